@@ -1,0 +1,46 @@
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+const SOURCE = ["server/src/**/*.ts", "client/**/*.{ts,tsx}", "cli/**/*.ts"];
+
+const only = {
+  treeSitter: { group: ["web-tree-sitter"], message: "Only server/src/syntax sees tree-sitter." },
+  protocol: { group: ["vscode-languageserver", "vscode-languageserver/*"], message: "Only server/src/lsp knows the protocol." },
+  editor: { group: ["vscode"], message: "This code also runs outside VS Code." },
+  spawning: { group: ["execa"], message: "Only client/src/toolchain spawns." },
+};
+const rawSpawning = { group: ["child_process", "node:child_process"], message: "Spawn with execa." };
+
+/** Forbids `files` to import the given folders, and every restricted library but those it `may` use. */
+function layer(files, folders, may = []) {
+  const patterns = Object.entries(only).flatMap(([name, pattern]) => (may.includes(name) ? [] : [pattern]));
+  const upward = folders.map((folder) => ({ group: [`**/${folder}/**`], message: "Imports point one way." }));
+  return { files, rules: { "no-restricted-imports": ["error", { patterns: [...patterns, rawSpawning, ...upward] }] } };
+}
+
+const SERVER_LAYERS = ["source", "syntax", "analysis", "rules", "features", "workspace", "lsp"];
+const SERVER_LIBRARIES = { syntax: ["treeSitter"], lsp: ["protocol"] };
+
+export default typescript.config(
+  { ignores: ["dist", "node_modules", ".*/"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: SOURCE,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+      eqeqeq: "error",
+    },
+  },
+  ...SERVER_LAYERS.map((name, index) =>
+    layer([`server/src/${name}/**`], [...SERVER_LAYERS.slice(index + 1), "client", "cli"], SERVER_LIBRARIES[name]),
+  ),
+  layer(["client/src/**"], ["cli"], ["editor"]),
+  layer(["client/src/toolchain/**"], ["commands", "panel", "cli"], ["spawning"]),
+  layer(["client/webview/**", "cli/**"], []),
+);

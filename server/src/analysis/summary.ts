@@ -1,0 +1,123 @@
+// What the analysis tells editors and the command line about kernels and launches. Plain data, no wording.
+import type { Location } from "../source/file";
+
+export type Dim3 = readonly [x: number, y: number, z: number];
+export type MemorySpace = "global" | "shared" | "constant" | "local";
+export type AccessOperation = "load" | "store" | "atomic";
+
+/** A value that the program does not fix, and that the analysis chose. */
+export interface Assumption {
+  readonly name: string;
+  readonly value: number;
+}
+
+export interface AccessSummary {
+  readonly location: Location;
+  readonly array: string;
+  readonly space: MemorySpace;
+  readonly op: AccessOperation;
+  /** Per warp request: sectors for global memory, wavefronts for shared. Null where the address depends on data. */
+  readonly transactions: number | null;
+  readonly ideal: number | null;
+}
+
+export interface KernelSummary {
+  readonly name: string;
+  readonly nameLocation: Location;
+  readonly location: Location;
+  /** Why the kernel was not analysed, if it was not. */
+  readonly skipped?: "unreadable" | "budget";
+  /** The block that `accesses` were computed for. */
+  readonly block: Dim3;
+  /** No launch fixes the block's shape. */
+  readonly isBlockAssumed: boolean;
+  readonly assumptions: readonly Assumption[];
+  readonly accesses: readonly AccessSummary[];
+}
+
+export interface LaunchSummary {
+  readonly kernel: string;
+  readonly location: Location;
+  /** Absent where the program's own values do not fix them. */
+  readonly grid?: Dim3;
+  readonly block?: Dim3;
+  readonly sharedBytes?: number;
+}
+
+/** What the user changed in the warp view. */
+export interface InspectionOptions {
+  readonly block?: Dim3;
+  /** Which warp of the first block to show. */
+  readonly warp?: number;
+  /** Values for the kernel's integer parameters, by name. */
+  readonly arguments?: Readonly<Record<string, number>>;
+}
+
+export interface Lane {
+  readonly thread: Dim3;
+  /** `absent` lanes lie past the end of the block; for `unknown` ones, data decides the address or whether they run. */
+  readonly state: "active" | "idle" | "absent" | "unknown";
+  /** Bytes from the start of the array, for an active lane. */
+  readonly offset?: number;
+}
+
+export interface KernelArgument {
+  readonly name: string;
+  readonly value: number;
+  readonly origin: "program" | "assumed" | "user";
+}
+
+/** One warp's request at one access. */
+export interface AccessPicture {
+  readonly kind: "access";
+  readonly kernel: string;
+  /** The access as written, such as `in[row * n + col]`. */
+  readonly text: string;
+  readonly array: string;
+  readonly space: MemorySpace;
+  readonly op: AccessOperation;
+  readonly bytesPerLane: number;
+  readonly block: Dim3;
+  readonly blockOrigin: "program" | "assumed" | "user";
+  readonly warp: number;
+  readonly warpCount: number;
+  readonly arguments: readonly KernelArgument[];
+  /** Always 32. */
+  readonly lanes: readonly Lane[];
+  readonly transactions: number | null;
+  readonly ideal: number | null;
+}
+
+/** A grid laid over the data it works on. */
+export interface LaunchPicture {
+  readonly kind: "launch";
+  readonly kernel: string;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  /** Along each axis, how many threads have work; null where the analysis cannot tell. */
+  readonly data: readonly [x: number | null, y: number | null, z: number | null];
+  readonly assumptions: readonly Assumption[];
+}
+
+export type Picture = AccessPicture | LaunchPicture;
+
+/** The values that an integer variable of a kernel took in the threads that were evaluated. */
+export interface VariableRange {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  readonly isLaunchAssumed: boolean;
+  readonly assumptions: readonly Assumption[];
+}
+
+/** The part of an analysed unit that features read. */
+export interface ProgramSummary {
+  /** Every kernel defined in the unit, headers included. */
+  readonly kernels: readonly KernelSummary[];
+  readonly launches: readonly LaunchSummary[];
+  /** The picture for the access or launch at an offset of the unit's own file. */
+  pictureAt(offset: number, options?: InspectionOptions): Picture | undefined;
+  rangeAt(offset: number): VariableRange | undefined;
+}

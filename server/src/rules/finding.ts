@@ -1,0 +1,47 @@
+import type { Location } from "../source/file";
+
+export type Severity = "error" | "warning" | "info" | "hint";
+
+export interface Edit {
+  readonly location: Location;
+  /** Line ends are those of the file. */
+  readonly text: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** A safe fix cannot change what a correct program does, so `--fix` may apply it unasked. */
+  readonly isSafe: boolean;
+  readonly edits: readonly Edit[];
+}
+
+export interface Note {
+  readonly location: Location;
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly location: Location;
+  readonly message: string;
+  readonly related: readonly Note[];
+  readonly fixes: readonly Fix[];
+}
+
+/** A rule's page. The texts are Markdown, in the current language; the examples are whole programs. */
+export interface RuleDoc {
+  readonly summary: string;
+  readonly why: string;
+  readonly limits: string;
+  readonly bad: string;
+  readonly good: string;
+}
+
+export interface RuleInfo {
+  readonly id: string;
+  readonly group: "bounds" | "memory" | "barriers" | "access" | "host" | "loops" | "text";
+  /** The severity that its findings usually have. */
+  readonly severity: Severity;
+  doc(): RuleDoc;
+}

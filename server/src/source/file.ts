@@ -1,0 +1,56 @@
+/** A file's decoded text, with no BOM and its line ends as saved. */
+export interface SourceFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A stretch of a file, in UTF-16 offsets into its text. */
+export interface Location {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Both start at 1. Columns count UTF-16 units, as editors do. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+const lineStartsOfFile = new WeakMap<SourceFile, number[]>();
+
+function lineStarts(file: SourceFile): number[] {
+  let starts = lineStartsOfFile.get(file);
+  if (!starts) {
+    starts = [0];
+    for (const lineEnd of file.text.matchAll(/\r\n?|\n/g)) starts.push(lineEnd.index + lineEnd[0].length);
+    lineStartsOfFile.set(file, starts);
+  }
+  return starts;
+}
+
+export function positionAt(file: SourceFile, offset: number): Position {
+  const starts = lineStarts(file);
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle]! <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return { line: low + 1, column: offset - starts[low]! + 1 };
+}
+
+export function offsetAt(file: SourceFile, { line, column }: Position): number {
+  return Math.min((lineStarts(file)[line - 1] ?? file.text.length) + column - 1, file.text.length);
+}
+
+/** A line's text without its line end. */
+export function lineText(file: SourceFile, line: number): string {
+  const starts = lineStarts(file);
+  return file.text.slice(starts[line - 1] ?? file.text.length, starts[line]).replace(/[\r\n]+$/, "");
+}
+
+export function textAt({ file, start, end }: Location): string {
+  return file.text.slice(start, end);
+}

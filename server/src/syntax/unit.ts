@@ -1,0 +1,36 @@
+import type { Location, SourceFile } from "../source/file";
+import type { Declaration, Span } from "./ir";
+
+/** Something that kept part of the input from being read, such as a limit or an include cycle. */
+export interface ReadingProblem {
+  readonly location: Location;
+  readonly message: string;
+}
+
+/** A character that an input method or a web page left in code. It is read as its `replacement`. */
+export interface StrayCharacter {
+  readonly location: Location;
+  readonly replacement: string;
+}
+
+/** A file after preprocessing, with the headers it includes. */
+export interface TranslationUnit {
+  readonly file: SourceFile;
+  readonly headers: readonly SourceFile[];
+  /** In order, out of their namespaces and `extern "C"` blocks. Unchanged chunks keep the same objects. */
+  readonly declarations: readonly Declaration[];
+  /** Kernels whose declaration did not parse at all. */
+  readonly unreadableKernels: readonly { readonly name: string; readonly location: Location }[];
+  readonly strayCharacters: readonly StrayCharacter[];
+  readonly problems: readonly ReadingProblem[];
+  /** Names in code that an `#if` left out, where the condition tested a macro that the files do not define. */
+  readonly namesInSkippedCode: readonly { readonly name: string; readonly location: Location }[];
+  /** Where the user sees a span: a macro's argument where it is written, a macro's body at the macro's use. */
+  locate(span: Span): Location;
+  /** Whether `locate(span)` holds exactly the span's own text, so that an edit there changes nothing else. */
+  isEditable(span: Span): boolean;
+  /** Whether the span's chunk belongs to this unit. */
+  owns(span: Span): boolean;
+  /** The span's tokens after macro expansion. */
+  tokens(span: Span): readonly string[];
+}
