@@ -1,0 +1,6 @@
+import path from "node:path";
+
+export { version } from "../package.json";
+
+/** The folder that holds dist/, l10n/, docs/ and the other shipped files. */
+export const packageRoot: string = path.dirname(__dirname);

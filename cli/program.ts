@@ -1,0 +1,63 @@
+import * as l10n from "@vscode/l10n";
+import { Command, CommanderError } from "commander";
+import { languageOfLocale, languageOfSystem, useLanguage } from "../server/src/workspace/language";
+import { packageRoot, version } from "./package";
+
+/** Runs one command line. Whatever goes wrong ends as one plain message and exit status 2. */
+export async function runProgram(args: readonly string[], addCommands: (program: Command) => void): Promise<void> {
+  process.on("uncaughtException", (error) => {
+    reportFailure(error);
+    process.exit();
+  });
+  // A reader that has seen enough, as `head` has, is no failure.
+  for (const stream of [process.stdout, process.stderr])
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+    });
+
+  try {
+    chooseLanguage(args);
+    const program = createProgram();
+    addCommands(program);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else reportFailure(error);
+  }
+}
+
+function reportFailure(error: unknown): void {
+  process.stderr.write(`warpwise: ${error instanceof Error ? error.message : String(error)}\n`);
+  process.exitCode = 2;
+}
+
+/** Reads `--lang` ahead of the parser, because the help texts are translated as the commands are defined. */
+function chooseLanguage(args: readonly string[]): void {
+  useLanguage(languageOfSystem(process.env, process.platform), packageRoot);
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const at = own.findLastIndex((arg) => arg === "--lang" || arg.startsWith("--lang="));
+  const wanted = own[at] === "--lang" ? own[at + 1] : own[at]?.slice("--lang=".length);
+  if (wanted === undefined) return;
+  const language = languageOfLocale(wanted);
+  if (!language) throw new Error(l10n.t("Unknown language '{0}'. Use en or zh-cn.", wanted));
+  useLanguage(language, packageRoot);
+}
+
+function createProgram(): Command {
+  const titles: Record<string, string> = {
+    "Usage:": l10n.t("Usage:"),
+    "Arguments:": l10n.t("Arguments:"),
+    "Options:": l10n.t("Options:"),
+    "Global Options:": l10n.t("Global options:"),
+    "Commands:": l10n.t("Commands:"),
+  };
+  return new Command("warpwise")
+    .description(l10n.t("Find CUDA bugs, build and run, and see where the GPU's time went."))
+    .version(version, "-V, --version", l10n.t("print the version"))
+    .option("--lang <language>", l10n.t("en or zh-cn; by default the system's language"))
+    .helpOption("-h, --help", l10n.t("show this help"))
+    .helpCommand("help [command]", l10n.t("show a command's help"))
+    .configureHelp({ showGlobalOptions: true, styleTitle: (title) => titles[title] ?? title })
+    .showHelpAfterError(l10n.t("Add --help to see how the command is used."))
+    .exitOverride();
+}

@@ -1,0 +1,86 @@
+// The messages that Warpwise adds to the protocol, typed once for both sides. Imports only types, so that a client
+// can use it without bundling the server.
+import type { Position, Range } from "vscode-languageserver";
+import type { Dim3, InspectionOptions, KernelSummary, Picture } from "../analysis/summary";
+
+interface DocumentParams {
+  readonly textDocument: { readonly uri: string };
+}
+
+export interface PictureParams extends DocumentParams {
+  readonly position: Position;
+  readonly options?: InspectionOptions;
+}
+
+export interface PictureResult {
+  /** Null where the position is on no access or launch. */
+  readonly picture: Picture | null;
+  /** The position is in a function that does not parse just now, so a view should keep its last picture. */
+  readonly isUnreadable: boolean;
+}
+
+export interface DocumentKernel {
+  readonly name: string;
+  readonly nameRange: Range;
+  readonly range: Range;
+  readonly block: Dim3;
+  /** No launch fixes the block's shape. */
+  readonly isBlockAssumed: boolean;
+  /** Dynamic shared memory, where a launch fixes it. */
+  readonly sharedBytes?: number;
+  readonly skipped?: KernelSummary["skipped"];
+}
+
+export interface CheckWorkspaceParams {
+  /** Where the server reports `$/progress`. Without one it creates its own, if the client shows progress. */
+  readonly workDoneToken?: string | number;
+}
+
+export interface CheckWorkspaceResult {
+  readonly files: number;
+  readonly findings: { readonly error: number; readonly warning: number; readonly info: number; readonly hint: number };
+  readonly kernels: { readonly analysed: number; readonly skipped: number };
+  /** Files that could not be checked. */
+  readonly refused: readonly { readonly uri: string; readonly message: string }[];
+  readonly wasCancelled: boolean;
+}
+
+export interface CompileOptions {
+  /** Absolute folders. */
+  readonly includePaths: readonly string[];
+  /** `NAME` or `NAME=VALUE`. */
+  readonly defines: readonly string[];
+}
+
+export interface Requests {
+  /** What the warp view draws at a position. */
+  "warpwise/picture": { params: PictureParams; result: PictureResult };
+  /** The kernels that a document defines. */
+  "warpwise/kernels": { params: DocumentParams; result: readonly DocumentKernel[] };
+  /** Checks every file and publishes the diagnostics of those that are not open. Can be cancelled. */
+  "warpwise/checkWorkspace": { params: CheckWorkspaceParams; result: CheckWorkspaceResult };
+  /** The -I and -D of a file, from the settings, warpwise.json and compile_commands.json together. */
+  "warpwise/compileOptions": { params: DocumentParams; result: CompileOptions };
+  /** A rule's page as Markdown, in the client's language; null for an unknown rule. */
+  "warpwise/rulePage": { params: { readonly rule: string }; result: string | null };
+}
+
+export type ParamsOf<Method extends keyof Requests> = Requests[Method]["params"];
+export type ResultOf<Method extends keyof Requests> = Requests[Method]["result"];
+
+/** `initializationOptions`. Every field may be left out. */
+export interface InitializationOptions {
+  /** The `warpwise` section, for clients that do not answer `workspace/configuration`. */
+  readonly settings?: unknown;
+  /** The CUDA toolkit's include folder, whose headers give hovers. `warpwise/toolkit` changes it later. */
+  readonly toolkitInclude?: string;
+  /** Another C++ language server is at work on the same files, so leave out what it shows. */
+  readonly hasCppServer?: boolean;
+  /** The client implements the commands that code lenses name, such as `warpwise.run`. */
+  readonly hasCommands?: boolean;
+}
+
+/** From the client to the server. */
+export interface Notifications {
+  "warpwise/toolkit": { readonly toolkitInclude: string | null };
+}
