@@ -1,0 +1,40 @@
+import * as l10n from "@vscode/l10n";
+import { InvalidArgumentError, Option, type Command } from "commander";
+
+interface OccupancyFlags {
+  readonly arch: string;
+  readonly registers: number;
+  readonly block: number;
+  readonly shared: number;
+  readonly format: "text" | "json";
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError(l10n.t("Give a whole number, 0 or more."));
+  return Number(text);
+}
+
+async function printOccupancy({ arch, registers, block, shared, format }: OccupancyFlags): Promise<void> {
+  const { ARCHITECTURES, computeOccupancy, findArchitecture } = await import("../../server/src/analysis/occupancy");
+  const { describeOccupancy } = await import("../../server/src/features/occupancy-text");
+  const architecture = findArchitecture(arch);
+  if (!architecture) {
+    const known = ARCHITECTURES.map(({ name }) => name).join(", ");
+    throw new Error(l10n.t("The limits of '{0}' are not known. Choose one of: {1}.", arch, known));
+  }
+  const result = computeOccupancy(architecture, { registers, sharedBytes: shared }, block);
+  const text = format === "json" ? JSON.stringify(result) : describeOccupancy(architecture, result).join("\n");
+  process.stdout.write(`${text}\n`);
+}
+
+export function registerOccupancy(program: Command): void {
+  program
+    .command("occupancy")
+    .description(l10n.t("Compute how many blocks fit on one multiprocessor, and what limits them."))
+    .requiredOption("--arch <name>", l10n.t("the GPU's architecture, such as sm_90"))
+    .requiredOption("--registers <count>", l10n.t("registers per thread"), wholeNumber)
+    .requiredOption("--block <threads>", l10n.t("threads per block"), wholeNumber)
+    .option("--shared <bytes>", l10n.t("shared memory per block, static and dynamic together"), wholeNumber, 0)
+    .addOption(new Option("--format <format>", l10n.t("output format")).choices(["text", "json"]).default("text"))
+    .action(printOccupancy);
+}
