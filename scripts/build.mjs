@@ -1,7 +1,10 @@
 // Bundles the product into dist/. Name some bundles to build only those: node scripts/build.mjs cli server
+// With --debug they keep their names and get source maps.
 import { build } from "esbuild";
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { parseArgs } from "node:util";
+import { thirdPartyNotices } from "./notices.mjs";
 
 const node = {
   platform: "node",
@@ -17,12 +20,30 @@ const BUNDLES = {
   cli: { ...node, entryPoints: ["cli/main.ts"], outfile: "dist/cli.cjs" },
   server: { ...node, entryPoints: ["server/src/lsp/main.ts"], outfile: "dist/server.cjs" },
   extension: { ...node, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.cjs", external: ["vscode"] },
-  webview: { platform: "browser", target: "es2022", entryPoints: ["client/webview/main.tsx"], outfile: "dist/webview.js" },
+  webview: {
+    platform: "browser",
+    target: "es2022",
+    entryPoints: ["client/webview/main.tsx"],
+    outfile: "dist/webview.js",
+  },
 };
 
 const WASM = ["web-tree-sitter/tree-sitter.wasm", "tree-sitter-cuda/tree-sitter-cuda.wasm"];
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BUNDLES);
+const { positionals: named, values } = parseArgs({ allowPositionals: true, options: { debug: { type: "boolean" } } });
+const unknown = named.find((name) => !(name in BUNDLES));
+if (unknown) throw new Error(`There is no bundle "${unknown}". Choose from: ${Object.keys(BUNDLES).join(", ")}.`);
+
 mkdirSync("dist", { recursive: true });
-for (const file of WASM) copyFileSync(path.join("node_modules", file), path.join("dist", path.basename(file)));
-await Promise.all(names.map((name) => build({ bundle: true, minify: true, logLevel: "warning", ...BUNDLES[name] })));
+const copied = WASM.map((file) => `node_modules/${file}`);
+for (const file of copied) copyFileSync(file, path.join("dist", path.basename(file)));
+
+const common = { bundle: true, minify: !values.debug, sourcemap: values.debug, metafile: true, logLevel: "warning" };
+const names = named.length > 0 ? named : Object.keys(BUNDLES);
+const results = await Promise.all(names.map((name) => build({ ...common, ...BUNDLES[name] })));
+
+if (named.length === 0) {
+  const outputs = results.flatMap((result) => Object.values(result.metafile.outputs));
+  const bundled = outputs.flatMap((output) => Object.keys(output.inputs));
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...bundled, ...copied]));
+}

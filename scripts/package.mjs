@@ -1,0 +1,22 @@
+// Packs what `npm run build` made into one .vsix for every platform: node scripts/package.mjs [OUT.vsix]
+import { createVSIX } from "@vscode/vsce";
+import { readFileSync, statSync } from "node:fs";
+
+const MOST_BYTES = 3_000_000;
+
+const { name, version, repository } = JSON.parse(readFileSync("package.json", "utf8"));
+const packagePath = process.argv[2] ?? `${name}-${version}.vsix`;
+
+await createVSIX({
+  packagePath,
+  dependencies: false,
+  // Without a public repository the README's links stay relative, and lead to the copies inside the package.
+  allowMissingRepository: true,
+  rewriteRelativeLinks: repository !== undefined,
+});
+
+const { size } = statSync(packagePath);
+if (size >= MOST_BYTES) {
+  console.error(`${packagePath} has ${size} bytes; it must stay under ${MOST_BYTES}.`);
+  process.exitCode = 1;
+}
