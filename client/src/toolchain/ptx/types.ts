@@ -1,0 +1,39 @@
+import type { BuildDiagnostic, BuildOptions } from "../build/types";
+import type { Explanation } from "../find/types";
+
+export interface DeviceCodeRequest extends BuildOptions {
+  readonly file: string;
+  /** The editor's text, when it differs from what is saved. */
+  readonly text?: string;
+}
+
+/** What ptxas reports for one kernel. A template has one entry for each instantiation. */
+export interface KernelResources {
+  /** As written in the source, without namespace or template arguments. */
+  readonly name: string;
+  /** With its namespaces, such as "blas::gemm". */
+  readonly qualifiedName: string;
+  readonly mangledName: string;
+  /** Where the kernel is defined. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly registers: number;
+  /** Static shared memory; a launch may ask for more. */
+  readonly sharedBytes: number;
+  readonly stackBytes: number;
+  readonly spillStoreBytes: number;
+  readonly spillLoadBytes: number;
+}
+
+export interface Listing {
+  readonly language: "ptx" | "sass";
+  readonly text: string;
+  /** For each line of `text`, from the first: the line of the requested file that it came from (from 1), or null. */
+  readonly sourceLines: readonly (number | null)[];
+}
+
+export type DeviceCodeResult<Value> =
+  | ({ readonly status: "ok"; readonly arch: string } & Value)
+  | { readonly status: "failed"; readonly diagnostics: readonly BuildDiagnostic[] }
+  | { readonly status: "aborted" }
+  | { readonly status: "refused"; readonly explanation: Explanation };

@@ -1,0 +1,86 @@
+import { randomBytes } from "node:crypto";
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { runProcess } from "./process";
+import type { Environment, FileStatus, FileSystem, System } from "./system";
+
+const absent = (): undefined => undefined;
+
+async function stat(file: string): Promise<FileStatus | undefined> {
+  const status = await fs.stat(file).catch(absent);
+  if (!status) return undefined;
+  return {
+    kind: status.isFile() ? "file" : status.isDirectory() ? "folder" : "other",
+    size: status.size,
+    modifiedMs: status.mtimeMs,
+    executable: process.platform === "win32" || (status.mode & 0o111) !== 0,
+  };
+}
+
+async function makeFolder(folder: string): Promise<void> {
+  // Windows refuses to "create" a drive's root, even recursively.
+  if ((await stat(folder))?.kind !== "folder") await fs.mkdir(folder, { recursive: true });
+}
+
+async function replace(file: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  const draft = path.join(path.dirname(file), `.warpwise-${randomBytes(6).toString("hex")}`);
+  await makeFolder(path.dirname(file));
+  try {
+    await fill(draft);
+    await fs.rename(draft, file);
+  } catch (error) {
+    await fs.rm(draft, { force: true }).catch(absent);
+    throw error;
+  }
+}
+
+const files: FileSystem = {
+  stat,
+  readBytes: (file) => fs.readFile(file).catch(absent),
+  readText: (file) => fs.readFile(file, "utf8").catch(absent),
+  list: async (folder) => (await fs.readdir(folder).catch(() => [])).sort(),
+  realPath: (file) => fs.realpath(file).catch(() => file),
+  write: (file, content) => replace(file, (draft) => fs.writeFile(draft, content)),
+  copy: (from, to) => replace(to, (draft) => fs.copyFile(from, draft)),
+  makeFolder,
+  async makeUniqueFolder(prefix) {
+    await makeFolder(path.dirname(`${prefix}x`));
+    return fs.mkdtemp(prefix);
+  },
+  remove: (file) => fs.rm(file, { recursive: true, force: true }).catch(absent),
+};
+
+function cacheFolder(env: Environment, home: string): string {
+  if (env.WARPWISE_CACHE_DIR) return path.resolve(env.WARPWISE_CACHE_DIR);
+  if (process.platform === "win32")
+    return path.join(env.LOCALAPPDATA ?? path.join(home, "AppData", "Local"), "warpwise");
+  const base = env.XDG_CACHE_HOME;
+  return path.join(base && path.isAbsolute(base) ? base : path.join(home, ".cache"), "warpwise");
+}
+
+function userName(env: Environment): string {
+  try {
+    return os.userInfo().username;
+  } catch {
+    // A container may run under an id that has no account.
+    return env.USER ?? env.USERNAME ?? "";
+  }
+}
+
+/** The machine that this process runs on. */
+export function nodeSystem(env: Environment = process.env): System {
+  const home = os.homedir();
+  return {
+    platform: process.platform === "win32" ? "windows" : process.platform === "darwin" ? "macos" : "linux",
+    path,
+    env,
+    home,
+    userName: userName(env),
+    cwd: process.cwd(),
+    tempFolder: os.tmpdir(),
+    cacheFolder: cacheFolder(env, home),
+    files,
+    run: (request) => runProcess(request, env),
+  };
+}

@@ -1,0 +1,62 @@
+import { foldersIn } from "./environment";
+import type { Environment, System } from "./system";
+
+export async function isFile(system: System, path: string): Promise<boolean> {
+  return (await system.files.stat(path))?.kind === "file";
+}
+
+export async function isFolder(system: System, path: string): Promise<boolean> {
+  return (await system.files.stat(path))?.kind === "folder";
+}
+
+async function those(paths: readonly string[], test: (path: string) => Promise<boolean>): Promise<string[]> {
+  const distinct = [...new Set(paths)];
+  const passed = await Promise.all(distinct.map(test));
+  return distinct.filter((_, index) => passed[index]);
+}
+
+export function existingFolders(system: System, paths: readonly string[]): Promise<string[]> {
+  return those(paths, (path) => isFolder(system, path));
+}
+
+/** The first of `folders` that holds the file `name`, joined to it. */
+export async function findFile(system: System, folders: readonly string[], name: string): Promise<string | undefined> {
+  const paths = folders.map((folder) => system.path.join(folder, name));
+  return (await those(paths, (path) => isFile(system, path)))[0];
+}
+
+/** The entries of `folder` whose names match, as paths, with higher version numbers first. */
+export async function entriesMatching(system: System, folder: string, pattern: RegExp): Promise<string[]> {
+  const names = (await system.files.list(folder)).filter((name) => pattern.test(name));
+  return names
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
+    .map((name) => system.path.join(folder, name));
+}
+
+/** Relative entries are left out: they would run programs from whatever folder is open. */
+export function pathFolders(system: System, env: Environment = system.env): string[] {
+  return foldersIn(system, "PATH", env).filter((folder) => system.path.isAbsolute(folder));
+}
+
+/** Every program called `name` (without ".exe") in `folders`, in their order. */
+export function findPrograms(system: System, name: string, folders: readonly string[]): Promise<string[]> {
+  const names = system.platform === "windows" ? [`${name}.exe`, `${name}.bat`, `${name}.cmd`] : [name];
+  const paths = folders.flatMap((folder) => names.map((each) => system.path.join(folder, each)));
+  return those(paths, async (path) => {
+    const status = await system.files.stat(path);
+    return status?.kind === "file" && status.executable;
+  });
+}
+
+export async function findProgram(
+  system: System,
+  name: string,
+  folders: readonly string[] = pathFolders(system),
+): Promise<string | undefined> {
+  return (await findPrograms(system, name, folders))[0];
+}
+
+export function isInside(system: System, folder: string, path: string): boolean {
+  const relative = system.path.relative(folder, path);
+  return relative.split(system.path.sep)[0] !== ".." && !system.path.isAbsolute(relative);
+}
