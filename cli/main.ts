@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import type { Command } from "commander";
+import { registerOccupancy } from "./commands/occupancy";
 import { runProgram } from "./program";
 
 function addCommands(program: Command): void {
-  void program;
+  registerOccupancy(program);
 }
 
 void runProgram(process.argv.slice(2), addCommands);
