@@ -1,17 +1,9 @@
 import type { Location, SourceFile } from "../source/file";
+import type { ReadingProblem } from "../source/problem";
+import type { StrayCharacter } from "../source/stray";
 import type { Declaration, Span } from "./ir";
 
-/** Something that kept part of the input from being read, such as a limit or an include cycle. */
-export interface ReadingProblem {
-  readonly location: Location;
-  readonly message: string;
-}
-
-/** A character that an input method or a web page left in code. It is read as its `replacement`. */
-export interface StrayCharacter {
-  readonly location: Location;
-  readonly replacement: string;
-}
+export type { ReadingProblem, StrayCharacter };
 
 /** A file after preprocessing, with the headers it includes. */
 export interface TranslationUnit {

@@ -1,0 +1,49 @@
+import * as l10n from "@vscode/l10n";
+
+/** Each of these is stated in docs/limits.md. */
+export const LIMITS = {
+  fileBytes: 8 * 1024 * 1024,
+  /** In a file with its headers. */
+  tokens: 1_500_000,
+  /** In one function, class or other top-level declaration. */
+  declarationTokens: 250_000,
+  /** Brackets inside brackets, and statements or operators inside each other. */
+  nesting: 256,
+  /** Tokens that macros produce in a file with its headers, counting every step of an expansion. */
+  expandedTokens: 2_000_000,
+  macroDepth: 200,
+  includeDepth: 64,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+/** Input past a stated limit. The message names the limit. */
+export class LimitError extends Error {
+  constructor(readonly limit: Limit) {
+    super(limitMessage(limit));
+  }
+}
+
+export function checkFileSize(byteCount: number): void {
+  if (byteCount > LIMITS.fileBytes) throw new LimitError("fileBytes");
+}
+
+export function limitMessage(limit: Limit): string {
+  const value = LIMITS[limit];
+  switch (limit) {
+    case "fileBytes":
+      return l10n.t("The file is larger than the size limit of {0} MiB, so it was not checked.", value / 2 ** 20);
+    case "tokens":
+      return l10n.t("The file and its headers pass the limit of {0} tokens, so it was not checked.", value);
+    case "declarationTokens":
+      return l10n.t("This declaration is longer than the limit of {0} tokens, so it was not checked.", value);
+    case "nesting":
+      return l10n.t("This code is nested deeper than the limit of {0} levels, so it was not checked.", value);
+    case "expandedTokens":
+      return l10n.t("Macro expansion passes the limit of {0} tokens here, so the rest was not checked.", value);
+    case "macroDepth":
+      return l10n.t("Macro calls are nested deeper than the limit of {0} here, so the rest was not checked.", value);
+    case "includeDepth":
+      return l10n.t("Includes are nested deeper than the limit of {0} files, so this header was not read.", value);
+  }
+}

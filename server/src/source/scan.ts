@@ -1,0 +1,96 @@
+// What the workspace index needs to know of a file, from its tokens alone: no macros, no parsing.
+import type { SourceFile } from "./file";
+import { readInclude, type Include } from "./include";
+import { lexUncached } from "./lexer";
+import { closingParenthesis, endOfLine, startsDirective, type Token } from "./token";
+
+export interface FileScan {
+  readonly includes: readonly Include[];
+  /** Names have no namespace and no template arguments. */
+  readonly kernelsDefined: readonly string[];
+  readonly namesLaunched: readonly string[];
+}
+
+const LAUNCH_FUNCTION = /^cudaLaunch(?:Cooperative)?Kernel(?:ExC?)?$/;
+const TAKES_ARGUMENTS_BEFORE_NAME = /^(?:__\w+__|__declspec|__attribute|alignas|decltype)$/;
+/** How far a declaration's name, or a template's arguments, are looked for. */
+const REACH = 400;
+
+/** Code in every branch of an `#if` and in macro bodies counts. */
+export function scanFile(file: SourceFile): FileScan {
+  const { tokens } = lexUncached(file);
+  const includes: Include[] = [];
+  const defined = new Set<string>();
+  const launched = new Set<string>();
+  tokens.forEach((token, index) => {
+    const next = tokens[index + 1]?.text;
+    if (startsDirective(token) && next === "include") {
+      const include = readInclude(tokens.slice(index + 2, endOfLine(tokens, index)));
+      if (include) includes.push({ ...include, name: detached(include.name) });
+    } else if (token.text === "__global__") {
+      const kernel = findKernelName(tokens, index);
+      if (kernel?.hasBody) defined.add(kernel.name.text);
+    } else if (token.text === "<<<" || (token.text === "<<" && next === "<")) {
+      const name = nameBefore(tokens, index);
+      if (name && name.text !== "operator") launched.add(name.text);
+    } else if (next === "(" && LAUNCH_FUNCTION.test(token.text)) {
+      const name = nameInArgument(tokens, index + 1, token.text.includes("Ex") ? 1 : 0);
+      if (name) launched.add(name.text);
+    }
+  });
+  return { includes, kernelsDefined: [...defined].map(detached), namesLaunched: [...launched].map(detached) };
+}
+
+/** V8 keeps a whole file alive for as long as a slice of it is; the index outlives the text. */
+function detached(slice: string): string {
+  return Buffer.from(slice, "utf16le").toString("utf16le");
+}
+
+/** The kernel that the `__global__` at `keyword` declares. One that is cut short counts as having a body. */
+export function findKernelName(tokens: readonly Token[], keyword: number): { name: Token; hasBody: boolean } | undefined {
+  for (let index = keyword + 1; index < Math.min(tokens.length, keyword + REACH); index++) {
+    const { text } = tokens[index]!;
+    if (text === ";" || text === "{" || text === "__global__") return undefined;
+    if (text !== "(") continue;
+    const name = nameBefore(tokens, index);
+    const close = closingParenthesis(tokens, index);
+    const after = close < 0 ? undefined : tokens[close + 1];
+    const isMacro = name && /^[A-Z_\d]+$/.test(name.text) && after?.kind === "name";
+    if (name && !isMacro && !TAKES_ARGUMENTS_BEFORE_NAME.test(name.text)) return { name, hasBody: after?.text !== ";" };
+    if (close < 0) return undefined;
+    index = close;
+  }
+  return undefined;
+}
+
+/** The name that ends just before `end`, past template arguments and closing parentheses. */
+function nameBefore(tokens: readonly Token[], end: number): Token | undefined {
+  let depth = 0;
+  for (let index = end - 1; index >= Math.max(0, end - REACH); index--) {
+    const token = tokens[index]!;
+    if (/^>+$/.test(token.text)) depth += token.text.length;
+    else if (token.text === "<") depth--;
+    else if (token.text === ";") return undefined;
+    else if (depth <= 0 && token.text !== ")") return token.kind === "name" ? token : undefined;
+  }
+  return undefined;
+}
+
+/** The last name of a call's argument, outside template arguments: `k` in `(void*)ns::k<float>`. */
+function nameInArgument(tokens: readonly Token[], open: number, position: number): Token | undefined {
+  const close = closingParenthesis(tokens, open);
+  let name: Token | undefined;
+  let argument = 0;
+  let angles = 0;
+  let parentheses = 0;
+  for (let index = open + 1; index < close && argument <= position; index++) {
+    const token = tokens[index]!;
+    if (token.text === "<") angles++;
+    else if (/^>+$/.test(token.text)) angles -= token.text.length;
+    else if (token.text === "(") parentheses++;
+    else if (token.text === ")") parentheses--;
+    else if (token.text === "," && angles <= 0 && parentheses === 0) argument++;
+    else if (token.kind === "name" && angles <= 0 && argument === position) name = token;
+  }
+  return name;
+}
