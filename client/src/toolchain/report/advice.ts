@@ -1,0 +1,126 @@
+import * as l10n from "@vscode/l10n";
+import { busyNs, coverage, isGpuWork, isKernel } from "./breakdown";
+import { copyStatistics, durationsOf, kernelStatistics, sum, talliesOf } from "./statistics";
+import type { Report, Site, Trace } from "./types";
+import { formatBandwidth, formatBytes, formatCount, formatDuration, formatNumber, volume } from "./units";
+
+export type Advice = { readonly site?: Site } & (
+  | { readonly kind: "copies-outweigh-kernels"; readonly copiesNs: number; readonly kernelsNs: number }
+  | { readonly kind: "tiny-launches"; readonly kernel: string; readonly count: number; readonly medianNs: number }
+  | { readonly kind: "pageable-copies"; readonly bytes: number; readonly bytesPerSecond: number }
+  | { readonly kind: "small-grid"; readonly kernel: string; readonly blocks: number; readonly smCount: number }
+  | { readonly kind: "no-overlap"; readonly streams: number; readonly busyNs: number }
+);
+
+// Below these sizes there is nothing worth gaining.
+const NOTABLE_NS = 100_000;
+const NOTABLE_BYTES = 1 << 20;
+const MANY_LAUNCHES = 1000;
+const TINY_KERNEL_NS = 10_000;
+const NOTABLE_SHARE = 0.1;
+
+function* copiesOutweighKernels(trace: Trace): Generator<Advice> {
+  const kernelsNs = busyNs(trace, isKernel);
+  const copiesNs = busyNs(trace, (operation) => operation.kind === "copy" && operation.hostMemory !== undefined);
+  if (kernelsNs > 0 && copiesNs > Math.max(kernelsNs, NOTABLE_NS))
+    yield { kind: "copies-outweigh-kernels", copiesNs, kernelsNs, site: copyStatistics(trace)[0]?.site };
+}
+
+function* tinyLaunches(trace: Trace): Generator<Advice> {
+  const tiny = kernelStatistics(trace).find(
+    ({ count, medianNs }) => count >= MANY_LAUNCHES && medianNs < TINY_KERNEL_NS,
+  );
+  if (!tiny) return;
+  const launches = talliesOf(trace, "call").filter(({ operation }) => operation.role === "launch");
+  // A graph replays many kernels for one call, which is the cure already.
+  const isBatched = launches.some(({ operation }) => operation.name.includes("Graph"));
+  if (!isBatched && tiny.count * TINY_KERNEL_NS >= NOTABLE_SHARE * busyNs(trace, isKernel))
+    yield {
+      kind: "tiny-launches",
+      kernel: tiny.name,
+      count: tiny.count,
+      medianNs: tiny.medianNs,
+      site: tiny.main.site,
+    };
+}
+
+function* pageableCopies(trace: Trace): Generator<Advice> {
+  const copies = talliesOf(trace, "copy").filter(
+    ({ operation }) => operation.hostMemory === "pageable" && operation.bytes >= NOTABLE_BYTES,
+  );
+  const { totalNs } = durationsOf(copies);
+  if (totalNs < Math.max(NOTABLE_NS, NOTABLE_SHARE * busyNs(trace, isGpuWork))) return;
+  const bytes = sum(copies.map(({ count, operation }) => count * operation.bytes));
+  const { site } = copies.reduce((a, b) => (b.totalNs > a.totalNs ? b : a)).operation;
+  yield { kind: "pageable-copies", bytes, bytesPerSecond: (bytes / totalNs) * 1e9, site };
+}
+
+function* smallGrid(trace: Trace): Generator<Advice> {
+  const kernels = kernelStatistics(trace);
+  const allNs = sum(kernels.map((kernel) => kernel.totalNs));
+  // Small kernels that run side by side fill the GPU between them.
+  if (busyNs(trace, isKernel) < 0.75 * allNs) return;
+  for (const { name, main, totalNs, medianNs } of kernels) {
+    const smCount = trace.devices.find((device) => device.id === main.device)?.smCount ?? 0;
+    const blocks = volume(main.grid);
+    if (blocks * 2 <= smCount && medianNs >= NOTABLE_NS && totalNs >= NOTABLE_SHARE * allNs)
+      return yield { kind: "small-grid", kernel: name, blocks, smCount, site: main.site };
+  }
+}
+
+/** How long the streams' work would have taken end to end, less how long it did take. */
+export function overlapNs(trace: Trace): number {
+  const { operation, durationNs } = trace.events;
+  const endToEndNs = sum(durationNs.filter((_, event) => isGpuWork(trace.operations[operation[event]!]!)));
+  return endToEndNs - coverage(trace, isGpuWork).busyNs;
+}
+
+function* noOverlap(trace: Trace): Generator<Advice> {
+  const streams = trace.rows.filter((row) => row.kind === "stream" && !row.isDefault).length;
+  const { busyNs } = coverage(trace, isGpuWork);
+  if (streams >= 2 && busyNs >= NOTABLE_NS && overlapNs(trace) < 0.01 * busyNs)
+    yield { kind: "no-overlap", streams, busyNs };
+}
+
+export function adviceFor({ trace }: Report): Advice[] {
+  const checks = [copiesOutweighKernels, tinyLaunches, pageableCopies, smallGrid, noOverlap];
+  return trace ? checks.flatMap((check) => [...check(trace)]) : [];
+}
+
+export function describeAdvice(advice: Advice): string {
+  switch (advice.kind) {
+    case "copies-outweigh-kernels":
+      return l10n.t(
+        "Copies took {0}, {1} times as long as the kernels ({2}). Keep data on the GPU between kernels, or do more with it for each copy.",
+        formatDuration(advice.copiesNs),
+        formatNumber(advice.copiesNs / advice.kernelsNs),
+        formatDuration(advice.kernelsNs),
+      );
+    case "tiny-launches":
+      return l10n.t(
+        "'{0}' was launched {1} times for {2} each, about what a launch itself costs. Do more in each launch, or replay them as a CUDA graph.",
+        advice.kernel,
+        formatCount(advice.count),
+        formatDuration(advice.medianNs),
+      );
+    case "pageable-copies":
+      return l10n.t(
+        "{0} went through pageable host memory at {1}. Memory from cudaMallocHost copies faster, and can overlap with kernels.",
+        formatBytes(advice.bytes),
+        formatBandwidth(advice.bytesPerSecond),
+      );
+    case "small-grid":
+      return l10n.t(
+        "The grid of '{0}' can occupy only {1} of this GPU's {2} multiprocessors. Split the work into more blocks.",
+        advice.kernel,
+        advice.blocks,
+        advice.smCount,
+      );
+    case "no-overlap":
+      return l10n.t(
+        "{0} streams took turns for {1} and never overlapped. Look for pageable copies, waits, or work in the default stream between them.",
+        advice.streams,
+        formatDuration(advice.busyNs),
+      );
+  }
+}
