@@ -1,6 +1,11 @@
 // Every message between the extension and the panel's pages. Plain JSON in both directions.
 import type { l10nJsonFormat } from "@vscode/l10n";
 import type { InspectionOptions, Picture } from "../../../server/src/analysis/summary";
+import type { BuildDiagnostic } from "../toolchain/build/types";
+import type { DoctorReport } from "../toolchain/doctor/report";
+import type { Explanation, GpuStatus } from "../toolchain/find/types";
+import type { Comparison } from "../toolchain/report/compare";
+import type { Outcome, Report, RunMode } from "../toolchain/report/types";
 
 export type PageName = "run" | "environment" | "warp";
 
@@ -45,7 +50,62 @@ export interface Init {
   readonly isInEditor?: boolean;
 }
 
-export type HostMessage = Init | { readonly type: "warp"; readonly state: WarpState };
+/** What is happening now, or what kept the last attempt from giving a report. `program` is a path. */
+export type RunActivity =
+  | { readonly kind: "idle" }
+  | { readonly kind: "building"; readonly program: string }
+  | {
+      readonly kind: "running";
+      readonly program: string;
+      readonly mode: RunMode;
+      /** Of a benchmark's repeats or the sanitizer's tools. */
+      readonly progress?: { readonly done: number; readonly total: number };
+    }
+  | { readonly kind: "build-failed"; readonly program: string; readonly diagnostics: readonly BuildDiagnostic[] }
+  /** No toolkit, no GPU, a report that cannot be read, and the like. */
+  | { readonly kind: "refused"; readonly explanation: Explanation };
+
+/** One line of a program's history. */
+export interface PastRun {
+  readonly id: string;
+  /** ISO 8601. */
+  readonly createdAt: string;
+  readonly mode: RunMode;
+  readonly outcome: Outcome;
+  readonly wallNs: number;
+  readonly kernelsNs?: number;
+}
+
+export interface RunState {
+  readonly isTrusted: boolean;
+  readonly activity: RunActivity;
+  /** The source has been edited since the report on show. */
+  readonly isStale: boolean;
+  /** Of the program on show, newest first. Empty for a report opened from a file. */
+  readonly history: readonly PastRun[];
+  readonly pinnedId?: string;
+  /** The report on show against the pinned run, or else the one before it: `compareReports(that, shown)`. */
+  readonly comparison?: { readonly withId: string; readonly result: Comparison };
+}
+
+export interface EnvironmentState {
+  readonly isTrusted: boolean;
+  readonly activity: "idle" | "checking" | "smoke-test";
+  /** The last one, kept on show while a new check runs. */
+  readonly report?: DoctorReport;
+  /** Why the last check could not be made at all. */
+  readonly error?: string;
+}
+
+export type HostMessage =
+  | Init
+  | { readonly type: "run"; readonly state: RunState }
+  /** Apart from the state because it can be megabytes: send it only when it changes. */
+  | { readonly type: "report"; readonly report?: Report }
+  | { readonly type: "environment"; readonly state: EnvironmentState }
+  /** Polled while the Environment page is visible. */
+  | { readonly type: "gpuStatus"; readonly status: GpuStatus }
+  | { readonly type: "warp"; readonly state: WarpState };
 
 /** Buttons that carry no data. The extension maps each to a command. */
 export type Action =
