@@ -1,0 +1,150 @@
+// The GPU's side: CUPTI hands over buffers of records, timed on the GPU itself.
+#pragma once
+#include <cupti.h>
+
+#include <cstdlib>
+
+#include "recorder.h"
+
+namespace warpwise {
+
+// Each version of a record extends the one before, so the newest named here also reads those of later toolkits.
+#if CUPTI_API_VERSION >= 130000
+using KernelRecord = CUpti_ActivityKernel10;
+#else
+using KernelRecord = CUpti_ActivityKernel9;
+#endif
+#if CUPTI_API_VERSION >= 27
+using CopyRecord = CUpti_ActivityMemcpy6;
+#else
+using CopyRecord = CUpti_ActivityMemcpy5;
+#endif
+#if CUPTI_API_VERSION >= 22
+using DeviceRecord = CUpti_ActivityDevice5;
+#else
+using DeviceRecord = CUpti_ActivityDevice4;
+#endif
+
+// `describe` gives the operation's record; its stack is added here, to it and to `key`.
+template <typename Activity, typename Describe>
+void addGpuEvent(const Activity& activity, OperationKey key, Describe describe) {
+  Recorder& to = recorder();
+  const bool isFinished = activity.start != 0 && activity.end >= activity.start;
+  const StackId stack = to.submissions.report(activity.correlationId, activity.streamId, isFinished);
+  if (!isFinished) return;
+  key.back() = stack;
+  to.timeline.addEvent(
+      key, [&] { return describe().number("stack", stack); }, to.timeline.row(RowKind::stream, activity.streamId, activity.deviceId),
+      to.sinceOrigin(activity.start), to.sinceOrigin(activity.end));
+}
+
+inline void addKernel(const KernelRecord& kernel) {
+  const std::string* name = recorder().timeline.intern(kernel.name);
+  const auto widen = [](int32_t value) -> uint64_t { return static_cast<uint32_t>(value); };
+  const Dim3 grid = {widen(kernel.gridX), widen(kernel.gridY), widen(kernel.gridZ)};
+  const Dim3 block = {widen(kernel.blockX), widen(kernel.blockY), widen(kernel.blockZ)};
+  const uint64_t sharedBytes = widen(kernel.staticSharedMemory) + widen(kernel.dynamicSharedMemory);
+  const OperationKey key = {kKernel, reinterpret_cast<uintptr_t>(name), grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes, kernel.deviceId};
+  addGpuEvent(kernel, key, [&] {
+    Record record("kernel");
+    record.text("name", demangle(name->c_str())).number("device", kernel.deviceId).dim3("grid", grid).dim3("block", block);
+    return record.number("registers", kernel.registersPerThread).number("sharedBytes", sharedBytes);
+  });
+}
+
+inline const char* directionOf(uint8_t copyKind) {
+  switch (copyKind) {
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOA:
+      return "host-to-device";
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOH:
+      return "device-to-host";
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOH:
+      return "host-to-host";
+    case CUPTI_ACTIVITY_MEMCPY_KIND_PTOP:
+      return "peer";
+    default:
+      return "device-to-device";
+  }
+}
+
+inline const char* hostMemoryOf(uint8_t source, uint8_t destination) {
+  const auto either = [&](CUpti_ActivityMemoryKind kind) { return source == kind || destination == kind; };
+  if (either(CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE)) return "pageable";
+  if (either(CUPTI_ACTIVITY_MEMORY_KIND_PINNED)) return "pinned";
+  return either(CUPTI_ACTIVITY_MEMORY_KIND_MANAGED) || either(CUPTI_ACTIVITY_MEMORY_KIND_MANAGED_STATIC) ? "managed" : nullptr;
+}
+
+template <typename Copy>
+void addCopy(const Copy& copy) {
+  addGpuEvent(copy, {kCopy, copy.copyKind, copy.srcKind, copy.dstKind, copy.bytes}, [&] {
+    Record record("copy");
+    if (const char* memory = hostMemoryOf(copy.srcKind, copy.dstKind)) record.text("hostMemory", memory);
+    return record.text("direction", directionOf(copy.copyKind)).number("bytes", copy.bytes);
+  });
+}
+
+inline void addMemset(const CUpti_ActivityMemset4& memset) {
+  addGpuEvent(memset, {kMemset, memset.bytes}, [&] { return Record("memset").number("bytes", memset.bytes); });
+}
+
+inline void addDevice(const DeviceRecord& device) {
+  Record record("device");
+  record.number("id", device.id).text("name", device.name ? device.name : "");
+  record.number("major", device.computeCapabilityMajor).number("minor", device.computeCapabilityMinor);
+  recorder().timeline.write(record.number("smCount", device.numMultiprocessors).number("memoryBytes", device.globalMemorySize));
+}
+
+inline void addActivity(const CUpti_Activity* activity) {
+  std::lock_guard<std::mutex> lock(recorder().mutex);
+  switch (activity->kind) {
+    case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
+      return addKernel(*reinterpret_cast<const KernelRecord*>(activity));
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+      return addCopy(*reinterpret_cast<const CopyRecord*>(activity));
+    case CUPTI_ACTIVITY_KIND_MEMCPY2:
+      return addCopy(*reinterpret_cast<const CUpti_ActivityMemcpyPtoP4*>(activity));
+    case CUPTI_ACTIVITY_KIND_MEMSET:
+      return addMemset(*reinterpret_cast<const CUpti_ActivityMemset4*>(activity));
+    case CUPTI_ACTIVITY_KIND_DEVICE:
+      return addDevice(*reinterpret_cast<const DeviceRecord*>(activity));
+    case CUPTI_ACTIVITY_KIND_CONTEXT:
+      return recorder().timeline.write(
+          Record("default-stream").number("stream", reinterpret_cast<const CUpti_ActivityContext*>(activity)->nullStreamId));
+    default:
+      return;
+  }
+}
+
+inline void CUPTIAPI provideBuffer(uint8_t** buffer, size_t* size, size_t* maxRecords) {
+  // A buffer comes back only when all of its records are finished, so a small one loses little to a kill.
+  constexpr size_t kBufferBytes = 1 << 20;
+  *buffer = static_cast<uint8_t*>(calloc(1, kBufferBytes));
+  *size = *buffer ? kBufferBytes : 0;
+  *maxRecords = 0;
+}
+
+inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* buffer, size_t, size_t validBytes) {
+  CUpti_Activity* activity = nullptr;
+  while (validBytes > 0 && cuptiActivityGetNextRecord(buffer, validBytes, &activity) == CUPTI_SUCCESS) addActivity(activity);
+  free(buffer);
+  size_t dropped = 0;
+  cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
+  std::lock_guard<std::mutex> lock(recorder().mutex);
+  recorder().timeline.lose(dropped);
+}
+
+inline uint64_t CUPTIAPI cuptiClock() { return clockNs(); }
+
+inline CUptiResult watchActivities() {
+  CUptiResult result = cuptiActivityRegisterTimestampCallback(cuptiClock);
+  if (result == CUPTI_SUCCESS) result = cuptiActivityRegisterCallbacks(provideBuffer, consumeBuffer);
+  for (const CUpti_ActivityKind kind :
+       {CUPTI_ACTIVITY_KIND_DEVICE, CUPTI_ACTIVITY_KIND_CONTEXT, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+        CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET})
+    if (result == CUPTI_SUCCESS) result = cuptiActivityEnable(kind);
+  return result;
+}
+
+}  // namespace warpwise

@@ -1,0 +1,50 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+namespace warpwise {
+
+using Dim3 = std::array<uint64_t, 3>;
+
+// One JSON object, which is one line of a trace.
+class Record {
+ public:
+  Record() = default;
+  explicit Record(const char* type) { text("type", type); }
+
+  Record& number(const char* key, uint64_t value) { return field(key, std::to_string(value)); }
+
+  Record& dim3(const char* key, const Dim3& value) {
+    return field(key, '[' + std::to_string(value[0]) + ',' + std::to_string(value[1]) + ',' + std::to_string(value[2]) + ']');
+  }
+
+  Record& text(const char* key, const std::string& value) {
+    std::string quoted = "\"";
+    for (const char character : value) {
+      if (character == '"' || character == '\\') quoted += '\\';
+      quoted += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
+    }
+    return field(key, quoted + '"');
+  }
+
+  Record& list(const char* key, const std::vector<Record>& items) {
+    std::string joined;
+    for (const Record& item : items) joined += (joined.empty() ? "{" : ",{") + item.fields_ + '}';
+    return field(key, '[' + joined + ']');
+  }
+
+  std::string line() const { return '{' + fields_ + "}\n"; }
+
+ private:
+  Record& field(const char* key, const std::string& json) {
+    fields_.append(fields_.empty() ? "\"" : ",\"").append(key).append("\":").append(json);
+    return *this;
+  }
+
+  std::string fields_;
+};
+
+}  // namespace warpwise

@@ -1,0 +1,39 @@
+// Names the current call stack. Unwinding costs about as much as a launch does, so each thread remembers where on its
+// stack the return addresses of a known stack lay: while they are all still there, the stack is that one again.
+#pragma once
+#include <unordered_map>
+
+#include "recorder.h"
+
+namespace warpwise {
+
+struct KnownStack {
+  Backtrace backtrace;
+  StackId id;
+
+  bool isCurrent() const {
+    for (size_t frame = 0; frame < backtrace.slots.size(); frame++)
+      if (*backtrace.slots[frame] != backtrace.returnAddresses[frame]) return false;
+    return true;
+  }
+};
+
+// The caller must not hold the recorder's lock.
+WARPWISE_NOINLINE inline StackId currentStack() {
+  constexpr size_t kMaxAtOneDepth = 64;
+  // A pointer, since a thread's objects are destroyed before the program's globals, whose destructors may call CUDA.
+  thread_local auto* byDepth = new std::unordered_map<const void*, std::vector<KnownStack>>;
+  const char depth = 0;
+  std::vector<KnownStack>& known = (*byDepth)[&depth];
+  for (const KnownStack& stack : known)
+    if (stack.isCurrent()) return stack.id;
+
+  Backtrace backtrace = captureBacktrace();
+  std::lock_guard<std::mutex> lock(recorder().mutex);
+  const StackId id = recorder().timeline.stack(backtrace.returnAddresses);
+  if (known.size() == kMaxAtOneDepth) known.clear();
+  if (id && !backtrace.slots.empty()) known.push_back({std::move(backtrace), id});
+  return id;
+}
+
+}  // namespace warpwise
