@@ -61,7 +61,7 @@ export interface InlayHint {
 
 export interface Completion {
   readonly label: string;
-  readonly kind: ReferenceEntry["kind"] | "field" | "launch";
+  readonly kind: ReferenceEntry["kind"] | "field" | "launch" | "word";
   readonly detail?: string;
   /** What the text replaces. */
   readonly replaces: Location;
