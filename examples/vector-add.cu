@@ -18,6 +18,11 @@ __global__ void vectorAdd(const float* a, const float* b, float* sum, int n) {
   if (i < n) sum[i] = a[i] + b[i];
 }
 
+// The reference, and the baseline for a CPU-to-GPU speed-up. Not inlined, so that it can be timed.
+__noinline__ void addOnCpu(const float* a, const float* b, float* sum, int n) {
+  for (int i = 0; i < n; i++) sum[i] = a[i] + b[i];
+}
+
 int main() {
   const int n = 50000000;
   const size_t bytes = n * sizeof(float);
@@ -51,9 +56,11 @@ int main() {
   CUDA_CHECK(cudaFree(deviceB));
   CUDA_CHECK(cudaFree(deviceSum));
 
+  std::vector<float> expected(n);
+  addOnCpu(a.data(), b.data(), expected.data(), n);
   for (int i = 0; i < n; i++) {
-    if (sum[i] != a[i] + b[i]) {
-      printf("FAIL: element %d is %g on the GPU and %g on the CPU\n", i, sum[i], a[i] + b[i]);
+    if (sum[i] != expected[i]) {
+      printf("FAIL: element %d is %g on the GPU and %g on the CPU\n", i, sum[i], expected[i]);
       return 1;
     }
   }

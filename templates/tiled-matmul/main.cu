@@ -38,6 +38,13 @@ __global__ void matmul(const float* a, const float* b, float* c, int n) {
   if (row < n && col < n) c[row * n + col] = sum;
 }
 
+// The reference, and the baseline for a CPU-to-GPU speed-up. Not inlined, so that it can be timed. c starts as zeros.
+__noinline__ void multiplyOnCpu(const float* a, const float* b, float* c, int n) {
+  for (int row = 0; row < n; row++)
+    for (int k = 0; k < n; k++)
+      for (int col = 0; col < n; col++) c[row * n + col] += a[row * n + k] * b[k * n + col];
+}
+
 int main() {
   const int n = 1000;
   const size_t bytes = sizeof(float) * n * n;
@@ -67,10 +74,7 @@ int main() {
   CUDA_CHECK(cudaFree(deviceC));
 
   std::vector<float> expected(n * n);
-  for (int row = 0; row < n; row++)
-    for (int k = 0; k < n; k++)
-      for (int col = 0; col < n; col++) expected[row * n + col] += a[row * n + k] * b[k * n + col];
-
+  multiplyOnCpu(a.data(), b.data(), expected.data(), n);
   for (int i = 0; i < n * n; i++) {
     if (c[i] != expected[i]) {
       printf("FAIL: C[%d][%d] is %g on the GPU and %g on the CPU\n", i / n, i % n, c[i], expected[i]);
