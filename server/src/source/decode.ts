@@ -99,7 +99,7 @@ function guessUtf16(sample: Buffer): Encoding | undefined {
 /** UTF-8 with a few bytes from elsewhere. Text in another encoding seldom forms a valid three-byte character. */
 function isMostlyUtf8(bytes: Buffer): boolean {
   let balance = 0;
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const length = utf8Length(bytes, at);
     if (bytes[at]! >= 0x80) balance += length === utf8PromisedLength(bytes[at]!) ? Number(length > 2) : -1;
     at += length;
@@ -112,7 +112,7 @@ function looksChinese(bytes: Buffer): boolean {
   let common = 0;
   let rare = 0;
   let invalid = 0;
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const length = gb18030Length(bytes, at);
     if (length === 1) invalid += Number(bytes[at]! > 0x80);
     else if (length === 4 || bytes[at + 1]! >= 0x80) common++;

@@ -131,7 +131,7 @@ class Lexer {
 
   private number(start: number): number {
     let end = start + 1;
-    for (let next = end; (next = endOfMatch(NUMBER, this.plain, end)) > end; ) end = next;
+    for (let next = end; (next = endOfMatch(NUMBER, this.plain, end)) > end;) end = next;
     return this.add("number", this.plain.slice(start, end), start, end);
   }
 
@@ -203,7 +203,7 @@ class Lexer {
 
   private endOfLineComment(start: number): number {
     const { text } = this.file;
-    for (LINE_END.lastIndex = start; LINE_END.test(text); ) {
+    for (LINE_END.lastIndex = start; LINE_END.test(text);) {
       const end = LINE_END.lastIndex - 1;
       let last = end - 1;
       while (text[last] === " " || text[last] === "\t") last--;

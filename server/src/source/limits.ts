@@ -7,8 +7,10 @@ export const LIMITS = {
   tokens: 1_500_000,
   /** In one function, class or other top-level declaration. */
   declarationTokens: 250_000,
-  /** Brackets inside brackets, and statements or operators inside each other. */
+  /** Brackets inside brackets. */
   nesting: 256,
+  /** Levels of the syntax tree: each operator of a chain and each `else if` adds to it, with no bracket. */
+  syntaxDepth: 800,
   /** Tokens that macros produce in a file with its headers, counting every step of an expansion. */
   expandedTokens: 2_000_000,
   macroDepth: 200,
@@ -39,6 +41,8 @@ export function limitMessage(limit: Limit): string {
       return l10n.t("This declaration is longer than the limit of {0} tokens, so it was not checked.", value);
     case "nesting":
       return l10n.t("This code is nested deeper than the limit of {0} levels, so it was not checked.", value);
+    case "syntaxDepth":
+      return l10n.t("Statements or operators are nested past the limit of {0} here, so this was not checked.", value);
     case "expandedTokens":
       return l10n.t("Macro expansion passes the limit of {0} tokens here, so the rest was not checked.", value);
     case "macroDepth":

@@ -2,7 +2,7 @@
 import type { SourceFile } from "./file";
 import { readInclude, type Include } from "./include";
 import { lexUncached } from "./lexer";
-import { closingParenthesis, endOfLine, startsDirective, type Token } from "./token";
+import { closingParenthesis, detached, endOfLine, startsDirective, type Token } from "./token";
 
 export interface FileScan {
   readonly includes: readonly Include[];
@@ -41,13 +41,11 @@ export function scanFile(file: SourceFile): FileScan {
   return { includes, kernelsDefined: [...defined].map(detached), namesLaunched: [...launched].map(detached) };
 }
 
-/** V8 keeps a whole file alive for as long as a slice of it is; the index outlives the text. */
-function detached(slice: string): string {
-  return Buffer.from(slice, "utf16le").toString("utf16le");
-}
-
 /** The kernel that the `__global__` at `keyword` declares. One that is cut short counts as having a body. */
-export function findKernelName(tokens: readonly Token[], keyword: number): { name: Token; hasBody: boolean } | undefined {
+export function findKernelName(
+  tokens: readonly Token[],
+  keyword: number,
+): { name: Token; hasBody: boolean } | undefined {
   for (let index = keyword + 1; index < Math.min(tokens.length, keyword + REACH); index++) {
     const { text } = tokens[index]!;
     if (text === ";" || text === "{" || text === "__global__") return undefined;

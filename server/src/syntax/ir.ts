@@ -25,8 +25,7 @@ export interface NamePart {
 
 /** A bare name could be either; it is lowered as a named type and the analysis decides. */
 export type TemplateArgument =
-  | { readonly kind: "type"; readonly type: TypeSyntax }
-  | { readonly kind: "value"; readonly value: Expression };
+  { readonly kind: "type"; readonly type: TypeSyntax } | { readonly kind: "value"; readonly value: Expression };
 
 /**
  * Built-in types are named types of one part, spelt one way: `bool`, `void`, `char`, `signed char`, `unsigned char`,

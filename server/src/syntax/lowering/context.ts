@@ -1,0 +1,59 @@
+import type { Span, UnknownExpression } from "../ir";
+import { childOfType, type CudaParser, type SyntaxNode } from "../parser";
+import type { Draft } from "../spelling/draft";
+import { isIdentifier } from "../words";
+
+export interface TokenRange {
+  readonly first: number;
+  readonly last: number;
+}
+
+/** What lowering knows of the chunk at hand. */
+export interface Context {
+  readonly draft: Draft;
+  readonly parser: CudaParser;
+  /** The identity that spans carry. */
+  readonly chunk: object;
+  /** Stretches that did not parse and are spelt as placeholders: the last token by the first. */
+  readonly unreadable: ReadonlyMap<number, number>;
+  readonly isCut: boolean;
+  /** Under `#pragma pack`. */
+  readonly isPacked: boolean;
+  /** How many unreadable pieces have been lowered so far. */
+  damage: number;
+}
+
+export function spanOf({ chunk }: Context, { first, last }: TokenRange): Span {
+  return { chunk, first, last };
+}
+
+/** A declaration starts at the specifiers that the parser was not shown. */
+export function withSpecifiers({ draft }: Context, { first, last }: TokenRange): TokenRange {
+  return { first: draft.previous(first) + 1, last };
+}
+
+export function namesIn({ draft }: Context, { first, last }: TokenRange): string[] {
+  const identifiers = draft.tokens.slice(first, last + 1).filter(isIdentifier);
+  return [...new Set(identifiers.map((token) => token.text))];
+}
+
+export function unknownExpression(context: Context, range: TokenRange): UnknownExpression {
+  return { kind: "unknown", span: spanOf(context, range), names: namesIn(context, range) };
+}
+
+/** Parses what stands between the parentheses at `open` as the arguments of a call, whatever it was taken for. */
+export function parseArguments({ draft, parser }: Context, open: number): SyntaxNode[] | undefined {
+  const close = draft.partnerOf(open);
+  if (close <= open + 1) return close < 0 ? undefined : [];
+  return parseExpressions({ draft, parser }, { first: open + 1, last: close - 1 });
+}
+
+export function parseExpressions(
+  { draft, parser }: Pick<Context, "draft" | "parser">,
+  { first, last }: TokenRange,
+): SyntaxNode[] | undefined {
+  const showsHidden = draft.hidden[first] === 1;
+  const root = parser.parse({ draft, first, last, before: "int x = {", after: "} ;", showsHidden });
+  if (!root || root.hasError) return undefined;
+  return childOfType(childOfType(root.children[0], "init_declarator"), "initializer_list")?.children;
+}

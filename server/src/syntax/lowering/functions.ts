@@ -1,0 +1,83 @@
+import type { FunctionDeclaration, VariableDeclaration } from "../ir";
+import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { withSpecifiers, type Context } from "./context";
+import { identify, LOCAL, lowerVariable, type Place } from "./declarations";
+import { lowerAll } from "./expressions";
+import { attributeArgument, executionSpace, specifiersIn } from "./specifiers";
+import { lowerBlock } from "./statements";
+import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, UNKNOWN_TYPE, type Declared } from "./types";
+
+export function lowerFunction(
+  context: Context,
+  node: SyntaxNode,
+  declared: Declared,
+  place: Place,
+): FunctionDeclaration {
+  const damageBefore = context.damage;
+  const bodyNode = childAt(node, "body") ?? childOfType(node, "try_statement");
+  const specifiers = specifiersIn(context, {
+    first: withSpecifiers(context, node).first,
+    last: bodyNode?.first ?? node.last,
+  });
+  const conversion = declared.parameters ? undefined : declared.name;
+  const initialisers = childOfType(node, "field_initializer_list")?.children ?? [];
+  return {
+    kind: "function",
+    ...identify(context, node, declared.name, place),
+    space: executionSpace(specifiers) ?? "host",
+    returns: conversion ? lowerBaseType(context, childAt(conversion, "name") ?? conversion) : declared.type,
+    ...lowerParameters(context, declared.parameters),
+    isStatic: specifiers.has("static"),
+    initialisers: initialisers.flatMap(({ children: [name, ...rest] }) =>
+      name ? { name: lowerName(context, name).at(-1)?.text ?? "", args: lowerAll(context, rest.at(-1)) } : [],
+    ),
+    maxThreads: attributeArgument(context, specifiers, ["__launch_bounds__"]),
+    // A function-try-block is a body of one statement.
+    body:
+      bodyNode &&
+      lowerBlock(context, bodyNode.type === "try_statement" ? { ...bodyNode, children: [bodyNode] } : bodyNode),
+    isDamaged: node.hasError || context.isCut || context.damage > damageBefore,
+  };
+}
+
+/** A lambda with no `__host__` or `__device__` runs wherever it is written. */
+export function lowerLambda(context: Context, node: SyntaxNode): FunctionDeclaration {
+  const damageBefore = context.damage;
+  const declarator = childAt(node, "declarator");
+  const bodyNode = childAt(node, "body");
+  const trailing = childOfType(declarator, "trailing_return_type");
+  const specifiers = specifiersIn(context, { first: node.first, last: bodyNode?.first ?? node.last });
+  return {
+    kind: "function",
+    ...identify(context, node, undefined, LOCAL),
+    space: executionSpace(specifiers) ?? "host-device",
+    returns: trailing ? lowerTypeDescriptor(context, trailing.children[0]) : { kind: "auto" },
+    ...lowerParameters(context, childAt(declarator, "parameters")),
+    isStatic: false,
+    initialisers: [],
+    body: bodyNode && lowerBlock(context, bodyNode),
+    isDamaged: context.damage > damageBefore,
+  };
+}
+
+function lowerParameters(
+  context: Context,
+  list: SyntaxNode | undefined,
+): Pick<FunctionDeclaration, "parameters" | "isVariadic"> {
+  const { draft } = context;
+  const parameters: VariableDeclaration[] = [];
+  if (!list || (draft.text(list.first + 1) === "void" && list.last === list.first + 2)) {
+    return { parameters, isVariadic: false };
+  }
+  let isVariadic = draft.text(list.last - 1) === "...";
+  for (const node of list.children) {
+    if (node.type === "variadic_parameter_declaration") isVariadic = true;
+    else if (node.type.endsWith("parameter_declaration")) {
+      const written = applyDeclarator(context, lowerBaseType(context, node), childAt(node, "declarator"));
+      const declared = written.parameters ? { ...written, type: UNKNOWN_TYPE } : written;
+      const value = childAt(node, "default_value");
+      parameters.push(lowerVariable(context, { node, declared, specifiers: new Map(), value }, LOCAL));
+    }
+  }
+  return { parameters, isVariadic };
+}

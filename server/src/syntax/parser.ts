@@ -1,0 +1,172 @@
+// The only file that touches tree-sitter. It copies each tree into plain objects and frees it.
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { Language, Parser, type Tree } from "web-tree-sitter";
+import { LIMITS, LimitError } from "../source/limits";
+import type { Draft } from "./spelling/draft";
+
+/** A named node of the grammar. Punctuation and keywords leave no node. */
+export interface SyntaxNode {
+  readonly type: string;
+  /** Its role in its parent; empty if it has none. */
+  readonly field: string;
+  /** Indices into the chunk's tokens, both inclusive. */
+  first: number;
+  last: number;
+  readonly children: SyntaxNode[];
+  hasError: boolean;
+}
+
+/** Tokens `first` to `last` of a draft, with text around them that makes them a whole file. */
+export interface Passage {
+  readonly draft: Draft;
+  readonly first: number;
+  readonly last: number;
+  readonly before?: string;
+  readonly after?: string;
+  readonly showsHidden?: boolean;
+}
+
+export interface CudaParser {
+  /** Undefined where the text is so garbled that the parser gave up. */
+  parse(passage: Passage): SyntaxNode | undefined;
+  isValid(passage: Passage): boolean;
+}
+
+const RUNTIME = "tree-sitter.wasm";
+const GRAMMAR = "tree-sitter-cuda.wasm";
+/** tree-sitter reports progress every hundred steps. Valid code takes a few steps a token; garbage can take thousands. */
+const REPORTS_PER_TOKEN = 0.5;
+const SPARE_REPORTS = 200;
+
+let loading: Promise<CudaParser> | undefined;
+
+/** One parser serves the whole process. */
+export function loadParser(wasmDirectory?: string): Promise<CudaParser> {
+  loading ??= start(wasmDirectory).catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+function readWasm(name: string, packageName: string, directory: string | undefined): Buffer {
+  const beside = path.join(directory ?? path.dirname(fileURLToPath(import.meta.url)), name);
+  if (directory !== undefined || existsSync(beside)) return readFileSync(beside);
+  return readFileSync(createRequire(import.meta.url).resolve(`${packageName}/${name}`));
+}
+
+async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
+  await Parser.init({ wasmBinary: readWasm(RUNTIME, "web-tree-sitter", wasmDirectory) });
+  const language = await Language.load(readWasm(GRAMMAR, "tree-sitter-cuda", wasmDirectory));
+  const parser = new Parser().setLanguage(language);
+  const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
+
+  function withTree<Result>(passage: Passage, use: (tree: Tree, ends: Int32Array) => Result): Result | undefined {
+    const { text, ends } = print(passage);
+    let reportsLeft = SPARE_REPORTS + REPORTS_PER_TOKEN * ends.length;
+    const tree = parser.parse((offset) => text.slice(offset, offset + 4096), null, {
+      progressCallback: () => --reportsLeft < 0,
+    });
+    if (!tree) {
+      parser.reset();
+      return undefined;
+    }
+    try {
+      return use(tree, ends);
+    } finally {
+      tree.delete();
+    }
+  }
+
+  return {
+    parse: (passage) => withTree(passage, (tree, ends) => copyTree(tree, isNamed, ends, passage.first)),
+    isValid: (passage) => withTree(passage, (tree) => !tree.rootNode.hasError) ?? false,
+  };
+}
+
+/** `ends` holds the offset after each token's spelling. */
+function print({ draft, first, last, before = "", after = "", showsHidden }: Passage): {
+  text: string;
+  ends: Int32Array;
+} {
+  const ends = new Int32Array(Math.max(0, last - first + 1));
+  const words = [before];
+  let length = before.length;
+  for (let index = first; index <= last; index++) {
+    const spelt = draft.spelt[index]!;
+    if (spelt !== "" && (showsHidden || draft.hidden[index] === 0)) {
+      words.push(spelt);
+      length += spelt.length + 1;
+    }
+    ends[index - first] = length;
+  }
+  words.push(after);
+  return { text: words.join(" "), ends };
+}
+
+/** Each step of a cursor is a call into wasm, so only leaves are asked where they are. */
+function copyTree(tree: Tree, isNamed: readonly boolean[], ends: Int32Array, firstToken: number): SyntaxNode {
+  const { types, fields } = tree.language;
+  const { hasError } = tree.rootNode;
+  const cursor = tree.walk();
+  const root: SyntaxNode = { type: "root", field: "", first: -1, last: -1, children: [], hasError };
+  const ancestors = [root];
+  let token = 0;
+
+  function passLeaf(node: SyntaxNode): void {
+    if (hasError && cursor.nodeIsMissing) node.hasError = true;
+    else for (const offset = cursor.startIndex; token < ends.length - 1 && ends[token]! <= offset;) token++;
+    node.last = firstToken + token;
+    if (node.first < 0) node.first = node.last;
+  }
+
+  function passUp(node: SyntaxNode, parent: SyntaxNode): void {
+    if (parent.first < 0) parent.first = node.first;
+    parent.last = node.last;
+    parent.hasError ||= node.hasError;
+  }
+
+  try {
+    if (!cursor.gotoFirstChild()) return root;
+    for (;;) {
+      const parent = ancestors[ancestors.length - 1]!;
+      const id = cursor.nodeTypeId;
+      if (isNamed[id] === false) passLeaf(parent);
+      else {
+        const type = types[id] ?? "ERROR";
+        const field = fields[cursor.currentFieldId] ?? "";
+        const node: SyntaxNode = { type, field, first: -1, last: -1, children: [], hasError: type === "ERROR" };
+        parent.children.push(node);
+        if (!isLeaf(type) && cursor.gotoFirstChild()) {
+          if (ancestors.push(node) > LIMITS.syntaxDepth) throw new LimitError("syntaxDepth");
+          continue;
+        }
+        passLeaf(node);
+        passUp(node, parent);
+      }
+      while (!cursor.gotoNextSibling()) {
+        const finished = ancestors.pop()!;
+        if (finished === root) return root;
+        cursor.gotoParent();
+        passUp(finished, ancestors[ancestors.length - 1]!);
+      }
+    }
+  } finally {
+    cursor.delete();
+  }
+}
+
+function isLeaf(type: string): boolean {
+  return type === "identifier" || type === "number_literal" || type === "field_identifier" || type === "primitive_type";
+}
+
+export function childAt(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
+  return node?.children.find((child) => child.field === field);
+}
+
+export function childOfType(node: SyntaxNode | undefined, type: string): SyntaxNode | undefined {
+  return node?.children.find((child) => child.type === type);
+}

@@ -1,0 +1,98 @@
+// Spells each token by itself. Every name becomes `x` and every literal `1`, which keeps the grammar's own ideas
+// about particular names out of the way and the text short.
+import {
+  ASSEMBLY_WORDS,
+  ATTRIBUTES,
+  GRAMMAR_WORDS,
+  isIdentifier,
+  LITERAL_WORDS,
+  looksLikeMacro,
+  QUALIFIERS,
+  SPECIFIERS,
+  TYPE_WORDS,
+  WORD_OPERATORS,
+} from "../words";
+import type { Draft } from "./draft";
+
+const SPELLINGS = new Map<string, string>([
+  ...[...GRAMMAR_WORDS].map((word) => [word, word] as const),
+  ...[...TYPE_WORDS].map((word) => [word, "int"] as const),
+  ...[...QUALIFIERS].map((word) => [word, "const"] as const),
+  ...[...SPECIFIERS].map((word) => [word, ""] as const),
+  ...[...LITERAL_WORDS].map((word) => [word, "1"] as const),
+  ...WORD_OPERATORS,
+  ["alignof", "sizeof"],
+  ["__alignof__", "sizeof"],
+  ["__alignof", "sizeof"],
+  ["typeid", "sizeof"],
+  ["typeof", "decltype"],
+  ["__typeof__", "decltype"],
+]);
+
+export function spellWords(draft: Draft): void {
+  const { tokens, spelt } = draft;
+  for (let index = 0; index < tokens.length; index++) {
+    const { kind, text } = tokens[index]!;
+    if (kind === "name") spelt[index] = SPELLINGS.get(text) ?? "x";
+    else if (kind !== "punctuator") spelt[index] = "1";
+    else if (text === "->*" || text === ".*") spelt[index] = "*";
+  }
+  for (let index = 0; index < tokens.length; index++) {
+    const { kind, text } = tokens[index]!;
+    if (kind === "string") joinStrings(draft, index);
+    else if (kind === "name") respellInContext(draft, index, text);
+    else if (
+      text === "[" &&
+      draft.text(index + 1) === "[" &&
+      draft.partnerOf(index) === draft.partnerOf(index + 1) + 1
+    ) {
+      draft.hidden.fill(1, index, draft.partnerOf(index) + 1);
+    }
+  }
+}
+
+function respellInContext(draft: Draft, index: number, text: string): void {
+  const before = draft.text(index - 1);
+  const after = draft.text(index + 1);
+  if (TYPE_WORDS.has(text)) {
+    const earlier = QUALIFIERS.has(before) ? draft.text(index - 2) : before;
+    if (TYPE_WORDS.has(earlier)) draft.leaveOut(index);
+  } else if (ATTRIBUTES.has(text) || (text === "throw" && after === "(" && endsFunctionHead(draft, index))) {
+    draft.hidden.fill(1, index, Math.max(index, after === "(" ? draft.partnerOf(index + 1) : -1) + 1);
+  } else if (isNoise(draft, index, before, after)) draft.leaveOut(index);
+}
+
+function endsFunctionHead(draft: Draft, index: number): boolean {
+  const close = draft.partnerOf(index + 1);
+  return [")", "const"].includes(draft.text(index - 1)) && (close === index + 2 || draft.text(close + 1) === "{");
+}
+
+function isNoise(draft: Draft, index: number, before: string, after: string): boolean {
+  switch (draft.text(index)) {
+    case "template":
+      return before === "." || before === "->" || before === "::";
+    case "typename":
+      return after === "::" || after === "decltype" || ["::", "<"].includes(draft.text(index + 2));
+    case "restrict":
+      return before === "*" && isIdentifier(draft.tokens[index + 1]);
+    case "override":
+    case "final":
+      if (["const", "noexcept", "override", "final"].includes(before) || (before === ")" && after !== "=")) return true;
+      return ["struct", "class"].includes(draft.text(index - 2)) && (after === "{" || after === ":");
+    default:
+      return false;
+  }
+}
+
+/** Adjacent strings are one, also with an unknown macro such as `PRId64` among them. */
+function joinStrings(draft: Draft, index: number): void {
+  const { tokens } = draft;
+  const before = draft.text(index - 1);
+  if (before === "extern") return draft.leaveOut(index);
+  if (draft.spelt[index] === "") return;
+  if (isIdentifier(tokens[index - 1]) && looksLikeMacro(before) && !ASSEMBLY_WORDS.has(before))
+    draft.leaveOut(index - 1);
+  const isMacro = (at: number): boolean =>
+    isIdentifier(tokens[at]) && /^(?:PRI|SCN|[A-Z_][A-Z\d_]+$)/.test(draft.text(at));
+  for (let next = index + 1; tokens[next]?.kind === "string" || isMacro(next); next++) draft.leaveOut(next);
+}
