@@ -93,8 +93,10 @@ export interface Trace {
   readonly peakPinnedBytes: number;
   readonly failures: readonly Failure[];
   readonly leaks: readonly Allocations[];
-  /** Kernels launched after the program's last wait for the GPU. */
+  /** The last kernel, if the program exited without waiting for it, or was stopped while it ran. */
   readonly unawaited: readonly Launch[];
+  /** Where host code crashed. */
+  readonly crashSite?: Site;
 }
 
 export interface Device {
@@ -277,7 +279,6 @@ export const SANITIZER_KINDS = [
   "race",
   "divergent-barrier",
   "uninitialised-read",
-  "leak",
   "failed-call",
   "other",
 ] as const;
@@ -303,7 +304,7 @@ export interface SanitizerFinding {
 
 export interface Profile {
   readonly kernels: readonly KernelProfile[];
-  /** Only the first so many launches were measured. Absent where all were. */
+  /** Only the first so many launches of each kernel were measured. Absent where none reached the limit. */
   readonly launchLimit?: number;
 }
 

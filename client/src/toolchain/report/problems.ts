@@ -1,0 +1,202 @@
+// What went wrong in a run, in words and at its source line.
+import * as l10n from "@vscode/l10n";
+import { explainRuntimeError } from "../find/runtime-errors";
+import { describeFinding } from "./finding-text";
+import { describeOutcome } from "./labels";
+import { sum } from "./statistics";
+import type { Allocations, Failure, Launch, Outcome, Report, SanitizerFinding, Site } from "./types";
+import { formatBytes, formatCount, formatDim3, volume } from "./units";
+
+export interface RunProblem {
+  readonly kind: Failure["kind"] | "leak" | "unawaited" | "crash" | SanitizerFinding["tool"];
+  readonly severity: "error" | "warning";
+  readonly message: string;
+  readonly cure?: string;
+  readonly site?: Site;
+  readonly related: readonly { readonly site: Site; readonly message: string }[];
+}
+
+type FailureOf<K> = Extract<Failure, { kind: K }>;
+type Wording = Pick<RunProblem, "message" | "cure"> & Partial<Pick<RunProblem, "site" | "related">>;
+
+const MOST_THREADS = 1024;
+const MOST_THREADS_IN_Z = 64;
+const MOST_BLOCKS = [2 ** 31 - 1, 65535, 65535];
+const SHARED_BYTES_WITHOUT_OPT_IN = 48 * 1024;
+/** cudaErrorInvalidValue and cudaErrorInvalidConfiguration: which one a bad shape gives depends on the toolkit. */
+const SHAPE_ERRORS = [1, 9];
+const MOST_HOLDERS_SHOWN = 5;
+
+function at(site: Site | undefined, message: string): RunProblem["related"] {
+  return site ? [{ site, message }] : [];
+}
+
+function sentences(...parts: (string | undefined | false)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+function shapeFault({ grid, block, sharedBytes }: FailureOf<"launch">): Wording | undefined {
+  if (volume(grid) === 0 || volume(block) === 0)
+    return {
+      message: l10n.t(
+        "Its grid is {0} and its block {1}, and no dimension may be zero.",
+        formatDim3(grid),
+        formatDim3(block),
+      ),
+      cure: l10n.t("Round the grid up: (n + block - 1) / block."),
+    };
+  if (volume(block) > MOST_THREADS)
+    return {
+      message: l10n.t("Its block has {0} threads, and the limit is {1}.", volume(block), MOST_THREADS),
+      cure: l10n.t("Use smaller blocks and more of them. The order is <<<grid, block>>>."),
+    };
+  if (block[2] > MOST_THREADS_IN_Z)
+    return { message: l10n.t("Its block has {0} threads along z, and the limit is {1}.", block[2], MOST_THREADS_IN_Z) };
+  if (grid.some((extent, axis) => extent > MOST_BLOCKS[axis]!))
+    return { message: l10n.t("Its grid is {0}, and the limit is {1}.", formatDim3(grid), MOST_BLOCKS.join("×")) };
+  if (sharedBytes > SHARED_BYTES_WITHOUT_OPT_IN)
+    return {
+      message: l10n.t(
+        "It asks for {0} of shared memory a block, which is more than it may have.",
+        formatBytes(sharedBytes),
+      ),
+      cure: l10n.t(
+        "Past 48 KiB, raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute, within the GPU's limit.",
+      ),
+    };
+  return undefined;
+}
+
+function generalCause({ code }: Failure): Wording {
+  const known = explainRuntimeError(code);
+  return { message: known?.cause ?? "", cure: known?.cure };
+}
+
+function describeLaunch(failure: FailureOf<"launch">): Wording {
+  const cause = (SHAPE_ERRORS.includes(failure.code) && shapeFault(failure)) || generalCause(failure);
+  const headline = l10n.t("The launch of '{0}' failed ({1}), so the kernel never ran.", failure.kernel, failure.error);
+  return { message: sentences(headline, cause.message), cure: cause.cure };
+}
+
+function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
+  const { call, requestedBytes, freeBytes, totalBytes, held, otherProcesses } = failure;
+  const others = otherProcesses
+    .slice(0, MOST_HOLDERS_SHOWN)
+    .map(({ name, pid, bytes }) => l10n.t("Process {0} ({1}) holds {2}.", pid, name, formatBytes(bytes)));
+  return {
+    message: sentences(
+      freeBytes === undefined || totalBytes === undefined
+        ? l10n.t("{0} ran out of GPU memory: it asked for {1}.", call, formatBytes(requestedBytes))
+        : l10n.t(
+            "{0} ran out of GPU memory: it asked for {1}, and {2} of {3} was free.",
+            call,
+            formatBytes(requestedBytes),
+            formatBytes(freeBytes),
+            formatBytes(totalBytes),
+          ),
+      l10n.t("This program's own allocations held {0}.", formatBytes(sum(held.map(({ bytes }) => bytes)))),
+      ...others,
+    ),
+    cure: generalCause(failure).cure,
+    related: held
+      .slice(0, MOST_HOLDERS_SHOWN)
+      .flatMap(({ site, bytes }) => at(site, l10n.t("{0} is held from here", formatBytes(bytes)))),
+  };
+}
+
+function describeFault(failure: FailureOf<"fault">): Wording {
+  const { suspects, call, error } = failure;
+  const cause = generalCause(failure);
+  const [first, ...others] = suspects;
+  if (!first)
+    return { ...cause, message: sentences(l10n.t("An earlier kernel failed on the GPU ({0}).", error), cause.message) };
+  const names = [...new Set(suspects.map(({ kernel }) => `'${kernel}'`))];
+  const headline =
+    names.length === 1
+      ? l10n.t("The kernel {0} failed on the GPU ({1}).", names[0]!, error)
+      : l10n.t("One of the kernels {0} failed on the GPU ({1}).", names.join(", "), error);
+  return {
+    message: sentences(headline, cause.message),
+    cure: cause.cure,
+    site: first.site ?? failure.site,
+    related: [
+      ...others.flatMap(({ kernel, site }) => at(site, l10n.t("'{0}' had not finished either", kernel))),
+      ...at(failure.site, l10n.t("{0} reported it here", call)),
+    ],
+  };
+}
+
+function describeFailure(failure: Failure): Wording {
+  switch (failure.kind) {
+    case "launch":
+      return describeLaunch(failure);
+    case "out-of-memory":
+      return describeOutOfMemory(failure);
+    case "fault":
+      return describeFault(failure);
+    case "call": {
+      const cause = generalCause(failure);
+      return { ...cause, message: sentences(l10n.t("{0} failed ({1}).", failure.call, failure.error), cause.message) };
+    }
+  }
+}
+
+function failureProblem(failure: Failure): RunProblem {
+  const wording = describeFailure(failure);
+  const repeats = failure.count > 1 && l10n.t("This happened {0} times.", formatCount(failure.count));
+  const message = sentences(wording.message, repeats);
+  return { kind: failure.kind, severity: "error", site: failure.site, related: [], ...wording, message };
+}
+
+function leakProblem({ bytes, count, memory, site }: Allocations): RunProblem {
+  const message =
+    count === 1
+      ? l10n.t("{0} allocated here was never freed.", formatBytes(bytes))
+      : l10n.t("{0} allocated here, in {1} blocks, was never freed.", formatBytes(bytes), formatCount(count));
+  const cure = l10n.t("Release it with {0}.", memory === "pinned" ? "cudaFreeHost" : "cudaFree");
+  return { kind: "leak", severity: "warning", message, cure, site, related: [] };
+}
+
+function unawaitedProblem({ kernel, site }: Launch, outcome: Outcome): RunProblem {
+  const wording =
+    outcome.kind === "exited"
+      ? {
+          message: l10n.t(
+            "The program ended without waiting for '{0}'. What the kernel printed may be lost, and a fault in it goes unseen.",
+            kernel,
+          ),
+          cure: l10n.t("Call cudaDeviceSynchronize() after the launch, and check what it returns."),
+        }
+      : { message: l10n.t("'{0}' had not finished when the program was stopped.", kernel) };
+  return { kind: "unawaited", severity: "warning", site, related: [], ...wording };
+}
+
+function findingProblem(finding: SanitizerFinding): RunProblem {
+  const repeats = finding.count > 1 && l10n.t("This happened {0} times.", formatCount(finding.count));
+  const { message, cure } = describeFinding(finding);
+  return {
+    kind: finding.tool,
+    severity: finding.severity,
+    message: sentences(message, repeats),
+    cure,
+    site: finding.site ?? finding.launchSite,
+    related: [
+      ...at(finding.otherSite, l10n.t("the other access")),
+      ...at(finding.site && finding.launchSite, l10n.t("launched here")),
+    ],
+  };
+}
+
+/** Errors first, in the order in which they happened. */
+export function problemsOf({ trace, sanitizer, outcome }: Report): RunProblem[] {
+  const crash: RunProblem[] = trace?.crashSite
+    ? [{ kind: "crash", severity: "error", message: describeOutcome(outcome), site: trace.crashSite, related: [] }]
+    : [];
+  return [
+    ...(trace?.failures.map(failureProblem) ?? []),
+    ...crash,
+    ...(sanitizer?.findings.map(findingProblem) ?? []),
+    ...(trace?.unawaited.map((launch) => unawaitedProblem(launch, outcome)) ?? []),
+    ...(trace?.leaks.map(leakProblem) ?? []),
+  ].sort((a, b) => Number(a.severity === "warning") - Number(b.severity === "warning"));
+}
