@@ -74,6 +74,8 @@ export interface PastRun {
   readonly outcome: Outcome;
   readonly wallNs: number;
   readonly kernelsNs?: number;
+  /** How many failures, leaks and sanitizer findings it had. */
+  readonly problems?: number;
 }
 
 export interface RunState {

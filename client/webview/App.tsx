@@ -1,0 +1,55 @@
+import * as l10n from "@vscode/l10n";
+import type { JSX } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import type { EnvironmentState, Init, RunState, WarpState } from "../src/panel/protocol";
+import type { GpuStatus } from "../src/toolchain/find/types";
+import type { Report } from "../src/toolchain/report/types";
+import { EnvironmentPage } from "./environment/EnvironmentPage";
+import { RunPage } from "./run/RunPage";
+import { Textures } from "./ui/Drawing";
+import { Notice } from "./ui/Notice";
+import { WarpPage } from "./warp/WarpPage";
+
+/** The latest of each kind of message. */
+export interface PanelState {
+  readonly init?: Init;
+  readonly run?: RunState;
+  readonly report?: Report;
+  readonly environment?: EnvironmentState;
+  readonly gpuStatus?: GpuStatus;
+  readonly warp?: WarpState;
+}
+
+function Page({ init, run, report, environment, gpuStatus, warp }: PanelState): JSX.Element | undefined {
+  switch (init?.page) {
+    case "run":
+      return run && <RunPage state={run} report={report} isInEditor={init.isInEditor === true} />;
+    case "environment":
+      return environment && <EnvironmentPage state={environment} gpuStatus={gpuStatus} />;
+    case "warp":
+      return warp && <WarpPage state={warp} />;
+    case undefined:
+      return undefined;
+  }
+}
+
+export function App(state: PanelState): JSX.Element {
+  const [error, retry] = useErrorBoundary() as [Error | undefined, () => void];
+  useEffect(retry, [state.report, state.run, state.environment, state.warp]);
+  if (error)
+    return (
+      <Notice
+        tone="fail"
+        title={l10n.t("This page could not be drawn. It will try again with the next result.")}
+        isBoxed
+      >
+        <pre class="detail">{error.message}</pre>
+      </Notice>
+    );
+  return (
+    <>
+      <Textures />
+      <Page {...state} />
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import * as l10n from "@vscode/l10n";
+import type { JSX } from "preact";
+import type { RunActivity } from "../../src/panel/protocol";
+import type { BuildDiagnostic } from "../../src/toolchain/build/types";
+import { ActionButton } from "../ui/Button";
+import { Cure } from "../ui/Cure";
+import { Bar } from "../ui/Figures";
+import { Notice } from "../ui/Notice";
+import { baseName, SourceLink } from "../ui/SourceLink";
+import { useCapped } from "../ui/useCapped";
+
+type ActivityOf<Kind> = Extract<RunActivity, { kind: Kind }>;
+
+function Running({ program, mode, progress }: ActivityOf<"running">): JSX.Element {
+  const name = baseName(program);
+  const titles = {
+    trace: l10n.t("Running {0}…", name),
+    benchmark: l10n.t("Benchmarking {0}…", name),
+    sanitize: l10n.t("Checking {0}…", name),
+    profile: l10n.t("Profiling {0}…", name),
+  };
+  return (
+    <Notice tone="busy" title={titles[mode]} isBoxed>
+      {progress && <Bar fraction={progress.done / progress.total} paint="used" />}
+      {progress && <p class="muted">{l10n.t("{0} of {1} done", progress.done, progress.total)}</p>}
+      <p class="muted">{l10n.t("Its output is in the terminal, where it can also read input.")}</p>
+      <div class="buttons">
+        <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
+      </div>
+    </Notice>
+  );
+}
+
+function CompilerError({ file, line, column, message, cause, cure, command }: BuildDiagnostic): JSX.Element {
+  return (
+    <li class="notice-body">
+      {file !== undefined && line !== undefined && <SourceLink place={{ file, line, column }} />}
+      <code>{message}</code>
+      {cause && <p>{cause}</p>}
+      <Cure cure={cure} command={command} />
+    </li>
+  );
+}
+
+function BuildFailed({ program, diagnostics }: ActivityOf<"build-failed">): JSX.Element {
+  const [errors, more] = useCapped(
+    diagnostics.filter(({ severity }) => severity === "error"),
+    3,
+  );
+  return (
+    <Notice tone="fail" title={l10n.t("{0} did not build.", baseName(program))} isBoxed>
+      <ul class="stack">
+        {errors.map((error, index) => (
+          <CompilerError key={index} {...error} />
+        ))}
+      </ul>
+      {more}
+      <div class="buttons">
+        {errors.length > 0 && <ActionButton action="showProblems">{l10n.t("Show in Problems")}</ActionButton>}
+        <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
+      </div>
+    </Notice>
+  );
+}
+
+export function Activity({ activity }: { readonly activity: RunActivity }): JSX.Element | undefined {
+  switch (activity.kind) {
+    case "idle":
+      return undefined;
+    case "building":
+      return <Notice tone="busy" title={l10n.t("Building {0}…", baseName(activity.program))} isBoxed />;
+    case "running":
+      return <Running {...activity} />;
+    case "build-failed":
+      return <BuildFailed {...activity} />;
+    case "refused":
+      return (
+        <Notice tone="fail" title={activity.explanation.cause} isBoxed>
+          <Cure {...activity.explanation} />
+          <div class="buttons">
+            <ActionButton action="showEnvironment">{l10n.t("Check the environment")}</ActionButton>
+          </div>
+        </Notice>
+      );
+  }
+}

@@ -1,0 +1,96 @@
+import * as l10n from "@vscode/l10n";
+import type { ComponentChildren, JSX } from "preact";
+import type { RunState } from "../../src/panel/protocol";
+import type { Change, Comparison as Result } from "../../src/toolchain/report/compare";
+import { describeChange } from "../../src/toolchain/report/labels";
+import { formatDuration } from "../../src/toolchain/report/units";
+import { Icon, type IconName } from "../ui/Icon";
+import { Notice } from "../ui/Notice";
+import { Section } from "../ui/Section";
+import { Table, type Column } from "../ui/Table";
+import { KernelLink } from "./KernelLink";
+import { formatWhen } from "./naming";
+
+interface Line {
+  readonly name: ComponentChildren;
+  readonly change: Change;
+}
+
+const ICONS: Readonly<Record<Change["verdict"], IconName>> = {
+  faster: "down",
+  slower: "up",
+  same: "same",
+  added: "plus",
+  removed: "minus",
+};
+
+function ChangeText({ change }: { readonly change: Change }): JSX.Element {
+  return (
+    <span class={`with-icon change-${change.verdict}`}>
+      <Icon name={ICONS[change.verdict]} />
+      {describeChange(change)}
+    </span>
+  );
+}
+
+function beforeAndAfter({ before, after }: Change): string {
+  return [before, after].map((side) => (side ? formatDuration(side.medianNs) : "–")).join(" → ");
+}
+
+function linesOf({ kernels, allKernels, copies, wall }: Result): Line[] {
+  const [only] = kernels;
+  const repeatsKernel = kernels.length === 1 && only?.after?.medianNs === allKernels.after?.medianNs;
+  return [
+    ...kernels.map((change) => ({ name: <KernelLink name={change.name} />, change })),
+    ...(repeatsKernel ? [] : [{ name: l10n.t("All kernels"), change: allKernels }]),
+    { name: l10n.t("Copies"), change: copies },
+    { name: l10n.t("Whole run"), change: wall },
+  ].filter(({ change }) => change.before ?? change.after);
+}
+
+interface ComparisonProps {
+  readonly state: RunState;
+  readonly withId: string;
+  readonly result: Result;
+}
+
+export function Comparison({ state: { history, pinnedId }, withId, result }: ComparisonProps): JSX.Element {
+  const other = history.find(({ id }) => id === withId);
+  const title = l10n.t("Compare");
+  const against = withId === pinnedId ? l10n.t("with the pinned run") : l10n.t("with the previous run");
+  const columns: Column<Line>[] = [
+    { kind: "name", title: l10n.t("Measure"), cell: ({ name }) => name },
+    { kind: "figure", title: l10n.t("Change"), cell: ({ change }) => <ChangeText change={change} /> },
+    {
+      kind: "note",
+      title: l10n.t("Before and now"),
+      hint: l10n.t("For a kernel, the median time of one launch"),
+      cell: ({ change }) => beforeAndAfter(change),
+    },
+    {
+      kind: "detail",
+      title: l10n.t("Noise"),
+      cell: ({ change }) => change.noiseNs !== undefined && `± ${formatDuration(change.noiseNs)}`,
+    },
+  ];
+  const caveats = {
+    arguments: l10n.t("The two runs had different arguments."),
+    gpu: l10n.t("The two runs used different GPUs."),
+  };
+  return (
+    <Section
+      id="compare"
+      title={title}
+      aside={<span title={other && formatWhen(other.createdAt)}>{against}</span>}
+      isWide
+    >
+      {result.differences.map((difference) => (
+        <Notice key={difference} tone="warn" title={caveats[difference]} />
+      ))}
+      <Table label={title} columns={columns} rows={linesOf(result)} />
+      {!result.wall.isNoiseMeasured && (
+        <p class="caption">{l10n.t("The noise is an estimate. Benchmark both runs to measure it.")}</p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,112 @@
+// The parts of the Run page that depend on the report alone. Each remembers its work, since the page is drawn again
+// at each step of the next run and a report can hold a quarter of a million events.
+import * as l10n from "@vscode/l10n";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { adviceFor, describeAdvice } from "../../src/toolchain/report/advice";
+import type { Report } from "../../src/toolchain/report/types";
+import { act } from "../host";
+import { Timeline } from "../timeline/Timeline";
+import { IconButton } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { Section } from "../ui/Section";
+import { baseName, SourceLink } from "../ui/SourceLink";
+import { Benchmark } from "./Benchmark";
+import { formatWhen, modeLabel } from "./naming";
+import { Profile } from "./Profile";
+import { Speedup } from "./Speedup";
+import { Copies, Kernels } from "./Tables";
+import { Totals, WhereTimeWent } from "./Time";
+import { Verdict } from "./Verdict";
+
+interface FindingsProps {
+  readonly report: Report;
+  readonly isStale: boolean;
+  /** A newer attempt is under way, or gave no report. */
+  readonly isEarlier: boolean;
+  readonly isInEditor: boolean;
+}
+
+/** Which run this is, whether it worked, and its headline figures. */
+export function Findings({ report, isStale, isEarlier, isInEditor }: FindingsProps): JSX.Element {
+  const { program, mode, createdAt, trace } = report;
+  const body = useMemo(
+    () => (
+      <>
+        <Verdict report={report} />
+        <Totals report={report} />
+      </>
+    ),
+    [report],
+  );
+  return (
+    <div class="wide stack">
+      <header class="heading">
+        {!isInEditor && (
+          <IconButton icon="expand" label={l10n.t("Open at full width")} onClick={() => act("openInEditor")} />
+        )}
+        <h1 class="code" title={program.path}>
+          {baseName(program.path)} <span class="muted">{program.args.join(" ")}</span>
+        </h1>
+        <div class="byline">
+          {isEarlier && <span class="tag assumed">{l10n.t("Earlier run")}</span>}
+          {isStale && <span class="tag assumed">{l10n.t("Edited since")}</span>}
+          {mode !== "trace" && <span class="tag">{modeLabel(mode)}</span>}
+          <time dateTime={createdAt}>{formatWhen(createdAt)}</time>
+          {[...new Set(trace?.devices.map(({ name }) => name))].map((name) => (
+            <span key={name}>{name}</span>
+          ))}
+        </div>
+      </header>
+      {body}
+    </div>
+  );
+}
+
+function Advice({ report }: { readonly report: Report }): JSX.Element | undefined {
+  const advice = adviceFor(report);
+  if (advice.length === 0) return undefined;
+  return (
+    <Section id="advice" title={l10n.t("Advice")} aside={advice.length}>
+      {advice.map((piece) => (
+        <Notice key={piece.kind} tone="advice" title={describeAdvice(piece)}>
+          {piece.site && <SourceLink place={piece.site} />}
+        </Notice>
+      ))}
+    </Section>
+  );
+}
+
+/** What the user ran the program for. */
+export function Results({ report }: { readonly report: Report }): JSX.Element {
+  return useMemo(() => {
+    const { trace, benchmark, profile, baseline } = report;
+    return (
+      <>
+        {profile && <Profile profile={profile} />}
+        {benchmark && <Benchmark benchmark={benchmark} />}
+        {baseline && <Speedup report={report} />}
+        {trace && <Kernels trace={trace} />}
+      </>
+    );
+  }, [report]);
+}
+
+export function Details({ report }: { readonly report: Report }): JSX.Element {
+  return useMemo(() => {
+    const { trace, baseline, wallNs } = report;
+    return (
+      <>
+        {trace && trace.events.startNs.length > 0 && (
+          <Section id="timeline" title={l10n.t("Timeline")} isWide>
+            <Timeline trace={trace} wallNs={wallNs} />
+          </Section>
+        )}
+        <WhereTimeWent report={report} />
+        <Advice report={report} />
+        {trace && <Copies trace={trace} />}
+        {trace && !baseline && <Speedup report={report} />}
+      </>
+    );
+  }, [report]);
+}

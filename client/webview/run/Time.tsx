@@ -1,0 +1,65 @@
+import * as l10n from "@vscode/l10n";
+import type { JSX } from "preact";
+import { TIME_PARTS, timeBreakdown, type TimePart } from "../../src/toolchain/report/breakdown";
+import { totalsOf } from "../../src/toolchain/report/compare";
+import { timePartLabel } from "../../src/toolchain/report/labels";
+import { median } from "../../src/toolchain/report/statistics";
+import type { Report } from "../../src/toolchain/report/types";
+import { formatBytes, formatDuration, formatPercent } from "../../src/toolchain/report/units";
+import { Bar, Facts, type Paint } from "../ui/Figures";
+import { Section } from "../ui/Section";
+
+export function Totals({ report }: { readonly report: Report }): JSX.Element | undefined {
+  // Under the sanitizer or the profiler, the wall time is the tool's and not the program's.
+  if (report.mode === "sanitize" || report.mode === "profile") return undefined;
+  const totals = totalsOf(report);
+  const time = (key: keyof typeof totals): string | false => {
+    const ns = median(report.benchmark?.[key] ?? [totals[key]]);
+    return ns > 0 && formatDuration(ns);
+  };
+  return (
+    <Facts
+      layout="tiles"
+      facts={[
+        { label: l10n.t("Kernels"), value: time("kernelsNs") },
+        { label: l10n.t("Copies"), value: time("copiesNs") },
+        { label: l10n.t("Whole run"), value: time("wallNs") },
+      ]}
+    />
+  );
+}
+
+const PAINTS: Partial<Record<TimePart, Paint>> = { kernels: "kernel", copies: "copy" };
+
+export function WhereTimeWent({ report }: { readonly report: Report }): JSX.Element | undefined {
+  const breakdown = timeBreakdown(report);
+  if (!breakdown || !report.trace) return undefined;
+  const { parts, totalNs, gpuUtilisation } = breakdown;
+  const { peakDeviceBytes, peakPinnedBytes } = report.trace;
+  return (
+    <Section id="time" title={l10n.t("Where the time went")} aside={formatDuration(totalNs)}>
+      <ul class="shares">
+        {TIME_PARTS.filter((part) => parts[part] > 0).map((part) => (
+          <li key={part}>
+            <span>{timePartLabel(part)}</span>
+            <Bar fraction={parts[part] / totalNs} paint={PAINTS[part] ?? "host"} />
+            <span>{formatDuration(parts[part])}</span>
+            <span class="muted">{formatPercent(parts[part] / totalNs)}</span>
+          </li>
+        ))}
+      </ul>
+      <Facts
+        layout="inline"
+        facts={[
+          {
+            label: l10n.t("GPU utilisation"),
+            value: parts.kernels > 0 && formatPercent(gpuUtilisation),
+            hint: l10n.t("The share of the time from the GPU's first work to its last in which a kernel ran"),
+          },
+          { label: l10n.t("Peak GPU memory"), value: formatBytes(peakDeviceBytes) },
+          { label: l10n.t("Peak pinned memory"), value: peakPinnedBytes > 0 && formatBytes(peakPinnedBytes) },
+        ]}
+      />
+    </Section>
+  );
+}
