@@ -5,6 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { Language, Parser, type Tree } from "web-tree-sitter";
 import { LIMITS, LimitError } from "../source/limits";
+import { regroup } from "./precedence";
 import type { Draft } from "./spelling/draft";
 
 /** A named node of the grammar. Punctuation and keywords leave no node. */
@@ -151,7 +152,9 @@ function copyTree(tree: Tree, isNamed: readonly boolean[], ends: Int32Array, fir
         const finished = ancestors.pop()!;
         if (finished === root) return root;
         cursor.gotoParent();
-        passUp(finished, ancestors[ancestors.length - 1]!);
+        const outer = ancestors[ancestors.length - 1]!;
+        outer.children[outer.children.length - 1] = regroup(finished);
+        passUp(finished, outer);
       }
     }
   } finally {

@@ -17,12 +17,20 @@ import {
 const BINARY_OPERATORS = new Set("+ - * / % << >> & | ^ < <= > >= == != && || ,".split(" "));
 
 export function lowerExpression(context: Context, node: SyntaxNode): Expression {
-  if (node.hasError && node.type !== "lambda_expression") context.damage++;
+  if (node.hasError) context.damage++;
   return (node.hasError ? undefined : lowerKnown(context, node)) ?? unknownExpression(context, node);
 }
 
 export function lowerAll(context: Context, list: SyntaxNode | undefined): Expression[] {
-  return list ? list.children.map((child) => lowerExpression(context, child)) : [];
+  const items = list?.children ?? [];
+  return items
+    .filter((item, index) => !isPhantom(item, items[index + 1]))
+    .map((item) => lowerExpression(context, item));
+}
+
+/** The `1` that spelling put before a name to make it a value. */
+function isPhantom(node: SyntaxNode, next: SyntaxNode | undefined): boolean {
+  return node.first === next?.first;
 }
 
 function lowerKnown(context: Context, node: SyntaxNode): Expression | undefined {
@@ -66,7 +74,7 @@ function lowerKnown(context: Context, node: SyntaxNode): Expression | undefined 
     case "field_expression": {
       const member = second && lowerName(context, second).at(-1);
       if (!first || !member) return undefined;
-      const isArrow = draft.text(draft.next(first.last)) === "->";
+      const isArrow = operatorAfter(context, first) === "->";
       return { kind: "member", span, base: lowerExpression(context, first), member, isArrow };
     }
     case "cast_expression":
@@ -101,6 +109,12 @@ function operatorAt({ draft }: Context, index: number): string {
   return WORD_OPERATORS.get(text) ?? text;
 }
 
+function operatorAfter(context: Context, operand: SyntaxNode): string {
+  let index = operand.last + 1;
+  while (context.draft.spelt[index] === "") index++;
+  return operatorAt(context, index);
+}
+
 /** Every literal is spelt as a number, and so is a placeholder for tokens that the parser was not shown. */
 function lowerLiteral(context: Context, node: SyntaxNode): Expression | undefined {
   const { draft } = context;
@@ -116,9 +130,8 @@ function lowerLiteral(context: Context, node: SyntaxNode): Expression | undefine
 }
 
 function lowerBinary(context: Context, span: Span, left: SyntaxNode, right: SyntaxNode): Expression | undefined {
-  const isForcedValue = left.first === right.first;
-  if (isForcedValue) return lowerExpression(context, right);
-  const operator = operatorAt(context, context.draft.next(left.last));
+  if (isPhantom(left, right)) return lowerExpression(context, right);
+  const operator = operatorAfter(context, left);
   if (!BINARY_OPERATORS.has(operator)) return undefined;
   return {
     kind: "binary",
@@ -130,22 +143,14 @@ function lowerBinary(context: Context, span: Span, left: SyntaxNode, right: Synt
 }
 
 function lowerAssignment(context: Context, span: Span, left: SyntaxNode, right: SyntaxNode): Expression {
-  const operator = context.draft.text(context.draft.next(left.last)).slice(0, -1) as ArithmeticOperator | "";
+  const operator = operatorAfter(context, left).slice(0, -1) as ArithmeticOperator | "";
   const target = lowerExpression(context, left);
   const value = lowerExpression(context, right);
   return operator === "" ? { kind: "assign", span, target, value } : { kind: "assign", span, operator, target, value };
 }
 
-const PREFIX_FORMS = new Set(["unary_expression", "pointer_expression", "cast_expression"]);
-
 function lowerUpdate(context: Context, node: SyntaxNode, operand: SyntaxNode): Expression {
   const isPrefix = node.first < operand.first;
-  const inner = operand.children.at(-1);
-  if (!isPrefix && inner && PREFIX_FORMS.has(operand.type)) {
-    // The grammar can read `*p++` as `(*p)++`; a postfix operator binds tighter.
-    const update = { ...node, first: inner.first, children: [inner] };
-    return lowerExpression(context, { ...operand, last: node.last, children: operand.children.with(-1, update) });
-  }
   const operator = context.draft.text(isPrefix ? node.first : node.last) as "++" | "--";
   return { kind: "update", span: spanOf(context, node), operator, isPrefix, target: lowerExpression(context, operand) };
 }
@@ -184,6 +189,7 @@ function lowerItems(context: Context, list: SyntaxNode): List["items"] {
 }
 
 function lowerTypedList(context: Context, span: Span, typeNode: SyntaxNode, list: SyntaxNode): Expression | undefined {
+  if (context.draft.text(typeNode.first) === "{") return { kind: "list", span, items: lowerItems(context, list) };
   const isDescriptor = typeNode.type === "type_descriptor";
   const type = isDescriptor ? lowerTypeDescriptor(context, typeNode) : lowerTypeSpecifier(context, typeNode);
   if (typeNode.type === "primitive_type") return castTo(type, lowerAll(context, list), span);

@@ -15,6 +15,9 @@ export function spellExpressions(draft: Draft, names: Names): void {
     const text = draft.texts[index]!;
     if (draft.spelt[index] === "") continue;
     if (text === "(") spellParentheses(draft, names, index);
+    else if (draft.spelt[index] === "<<<") nameBareLists(draft, index, endOfLaunch(draft, index));
+    else if (text === "throw" && ["?", ":", "(", ","].includes(draft.text(index - 1))) spellThrow(draft, index);
+    else if (text === "template" && draft.text(index + 1) === "<") leaveOutCompoundDefaults(draft, index + 1);
     else if (text === "new") spellNew(draft, index);
     else if (text === "{") spellTable(draft, index);
     else if (ASSEMBLY_WORDS.has(text)) spellAssembly(draft, index);
@@ -38,13 +41,14 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
   const close = draft.partnerOf(open);
   if (close < 0) return;
   const before = draft.text(open - 1);
+  if (before !== "for" && before !== "if") nameBareLists(draft, open, close);
   if (isIdentifier(draft.tokens[open - 1])) {
     if (looksLikeMacro(before)) spellTypesAsArguments(draft, open, close);
     return;
   }
   if (draft.spelt[open + 1] !== "x" || !MAY_FOLLOW_CAST.has(draft.text(close + 1))) return;
   const closesTemplate = before[0] === ">" && draft.partnerOf(open - 1) >= 0;
-  const followsOperator = draft.text(open - 2) === "operator" || draft.text(open - 3) === "operator";
+  const followsOperator = draft.text(draft.previous(draft.previous(open))) === "operator";
   const takesType = draft.spelt[open - 1] === "sizeof" || before === "decltype";
   if (closesTemplate || followsOperator || takesType || draft.spelt[open - 1]?.endsWith(">>>")) return;
 
@@ -55,8 +59,39 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
     end = draft.partnerOf(end) + 1;
   }
   if (end !== close) return;
-  if (name.end < close || !names.isType(draft.text(name.identifier))) draft.spelt[open + 1] = FORCED_VALUE;
+  const isType = names.isType(draft.text(name.identifier)) || precedesCast(draft, close);
+  if (name.end < close || !isType) draft.spelt[open + 1] = FORCED_VALUE;
   else if (close === open + 2) draft.spelt[open + 1] = "int";
+}
+
+/** In `(A)(B) c` both are types. */
+function precedesCast(draft: Draft, close: number): boolean {
+  const operand = draft.text(close + 1) === "(" ? draft.partnerOf(close + 1) + 1 : 0;
+  return operand > 0 && ["x", "1"].includes(draft.spelt[operand] ?? "");
+}
+
+function endOfLaunch(draft: Draft, open: number): number {
+  let close = open;
+  while (close < draft.spelt.length && !draft.spelt[close]!.endsWith(">>>")) close++;
+  return close;
+}
+
+/** The grammar has no bare `{1, 2}` as a default argument or in a launch, but it has `x{1, 2}`. */
+function nameBareLists(draft: Draft, open: number, close: number): void {
+  const isLaunch = draft.text(open) !== "(";
+  for (let index = open + 1; index < close; index = Math.max(index, draft.partnerOf(index)) + 1) {
+    if (draft.spelt[index] !== "{") continue;
+    const before = draft.previous(index);
+    if (isLaunch ? before === open || draft.text(before) === "," : draft.text(before) === "=")
+      draft.spelt[index] = "x {";
+  }
+}
+
+/** The grammar has `throw` only as a statement. Lowering makes any `sizeof` that is not one unknown. */
+function spellThrow(draft: Draft, keyword: number): void {
+  const isAfterLabel =
+    draft.text(keyword - 1) === ":" && draft.texts.lastIndexOf("?", keyword) <= draft.texts.lastIndexOf(";", keyword);
+  if (!isAfterLabel) draft.spelt[keyword] = "sizeof";
 }
 
 /** An unknown macro may take a built-in type where a function would take a value. */
@@ -64,6 +99,21 @@ function spellTypesAsArguments(draft: Draft, open: number, close: number): void 
   for (let index = open + 1; index < close; index = Math.max(index, draft.partnerOf(index)) + 1) {
     const isAlone = ["(", ","].includes(draft.text(index - 1)) && [",", ")"].includes(draft.text(draft.next(index)));
     if (isAlone && draft.spelt[index] === "int") draft.spelt[index] = "x";
+  }
+}
+
+/** The grammar allows only a plain type after `typename T =`. The parameter is read as having no default. */
+function leaveOutCompoundDefaults(draft: Draft, open: number): void {
+  const close = draft.partnerOf(open);
+  let equals = -1;
+  for (let index = open + 1; index <= close; index = Math.max(index, draft.partnerOf(index)) + 1) {
+    const text = draft.text(index);
+    if (text === "=" && [index - 1, index - 2].some((at) => /^(?:typename|class)$/.test(draft.spelt[at] ?? "")))
+      equals = index;
+    if (text !== "," && index < close) continue;
+    const isCompound = QUALIFIERS.has(draft.text(equals + 1)) || /^[*&]+$/.test(draft.text(index - 1));
+    if (equals >= 0 && isCompound) draft.leaveOut(equals, index - 1);
+    equals = -1;
   }
 }
 

@@ -25,7 +25,7 @@ export function spellStatements(draft: Draft, names: Names): Map<number, Region>
       if (draft.isLeftOut(index)) continue;
     }
     const text = draft.text(index);
-    if (text === "{" && draft.spelt[index] === "{") {
+    if (text === "{" && draft.spelt[index] !== "1") {
       outer.push({ region, start });
       regions.set(index, (region = regionOpenedAt(draft, index, start, region)));
       start = draft.next(index);

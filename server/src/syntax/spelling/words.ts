@@ -35,6 +35,7 @@ export function spellWords(draft: Draft): void {
     const { kind, text } = tokens[index]!;
     if (kind === "name") spelt[index] = SPELLINGS.get(text) ?? "x";
     else if (kind !== "punctuator") spelt[index] = "1";
+    else if (text === "~" && !startsDestructor(draft, index)) spelt[index] = "!";
     else if (text === "->*" || text === ".*") spelt[index] = "*";
   }
   for (let index = 0; index < tokens.length; index++) {
@@ -51,6 +52,10 @@ export function spellWords(draft: Draft): void {
   }
 }
 
+function startsDestructor(draft: Draft, tilde: number): boolean {
+  return draft.text(tilde + 2) === "(" && [")", "void"].includes(draft.text(tilde + 3));
+}
+
 function respellInContext(draft: Draft, index: number, text: string): void {
   const before = draft.text(index - 1);
   const after = draft.text(index + 1);
@@ -59,7 +64,26 @@ function respellInContext(draft: Draft, index: number, text: string): void {
     if (TYPE_WORDS.has(earlier)) draft.leaveOut(index);
   } else if (ATTRIBUTES.has(text) || (text === "throw" && after === "(" && endsFunctionHead(draft, index))) {
     draft.hidden.fill(1, index, Math.max(index, after === "(" ? draft.partnerOf(index + 1) : -1) + 1);
-  } else if (isNoise(draft, index, before, after)) draft.leaveOut(index);
+  } else if (text === "operator") spellOperatorName(draft, index);
+  else if (isNoise(draft, index, before, after)) draft.leaveOut(index);
+}
+
+/** The grammar wants `operator[]` without spaces; every operator's name is spelt `operator +`. */
+function spellOperatorName(draft: Draft, keyword: number): void {
+  const symbol = draft.text(keyword + 1);
+  const isAllocator = symbol === "new" || symbol === "delete";
+  if (symbol === "::" || (draft.tokens[keyword + 1]?.kind !== "punctuator" && !isAllocator)) return;
+  const isPair = draft.partnerOf(keyword + 1) === keyword + 2;
+  if (!isPair && /^[(){}[\];]$/.test(symbol)) return;
+  const last =
+    keyword +
+    (isPair
+      ? 2
+      : isAllocator && draft.partnerOf(keyword + 2) === keyword + 3 && draft.text(keyword + 2) === "["
+        ? 3
+        : 1);
+  draft.leaveOut(keyword + 1, last);
+  draft.spelt[last] = "+";
 }
 
 function endsFunctionHead(draft: Draft, index: number): boolean {
