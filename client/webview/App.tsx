@@ -1,6 +1,5 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
 import type { EnvironmentState, Init, RunState, WarpState } from "../src/panel/protocol";
 import type { GpuStatus } from "../src/toolchain/find/types";
 import type { Report } from "../src/toolchain/report/types";
@@ -34,22 +33,18 @@ function Page({ init, run, report, environment, gpuStatus, warp }: PanelState): 
 }
 
 export function App(state: PanelState): JSX.Element {
-  const [error, retry] = useErrorBoundary() as [Error | undefined, () => void];
-  useEffect(retry, [state.report, state.run, state.environment, state.warp]);
-  if (error)
-    return (
-      <Notice
-        tone="fail"
-        title={l10n.t("This page could not be drawn. It will try again with the next result.")}
-        isBoxed
-      >
-        <pre class="detail">{error.message}</pre>
-      </Notice>
-    );
   return (
     <>
       <Textures />
       <Page {...state} />
     </>
+  );
+}
+
+export function Undrawable({ error }: { readonly error: unknown }): JSX.Element {
+  return (
+    <Notice tone="fail" title={l10n.t("This page could not be drawn. It will try again with the next result.")} isBoxed>
+      <pre class="detail">{String(error)}</pre>
+    </Notice>
   );
 }

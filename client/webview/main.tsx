@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { render } from "preact";
 import type { HostMessage } from "../src/panel/protocol";
-import { App, type PanelState } from "./App";
+import { App, Undrawable, type PanelState } from "./App";
 import { send } from "./host";
 import "./styles/index.css";
 
@@ -27,9 +27,21 @@ function receive(message: HostMessage): PanelState {
   }
 }
 
-const root = document.body.appendChild(document.createElement("main"));
+let root = document.body.appendChild(document.createElement("main"));
+
+function draw(): void {
+  try {
+    render(<App {...state} />, root);
+  } catch (error) {
+    // A render that stopped half way leaves a tree that cannot be patched.
+    root.remove();
+    root = document.body.appendChild(document.createElement("main"));
+    render(<Undrawable error={error} />, root);
+  }
+}
+
 window.addEventListener("message", (event: MessageEvent<HostMessage>) => {
   state = { ...state, ...receive(event.data) };
-  render(<App {...state} />, root);
+  draw();
 });
 send({ type: "ready" });

@@ -44,7 +44,11 @@ function Problem({
 export function Verdict({ report }: { readonly report: Report }): JSX.Element {
   const { unavailable, trace, sanitizer } = report;
   const problems = problemsOf(report);
-  const [shown, more] = useCapped(problems, 5);
+  // The headline already tells of a crash, and only lacks its line.
+  const [shown, more] = useCapped(
+    problems.filter(({ kind }) => kind !== "crash"),
+    5,
+  );
   const [tone, title] = headline(report, problems);
   const gaps = trace ? describeGaps(trace) : [];
   if (sanitizer?.isTruncated)
@@ -52,7 +56,9 @@ export function Verdict({ report }: { readonly report: Report }): JSX.Element {
   return (
     <>
       <div role="status">
-        <Notice tone={tone} title={title} isBoxed={tone !== "ok"} />
+        <Notice tone={tone} title={title} isBoxed={tone !== "ok"}>
+          {trace?.crashSite && <SourceLink place={trace.crashSite} />}
+        </Notice>
       </div>
       {shown.length > 0 && (
         <ul class="stack" aria-label={l10n.t("Problems")}>

@@ -125,15 +125,17 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
             {l10n.t("Whole run")}
           </button>
         </div>
-        <span class="muted" title={l10n.t("Time in view")}>
-          {formatDuration(lengthOf(view))}
-        </span>
-        <IconButton
-          icon="minus"
-          label={l10n.t("Zoom out")}
-          onClick={() => setPosition(zoomBy(position, bounds, 0.5))}
-        />
-        <IconButton icon="plus" label={l10n.t("Zoom in")} onClick={() => setPosition(zoomBy(position, bounds, 2))} />
+        <div class="zoom">
+          <span class="muted" title={l10n.t("Time in view")}>
+            {formatDuration(lengthOf(view))}
+          </span>
+          <IconButton
+            icon="minus"
+            label={l10n.t("Zoom out")}
+            onClick={() => setPosition(zoomBy(position, bounds, 0.5))}
+          />
+          <IconButton icon="plus" label={l10n.t("Zoom in")} onClick={() => setPosition(zoomBy(position, bounds, 2))} />
+        </div>
       </div>
       <div
         class="timeline"

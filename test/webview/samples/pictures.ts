@@ -1,0 +1,88 @@
+// Made-up pictures, each with the count that the hardware's rules give for it.
+import type { WarpState } from "../../../client/src/panel/protocol";
+import type { AccessPicture, Lane, LaunchPicture } from "../../../server/src/analysis/summary";
+import type { Scene } from "../harness/panel";
+
+/** `offsetOf` gives a lane's byte offset, or its state if it has none. */
+export function access(
+  offsetOf: (lane: number) => number | Lane["state"],
+  rest: Partial<AccessPicture> = {},
+): AccessPicture {
+  return {
+    kind: "access",
+    kernel: "transpose",
+    text: "in[row * n + col]",
+    array: "in",
+    space: "global",
+    op: "load",
+    bytesPerLane: 4,
+    block: [256, 1, 1],
+    blockOrigin: "program",
+    warp: 0,
+    warpCount: 8,
+    arguments: [{ name: "n", value: 1024, origin: "program" }],
+    lanes: Array.from({ length: 32 }, (_, lane): Lane => {
+      const offset = offsetOf(lane);
+      return typeof offset === "number"
+        ? { thread: [lane, 0, 0], state: "active", offset }
+        : { thread: [lane, 0, 0], state: offset };
+    }),
+    transactions: 4,
+    ideal: 4,
+    ...rest,
+  };
+}
+
+export function launch(rest: Partial<LaunchPicture> = {}): LaunchPicture {
+  return {
+    kind: "launch",
+    kernel: "add",
+    grid: [4, 1, 1],
+    block: [256, 1, 1],
+    data: [1000, null, null],
+    assumptions: [],
+    ...rest,
+  };
+}
+
+export function warpScene(state: Partial<WarpState>): Scene {
+  const source = { file: "/home/user/matrix.cu", line: 12, column: 5 };
+  return { page: "warp", messages: [{ type: "warp", state: { isStale: false, source, ...state } }] };
+}
+
+export const RESOURCES = { kernel: "transpose", arch: "sm_90", registers: 40, sharedBytes: 8192 };
+const TILE = { space: "shared", text: "tile[threadIdx.x][k]", array: "tile", ideal: 1 } as const;
+
+export const WARP_SCENES = {
+  "warp-empty": warpScene({}),
+  "warp-coalesced": warpScene({ picture: access((lane) => lane * 4), resources: RESOURCES }),
+  "warp-strided": warpScene({
+    picture: access((lane) => lane * 4096, {
+      transactions: 32,
+      blockOrigin: "assumed",
+      arguments: [
+        { name: "n", value: 1024, origin: "assumed" },
+        { name: "leadingDimension", value: 4096, origin: "user" },
+      ],
+    }),
+    resources: RESOURCES,
+  }),
+  "warp-partial": warpScene({
+    picture: access((lane) => (lane < 20 ? 12 + lane * 8 : "idle"), { transactions: 6, ideal: 3 }),
+  }),
+  "warp-conflict": warpScene({ picture: access((lane) => lane * 16, { ...TILE, transactions: 4 }) }),
+  "warp-column": warpScene({ picture: access((lane) => lane * 128, { ...TILE, transactions: 32 }) }),
+  "warp-broadcast": warpScene({ picture: access(() => 8, { ...TILE, transactions: 1 }), isStale: true }),
+  "warp-indirect": warpScene({
+    picture: access(() => "unknown", { text: "in[index[i]]", transactions: null, ideal: null }),
+  }),
+  "launch-surplus": warpScene({ picture: launch() }),
+  "launch-image": warpScene({ picture: launch({ grid: [120, 68, 1], block: [16, 16, 1], data: [1913, 1080, null] }) }),
+  "launch-short": warpScene({
+    picture: launch({
+      grid: [3906, 1, 1],
+      data: [1_000_000, null, null],
+      assumptions: [{ name: "n", value: 1_000_000 }],
+    }),
+  }),
+};
