@@ -5,7 +5,7 @@ import { printSpan } from "../syntax/print";
 import type { TranslationUnit } from "../syntax/unit";
 import { descendants } from "../syntax/walk";
 import type { LaunchSite } from "./calls";
-import { contains, tokensIn } from "./tokens";
+import { contains, joinTokens, tokensIn } from "./tokens";
 
 export type Side = "host" | "device" | "both" | "file-scope";
 
@@ -40,7 +40,9 @@ export function matchingKernels(kernels: readonly FunctionDeclaration[], site: L
 }
 
 export function printParameters(unit: TranslationUnit, { parameters, isVariadic }: FunctionDeclaration): string[] {
-  return [...parameters.map(({ span }) => printSpan(unit, span)), ...(isVariadic ? ["..."] : [])];
+  const print = ({ span }: Declaration): string =>
+    unit.isEditable(span) ? joinTokens(tokensIn(unit.locate(span))) : printSpan(unit, span);
+  return [...parameters.map(print), ...(isVariadic ? ["..."] : [])];
 }
 
 export function printKernel(unit: TranslationUnit, kernel: FunctionDeclaration): string {
@@ -56,15 +58,15 @@ export function sideAt(unit: TranslationUnit, offset: number): Side {
     const location = unit.locate(span);
     return isInOwnFile(unit, location) && location.start < offset;
   });
-  const spaces = (declaration ? descendants(declaration) : []).flatMap((node) => {
+  const [outer, ...inner] = (declaration ? descendants(declaration) : []).flatMap((node) => {
     if (node.kind !== "function" || !node.body) return [];
     const { start, end } = unit.locate(node.body.span);
-    return start < offset && (offset < end || (node.isDamaged && !isBalanced(unit, node))) ? [node.space] : [];
+    return start < offset && (offset < end || (node.isDamaged && !isBalanced(unit, node))) ? [node] : [];
   });
-  if (spaces.length === 0) return "file-scope";
+  if (!outer) return "file-scope";
   // A lambda with no qualifier runs where the code round it does.
-  const space = spaces.findLast((each) => each !== "host");
-  return space === undefined ? "host" : space === "host-device" ? "both" : "device";
+  const { space } = inner.findLast(({ span }) => unit.tokens(span).includes("__device__")) ?? outer;
+  return space === "host" ? "host" : space === "host-device" ? "both" : "device";
 }
 
 function isBalanced(unit: TranslationUnit, { span }: FunctionDeclaration): boolean {

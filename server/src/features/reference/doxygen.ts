@@ -22,7 +22,7 @@ function plain(text: string): string {
 }
 
 export function readDocumentation(comment: string): Documentation {
-  const body = comment.replace(/^\/\*[*!]<?|\*\/$/g, "").replace(/^[ \t]*\*/gm, "");
+  const body = comment.replace(/^\/\*[*!]<?|\*\/$/g, "").replace(/^[ \t]*\*|@[{}]|\\xmlonly[^]*?\\endxmlonly/gm, "");
   const parameters = new Map<string, string>();
   const sentences: string[] = [];
   for (const section of body.split(SECTION).map((each) => each.trim())) {
@@ -30,8 +30,13 @@ export function readDocumentation(comment: string): Documentation {
     if (parameter) parameters.set(parameter[1]!, plain(parameter[2]!));
     else if (section && /^(?!\\(?!brief|details|[pc]\s))/.test(section)) sentences.push(plain(section));
   }
-  // The brief line, and the paragraph after it where that is short and stands by itself.
   const [brief = "", details = ""] = sentences.filter(Boolean);
-  const isWhole = details.endsWith(".") && brief.length + details.length <= LONGEST_SUMMARY;
-  return { summary: isWhole ? `${brief.replace(/\.?$/, ".")} ${details}` : brief, parameters };
+  return { summary: summarise(brief, details), parameters };
+}
+
+/** The brief line, with the paragraph after it where that is short and stands by itself. */
+function summarise(brief: string, details: string): string {
+  if (!details.endsWith(".") || brief.length + details.length > LONGEST_SUMMARY) return brief;
+  const restatesBrief = details.split(" ")[0] === brief.split(" ")[0];
+  return restatesBrief ? details : `${brief.replace(/\.?$/, ".")} ${details}`;
 }

@@ -15,7 +15,9 @@ export interface Header {
 /** What marks a declaration as CUDA's, as `__host__` and `__SM_30_INTRINSICS_DECL__` do. */
 const MARK = /^__(?:host|device|device_builtin|cudart_builtin|\w+_DECL|CUDA_(?:HOST)?DEVICE)__$/;
 const DECORATION = /^(?:__\w+__|extern|static|inline|enum|struct|__cdecl|_*[A-Z][A-Z\d_]{3,})$/;
-const INTERNAL = /^(?:__nv|__internal|__cuda|__[a-z]{1,3}Atomic|operator$)|__$/;
+const INTERNAL = /^(?:__nv|__internal|__cuda|__\w+Atomic|_[^_]|operator$)|__$/;
+/** Undocumented device functions with any other name, such as `any` or `dmul`, are relics of early CUDA. */
+const CURRENT = /^(?:__|atomic|clock)/;
 
 interface Scanned {
   readonly header: Header;
@@ -120,6 +122,7 @@ function readFunction(scanned: Scanned, start: number, open: number): ReferenceE
     .replace(/^void$/, "");
   const signatures = [`${joinTokens(returns)} ${name}(${parameters})`];
   const documentation = readDocumentation(commentBefore(scanned, start));
+  if (header.side === "device" && !documentation.summary && !CURRENT.test(name)) return undefined;
   return {
     name,
     kind: "function",
