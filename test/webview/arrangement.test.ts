@@ -1,13 +1,14 @@
 // The geometry behind the drawings, which needs no browser.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { boxesOf } from "../../client/webview/timeline/boxes";
 import { layOut, spotAt } from "../../client/webview/timeline/layout";
 import { nearestIn, tracksOf } from "../../client/webview/timeline/tracks";
 import { formatMoment, lengthOf, pan, ticksOf, zoom } from "../../client/webview/timeline/viewport";
 import { axesOf, coverageOf, shownBlocks } from "../../client/webview/warp/coverage";
 import { bytesUsed, unitsTouched, wordsByBank } from "../../client/webview/warp/memory";
 import { access, launch } from "./samples/pictures";
-import { kernel, MS, pipeline, traceOf, type Event } from "./samples/reports";
+import { kernel, manyLaunches, MS, pipeline, traceOf, type Event } from "./samples/reports";
 
 const SEEDED = { seed: 1, numRuns: 200 };
 
@@ -89,6 +90,28 @@ describe("the timeline", () => {
     const y = layout.strips.at(-1)!.top + 5;
     expect(spotAt(layout, whole, 105, y)).toEqual({ strip: layout.strips.length - 1, position: 1 });
     expect(spotAt(layout, whole, 120, y)).toBeUndefined();
+  });
+
+  it("draws no more boxes than pixels, at any zoom", () => {
+    const trace = manyLaunches(100_000).trace!;
+    const layout = layOut(tracksOf(trace), 500);
+    for (let length = 300 * MS; length > 100_000; length /= 1.5)
+      for (const { strip } of layout.strips) {
+        const boxes = boxesOf(strip, trace, layout, { from: 200 * MS, to: 200 * MS + length });
+        expect(boxes.length).toBeGreaterThan(0);
+        expect(boxes.length).toBeLessThanOrEqual(500);
+      }
+  });
+
+  it("does not lose a long event in a crowd of short ones", () => {
+    const [short, long] = [kernel("short"), kernel("long")];
+    const crowd = Array.from({ length: 1000 }, (_, index): Event => [short, 2, index * 1000, 500]);
+    const trace = traceOf([...crowd, [long, 2, MS, 100 * MS]]);
+    const layout = layOut(tracksOf(trace), 500);
+    expect(boxesOf(layout.strips[0]!.strip, trace, layout, whole)).toEqual([
+      { operation: short, x: 0, width: 1, shade: 0.6 },
+      { operation: long, x: 0.5, width: 49 },
+    ]);
   });
 
   it("zooms about the pointer and never leaves the run", () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { Panel } from "./harness/panel";
 import { press, textOf, usePanel } from "./harness/suite";
-import { FILE, manyLaunches, PLAIN, runScene } from "./samples/reports";
+import { FILE, PLAIN, runScene } from "./samples/reports";
 
 const open = usePanel();
 const inView = (panel: Panel) => textOf(panel, ".zoom");
@@ -70,17 +70,5 @@ describe("the timeline", () => {
     const dark = await painted(panel);
     await panel.setTheme("light");
     await expect.poll(() => painted(panel)).not.toBe(dark);
-  });
-
-  it("paints by the pixel and not by the event", async () => {
-    const panel = await open(runScene(manyLaunches(100_000)));
-    await panel.page.evaluate(`{
-      const { fillRect } = CanvasRenderingContext2D.prototype;
-      window.fills = 0;
-      CanvasRenderingContext2D.prototype.fillRect = function (...box) { fills++; fillRect.apply(this, box); };
-    }`);
-    await panel.page.locator(".timeline").press("-");
-    await expect.poll(() => panel.page.evaluate("fills")).toBeGreaterThan(500);
-    expect(await panel.page.evaluate("fills")).toBeLessThan(5 * 300 * 2);
   });
 });

@@ -21,9 +21,13 @@ export function Totals({ report }: { readonly report: Report }): JSX.Element | u
     <Facts
       layout="tiles"
       facts={[
-        { label: l10n.t("Kernels"), value: time("kernelsNs") },
-        { label: l10n.t("Copies"), value: time("copiesNs") },
-        { label: l10n.t("Whole run"), value: time("wallNs") },
+        {
+          label: l10n.t("Kernels"),
+          value: time("kernelsNs"),
+          hint: l10n.t("Time in which a kernel ran. Kernels that overlap count once."),
+        },
+        { label: l10n.t("Copies"), value: time("copiesNs"), hint: l10n.t("Time in which a copy or a memset ran") },
+        { label: l10n.t("Whole run"), value: time("wallNs"), hint: l10n.t("From the start of the process to its end") },
       ]}
     />
   );

@@ -5,12 +5,9 @@ import type { Operation, Trace } from "../../src/toolchain/report/types";
 import { formatBandwidth, formatBytes, formatDim3, formatDuration } from "../../src/toolchain/report/units";
 import { Facts, Swatch, type Fact } from "../ui/Figures";
 import { SourceLink } from "../ui/SourceLink";
-import { lookOf } from "./paint";
+import { lookOf } from "./boxes";
+import { operationOf } from "./tracks";
 import { formatMoment } from "./viewport";
-
-export function operationOf({ operations, events }: Trace, event: number): Operation {
-  return operations[events.operation[event]!]!;
-}
 
 function particulars(operation: Operation, durationNs: number): Fact[] {
   switch (operation.kind) {

@@ -9,12 +9,13 @@ import { useWidth } from "../ui/Drawing";
 import { Legend, percentWidth } from "../ui/Figures";
 import { openSource } from "../ui/SourceLink";
 import { useCapped } from "../ui/useCapped";
-import { EventCard, operationOf } from "./EventCard";
+import { lookOf, type Look } from "./boxes";
+import { EventCard } from "./EventCard";
 import { afterKey, zoomBy, type Position } from "./keys";
 import { eventAt, layOut, momentAt, nsPerPixel, spotAt, STRIP_HEIGHT, type Spot } from "./layout";
-import { lookOf, paintTimeline, type Look } from "./paint";
+import { paintTimeline } from "./paint";
 import { usePalette } from "./palette";
-import { gpuSpan, tracksOf, wholeSpan } from "./tracks";
+import { gpuSpan, operationOf, tracksOf, wholeSpan } from "./tracks";
 import { frame, lengthOf, pan, zoom, type Span } from "./viewport";
 
 const FIRST_TRACKS = 16;

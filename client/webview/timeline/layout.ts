@@ -51,6 +51,12 @@ export function momentAt(layout: Layout, view: Span, x: number): number {
   return view.from + Math.max(x - layout.left, 0) * nsPerPixel(layout, view);
 }
 
+/** Kept within the canvas, since a deep zoom puts the far end of a long event millions of pixels away. */
+export function xAt(layout: Layout, view: Span, ns: number): number {
+  const x = layout.left + (ns - view.from) / nsPerPixel(layout, view);
+  return Math.min(Math.max(x, layout.left), layout.width);
+}
+
 /** The event under a point, or a few pixels from it: most are too thin to hit exactly. */
 export function spotAt(layout: Layout, view: Span, x: number, y: number): Spot | undefined {
   const strip = layout.strips.findIndex(({ top }) => y >= top && y < top + STRIP_HEIGHT);

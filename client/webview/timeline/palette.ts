@@ -5,9 +5,18 @@ const COLOURS = ["kernel", "copy", "memset", "wait", "call", "range", "text", "m
 
 export type Palette = Readonly<Record<(typeof COLOURS)[number] | "font", string>>;
 
+/** A canvas would work out a `color-mix()` again for every box that it fills. */
+function plainColour(colour: string): string {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  if (!pen) return colour;
+  pen.fillStyle = colour;
+  pen.fillRect(0, 0, 1, 1);
+  return `#${Array.from(pen.getImageData(0, 0, 1, 1).data, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
 function readPalette(): Palette {
   const style = getComputedStyle(document.body);
-  const colours = Object.fromEntries(COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`)]));
+  const colours = Object.fromEntries(COLOURS.map((name) => [name, plainColour(style.getPropertyValue(`--${name}`))]));
   return { ...colours, font: `11px ${style.fontFamily}` } as Palette;
 }
 

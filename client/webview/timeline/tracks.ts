@@ -1,7 +1,7 @@
 // The trace's events, arranged so that drawing and pointing cost by the pixel and not by the event.
 import { coverage, isGpuWork } from "../../src/toolchain/report/breakdown";
 import { rowLabel } from "../../src/toolchain/report/labels";
-import type { Trace } from "../../src/toolchain/report/types";
+import type { Operation, Trace } from "../../src/toolchain/report/types";
 import type { Span } from "./viewport";
 
 /** Events that follow one another, in order of start. */
@@ -60,6 +60,10 @@ export function nearestIn({ starts, reach }: Strip, ns: number): { position: num
   const toNext = next < starts.length ? Math.max(starts[next]! - ns, 0) : Infinity;
   const toPrevious = next > 0 ? ns - reach[next - 1]! : Infinity;
   return toNext <= toPrevious ? { position: next, distanceNs: toNext } : { position: next - 1, distanceNs: toPrevious };
+}
+
+export function operationOf({ operations, events }: Trace, event: number): Operation {
+  return operations[events.operation[event]!]!;
 }
 
 export function spanOf({ events }: Trace, event: number): Span {

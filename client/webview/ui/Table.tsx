@@ -32,10 +32,11 @@ export function Table<Row>({ label, columns: allColumns, rows }: TableProps<Row>
   const [shown, more] = useCapped(rows, FIRST_ROWS);
   const columns = allColumns.filter(({ cell }) => shown.some((row) => isFilled(cell(row))));
   const [frame, width] = useWidth<HTMLDivElement>();
+  const isCramped = width < (columns.length + 0.5) * LEAST_PIXELS_A_COLUMN;
   return (
-    <div class="stack" ref={frame}>
+    <div class={isCramped ? "stack" : "stack scrolls"} ref={frame}>
       <table
-        class={width < (columns.length + 0.5) * LEAST_PIXELS_A_COLUMN ? "table as-cards" : "table"}
+        class={isCramped ? "table as-cards" : "table"}
         style={{ maxWidth: `${columns.length * MOST_PIXELS_A_COLUMN}px` }}
         aria-label={label}
       >

@@ -94,10 +94,15 @@ function drawRequest(picture: AccessPicture, view: LaneView): JSX.Element {
   );
 }
 
-function memoryCaption({ space, array }: AccessPicture): string {
+function memoryCaption(picture: AccessPicture): string {
+  const { space, array } = picture;
   if (space === "shared") return l10n.t("The 32 banks, and the words of '{0}' asked of each", array);
-  if (space === "global") return l10n.t("32-byte sectors of '{0}', by byte offset", array);
-  return l10n.t("Addresses in '{0}', by byte offset", array);
+  if (space !== "global") return l10n.t("Addresses in '{0}', by byte offset", array);
+  const sectors = unitsTouched(picture, SECTOR_BYTES);
+  const areAdjacent = sectors.every(({ index }, at) => index === sectors[0]!.index + at);
+  return areAdjacent
+    ? l10n.t("32-byte sectors of '{0}', by byte offset", array)
+    : l10n.t("32-byte sectors of '{0}', by byte offset, without the gaps between them", array);
 }
 
 function RequestLegend({ picture }: { readonly picture: AccessPicture }): JSX.Element {

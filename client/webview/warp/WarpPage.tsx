@@ -33,6 +33,7 @@ function Heading({ picture, source, isStale }: WarpState & { readonly picture: P
             {l10n.t("Prediction")}
           </span>
         )}
+        {assumedValues(picture).length > 0 && <span class="tag assumed">{l10n.t("Assumed values")}</span>}
         <span>{isAccess ? accessTitle(picture) : l10n.t("Launch")}</span>
         {isAccess && <span>{l10n.t("{0} B a lane", picture.bytesPerLane)}</span>}
       </div>

@@ -1,0 +1,55 @@
+// What there is to see of a strip: never more boxes than it has pixels, however many events it has.
+import type { Operation, Trace } from "../../src/toolchain/report/types";
+import { momentAt, nsPerPixel, xAt, type Layout } from "./layout";
+import { firstAbove, operationOf, type Strip } from "./tracks";
+import type { Span } from "./viewport";
+
+export type Look = "kernel" | "copy" | "memset" | "wait" | "call" | "range";
+
+export function lookOf(operation: Operation): Look {
+  return operation.kind === "call" && operation.role === "wait" ? "wait" : operation.kind;
+}
+
+export interface Box {
+  readonly operation: Operation;
+  readonly x: number;
+  width: number;
+  /** For a crowd of events too short to tell apart: the busier the darker, so that a sparse row does not look full. */
+  readonly shade?: number;
+}
+
+const SHADES = [0.45, 0.6, 0.8, 1];
+/** An event with this much room on both sides is drawn this wide, however short it is. */
+const LONE_PIXELS = 2;
+
+export function boxesOf({ events, starts, reach, busyBefore }: Strip, trace: Trace, layout: Layout, view: Span): Box[] {
+  const pixelNs = nsPerPixel(layout, view);
+  const busyNs = (from: number, to: number): number => busyBefore[to]! - busyBefore[from]!;
+  const boxes: Box[] = [];
+  for (let at = firstAbove(reach, view.from), next; at < events.length && starts[at]! < view.to; at = next) {
+    next = at + 1;
+    const start = starts[at]!;
+    const operation = operationOf(trace, events[at]!);
+    const x = xAt(layout, view, start);
+    const width = xAt(layout, view, start + busyNs(at, next)) - x;
+    const roomNs = Math.min(start - (reach[at - 1] ?? -Infinity), (starts[next] ?? Infinity) - start);
+    const isLone = roomNs > 2 * LONE_PIXELS * pixelNs;
+    if (isLone || width >= 1) {
+      // A hair's gap tells events that run back to back from one long one.
+      boxes.push({ operation, x, width: width > 4 ? width - 1 : Math.max(width, isLone ? LONE_PIXELS : 1) });
+      continue;
+    }
+
+    const pixel = Math.floor(x);
+    const pixelEnd = momentAt(layout, view, pixel + 1);
+    next = Math.max(firstAbove(reach, pixelEnd), next);
+    // The event that straddles the pixel's end joins the crowd, unless it is long enough to be seen by itself.
+    if (starts[next]! < pixelEnd && busyNs(next, next + 1) < pixelNs) next++;
+    const shade = SHADES[Math.floor((busyNs(at, next) / pixelNs) * SHADES.length)] ?? 1;
+    const last = boxes.at(-1);
+    if (last?.shade === shade && last.x + last.width === pixel && lookOf(last.operation) === lookOf(operation))
+      last.width++;
+    else boxes.push({ operation, x: pixel, width: 1, shade });
+  }
+  return boxes;
+}
