@@ -6,7 +6,7 @@ import { layOut, spotAt } from "../../client/webview/timeline/layout";
 import { nearestIn, tracksOf } from "../../client/webview/timeline/tracks";
 import { formatMoment, lengthOf, pan, ticksOf, zoom } from "../../client/webview/timeline/viewport";
 import { axesOf, coverageOf, shownBlocks } from "../../client/webview/warp/coverage";
-import { bytesUsed, unitsTouched, wordsByBank } from "../../client/webview/warp/memory";
+import { bytesUsed, deepestBank, unitsTouched } from "../../client/webview/warp/memory";
 import { access, launch } from "./samples/pictures";
 import { kernel, manyLaunches, MS, pipeline, traceOf, type Event } from "./samples/reports";
 
@@ -33,7 +33,7 @@ describe("a warp's request", () => {
     ["a padded column", 132, 1],
     ["one word", 0, 1],
   ])("stacks %s in the banks", (_, stride, depth) => {
-    expect(Math.max(...wordsByBank(access((lane) => lane * stride)).map((words) => words.length))).toBe(depth);
+    expect(deepestBank(access((lane) => lane * stride))).toBe(depth);
   });
 });
 

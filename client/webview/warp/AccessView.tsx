@@ -8,7 +8,7 @@ import { Facts, Legend, type Fact } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Banks } from "./Banks";
 import { Lanes, LANES_BOTTOM, type LaneView } from "./Lanes";
-import { bankOf, bytesUsed, SECTOR_BYTES, unitsTouched, WORD_BYTES } from "./memory";
+import { bankOf, bytesUsed, deepestBank, freeDepth, SECTOR_BYTES, unitsTouched, WORD_BYTES } from "./memory";
 import { Sectors } from "./Sectors";
 
 export function accessTitle({ space, op }: AccessPicture): string {
@@ -109,7 +109,7 @@ function RequestLegend({ picture }: { readonly picture: AccessPicture }): JSX.El
   const sectors = picture.space === "global" ? unitsTouched(picture, SECTOR_BYTES) : [];
   const used = bytesUsed(sectors);
   const wasted = sectors.length * SECTOR_BYTES - used;
-  const hasConflict = picture.space === "shared" && (picture.transactions ?? 0) > (picture.ideal ?? Infinity);
+  const hasConflict = picture.space === "shared" && deepestBank(picture) > freeDepth(picture);
   const idle = countLanes(picture, "idle");
   // With some addresses unknown, the lanes that are known give no total.
   const isWhole = countLanes(picture, "unknown") === 0;
@@ -144,6 +144,13 @@ export function AccessView({ picture }: { readonly picture: AccessPicture }): JS
         {hasMemoryDrawing(picture) && <figcaption class="caption">{memoryCaption(picture)}</figcaption>}
       </figure>
       <RequestLegend picture={picture} />
+      {picture.space === "shared" && (picture.transactions ?? 0) > deepestBank(picture) && (
+        <p class="caption">
+          {l10n.t(
+            "There are more wavefronts than words in any bank, because wide and atomic accesses are served in several passes.",
+          )}
+        </p>
+      )}
       <p class="readout">{text}</p>
     </>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { AccessPicture } from "../../../server/src/analysis/summary";
 import { ColumnNumbers, columnX, Lanes, LANES_BOTTOM, Wire, type LaneView } from "./Lanes";
-import { wordsByBank } from "./memory";
+import { deepestBank, freeDepth, wordsByBank } from "./memory";
 
 const TOP = LANES_BOTTOM + 44;
 const TALLEST_STACK = 160;
@@ -9,12 +9,10 @@ const TALLEST_STACK = 160;
 /** Each bank is a column, and the words asked of it queue downward: a conflict is a tall stack. */
 export function Banks({ picture, view }: { readonly picture: AccessPicture; readonly view: LaneView }): JSX.Element {
   const banks = wordsByBank(picture);
-  const depth = Math.max(...banks.map((words) => words.length), 1);
+  const depth = Math.max(deepestBank(picture), 1);
   const rowHeight = Math.min(18, TALLEST_STACK / depth);
   const pitch = view.width / banks.length;
   const bottom = TOP + depth * rowHeight;
-  const { transactions, ideal } = picture;
-  const freeDepth = transactions !== null && ideal !== null && transactions > ideal ? ideal : depth;
 
   return (
     <svg width={view.width} height={bottom + 16}>
@@ -28,7 +26,7 @@ export function Banks({ picture, view }: { readonly picture: AccessPicture; read
                 <Wire key={lane} lane={lane} x={columnX(bank, view.width)} y={TOP} view={view} />
               ))}
               <rect
-                class={`${row < freeDepth ? "used" : "bad"}${touches.some(({ lane }) => lane === view.selected) ? " selected" : ""}`}
+                class={`${row < freeDepth(picture) ? "used" : "bad"}${touches.some(({ lane }) => lane === view.selected) ? " selected" : ""}`}
                 x={bank * pitch + 1}
                 y={TOP + row * rowHeight}
                 width={pitch - 2}

@@ -42,7 +42,7 @@ function Heading({ picture, source, isStale }: WarpState & { readonly picture: P
 }
 
 function assumedValues(picture: Picture): string[] {
-  const text = ({ name, value }: Assumption): string => `${name} = ${value}`;
+  const text = ({ name, value }: Assumption): string => `${name}\u00a0=\u00a0${value}`;
   if (picture.kind === "launch") return picture.assumptions.map(text);
   const values = picture.arguments.filter(({ origin }) => origin === "assumed").map(text);
   return picture.blockOrigin === "assumed" ? [`blockDim = ${formatDim3(picture.block)}`, ...values] : values;

@@ -56,3 +56,12 @@ export function wordsByBank(picture: AccessPicture): Unit[][] {
   for (const word of unitsTouched(picture, WORD_BYTES)) banks[bankOf(word.index)]!.push(word);
   return banks;
 }
+
+export function deepestBank(picture: AccessPicture): number {
+  return Math.max(...wordsByBank(picture).map((words) => words.length));
+}
+
+/** How many words a bank can be asked for at no extra cost: any number, unless the analyser counted a conflict. */
+export function freeDepth({ transactions, ideal }: AccessPicture): number {
+  return transactions !== null && ideal !== null && transactions > ideal ? ideal : Infinity;
+}

@@ -73,6 +73,25 @@ export const WARP_SCENES = {
   "warp-conflict": warpScene({ picture: access((lane) => lane * 16, { ...TILE, transactions: 4 }) }),
   "warp-column": warpScene({ picture: access((lane) => lane * 128, { ...TILE, transactions: 32 }) }),
   "warp-broadcast": warpScene({ picture: access(() => 8, { ...TILE, transactions: 1 }), isStale: true }),
+  "warp-wide": warpScene({
+    picture: access((lane) => (lane % 16) * 16 + (lane >> 4) * 8, {
+      ...TILE,
+      bytesPerLane: 8,
+      transactions: 4,
+      ideal: 2,
+    }),
+  }),
+  "warp-struct": warpScene({
+    picture: access((lane) => (lane < 24 ? lane * 48 - 48 : "absent"), {
+      bytesPerLane: 48,
+      transactions: 36,
+      ideal: 36,
+    }),
+  }),
+  "warp-rows": warpScene({ picture: access((lane) => (lane % 8) * 4 + (lane >> 3) * 4096) }),
+  "warp-constant": warpScene({
+    picture: access((lane) => (lane % 5) * 4, { space: "constant", transactions: 5, ideal: 1 }),
+  }),
   "warp-indirect": warpScene({
     picture: access(() => "unknown", { text: "in[index[i]]", transactions: null, ideal: null }),
   }),
