@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import type { Command } from "commander";
+import { registerBuild } from "./commands/build";
 import { registerOccupancy } from "./commands/occupancy";
 import { runProgram } from "./program";
 
 function addCommands(program: Command): void {
   registerOccupancy(program);
+  registerBuild(program);
 }
 
 void runProgram(process.argv.slice(2), addCommands);

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { runProcess } from "./process";
 import type { Environment, FileStatus, FileSystem, System } from "./system";
 
@@ -35,6 +36,32 @@ async function replace(file: string, fill: (draft: string) => Promise<void>): Pr
   }
 }
 
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+async function lock(file: string, signal?: AbortSignal): Promise<() => Promise<void>> {
+  await makeFolder(path.dirname(file));
+  while (!signal?.aborted) {
+    try {
+      await fs.writeFile(file, String(process.pid), { flag: "wx" });
+      return () => files.remove(file);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+    const holder = Number(await files.readText(file));
+    const ageMs = Date.now() - ((await stat(file))?.modifiedMs ?? Date.now());
+    // An empty file belongs to a process that has not written its id yet, or died before it could.
+    if (holder > 0 ? !isAlive(holder) : ageMs > 5000) await files.remove(file);
+    await delay(100);
+  }
+  return () => Promise.resolve();
+}
+
 const files: FileSystem = {
   stat,
   readBytes: (file) => fs.readFile(file).catch(absent),
@@ -44,6 +71,7 @@ const files: FileSystem = {
   write: (file, content) => replace(file, (draft) => fs.writeFile(draft, content)),
   copy: (from, to) => replace(to, (draft) => fs.copyFile(from, draft)),
   makeFolder,
+  lock,
   async makeUniqueFolder(prefix) {
     await makeFolder(path.dirname(`${prefix}x`));
     return fs.mkdtemp(prefix);

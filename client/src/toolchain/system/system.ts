@@ -39,6 +39,8 @@ export interface FileSystem {
   makeUniqueFolder(prefix: string): Promise<string>;
   /** Removes a file or a whole folder if it can; never throws. */
   remove(path: string): Promise<void>;
+  /** Waits until no living process holds the lock file, takes it, and gives the way to release it. An abort ends the wait. */
+  lock(path: string, signal?: AbortSignal): Promise<() => Promise<void>>;
 }
 
 export interface FileStatus {

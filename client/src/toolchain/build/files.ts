@@ -1,0 +1,133 @@
+// Builds source files with nvcc, through the cache.
+import * as l10n from "@vscode/l10n";
+import { isFile } from "../system/search";
+import type { System } from "../system/system";
+import { entryFolder, lookUp, prune, stampOf, store } from "./cache";
+import { executableSteps, type Plan } from "./commands";
+import { compile, readerFor, workingFolder, type Compilation } from "./compile";
+import type { Journal } from "./journal";
+import type { Outcome, Product } from "./outcome";
+import { readProgram } from "./program";
+import { makeSafeFolder, makeScratchFolder, safeStem } from "./safe-names";
+import { LINK_INPUT, type Settings } from "./settings";
+import { stage } from "./staging";
+import type { Target } from "./target";
+
+interface Stored extends Omit<Outcome, "product"> {
+  readonly product: Product;
+  readonly executableStamp: string;
+}
+
+const ENTRIES_KEPT = 100;
+
+export async function buildFiles(
+  system: System,
+  paths: readonly string[],
+  settings: Settings,
+  target: Target,
+  journal: Journal,
+  rebuild: boolean,
+): Promise<Outcome> {
+  const { path } = system;
+  const entry = entryFolder(system, "builds", safeStem(system, paths[0]!), settings, target, paths);
+  const stored = rebuild ? undefined : await lookUp<Stored>(system, entry);
+  if (stored?.product && (await stampOf(system, stored.product.executable)) === stored.executableStamp)
+    return { ...stored, product: { ...stored.product, cached: true } };
+
+  const startedMs = Date.now();
+  const all = [...new Set([...paths, ...settings.inputs])];
+  const linkInputs = all.filter((each) => LINK_INPUT.test(each));
+  const { reader, units } = await readProgram(
+    system,
+    all.filter((each) => !LINK_INPUT.test(each)),
+    () => readerFor(system, settings, target),
+  );
+  const inCache = await makeSafeFolder(system, path.join(entry, "build-"));
+  const folder = inCache ?? (await makeScratchFolder(system));
+  const plan: Plan = {
+    system,
+    settings,
+    target,
+    reader,
+    units,
+    folder,
+    staging: await stage(system, reader, units, target.compiler, folder),
+  };
+  const built = path.join(
+    folder,
+    safeStem(system, units[0]!.source.path) + (system.platform === "windows" ? ".exe" : ""),
+  );
+  const compilation = await compile(plan, journal, (needs) => executableSteps(plan, needs, linkInputs, built));
+
+  const { output, diagnostics, needs } = compilation;
+  const log = { commands: journal.commands, output, diagnostics, notes: notesFor(plan, compilation, all) };
+  if (!compilation.succeeded || !(await isFile(system, built))) {
+    if (!inCache || journal.signal?.aborted) await system.files.remove(folder);
+    await prune(system, entry, ENTRIES_KEPT);
+    return log;
+  }
+  const executable = inCache ? built : await moveToCache(system, built, entry);
+  const libraryFolders = [...settings.libraryFolders, ...needs.libraryFolders];
+  const product = {
+    executable,
+    cached: false,
+    sources: units.map((unit) => unit.source.path),
+    arch: needs.architectures[0],
+    libraryFolders,
+  };
+  const others = [...linkInputs, ...userLibraries(system, settings)];
+  const value: Stored = { ...log, product, executableStamp: await stampOf(system, executable) };
+  await store(
+    system,
+    entry,
+    { ...plan, dependencyFiles: compilation.dependencyFiles, others, cwd: workingFolder(plan), startedMs },
+    value,
+  );
+  if (executable !== built) await system.files.remove(folder);
+  await prune(system, entry, ENTRIES_KEPT);
+  return { ...log, product };
+}
+
+/** Where the libraries that the user's -L and -l name may be: a rebuilt one must be linked again. */
+function userLibraries(system: System, { flags, libraryFolders }: Settings): string[] {
+  const names = flags.flatMap(
+    (flag, index) => (flags[index - 1] === "-l" ? flag : /^-l(.+)/.exec(flag)?.[1])?.split(",") ?? [],
+  );
+  const files = names.flatMap((name) => [`lib${name}.a`, `lib${name}.so`, `${name}.lib`]);
+  return libraryFolders.flatMap((folder) => files.map((file) => system.path.join(folder, file)));
+}
+
+/** For a cache whose name nvcc cannot take. If it cannot be written either, the executable stays where it is. */
+async function moveToCache(system: System, built: string, entry: string): Promise<string> {
+  const { path } = system;
+  try {
+    const folder = await system.files.makeUniqueFolder(path.join(entry, "build-"));
+    for (const file of new Set([built, built.replace(/\.exe$/, ".pdb")]))
+      if (await isFile(system, file)) await system.files.copy(file, path.join(folder, path.basename(file)));
+    return path.join(folder, path.basename(built));
+  } catch {
+    return built;
+  }
+}
+
+function notesFor(
+  { system, target, reader, units, staging }: Plan,
+  { needs }: Compilation,
+  given: readonly string[],
+): string[] {
+  const added = units.map((unit) => unit.source.path).filter((path) => !given.includes(path));
+  const copied = [...staging.copies.keys()].map((file) => system.path.basename(file.path));
+  return [
+    ...(target.isGuess
+      ? [l10n.t("No GPU could be reached, so this is built for {0} and later.", needs.architectures[0]!)]
+      : []),
+    ...(added.length > 0
+      ? [l10n.t("Built with {0}, which the program needs.", added.map((path) => system.path.basename(path)).join(", "))]
+      : []),
+    ...reader.foundFolders.map((folder) => l10n.t("Found headers in {0}.", folder)),
+    ...(copied.length > 0
+      ? [l10n.t("Compiled a copy of {0}, because nvcc cannot take a name or an encoding as it is.", copied.join(", "))]
+      : []),
+    ...needs.notes,
+  ];
+}

@@ -1,0 +1,96 @@
+import * as l10n from "@vscode/l10n";
+import { findFile, isFolder, isInside } from "../system/search";
+import type { System } from "../system/system";
+import { openCmake } from "./cmake";
+import { createJournal } from "./journal";
+import { openMake } from "./make";
+import { unbuilt, type Outcome, type Unbuilt } from "./outcome";
+import { pickTarget, refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
+import { explainThrown } from "./refusal";
+import { readSettings } from "./settings";
+import { enclosingFolders } from "./sources";
+import { resolveTarget } from "./target";
+import type { BuildOptions, BuildProgress, BuildRequest, Project, ProjectTarget } from "./types";
+
+/** A CMakeLists.txt with no project() is part of one further up. A Makefile counts only if it has to do with CUDA. */
+export async function projectIn(system: System, folder: string): Promise<Project | undefined> {
+  const lists = await system.files.readText(system.path.join(folder, "CMakeLists.txt"));
+  if (/^\uFEFF?\s*project\s*\(/im.test(lists ?? "")) return { kind: "cmake", folder };
+  for (const name of ["GNUmakefile", "makefile", "Makefile"]) {
+    const makefile = await findFile(system, [folder], name);
+    if (makefile)
+      return /nvcc|cuda|\.cu\b/i.test((await system.files.readText(makefile)) ?? "")
+        ? { kind: "make", folder }
+        : undefined;
+  }
+  return undefined;
+}
+
+/** The nearest project at or above `path`, no higher than `stopAt` or the repository's root. */
+export async function findProject(system: System, path: string, stopAt?: string): Promise<Project | undefined> {
+  const absolute = system.path.resolve(system.cwd, path);
+  const start = (await isFolder(system, absolute)) ? absolute : system.path.dirname(absolute);
+  for (const folder of await enclosingFolders(system, start)) {
+    if (stopAt && !isInside(system, stopAt, folder)) break;
+    const project = await projectIn(system, folder);
+    if (project) return project;
+  }
+  return undefined;
+}
+
+async function open(project: Project, context: Omit<ProjectContext, "folder">): Promise<OpenProject> {
+  const { folder } = project;
+  refuseShellCharacters([folder, await context.system.files.realPath(folder)]);
+  return project.kind === "cmake" ? openCmake({ ...context, folder }) : openMake({ ...context, folder });
+}
+
+/** This runs the project's own code: CMake configures it, and make reads its Makefile. */
+export async function listTargets(
+  system: System,
+  project: Project,
+  options: BuildOptions & BuildProgress = {},
+): Promise<{ readonly status: "ok"; readonly targets: readonly ProjectTarget[] } | Unbuilt> {
+  const started = performance.now();
+  try {
+    const settings = readSettings(system, options);
+    const opened = await open(project, {
+      system,
+      settings,
+      target: await resolveTarget(system, options, settings),
+      journal: createJournal(system, options),
+    });
+    return "failure" in opened
+      ? unbuilt(opened.failure, performance.now() - started, options.signal)
+      : { status: "ok", targets: opened.targets };
+  } catch (error) {
+    return {
+      status: "refused",
+      explanation: explainThrown(error),
+      commands: [],
+      diagnostics: [],
+      notes: [],
+      output: "",
+      durationMs: 0,
+    };
+  }
+}
+
+export async function buildProject(
+  project: Project,
+  request: BuildRequest,
+  file: string | undefined,
+  context: Omit<ProjectContext, "folder">,
+): Promise<Outcome> {
+  const opened = await open(project, context);
+  if ("failure" in opened) return opened.failure;
+  const outcome = await opened.build(pickTarget(opened.targets, request.target, file), request.rebuild ?? false);
+  const { flags, includeFolders, defines } = context.settings;
+  const hasOwnFlags = flags.length + includeFolders.length + defines.length > 0;
+  const notes = [
+    ...(hasOwnFlags ? [l10n.t("The project sets its own flags, so those given to Warpwise were not used.")] : []),
+    ...(project.kind === "make" && (request.arch || request.profile === "debug")
+      ? [l10n.t("The Makefile decides the architecture and the debug flags.")]
+      : []),
+  ];
+  return { ...outcome, notes };
+}
