@@ -83,8 +83,13 @@ export async function commonFlags(plan: Plan, needs: Needs): Promise<string[]> {
 }
 
 /** Names one unit's source, and has nvcc list the headers that it reads in `dependencyFile`. */
-export function sourceFlags({ staging }: Plan, { source }: Unit, dependencyFile: string): string[] {
-  const isCudaInDisguise = source.outline.hasCudaSyntax && !/\.cu$/i.test(source.path);
+export function sourceFlags(
+  { staging }: Plan,
+  { source }: Unit,
+  dependencyFile: string,
+  isCuda = source.outline.hasCudaSyntax,
+): string[] {
+  const isCudaInDisguise = isCuda && !/\.cu$/i.test(source.path);
   return [
     ...(isCudaInDisguise ? ["-x", "cu"] : []),
     staging.copies.get(source) ?? source.path,

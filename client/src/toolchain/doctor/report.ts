@@ -8,7 +8,6 @@ export type CheckId =
   | "gpu"
   | "toolkit"
   | "compatibility"
-  | "architecture"
   | "host-compiler"
   | "paths"
   | "cudnn"

@@ -43,7 +43,9 @@ export async function readCompilerLimits(system: System, toolkit: Toolkit): Prom
   const limits = parseHostConfig((header && (await system.files.readText(header))) ?? "");
   const isKnown = isAtLeast(NEWEST_IN_TABLE, toolkit.version);
   const tabled = isKnown ? NEWEST_GCC.find(([least]) => isAtLeast(toolkit.version, least))?.[1] : undefined;
-  return { ...limits, newestGcc: limits.newestGcc ?? tabled };
+  // Visual Studio 17.10 (1940) needs CUDA 12.4, and Visual Studio 2026 (1950) needs 13.2.
+  const tabledMsvc = isAtLeast(toolkit.version, "13.2") ? undefined : isAtLeast(toolkit.version, "12.4") ? 1949 : 1939;
+  return { ...limits, newestGcc: limits.newestGcc ?? tabled, newestMsvc: limits.newestMsvc ?? tabledMsvc };
 }
 
 export type CompilerFit = "supported" | "too-new" | "too-old" | "unknown";

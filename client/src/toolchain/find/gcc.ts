@@ -15,12 +15,16 @@ export function parseCompilerVersion(banner: string): Omit<CompilerIdentity, "pa
   return gcc ? { kind: "gcc", version: gcc } : undefined;
 }
 
-type Answer = { readonly identity?: CompilerIdentity; readonly detail: string };
+type Answer = { readonly identity?: CompilerIdentity; readonly detail: string; readonly hung: boolean };
 
 async function identify(system: System, path: string): Promise<Answer> {
   const answer = await probe(system, path, ["--version"]);
   const version = answer.exitCode === 0 ? parseCompilerVersion(answer.stdout) : undefined;
-  return { identity: version && { ...version, path }, detail: `${path}\n${excerpt(answer.output)}`.trim() };
+  return {
+    identity: version && { ...version, path },
+    detail: `${path}\n${excerpt(answer.output)}`.trim(),
+    hung: answer.outcome === "timed-out",
+  };
 }
 
 async function locate(system: System, name: string): Promise<string | undefined> {
@@ -88,6 +92,7 @@ export async function findGcc(
   const firstUnfit = [byDefault, working[0]].find((compiler) => compiler && !isUsable(compiler, limits));
   return {
     kind: "found",
+    someHung: answers.some(({ hung }) => hung),
     limits,
     compiler: { ...best, env: system.env, nvccFlags: ["-ccbin", best.path], outputEncoding: "utf8" },
     unfitDefault: firstUnfit,

@@ -14,7 +14,7 @@ export interface HostCompiler extends CompilerIdentity {
 export type CompilerProblem =
   "absent" | "chosen-absent" | "unreadable" | "no-cpp-workload" | "32-bit" | "environment-failed" | "no-windows-sdk";
 
-export type CompilerSearch = { readonly limits: CompilerLimits } & (
+export type CompilerSearch = { readonly limits: CompilerLimits; readonly someHung?: boolean } & (
   | {
       readonly kind: "found";
       /** A supported one if there is any, unless the user chose another. */

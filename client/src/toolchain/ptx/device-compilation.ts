@@ -1,0 +1,101 @@
+// Compiles one file's GPU code, through the cache. One compilation serves the figures and both listings.
+import { entryFolder, lookUp, prune, store } from "../build/cache";
+import { commonFlags, sourceFlags, type Plan } from "../build/commands";
+import { compile, readerFor, workingFolder } from "../build/compile";
+import { createJournal } from "../build/journal";
+import { requireSource } from "../build/program";
+import { makeSafeFolder, makeScratchFolder, safeStem } from "../build/safe-names";
+import { readSettings } from "../build/settings";
+import type { Source } from "../build/sources";
+import { stage } from "../build/staging";
+import { resolveTarget, type Target } from "../build/target";
+import type { BuildDiagnostic } from "../build/types";
+import { entriesMatching } from "../system/search";
+import type { System } from "../system/system";
+import type { DeviceCodeRequest } from "./types";
+
+export interface DeviceCode {
+  readonly sourceDigest: string;
+  readonly ptxasReport: string;
+  readonly ptx: string;
+  /** In base 64. Empty when the build was for PTX alone. */
+  readonly cubin: string;
+  /** Pairs of a name in the debug information and the user's file that it stands for. */
+  readonly aliases: readonly (readonly [string, string])[];
+}
+
+export type DeviceCompilation =
+  | { readonly source: Source; readonly target: Target; readonly code: DeviceCode }
+  | { readonly diagnostics: readonly BuildDiagnostic[] };
+
+const ENTRIES_KEPT = 100;
+
+async function readKept(system: System, plan: Plan, ptxasReport: string): Promise<DeviceCode> {
+  const arch = /for 'sm_(\w+)'/.exec(ptxasReport)?.[1];
+  const kept = async (extension: string): Promise<Buffer> => {
+    const files = await entriesMatching(system, plan.folder, new RegExp(`\\.${extension}$`));
+    const file = files.find((each) => each.endsWith(`_${arch}.${extension}`)) ?? files[0];
+    return Buffer.from((file && (await system.files.readBytes(file))) || []);
+  };
+  return {
+    sourceDigest: plan.units[0]!.source.digest,
+    ptxasReport,
+    ptx: (await kept("ptx")).toString(),
+    cubin: (await kept("cubin")).toString("base64"),
+    aliases: [...plan.staging.aliases],
+  };
+}
+
+export async function compileDeviceCode(system: System, request: DeviceCodeRequest): Promise<DeviceCompilation> {
+  const { path } = system;
+  const startedMs = Date.now();
+  const settings = readSettings(system, request);
+  const file = path.resolve(settings.cwd, request.file);
+  const resolved = await resolveTarget(system, request, settings);
+  const target = { ...resolved, architectures: resolved.architectures.slice(0, 1) };
+  const reader = readerFor(
+    system,
+    settings,
+    target,
+    request.text === undefined ? undefined : { path: file, text: request.text },
+  );
+  const source = await requireSource(reader, file);
+  const entry = entryFolder(system, "device-code", safeStem(system, file), settings, target, file);
+  const stored = await lookUp<DeviceCode>(system, entry);
+  if (stored?.sourceDigest === source.digest) return { source, target, code: stored };
+
+  const units = [await reader.unitOf(source)];
+  const folder = (await makeSafeFolder(system, path.join(entry, "build-"))) ?? (await makeScratchFolder(system));
+  try {
+    const plan: Plan = {
+      system,
+      settings,
+      target,
+      reader,
+      units,
+      folder,
+      staging: await stage(system, reader, units, target.compiler, folder),
+    };
+    const dependencyFiles = [path.join(folder, "headers.d")];
+    const { succeeded, output, diagnostics } = await compile(plan, createJournal(system, request), async (needs) => {
+      const input = sourceFlags(plan, units[0]!, dependencyFiles[0]!, true);
+      const outputs = [
+        "-fatbin",
+        "-Xptxas=-v",
+        "--keep",
+        "--keep-dir",
+        folder,
+        "-o",
+        path.join(folder, "device.fatbin"),
+      ];
+      return { steps: [[[...(await commonFlags(plan, needs)), ...input, ...outputs]]], dependencyFiles };
+    });
+    if (!succeeded) return { diagnostics };
+    const code = await readKept(system, plan, output);
+    await store(system, entry, { ...plan, dependencyFiles, others: [], cwd: workingFolder(plan), startedMs }, code);
+    return { source, target, code };
+  } finally {
+    await system.files.remove(folder);
+    await prune(system, entry, ENTRIES_KEPT);
+  }
+}
