@@ -137,7 +137,16 @@ inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* 
 
 inline uint64_t CUPTIAPI cuptiClock() { return clockNs(); }
 
+inline bool turnOn(CUpti_ActivityAttribute attribute) {
+  uint8_t isOn = 1;
+  size_t size = sizeof isOn;
+  return cuptiActivitySetAttribute(attribute, &size, &isOn) == CUPTI_SUCCESS;
+}
+
 inline CUptiResult watchActivities() {
+  turnOn(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER);
+  // By default the GPU writes its times to its own memory, which cannot be read once a kernel has faulted.
+  recorder().submissions.areReportsFaultProof = turnOn(CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED);
   CUptiResult result = cuptiActivityRegisterTimestampCallback(cuptiClock);
   if (result == CUPTI_SUCCESS) result = cuptiActivityRegisterCallbacks(provideBuffer, consumeBuffer);
   for (const CUpti_ActivityKind kind :

@@ -67,7 +67,7 @@ inline void recordFailure(const Function& function, const CUpti_CallbackData& ca
   {
     std::lock_guard<std::mutex> lock(to.mutex);
     if (Failures::isFault(code)) {
-      record.list("suspects", to.submissions.unfinishedKernels());
+      record.list("suspects", to.submissions.unfinishedKernels()).flag("areFinishedKnown", to.submissions.areReportsFaultProof);
     } else if (isOutOfMemory) {
       record.number("requestedBytes", blockOf(function.layout, call.functionParams, false).bytes).list("held", to.allocations.held());
     } else if (function.launchesKernel) {

@@ -28,13 +28,17 @@ std::string environmentVariable(const char* name);
 FILE* createFile(const std::string& path);
 void replaceFile(const std::string& from, const std::string& to);
 uint32_t processId();
+uint64_t processAgeUs();
 Backtrace captureBacktrace();
 FrameInfo describeFrame(uintptr_t returnAddress);
 std::string demangle(const char* symbol);
 void* driverFunction(const char* name);
 void onExit(void (*handler)());
-// `handler` runs inside a signal handler. Its argument is where the program crashed; there is none when it was stopped.
-void onAbruptEnd(void (*handler)(const uintptr_t* returnAddresses, size_t count));
+// Both handlers run inside a signal handler. The program dies when `handler` returns; its argument is where it crashed.
+void onCrash(void (*handler)(const uintptr_t* returnAddresses, size_t count));
+// The program goes on when `handler` returns, until endAsAsked is called.
+void onRequestToStop(void (*handler)());
+void endAsAsked();
 
 }  // namespace warpwise
 

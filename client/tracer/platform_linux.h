@@ -7,6 +7,8 @@
 #include <unwind.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
 
 #define WARPWISE_EXPORT extern "C" __attribute__((visibility("default")))
 #define WARPWISE_NOINLINE __attribute__((noinline))
@@ -23,6 +25,23 @@ inline FILE* createFile(const std::string& path) { return fopen(path.c_str(), "w
 inline void replaceFile(const std::string& from, const std::string& to) { rename(from.c_str(), to.c_str()); }
 
 inline uint32_t processId() { return static_cast<uint32_t>(getpid()); }
+
+// To the clock tick, which is usually 10 ms.
+inline uint64_t processAgeUs() {
+  char status[1024] = "";
+  if (FILE* file = fopen("/proc/self/stat", "re")) {
+    status[fread(status, 1, sizeof status - 1, file)] = '\0';
+    fclose(file);
+  }
+  // The start time is the twentieth field after the program's name, which may itself hold spaces.
+  const char* field = strrchr(status, ')');
+  for (int skipped = 0; field && skipped < 20; skipped++) field = strchr(field + 1, ' ');
+  timespec now;
+  if (!field || clock_gettime(CLOCK_BOOTTIME, &now) != 0) return 0;
+  const uint64_t startedUs = strtoull(field, nullptr, 10) * 1000000 / sysconf(_SC_CLK_TCK);
+  const uint64_t nowUs = now.tv_sec * 1000000ull + now.tv_nsec / 1000;
+  return nowUs > startedUs ? nowUs - startedUs : 0;
+}
 
 // Allocates nothing, so that a signal handler can use it.
 struct Unwinding {
@@ -88,23 +107,40 @@ inline void* driverFunction(const char* name) {
 
 inline void onExit(void (*handler)()) { atexit(handler); }
 
-inline void onAbruptEnd(void (*handler)(const uintptr_t*, size_t)) {
+// A program that handles a signal itself keeps its handler.
+inline void catchSignals(std::initializer_list<int> signals, void (*handler)(int)) {
+  struct sigaction action = {}, current;
+  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  action.sa_handler = handler;
+  for (const int number : signals)
+    if (sigaction(number, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) sigaction(number, &action, nullptr);
+}
+
+inline void onCrash(void (*handler)(const uintptr_t*, size_t)) {
   static void (*savedHandler)(const uintptr_t*, size_t) = handler;
-  struct sigaction action = {};
-  action.sa_flags = SA_ONSTACK;
-  action.sa_handler = [](int number) {
+  catchSignals({SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}, [](int number) {
     Unwinding unwinding;
-    const bool isCrash = number != SIGTERM && number != SIGINT && number != SIGHUP;
-    if (isCrash) _Unwind_Backtrace(Unwinding::step, &unwinding);
+    _Unwind_Backtrace(Unwinding::step, &unwinding);
     savedHandler(unwinding.addresses + unwinding.interrupted, unwinding.count - unwinding.interrupted);
     signal(number, SIG_DFL);
     raise(number);
-  };
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTERM, SIGINT, SIGHUP}) {
-    struct sigaction current;
-    // A program that handles a signal itself keeps its handler.
-    if (sigaction(number, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) sigaction(number, &action, nullptr);
-  }
+  });
+}
+
+inline volatile sig_atomic_t stopSignal = 0;
+
+inline void endAsAsked() {
+  if (!stopSignal) return;
+  signal(stopSignal, SIG_DFL);
+  kill(getpid(), stopSignal);
+}
+
+inline void onRequestToStop(void (*handler)()) {
+  static void (*savedHandler)() = handler;
+  catchSignals({SIGTERM, SIGINT, SIGHUP}, [](int number) {
+    stopSignal = number;
+    savedHandler();
+  });
 }
 
 }  // namespace warpwise

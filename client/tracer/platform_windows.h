@@ -40,6 +40,14 @@ inline void replaceFile(const std::string& from, const std::string& to) {
 
 inline uint32_t processId() { return GetCurrentProcessId(); }
 
+inline uint64_t processAgeUs() {
+  FILETIME created, unused, now;
+  if (!GetProcessTimes(GetCurrentProcess(), &created, &unused, &unused, &unused)) return 0;
+  GetSystemTimeAsFileTime(&now);
+  const auto microseconds = [](FILETIME time) { return (uint64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime) / 10; };
+  return microseconds(now) > microseconds(created) ? microseconds(now) - microseconds(created) : 0;
+}
+
 inline Backtrace captureBacktrace() {
   void* frames[kMaxFrames];
   const USHORT count = CaptureStackBackTrace(0, static_cast<DWORD>(kMaxFrames), frames, nullptr);
@@ -114,7 +122,7 @@ inline void redirectImport(HMODULE module, const char* name, void* replacement) 
 }
 
 inline void (*exitHandler)();
-inline void (*abruptEndHandler)(const uintptr_t*, size_t);
+inline void (*crashHandler)(const uintptr_t*, size_t);
 inline LPTOP_LEVEL_EXCEPTION_FILTER previousFilter;
 
 inline void WINAPI exitAfterHandler(UINT status) {
@@ -132,13 +140,17 @@ inline void onExit(void (*handler)()) {
 
 inline LONG WINAPI onUnhandledException(EXCEPTION_POINTERS* exception) {
   const uintptr_t address = reinterpret_cast<uintptr_t>(exception->ExceptionRecord->ExceptionAddress) + 1;
-  abruptEndHandler(&address, 1);
+  crashHandler(&address, 1);
   return previousFilter ? previousFilter(exception) : EXCEPTION_CONTINUE_SEARCH;
 }
 
-inline void onAbruptEnd(void (*handler)(const uintptr_t*, size_t)) {
-  abruptEndHandler = handler;
+inline void onCrash(void (*handler)(const uintptr_t*, size_t)) {
+  crashHandler = handler;
   previousFilter = SetUnhandledExceptionFilter(onUnhandledException);
 }
+
+// Windows ends a process without asking, so a stopped run keeps what the last periodic save wrote.
+inline void onRequestToStop(void (*)()) {}
+inline void endAsAsked() {}
 
 }  // namespace warpwise

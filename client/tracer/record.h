@@ -17,6 +17,8 @@ class Record {
 
   Record& number(const char* key, uint64_t value) { return field(key, std::to_string(value)); }
 
+  Record& flag(const char* key, bool value) { return field(key, value ? "true" : "false"); }
+
   Record& dim3(const char* key, const Dim3& value) {
     return field(key, '[' + std::to_string(value[0]) + ',' + std::to_string(value[1]) + ',' + std::to_string(value[2]) + ']');
   }

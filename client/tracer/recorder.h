@@ -47,7 +47,9 @@ class Recorder {
     // Processes on different machines of a cluster may share an id.
     path_ = folder + '/' + std::to_string(epochNs) + '-' + std::to_string(process_);
     file_ = createFile(path_ + ".trace");
-    timeline.write(Record("process").number("version", kTraceVersion).number("pid", process_).number("epochUs", epochNs / 1000));
+    Record header("process");
+    header.number("version", kTraceVersion).number("pid", process_);
+    timeline.write(header.number("epochUs", epochNs / 1000).number("ageUs", processAgeUs()));
   }
 
   // False in a forked child too: its copy of the recorder must not write to the parent's files.

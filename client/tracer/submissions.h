@@ -10,6 +10,9 @@ namespace warpwise {
 
 class Submissions {
  public:
+  // Whether CUPTI can still tell, after a fault, which kernels had finished.
+  bool areReportsFaultProof = false;
+
   // `kernel` is null for all but a kernel launch.
   void add(uint32_t correlation, StackId stack, const std::string* kernel) {
     ring_[correlation % kSize] = {correlation, stack, kernel, 0, false};
@@ -49,7 +52,8 @@ class Submissions {
 
   void describeState(std::string& state) const {
     const Submission& last = ring_[unawaited_ % kSize];
-    if (unawaited_ && last.correlation == unawaited_ && last.kernel) state += describe(Record("unawaited"), last).line();
+    if (unawaited_ && last.correlation == unawaited_ && last.kernel)
+      state += describe(Record("unawaited"), last).flag("isFinished", last.isFinished).line();
   }
 
  private:

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A signal handler can take no lock, so it leaves the last save to the saving thread, and waits for it.
+// A signal handler can take no lock, so it leaves the last save to the saving thread.
 enum class Ending { none, claimed, requested, saved };
 std::atomic<Ending> ending{Ending::none};
 uintptr_t crashAddresses[kMaxFrames];
@@ -59,16 +59,26 @@ void saveUntilTheEnd() {
     recorder().save();
   }
   saveAtAbruptEnd();
+  endAsAsked();
 }
 
 void requestLastSave(const uintptr_t* returnAddresses, size_t count) {
-  if (!recorder().isRecording()) return;
   Ending expected = Ending::none;
-  if (ending.compare_exchange_strong(expected, Ending::claimed)) {
-    crashAddressCount = std::copy_n(returnAddresses, count, crashAddresses) - crashAddresses;
-    ending = Ending::requested;
-  }
-  waitFor(800ms, [] { return ending == Ending::saved; });
+  if (!ending.compare_exchange_strong(expected, Ending::claimed)) return;
+  crashAddressCount = std::copy_n(returnAddresses, count, crashAddresses) - crashAddresses;
+  ending = Ending::requested;
+}
+
+void saveBeforeCrash(const uintptr_t* returnAddresses, size_t count) {
+  if (!recorder().isRecording()) return;
+  requestLastSave(returnAddresses, count);
+  waitFor(1000ms, [] { return ending == Ending::saved; });
+}
+
+// Does not wait: the thread that the signal broke into may hold a lock that the save needs.
+void saveBeforeStop() {
+  if (recorder().isRecording() && ending != Ending::saved) requestLastSave(crashAddresses, 0);
+  else endAsAsked();
 }
 
 void saveAtExit() {
@@ -92,7 +102,8 @@ bool startRecording() {
   static const bool hasStarted = [] {
     if (!recorder().isRecording()) return false;
     recorder().save();
-    onAbruptEnd(requestLastSave);
+    onCrash(saveBeforeCrash);
+    onRequestToStop(saveBeforeStop);
     std::thread(saveUntilTheEnd).detach();
     return true;
   }();

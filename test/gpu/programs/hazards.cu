@@ -1,6 +1,6 @@
 // One fault for each of compute-sanitizer's four tools.
 __global__ void reverse(int* data) {
-  __shared__ int tile[64];
+  __shared__ volatile int tile[64];
   tile[threadIdx.x] = threadIdx.x;             // race-write
   data[threadIdx.x] = tile[63 - threadIdx.x];  // race-read
 }
@@ -24,8 +24,8 @@ int main() {
   cudaMalloc(&unset, 64 * sizeof(int));
   reverse<<<1, 64>>>(data);
   copyUnset<<<1, 64>>>(unset, data);
-  wrongMask<<<1, 32>>>(data);
   overrun<<<1, 66>>>(data);  // overrun-launch
+  wrongMask<<<1, 32>>>(data);
   cudaDeviceSynchronize();
   cudaFree(data);
   cudaFree(unset);

@@ -61,7 +61,11 @@ function kernelMeasurements({ benchmark, trace, profile }: Report): Map<string, 
 }
 
 /** The three totals of one run, as a benchmark keeps them for each repeat. */
-export function totalsOf({ trace, wallNs }: Report): { wallNs: number; kernelsNs: number; copiesNs: number } {
+export function totalsOf({ trace, wallNs }: Pick<Report, "trace" | "wallNs">): {
+  wallNs: number;
+  kernelsNs: number;
+  copiesNs: number;
+} {
   const kernelsNs = trace ? busyNs(trace, isKernel) : 0;
   return { wallNs, kernelsNs, copiesNs: trace ? busyNs(trace, (op) => isGpuWork(op) && !isKernel(op)) : 0 };
 }

@@ -1,4 +1,8 @@
-import type { BaselineChoice, RunMode, SanitizerTool } from "../report/types";
+import type { Readable } from "node:stream";
+import type { BuildRequest, BuildResult, BuiltProgram } from "../build/types";
+import type { Explanation, ToolchainChoice } from "../find/types";
+import type { BaselineChoice, Report, RunMode, SanitizerTool } from "../report/types";
+import type { ProcessRequest, ProcessResult } from "../system/system";
 
 /** The part of the analyser's KernelSummary that a profile sets beside its measurement. */
 export interface PredictedKernel {
@@ -39,15 +43,45 @@ export type Console =
   | {
       readonly kind: "streamed";
       /** Whole lines as the user enters them; its end is the end of the program's input. */
-      readonly input?: NodeJS.ReadableStream;
+      readonly input?: Readable;
       /** Text as the program writes it, with its own line ends. */
       readonly onOutput: (text: string, stream: "stdout" | "stderr") => void;
+    }
+  | {
+      readonly kind: "terminal";
+      /** Starts the program in a terminal of the caller's. `startedAtMs` is since the epoch, if it is known exactly. */
+      readonly launch: (request: ProcessRequest) => Promise<ProcessResult & { readonly startedAtMs?: number }>;
     };
 
 export type RunProgress =
   | { readonly kind: "building" }
-  | { readonly kind: "built"; readonly commandLine: string; readonly wasCached: boolean }
+  | { readonly kind: "built"; readonly build: BuiltProgram }
   | { readonly kind: "preparing-tracer" }
   /** Once for each start of the program. Only the first shows its output. */
   | { readonly kind: "running"; readonly step: number; readonly steps: number; readonly tool?: SanitizerTool }
   | { readonly kind: "timing-baseline" };
+
+export type RunTarget =
+  | { readonly kind: "source"; readonly build: BuildRequest }
+  | { readonly kind: "executable"; readonly path: string; readonly choice?: ToolchainChoice };
+
+export interface RunRequest extends RunOptions {
+  readonly target: RunTarget;
+  /** The folder that holds client/tracer. */
+  readonly packageRoot: string;
+  readonly console: Console;
+  /** Ends the build, or the program's whole process tree. What was recorded until then is kept. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: RunProgress) => void;
+}
+
+export type RunResult =
+  | { readonly status: "not-built"; readonly build: BuildResult }
+  | {
+      readonly status: "not-started";
+      /** `request` is a path or an option that cannot be used. */
+      readonly blame: "no-gpu" | "request";
+      readonly explanation: Explanation;
+      readonly build?: BuiltProgram;
+    }
+  | { readonly status: "ran"; readonly report: Report; readonly build?: BuiltProgram };

@@ -1,0 +1,24 @@
+// The two ends of a build on the command line: its request, and its result in words.
+import { buildAsText, explanationAsText } from "../../client/src/toolchain/build/text";
+import type { BuildRequest, BuildResult } from "../../client/src/toolchain/build/types";
+import type { System } from "../../client/src/toolchain/system/system";
+import type { BuildFlags } from "../build-options";
+
+export function buildRequestOf(files: readonly string[], flags: BuildFlags, signal: AbortSignal): BuildRequest {
+  const { toolkit, hostCompiler, gpu, arch, target, rebuild, output } = flags;
+  return {
+    ...{ files, toolkit, hostCompiler, gpu, arch, target, rebuild, output, signal },
+    profile: flags.debug ? "debug" : "release",
+    includeFolders: flags.include,
+    defines: flags.define,
+    flags: flags.flag,
+    onCommand: (command) => process.stderr.write(`$ ${command}\n`),
+  };
+}
+
+/** Reports to standard error. A failed build sets exit status 1; one that could not be tried throws. */
+export function printBuild(system: System, result: BuildResult, files: readonly string[]): void {
+  if (result.status === "refused") throw new Error(explanationAsText(result.explanation));
+  process.stderr.write(buildAsText(system, result, files));
+  if (result.status !== "built") process.exitCode = 1;
+}

@@ -1,0 +1,116 @@
+// `warpwise run`, from flags to output and exit status.
+import * as l10n from "@vscode/l10n";
+import { HEADER_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/companions";
+import { explanationAsText } from "../../client/src/toolchain/build/text";
+import { problemsOf } from "../../client/src/toolchain/report/problems";
+import type { Report } from "../../client/src/toolchain/report/types";
+import { historyFolder, openHistory } from "../../client/src/toolchain/run/history";
+import type { RunProgress, RunTarget } from "../../client/src/toolchain/run/options";
+import { readReportFile, writeReportFile } from "../../client/src/toolchain/run/report-file";
+import { runProgram } from "../../client/src/toolchain/run/run";
+import { hasSucceeded } from "../../client/src/toolchain/run/start";
+import { nodeSystem } from "../../client/src/toolchain/system/node";
+import { isFolder } from "../../client/src/toolchain/system/search";
+import type { System } from "../../client/src/toolchain/system/system";
+import { interruptSignal } from "../build-options";
+import type { RunFlags } from "../commands/run";
+import { packageRoot } from "../package";
+import { coloursFor } from "../terminal";
+import { buildRequestOf, printBuild } from "./build";
+import { runOptionsOf } from "./options";
+import { checkOutputs, saveChromeTrace } from "./saved";
+import { reportAsText } from "./text";
+
+const PROJECT_FILE = /(^|[\\/])(CMakeLists\.txt|(GNU)?makefile)$/i;
+
+function say(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+/** commander hands over what follows `--` as further operands. */
+function splitOperands(operands: readonly string[]): { files: string[]; args: string[] } {
+  const dashes = process.argv.indexOf("--");
+  const count = operands.length - (dashes < 0 ? 0 : process.argv.length - dashes - 1);
+  // In `run -- -odd-name.cu`, the dashes only end the flags.
+  const first = Math.max(1, count);
+  return { files: operands.slice(0, first), args: operands.slice(first) };
+}
+
+async function targetOf(
+  system: System,
+  files: readonly string[],
+  flags: RunFlags,
+  signal: AbortSignal,
+): Promise<RunTarget> {
+  const [first = "", extra] = files;
+  const isSource = [SOURCE_FILE, HEADER_FILE, PROJECT_FILE].some((kind) => kind.test(first));
+  if (isSource || (await isFolder(system, first)))
+    return { kind: "source", build: buildRequestOf(files, flags, signal) };
+  if (extra !== undefined)
+    throw new Error(l10n.t("Put the program's arguments after --, as in: warpwise run {0} -- {1}", first, extra));
+  return { kind: "executable", path: first, choice: flags };
+}
+
+function showProgress(progress: RunProgress): void {
+  if (progress.kind === "preparing-tracer") say(l10n.t("Compiling the tracer, once for this toolkit…"));
+  else if (progress.kind === "timing-baseline") say(l10n.t("Timing the CPU baseline…"));
+  else if (progress.kind === "running" && progress.tool) say(l10n.t("Checking with {0}…", progress.tool));
+  else if (progress.kind === "running" && progress.step === 2)
+    say(l10n.t("Repeating the run, {0} times in all…", progress.steps));
+}
+
+/** Keeps the run, and gives the one to compare it with. */
+async function remember(system: System, report: Report, flags: RunFlags): Promise<Report | undefined> {
+  const history = openHistory(historyFolder(system));
+  try {
+    if (flags.unpin) await history.pin(report.program.path, undefined);
+    if (!flags.history) return undefined;
+    const reference = await history.reference(report);
+    await history.add(report);
+    if (flags.pin) await history.pin(report.program.path, report.id);
+    return reference;
+  } catch (error) {
+    say(l10n.t("This run could not be added to the history: {0}", (error as Error).message));
+    return undefined;
+  }
+}
+
+function exitStatusOf(report: Report): number {
+  const { mode, unavailable, outcome } = report;
+  const isUndone = (mode === "sanitize" || mode === "profile") && unavailable && unavailable.cause !== "no-kernels";
+  if (isUndone && outcome.kind === "exited") return 2;
+  return hasSucceeded(outcome) && problemsOf(report).length === 0 ? 0 : 1;
+}
+
+export async function run(operands: readonly string[], flags: RunFlags): Promise<void> {
+  const system = nodeSystem();
+  const signal = interruptSignal();
+  const { files, args } = splitOperands(operands);
+  const options = runOptionsOf(flags, args);
+  checkOutputs([flags.report, flags.chromeTrace], files);
+  const chosen = flags.compare === undefined ? undefined : await readReportFile(flags.compare);
+  const target = await targetOf(system, files, flags, signal);
+
+  const result = await runProgram(system, {
+    ...options,
+    ...{ target, packageRoot, signal },
+    console: { kind: "inherited" },
+    onProgress: (progress) =>
+      progress.kind === "built" ? printBuild(system, progress.build, files) : showProgress(progress),
+  });
+  if (result.status === "not-built") return void printBuild(system, result.build, files);
+  if (result.status === "not-started") {
+    if (result.blame === "request") throw new Error(explanationAsText(result.explanation));
+    say(explanationAsText(result.explanation));
+    process.exitCode = 1;
+    return;
+  }
+
+  const { report } = result;
+  const previous = await remember(system, report, flags);
+  say("");
+  process.stderr.write(reportAsText(report, chosen ?? previous, coloursFor(process.stderr)));
+  process.exitCode = exitStatusOf(report);
+  if (flags.report) await writeReportFile(flags.report, report);
+  if (flags.chromeTrace) await saveChromeTrace(flags.chromeTrace, report);
+}

@@ -1,0 +1,44 @@
+// The `profile` mode: the program runs under Nsight Compute, which reads the GPU's counters.
+import type { Unavailable } from "../report/types";
+import { METRICS, parseProfilerCsv } from "./profiler-csv";
+import { createStarter, type Job } from "./start";
+import { findTool, runWithoutTool } from "./tools";
+import type { Measured } from "./traced";
+
+/** ncu replays each measured launch several times, and takes a good part of a second over it. */
+const LAUNCHES_OF_A_KERNEL = 3;
+const MOST_LAUNCHES = 300;
+
+function whyNoProfile(log: string): Unavailable {
+  if (log.includes("ERR_NVGPUCTRPERM")) return { cause: "no-counter-rights" };
+  const detail = [...log.matchAll(/^==ERROR== (.+)$/gm)]
+    .map(([, line]) => line!.trim())
+    .slice(0, 5)
+    .join("\n");
+  return !detail && log.includes("No kernels were profiled")
+    ? { cause: "no-kernels" }
+    : { cause: "profiler-failed", detail };
+}
+
+export async function runProfiled(job: Job): Promise<Measured> {
+  const { system, request } = job;
+  const ncu = await findTool(job, "ncu");
+  if (!ncu) return runWithoutTool(job, "no-profiler");
+
+  const logFile = system.path.join(job.folder, "profile.csv");
+  const invocations = Array.from({ length: LAUNCHES_OF_A_KERNEL }, (_, index) => index + 1).join("|");
+  const tool = [
+    ...[ncu, "--csv", "--page", "raw", "--print-units", "base", "--log-file", logFile.replaceAll("%", "%%")],
+    // By default ncu holds the GPU at its base clock, and its times would disagree with a traced run's.
+    ...["--clock-control", "none", "--metrics", METRICS.join(",")],
+    ...["--kernel-id", `:::${invocations}`, "--launch-count", String(MOST_LAUNCHES)],
+  ];
+  request.onProgress?.({ kind: "running", step: 1, steps: 1 });
+  const { outcome, wallNs } = await createStarter(job, false)({ tool });
+
+  const log = (await system.files.readText(logFile)) ?? "";
+  const kernels = parseProfilerCsv(log, request.predictions);
+  if (kernels.length === 0) return { outcome, wallNs, unavailable: whyNoProfile(log) };
+  const isLimited = kernels.some(({ launches }) => launches >= LAUNCHES_OF_A_KERNEL);
+  return { outcome, wallNs, profile: { kernels, launchLimit: isLimited ? LAUNCHES_OF_A_KERNEL : undefined } };
+}

@@ -1,0 +1,92 @@
+// Build, run, report: the one path that the editor and the command line both take.
+import { randomBytes } from "node:crypto";
+import { decode } from "../../../../server/src/source/decode";
+import { build } from "../build/build";
+import type { BuildRequest, BuiltProgram } from "../build/types";
+import { fingerprint } from "../report/fingerprint";
+import { REPORT_FORMAT, REPORT_VERSION, type Program } from "../report/types";
+import type { System } from "../system/system";
+import { runWithBaseline } from "./baseline";
+import type { RunRequest, RunResult } from "./options";
+import { checkRequest, choiceOf, hasLauncher, missingGpu, prepareJob, programPath } from "./prepare";
+import { runProfiled } from "./profile";
+import { runSanitized } from "./sanitize";
+import { NotStarted, type Job } from "./start";
+import { runTraced, whereProgramSees, type Measured } from "./traced";
+
+function buildRequestOf(request: RunRequest): BuildRequest | undefined {
+  if (request.target.kind !== "source") return undefined;
+  // Behind a launcher, the chosen GPU is on another machine.
+  const gpu = hasLauncher(request) ? undefined : choiceOf(request).gpu;
+  return { ...request.target.build, gpu, signal: request.signal ?? request.target.build.signal };
+}
+
+async function fingerprints(system: System, files: readonly string[]): Promise<Program["sources"]> {
+  const read = async (file: string): Promise<Program["sources"]> => {
+    try {
+      const bytes = await system.files.readBytes(file);
+      return bytes ? [{ file, fingerprint: fingerprint(decode(bytes).text) }] : [];
+    } catch {
+      return [];
+    }
+  };
+  return (await Promise.all(files.map(read))).flat();
+}
+
+async function measure(job: Job, source: BuildRequest | undefined): Promise<Measured> {
+  const { mode, baseline, traceFolder } = job.request;
+  // A project's executable stays where it is: it may look for files beside itself.
+  const place = async (placed: Job): Promise<Job> =>
+    source && !source.project && traceFolder
+      ? { ...placed, executable: await whereProgramSees(placed, placed.executable) }
+      : placed;
+  if (mode === "sanitize") return runSanitized(await place(job));
+  if (mode === "profile") return runProfiled(await place(job));
+  return baseline ? runWithBaseline(job, baseline, source, place) : runTraced(await place(job));
+}
+
+async function runBuilt(
+  system: System,
+  request: RunRequest,
+  source?: BuildRequest,
+  built?: BuiltProgram,
+): Promise<RunResult> {
+  const explanation = await missingGpu(system, request, built);
+  if (explanation) return { status: "not-started", blame: "no-gpu", explanation, build: built };
+  const createdAt = new Date().toISOString();
+  const sources = await fingerprints(system, built?.sources ?? []);
+  const job = await prepareJob(system, request, built);
+  const measured = await measure(job, source).finally(() => system.files.remove(job.folder));
+  return {
+    status: "ran",
+    build: built,
+    report: {
+      format: REPORT_FORMAT,
+      version: REPORT_VERSION,
+      id: `${createdAt.replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`,
+      createdAt,
+      mode: request.mode ?? "trace",
+      program: { path: programPath(system, request), args: request.args ?? [], sources },
+      ...measured,
+    },
+  };
+}
+
+export async function runProgram(system: System, request: RunRequest): Promise<RunResult> {
+  let built: BuiltProgram | undefined;
+  try {
+    await checkRequest(system, request);
+    const source = buildRequestOf(request);
+    if (source) {
+      request.onProgress?.({ kind: "building" });
+      const result = await build(system, source);
+      if (result.status !== "built") return { status: "not-built", build: result };
+      built = result;
+      request.onProgress?.({ kind: "built", build: built });
+    }
+    return await runBuilt(system, request, source, built);
+  } catch (error) {
+    if (!(error instanceof NotStarted)) throw error;
+    return { status: "not-started", blame: "request", explanation: error.explanation, build: built };
+  }
+}

@@ -1,0 +1,63 @@
+// The `sanitize` mode: the program runs once under each of compute-sanitizer's tools.
+import { SANITIZER_TOOLS, type SanitizerFinding, type SanitizerTool } from "../report/types";
+import type { Ending } from "../trace/collect";
+import { sourceFilterOf } from "../trace/symbols";
+import { parseSanitizerXml } from "./sanitizer-xml";
+import { createStarter, wasStopped, type Job } from "./start";
+import { findTool, runWithoutTool } from "./tools";
+import type { Measured } from "./traced";
+
+/** Each faulty thread makes a record, so the default of 100 would be used up by the first bad line. */
+const MOST_RECORDS = 2000;
+const TOOL_FAILURE =
+  /^========= (?:Error|Internal Sanitizer Error): (?!process didn't terminate|Target application terminated before)(.+)$/m;
+
+function toolArguments(tool: SanitizerTool, isFirst: boolean, saved: string, log: string): string[] {
+  // The sanitizer reads % in a file name as the start of a pattern.
+  const literal = (path: string): string => path.replaceAll("%", "%%");
+  return [
+    ...["--tool", tool, "--xml", "--save", literal(saved), "--log-file", literal(log)],
+    ...["--print-limit", String(MOST_RECORDS), "--require-cuda-init", "no"],
+    // A program may compute or wait for input as long as it likes before it starts CUDA.
+    ...["--launch-timeout", "0"],
+    ...["--report-api-errors", isFirst ? "explicit" : "no"],
+    // Later kernels are checked too.
+    ...(tool === "memcheck" ? ["--destroy-on-device-error", "kernel"] : []),
+  ];
+}
+
+export async function runSanitized(job: Job): Promise<Measured> {
+  const { system, request } = job;
+  const sanitizer = await findTool(job, "compute-sanitizer");
+  if (!sanitizer) return runWithoutTool(job, "no-sanitizer");
+  const chosen = SANITIZER_TOOLS.filter(
+    (tool) => !request.sanitizerTools?.length || request.sanitizerTools.includes(tool),
+  );
+  const start = createStarter(job, chosen.length > 1);
+
+  const tools: SanitizerTool[] = [];
+  const findings: SanitizerFinding[] = [];
+  let isTruncated = false;
+  let ending: Ending | undefined;
+  for (const [index, tool] of chosen.entries()) {
+    const [saved, log] = [system.path.join(job.folder, `${tool}.xml`), system.path.join(job.folder, `${tool}.log`)];
+    request.onProgress?.({ kind: "running", step: index + 1, steps: chosen.length, tool });
+    const ended = await start({ tool: [sanitizer, ...toolArguments(tool, index === 0, saved, log)] });
+    ending = { ...(ending ?? ended), ...(wasStopped(ended.outcome) && { outcome: ended.outcome }) };
+
+    const [xml, logged] = await Promise.all([system.files.readText(saved), system.files.readText(log)]);
+    const parsed = parseSanitizerXml(xml ?? "", tool, sourceFilterOf(system, job.toolkit));
+    findings.push(...parsed.findings);
+    isTruncated ||= parsed.records >= MOST_RECORDS;
+    if (wasStopped(ended.outcome)) break;
+    const failure = TOOL_FAILURE.exec(logged ?? "")?.[1];
+    // Silence from a tool that did not work must not pass for a clean result.
+    if (failure || !logged?.includes("SUMMARY")) {
+      const sanitized = tools.length > 0 ? { tools, findings, isTruncated } : undefined;
+      const unavailable = { cause: "sanitizer-failed", detail: failure ?? logged?.trim().slice(-500) } as const;
+      return { outcome: ending.outcome, wallNs: ending.wallNs, sanitizer: sanitized, unavailable };
+    }
+    tools.push(tool);
+  }
+  return { outcome: ending!.outcome, wallNs: ending!.wallNs, sanitizer: { tools, findings, isTruncated } };
+}

@@ -1,0 +1,18 @@
+import type { Unavailable } from "../report/types";
+import { findProgram } from "../system/search";
+import { createStarter, type Job } from "./start";
+import type { Measured } from "./traced";
+
+export async function findTool(
+  { system, toolkit }: Job,
+  name: "ncu" | "compute-sanitizer",
+): Promise<string | undefined> {
+  return toolkit?.tools[name] ?? findProgram(system, name);
+}
+
+/** A missing tool does not keep the program from running. */
+export async function runWithoutTool(job: Job, cause: Unavailable["cause"]): Promise<Measured> {
+  job.request.onProgress?.({ kind: "running", step: 1, steps: 1 });
+  const { outcome, wallNs } = await createStarter(job, false)({});
+  return { outcome, wallNs, unavailable: { cause } };
+}

@@ -1,0 +1,39 @@
+const OPENING = "(<[{";
+const CLOSING = ")>]}";
+
+/** The last index before `end` at which `isWanted` holds outside all brackets, or -1. */
+function lastOutsideBrackets(text: string, end: number, isWanted: (character: string) => boolean): number {
+  for (let index = end - 1, depth = 0; index >= 0; index--) {
+    const character = text[index]!;
+    if (CLOSING.includes(character)) depth++;
+    else if (OPENING.includes(character)) depth--;
+    if (depth === 0 && isWanted(character)) return index;
+  }
+  return -1;
+}
+
+/** The outer names of a mangled symbol: `_ZN2ns5scaleIfEEvPT_` gives `ns::scale`. */
+function namesInSymbol(symbol: string): string {
+  const names: string[] = [];
+  let rest = symbol.replace(/^_Z[NL]*/, "");
+  for (let length; (length = /^\d+/.exec(rest)?.[0]);) {
+    const end = length.length + Number(length);
+    names.push(rest.slice(length.length, end));
+    rest = symbol[2] === "N" ? rest.slice(end) : "";
+  }
+  return names.filter((name) => !name.startsWith("_GLOBAL__N")).join("::") || symbol;
+}
+
+/** `void ns::scale<float>(float*, int)` gives `ns::scale<float>`, however gcc, cu++filt or ncu spelled it. */
+export function shortName(signature: string): string {
+  if (signature.startsWith("_Z")) return namesInSymbol(signature);
+  const plain = signature
+    .replace(/(\(anonymous namespace\)|<unnamed>|\bunnamed>)::/g, "")
+    .replace(/\((unsigned )?(int|long|long long)\)(?=-?\d)/g, "")
+    .replace(/\) const$/, ")");
+  const parameters = plain.endsWith(")")
+    ? lastOutsideBrackets(plain, plain.length, (character) => character === "(")
+    : -1;
+  const end = parameters > 0 ? parameters : plain.length;
+  return plain.slice(lastOutsideBrackets(plain, end, (character) => character === " ") + 1, end) || signature;
+}

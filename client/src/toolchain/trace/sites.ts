@@ -1,0 +1,50 @@
+// Picks from a call stack the line that the user wrote.
+import type { PlatformPath } from "node:path";
+import { sourceNameOf } from "../report/statistics";
+import type { Site } from "../report/types";
+import { shortName } from "./kernel-names";
+
+export interface SourceFrame {
+  readonly function?: string;
+  readonly file?: string;
+  readonly line?: number;
+  /** The name is of the function that this one was inlined into; addr2line gives no better for a static function. */
+  readonly isNameBorrowed?: boolean;
+}
+
+const GENERATED = /tmpxft_|\.cudafe1\./;
+const SYSTEM_HEADER =
+  /^\/usr\/(include|lib)\/|\/include\/(c\+\+|crt|cccl|thrust|cub|nvtx3)\/|\/targets\/[^/]+\/include\/|\/cuda(-[\d.]+)?\/include\/|\/sysroot\/|\/(Microsoft Visual Studio|Windows Kits|NVIDIA GPU Computing Toolkit|vctools)\//i;
+
+/** Where source paths are judged: the platform's rules, and the folders of the toolkit's headers. */
+export interface SourceFilter {
+  readonly path: PlatformPath;
+  readonly headerFolders: readonly string[];
+}
+
+function siteOf({ file, line }: SourceFrame, { path, headerFolders }: SourceFilter): Site | undefined {
+  if (!file || !line || !path.isAbsolute(file) || GENERATED.test(file)) return undefined;
+  const normal = path.normalize(file);
+  const isHeader = headerFolders.some((folder) => normal.startsWith(folder + path.sep));
+  return isHeader || SYSTEM_HEADER.test(normal.replaceAll("\\", "/")) ? undefined : { file: normal, line };
+}
+
+/** nvcc turns a launch into a call of a host function that has the kernel's name and line, and calls a stub. */
+function isKernelWrapper(frame: SourceFrame, stubs: readonly SourceFrame[]): boolean {
+  const name = sourceNameOf(shortName(frame.function ?? ""));
+  return frame.isNameBorrowed === true || stubs.some((stub) => stub.function?.includes(`${name.length}${name}`));
+}
+
+/** `frames` are innermost first. */
+export function userSite(frames: readonly SourceFrame[], filter: SourceFilter): Site | undefined {
+  const lastStub = frames.findLastIndex(
+    (frame) => frame.function?.includes("__device_stub_") || GENERATED.test(frame.file ?? ""),
+  );
+  const next = frames[lastStub + 1];
+  const skipsWrapper = lastStub >= 0 && next !== undefined && isKernelWrapper(next, frames.slice(0, lastStub + 1));
+  for (const frame of frames.slice(lastStub + (skipsWrapper ? 2 : 1))) {
+    const site = siteOf(frame, filter);
+    if (site) return site;
+  }
+  return undefined;
+}
