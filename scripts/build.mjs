@@ -20,6 +20,7 @@ const BUNDLES = {
   cli: { ...node, entryPoints: ["cli/main.ts"], outfile: "dist/cli.cjs" },
   server: { ...node, entryPoints: ["server/src/lsp/main.ts"], outfile: "dist/server.cjs" },
   extension: { ...node, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.cjs", external: ["vscode"] },
+  launcher: { ...node, entryPoints: ["client/src/terminal/launcher.ts"], outfile: "dist/launcher.cjs" },
   webview: {
     platform: "browser",
     target: "es2022",

@@ -1,0 +1,54 @@
+import * as l10n from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Explanation } from "../toolchain/find/types";
+
+export interface NextStep {
+  readonly title: string;
+  readonly run: () => unknown;
+}
+
+export function commandStep(title: string, command: string, ...args: unknown[]): NextStep {
+  return { title, run: () => vscode.commands.executeCommand(command, ...args) };
+}
+
+export function showProblemsStep(): NextStep {
+  return commandStep(l10n.t("Show Problems"), "workbench.actions.view.problems");
+}
+
+/** Ends a command with a message and what the user can do about it. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly steps: readonly NextStep[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** A notification turns `[text](command:…)` into a link, and a file can have such a name. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
+
+/** Does not wait: a notification may stay unanswered for ever. */
+export function tell(level: "info" | "warning" | "error", message: string, steps: readonly NextStep[] = []): void {
+  const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
+  const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[level];
+  void show(withoutLinks(message), ...steps).then((chosen) => chosen?.run());
+}
+
+export function explained({ cause, cure, command }: Explanation): Refusal {
+  const copy = command ? [{ title: l10n.t("Copy Command"), run: () => vscode.env.clipboard.writeText(command) }] : [];
+  return new Refusal(`${cause} ${cure}`, [
+    ...copy,
+    commandStep(l10n.t("Check Environment"), "warpwise.checkEnvironment"),
+  ]);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function tellError(error: unknown): void {
+  tell("error", messageOf(error), error instanceof Refusal ? error.steps : []);
+}

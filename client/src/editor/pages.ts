@@ -1,0 +1,22 @@
+// Markdown pages that ship inside the extension.
+import * as vscode from "vscode";
+import { currentLanguage } from "../../../server/src/workspace/language";
+import { exists } from "./documents";
+
+export async function localisedPage(root: vscode.Uri, english: string, chinese: string): Promise<vscode.Uri> {
+  const translated = vscode.Uri.joinPath(root, chinese);
+  return currentLanguage() === "zh-cn" && (await exists(translated)) ? translated : vscode.Uri.joinPath(root, english);
+}
+
+export async function showPage(page: vscode.Uri): Promise<void> {
+  const command = vscode.window.activeTextEditor ? "markdown.showPreviewToSide" : "markdown.showPreview";
+  await vscode.commands.executeCommand(command, page);
+}
+
+export async function openManual(root: vscode.Uri): Promise<void> {
+  const names = (await vscode.workspace.fs.readDirectory(root)).map(([name]) => name);
+  // Packaging writes the English name in lower case.
+  const english = names.find((name) => /^readme\.md$/i.test(name)) ?? "README.md";
+  const chinese = names.find((name) => /^readme.zh/i.test(name)) ?? english;
+  await showPage(await localisedPage(root, english, chinese));
+}

@@ -1,0 +1,65 @@
+import * as vscode from "vscode";
+import { Service } from "../editor/service";
+import { onSettingChanged, toolchainChoice } from "../editor/settings";
+import { systemIfTrusted } from "../editor/trust";
+import { queryGpus, visibleGpus } from "../toolchain/find/gpus";
+import { terminalVariables } from "../toolchain/find/toolkit-environment";
+import { findToolkits } from "../toolchain/find/toolkits";
+import type { Gpu, Toolkit } from "../toolchain/find/types";
+import type { System } from "../toolchain/system/system";
+
+export interface Inventory {
+  readonly toolkits: readonly Toolkit[];
+  readonly toolkit?: Toolkit;
+  readonly gpus: readonly Gpu[];
+  readonly gpu?: Gpu;
+}
+
+/** The toolkits and GPUs that are here, and which are chosen. Unknown until the workspace is trusted. */
+export class Machine extends Service {
+  inventory?: Inventory;
+  private latestLook = 0;
+
+  constructor(private readonly terminals: vscode.EnvironmentVariableCollection) {
+    super();
+    // The variables were kept from the last time, perhaps for a workspace that is no longer trusted.
+    if (!vscode.workspace.isTrusted) terminals.clear();
+    this.hold(
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
+      onSettingChanged(["toolkit", "gpu"], () => this.refresh()),
+    );
+    this.refresh();
+  }
+
+  refresh(): void {
+    const system = systemIfTrusted();
+    // A wrong setting is reported by the next command that needs it.
+    if (system) this.look(system).catch(() => undefined);
+  }
+
+  async look(system: System): Promise<Inventory> {
+    const look = ++this.latestLook;
+    const choice = toolchainChoice();
+    const [{ toolkits, selected }, query] = await Promise.all([findToolkits(system, choice), queryGpus(system)]);
+    const gpus = query.kind === "ok" ? query.gpus : [];
+    const gpu = visibleGpus(system, gpus, choice.gpu)[0];
+    const inventory = { toolkits, toolkit: selected, gpus, gpu };
+    if (look === this.latestLook) {
+      this.inventory = inventory;
+      this.giveToTerminals(system, choice.toolkit ? selected : undefined);
+      this.changed();
+    }
+    return inventory;
+  }
+
+  private giveToTerminals(system: System, chosen: Toolkit | undefined): void {
+    this.terminals.clear();
+    if (!chosen) return;
+    const { prepend, replace } = terminalVariables(system, chosen);
+    // Once more after the shell's start-up files, which often put another toolkit first.
+    const when = { applyAtProcessCreation: true, applyAtShellIntegration: true };
+    for (const [name, value] of Object.entries(prepend)) this.terminals.prepend(name, value, when);
+    for (const [name, value] of Object.entries(replace)) this.terminals.replace(name, value, when);
+    this.terminals.description = `CUDA ${chosen.version}`;
+  }
+}

@@ -1,0 +1,114 @@
+import * as l10n from "@vscode/l10n";
+import * as vscode from "vscode";
+import { computeOccupancy, findArchitecture, type Occupancy } from "../../../server/src/analysis/occupancy";
+import { describeOccupancy } from "../../../server/src/features/occupancy-text";
+import type { DocumentKernel } from "../../../server/src/lsp/messages";
+import { CUDA_SELECTOR } from "../editor/documents";
+import { Service } from "../editor/service";
+import { isOn, onSettingChanged } from "../editor/settings";
+import { toPosition } from "../language/locations";
+import type { LanguageServer } from "../language/server";
+import type { Results } from "../run/results";
+import { kernelStatistics, sourceNameOf, type KernelStatistics } from "../toolchain/report/statistics";
+import type { Trace } from "../toolchain/report/types";
+import { formatBytes, formatCount, formatDuration, formatPercent } from "../toolchain/report/units";
+import type { KernelFigures, Resources } from "./resources";
+
+const markStale = (title: string, isStale: boolean): string => (isStale ? l10n.t("{0} (stale)", title) : title);
+
+function timeTitle(timed: readonly KernelStatistics[]): string {
+  const [only] = timed;
+  if (only && timed.length === 1) {
+    const time = formatDuration(only.medianNs);
+    return only.count === 1 ? time : l10n.t("{0}, median of {1}", time, formatCount(only.count));
+  }
+  const total = formatDuration(timed.reduce((sum, { totalNs }) => sum + totalNs, 0));
+  return l10n.t("{0} in {1} launches", total, formatCount(timed.reduce((sum, { count }) => sum + count, 0)));
+}
+
+function occupancyTitle({ blocksPerSm, occupancy, limiter }: Occupancy): string {
+  if (blocksPerSm === 0) return l10n.t("cannot launch");
+  const percent = formatPercent(occupancy);
+  if (occupancy === 1) return l10n.t("occupancy {0}", percent);
+  return {
+    registers: l10n.t("occupancy {0}, limited by registers", percent),
+    shared: l10n.t("occupancy {0}, limited by shared memory", percent),
+    warps: l10n.t("occupancy {0}, limited by warps per SM", percent),
+    blocks: l10n.t("occupancy {0}, limited by blocks per SM", percent),
+  }[limiter];
+}
+
+function describeFigures(figures: KernelFigures, kernel: DocumentKernel): { title: string; tooltip: string } {
+  const { arch, resources, sharedBytes, blockSize, instantiations } = figures;
+  const parts = [l10n.t("{0} registers", resources.registers)];
+  const notes = [l10n.t("From ptxas, for {0}.", arch)];
+  if (resources.spillStoreBytes > 0) parts.push(l10n.t("{0} spilled", formatBytes(resources.spillStoreBytes)));
+  if (sharedBytes > 0) parts.push(l10n.t("{0} shared", formatBytes(sharedBytes)));
+  if (instantiations > 1) notes.push(l10n.t("Of {0} instantiations, the one with the most registers.", instantiations));
+
+  const architecture = findArchitecture(arch);
+  if (architecture) {
+    const occupancy = computeOccupancy(architecture, { registers: resources.registers, sharedBytes }, blockSize);
+    const title = occupancyTitle(occupancy);
+    parts.push(kernel.isBlockAssumed ? l10n.t("{0} (assuming {1} threads)", title, blockSize) : title);
+    notes.push(...describeOccupancy(architecture, occupancy));
+  }
+  return { title: markStale(parts.join(" · "), figures.isStale), tooltip: notes.join("\n") };
+}
+
+/** Over each kernel: its measured time, and what it takes of an SM. */
+export class KernelLenses extends Service implements vscode.CodeLensProvider {
+  readonly onDidChangeCodeLenses = this.onDidChange;
+  private readonly statistics = new WeakMap<Trace, readonly KernelStatistics[]>();
+
+  constructor(
+    private readonly server: LanguageServer,
+    private readonly results: Results,
+    private readonly resources: Resources,
+  ) {
+    super();
+    const changed = (): void => this.changed();
+    this.hold(
+      vscode.languages.registerCodeLensProvider(CUDA_SELECTOR, this),
+      ...[server, results, resources].map((source) => source.onDidChange(changed)),
+      onSettingChanged(["codeLens"], changed),
+    );
+  }
+
+  async provideCodeLenses(document: vscode.TextDocument, token: vscode.CancellationToken): Promise<vscode.CodeLens[]> {
+    const kernels = await this.server.kernelsIn(document, token);
+    return kernels.flatMap((kernel) => {
+      const start = toPosition(kernel.nameRange.start);
+      const commands = [this.timeOf(document, kernel), this.resourcesOf(document, kernel, start)];
+      return commands.flatMap((command) =>
+        command ? new vscode.CodeLens(new vscode.Range(start, start), command) : [],
+      );
+    });
+  }
+
+  private timeOf(document: vscode.TextDocument, kernel: DocumentKernel): vscode.Command | undefined {
+    const trace = this.results.shown?.report.trace;
+    const isEdited = this.results.isEdited(document);
+    if (!trace || isEdited === undefined || !isOn("codeLens.time", document.uri)) return undefined;
+    const statistics = this.statistics.get(trace) ?? kernelStatistics(trace);
+    this.statistics.set(trace, statistics);
+    const timed = statistics.filter(({ name }) => sourceNameOf(name) === sourceNameOf(kernel.name));
+    if (timed.length === 0) return undefined;
+    const { isStale } = this.results;
+    return {
+      title: `$(watch) ${markStale(timeTitle(timed), isStale)}`,
+      tooltip: isStale ? l10n.t("Measured before the last edit. Run again.") : l10n.t("Measured on the GPU."),
+      command: "warpwise.showRun",
+    };
+  }
+
+  private resourcesOf(
+    document: vscode.TextDocument,
+    kernel: DocumentKernel,
+    start: vscode.Position,
+  ): vscode.Command | undefined {
+    const figures = isOn("codeLens.resources", document.uri) ? this.resources.figuresOf(document, kernel) : undefined;
+    const command = { command: "warpwise.showOccupancy", arguments: [document.uri, start] };
+    return figures && { ...describeFigures(figures, kernel), ...command };
+  }
+}

@@ -1,0 +1,72 @@
+// A job's build, and what the user is told of it.
+import * as l10n from "@vscode/l10n";
+import { explained, showProblemsStep, tell } from "../editor/messages";
+import { build } from "../toolchain/build/build";
+import type { BuildRequest, BuildResult, BuiltProgram } from "../toolchain/build/types";
+import type { Explanation } from "../toolchain/find/types";
+import { buildOptionsFor } from "./build-options";
+import type { Job } from "./job";
+import { nameOf } from "./program";
+
+async function optionsFor({ server, program, wishes, log, signal }: Job): Promise<Omit<BuildRequest, "files">> {
+  const options = await buildOptionsFor(server, program.file);
+  const { profile = options.profile, rebuild, target, output } = wishes;
+  const onCommand = (command: string): void => log.terminal.say(`$ ${command}`);
+  return {
+    ...options,
+    profile,
+    rebuild,
+    target,
+    output,
+    signal,
+    onCommand,
+    onOutput: (text) => log.terminal.write(text),
+  };
+}
+
+/** Undefined where the program's project could not be configured. */
+export async function buildRequestFor(job: Job): Promise<BuildRequest | undefined> {
+  const options = await optionsFor(job);
+  const target = await job.targets.resolve(job.system, job.program.file, options);
+  if ("status" in target) return void settleBuild(job, target);
+  return { ...options, ...target, files: [job.program.file.fsPath] };
+}
+
+/** Shows the explanation in the panel and the terminal, and gives the error that ends the command. */
+export function refuse({ show, log }: Job, explanation: Explanation): Error {
+  show({ kind: "refused", explanation });
+  log.terminal.say([explanation.cause, explanation.cure, explanation.command].filter(Boolean).join("\n"), "bold");
+  return explained(explanation);
+}
+
+/** Tells the user how the build went, and gives the program if there is one. */
+export function settleBuild(job: Job, result: BuildResult): BuiltProgram | undefined {
+  const { program, problems, log } = job;
+  if (result.status === "aborted") return void log.terminal.say(l10n.t("The build was stopped."));
+  if (result.status === "refused") throw refuse(job, result.explanation);
+  problems.showBuild(program.file.fsPath, result.diagnostics);
+  for (const note of result.notes) log.terminal.say(note);
+  if (result.status === "built") {
+    if (result.cached) log.terminal.say(l10n.t("Nothing has changed since the last build."));
+    return result;
+  }
+  job.show({ kind: "build-failed", program: program.file.fsPath, diagnostics: result.diagnostics });
+  const first = result.diagnostics.find(({ severity }) => severity === "error");
+  const reason = first?.cause ? [first.cause, first.cure].join(" ") : (first?.message ?? "");
+  const message = l10n.t("{0} did not build: {1}", nameOf(program), reason);
+  log.terminal.say(message, "bold");
+  tell("error", message, [showProblemsStep()]);
+  return undefined;
+}
+
+export async function buildOnly(job: Job): Promise<BuiltProgram | undefined> {
+  const request = await buildRequestFor(job);
+  const built = request && settleBuild(job, await build(job.system, request));
+  if (built) job.log.terminal.say(l10n.t("The program is {0}", built.executable));
+  return built;
+}
+
+export async function selectTarget(job: Job): Promise<void> {
+  const failure = await job.targets.select(job.system, job.program.file, await optionsFor(job));
+  if (failure) settleBuild(job, failure);
+}

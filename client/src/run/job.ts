@@ -1,0 +1,37 @@
+import type { BuildRequest } from "../toolchain/build/types";
+import type { LanguageServer } from "../language/server";
+import type { RunActivity } from "../panel/protocol";
+import type { BuildLog } from "../terminal/log";
+import type { System } from "../toolchain/system/system";
+import type { Baselines } from "./baselines";
+import type { Problems } from "./problems";
+import type { Program } from "./program";
+import type { Results } from "./results";
+import type { Targets } from "./targets";
+
+/** What a command or a task asks for beyond the settings. */
+export interface Wishes extends Pick<BuildRequest, "profile" | "rebuild" | "target" | "output"> {
+  readonly args?: readonly string[];
+  /** A task's own terminal. */
+  readonly log?: BuildLog;
+}
+
+/** What every job works with. */
+export interface JobServices {
+  readonly packageRoot: string;
+  readonly server: LanguageServer;
+  readonly targets: Targets;
+  readonly baselines: Baselines;
+  readonly problems: Problems;
+  readonly results: Results;
+}
+
+/** One build or run, from the command to its last message. */
+export interface Job extends JobServices {
+  readonly system: System;
+  readonly program: Program;
+  readonly wishes: Wishes;
+  readonly log: BuildLog;
+  readonly signal: AbortSignal;
+  readonly show: (activity: RunActivity) => void;
+}

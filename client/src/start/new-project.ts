@@ -1,0 +1,68 @@
+import * as l10n from "@vscode/l10n";
+import { cp } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import * as vscode from "vscode";
+import { projectTemplates, type ProjectTemplate } from "../../../server/src/features/templates";
+import { exists } from "../editor/documents";
+import { tell } from "../editor/messages";
+
+async function askForTemplate(): Promise<ProjectTemplate | undefined> {
+  const items = projectTemplates().map((template) => ({
+    label: template.title,
+    detail: template.description,
+    template,
+  }));
+  const options = { placeHolder: l10n.t("Which template should the project start from?"), matchOnDetail: true };
+  return (await vscode.window.showQuickPick(items, options))?.template;
+}
+
+async function objectionTo(parent: string, name: string): Promise<string | undefined> {
+  if (!name.trim()) return l10n.t("Give the new folder a name.");
+  const folder = path.resolve(parent, name.trim());
+  return (await exists(vscode.Uri.file(folder)))
+    ? l10n.t("{0} exists already. Choose another name.", folder)
+    : undefined;
+}
+
+/** One question: a name in the open folder, or in the home folder; a whole path goes anywhere. */
+async function askForFolder(template: ProjectTemplate): Promise<string | undefined> {
+  const parent = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? os.homedir();
+  const name = await vscode.window.showInputBox({
+    value: template.id,
+    prompt: l10n.t("The name of a new folder in {0}, or a whole path.", parent),
+    validateInput: (value) => objectionTo(parent, value),
+    ignoreFocusOut: true,
+  });
+  return name && path.resolve(parent, name.trim());
+}
+
+export async function newProject(root: vscode.Uri): Promise<void> {
+  const template = await askForTemplate();
+  const folder = template && (await askForFolder(template));
+  if (!template || !folder) return;
+  await cp(path.join(root.fsPath, "templates", template.id), folder, {
+    recursive: true,
+    force: false,
+    errorOnExist: true,
+  });
+  const mainFile = vscode.Uri.file(path.join(folder, template.mainFile));
+  await showBesideWalkthrough(await vscode.workspace.openTextDocument(mainFile));
+  if (vscode.workspace.getWorkspaceFolder(mainFile)) return;
+  const open = (): unknown => vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(folder));
+  tell("info", l10n.t("The project is in {0}.", folder), [{ title: l10n.t("Open Folder"), run: open }]);
+}
+
+/** An untitled copy, so that fixing it spoils nothing. */
+export async function openBugExample(root: vscode.Uri): Promise<void> {
+  const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(root, "examples", "four-bugs.cu"));
+  const content = new TextDecoder().decode(bytes);
+  await showBesideWalkthrough(await vscode.workspace.openTextDocument({ language: "cuda-cpp", content }));
+}
+
+/** The walkthrough is a tab of no kind that the API knows; covering it would lose the reader's place. */
+async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  const viewColumn = activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
+}
