@@ -1,7 +1,10 @@
 // The messages that Warpwise adds to the protocol, typed once for both sides. Imports only types, so that a client
 // can use it without bundling the server.
 import type { Position, Range } from "vscode-languageserver";
-import type { Dim3, InspectionOptions, KernelSummary, Picture } from "../analysis/summary";
+import type { AccessSummary, Dim3, InspectionOptions, KernelSummary, Picture } from "../analysis/summary";
+import type { CompileOptions } from "../workspace/compile-commands";
+
+export type { CompileOptions };
 
 interface DocumentParams {
   readonly textDocument: { readonly uri: string };
@@ -29,6 +32,7 @@ export interface DocumentKernel {
   /** Dynamic shared memory, where a launch fixes it. */
   readonly sharedBytes?: number;
   readonly skipped?: KernelSummary["skipped"];
+  readonly accesses: readonly Pick<AccessSummary, "space" | "op" | "transactions" | "ideal">[];
 }
 
 export interface CheckWorkspaceParams {
@@ -43,13 +47,6 @@ export interface CheckWorkspaceResult {
   /** Files that could not be checked. */
   readonly refused: readonly { readonly uri: string; readonly message: string }[];
   readonly wasCancelled: boolean;
-}
-
-export interface CompileOptions {
-  /** Absolute folders. */
-  readonly includePaths: readonly string[];
-  /** `NAME` or `NAME=VALUE`. */
-  readonly defines: readonly string[];
 }
 
 export interface Requests {

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 
 export type Language = "en" | "zh-cn";
@@ -25,7 +25,7 @@ let current: Language = "en";
 /** Makes every later `l10n.t` of this thread speak `language`. */
 export function useLanguage(language: Language, packageRoot: string): void {
   const bundle = path.join(packageRoot, "l10n", `bundle.l10n.${language}.json`);
-  l10n.config(language !== "en" && existsSync(bundle) ? { fsPath: bundle } : { contents: {} });
+  l10n.config({ contents: language !== "en" && existsSync(bundle) ? readFileSync(bundle, "utf8") : {} });
   current = language;
 }
 

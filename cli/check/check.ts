@@ -1,0 +1,81 @@
+// `warpwise check`, from flags to output and exit status.
+import * as l10n from "@vscode/l10n";
+import { newFindings, readBaseline, updateBaseline, type Baseline } from "../../server/src/workspace/baseline";
+import { checkFiles, runInSlices, type Report } from "../../server/src/workspace/check";
+import { fixAll } from "../../server/src/workspace/fix";
+import { absolutePath } from "../../server/src/workspace/paths";
+import { createRunners } from "../../server/src/workspace/runner";
+import { findTargets } from "../../server/src/workspace/targets";
+import type { CheckFlags } from "../commands/check";
+import { bundle } from "../package";
+import { coloursFor } from "../terminal";
+import { namerFor, printProblems, refuseBadConfiguration, workspaceOf } from "../workspace";
+import { formatJson } from "./json";
+import { isShown, type Outcome } from "./outcome";
+import { createProgress } from "./progress";
+import { formatSarif } from "./sarif";
+import { formatText } from "./text";
+
+export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
+  const nameOf = namerFor(paths);
+  const workspace = workspaceOf(flags);
+  let baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
+  const targets = await runInSlices(
+    findTargets(
+      paths.map((given) => absolutePath(given)),
+      workspace.projects,
+    ),
+  );
+  refuseBadConfiguration(workspace, targets.files, nameOf);
+  printProblems(workspace.projects.problems, nameOf);
+
+  const showsHints = flags.hints ?? false;
+  const progress = createProgress(process.stderr);
+  const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
+  const options = { runners, wantsDigests: flags.fix, onProgress: progress.update };
+  const checkAll = (): Promise<Report> => checkFiles(workspace, targets, options);
+  const { report, fixed } = await (
+    flags.fix
+      ? fixAll(checkAll, (finding) => isShown(finding, showsHints))
+      : checkAll().then((found) => ({ report: found, fixed: undefined }))
+  ).finally(() => {
+    progress.clear();
+    for (const runner of runners) runner.stop();
+  });
+
+  printProblems(report.problems, nameOf);
+  if (flags.writeBaseline !== undefined) {
+    baseline = updateBaseline(flags.writeBaseline, report);
+    const written = l10n.t(
+      "Wrote the baseline {0}. Findings in it: {1}.",
+      flags.writeBaseline,
+      baseline.entries.length,
+    );
+    process.stderr.write(`${written}\n`);
+  }
+  const outcome: Outcome = { ...withoutKnown(report, baseline), nameOf, showsHints, fixed: fixed?.length };
+  process.stdout.write(format(outcome, flags.format));
+  return exitStatusOf(outcome.report);
+}
+
+function withoutKnown(report: Report, baseline: Baseline | undefined): Pick<Outcome, "report" | "baselined"> {
+  if (!baseline) return { report };
+  const findings = newFindings(report.findings, baseline);
+  return { report: { ...report, findings }, baselined: report.findings.length - findings.length };
+}
+
+function format(outcome: Outcome, name: CheckFlags["format"]): string {
+  switch (name) {
+    case "text":
+      return formatText(outcome, coloursFor(process.stdout));
+    case "json":
+      return formatJson(outcome);
+    case "sarif":
+      return formatSarif(outcome);
+  }
+}
+
+function exitStatusOf({ problems, findings }: Report): number {
+  if (problems.some(({ isRefusal }) => isRefusal)) return 2;
+  return findings.some(({ severity }) => severity === "error" || severity === "warning") ? 1 : 0;
+}

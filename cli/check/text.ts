@@ -1,0 +1,66 @@
+import * as l10n from "@vscode/l10n";
+import type { Severity } from "../../server/src/rules/finding";
+import { safeFixOf } from "../../server/src/workspace/fix";
+import { countKernels, skippedKernelsOf } from "../../server/src/workspace/merge";
+import { countBySeverity, type Place, type PlacedFinding } from "../../server/src/workspace/results";
+import { printable, type Colours } from "../terminal";
+import { describeProblem, type Namer } from "../workspace";
+import { frameOf } from "./frame";
+import { isShown, type Outcome } from "./outcome";
+
+export function formatText(outcome: Outcome, colours: Colours): string {
+  const { report, nameOf, showsHints } = outcome;
+  // The cause is on standard error, and there is nothing to sum up.
+  if (report.checkedFiles.length === 0) return "";
+  const shown = report.findings.filter((finding) => isShown(finding, showsHints));
+  const paragraphs = [
+    ...shown.map((finding) => describeFinding(finding, nameOf, colours)),
+    skippedKernelsOf(report).map((problem) => describeProblem(problem, nameOf)),
+    summarise(outcome, shown),
+  ];
+  return paragraphs.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
+}
+
+/** The first line has the form of a compiler's, which editors and CI systems know; so the severity stays English. */
+function describeFinding(finding: PlacedFinding, nameOf: Namer, colours: Colours): string[] {
+  const { place, severity, message, rule, related, fixes } = finding;
+  const paints: Record<Severity, (text: string) => string> = {
+    error: colours.red,
+    warning: colours.yellow,
+    info: colours.blue,
+    hint: colours.cyan,
+  };
+  const where = ({ file, line, column }: Place): string => printable(`${nameOf(file)}:${line}:${column}:`);
+  const frame = frameOf(finding.code, place);
+  const margin = " ".repeat(String(place.line).length + 3);
+  return [
+    `${colours.bold(where(place))} ${paints[severity](`${severity}:`)} ${printable(message)} ${colours.dim(`[${rule}]`)}`,
+    ...(frame ? [`  ${place.line} | ${frame.code}`, `${margin}| ${paints[severity](frame.carets)}`] : []),
+    ...related.map((note) => `  ${where(note.place)} ${printable(note.message)}`),
+    ...fixes.slice(0, 1).map(({ title }) => `  ${colours.green(l10n.t("Fix: {0}", printable(title)))}`),
+  ];
+}
+
+function summarise({ report, fixed, baselined }: Outcome, shown: readonly PlacedFinding[]): string[] {
+  const counts = countBySeverity(report.findings);
+  const kernels = countKernels(report);
+  const refused = new Set(report.problems.filter(({ isRefusal }) => isRefusal).map(({ file }) => file)).size;
+  const fixable = fixed === undefined ? shown.filter(safeFixOf).length : 0;
+  const hidden = report.findings.length - shown.length;
+  const lines = [
+    l10n.t("Errors: {0}, warnings: {1}, info: {2}.", counts.error, counts.warning, counts.info),
+    l10n.t(
+      "Files checked: {0}. Kernels analysed: {1}, skipped: {2}.",
+      report.checkedFiles.length,
+      kernels.analysed,
+      kernels.skipped,
+    ),
+    refused > 0 && l10n.t("Files refused, in whole or in part: {0}.", refused),
+    fixed !== undefined && l10n.t("Fixed: {0}.", fixed),
+    fixable > 0 && l10n.t("Safe to fix with --fix: {0}.", fixable),
+    baselined !== undefined && l10n.t("Known from the baseline and not shown: {0}.", baselined),
+    hidden > 0 && l10n.t("Hints, shown with --hints: {0}.", hidden),
+    shown[0] && l10n.t("To read about a rule: warpwise rule {0}", shown[0].rule),
+  ];
+  return lines.filter((line) => typeof line === "string");
+}

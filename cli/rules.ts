@@ -1,0 +1,15 @@
+import { RULES } from "../server/src/rules";
+import { rulePage } from "../server/src/rules/page";
+import { unknownRuleMessage } from "../server/src/workspace/spelling";
+import { RULE_IDS } from "../server/src/workspace/unit-result";
+import { formatTable } from "./terminal";
+
+export function listRules(): string {
+  return `${formatTable(RULES.map((rule) => [rule.id, rule.severity, rule.doc().summary])).join("\n")}\n`;
+}
+
+export function pageOfRule(id: string): string {
+  const rule = RULES.find((candidate) => candidate.id === id);
+  if (!rule) throw new Error(unknownRuleMessage(id, RULE_IDS));
+  return `${rulePage(rule).trimEnd()}\n`;
+}

@@ -1,0 +1,66 @@
+// The workspace that a command line describes, and the names by which its files are shown.
+import * as l10n from "@vscode/l10n";
+import path from "node:path";
+import { complaintAboutDefine, RULE_LEVELS, type RuleLevel } from "../server/src/workspace/configuration";
+import { absolutePath, isWithin } from "../server/src/workspace/paths";
+import type { Problem } from "../server/src/workspace/results";
+import { unknownRuleMessage } from "../server/src/workspace/spelling";
+import { RULE_IDS } from "../server/src/workspace/unit-result";
+import { createWorkspace, type Workspace } from "../server/src/workspace/workspace";
+import type { SourceFlags } from "./source-options";
+import { printable } from "./terminal";
+
+export type Namer = (file: string) => string;
+
+export function workspaceOf(flags: SourceFlags): Workspace {
+  const complaint = flags.define?.map(complaintAboutDefine).find((message) => message !== undefined);
+  if (complaint) throw new Error(complaint);
+  const configuration = {
+    includePaths: flags.includePath,
+    defines: flags.define,
+    compileCommands: flags.compileCommands,
+    rules: Object.fromEntries(flags.rule?.map(parseRuleLevel) ?? []),
+    exclude: flags.exclude,
+  };
+  return createWorkspace({
+    otherwise: { base: absolutePath("."), configuration },
+    configurationFile: flags.config && absolutePath(flags.config),
+    ruleIds: RULE_IDS,
+  });
+}
+
+function parseRuleLevel(text: string): [string, RuleLevel] {
+  const [rule = "", written] = text.split("=");
+  if (!RULE_IDS.includes(rule)) throw new Error(unknownRuleMessage(rule, RULE_IDS));
+  const level = RULE_LEVELS.find((candidate) => candidate === written);
+  if (!level) throw new Error(l10n.t("The level of '{0}' must be one of: {1}.", rule, RULE_LEVELS.join(", ")));
+  return [rule, level];
+}
+
+/** Names a file as it was given, or as found under a given folder; any other in the style of those. */
+export function namerFor(given: readonly string[]): Namer {
+  const byPath = new Map(given.map((written) => [absolutePath(written), written]));
+  const isAbsolute = given.every((written) => path.isAbsolute(written));
+  return (file) => {
+    const written = byPath.get(file);
+    if (written !== undefined) return written;
+    for (const [folder, name] of byPath)
+      if (isWithin(folder, file)) return path.join(name, path.relative(folder, file));
+    return isAbsolute ? file : path.relative(".", file);
+  };
+}
+
+export function describeProblem({ file, place, message }: Problem, nameOf: Namer): string {
+  return printable(`${nameOf(file)}${place ? `:${place.line}:${place.column}` : ""}: ${message}`);
+}
+
+/** A wrong configuration would make every result doubtful, so it ends the command. */
+export function refuseBadConfiguration({ projects }: Workspace, files: readonly string[], nameOf: Namer): void {
+  for (const file of files) projects.optionsFor(file);
+  const refusals = projects.problems.filter(({ isRefusal }) => isRefusal);
+  if (refusals.length > 0) throw new Error(refusals.map((each) => describeProblem(each, nameOf)).join("\nwarpwise: "));
+}
+
+export function printProblems(problems: readonly Problem[], nameOf: Namer): void {
+  for (const problem of problems) process.stderr.write(`warpwise: ${describeProblem(problem, nameOf)}\n`);
+}

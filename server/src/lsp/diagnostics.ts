@@ -1,0 +1,52 @@
+// Findings and problems as the protocol's diagnostics.
+import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import type { Severity } from "../rules/finding";
+import { skippedKernelsOf, type Verdict } from "../workspace/merge";
+import type { PlacedFinding, Problem } from "../workspace/results";
+import { rulePageUri } from "../workspace/rule-pages";
+import { packageRootOf } from "../workspace/runner";
+import { rangeOfPlace } from "./documents";
+import type { Session } from "./session";
+
+const SOURCE = "warpwise";
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+
+export function diagnosticsByFile(session: Session, verdict: Verdict): Map<string, Diagnostic[]> {
+  const byFile = new Map<string, Diagnostic[]>();
+  const add = (file: string, diagnostic: Diagnostic): void => {
+    if (!byFile.get(file)?.push(diagnostic)) byFile.set(file, [diagnostic]);
+  };
+  for (const finding of verdict.findings) add(finding.place.file, diagnosticOf(session, finding));
+  for (const problem of verdict.problems) add(problem.file, ofProblem(problem, problem.isRefusal ? "warning" : "info"));
+  // A kernel is unreadable at almost every keystroke, so the editor says so quietly.
+  const wasOverBudget = (problem: Problem): boolean =>
+    verdict.kernels.some(({ place, skipped }) => place === problem.place && skipped === "budget");
+  for (const skipped of skippedKernelsOf(verdict))
+    add(skipped.file, ofProblem(skipped, wasOverBudget(skipped) ? "info" : "hint"));
+  return byFile;
+}
+
+export function diagnosticOf({ documents, bundle }: Session, finding: PlacedFinding): Diagnostic {
+  return {
+    range: rangeOfPlace(finding.place),
+    severity: SEVERITIES[finding.severity],
+    code: finding.rule,
+    codeDescription: { href: rulePageUri(finding.rule, packageRootOf(bundle)) },
+    source: SOURCE,
+    message: finding.message,
+    relatedInformation: finding.related.map(({ place, message }) => ({
+      location: { uri: documents.uriOf(place.file), range: rangeOfPlace(place) },
+      message,
+    })),
+  };
+}
+
+function ofProblem({ place, message }: Problem, severity: Severity): Diagnostic {
+  return { range: place ? rangeOfPlace(place) : FILE_START, severity: SEVERITIES[severity], source: SOURCE, message };
+}

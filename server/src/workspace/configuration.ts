@@ -1,0 +1,117 @@
+// Reads warpwise.json.
+import * as l10n from "@vscode/l10n";
+import { parseTree, type Node, type ParseError } from "jsonc-parser";
+import type { Severity } from "../rules/finding";
+import type { SourceFile } from "../source/file";
+import { placeOf, type Problem } from "./results";
+import { nearestSpelling, unknownRuleMessage } from "./spelling";
+
+export const CONFIGURATION_FILE = "warpwise.json";
+
+export type RuleLevel = Severity | "off";
+export const RULE_LEVELS: readonly RuleLevel[] = ["off", "hint", "info", "warning", "error"];
+
+/** What the configuration file, the editor's settings and the command line's flags can each say. */
+export interface Configuration {
+  readonly includePaths?: readonly string[];
+  readonly defines?: readonly string[];
+  readonly compileCommands?: string;
+  readonly rules?: Readonly<Record<string, RuleLevel>>;
+  readonly exclude?: readonly string[];
+}
+
+const KEYS = ["$schema", "version", "includePaths", "defines", "compileCommands", "rules", "exclude"];
+
+type Complain = (node: Pick<Node, "offset" | "length">, message: string) => void;
+
+/** Keeps every entry that is right, and names each one that is wrong. Without `ruleIds`, any id passes. */
+export function parseConfiguration(
+  file: SourceFile,
+  ruleIds?: readonly string[],
+): { configuration: Configuration; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const complain: Complain = ({ offset, length }, message) => {
+    const place = placeOf({ file, start: offset, end: offset + length });
+    problems.push({ file: file.path, place, message, isRefusal: true });
+  };
+  const errors: ParseError[] = [];
+  const root = parseTree(file.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0])
+    complain(errors[0], l10n.t("This is not valid JSON. Look for a missing comma, quote or bracket, or a single \\."));
+  else if (root && root.type !== "object") complain(root, l10n.t("The configuration must be a JSON object."));
+
+  const configuration: { -readonly [Key in keyof Configuration]: Configuration[Key] } = {};
+  for (const [key, value] of propertiesOf(root)) {
+    const name = key.value as string;
+    switch (name) {
+      case "$schema":
+        break;
+      case "version":
+        if (value.value !== 1) complain(value, l10n.t('This version of Warpwise reads only "version": 1.'));
+        break;
+      case "includePaths":
+      case "exclude":
+        configuration[name] = stringsOf(name, value, complain).map((item) => item.value as string);
+        break;
+      case "defines":
+        configuration.defines = definesOf(value, complain);
+        break;
+      case "compileCommands":
+        if (value.type === "string") configuration.compileCommands = value.value as string;
+        else complain(value, l10n.t("'{0}' must be a string.", name));
+        break;
+      case "rules":
+        configuration.rules = levelsOf(value, ruleIds, complain);
+        break;
+      default:
+        complain(key, unknownKeyMessage(name));
+    }
+  }
+  return { configuration, problems };
+}
+
+/** Why `define` is neither `NAME`, `NAME=VALUE` nor `NAME(a)=VALUE`, if it is not. */
+export function complaintAboutDefine(define: string): string | undefined {
+  if (/^[\p{L}_$][\p{L}\p{N}_$]*(\([^)]*\))?(=|$)/u.test(define)) return undefined;
+  return l10n.t("'{0}' is not a macro definition. Write NAME or NAME=VALUE.", define);
+}
+
+function propertiesOf(node: Node | undefined): [key: Node, value: Node][] {
+  if (node?.type !== "object") return [];
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => (key && value ? [[key, value]] : []));
+}
+
+function stringsOf(name: string, node: Node, complain: Complain): Node[] {
+  const items = node.type === "array" ? (node.children ?? []) : [];
+  const wrong = node.type === "array" ? items.find((item) => item.type !== "string") : node;
+  if (wrong) complain(wrong, l10n.t("'{0}' must be a list of strings.", name));
+  return items.filter((item) => item.type === "string");
+}
+
+function definesOf(node: Node, complain: Complain): string[] {
+  return stringsOf("defines", node, complain).flatMap((item) => {
+    const complaint = complaintAboutDefine(item.value as string);
+    if (complaint) complain(item, complaint);
+    return complaint ? [] : [item.value as string];
+  });
+}
+
+function levelsOf(node: Node, ruleIds: readonly string[] | undefined, complain: Complain): Record<string, RuleLevel> {
+  if (node.type !== "object") complain(node, l10n.t("'{0}' must be an object that gives each rule a level.", "rules"));
+  const levels: Record<string, RuleLevel> = {};
+  for (const [key, value] of propertiesOf(node)) {
+    const rule = key.value as string;
+    const level = RULE_LEVELS.find((candidate) => candidate === value.value);
+    if (ruleIds && !ruleIds.includes(rule)) complain(key, unknownRuleMessage(rule, ruleIds));
+    else if (level) levels[rule] = level;
+    else complain(value, l10n.t("The level of '{0}' must be one of: {1}.", rule, RULE_LEVELS.join(", ")));
+  }
+  return levels;
+}
+
+function unknownKeyMessage(key: string): string {
+  const nearest = nearestSpelling(key, KEYS);
+  return nearest
+    ? l10n.t("Unknown key '{0}'. Did you mean '{1}'?", key, nearest)
+    : l10n.t("Unknown key '{0}'. The keys are: {1}.", key, KEYS.slice(1).join(", "));
+}

@@ -1,0 +1,112 @@
+// Reads and analyses one file with its headers.
+import * as l10n from "@vscode/l10n";
+import { createAnalyser } from "../analysis/analyser";
+import type { ProgramSummary } from "../analysis/summary";
+import { findingsOf } from "../rules";
+import type { SourceFile } from "../source/file";
+import { LimitError } from "../source/limits";
+import type { FunctionDeclaration } from "../syntax/ir";
+import { createReader } from "../syntax/reader";
+import type { TranslationUnit } from "../syntax/unit";
+import { refusedUnit, type Problem, type UnitResult } from "./results";
+import type { Sources } from "./sources";
+import { describeUnit } from "./unit-result";
+import type { Job, UnitSpec } from "./workspace";
+
+/** Each step is taken when it is first asked for. */
+export interface Analysis {
+  /** Absent where the file was refused; `result` says why. */
+  readonly unit: TranslationUnit | undefined;
+  summary(): ProgramSummary | undefined;
+  result(): UnitResult;
+  /** The stamp of every file that was read, or looked for in vain. */
+  readonly inputs: ReadonlyMap<string, string>;
+}
+
+export interface Engine {
+  analyse(job: Job): Analysis;
+}
+
+export async function createEngine(sources: Sources, wasmFolder: string): Promise<Engine> {
+  const reader = await createReader(wasmFolder);
+  const analyser = createAnalyser();
+
+  function analyse(job: Job): Analysis {
+    const inputs = new Map<string, string>();
+    const problems: Problem[] = [];
+
+    function read({ file, includePaths, defines }: UnitSpec, heard: Problem[]): TranslationUnit | undefined {
+      const texts = new Map<string, SourceFile | undefined>();
+      const load = (name: string): SourceFile | undefined => {
+        if (texts.has(name)) return texts.get(name);
+        inputs.set(name, sources.stampOf(name));
+        const loaded = name === file || sources.exists(name) ? sources.load(name) : undefined;
+        if (loaded?.kind === "refused") heard.push({ file: name, message: loaded.message, isRefusal: true });
+        texts.set(name, loaded?.kind === "read" ? loaded.file : undefined);
+        return texts.get(name);
+      };
+      try {
+        const source = load(file);
+        return (
+          source && reader.read(source, { includePaths, defines: Object.fromEntries(defines.map(splitDefine)), load })
+        );
+      } catch (error) {
+        heard.push({ file, message: describeFailure(error), isRefusal: true });
+        return undefined;
+      }
+    }
+
+    const unit = read(job.unit, problems);
+    const facts = once(() => {
+      if (!unit) return undefined;
+      const others = job.launchers.flatMap((launcher) => read(launcher, []) ?? []);
+      const launchers = others.filter((other) => isLinkedWith(unit, other));
+      return analyser.analyse(unit, launchers);
+    });
+    const result = once((): UnitResult => {
+      try {
+        const found = facts();
+        if (!unit || !found) return { ...refusedUnit(job.unit.file, ""), problems };
+        return describeUnit(unit, found, findingsOf(found), problems, job.wantsDigests ?? false);
+      } catch (error) {
+        return refusedUnit(job.unit.file, describeFailure(error));
+      }
+    });
+    return { unit, summary: facts, result, inputs };
+  }
+
+  return { analyse };
+}
+
+/** As for a compiler, a bare name stands for 1. */
+function splitDefine(define: string): [name: string, value: string] {
+  const equals = define.indexOf("=");
+  return equals < 0 ? [define, "1"] : [define.slice(0, equals), define.slice(equals + 1)];
+}
+
+/** The index goes by names alone. Of one program, only one file has `main`, and a launcher declares what it launches. */
+function isLinkedWith(unit: TranslationUnit, launcher: TranslationUnit): boolean {
+  const own = functionsOf(unit);
+  const theirs = functionsOf(launcher);
+  const isMain = ({ name, body }: FunctionDeclaration): boolean => name === "main" && body !== undefined;
+  if (own.some(isMain) && theirs.some(isMain)) return false;
+  const signatureOf = ({ name, parameters }: FunctionDeclaration): string => `${name}/${parameters.length}`;
+  const exported = new Set(own.filter((f) => f.space === "global" && f.body && !f.isStatic).map(signatureOf));
+  for (const defined of theirs) if (defined.body) exported.delete(signatureOf(defined));
+  return theirs.some((declared) => exported.has(signatureOf(declared)));
+}
+
+function functionsOf(unit: TranslationUnit): FunctionDeclaration[] {
+  return unit.declarations.filter((declaration) => declaration.kind === "function");
+}
+
+export function describeFailure(error: unknown): string {
+  if (error instanceof LimitError) return error.message;
+  const cause = error instanceof Error ? error.message : String(error);
+  return l10n.t("Warpwise failed on this file, so it was not checked. Please report this: {0}", cause);
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  let known: { value: Value } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}

@@ -1,0 +1,25 @@
+// Analyses one file on disk, for a command that looks closely at it.
+import type { ProgramSummary } from "../analysis/summary";
+import type { TranslationUnit } from "../syntax/unit";
+import { runInSlices } from "./check";
+import type { Problem } from "./results";
+import { startEngine, type Bundle } from "./runner";
+import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import type { Workspace } from "./workspace";
+
+export interface Inspection {
+  /** Absent where the file was refused. */
+  readonly program?: { readonly unit: TranslationUnit; readonly summary: ProgramSummary };
+  readonly problems: readonly Problem[];
+}
+
+export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
+  const engine = startEngine(workspace.sources, bundle);
+  await runInSlices(workspace.index.add(file));
+  const awaiting = kernelsAwaitingLaunch(workspace, [file]);
+  if (awaiting.size > 0) await runInSlices(indexSurroundings(workspace, awaiting));
+  const analysis = (await engine).analyse(workspace.jobFor(file));
+  const { unit } = analysis;
+  const summary = analysis.summary();
+  return { program: unit && summary && { unit, summary }, problems: analysis.result().problems };
+}

@@ -1,0 +1,85 @@
+// What a check found, cut loose from the source texts, so that it can be kept for long and passed between threads.
+import type { KernelSummary } from "../analysis/summary";
+import type { Severity } from "../rules/finding";
+import { positionAt, type Location } from "../source/file";
+
+/** Lines and columns start at 1; `start` and `end` are offsets. */
+export interface Place {
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export interface PlacedFix {
+  readonly title: string;
+  readonly isSafe: boolean;
+  readonly edits: readonly { readonly place: Place; readonly text: string }[];
+}
+
+export interface PlacedFinding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly place: Place;
+  readonly message: string;
+  readonly related: readonly { readonly place: Place; readonly message: string }[];
+  readonly fixes: readonly PlacedFix[];
+  /** The text of the first line. */
+  readonly code: string;
+  /** The kernel in whose body it lies. */
+  readonly kernel?: string;
+  /** It concerns a kernel of which this unit shows no launch, so a unit that does knows better. */
+  readonly lacksLaunch: boolean;
+}
+
+export interface PlacedKernel {
+  readonly name: string;
+  /** Of the name. */
+  readonly place: Place;
+  readonly isLaunched: boolean;
+  readonly skipped?: KernelSummary["skipped"];
+}
+
+/** Something other than a finding that the user must hear of. */
+export interface Problem {
+  readonly file: string;
+  readonly place?: Place;
+  readonly message: string;
+  /** The file was not checked, or not all of it. */
+  readonly isRefusal: boolean;
+}
+
+/** The outcome of analysing one file with its headers. */
+export interface UnitResult {
+  readonly file: string;
+  readonly wasRead: boolean;
+  readonly headers: readonly string[];
+  readonly kernels: readonly PlacedKernel[];
+  readonly findings: readonly PlacedFinding[];
+  readonly problems: readonly Problem[];
+  /** By file, a hash of the text that the fixes were made for. Only where a job asked for them. */
+  readonly digests?: Readonly<Record<string, string>>;
+}
+
+export function placeOf({ file, start, end }: Location): Place {
+  const from = positionAt(file, start);
+  const to = positionAt(file, end);
+  return { file: file.path, start, end, line: from.line, column: from.column, endLine: to.line, endColumn: to.column };
+}
+
+export function refusedUnit(file: string, message: string): UnitResult {
+  const problems = [{ file, message, isRefusal: true }];
+  return { file, wasRead: false, headers: [], kernels: [], findings: [], problems };
+}
+
+/** Most severe first. */
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "info", "hint"];
+
+export function countBySeverity(findings: readonly PlacedFinding[]): Record<Severity, number> {
+  const counts = { error: 0, warning: 0, info: 0, hint: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
+}

@@ -1,0 +1,83 @@
+// Comments that silence a rule: `// warpwise-disable-next-line bank-conflict, global-race -- the reason`.
+import { lineText, offsetAt, positionAt, type Location, type SourceFile } from "../source/file";
+import type { Edit } from "../rules/finding";
+
+export interface Suppression {
+  /** Absent where it holds for the whole file. */
+  readonly line?: number;
+  /** None means every rule. */
+  readonly rules: readonly { readonly id: string; readonly location: Location }[];
+}
+
+const PREFIX = "warpwise-disable-";
+// Strings and characters are matched only to be stepped over.
+const COMMENT_OR_LITERAL =
+  /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)|R"(\w{0,16})\([^]*?(?:\)\1"|$)|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.[^'\r\n]{0,8}|[^'\\\r\n])'/g;
+const DIRECTIVE = /warpwise-disable-(line|next-line|file)(?![\w-])[ \t:：]*((?:[a-z][\w-]*[ \t,，、]*)*)/gi;
+
+const suppressionsOfFile = new WeakMap<SourceFile, readonly Suppression[]>();
+
+export function suppressionsIn(file: SourceFile): readonly Suppression[] {
+  let suppressions = suppressionsOfFile.get(file);
+  if (!suppressions) suppressionsOfFile.set(file, (suppressions = file.text.includes(PREFIX) ? scan(file) : []));
+  return suppressions;
+}
+
+function scan(file: SourceFile): Suppression[] {
+  const suppressions: Suppression[] = [];
+  for (const comment of file.text.matchAll(COMMENT_OR_LITERAL)) {
+    if (!comment[0].startsWith("/")) continue;
+    for (const directive of comment[0].matchAll(DIRECTIVE)) {
+      const [whole, scope, list = ""] = directive;
+      const listStart = comment.index + directive.index + whole.length - list.length;
+      const rules = [...list.matchAll(/[\w-]+/g)].map(({ 0: id, index }) => ({
+        id,
+        location: { file, start: listStart + index, end: listStart + index + id.length },
+      }));
+      if (scope === "file") suppressions.push({ rules });
+      else if (scope === "line") suppressions.push({ line: positionAt(file, listStart).line, rules });
+      else suppressions.push({ line: nextCodeLine(file, comment.index + comment[0].length), rules });
+    }
+  }
+  return suppressions;
+}
+
+/** Steps over further line comments, so that directives and their reasons can be stacked. */
+function nextCodeLine(file: SourceFile, offset: number): number {
+  let line = positionAt(file, offset).line + 1;
+  while (lineText(file, line).trimStart().startsWith("//")) line++;
+  return line;
+}
+
+export function isSuppressed(rule: string, { file, start }: Location): boolean {
+  const suppressions = suppressionsIn(file);
+  if (suppressions.length === 0) return false;
+  const { line } = positionAt(file, start);
+  return suppressions.some(
+    (suppression) =>
+      (suppression.line ?? line) === line &&
+      (suppression.rules.length === 0 || suppression.rules.some(({ id }) => id === rule)),
+  );
+}
+
+export function editSuppressingLine(file: SourceFile, line: number, rule: string): Edit {
+  const indent = /^[ \t]*/.exec(lineText(file, line))![0];
+  // A line of its own would end a macro that goes on from the line above.
+  const isContinued = line > 1 && lineText(file, line - 1).endsWith("\\");
+  return isContinued
+    ? insertion(file, line, indent.length + 1, `/* ${PREFIX}line ${rule} */ `)
+    : insertion(file, line, 1, `${indent}// ${PREFIX}next-line ${rule}${lineEndOf(file)}`);
+}
+
+export function editSuppressingFile(file: SourceFile, rule: string): Edit {
+  return insertion(file, 1, 1, `// ${PREFIX}file ${rule}${lineEndOf(file)}`);
+}
+
+function insertion(file: SourceFile, line: number, column: number, text: string): Edit {
+  const offset = offsetAt(file, { line, column });
+  return { location: { file, start: offset, end: offset }, text };
+}
+
+function lineEndOf(file: SourceFile): string {
+  return /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
+}
