@@ -1,0 +1,160 @@
+// Each measure yields rows: what was measured, the figures behind it, the target, and whether that holds.
+import { execa } from "execa";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { startEditor } from "./editor.mjs";
+import { inPackage, percentile, time, timeCheck, timeNvcc } from "./processes.mjs";
+import { generateProgram } from "./programs.mjs";
+
+const WARM_UP_EDITS = 20;
+const OPEN_TABS = 20;
+const INDEXING_MILLISECONDS = 5000;
+const LEVEL_GROWTH = 1.1;
+
+const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+const mb = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0)} MB`;
+const times = (ratio) => `${ratio.toFixed(1)}×`;
+const row = (measure, result, target, holds) => ({ measure, result, target, holds });
+
+/** A figure bought by skipping work would mean nothing, so what was skipped stands beside it. */
+function coverage({ kernels, refused }) {
+  return `${kernels.analysed} kernels analysed, ${kernels.skipped} skipped${refused ? `, ${refused} refusals` : ""}`;
+}
+
+function writeProgram(folder, lines, seed = 0) {
+  mkdirSync(folder, { recursive: true });
+  const file = path.join(folder, `program-${lines}-${seed}.cu`);
+  writeFileSync(file, generateProgram(lines, seed));
+  return file;
+}
+
+export function writeRepository(folder, files) {
+  for (let seed = 1; seed <= files; seed++) writeProgram(folder, 200 + (seed % 5) * 200, seed);
+  return folder;
+}
+
+function cudaFilesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.cuh?$/i.test(name));
+  return names.sort().map((name) => path.join(folder, name));
+}
+
+async function editLatency(file, edits) {
+  const editor = await startEditor(path.dirname(file));
+  const document = await editor.open(file);
+  const durations = [];
+  while (durations.length < WARM_UP_EDITS + edits) durations.push(await document.edit());
+  await editor.stop();
+  return percentile(durations.slice(WARM_UP_EDITS), 0.95);
+}
+
+function againstNvcc(measure, own, nvcc, factor, note = "") {
+  const target = `${factor}× faster than nvcc -ptx`;
+  if (nvcc === undefined) return row(measure, `${ms(own)}; no nvcc on the PATH to compare with`, target, undefined);
+  return row(
+    measure,
+    `${times(nvcc / own)} faster (${ms(own)} against ${ms(nvcc)}${note})`,
+    target,
+    nvcc / own >= factor,
+  );
+}
+
+export async function* edit({ scratch, runs, edits }) {
+  const file = writeProgram(path.join(scratch, "short"), 1000);
+  const nvcc = await timeNvcc(runs, file);
+  const short = await editLatency(file, edits);
+  yield againstNvcc("edit to diagnostics, 1,000 lines, 95th percentile", short, nvcc, 50);
+  const long = await editLatency(writeProgram(path.join(scratch, "long"), 10_000), edits);
+  const holds = long <= 3 * short || long <= nvcc / 50;
+  yield row(
+    "the same, 10,000 lines",
+    `${times(long / short)} the time (${ms(long)})`,
+    "at most 3×, or the target above",
+    holds,
+  );
+}
+
+export async function* cold({ scratch, runs }) {
+  const file = writeProgram(path.join(scratch, "short"), 1000);
+  const nvcc = await timeNvcc(runs, file);
+  const check = await timeCheck(runs, [file]);
+  yield againstNvcc("check, 1,000 lines, cold start", check.milliseconds, nvcc, 3, `; ${coverage(check)}`);
+}
+
+export async function* repository({ folders, runs }) {
+  const fewRuns = Math.min(runs, 3);
+  for (const folder of folders) {
+    const name = path.basename(folder);
+    const input = cudaFilesIn(folder).join("\n");
+    const floor = (await time(fewRuns, process.execPath, [inPackage("bench/parse-only.mjs")], { input })).milliseconds;
+    const one = await timeCheck(fewRuns, ["--jobs", "1", folder]);
+    const ratio = one.milliseconds / floor;
+    const figures = `${ms(one.milliseconds)} against ${ms(floor)}; ${coverage(one)}`;
+    yield row(
+      `check ${name}, one thread`,
+      `${times(ratio)} parsing and walking (${figures})`,
+      "at most 5×",
+      ratio <= 5,
+    );
+    const cores = availableParallelism();
+    const all = (await timeCheck(fewRuns, [folder])).milliseconds;
+    const result = `${times(one.milliseconds / all)} faster than one thread (${ms(all)})`;
+    yield row(`check ${name}, ${cores} cores`, result, "faster", cores > 1 ? all < one.milliseconds : undefined);
+  }
+}
+
+export async function* scaling({ scratch, runs }) {
+  const inputs = {
+    "a file of 3,000 and of 30,000 lines": [3000, 30_000].map((lines) =>
+      writeProgram(path.join(scratch, `${lines}`), lines),
+    ),
+    "a folder of 10 and of 100 files": [10, 100].map((files) => writeRepository(path.join(scratch, `${files}`), files)),
+  };
+  for (const [measure, [small, large]] of Object.entries(inputs)) {
+    const before = await timeCheck(Math.min(runs, 3), ["--jobs", "1", small], { wantsMemory: true });
+    const after = await timeCheck(Math.min(runs, 3), ["--jobs", "1", large], { wantsMemory: true });
+    const [slower, larger] = [after.milliseconds / before.milliseconds, after.peakBytes / before.peakBytes];
+    const figures = `${ms(after.milliseconds)}, ${mb(after.peakBytes)}; ${coverage(after)}`;
+    const result = `${times(slower)} the time, ${times(larger)} the memory (${figures})`;
+    yield row(measure, result, "at most 12× each", Math.max(slower, larger) <= 12);
+  }
+}
+
+export async function* memory({ scratch, folders, longEdits }) {
+  const folder = folders.at(-1);
+  const editor = await startEditor(folder);
+  await setTimeout(INDEXING_MILLISECONDS);
+  const files = cudaFilesIn(folder);
+  const step = Math.ceil(files.length / OPEN_TABS);
+  const tabs = files.filter((_, index) => index % step === 0);
+  for (const file of tabs) await editor.open(file);
+  const document = await editor.open(writeProgram(path.join(scratch, "short"), 1000));
+  const samples = [];
+  while (samples.length < 10) {
+    for (let edits = 0; edits < longEdits / 10; edits++) await document.edit();
+    samples.push(await editor.memory());
+  }
+  await editor.stop();
+  const most = Math.max(...samples.map(({ resident }) => resident));
+  const measure = `server memory, ${path.basename(folder)} with ${tabs.length} files open`;
+  yield row(measure, `${mb(most)} resident at most`, "under 300 MB", most < 300e6);
+  const [middle, last] = [samples[4], samples[9]];
+  const course = [samples[0], middle, last]
+    .map(({ resident, live }) => `${mb(resident)} (${mb(live)} live)`)
+    .join(", ");
+  const target = "level: the second half adds under 10%";
+  yield row(
+    `the same after 10%, 50% and all of ${longEdits} edits`,
+    course,
+    target,
+    last.live < LEVEL_GROWTH * middle.live,
+  );
+}
+
+export async function* size({ scratch }) {
+  const file = path.join(scratch, "warpwise.vsix");
+  await execa(process.execPath, ["scripts/package.mjs", file], { cwd: inPackage("."), reject: false });
+  const { size: bytes } = statSync(file);
+  yield row("the .vsix", mb(bytes), "under 3 MB", bytes < 3e6);
+}
