@@ -22,7 +22,7 @@ function kernelLens(
 ): CodeLens {
   const own = all.filter(({ kernel }) => kernel === name);
   const dynamicSharedBytes = own.find((launch) => launch.block?.join() === block.join())?.sharedBytes;
-  // One launch is summarised once for each way in which the program reaches it.
+  // All the launches that one macro makes are in one place.
   const launches = [
     ...new Map(own.map(({ location }) => [`${location.start}:${location.file.path}`, location])).values(),
   ];

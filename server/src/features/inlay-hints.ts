@@ -65,7 +65,7 @@ function launchSizeHints({ unit, summary }: AnalysedDocument): InlayHint[] {
   for (const launch of summary.launches.filter(({ location }) => isInOwnFile(unit, location))) {
     const offset = endOfStatement(launch.location);
     const label = sizeLabel(launch);
-    // A launch that is reached with different sizes has no one size to show.
+    // A macro that makes launches of different sizes has no one size to show.
     labels.set(offset, labels.has(offset) && labels.get(offset) !== label ? undefined : label);
   }
   return [...labels].flatMap(([offset, label]) => (label ? [{ offset, kind: "launch-size" as const, label }] : []));
