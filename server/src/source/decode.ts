@@ -28,6 +28,8 @@ const BOMS: ReadonlyMap<Encoding, Buffer> = new Map([
 ]);
 
 const SAMPLE_BYTES = 8192;
+/** GBK puts the everyday characters below this first byte, and Latin-1 its small accented letters above. */
+const FIRST_RARE_LEAD = 0xd8;
 
 /** Throws, with a message for the user, if the bytes are not text or are too many. */
 export function decode(bytes: Uint8Array): DecodedText {
@@ -115,6 +117,7 @@ function looksChinese(bytes: Buffer): boolean {
   for (let at = 0; at < bytes.length;) {
     const length = gb18030Length(bytes, at);
     if (length === 1) invalid += Number(bytes[at]! > 0x80);
+    else if (bytes[at]! >= FIRST_RARE_LEAD && isLetter(bytes[at - 1])) rare++;
     else if (length === 4 || bytes[at + 1]! >= 0x80) common++;
     else if (isLetter(bytes[at - 1]) || (isLetter(bytes[at + 1]) && isLetter(bytes[at + 2]))) rare++;
     else if (!isLetter(bytes[at + 1])) common++;

@@ -107,7 +107,7 @@ class Lexer {
       else at = this.punctuatorOrGap(at, code);
     }
     this.keepOutOfStrays(at, at);
-    return { tokens, comments, strays, isCutShort: tokens.length > LIMITS.tokens || strays.length > LIMITS.tokens };
+    return { tokens, comments, strays, isCutShort: tokens.length > LIMITS.tokens };
   }
 
   private add(kind: TokenKind, text: string, start: number, end: number): number {
@@ -122,7 +122,7 @@ class Lexer {
     const { file, lookAlikes, strays } = this;
     for (; this.nextLookAlike < lookAlikes.length; this.nextLookAlike++) {
       const offset = lookAlikes[this.nextLookAlike]!;
-      if (offset >= end || strays.length > LIMITS.tokens) return;
+      if (offset >= end || strays.length >= LIMITS.strayCharacters) return;
       if (offset >= start) continue;
       const location = { file, start: offset, end: offset + 1 };
       strays.push({ location, replacement: replacementOf(file.text[offset]!) });

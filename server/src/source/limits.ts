@@ -7,6 +7,12 @@ export const LIMITS = {
   tokens: 1_500_000,
   /** In one function, class or other top-level declaration. */
   declarationTokens: 250_000,
+  /** Top-level declarations in a file with its headers. */
+  declarations: 60_000,
+  /** Tokens in declarations with a syntax error, which are slow to read. A short one counts as 200. */
+  garbledTokens: 200_000,
+  /** Stray characters recorded for one file; later ones are still read as ASCII. */
+  strayCharacters: 100_000,
   /** Brackets inside brackets. */
   nesting: 256,
   /** Levels of the syntax tree: each operator of a chain and each `else if` adds to it, with no bracket. */
@@ -17,7 +23,8 @@ export const LIMITS = {
   includeDepth: 64,
 } as const;
 
-export type Limit = keyof typeof LIMITS;
+/** The limits past which input is refused. */
+export type Limit = Exclude<keyof typeof LIMITS, "strayCharacters">;
 
 /** Input past a stated limit. The message names the limit. */
 export class LimitError extends Error {
@@ -39,6 +46,10 @@ export function limitMessage(limit: Limit): string {
       return l10n.t("The file and its headers pass the limit of {0} tokens, so it was not checked.", value);
     case "declarationTokens":
       return l10n.t("This declaration is longer than the limit of {0} tokens, so it was not checked.", value);
+    case "declarations":
+      return l10n.t("The file and its headers pass the limit of {0} declarations, so it was not checked.", value);
+    case "garbledTokens":
+      return l10n.t("Code with syntax errors passes the limit of {0} tokens here, so the rest was not checked.", value);
     case "nesting":
       return l10n.t("This code is nested deeper than the limit of {0} levels, so it was not checked.", value);
     case "syntaxDepth":

@@ -47,6 +47,8 @@ interface OpenFile {
   nextStray: number;
 }
 
+/** A few uses of a macro with a huge string in it are as costly as very many tokens. */
+const MOST_CHARACTERS = 16 * LIMITS.expandedTokens;
 const OPENS_GROUP = new Set(["if", "ifdef", "ifndef"]);
 const ENDS_BRANCH = new Set(["elif", "elifdef", "elifndef", "else", "endif"]);
 const HOLDS_FREE_TEXT = new Set(["pragma", "error", "warning", "else", "endif"]);
@@ -85,7 +87,11 @@ class Preprocessor {
     try {
       this.enter(file);
       const expander = new Expander(() => this.nextCodeToken(), this.expansions);
-      for (let token = expander.next(); token; token = expander.next()) tokens.push(token);
+      let characters = 0;
+      for (let token = expander.next(); token; token = expander.next()) {
+        if ((characters += token.text.length) > MOST_CHARACTERS) throw new LimitError("expandedTokens");
+        tokens.push(token);
+      }
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const isInMacro = error.limit === "expandedTokens" || error.limit === "macroDepth";
@@ -277,6 +283,8 @@ class Preprocessor {
 
   /** A file may include itself on purpose, but only after defining a macro that leads it down another branch. */
   private wouldNeverEnd(header: SourceFile, hash: Token): boolean {
+    const main = this.openFiles[0]!.file;
+    if (header === main && hash.file !== main) return true;
     return this.openFiles.some(
       (open) => open.includedBy === hash || (open.file === header && open.definitionsAtEntry === this.definitionCount),
     );

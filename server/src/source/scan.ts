@@ -51,7 +51,7 @@ export function findKernelName(
     if (text === ";" || text === "{" || text === "__global__") return undefined;
     if (text !== "(") continue;
     const name = nameBefore(tokens, index);
-    const close = closingParenthesis(tokens, index);
+    const close = closingParenthesis(tokens, index, REACH);
     const after = close < 0 ? undefined : tokens[close + 1];
     const isMacro = name && /^[A-Z_\d]+$/.test(name.text) && after?.kind === "name";
     if (name && !isMacro && !TAKES_ARGUMENTS_BEFORE_NAME.test(name.text)) return { name, hasBody: after?.text !== ";" };
@@ -64,11 +64,14 @@ export function findKernelName(
 /** The name that ends just before `end`, past template arguments and closing parentheses. */
 function nameBefore(tokens: readonly Token[], end: number): Token | undefined {
   let depth = 0;
+  let parentheses = 0;
   for (let index = end - 1; index >= Math.max(0, end - REACH); index--) {
     const token = tokens[index]!;
-    if (/^>+$/.test(token.text)) depth += token.text.length;
+    if (token.text === ";") return undefined;
+    if (depth > 0 && (token.text === ")" || token.text === "(")) parentheses += token.text === ")" ? 1 : -1;
+    else if (parentheses > 0) continue;
+    else if (/^>+$/.test(token.text)) depth += token.text.length;
     else if (token.text === "<") depth--;
-    else if (token.text === ";") return undefined;
     else if (depth <= 0 && token.text !== ")") return token.kind === "name" ? token : undefined;
   }
   return undefined;

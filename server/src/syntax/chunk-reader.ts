@@ -8,7 +8,7 @@ import { lowerDeclaration } from "./lowering/declarations";
 import type { CudaParser, Passage } from "./parser";
 import { replaceUnreadable } from "./recovery";
 import type { Draft, NameKind } from "./spelling/draft";
-import { spell } from "./spelling/spell";
+import { spell, type Spelling } from "./spelling/spell";
 import { isIdentifier } from "./words";
 
 /** It holds no token, so that a cached chunk does not keep an old version of its file alive. */
@@ -44,11 +44,12 @@ export function readChunk(tokens: readonly Token[], surroundings: Surroundings, 
   if (countShown(draft) > LIMITS.declarationTokens) return { ...empty, passedLimit: "declarationTokens" };
 
   try {
-    const whole: Passage = { draft, first: 0, last: tokens.length - 1, after: missingEnd(draft) };
+    const whole: Passage = { draft, first: 0, last: tokens.length - 1, after: missingEnd(spelling) };
     let root = parser.parse(whole);
-    const wasMended = !root || root.hasError;
+    const wasMended = !root;
+    if (wasMended && tokens.length > LIMITS.garbledTokens) throw new LimitError("garbledTokens");
     const unreadable = wasMended ? replaceUnreadable(spelling, parser) : new Map<number, number>();
-    if (wasMended) root = parser.parse(whole);
+    root ??= parser.parseDespiteErrors(whole);
     const context: Context = {
       draft,
       parser,
@@ -81,8 +82,8 @@ function countShown(draft: Draft): number {
   return draft.spelt.reduce((count, spelt) => count + Number(spelt !== ""), 0);
 }
 
-/** The braces that were never closed. A spare semicolon does no harm. */
-function missingEnd(draft: Draft): string {
-  const unclosed = draft.texts.filter((text, index) => text === "{" && draft.partnerOf(index) < 0).length;
-  return unclosed > 0 ? `${"} ".repeat(unclosed)};` : "";
+/** The braces that were never closed, and a semicolon unless they end a function. */
+function missingEnd({ draft, regions }: Spelling): string {
+  const unclosed = [...regions].filter(([brace]) => draft.partnerOf(brace) < 0);
+  return "} ".repeat(unclosed.length) + (unclosed[0] && unclosed[0][1] !== "code" ? ";" : "");
 }

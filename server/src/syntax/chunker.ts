@@ -1,7 +1,8 @@
 // Cuts a preprocessed file into top-level declarations, which are parsed and cached one by one.
 import { LIMITS } from "../source/limits";
 import { closingParenthesis, type Token } from "../source/token";
-import { ATTRIBUTES, isIdentifier, RECORD_WORDS, SPECIFIERS, STATEMENT_WORDS } from "./words";
+import { belongsToDefinition, classifyHead, HEAD_REACH, startOfKernel, startsDefinition } from "./heads";
+import { isIdentifier, STATEMENT_WORDS } from "./words";
 
 export interface Chunk {
   /** Indices into the unit's tokens; `end` is exclusive. */
@@ -15,16 +16,13 @@ export interface Chunk {
 
 type Extent = Pick<Chunk, "end" | "isCut" | "isTooDeep">;
 
-/** How far the head of a declaration is followed when looking ahead. */
-const HEAD_REACH = 300;
-const IN_FUNCTION_HEAD = new Set(["*", "&", "::", "<", ">", ">>", ",", "~"]);
-
+/** Stops one chunk past the limit on declarations. */
 export function cutIntoChunks(tokens: readonly Token[]): Chunk[] {
   const chunks: Chunk[] = [];
   const outerNamespaces: (readonly string[])[] = [];
   let namespaces: readonly string[] = [];
   let lastBody = -1;
-  for (let start = 0; start < tokens.length;) {
+  for (let start = 0; start < tokens.length && chunks.length <= LIMITS.declarations;) {
     const { text } = tokens[start]!;
     const opening = readScopeOpening(tokens, start);
     if (opening) {
@@ -65,7 +63,8 @@ function readScopeOpening(tokens: readonly Token[], start: number): { names: str
   return undefined;
 }
 
-function measureDeclaration(tokens: readonly Token[], start: number): Extent {
+/** A class may hold unindented functions, so they end it only once it has proved to be unclosed. */
+function measureDeclaration(tokens: readonly Token[], start: number, isUnclosed = false): Extent {
   const macroEnd = endOfBareMacro(tokens, start);
   if (macroEnd > 0) return { end: macroEnd, isCut: false, isTooDeep: false };
   const indent = Math.max(0, tokens[start]!.indent);
@@ -75,7 +74,12 @@ function measureDeclaration(tokens: readonly Token[], start: number): Extent {
   let isRecord: boolean | undefined;
   let endsAtBrace = false;
   let kernelKeyword = -1;
-  const cutAt = (end: number): Extent => ({ end, isCut: open.length > 0, isTooDeep });
+  const cutAt = (end: number): Extent => {
+    const isCut = open.length > 0;
+    return isCut && isRecord && !isUnclosed && !isTooDeep
+      ? measureDeclaration(tokens, start, true)
+      : { end, isCut, isTooDeep };
+  };
 
   for (let index = start; index < tokens.length; index++) {
     const token = tokens[index]!;
@@ -84,8 +88,10 @@ function measureDeclaration(tokens: readonly Token[], start: number): Extent {
       if (text === "namespace" && (open.length === 0 || readScopeOpening(tokens, index))) {
         if (tokens[index - 1]!.text !== "using") return cutAt(index);
       }
-      const isInside = open.length > 0 && !isRecord;
-      if (isInside && startsDefinition(tokens, index)) return cutAt(index);
+      const mayBeMember = isRecord && open.length > 0 && !isUnclosed;
+      if (!mayBeMember && token.kind === "name" && startsDefinition(tokens, index)) {
+        if (open.length > 0 || !belongsToDefinition(tokens, start, index)) return cutAt(index);
+      }
     }
     if (token.kind === "name") {
       if (text !== "__global__") continue;
@@ -118,72 +124,4 @@ function endOfBareMacro(tokens: readonly Token[], start: number): number {
   const close = closingParenthesis(tokens, start + 1);
   const next = tokens[close + 1];
   return close > 0 && next?.kind === "name" && next.indent >= 0 ? close + 1 : -1;
-}
-
-/** What the brace at `brace` opens. */
-function classifyHead(
-  tokens: readonly Token[],
-  start: number,
-  brace: number,
-  hadBrace: boolean,
-): "function" | "record" | "other" {
-  const previous = tokens[brace - 1]?.text;
-  // Later braces belong to a constructor's initialisers until one follows a closing bracket.
-  if (hadBrace) return previous === ")" || previous === "}" ? "function" : "other";
-  let kind: "function" | "record" | "other" = brace === start ? "function" : "other";
-  let angles = 0;
-  for (let index = start; index < brace; index++) {
-    const { text } = tokens[index]!;
-    const before = tokens[index - 1];
-    if (text === "operator") return "function";
-    if (text === "<" && before?.kind === "name") angles++;
-    else if (text === ">" || text === ">>" || text === ">>>") angles = Math.max(0, angles - text.length);
-    else if (text === "(") {
-      const close = closingParenthesis(tokens, index, brace - index);
-      const isAttribute = ATTRIBUTES.has(before?.text ?? "") || RECORD_WORDS.has(tokens[index - 2]?.text ?? "");
-      if (angles === 0 && !isAttribute && before?.text !== "decltype") kind = "function";
-      if (close < 0) break;
-      index = close;
-    } else if (angles > 0) continue;
-    else if (text === "=") return "other";
-    else if (text === ":" && kind === "function") return previous === ")" ? "function" : "other";
-    else if (RECORD_WORDS.has(text) && kind === "other") kind = "record";
-  }
-  if (angles > 0 && previous === ")") return "function";
-  return kind;
-}
-
-/** Whether a function's definition starts here, which cannot be inside another function. */
-function startsDefinition(tokens: readonly Token[], start: number): boolean {
-  if (tokens[start]!.text === "template") return tokens[start + 1]?.text === "<";
-  let names = 0;
-  for (let index = start; index < Math.min(tokens.length, start + HEAD_REACH); index++) {
-    const token = tokens[index]!;
-    if (token.text === "(") {
-      const close = closingParenthesis(tokens, index, HEAD_REACH);
-      if (close < 0) return false;
-      if (!ATTRIBUTES.has(tokens[index - 1]?.text ?? "")) {
-        return names >= 2 && ["{", "const", ":"].includes(tokens[close + 1]?.text ?? "");
-      }
-      index = close;
-    } else if (token.kind === "name" && !STATEMENT_WORDS.has(token.text)) names++;
-    else if (index === start || !IN_FUNCTION_HEAD.has(token.text)) return false;
-  }
-  return false;
-}
-
-/** Goes back from `__global__` over the specifiers and the template header that belong with it. */
-function startOfKernel(tokens: readonly Token[], keyword: number, earliest: number): number {
-  let start = keyword;
-  for (let index = keyword - 1; index >= Math.max(earliest, keyword - HEAD_REACH); index--) {
-    const token = tokens[index]!;
-    if (token.text === ";" || token.text === "{" || token.text === "}") break;
-    const isAdjacent = index === start - 1;
-    const isOnSameLine = isAdjacent && tokens[start]!.indent < 0;
-    const isSpecifier = SPECIFIERS.has(token.text) || token.text === "friend" || token.kind === "string";
-    const opensAttribute = ATTRIBUTES.has(token.text) && closingParenthesis(tokens, index + 1) === start - 1;
-    if (token.text === "template") return index;
-    if (isOnSameLine || opensAttribute || (isAdjacent && isSpecifier)) start = index;
-  }
-  return start;
 }

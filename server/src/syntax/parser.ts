@@ -31,8 +31,10 @@ export interface Passage {
 }
 
 export interface CudaParser {
-  /** Undefined where the text is so garbled that the parser gave up. */
+  /** Undefined unless the text is free of errors. */
   parse(passage: Passage): SyntaxNode | undefined;
+  /** Undefined where the text is so garbled that the parser gave up. */
+  parseDespiteErrors(passage: Passage): SyntaxNode | undefined;
   isValid(passage: Passage): boolean;
 }
 
@@ -65,26 +67,33 @@ async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
   const parser = new Parser().setLanguage(language);
   const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
 
-  function withTree<Result>(passage: Passage, use: (tree: Tree, ends: Int32Array) => Result): Result | undefined {
+  function withTree<Result>(
+    passage: Passage,
+    allowsErrors: boolean,
+    use: (tree: Tree, ends: Int32Array) => Result,
+  ): Result | undefined {
     const { text, ends } = print(passage);
     let reportsLeft = SPARE_REPORTS + REPORTS_PER_TOKEN * ends.length;
     const tree = parser.parse((offset) => text.slice(offset, offset + 4096), null, {
-      progressCallback: () => --reportsLeft < 0,
+      progressCallback: (state) => (state.hasError && !allowsErrors) || --reportsLeft < 0,
     });
     if (!tree) {
       parser.reset();
       return undefined;
     }
     try {
-      return use(tree, ends);
+      return allowsErrors || !tree.rootNode.hasError ? use(tree, ends) : undefined;
     } finally {
       tree.delete();
     }
   }
 
+  const parse = (passage: Passage, allowsErrors: boolean): SyntaxNode | undefined =>
+    withTree(passage, allowsErrors, (tree, ends) => copyTree(tree, isNamed, ends, passage.first));
   return {
-    parse: (passage) => withTree(passage, (tree, ends) => copyTree(tree, isNamed, ends, passage.first)),
-    isValid: (passage) => withTree(passage, (tree) => !tree.rootNode.hasError) ?? false,
+    parse: (passage) => parse(passage, false),
+    parseDespiteErrors: (passage) => parse(passage, true),
+    isValid: (passage) => withTree(passage, false, () => true) ?? false,
   };
 }
 

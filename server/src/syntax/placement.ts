@@ -1,6 +1,7 @@
 // Resolves spans, which know only their chunk, to places in the files of one translation unit.
 import { textAt, type Location, type SourceFile } from "../source/file";
-import type { Token } from "../source/token";
+import { lexUncached } from "../source/lexer";
+import { startsDirective, type Token } from "../source/token";
 import type { Chunk } from "./chunker";
 import type { Span } from "./ir";
 import type { TranslationUnit } from "./unit";
@@ -24,12 +25,7 @@ export function placeChunks(file: SourceFile, tokens: readonly Token[], chunks: 
     for (let index = Math.max(0, chunk.start - 1); index <= Math.min(chunk.end, tokens.length - 1); index++) {
       if ((index < first || index >= first + own.length) && intrudes(tokens[index]!, location)) return false;
     }
-    const isAsWritten = own.every((token) => token.text === textAt(token));
-    const written = textAt(location);
-    return (
-      !/[\r\n][ \t]*#(?![ \t]*pragma)/.test(written) &&
-      (hasWholeParentheses(written) || (isAsWritten && isUnbroken(own)))
-    );
+    return standsAlone(textAt(location));
   }
 
   return {
@@ -58,20 +54,14 @@ function intrudes(token: Token, { file, start, end }: Location): boolean {
   return !(token.start < start && token.end > end);
 }
 
-/** False for a stretch that starts in a macro's argument and ends outside the call. */
-function hasWholeParentheses(text: string): boolean {
+/** False for text that holds a directive, or that starts in a macro's argument and ends outside the call. */
+function standsAlone(text: string): boolean {
+  const { tokens } = lexUncached({ path: "", text });
   let depth = 0;
-  for (const character of text) {
-    if (character === "(") depth++;
-    else if (character === ")" && --depth < 0) return false;
+  for (const [index, token] of tokens.entries()) {
+    if (startsDirective(token) && tokens[index + 1]?.text !== "pragma") return false;
+    if (token.text === "(") depth++;
+    else if (token.text === ")" && --depth < 0) return false;
   }
   return depth === 0;
-}
-
-/** Whether only space and comments stand between the tokens. */
-function isUnbroken(tokens: readonly Token[]): boolean {
-  return tokens.slice(1).every((token, index) => {
-    const gap = token.file.text.slice(tokens[index]!.end, token.start);
-    return /^\s*$|^\s*\/[/*]/.test(gap);
-  });
 }

@@ -27,11 +27,14 @@ export function printTokens(tokens: readonly string[]): string {
     const continuesOperand = followsOperand && ["(", "[", "::"].includes(token);
     const hugsPrevious = NO_SPACE_BEFORE.has(token) || angles.has(index) || isPostfix || continuesOperand;
     const wouldMerge = isPrefix && token !== "*" && previous === token[0];
-    printed += (isGlued || hugsPrevious || (isPointerMark && followsOperand)) && !wouldMerge ? token : ` ${token}`;
+    printed +=
+      (isGlued || hugsPrevious || (isPointerMark && (followsOperand || previous === "*"))) && !wouldMerge
+        ? token
+        : ` ${token}`;
 
     const closesCast = token === ")" && isCastEnd(tokens, index);
     const isAngle = angles.has(index);
-    isGlued = NO_SPACE_AFTER.has(token) || isPrefix || closesCast || (isAngle && token === "<");
+    isGlued = NO_SPACE_AFTER.has(token) || (isPrefix && !isPointerMark) || closesCast || (isAngle && token === "<");
     const closes = [")", "]", "}", ">>>"].includes(token) || (isAngle && token !== "<");
     followsOperand = (WORD.test(token) && !TAKES_SPACE_AFTER.has(token)) || (closes && !closesCast) || isPostfix;
   });

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { SourceFile } from "../source/file";
+import { LIMITS } from "../source/limits";
 import { preprocess, type ReadingOptions } from "../source/preprocessor";
 import { refusal } from "../source/problem";
 import { findKernelName } from "../source/scan";
@@ -29,6 +30,7 @@ type ChunkCache = LRUCache<string, CachedChunk>;
 /** The cache's size in characters of preprocessed code. The nodes for one character take some 50 bytes. */
 const CACHED_CHARACTERS = 3_000_000;
 const CHARACTERS_PER_ENTRY = 16;
+const LEAST_GARBLED_TOKENS = 200;
 
 /** `wasmDirectory` holds the parser's two wasm files; without it they are found beside the bundle or in node_modules. */
 export async function createReader(wasmDirectory?: string): Promise<Reader> {
@@ -51,7 +53,16 @@ function readUnit(file: SourceFile, options: ReadingOptions, parser: CudaParser,
   const kindOf = (name: string): NameKind | undefined => kinds.get(name);
   let changesPassed = 0;
 
-  for (const chunk of cutIntoChunks(tokens)) {
+  let garbledTokens = 0;
+
+  const allChunks = cutIntoChunks(tokens);
+  const hasTooMany = allChunks.length > LIMITS.declarations;
+  if (hasTooMany) problems.push(refusal("declarations", { file, start: 0, end: 0 }));
+  for (const chunk of hasTooMany ? [] : allChunks) {
+    if (garbledTokens > LIMITS.garbledTokens) {
+      problems.push(refusal("garbledTokens", tokens[chunk.start]!));
+      break;
+    }
     while ((packingChanges[changesPassed] ?? Infinity) <= chunk.start) changesPassed++;
     const own = tokens.slice(chunk.start, chunk.end);
     const surroundings: Surroundings = { chunk, kindOf, isPacked: changesPassed % 2 === 1 };
@@ -66,6 +77,7 @@ function readUnit(file: SourceFile, options: ReadingOptions, parser: CudaParser,
       declarations.push(declaration);
       noteKinds(declaration, kinds);
     }
+    if (lowered.wasMended) garbledTokens += Math.max(own.length, LEAST_GARBLED_TOKENS);
     if (lowered.passedLimit) problems.push(refusal(lowered.passedLimit, own[0]!));
     const lost = lowered.wasMended || lowered.passedLimit ? findLostKernel(own, lowered) : undefined;
     if (lost)

@@ -62,13 +62,27 @@ class Recovery {
   private statements(open: number, close: number): void {
     const { draft } = this;
     let lastPrefix = -1;
+    let ifsWithoutElse = 0;
     for (let start = draft.next(open); start < close;) {
-      const prefixEnd = this.prefix(start, close);
-      lastPrefix = draft.text(start) === ";" ? -1 : prefixEnd;
+      const word = draft.text(start);
+      if (word !== "else" && lastPrefix < 0) ifsWithoutElse = 0;
+      const isStray = word === "else" ? ifsWithoutElse-- <= 0 : this.lacksSecondHalf(start);
+      if (isStray) this.replace(start, start, "goto x", ";");
+      const prefixEnd = isStray ? start : this.prefix(start, close);
+      if (word === "if" && prefixEnd >= 0) ifsWithoutElse++;
+      lastPrefix = isStray || word === ";" ? -1 : prefixEnd;
       start = draft.next(prefixEnd >= 0 ? prefixEnd : this.statement(start, close));
     }
     // `if (a)` or `else` with nothing after it yet.
     if (lastPrefix >= 0 && draft.text(lastPrefix) !== ":") draft.spelt[lastPrefix] += " ;";
+  }
+
+  /** A `do` block with no `while` yet, or a `try` with no `catch`. */
+  private lacksSecondHalf(keyword: number): boolean {
+    const { draft } = this;
+    const word = draft.text(keyword);
+    const after = draft.text(keyword + 1) === "{" ? draft.text(this.closeOf(keyword + 1) + 1) : undefined;
+    return word === "do" ? after !== undefined && after !== "while" : word === "try" && after !== "catch";
   }
 
   /** The last token of what may stand before a statement, such as `if (a)` or `case 1:`; -1 if there is none. */
@@ -102,9 +116,23 @@ class Recovery {
     if (this.unreadable.size >= MOST_PIECES) last = end - 1;
     else if (this.isValid(start, last, "int x(){", "}") || this.isValidOnceMended(start, last, "int x(){", "}"))
       return last;
+    else if (this.respellAsComparisons(start, last) && this.isValid(start, last, "int x(){", "}")) return last;
     else last = this.endOfFirstLine(start, last);
     this.replace(start, last, "goto x", ";");
     return last;
+  }
+
+  /** `f(a < b, c > d)` looks like a function's declaration where nothing is known of `a`. */
+  private respellAsComparisons(first: number, last: number): boolean {
+    const { draft } = this;
+    let hasChanged = false;
+    for (let index = first; index <= last; index++) {
+      const close = draft.spelt[index] === "<" ? draft.partnerOf(index) : -1;
+      if (close < 0 || draft.spelt[close + 1] !== "x" || !["(", ","].includes(draft.text(index - 2))) continue;
+      draft.spelt[index] = "<=";
+      hasChanged = true;
+    }
+    return hasChanged;
   }
 
   private isValidOnceMended(first: number, last: number, before: string, after: string): boolean {

@@ -23,7 +23,9 @@ export interface Context {
   damage: number;
 }
 
-export function spanOf({ chunk }: Context, { first, last }: TokenRange): Span {
+export function spanOf({ chunk, draft }: Context, { first, last }: TokenRange): Span {
+  // The parser sees only the first of several adjacent strings.
+  if (draft.tokens[last]?.kind === "string") while (draft.spelt[last + 1] === "") last++;
   return { chunk, first, last };
 }
 
@@ -54,6 +56,6 @@ export function parseExpressions(
 ): SyntaxNode[] | undefined {
   const showsHidden = draft.hidden[first] === 1;
   const root = parser.parse({ draft, first, last, before: "int x = {", after: "} ;", showsHidden });
-  if (!root || root.hasError) return undefined;
-  return childOfType(childOfType(root.children[0], "init_declarator"), "initializer_list")?.children;
+
+  return childOfType(childOfType(root?.children[0], "init_declarator"), "initializer_list")?.children;
 }

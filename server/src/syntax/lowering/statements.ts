@@ -1,6 +1,6 @@
 import type { Assembly, Block, Expression, Statement, Switch, VariableDeclaration } from "../ir";
 import { childAt, childOfType, type SyntaxNode } from "../parser";
-import { ASSEMBLY_WORDS } from "../words";
+import { ASSEMBLY_WORDS, STATEMENT_WORDS } from "../words";
 import { namesIn, spanOf, unknownExpression, withSpecifiers, type Context, type TokenRange } from "./context";
 import { LOCAL, lowerDeclaration } from "./declarations";
 import { lowerExpression } from "./expressions";
@@ -47,6 +47,9 @@ function lowerKnown(context: Context, node: SyntaxNode): Statement | undefined {
   const isCompound = node.type === "compound_statement" || (childAt(node, "body") ?? childAt(node, "consequence"));
   if (node.hasError && (!isCompound || (node.type !== "compound_statement" && childOfType(node, "ERROR"))))
     return undefined;
+  // The grammar takes a keyword that is out of place, such as an `else` with no `if`, for a name.
+  const startsWithName = node.type === "declaration" || node.type === "expression_statement";
+  if (startsWithName && STATEMENT_WORDS.has(context.draft.text(node.first))) return undefined;
   if (DECLARATIONS.has(node.type)) {
     const declarations = lowerDeclaration(context, node, LOCAL);
     return { kind: "declare", span: spanOf(context, withSpecifiers(context, node)), declarations };

@@ -63,6 +63,7 @@ export function qualifiersOf({ draft }: Context, owner: SyntaxNode): { isConst: 
   let isConst = false;
   let isVolatile = false;
   for (const child of owner.children) {
+    if (child.field === "declarator") break;
     if (child.type !== "type_qualifier") continue;
     if (draft.text(child.first).includes("const")) isConst = true;
     else isVolatile = true;

@@ -43,7 +43,7 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
   const before = draft.text(open - 1);
   if (before !== "for" && before !== "if") nameBareLists(draft, open, close);
   if (isIdentifier(draft.tokens[open - 1])) {
-    if (looksLikeMacro(before)) spellTypesAsArguments(draft, open, close);
+    if (looksLikeMacro(before)) spellMacroArguments(draft, open, close);
     return;
   }
   if (draft.spelt[open + 1] !== "x" || !MAY_FOLLOW_CAST.has(draft.text(close + 1))) return;
@@ -71,8 +71,8 @@ function precedesCast(draft: Draft, close: number): boolean {
 }
 
 function endOfLaunch(draft: Draft, open: number): number {
-  let close = open;
-  while (close < draft.spelt.length && !draft.spelt[close]!.endsWith(">>>")) close++;
+  let close = open + 1;
+  while (!/(?:<<<|>>>|;)$/.test(draft.spelt[close] ?? ";")) close++;
   return close;
 }
 
@@ -94,11 +94,11 @@ function spellThrow(draft: Draft, keyword: number): void {
   if (!isAfterLabel) draft.spelt[keyword] = "sizeof";
 }
 
-/** An unknown macro may take a built-in type where a function would take a value. */
-function spellTypesAsArguments(draft: Draft, open: number, close: number): void {
+/** An unknown macro may take a keyword or an operator where a function would take a value. */
+function spellMacroArguments(draft: Draft, open: number, close: number): void {
   for (let index = open + 1; index < close; index = Math.max(index, draft.partnerOf(index)) + 1) {
     const isAlone = ["(", ","].includes(draft.text(index - 1)) && [",", ")"].includes(draft.text(draft.next(index)));
-    if (isAlone && draft.spelt[index] === "int") draft.spelt[index] = "x";
+    if (isAlone && !/^(?:|1|this|auto|\.\.\.|[,;([{])$/.test(draft.spelt[index]!)) draft.spelt[index] = "x";
   }
 }
 

@@ -1,7 +1,7 @@
 // Rewords the starts of statements and declarations: unknown macros, and what could be either kind.
 import { ASSEMBLY_WORDS, isIdentifier, looksLikeMacro, RECORD_WORDS, STATEMENT_WORDS } from "../words";
 import type { Draft } from "./draft";
-import { FORCED_VALUE } from "./expressions";
+import { FORCED_VALUE, measureName } from "./expressions";
 import type { Names } from "./names";
 
 /** What stands between a pair of braces, or at the top level. */
@@ -32,6 +32,9 @@ export function spellStatements(draft: Draft, names: Names): Map<number, Region>
     } else if (text === "}") {
       const wasCode = region === "code";
       ({ region, start } = outer.pop() ?? { region, start });
+      // The grammar reads the member `void f() {};` as a field with an initialiser.
+      const isEmptyMethod = wasCode && region === "record" && draft.text(index - 1) === "{";
+      if (isEmptyMethod && draft.text(index + 1) === ";") draft.leaveOut(index + 1);
       if (wasCode) start = draft.next(index);
     } else if (endsStatementOrPrefix(draft, index, start)) start = draft.next(index);
   }
@@ -73,7 +76,10 @@ function spellStart(draft: Draft, names: Names, start: number, region: Region): 
     if (spellMacroCall(draft, names, start, region)) return "ended";
   }
   leaveOutMacroWords(draft, start);
-  if (region === "code" && !draft.isLeftOut(start)) forceReading(draft, names, start);
+  if (region === "code" && !draft.isLeftOut(start)) {
+    forceConstructorArguments(draft, names, start);
+    forceReading(draft, names, start);
+  }
   return "open";
 }
 
@@ -137,7 +143,8 @@ function forceReading(draft: Draft, names: Names, start: number): void {
   const name = draft.text(start);
   const next = draft.next(start);
   const operator = draft.text(next);
-  if (spelt === "x" && (operator === "*" || operator === "&" || operator === "&&")) {
+  if (spelt === "~") draft.spelt[start] = "!";
+  else if (spelt === "x" && (operator === "*" || operator === "&" || operator === "&&")) {
     const isGuardedCall = operator === "&&" && draft.text(next + 2) === "(" && !names.isType(name);
     const isInitialised = draft.text(draft.next(draft.next(next))) === "=";
     if (isGuardedCall || (names.isValue(name) && !isInitialised)) draft.spelt[start] = FORCED_VALUE;
@@ -146,4 +153,14 @@ function forceReading(draft: Draft, names: Names, start: number): void {
     const isType = spelt === "int" || (spelt === "x" && names.isType(name));
     if (isType && continuesDeclarator) draft.spelt[start] = `static ${spelt}`;
   }
+}
+
+/** `T x(n * m);` declares no function where `n` is a value. Lowering parses the other cases again as arguments. */
+function forceConstructorArguments(draft: Draft, names: Names, start: number): void {
+  if (draft.spelt[start] !== "x") return;
+  const variable = measureName(draft, start).end;
+  const argument = variable + 2;
+  const isConstructed =
+    draft.spelt[variable] === "x" && draft.text(variable + 1) === "(" && draft.spelt[argument] === "x";
+  if (isConstructed && names.isValue(draft.text(argument))) draft.spelt[argument] = FORCED_VALUE;
 }

@@ -102,7 +102,7 @@ function isNoise(draft: Draft, index: number, before: string, after: string): bo
     case "override":
     case "final":
       if (["const", "noexcept", "override", "final"].includes(before) || (before === ")" && after !== "=")) return true;
-      return ["struct", "class"].includes(draft.text(index - 2)) && (after === "{" || after === ":");
+      return (isIdentifier(draft.tokens[index - 1]) || before === ">") && (after === "{" || after === ":");
     default:
       return false;
   }
