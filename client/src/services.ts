@@ -12,6 +12,7 @@ import { Baselines } from "./run/baselines";
 import { Problems } from "./run/problems";
 import { Results } from "./run/results";
 import { Runner } from "./run/runner";
+import { showActivity } from "./run/status";
 import { Targets } from "./run/targets";
 import { registerTasks } from "./run/tasks";
 import { historyFolder, openHistory } from "./toolchain/run/history";
@@ -49,6 +50,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
 
   keep(new KernelLenses(server, results, resources));
   keep(showStatusBar(machine));
+  keep(showActivity(runner));
   keep(registerTasks(runner));
   keep(machine.onDidChange(() => server.useToolkitInclude(machine.inventory?.toolkit?.includeFolders[0])));
   // The user checks again after installing something, and the status bar should agree.

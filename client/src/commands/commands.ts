@@ -11,7 +11,8 @@ import { debug } from "../run/debug";
 import { askForExecutable, type Program } from "../run/program";
 import { compareWith, exportReport, exportTrace, openReport, showEarlierRun } from "../run/reports";
 import type { Services } from "../services";
-import { newProject, openBugExample } from "../start/new-project";
+import { newProject } from "../start/new-project";
+import { openBugExample, openWalkthrough } from "../start/walkthrough";
 
 type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
 
@@ -63,7 +64,7 @@ function editorCommands(
 ): Commands {
   return {
     showWarpView: () => warpPage.show(),
-    openWarpInEditor: () => warpPage.page.openInEditor(vscode.ViewColumn.Beside),
+    openWarpInEditor: () => warpPage.openBesideSource(),
     showOccupancy: (file, position) => warpPage.showOccupancy(uriArgument(file), position),
     showPtx: () => listings.show(requireCudaEditor(), "ptx"),
     showSass: () => listings.show(requireCudaEditor(), "sass"),
@@ -74,7 +75,7 @@ function editorCommands(
     newProject: () => newProject(root),
     openBugExample: () => openBugExample(root),
     openManual: () => openManual(root),
-    openWalkthrough: () => vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extension.id}#start`),
+    openWalkthrough: () => openWalkthrough(extension.id),
   };
 }
 

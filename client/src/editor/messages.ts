@@ -1,5 +1,7 @@
 import * as l10n from "@vscode/l10n";
+import path from "node:path";
 import * as vscode from "vscode";
+import type { BuildDiagnostic } from "../toolchain/build/types";
 import type { Explanation } from "../toolchain/find/types";
 
 export interface NextStep {
@@ -43,6 +45,13 @@ export function explained({ cause, cure, command }: Explanation): Refusal {
     ...copy,
     commandStep(l10n.t("Check Environment"), "warpwise.checkEnvironment"),
   ]);
+}
+
+/** Later errors often follow from the first, so a notification gives only that. */
+export function describeFirstError(diagnostics: readonly BuildDiagnostic[]): string {
+  const { file, line, message, cause, cure } = diagnostics.find(({ severity }) => severity === "error") ?? {};
+  const place = file && line && `${path.basename(file)}:${line}:`;
+  return [place, cause ?? message, cure].filter(Boolean).join(" ");
 }
 
 export function messageOf(error: unknown): string {

@@ -2,7 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
-import { explained } from "../editor/messages";
+import { describeFirstError, explained } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import type { LanguageServer } from "../language/server";
 import { buildOptionsFor } from "../run/build-options";
@@ -39,10 +39,7 @@ export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value {
       throw new vscode.CancellationError();
     case "refused":
       throw explained(result.explanation);
-    case "failed": {
-      const { file, line, message = "" } = result.diagnostics.find(({ severity }) => severity === "error") ?? {};
-      const place = file && line ? `${path.basename(file)}:${line}: ` : "";
-      throw new Error(l10n.t("The file does not compile: {0}", place + message));
-    }
+    case "failed":
+      throw new Error(l10n.t("The file does not compile. {0}", describeFirstError(result.diagnostics)));
   }
 }

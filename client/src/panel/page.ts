@@ -67,8 +67,9 @@ export class Page extends Service {
     else await vscode.commands.executeCommand(`warpwise.${this.content.name}View.focus`, { preserveFocus });
   }
 
+  /** In a column of its own, the page leaves the keyboard where it is. */
   openInEditor(viewColumn = vscode.ViewColumn.Active): void {
-    const preserveFocus = viewColumn === vscode.ViewColumn.Beside;
+    const preserveFocus = viewColumn !== vscode.ViewColumn.Active;
     const { name, title } = this.content;
     if (this.tab) this.tab.reveal(this.tab.visible ? undefined : viewColumn, preserveFocus);
     else this.fillTab(vscode.window.createWebviewPanel(`warpwise.${name}`, title, { viewColumn, preserveFocus }));

@@ -64,7 +64,12 @@ export class WarpPage extends Service {
 
   /** Beside the editor, where there is room for it, unless it is in view already. */
   show(): void {
-    if (!this.page.isVisible) this.page.openInEditor(vscode.ViewColumn.Beside);
+    if (!this.page.isVisible) this.openBesideSource();
+  }
+
+  openBesideSource(): void {
+    const source = currentCudaEditor()?.viewColumn;
+    this.page.openInEditor(source ? source + 1 : vscode.ViewColumn.Beside);
   }
 
   async showOccupancy(file?: vscode.Uri, kernel?: vscode.Position): Promise<void> {

@@ -1,12 +1,11 @@
 // A job's build, and what the user is told of it.
 import * as l10n from "@vscode/l10n";
-import { explained, showProblemsStep, tell } from "../editor/messages";
+import { describeFirstError, explained, showProblemsStep, tell } from "../editor/messages";
 import { build } from "../toolchain/build/build";
 import type { BuildRequest, BuildResult, BuiltProgram } from "../toolchain/build/types";
 import type { Explanation } from "../toolchain/find/types";
 import { buildOptionsFor } from "./build-options";
 import type { Job } from "./job";
-import { nameOf } from "./program";
 
 async function optionsFor({ server, program, wishes, log, signal }: Job): Promise<Omit<BuildRequest, "files">> {
   const options = await buildOptionsFor(server, program.file);
@@ -51,9 +50,7 @@ export function settleBuild(job: Job, result: BuildResult): BuiltProgram | undef
     return result;
   }
   job.show({ kind: "build-failed", program: program.file.fsPath, diagnostics: result.diagnostics });
-  const first = result.diagnostics.find(({ severity }) => severity === "error");
-  const reason = first?.cause ? [first.cause, first.cure].join(" ") : (first?.message ?? "");
-  const message = l10n.t("{0} did not build: {1}", nameOf(program), reason);
+  const message = l10n.t("The build failed. {0}", describeFirstError(result.diagnostics));
   log.terminal.say(message, "bold");
   tell("error", message, [showProblemsStep()]);
   return undefined;

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { commandStep, showProblemsStep, tell } from "../editor/messages";
 import { isOn, runSettings, toolchainChoice } from "../editor/settings";
 import { runInTerminal } from "../terminal/program";
-import { describeOutcome } from "../toolchain/report/labels";
+import { describeOutcome, describeUnavailable } from "../toolchain/report/labels";
 import { problemsOf } from "../toolchain/report/problems";
 import type { Report, RunMode } from "../toolchain/report/types";
 import type { Console, RunOptions, RunProgress, RunTarget } from "../toolchain/run/options";
@@ -57,10 +57,13 @@ function follow(job: Job, mode: RunMode, progress: RunProgress): void {
 
 /** A run that went well, or that the user stopped, needs no notification. */
 function tellOfFailure(report: Report): void {
-  const { outcome } = report;
+  const { outcome, mode, unavailable } = report;
   const error = problemsOf(report).find(({ severity }) => severity === "error");
   if (error) tell("error", error.message, [showProblemsStep()]);
-  else if (outcome.kind === "timed-out") {
+  else if (unavailable && (mode === "sanitize" || mode === "profile")) {
+    // Silence would pass for a clean result.
+    tell("warning", describeUnavailable(unavailable));
+  } else if (outcome.kind === "timed-out") {
     tell("warning", describeOutcome(outcome), [commandStep(l10n.t("Open Run Options"), "warpwise.openRunOptions")]);
   } else if (outcome.kind === "crashed") {
     tell("error", describeOutcome(outcome), [commandStep(l10n.t("Debug"), "warpwise.debug")]);

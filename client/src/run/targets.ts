@@ -17,6 +17,7 @@ const keyOf = (path: string): string => `target.v1:${path}`;
 async function ask(
   placeHolder: string,
   targets: readonly ProjectTarget[],
+  { signal }: Options,
   more: Item[] = [],
 ): Promise<Choice | undefined> {
   const items: Item[] = [
@@ -28,7 +29,9 @@ async function ask(
     { label: l10n.t("No target"), description: l10n.t("Build the file alone, with nvcc."), choice: { kind: "file" } },
     ...more,
   ];
-  const picked = await vscode.window.showQuickPick(items, { placeHolder, ignoreFocusOut: true });
+  const stopping = new vscode.CancellationTokenSource();
+  signal?.addEventListener("abort", () => stopping.cancel());
+  const picked = await vscode.window.showQuickPick(items, { placeHolder, ignoreFocusOut: true }, stopping.token);
   if (!picked) throw new vscode.CancellationError();
   return picked.choice;
 }
@@ -54,7 +57,7 @@ export class Targets {
         );
         return listed;
       }
-      choice = await this.chooseFor(file, project, listed.targets);
+      choice = await this.chooseFor(file, project, listed.targets, options);
     }
     return choice?.kind === "target" ? { project, target: choice.name } : {};
   }
@@ -68,7 +71,7 @@ export class Targets {
     const listed = await listTargets(system, project, options);
     const automatic = { label: l10n.t("Automatic"), description: l10n.t("The target that holds the file.") };
     const question = l10n.t("Which target of the project in {0}?", project.folder);
-    const choice = await ask(question, listed.status === "ok" ? listed.targets : [], [automatic]);
+    const choice = await ask(question, listed.status === "ok" ? listed.targets : [], options, [automatic]);
     await this.memory.update(keyOf(project.folder), choice);
     await this.memory.update(keyOf(file.fsPath), undefined);
     return listed.status === "ok" || choice ? undefined : listed;
@@ -78,6 +81,7 @@ export class Targets {
     file: vscode.Uri,
     project: Project,
     targets: readonly ProjectTarget[],
+    options: Options,
   ): Promise<Choice | undefined> {
     const holding = targets.filter(({ sources }) => sources.some((source) => isSameFile(file, source)));
     // The project's own folder, as a task may name it, stands for all of its targets.
@@ -85,7 +89,8 @@ export class Targets {
     if (only && !another) return { kind: "target", name: only.name };
     const question = l10n.t("Which target should be built for {0}?", vscode.workspace.asRelativePath(file));
     const choice =
-      this.memory.get<Choice>(keyOf(file.fsPath)) ?? (await ask(question, [...new Set([...holding, ...targets])]));
+      this.memory.get<Choice>(keyOf(file.fsPath)) ??
+      (await ask(question, [...new Set([...holding, ...targets])], options));
     await this.memory.update(keyOf(file.fsPath), choice);
     return choice;
   }

@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import { projectTemplates, type ProjectTemplate } from "../../../server/src/features/templates";
 import { exists } from "../editor/documents";
 import { tell } from "../editor/messages";
+import { showBesideWalkthrough } from "./walkthrough";
 
 async function askForTemplate(): Promise<ProjectTemplate | undefined> {
   const items = projectTemplates().map((template) => ({
@@ -51,18 +52,4 @@ export async function newProject(root: vscode.Uri): Promise<void> {
   if (vscode.workspace.getWorkspaceFolder(mainFile)) return;
   const open = (): unknown => vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(folder));
   tell("info", l10n.t("The project is in {0}.", folder), [{ title: l10n.t("Open Folder"), run: open }]);
-}
-
-/** An untitled copy, so that fixing it spoils nothing. */
-export async function openBugExample(root: vscode.Uri): Promise<void> {
-  const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(root, "examples", "four-bugs.cu"));
-  const content = new TextDecoder().decode(bytes);
-  await showBesideWalkthrough(await vscode.workspace.openTextDocument({ language: "cuda-cpp", content }));
-}
-
-/** The walkthrough is a tab of no kind that the API knows; covering it would lose the reader's place. */
-async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  const viewColumn = activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
 }

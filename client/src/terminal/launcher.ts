@@ -19,7 +19,7 @@ async function main(requestFile: string, resultFile: string): Promise<void> {
   const { heading, ...request } = JSON.parse(readFileSync(requestFile, "utf8")) as LaunchRequest;
   const stop = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(name, () => stop.abort());
-  writeFileSync(1, styledLine(heading, "faint"));
+  writeFileSync(1, styledLine(heading, "cyan"));
 
   const startedAtMs = performance.timeOrigin + performance.now();
   const ended = await runProcess(

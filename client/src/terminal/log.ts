@@ -25,7 +25,7 @@ export class LogTerminal implements vscode.Pseudoterminal {
   }
 
   /** Warpwise's own words, set apart from the tools'. */
-  say(text: string, style: Style = "faint"): void {
+  say(text: string, style: Style = "cyan"): void {
     this.write(styledLine(text, style));
   }
 

@@ -1,4 +1,4 @@
-const CODES = { bold: 1, faint: 2 };
+const CODES = { bold: 1, cyan: 36 };
 export type Style = keyof typeof CODES;
 
 /** The text may hold a user's file name, so its own control characters are taken out. */
