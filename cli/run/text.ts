@@ -34,9 +34,11 @@ function problemLines({ site, severity, message, cure, related }: RunProblem, co
 
 function summaryLines(report: Report): string[] {
   const { trace, unavailable, outcome, wallNs, mode, profile, sanitizer } = report;
-  const lines = [describeOutcome(outcome)];
+  // A crash with a known line is listed among the problems.
+  const ending = trace?.crashSite ? [] : [describeOutcome(outcome)];
   // Under a tool, the wall time is mostly the tool's.
-  if (mode === "trace" || mode === "benchmark") lines[0] += ` ${l10n.t("Wall time: {0}.", formatDuration(wallNs))}`;
+  if (mode === "trace" || mode === "benchmark") ending.push(l10n.t("Wall time: {0}.", formatDuration(wallNs)));
+  const lines = [ending.join(" ")];
   if (trace?.devices.length) {
     const names = trace.devices.map(({ name }) => name).join(", ");
     const utilisation = formatPercent(timeBreakdown(report)?.gpuUtilisation ?? 0);

@@ -132,7 +132,8 @@ export function openHistory(root: string): History {
     },
 
     async reference(report) {
-      if (!report.trace && !report.profile) return undefined;
+      // A run that was cut short did less work, which is no speed-up.
+      if ((!report.trace && !report.profile) || report.outcome.kind !== "exited") return undefined;
       const alike = (await history.list(report.program.path)).filter(
         ({ id, mode, kernelsNs }) =>
           id !== report.id && (report.profile ? mode === "profile" : kernelsNs !== undefined),
