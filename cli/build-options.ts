@@ -1,9 +1,7 @@
-// The flags and the terminal output that `build` and `run` share.
+// The flags that `build`, `run` and `doctor` share.
 import * as l10n from "@vscode/l10n";
 import type { Command } from "commander";
-import type { BuiltProgram } from "../client/src/toolchain/build/types";
 import type { ToolchainChoice } from "../client/src/toolchain/find/types";
-import type { System } from "../client/src/toolchain/system/system";
 
 export interface BuildFlags extends ToolchainChoice {
   readonly arch?: string;
@@ -45,31 +43,4 @@ export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => controller.abort());
   return controller.signal;
-}
-
-/** Reports to standard error. A failed build sets exit status 1; one that could not be tried throws. */
-export async function buildForCli(
-  system: System,
-  files: readonly string[],
-  flags: BuildFlags,
-  signal: AbortSignal,
-): Promise<BuiltProgram | undefined> {
-  const [{ build }, { buildAsText, explanationAsText }] = await Promise.all([
-    import("../client/src/toolchain/build/build"),
-    import("../client/src/toolchain/build/text"),
-  ]);
-  const { toolkit, hostCompiler, gpu, arch, target, rebuild, output } = flags;
-  const result = await build(system, {
-    ...{ files, toolkit, hostCompiler, gpu, arch, target, rebuild, output, signal },
-    profile: flags.debug ? "debug" : "release",
-    includeFolders: flags.include,
-    defines: flags.define,
-    flags: flags.flag,
-    onCommand: (command) => process.stderr.write(`$ ${command}\n`),
-  });
-  if (result.status === "refused") throw new Error(explanationAsText(result.explanation));
-  process.stderr.write(buildAsText(system, result, files));
-  if (result.status === "built") return result;
-  process.exitCode = 1;
-  return undefined;
 }

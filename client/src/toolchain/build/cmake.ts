@@ -6,6 +6,7 @@ import { entriesMatching, findProgram, isFile, isFolder, pathFolders } from "../
 import { field, items, readJson, textField } from "../system/stored";
 import type { System } from "../system/system";
 import { entryFolder, prune, stampOf } from "./cache";
+import { keepFramesFlags } from "./commands";
 import { diagnose } from "./diagnostics";
 import type { Outcome } from "./outcome";
 import { refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
@@ -38,7 +39,9 @@ function cacheVariables({ system, settings, target }: ProjectContext): string[] 
     CMAKE_CUDA_COMPILER: toolkit.nvcc.replaceAll(system.path.sep, "/"),
     CMAKE_CUDA_ARCHITECTURES: numbers.join(";"),
     // The configuration's own flags, so that a project which sets CMAKE_CUDA_FLAGS keeps them.
-    [isDebug ? "CMAKE_CUDA_FLAGS_DEBUG" : "CMAKE_CUDA_FLAGS_RELEASE"]: isDebug ? "-g -G" : "-O3 -DNDEBUG -g -lineinfo",
+    [isDebug ? "CMAKE_CUDA_FLAGS_DEBUG" : "CMAKE_CUDA_FLAGS_RELEASE"]: isDebug
+      ? "-g -G"
+      : ["-O3 -DNDEBUG -g -lineinfo", ...keepFramesFlags(target)].join(" "),
     ...(compiler.kind === "msvc"
       ? { CMAKE_C_COMPILER: "cl", CMAKE_CXX_COMPILER: "cl" }
       : { CMAKE_CUDA_HOST_COMPILER: compiler.path, CMAKE_CXX_COMPILER: compiler.path }),

@@ -35,10 +35,15 @@ export function nvccEnvironment({ system, target, settings, folder }: Plan, need
   return withFoldersFirst(system, env, system.platform === "windows" ? "LIB" : "LIBRARY_PATH", libraryFolders);
 }
 
-function profileFlags({ settings }: Plan): string[] {
+/** A CUDA call that ends a function would otherwise be a jump, and a backtrace would blame the caller's line. */
+export function keepFramesFlags({ compiler }: Target): string[] {
+  return compiler.kind === "msvc" ? [] : ["-Xcompiler=-fno-optimize-sibling-calls"];
+}
+
+function profileFlags({ settings, target }: Plan): string[] {
   if (userSets(settings, "deviceDebug")) return ["-g"];
   if (settings.profile === "debug") return ["-g", "-G"];
-  return [...(userSets(settings, "optimisation") ? [] : ["-O3"]), "-g", "-lineinfo"];
+  return [...(userSets(settings, "optimisation") ? [] : ["-O3"]), "-g", "-lineinfo", ...keepFramesFlags(target)];
 }
 
 /** Include folders and macros. Those that nvcc would mangle go to the host compiler, which does the preprocessing. */

@@ -200,6 +200,17 @@ const CODE_RULES: readonly Rule[] = [
     }),
   ],
   [
+    /convert from "int" to "cudaMemLocation"/,
+    () => ({
+      cause: l10n.t(
+        "In CUDA 13, cudaMemPrefetchAsync and cudaMemAdvise take a cudaMemLocation in place of a device number.",
+      ),
+      cure: l10n.t(
+        "Pass a cudaMemLocation with its type and id set. cudaMemPrefetchAsync also takes flags, 0, before the stream.",
+      ),
+    }),
+  ],
+  [
     /texture is not a template|identifier "cudaBindTexture\w*" is undefined/,
     () => ({
       cause: l10n.t("CUDA 12 removed texture references."),

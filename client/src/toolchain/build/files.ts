@@ -71,7 +71,9 @@ export async function buildFiles(
   const product = {
     executable,
     cached: false,
-    sources: units.map((unit) => unit.source.path),
+    sources: [...new Set([...units.map((unit) => unit.source), ...units.flatMap((unit) => unit.files)])].map(
+      (file) => file.path,
+    ),
     arch: needs.architectures[0],
     libraryFolders,
   };

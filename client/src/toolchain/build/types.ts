@@ -80,6 +80,7 @@ export interface BuiltProgram extends BuildLog {
   /** Its debug information names the user's own files. */
   readonly executable: string;
   readonly cached: boolean;
+  /** The files that were compiled, then the user's own headers. For a project, the files that it lists. */
   readonly sources: readonly string[];
   readonly toolkit: Toolkit;
   /** Absent when the project or the user's flags chose it. */

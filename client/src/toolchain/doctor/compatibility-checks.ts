@@ -112,7 +112,7 @@ export function checkCompatibility(facts: Facts): Verdict {
   const driver = checkDriverFit(facts);
   const architectures = toolkit ? gpus.map((gpu) => checkOneArchitecture(facts, toolkit, gpu)) : [];
   // No new driver helps a GPU that the toolkit has dropped, so that comes first.
-  const gravest = worst(...([...architectures, driver] as [Verdict, ...Verdict[]]));
+  const gravest = worst([...architectures, driver]);
   return gravest.status === "ok"
     ? ok([...new Set([driver, ...architectures].map(({ summary }) => summary))].join(" "))
     : gravest;

@@ -7,7 +7,7 @@ import { quote } from "../system/shell";
 import type { System } from "../system/system";
 import type { Facts } from "./facts";
 import type { VariableEntry } from "./report";
-import { fail, ok, skip, warn, worst, type Verdict } from "./verdict";
+import { fail, ok, skip, warn, type Verdict } from "./verdict";
 
 /** Sets a variable for the terminals that are opened afterwards. `keepsRest` puts the value before what is there. */
 function persist(system: System, name: string, value: string, keepsRest = false): string {
@@ -87,7 +87,7 @@ export function checkPaths(facts: Facts): Verdict {
   );
   const toolkit = onPath ?? facts.toolkit;
   const [first, ...rest] = variables.flatMap((entry) => checkVariable(facts, entry, toolkit));
-  if (first) return { ...worst(first, ...rest), detail: rest.map(({ summary }) => summary).join("\n") || undefined };
+  if (first) return { ...first, detail: rest.map(({ summary }) => summary).join("\n") || undefined };
   return toolkit
     ? ok(l10n.t("PATH leads to CUDA {0}, and no other variable disagrees.", toolkit.version))
     : skip(l10n.t("This needs a toolkit."));

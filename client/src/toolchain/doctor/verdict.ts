@@ -21,7 +21,7 @@ export function fail(problem: string, explanation: Explanation, detail?: string)
   return { ...warn(problem, explanation, detail), status: "fail" };
 }
 
-/** The first of the gravest. */
-export function worst(first: Verdict, ...rest: readonly Verdict[]): Verdict {
-  return rest.reduce((gravest, each) => (SEVERITY[each.status] > SEVERITY[gravest.status] ? each : gravest), first);
+/** The first of the gravest. There must be at least one. */
+export function worst(verdicts: readonly Verdict[]): Verdict {
+  return verdicts.reduce((gravest, each) => (SEVERITY[each.status] > SEVERITY[gravest.status] ? each : gravest));
 }

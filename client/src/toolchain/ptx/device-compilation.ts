@@ -48,11 +48,11 @@ async function readKept(system: System, plan: Plan, ptxasReport: string): Promis
 
 export async function compileDeviceCode(system: System, request: DeviceCodeRequest): Promise<DeviceCompilation> {
   const { path } = system;
-  const startedMs = Date.now();
   const settings = readSettings(system, request);
   const file = path.resolve(settings.cwd, request.file);
   const resolved = await resolveTarget(system, request, settings);
   const target = { ...resolved, architectures: resolved.architectures.slice(0, 1) };
+  const startedMs = Date.now();
   const reader = readerFor(
     system,
     settings,

@@ -29,7 +29,7 @@ function listingWriter(
   };
 }
 
-/** PTX writes each byte beyond ASCII as an octal escape. */
+/** Both tools write each byte beyond ASCII as an octal escape. */
 function unescape(name: string): string {
   const bytes = name.replace(/\\([0-7]{3}|.)/g, (_, escape: string) =>
     escape.length === 3 ? String.fromCharCode(parseInt(escape, 8)) : escape,
@@ -95,7 +95,9 @@ export function sassListing(sass: string, source: ListedSource): Listing {
     inPlaces = isPlace;
     if (isPlace)
       current ??=
-        Number([...text.matchAll(/"([^"]*)", line (\d+)/g)].find((place) => source.isNamed(place[1]!))?.[2]) || null;
+        Number(
+          [...text.matchAll(/"([^"]*)", line (\d+)/g)].find((place) => source.isNamed(unescape(place[1]!)))?.[2],
+        ) || null;
     else if (!/^\s+\.\w|^\.text\./.test(text)) writer.add(text, /^\s*\/\*[\da-f]+\*\//.test(text) ? current : null);
   }
   return writer.finish();

@@ -1,7 +1,7 @@
 import type { ProcessRequest, ProcessResult, System } from "./system";
 
 /** With the time that ending a stuck process can take, this stays under ten seconds. */
-export const PROBE_TIMEOUT_MS = 8000;
+export const PROBE_TIMEOUT_MS = 7000;
 
 /** Asks a tool a question that it should answer at once. */
 export function probe(

@@ -1,11 +1,12 @@
 import { execa } from "execa";
 import iconv from "iconv-lite";
 import type { Readable } from "node:stream";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Environment, ProcessRequest, ProcessResult } from "./system";
 
 const DEFAULT_OUTPUT_LIMIT = 4_000_000;
-/** Time between asking a process tree to end and forcing it. */
-const GRACE_MS = 500;
+/** Time between asking a process tree to end and forcing it. A traced program saves its records in it. */
+const GRACE_MS = 1200;
 /** A process stuck in the driver ignores even SIGKILL, and a daemon can hold the pipes open: stop waiting for them. */
 const ABANDON_MS = 1500;
 
@@ -21,6 +22,16 @@ function signalTree(pid: number, signal: "SIGTERM" | "SIGKILL"): void {
     process.kill(-pid, signal);
   } catch {
     // The group has already gone.
+  }
+}
+
+async function endGroupBy(pid: number, deadline: number): Promise<void> {
+  try {
+    // Signal 0 only asks, and throws once the group is empty.
+    while (process.kill(-pid, 0) && performance.now() < deadline) await delay(20);
+    signalTree(pid, "SIGKILL");
+  } catch {
+    // It ended by itself.
   }
 }
 
@@ -96,11 +107,13 @@ export async function runProcess(request: ProcessRequest, defaultEnv: Environmen
   const release = pid === undefined ? undefined : endWithThisProcess(pid);
   const timers: NodeJS.Timeout[] = [];
   let stoppedBy: "timed-out" | "aborted" | undefined;
+  let forceAt = 0;
   let abandon = (): void => {};
   const abandoned = new Promise<undefined>((resolve) => (abandon = () => resolve(undefined)));
   const stop = (reason: "timed-out" | "aborted"): void => {
     if (stoppedBy || pid === undefined) return;
     stoppedBy = reason;
+    forceAt = performance.now() + GRACE_MS;
     signalTree(pid, "SIGTERM");
     timers.push(setTimeout(signalTree, GRACE_MS, pid, "SIGKILL"), setTimeout(abandon, ABANDON_MS));
   };
@@ -116,7 +129,7 @@ export async function runProcess(request: ProcessRequest, defaultEnv: Environmen
 
   if (stoppedBy || !ended) {
     // The leader may have obeyed SIGTERM while its children did not.
-    if (pid !== undefined && !onWindows) signalTree(pid, "SIGKILL");
+    if (pid !== undefined && !onWindows) await endGroupBy(pid, forceAt);
     child.stdout?.destroy();
     child.stderr?.destroy();
     child.unref();
