@@ -89,15 +89,15 @@ export function sassListing(sass: string, source: ListedSource): Listing {
   const writer = listingWriter("sass", source);
   let current: number | null = null;
   let inPlaces = false;
+  // ptxas takes a name's last backslash for the end of its folder, even one that starts an escape.
+  const isOwn = (name: string): boolean =>
+    [name, name.replace(/\/(?=[^/]*$)/, "\\")].some((spelling) => source.isNamed(unescape(spelling)));
   for (const text of sass.split(/\r?\n/)) {
     const isPlace = /^\s*\/\/## File "/.test(text);
     if ((isPlace && !inPlaces) || text.startsWith("//---")) current = null;
     inPlaces = isPlace;
     if (isPlace)
-      current ??=
-        Number(
-          [...text.matchAll(/"([^"]*)", line (\d+)/g)].find((place) => source.isNamed(unescape(place[1]!)))?.[2],
-        ) || null;
+      current ??= Number([...text.matchAll(/"([^"]*)", line (\d+)/g)].find((place) => isOwn(place[1]!))?.[2]) || null;
     else if (!/^\s+\.\w|^\.text\./.test(text)) writer.add(text, /^\s*\/\*[\da-f]+\*\//.test(text) ? current : null);
   }
   return writer.finish();
