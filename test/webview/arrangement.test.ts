@@ -114,6 +114,20 @@ describe("the timeline", () => {
     ]);
   });
 
+  it("keeps a short kernel between two long copies in sight and in reach", () => {
+    const copy = { kind: "copy", direction: "host-to-device", bytes: 1 } as const;
+    const add = kernel("add");
+    const trace = traceOf([
+      [copy, 2, 0, 400 * MS],
+      [add, 2, 400 * MS, 1000],
+      [copy, 2, 400 * MS + 1000, 400 * MS],
+    ]);
+    const layout = layOut(tracksOf(trace), 500);
+    const { strip, top } = layout.strips[0]!;
+    expect(boxesOf(strip, trace, layout, whole).at(-1)).toEqual({ operation: add, x: 200, width: 2 });
+    expect([190, 201, 210].map((x) => spotAt(layout, whole, x, top)?.position)).toEqual([0, 1, 2]);
+  });
+
   it("zooms about the pointer and never leaves the run", () => {
     expect(zoom(whole, 4, 200 * MS, whole)).toEqual({ from: 150 * MS, to: 400 * MS });
     expect(zoom(whole, 0.1, 0, whole)).toEqual(whole);

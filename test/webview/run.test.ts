@@ -46,7 +46,7 @@ describe("the Run page", () => {
       expect(await textOf(panel, "#kernels tbody")).toMatch(
         /^add 2 ms 1 <<<4096, 256>>> 40 8 KiB 75% \(by registers\) add.cu:30 scale<float> 1 ms/,
       );
-      expect(await textOf(panel, "#copies tbody")).toContain("Host → GPU 4 ms 1 64 MiB 16.8 GB/s pageable add.cu:25");
+      expect(await textOf(panel, "#copies tbody")).toContain("Host → GPU 4 ms 64 MiB 16.8 GB/s pageable add.cu:25");
       expect(await panel.page.locator("#kernels .as-cards").count()).toBe(width === 280 ? 1 : 0);
       const bars = await panel.page
         .locator("#kernels .bar > div")
@@ -136,6 +136,12 @@ describe("the Run page", () => {
     expect(await textOf(panel)).toContain("could not be drawn");
     await panel.post({ type: "report", report: EARLIER });
     await expect.poll(() => textOf(panel)).toContain("add 500 µs");
+  });
+
+  it("shows the slowdown of a kernel with row and column swapped, as recorded on a real GPU", async () => {
+    const panel = await open(comparedScene(RECORDED["swapped-before"]!, RECORDED["swapped-after"]!));
+    expect(await textOf(panel, "#compare tbody tr")).toMatch(/[\d.]+× slower/);
+    expect(await textOf(panel, "#compare")).not.toContain("an estimate");
   });
 
   it.each(Object.entries(RECORDED))("shows what was recorded on a real GPU: %s", async (_, report) => {

@@ -63,11 +63,9 @@ describe("the Warp page", () => {
     await enter(panel, "Warp", "3");
     await press(panel, "Reset");
     expect(await panel.sent()).toEqual(
-      [
-        { warp: 0, arguments: { leadingDimension: 4096, n: 33 } },
-        { warp: 3, arguments: { leadingDimension: 4096 } },
-        {},
-      ].map((options) => ({ type: "inspect", options })),
+      [{ arguments: { leadingDimension: 4096, n: 33 } }, { warp: 3, arguments: { leadingDimension: 4096 } }, {}].map(
+        (options) => ({ type: "inspect", options }),
+      ),
     );
   });
 
@@ -78,7 +76,7 @@ describe("the Warp page", () => {
     await enter(panel, "blockDim.y", "16");
     expect(await textOf(panel, "[role=alert]")).toContain("this shape has 4096");
     await enter(panel, "blockDim.x", "16");
-    expect(await panel.sent()).toEqual([{ type: "inspect", options: { block: [16, 16, 1], warp: 0, arguments: {} } }]);
+    expect(await panel.sent()).toEqual([{ type: "inspect", options: { block: [16, 16, 1], arguments: {} } }]);
   });
 
   it("marks each surplus thread of a launch, and data that has no thread", async () => {
@@ -89,9 +87,9 @@ describe("the Warp page", () => {
   });
 
   it("does not guess at a launch", async () => {
-    expect(await textOf(await open(warpScene({ picture: launch({ data: [null, null, null] }) })))).toContain(
-      "not known",
-    );
+    const unknown = await open(warpScene({ picture: launch({ data: [null, 1, 1] }) }));
+    expect(await textOf(unknown)).toContain("not known");
+    expect(await count(unknown, ".used")).toBe(0);
     expect(await textOf(await open(warpScene({ picture: launch({ block: [2048, 1, 1] }) })))).toContain("cannot start");
   });
 

@@ -63,7 +63,7 @@ export function Speedup({ report }: { readonly report: Report }): JSX.Element {
         <p class="muted">
           {baseline
             ? l10n.t(
-                "The CPU time is that of {0}. Both sides must do the same work for the ratio to hold.",
+                "The CPU time is that of '{0}'. Both sides must do the same work for the ratio to hold.",
                 baseline.name,
               )
             : l10n.t(

@@ -86,6 +86,7 @@ export function Copies({ trace }: { readonly trace: Trace }): JSX.Element | unde
   const copies = copyStatistics(trace);
   const longestNs = copies[0]?.totalNs;
   if (longestNs === undefined) return undefined;
+  const isAnyRepeated = copies.some(({ count }) => count > 1);
   const columns: Column<CopyStatistics>[] = [
     { kind: "name", title: l10n.t("Direction"), cell: ({ direction }) => directionLabel(direction) },
     { kind: "figure", title: l10n.t("Total"), cell: ({ totalNs }) => formatDuration(totalNs) },
@@ -94,7 +95,7 @@ export function Copies({ trace }: { readonly trace: Trace }): JSX.Element | unde
       title: l10n.t("Against the longest"),
       cell: ({ totalNs }) => <Bar fraction={totalNs / longestNs} paint="copy" />,
     },
-    { kind: "detail", title: l10n.t("Count"), cell: ({ count }) => formatCount(count) },
+    { kind: "detail", title: l10n.t("Count"), cell: ({ count }) => isAnyRepeated && formatCount(count) },
     { kind: "note", title: l10n.t("Size"), cell: ({ totalBytes }) => formatBytes(totalBytes) },
     { kind: "note", title: l10n.t("Speed"), cell: ({ bytesPerSecond }) => formatBandwidth(bytesPerSecond) },
     { kind: "note", title: l10n.t("Host memory"), cell: ({ hostMemory }) => hostMemory && hostMemoryLabel(hostMemory) },

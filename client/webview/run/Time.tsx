@@ -52,6 +52,11 @@ export function WhereTimeWent({ report }: { readonly report: Report }): JSX.Elem
           </li>
         ))}
       </ul>
+      {Math.abs(parts.copies - totalsOf(report).copiesNs) > parts.copies / 10 && (
+        <p class="caption">
+          {l10n.t("Here copies include the host's wait for them, but not time in which a kernel also ran.")}
+        </p>
+      )}
       <Facts
         layout="inline"
         facts={[

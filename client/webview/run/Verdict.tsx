@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { describeGaps, describeOutcome, describeUnavailable } from "../../src/toolchain/report/labels";
 import { problemsOf, type RunProblem } from "../../src/toolchain/report/problems";
 import type { Report } from "../../src/toolchain/report/types";
+import { ActionButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Notice, type Tone } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
@@ -22,7 +23,7 @@ function headline({ outcome, trace, sanitizer }: Report, problems: readonly RunP
 }
 
 function Problem({
-  problem: { severity, message, cure, site, related },
+  problem: { kind, severity, message, cure, site, related },
 }: {
   readonly problem: RunProblem;
 }): JSX.Element {
@@ -36,6 +37,11 @@ function Problem({
             <SourceLink place={note.site} /> {note.message}
           </p>
         ))}
+        {kind === "fault" && (
+          <div class="buttons">
+            <ActionButton action="sanitize">{l10n.t("Find the line and the thread")}</ActionButton>
+          </div>
+        )}
       </Notice>
     </li>
   );

@@ -61,8 +61,15 @@ export function xAt(layout: Layout, view: Span, ns: number): number {
 export function spotAt(layout: Layout, view: Span, x: number, y: number): Spot | undefined {
   const strip = layout.strips.findIndex(({ top }) => y >= top && y < top + STRIP_HEIGHT);
   if (strip < 0 || x < layout.left) return undefined;
-  const { position, distanceNs } = nearestIn(layout.strips[strip]!.strip, momentAt(layout, view, x));
-  return distanceNs <= REACH_PIXELS * nsPerPixel(layout, view) ? { strip, position } : undefined;
+  const row = layout.strips[strip]!.strip;
+  const ns = momentAt(layout, view, x);
+  const reachNs = REACH_PIXELS * nsPerPixel(layout, view);
+  const { position, distanceNs } = nearestIn(row, ns);
+  if (distanceNs > reachNs) return undefined;
+  // A sliver beside a wide event could never be hit otherwise.
+  const isSliverInReach = (at: number): boolean =>
+    row.reach[at]! - row.starts[at]! < reachNs && Math.abs(row.starts[at]! - ns) < reachNs;
+  return { strip, position: [position, position - 1, position + 1].find(isSliverInReach) ?? position };
 }
 
 export function eventAt({ strips }: Layout, { strip, position }: Spot): number {

@@ -38,7 +38,7 @@ function writeWithin(pen: Pen, text: string, x: number, y: number, room: number)
 function paintFrame(pen: Pen, scene: Scene): void {
   const { layout, view, palette } = scene;
   let writtenTo = 0;
-  for (const { ns, label } of ticksOf(view, Math.max((layout.width - layout.left) / PIXELS_A_TICK, 3))) {
+  for (const { ns, label } of ticksOf(view, Math.max((layout.width - layout.left) / PIXELS_A_TICK, 4.5))) {
     const x = Math.round(xAt(scene.layout, scene.view, ns));
     pen.fillStyle = palette.rule;
     pen.fillRect(x, 2, 1, layout.left ? layout.height : AXIS_HEIGHT - 2);

@@ -35,12 +35,16 @@ interface NoticeProps {
   readonly children?: ComponentChildren;
 }
 
+/** A whole paragraph in bold is hard to read. */
+const LONGEST_HEADLINE = 90;
+
 export function Notice({ tone, title, isBoxed, children }: NoticeProps): JSX.Element {
+  const isShort = typeof title === "string" && title.length <= LONGEST_HEADLINE;
   return (
     <div class={`notice ${tone}${isBoxed ? " boxed" : ""}`}>
       <ToneIcon tone={tone} />
       <div class="notice-body">
-        <div class="notice-title">{title}</div>
+        <div class={isBoxed && isShort ? "headline" : undefined}>{title}</div>
         {children}
       </div>
     </div>

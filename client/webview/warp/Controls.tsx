@@ -11,11 +11,11 @@ const BLOCK_LIMITS: Dim3 = [1024, 1024, 64];
 const AXES = ["x", "y", "z"] as const;
 
 /** The picture tells which of its values are the user's, so the page keeps no copy that could drift from it. */
-function optionsOf(picture: AccessPicture): InspectionOptions {
+function optionsOf(picture: AccessPicture, isWarpChosen: boolean): InspectionOptions {
   const own = picture.arguments.filter(({ origin }) => origin === "user");
   return {
     block: picture.blockOrigin === "user" ? picture.block : undefined,
-    warp: picture.warp,
+    warp: isWarpChosen ? picture.warp : undefined,
     arguments: Object.fromEntries(own.map(({ name, value }) => [name, value])),
   };
 }
@@ -62,22 +62,24 @@ export function Controls({ picture }: { readonly picture: AccessPicture }): JSX.
   const [refusal, refuse] = useState<string>();
   // A shape on its way from 256 × 1 to 16 × 16 may pass through one that is too large.
   const [refusedBlock, setRefusedBlock] = useState<Dim3>();
+  // Left alone, the analyser shows the fullest warp, which need not be the first.
+  const [isWarpChosen, setWarpChosen] = useState(false);
   const [resets, setResets] = useState(0);
   const block = refusedBlock ?? picture.block;
-  const options = optionsOf(picture);
+  const options = optionsOf(picture, isWarpChosen);
   const isChanged =
-    options.block !== undefined || picture.warp !== 0 || picture.arguments.some(({ origin }) => origin === "user");
+    options.block !== undefined || isWarpChosen || picture.arguments.some(({ origin }) => origin === "user");
 
   const inspect = (next: InspectionOptions): void => {
     refuse(undefined);
+    setWarpChosen(next.warp !== undefined);
     setRefusedBlock(undefined);
     send({ type: "inspect", options: next });
   };
   const resize = (axis: number, size: number): void => {
     const next = block.with(axis, size) as unknown as Dim3;
     const threads = next[0] * next[1] * next[2];
-    if (threads <= MOST_THREADS)
-      return inspect({ ...options, block: next, warp: Math.min(picture.warp, Math.ceil(threads / 32) - 1) });
+    if (threads <= MOST_THREADS) return inspect({ ...options, block: next });
     setRefusedBlock(next);
     refuse(l10n.t("A block holds at most {0} threads, and this shape has {1}.", MOST_THREADS, threads));
   };

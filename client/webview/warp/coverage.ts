@@ -14,7 +14,8 @@ export function axesOf({ grid, block, data }: LaunchPicture): [x: Axis, y: Axis,
     blocks: grid[at],
     blockSize: block[at],
     data: Math.max(data[at] ?? grid[at] * block[at], 0),
-    isKnown: data[at] !== null,
+    // Every flat launch has one element along y and z, which says nothing of its data.
+    isKnown: data[at] !== null && (at === 0 || data[at] > 1 || grid[at] * block[at] > 1),
   });
   return [axis(0), axis(1), axis(2)];
 }

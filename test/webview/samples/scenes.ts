@@ -1,16 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Report } from "../../../client/src/toolchain/report/types";
 import type { Scene } from "../harness/panel";
 import { ENVIRONMENT_SCENES } from "./doctor";
 import { WARP_SCENES } from "./pictures";
-import { RUN_SCENES, runScene } from "./reports";
+import { comparedScene, RUN_SCENES, runScene } from "./reports";
 
 const RECORDINGS = "test/fixtures/reports";
 
 /** Reports recorded on a real GPU, by the name of their file. */
 export const RECORDED: Record<string, Report> = Object.fromEntries(
-  (existsSync(RECORDINGS) ? readdirSync(RECORDINGS) : [])
+  readdirSync(RECORDINGS)
     .filter((name) => name.endsWith(".json"))
     .map((name) => [path.basename(name, ".json"), JSON.parse(readFileSync(path.join(RECORDINGS, name), "utf8"))]),
 );
@@ -19,6 +19,7 @@ export const RECORDED: Record<string, Report> = Object.fromEntries(
 export const SCENES: Record<string, Scene> = {
   ...RUN_SCENES,
   ...Object.fromEntries(Object.entries(RECORDED).map(([name, report]) => [`recorded-${name}`, runScene(report)])),
+  "recorded-compared": comparedScene(RECORDED["swapped-before"]!, RECORDED["swapped-after"]!),
   ...ENVIRONMENT_SCENES,
   ...WARP_SCENES,
 };
