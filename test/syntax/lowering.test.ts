@@ -184,6 +184,14 @@ describe("reads top-level declarations", () => {
       "typedef float real; void f() { g((real)-x, (other)-x); }",
       "alias real = float; host f(): void {g(cast<real>((-x)), (other - x));}",
     ],
+    [
+      "const int W = 4; const dim3 block(W, W); Foo declared(Bar);",
+      "constant W: const int = 4; constant block: const dim3(W, W); host declared(: Bar;): Foo;",
+    ],
+    [
+      "struct Shared { __device__ operator T*() { return p; } operator const T&() const; };",
+      "record Shared {device Shared::operator T *(): T* {return p;} host Shared::operator const T &(): const T&;}",
+    ],
   ])("%j", (code, tree) => {
     expect(readText(reader, code).declarations.map(showDeclaration).join(" ")).toBe(tree);
   });

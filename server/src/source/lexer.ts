@@ -1,4 +1,5 @@
 import type { Location, SourceFile } from "./file";
+import { detached, intern } from "./intern";
 import { LIMITS } from "./limits";
 import { INVISIBLE, replaceLookAlikes, replacementOf, type StrayCharacter } from "./stray";
 import { makeToken, type Token, type TokenKind } from "./token";
@@ -31,10 +32,9 @@ const OPERATOR = /<<<|>>>|<=>|<<=|>>=|\.\.\.|->\*|::|->|\+\+|--|<<|>>|&&|\|\||##
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
 const RAW_OPENING = /"([^\s()\\]{0,16})\(/y;
 
-const IS_NAME_PART = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
-const MAY_END_OPERATOR = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number("<>=.:+-&|#*".includes(String.fromCharCode(code))),
-);
+const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+const IS_NAME_PART = Uint8Array.from(ASCII, (character) => Number(/[\w$]/.test(character)));
+const MAY_END_OPERATOR = Uint8Array.from(ASCII, (character) => Number("<>=.:+-&|#*".includes(character)));
 
 const lexedFiles = new WeakMap<SourceFile, LexedFile>();
 
@@ -79,6 +79,8 @@ function findClosingQuote(text: string, open: number, quote: number): number {
 class Lexer {
   /** The text with look-alikes replaced. Comments and literals are measured in the original. */
   private readonly plain: string;
+  /** The same as numbers, which are faster to walk, with zeros after the end. */
+  private readonly codes: Uint16Array;
   private readonly lookAlikes: readonly number[];
   private nextLookAlike = 0;
   private readonly tokens: Token[] = [];
@@ -90,24 +92,31 @@ class Lexer {
 
   constructor(private readonly file: SourceFile) {
     ({ plain: this.plain, offsets: this.lookAlikes } = replaceLookAlikes(file.text));
+    this.codes = new Uint16Array(this.plain.length + 1);
+    Buffer.from(this.codes.buffer).write(this.plain, "utf16le");
   }
 
   run(): LexedFile {
-    const { plain, tokens, comments, strays } = this;
+    const { codes, tokens, comments, strays } = this;
+    const { length } = this.plain;
     let at = 0;
-    while (at < plain.length && tokens.length <= LIMITS.tokens) {
-      const code = plain.charCodeAt(at);
+    while (at < length && tokens.length <= LIMITS.tokens) {
+      const code = codes[at]!;
       if (code === LINE_FEED || code === CARRIAGE_RETURN) {
         this.isFirstOnLine = true;
         this.lineStart = ++at;
       } else if (code <= SPACE || code === INVISIBLE_CODE) at++;
-      else if (isDigit(code) || (code === DOT && isDigit(plain.charCodeAt(at + 1)))) at = this.number(at);
+      else if (isDigit(code) || (code === DOT && isDigit(codes[at + 1]!))) at = this.number(at);
       else if (isNamePart(code)) at = this.name(at);
       else if (code === QUOTE || code === APOSTROPHE) at = this.literal(at, at);
       else at = this.punctuatorOrGap(at, code);
     }
     this.keepOutOfStrays(at, at);
     return { tokens, comments, strays, isCutShort: tokens.length > LIMITS.tokens };
+  }
+
+  private intern(start: number, end: number): string {
+    return intern(this.plain, this.codes, start, end);
   }
 
   private add(kind: TokenKind, text: string, start: number, end: number): number {
@@ -131,26 +140,27 @@ class Lexer {
 
   private number(start: number): number {
     let end = start + 1;
+    while (isDigit(this.codes[end]!)) end++;
     for (let next = end; (next = endOfMatch(NUMBER, this.plain, end)) > end;) end = next;
-    return this.add("number", this.plain.slice(start, end), start, end);
+    return this.add("number", this.intern(start, end), start, end);
   }
 
   private name(start: number): number {
-    const { plain } = this;
+    const { plain, codes } = this;
     let end = start;
     let hasUnseenParts = false;
     let code: number;
     for (;;) {
-      while (isNamePart((code = plain.charCodeAt(end)))) {
+      while (isNamePart((code = codes[end]!))) {
         if (code === INVISIBLE_CODE) hasUnseenParts = true;
         end++;
       }
       const afterSplice = code === BACKSLASH ? endOfMatch(SPLICE, plain, end) : end;
-      if (afterSplice === end || !isNamePart(plain.charCodeAt(afterSplice))) break;
+      if (afterSplice === end || !isNamePart(codes[afterSplice]!)) break;
       hasUnseenParts = true;
       end = afterSplice;
     }
-    const text = plain.slice(start, end);
+    const text = this.intern(start, end);
     if ((code === QUOTE || code === APOSTROPHE) && LITERAL_PREFIX.test(text)) return this.literal(start, end);
     return this.add("name", hasUnseenParts ? text.replace(UNSEEN, "") : text, start, end);
   }
@@ -171,7 +181,7 @@ class Lexer {
     this.keepOutOfStrays(open + 1, close);
     const closing = plain.charCodeAt(close) === quote ? plain[close]! : "";
     const spelling = plain.slice(start, open + 1) + text.slice(open + 1, close) + closing;
-    return this.add(quote === QUOTE ? "string" : "character", spelling, start, close + closing.length);
+    return this.add(quote === QUOTE ? "string" : "character", detached(spelling), start, close + closing.length);
   }
 
   private rawString(start: number, open: number, closing: string): number {
@@ -179,12 +189,12 @@ class Lexer {
     const close = text.indexOf(closing, open);
     const end = close < 0 ? text.length : close + closing.length;
     this.keepOutOfStrays(open, end);
-    return this.add("string", text.slice(start, end), start, end);
+    return this.add("string", detached(text.slice(start, end)), start, end);
   }
 
   private punctuatorOrGap(start: number, code: number): number {
     const { plain } = this;
-    const following = plain.charCodeAt(start + 1);
+    const following = this.codes[start + 1]!;
     if (code === SLASH && following === SLASH) return this.comment(start, this.endOfLineComment(start));
     if (code === SLASH && following === STAR) {
       const close = this.file.text.indexOf("*/", start + 2);
@@ -197,8 +207,9 @@ class Lexer {
         return afterSplice;
       }
     }
-    const end = Math.max(MAY_END_OPERATOR[following] === 1 ? endOfMatch(OPERATOR, plain, start) : 0, start + 1);
-    return this.add("punctuator", plain.slice(start, end), start, end);
+    const end = following < 128 && MAY_END_OPERATOR[following] === 1 ? endOfMatch(OPERATOR, plain, start) : start;
+    if (end === start) return this.add("punctuator", ASCII[code]!, start, start + 1);
+    return this.add("punctuator", this.intern(start, end), start, end);
   }
 
   private endOfLineComment(start: number): number {

@@ -2,7 +2,7 @@
 import type { SourceFile } from "./file";
 import { readInclude, type Include } from "./include";
 import { lexUncached } from "./lexer";
-import { closingParenthesis, detached, endOfLine, startsDirective, type Token } from "./token";
+import { closingParenthesis, endOfLine, startsDirective, type Token } from "./token";
 
 export interface FileScan {
   readonly includes: readonly Include[];
@@ -26,7 +26,7 @@ export function scanFile(file: SourceFile): FileScan {
     const next = tokens[index + 1]?.text;
     if (startsDirective(token) && next === "include") {
       const include = readInclude(tokens.slice(index + 2, endOfLine(tokens, index)));
-      if (include) includes.push({ ...include, name: detached(include.name) });
+      if (include) includes.push(include);
     } else if (token.text === "__global__") {
       const kernel = findKernelName(tokens, index);
       if (kernel?.hasBody) defined.add(kernel.name.text);
@@ -38,7 +38,7 @@ export function scanFile(file: SourceFile): FileScan {
       if (name) launched.add(name.text);
     }
   });
-  return { includes, kernelsDefined: [...defined].map(detached), namesLaunched: [...launched].map(detached) };
+  return { includes, kernelsDefined: [...defined], namesLaunched: [...launched] };
 }
 
 /** The kernel that the `__global__` at `keyword` declares. One that is cut short counts as having a body. */

@@ -38,8 +38,3 @@ export function closingParenthesis(tokens: readonly Token[], open: number, reach
   }
   return -1;
 }
-
-/** A copy for text that outlives its file: V8 keeps a whole string alive for as long as a slice of it is. */
-export function detached(slice: string): string {
-  return Buffer.from(slice, "utf16le").toString("utf16le");
-}

@@ -112,12 +112,10 @@ class Recovery {
       this.insideBraces(start, start + 1);
       return this.closeOf(start);
     }
-    let last = this.endOfStatement(start, end, false);
-    if (this.unreadable.size >= MOST_PIECES) last = end - 1;
-    else if (this.isValid(start, last, "int x(){", "}") || this.isValidOnceMended(start, last, "int x(){", "}"))
-      return last;
-    else if (this.respellAsComparisons(start, last) && this.isValid(start, last, "int x(){", "}")) return last;
-    else last = this.endOfFirstLine(start, last);
+    const givesUp = this.unreadable.size >= MOST_PIECES;
+    const whole = givesUp ? end - 1 : this.endOfStatement(start, end, false);
+    if (!givesUp && this.mend(start, whole, "int x(){", "}")) return whole;
+    const last = givesUp ? whole : this.endOfFirstLine(start, whole);
     this.replace(start, last, "goto x", ";");
     return last;
   }
@@ -135,11 +133,13 @@ class Recovery {
     return hasChanged;
   }
 
-  private isValidOnceMended(first: number, last: number, before: string, after: string): boolean {
-    const known = this.unreadable.size;
-    if (this.draft.partnerOf(this.draft.texts.lastIndexOf("}", last)) < first) return false;
-    this.insideBraces(first, last + 1);
-    return this.unreadable.size > known && this.isValid(first, last, before, after);
+  /** Whether the tokens parse, as they are or with a repair or with placeholders in the bodies that they hold. */
+  private mend(first: number, last: number, before: string, after: string): boolean {
+    const isValid = (): boolean => this.isValid(first, last, before, after);
+    if (isValid()) return true;
+    const holdsBody = this.draft.texts.slice(first, last + 1).includes("{");
+    if (holdsBody) this.insideBraces(first, last + 1);
+    return (holdsBody && isValid()) || (this.respellAsComparisons(first, last) && isValid());
   }
 
   private endOfStatement(start: number, end: number, endsAtBody: boolean): number {
@@ -175,11 +175,9 @@ class Recovery {
   }
 
   private member(start: number, end: number): number {
-    let last = this.endOfStatement(start, end, true);
-    const [before, after] = ["struct x{", "};"];
-    if (this.unreadable.size >= MOST_PIECES) last = end - 1;
-    else if (this.isValid(start, last, before, after) || this.isValidOnceMended(start, last, before, after))
-      return last;
+    const givesUp = this.unreadable.size >= MOST_PIECES;
+    const last = givesUp ? end - 1 : this.endOfStatement(start, end, true);
+    if (!givesUp && this.mend(start, last, "struct x{", "};")) return last;
     this.replace(start, last, "using x", ";");
     return last;
   }

@@ -1,4 +1,4 @@
-import type { FunctionDeclaration, VariableDeclaration } from "../ir";
+import type { FunctionDeclaration, TypeSyntax, VariableDeclaration } from "../ir";
 import { childAt, childOfType, type SyntaxNode } from "../parser";
 import { withSpecifiers, type Context } from "./context";
 import { identify, LOCAL, lowerVariable, type Place } from "./declarations";
@@ -25,7 +25,7 @@ export function lowerFunction(
     kind: "function",
     ...identify(context, node, declared.name, place),
     space: executionSpace(specifiers) ?? "host",
-    returns: conversion ? lowerBaseType(context, childAt(conversion, "name") ?? conversion) : declared.type,
+    returns: conversion ? convertedType(context, conversion) : declared.type,
     ...lowerParameters(context, declared.parameters),
     isStatic: specifiers.has("static"),
     initialisers: initialisers.flatMap(({ children: [name, ...rest] }) =>
@@ -38,6 +38,17 @@ export function lowerFunction(
       lowerBlock(context, bodyNode.type === "try_statement" ? { ...bodyNode, children: [bodyNode] } : bodyNode),
     isDamaged: node.hasError || context.isCut || context.damage > damageBefore,
   };
+}
+
+/** The `T*` of `operator T*()`. */
+function convertedType(context: Context, name: SyntaxNode): TypeSyntax {
+  const inner = childAt(name, "name");
+  if (inner) return convertedType(context, inner);
+  let type = lowerBaseType(context, name);
+  for (let node = childAt(name, "declarator"); node && !node.type.includes("function"); node = node.children.at(-1)) {
+    type = { kind: node.type.includes("reference") ? "reference" : "pointer", to: type };
+  }
+  return type;
 }
 
 /** A lambda with no `__host__` or `__device__` runs wherever it is written. */

@@ -61,6 +61,8 @@ function lowerKnown(context: Context, node: SyntaxNode): Statement | undefined {
       if (!first) return { kind: "block", span, statements: [] };
       if (ASSEMBLY_WORDS.has(context.draft.text(node.first))) return lowerAssembly(context, node, first);
       return { kind: "expression", span, expression: lowerExpression(context, first) };
+    case "qualified_identifier":
+      return { kind: "expression", span, expression: lowerExpression(context, node) };
     case "if_statement":
       return lowerIf(context, node);
     case "for_statement":

@@ -1,6 +1,6 @@
 import type { Token } from "../../source/token";
 
-export type NameKind = "type" | "template";
+export type NameKind = "type" | "template" | "variable";
 
 /**
  * The text that the parser will see for one chunk, token by token. It is C++ of the same shape, stripped of what the

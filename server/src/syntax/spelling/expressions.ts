@@ -43,7 +43,7 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
   const before = draft.text(open - 1);
   if (before !== "for" && before !== "if") nameBareLists(draft, open, close);
   if (isIdentifier(draft.tokens[open - 1])) {
-    if (looksLikeMacro(before)) spellMacroArguments(draft, open, close);
+    if (looksLikeMacro(before) || before === "va_arg") spellMacroArguments(draft, open, close);
     return;
   }
   if (draft.spelt[open + 1] !== "x" || !MAY_FOLLOW_CAST.has(draft.text(close + 1))) return;

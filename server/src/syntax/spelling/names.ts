@@ -33,7 +33,7 @@ export function classifyNames(draft: Draft): Names {
   return {
     isValue,
     isType: (name) => types.has(name) || (!isValue(name) && (isLibraryType(name) || draft.kindOf(name) === "type")),
-    isTemplate: (name) => draft.kindOf(name) !== undefined,
+    isTemplate: (name) => draft.kindOf(name) === "type" || draft.kindOf(name) === "template",
   };
 }
 

@@ -76,10 +76,8 @@ function spellStart(draft: Draft, names: Names, start: number, region: Region): 
     if (spellMacroCall(draft, names, start, region)) return "ended";
   }
   leaveOutMacroWords(draft, start);
-  if (region === "code" && !draft.isLeftOut(start)) {
-    forceConstructorArguments(draft, names, start);
-    forceReading(draft, names, start);
-  }
+  if (region !== "record") forceConstructorArguments(draft, names, start);
+  if (region === "code" && !draft.isLeftOut(start)) forceReading(draft, names, start);
   return "open";
 }
 
@@ -155,12 +153,15 @@ function forceReading(draft: Draft, names: Names, start: number): void {
   }
 }
 
-/** `T x(n * m);` declares no function where `n` is a value. Lowering parses the other cases again as arguments. */
+/** `T x(n * m);` declares no function where `n` is a value. In a body, lowering parses the other cases again. */
 function forceConstructorArguments(draft: Draft, names: Names, start: number): void {
-  if (draft.spelt[start] !== "x") return;
-  const variable = measureName(draft, start).end;
+  const type = draft.spelt[start] === "const" ? draft.next(start) : start;
+  if (draft.spelt[type] !== "x") return;
+  const variable = measureName(draft, type).end;
   const argument = variable + 2;
-  const isConstructed =
-    draft.spelt[variable] === "x" && draft.text(variable + 1) === "(" && draft.spelt[argument] === "x";
-  if (isConstructed && names.isValue(draft.text(argument))) draft.spelt[argument] = FORCED_VALUE;
+  if (draft.spelt[variable] !== "x" || draft.text(variable + 1) !== "(" || draft.spelt[argument] !== "x") return;
+  const isFunction =
+    draft.text(draft.partnerOf(variable + 1) + 1) === "{" || draft.tokens[argument + 1]?.kind === "name";
+  const name = draft.text(argument);
+  if (!isFunction && (names.isValue(name) || draft.kindOf(name) === "variable")) draft.spelt[argument] = FORCED_VALUE;
 }

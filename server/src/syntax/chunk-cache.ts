@@ -1,0 +1,62 @@
+// Remembers lowered chunks by their preprocessed text, so that an edit redoes only what it changed.
+import { LRUCache } from "lru-cache";
+import { mixHash } from "../source/intern";
+import type { Token } from "../source/token";
+import { readChunk, type LoweredChunk, type Surroundings } from "./chunk-reader";
+import type { CudaParser } from "./parser";
+
+interface Entry {
+  readonly lowered: LoweredChunk;
+  /** The key is only a hash of these. */
+  readonly texts: readonly string[];
+  /** Which tokens start a line, for a chunk that was mended. */
+  readonly lineStarts?: readonly boolean[];
+}
+
+/** Gives the chunks of one unit their declarations, in order. */
+export type ChunkSource = (surroundings: Surroundings) => LoweredChunk;
+
+/** The nodes for one token take about 120 bytes. */
+const CACHED_TOKENS = 1_000_000;
+const TOKENS_PER_ENTRY = 8;
+
+export function createChunkCache(parser: CudaParser): (tokens: readonly Token[]) => ChunkSource {
+  const entries = new LRUCache<string, Entry>({
+    maxSize: CACHED_TOKENS,
+    sizeCalculation: ({ texts }) => texts.length + TOKENS_PER_ENTRY,
+  });
+  return (tokens) => {
+    const occurrences = new Map<string, number>();
+    return (surroundings) => {
+      const key = keyOf(tokens, surroundings, occurrences);
+      const known = entries.get(key);
+      if (known && matches(known, tokens, surroundings)) return known.lowered;
+      const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);
+      const lowered = readChunk(own, surroundings, parser);
+      const lineStarts = lowered.wasMended ? own.map((token) => token.indent >= 0) : undefined;
+      entries.set(key, { lowered, texts: own.map((token) => token.text), lineStarts });
+      return lowered;
+    };
+  };
+}
+
+/** The same text twice in a unit makes two chunks, because a span must lead to one place. */
+function keyOf(tokens: readonly Token[], { chunk, isPacked }: Surroundings, occurrences: Map<string, number>): string {
+  let hash = 0;
+  for (let index = chunk.start; index < chunk.end; index++) {
+    const { text } = tokens[index]!;
+    for (let at = 0; at < text.length; at++) hash = mixHash(hash, text.charCodeAt(at));
+  }
+  const flags = Number(chunk.isCut) + 2 * Number(isPacked);
+  const key = `${hash} ${chunk.end - chunk.start} ${flags} ${chunk.namespaces.join("::")}`;
+  const earlier = occurrences.get(key) ?? 0;
+  occurrences.set(key, earlier + 1);
+  return earlier === 0 ? key : `${key} ${earlier}`;
+}
+
+function matches({ lowered, texts, lineStarts }: Entry, tokens: readonly Token[], surroundings: Surroundings): boolean {
+  const { start } = surroundings.chunk;
+  for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
+  for (const [name, kind] of lowered.assumptions) if (surroundings.kindOf(name) !== kind) return false;
+  return lineStarts?.every((startsLine, index) => startsLine === tokens[start + index]!.indent >= 0) ?? true;
+}
