@@ -1,18 +1,28 @@
 #!/usr/bin/env node
 import type { Command } from "commander";
+import { isMainThread } from "node:worker_threads";
 import { registerBuild } from "./commands/build";
+import { registerCheck } from "./commands/check";
 import { registerDoctor } from "./commands/doctor";
+import { registerExplain } from "./commands/explain";
+import { registerLsp } from "./commands/lsp";
 import { registerOccupancy } from "./commands/occupancy";
 import { registerReport } from "./commands/report";
+import { registerRule } from "./commands/rule";
 import { registerRun } from "./commands/run";
 import { runProgram } from "./program";
 
 function addCommands(program: Command): void {
+  registerCheck(program);
+  registerExplain(program);
+  registerRule(program);
   registerOccupancy(program);
   registerDoctor(program);
   registerBuild(program);
   registerRun(program);
   registerReport(program);
+  registerLsp(program);
 }
 
-void runProgram(process.argv.slice(2), addCommands);
+if (isMainThread) void runProgram(process.argv.slice(2), addCommands);
+else void import("../server/src/workspace/runner").then(({ serveJobs }) => serveJobs());

@@ -118,6 +118,6 @@ function kernelsInDoubt({ kernels, findings }: Verdict, isAsked: (file: string) 
   const doubtful = new Map<string, string[]>();
   for (const { name, place, isLaunched } of kernels)
     if (!isLaunched && (isAsked(place.file) || accused.has(place.file)))
-      doubtful.set(place.file, [...(doubtful.get(place.file) ?? []), name.replace(/^.*::/, "")]);
+      doubtful.set(place.file, [...(doubtful.get(place.file) ?? []), name]);
   return doubtful;
 }

@@ -66,8 +66,8 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     const result = once((): UnitResult => {
       try {
         const found = facts();
-        if (!unit || !found) return { ...refusedUnit(job.unit.file, ""), problems };
-        return describeUnit(unit, found, findingsOf(found), problems, job.wantsDigests ?? false);
+        if (!found) return { ...refusedUnit(job.unit.file, ""), problems };
+        return describeUnit(found, findingsOf(found), problems, job.wantsDigests ?? false);
       } catch (error) {
         return refusedUnit(job.unit.file, describeFailure(error));
       }
@@ -86,6 +86,7 @@ function splitDefine(define: string): [name: string, value: string] {
 
 /** The index goes by names alone. Of one program, only one file has `main`, and a launcher declares what it launches. */
 function isLinkedWith(unit: TranslationUnit, launcher: TranslationUnit): boolean {
+  if (launcher.headers.some(({ path }) => path === unit.file.path)) return true;
   const own = functionsOf(unit);
   const theirs = functionsOf(launcher);
   const isMain = ({ name, body }: FunctionDeclaration): boolean => name === "main" && body !== undefined;

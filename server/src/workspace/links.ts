@@ -6,12 +6,13 @@ const MAX_LINKS = 4;
 /** A header of device functions has no launch to choose its users by, and the nearest tell most of the story. */
 const MAX_PLAIN_USERS = 2;
 
-/** Files that launch kernels of `file` and are compiled apart from it. */
+/** Files that launch kernels of `file`: those that include it if it is a header, else those compiled apart from it. */
 export function launchersOf(index: FileIndex, file: string): string[] {
-  if (isHeader(file)) return [];
+  const kernels = index.get(file)?.scan.kernelsDefined ?? [];
+  if (isHeader(file)) return usersOf(index, file, kernels);
   const own = index.closureOf(file);
   const launched = new Map<string, string[]>();
-  for (const kernel of index.get(file)?.scan.kernelsDefined ?? [])
+  for (const kernel of kernels)
     for (const launcher of index.launchersOf(kernel))
       if (!own.has(launcher) && definitionFor(index, kernel, launcher) === file)
         launched.set(launcher, [...(launched.get(launcher) ?? []), kernel]);
@@ -20,6 +21,7 @@ export function launchersOf(index: FileIndex, file: string): string[] {
 
 /** Files that include `file` and launch some of these kernels of it. */
 export function usersOf(index: FileIndex, file: string, kernels: readonly string[]): string[] {
+  if (kernels.length === 0) return [];
   const launched = new Map<string, string[]>();
   for (const user of outermost(index.includersOf(file))) {
     const closure = index.closureOf(user);
@@ -64,7 +66,8 @@ function definitionFor(index: FileIndex, kernel: string, launcher: string): stri
     .map((definer) => ({
       definer,
       shared: index.get(definer)?.headers.filter((header) => headers.has(header)).length ?? 0,
-      near: closeness(launcher, definer),
+      // Of two that are as near, one that never launches the kernel needs a launcher.
+      near: closeness(launcher, definer) + (index.launchersOf(kernel).has(definer) ? 0 : 0.25),
     }))
     .sort((a, b) => b.shared - a.shared || b.near - a.near);
   const [best, next] = ranked;

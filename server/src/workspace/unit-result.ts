@@ -1,9 +1,9 @@
 // Turns the analyser's findings into results that stand on their own, leaving out those that a comment silences.
-import type { KernelSummary, ProgramSummary } from "../analysis/summary";
+import type { ProgramFacts } from "../analysis/facts";
+import type { KernelSummary } from "../analysis/summary";
 import { RULES } from "../rules";
 import type { Finding } from "../rules/finding";
 import { lineText, type Location, type SourceFile } from "../source/file";
-import type { TranslationUnit } from "../syntax/unit";
 import { digestOf } from "./digest";
 import { placeOf, type PlacedFinding, type Problem, type UnitResult } from "./results";
 import { unknownRuleMessage } from "./spelling";
@@ -16,14 +16,15 @@ const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access
 const MAX_CODE_LENGTH = 2000;
 
 export function describeUnit(
-  unit: TranslationUnit,
-  summary: ProgramSummary,
+  summary: ProgramFacts,
   findings: readonly Finding[],
   problems: readonly Problem[],
   wantsDigests: boolean,
 ): UnitResult {
+  const { unit } = summary;
   const launched = new Set(summary.launches.map(({ kernel }) => kernel));
-  const isLaunched = (kernel: KernelSummary): boolean => launched.has(kernel.name) || !kernel.isBlockAssumed;
+  for (const { kernel, launch } of summary.trials) if (launch) launched.add(kernel.name);
+  const isLaunched = (kernel: KernelSummary): boolean => launched.has(kernel.name);
 
   const place = (finding: Finding): PlacedFinding => {
     const { location } = finding;

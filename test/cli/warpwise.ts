@@ -1,0 +1,22 @@
+// Runs the built command line.
+import { execa } from "execa";
+import { fileURLToPath } from "node:url";
+import { createProject, type Files } from "../workspace/project";
+
+export const CLI = fileURLToPath(new URL("../../dist/cli.cjs", import.meta.url));
+export const PLAIN_ENGLISH = { LC_ALL: "C", NO_COLOR: "1" };
+
+export function inProject(files: Files = {}) {
+  const project = createProject(files);
+  const run = (...args: string[]) =>
+    execa(process.execPath, [CLI, ...args], { cwd: project.root, env: PLAIN_ENGLISH, reject: false });
+  async function check(...args: string[]) {
+    const { stdout, stderr, exitCode } = await run("check", "--format", "json", ...args);
+    const report = JSON.parse(stdout);
+    const spoken = report.findings
+      .filter(({ severity }) => severity !== "hint")
+      .map(({ file, line, rule }) => `${file.replaceAll("\\", "/")}:${line} ${rule}`);
+    return { ...report, spoken, stderr, exitCode };
+  }
+  return { ...project, run, check };
+}
