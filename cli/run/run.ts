@@ -79,7 +79,8 @@ function exitStatusOf(report: Report): number {
   const { mode, unavailable, outcome } = report;
   const isUndone = (mode === "sanitize" || mode === "profile") && unavailable && unavailable.cause !== "no-kernels";
   if (isUndone && outcome.kind === "exited") return 2;
-  return hasSucceeded(outcome) && problemsOf(report).length === 0 ? 0 : 1;
+  const isSound = problemsOf(report).length === 0 && unavailable?.cause !== "driver-too-old";
+  return hasSucceeded(outcome) && isSound ? 0 : 1;
 }
 
 export async function run(operands: readonly string[], flags: RunFlags): Promise<void> {
@@ -90,10 +91,11 @@ export async function run(operands: readonly string[], flags: RunFlags): Promise
   checkOutputs([flags.report, flags.chromeTrace], files);
   const chosen = flags.compare === undefined ? undefined : await readReportFile(flags.compare);
   const target = await targetOf(system, files, flags, signal);
+  const predictions = flags.profile ? await (await import("./predictions")).predictKernels(files, flags) : undefined;
 
   const result = await runProgram(system, {
     ...options,
-    ...{ target, packageRoot, signal },
+    ...{ target, predictions, packageRoot, signal },
     console: { kind: "inherited" },
     onProgress: (progress) =>
       progress.kind === "built" ? printBuild(system, progress.build, files) : showProgress(progress),

@@ -97,7 +97,7 @@ inline void addDevice(const DeviceRecord& device) {
 }
 
 inline void addActivity(const CUpti_Activity* activity) {
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   switch (activity->kind) {
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
       return addKernel(*reinterpret_cast<const KernelRecord*>(activity));
@@ -117,36 +117,51 @@ inline void addActivity(const CUpti_Activity* activity) {
   }
 }
 
+// A buffer comes back only when all of its records are finished, so a small one loses little to a kill.
+constexpr size_t kBufferBytes = 256 << 10;
+
+// Used buffers, zeroed. Fresh memory would cost the launching thread a page fault every few launches.
+// Guarded by the recorder's lock.
+inline std::vector<uint8_t*>& spareBuffers() {
+  static auto* buffers = new std::vector<uint8_t*>;
+  return *buffers;
+}
+
 inline void CUPTIAPI provideBuffer(uint8_t** buffer, size_t* size, size_t* maxRecords) {
-  // A buffer comes back only when all of its records are finished, so a small one loses little to a kill.
-  constexpr size_t kBufferBytes = 1 << 20;
-  *buffer = static_cast<uint8_t*>(calloc(1, kBufferBytes));
+  Guard guard(recorder().lock);
+  if (spareBuffers().empty()) spareBuffers().push_back(static_cast<uint8_t*>(calloc(1, kBufferBytes)));
+  *buffer = spareBuffers().back();
+  spareBuffers().pop_back();
   *size = *buffer ? kBufferBytes : 0;
   *maxRecords = 0;
 }
 
-inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* buffer, size_t, size_t validBytes) {
+inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* buffer, size_t size, size_t validBytes) {
   CUpti_Activity* activity = nullptr;
   while (validBytes > 0 && cuptiActivityGetNextRecord(buffer, validBytes, &activity) == CUPTI_SUCCESS) addActivity(activity);
-  free(buffer);
+  if (buffer) memset(buffer, 0, size);
   size_t dropped = 0;
   cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   recorder().timeline.lose(dropped);
+  if (buffer) spareBuffers().push_back(buffer);
 }
 
 inline uint64_t CUPTIAPI cuptiClock() { return clockNs(); }
 
-inline bool turnOn(CUpti_ActivityAttribute attribute) {
-  uint8_t isOn = 1;
-  size_t size = sizeof isOn;
-  return cuptiActivitySetAttribute(attribute, &size, &isOn) == CUPTI_SUCCESS;
+template <typename Value>
+bool setAttribute(CUpti_ActivityAttribute attribute, Value value) {
+  size_t size = sizeof value;
+  return cuptiActivitySetAttribute(attribute, &size, &value) == CUPTI_SUCCESS;
 }
 
 inline CUptiResult watchActivities() {
-  turnOn(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER);
+  setAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, uint8_t{1});
+  // CUPTI adds buffers as it needs them; its default three large ones only slow the start of every program.
+  setAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_SIZE, size_t{1} << 20);
+  setAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE, size_t{1});
   // By default the GPU writes its times to its own memory, which cannot be read once a kernel has faulted.
-  recorder().submissions.areReportsFaultProof = turnOn(CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED);
+  recorder().submissions.areReportsFaultProof = setAttribute(CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED, uint8_t{1});
   CUptiResult result = cuptiActivityRegisterTimestampCallback(cuptiClock);
   if (result == CUPTI_SUCCESS) result = cuptiActivityRegisterCallbacks(provideBuffer, consumeBuffer);
   for (const CUpti_ActivityKind kind :

@@ -32,13 +32,14 @@ inline void addCallEvent(const char* name, Role role, uint64_t bytes, StackId st
     return Record("call").text("name", name).text("role", nameOf(role)).number("bytes", bytes).number("stack", stack);
   };
   const OperationKey key = {kCall, reinterpret_cast<uintptr_t>(name), bytes, stack};
-  timeline.addEvent(key, describe, timeline.row(RowKind::host, threadNumber()), startNs, endNs);
+  thread_local const int row = timeline.row(RowKind::host, threadNumber());
+  timeline.addEvent(key, describe, row, startNs, endNs);
 }
 
 // Whichever call comes first pays for the context and for loading code. That time is start-up, not the call's own.
 inline void chargeToStartup() {
   const uint64_t now = recorder().now();
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   addCallEvent("startup", Role::startup, 0, 0, currentCall.startNs, now);
   currentCall.startNs = now;
 }
@@ -54,7 +55,7 @@ inline void describeDeviceMemory(Record& record) {
 inline void recordFailure(const Function& function, const CUpti_CallbackData& call, int code, StackId stack) {
   Recorder& to = recorder();
   {
-    std::lock_guard<std::mutex> lock(to.mutex);
+    Guard guard(to.lock);
     if ((function.repeatsErrors && to.failures.hasSeen(code)) || to.failures.countRepeat(stack, code)) return;
   }
   Record record("failure");
@@ -65,7 +66,7 @@ inline void recordFailure(const Function& function, const CUpti_CallbackData& ca
   if (Failures::isFault(code)) cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   if (isOutOfMemory) describeDeviceMemory(record);
   {
-    std::lock_guard<std::mutex> lock(to.mutex);
+    Guard guard(to.lock);
     if (Failures::isFault(code)) {
       record.list("suspects", to.submissions.unfinishedKernels()).flag("areFinishedKnown", to.submissions.areReportsFaultProof);
     } else if (isOutOfMemory) {
@@ -83,7 +84,7 @@ inline void enterCall(const Function& function, const CUpti_CallbackData& call) 
   currentCall.isStartingCuda = false;
   currentCall.stack = function.role == Role::other ? 0 : currentStack();
   if (function.role == Role::launch || function.role == Role::copy || function.role == Role::memset) {
-    std::lock_guard<std::mutex> lock(recorder().mutex);
+    Guard guard(recorder().lock);
     currentCall.kernel = function.launchesKernel ? recorder().timeline.intern(call.symbolName) : nullptr;
     recorder().submissions.add(call.correlationId, currentCall.stack, currentCall.kernel);
   }
@@ -104,7 +105,7 @@ inline void leaveCall(const Function& function, const CUpti_CallbackData& call) 
   const bool hasBlock = call.functionParams && (function.role == Role::allocation || function.role == Role::free);
   const Block block = hasBlock ? blockOf(function.layout, call.functionParams, code == cudaSuccess) : Block();
   {
-    std::lock_guard<std::mutex> lock(to.mutex);
+    Guard guard(to.lock);
     if (isShown) addCallEvent(function.name.c_str(), function.role, block.bytes, stack, currentCall.startNs, endNs);
     if (function.role == Role::allocation) to.allocations.add(block.address, block.bytes, function.memory, stack);
     if (function.role == Role::free && !hasFailed) to.allocations.remove(block.address);

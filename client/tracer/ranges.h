@@ -70,7 +70,7 @@ struct Opened {
 inline Opened open(const std::string& name, const void* domain, bool isPushed) {
   static uint64_t lastId = 0;
   const StackId stack = currentStack();
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   if (openRanges().size() == kMaxOpenRanges) {
     openRanges().erase(openRanges().begin());
     recorder().timeline.lose(1);
@@ -97,12 +97,12 @@ inline void close(uint64_t id) {
 
 // A range that is still open when the program ends lasted until then.
 inline void closeAll() {
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   while (!openRanges().empty()) close(openRanges().begin()->first);
 }
 
 inline int popIn(const void* domain) {
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   for (auto entry = openRanges().rbegin(); entry != openRanges().rend(); ++entry) {
     const OpenRange range = entry->second;
     if (!range.isPushed || range.thread != threadNumber() || range.domain != domain) continue;
@@ -113,7 +113,7 @@ inline int popIn(const void* domain) {
 }
 
 inline void endIn(const void*, uint64_t id) {
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   close(id);
 }
 
@@ -135,7 +135,7 @@ uint64_t start(const Name* name) {
 // The handle of a domain or of a registered string is its text.
 template <typename Character>
 const void* handleOf(const Character* text) {
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   return recorder().timeline.intern(textOf(text).c_str())->c_str();
 }
 

@@ -7,6 +7,7 @@
 
 #include "allocations.h"
 #include "failures.h"
+#include "spin_lock.h"
 #include "submissions.h"
 #include "timeline.h"
 
@@ -31,7 +32,7 @@ inline uint32_t threadNumber() {
 class Recorder {
  public:
   // Guards the four members below.
-  std::mutex mutex;
+  SpinLock lock;
   Timeline timeline;
   Allocations allocations;
   Submissions submissions;
@@ -60,23 +61,25 @@ class Recorder {
   uint64_t now() const { return sinceOrigin(clockNs()); }
 
   void write(const Record& record) {
-    std::lock_guard<std::mutex> lock(mutex);
+    Guard guard(lock);
     timeline.write(record);
   }
 
-  // The caller must not hold `mutex`.
+  // The caller must not hold `lock`.
   void save() {
     if (!isRecording()) return;
     std::lock_guard<std::mutex> saving(savingMutex_);
     std::string lines, state;
     {
-      std::lock_guard<std::mutex> lock(mutex);
-      lines = timeline.takePending();
+      Guard guard(lock);
+      timeline.takePending(lines, events_);
       timeline.describeState(state);
       allocations.describeState(state);
       submissions.describeState(state);
       failures.describeState(state);
     }
+    for (const Event& event : events_) appendLine(lines, event);
+    events_.clear();
     fwrite(lines.data(), 1, lines.size(), file_);
     fflush(file_);
     if (state == savedState_) return;
@@ -91,6 +94,8 @@ class Recorder {
   const uint64_t originNs_ = clockNs();
   const uint32_t process_ = processId();
   std::string path_, savedState_;
+  // Changes places with the timeline's list, so that neither has to grow again.
+  std::vector<Event> events_;
   FILE* file_ = nullptr;
   std::mutex savingMutex_;
 };

@@ -23,13 +23,15 @@ WARPWISE_NOINLINE inline StackId currentStack() {
   constexpr size_t kMaxAtOneDepth = 64;
   // A pointer, since a thread's objects are destroyed before the program's globals, whose destructors may call CUDA.
   thread_local auto* byDepth = new std::unordered_map<const void*, std::vector<KnownStack>>;
+  thread_local std::pair<const void*, std::vector<KnownStack>*> latest;
   const char depth = 0;
-  std::vector<KnownStack>& known = (*byDepth)[&depth];
+  if (latest.first != &depth) latest = {&depth, &(*byDepth)[&depth]};
+  std::vector<KnownStack>& known = *latest.second;
   for (const KnownStack& stack : known)
     if (stack.isCurrent()) return stack.id;
 
   Backtrace backtrace = captureBacktrace();
-  std::lock_guard<std::mutex> lock(recorder().mutex);
+  Guard guard(recorder().lock);
   const StackId id = recorder().timeline.stack(backtrace.returnAddresses);
   if (known.size() == kMaxAtOneDepth) known.clear();
   if (id && !backtrace.slots.empty()) known.push_back({std::move(backtrace), id});

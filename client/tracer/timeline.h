@@ -24,11 +24,31 @@ enum class RowKind : uint64_t { host, ranges, stream };
 using OperationKey = std::array<uint64_t, 12>;
 enum OperationKind : uint64_t { kKernel, kCopy, kMemset, kCall, kRange };
 
+struct Event {
+  uint32_t operation, row;
+  uint64_t startNs, durationNs;
+};
+
+inline void appendLine(std::string& lines, const Event& event) {
+  char line[96];
+  char* end = line;
+  for (const uint64_t value : {uint64_t{event.operation}, uint64_t{event.row}, event.startNs, event.durationNs}) {
+    end = std::to_chars(end, end + 20, value).ptr;
+    *end++ = ' ';
+  }
+  end[-1] = '\n';
+  lines.append(line, end);
+}
+
 class Timeline {
  public:
-  void write(const Record& record) { pending_ += record.line(); }
+  void write(const Record& record) { pendingLines_ += record.line(); }
 
-  std::string takePending() { return std::move(pending_); }
+  // Both arguments must be empty.
+  void takePending(std::string& lines, std::vector<Event>& events) {
+    lines.swap(pendingLines_);
+    events.swap(pendingEvents_);
+  }
 
   // `describe` is called only for an operation not seen before, and gives its record.
   template <typename Describe>
@@ -42,14 +62,7 @@ class Timeline {
     const uint64_t durationNs = endNs > startNs ? endNs - startNs : 0;
     if (events_ == kMaxEvents || row < 0) return found->second.omit(durationNs);
     events_++;
-    char line[96];
-    char* end = line;
-    for (const uint64_t value : {found->second.id, static_cast<uint64_t>(row), startNs, durationNs}) {
-      end = std::to_chars(end, end + 20, value).ptr;
-      *end++ = ' ';
-    }
-    end[-1] = '\n';
-    pending_.append(line, end);
+    pendingEvents_.push_back({static_cast<uint32_t>(found->second.id), static_cast<uint32_t>(row), startNs, durationNs});
   }
 
   void lose(uint64_t events) { lost_ += events; }
@@ -111,7 +124,8 @@ class Timeline {
   struct HashKey {
     size_t operator()(const OperationKey& key) const {
       uint64_t hash = 0;
-      for (const uint64_t part : key) hash = (hash ^ part) * 0x9E3779B97F4A7C15ull;
+      for (const uint64_t part : key) hash = hash * 31 + part;
+      hash *= 0x9E3779B97F4A7C15ull;
       return static_cast<size_t>(hash ^ (hash >> 32));
     }
   };
@@ -126,7 +140,8 @@ class Timeline {
     return entry->second;
   }
 
-  std::string pending_;
+  std::string pendingLines_;
+  std::vector<Event> pendingEvents_;
   uint64_t events_ = 0, lost_ = 0;
   std::unordered_map<OperationKey, Operation, HashKey> operations_;
   std::map<std::array<uint64_t, 3>, int> rows_;

@@ -23,10 +23,9 @@ std::atomic<bool> isCuptiOn{false};
 void flushCupti(uint32_t flags) {
   static auto* mutex = new std::mutex;
   std::lock_guard<std::mutex> lock(*mutex);
-  // Once the program exits, the driver may be torn down at any moment.
-  const bool isLast = flags == CUPTI_ACTIVITY_FLAG_FLUSH_FORCED;
   if (isCuptiOn) cuptiActivityFlushAll(flags);
-  if (isLast) isCuptiOn = false;
+  // After the last flush, the driver may be torn down at any moment.
+  if (flags == CUPTI_ACTIVITY_FLAG_FLUSH_FORCED) isCuptiOn = false;
 }
 
 template <typename Condition>
@@ -37,7 +36,7 @@ void waitFor(std::chrono::milliseconds patience, Condition isDone) {
 
 void saveAtAbruptEnd() {
   if (crashAddressCount > 0) {
-    std::lock_guard<std::mutex> lock(recorder().mutex);
+    Guard guard(recorder().lock);
     Timeline& timeline = recorder().timeline;
     timeline.write(Record("crash").number("stack", timeline.stack({crashAddresses, crashAddresses + crashAddressCount})));
   }
@@ -86,11 +85,10 @@ void saveAtExit() {
   if (!to.isRecording() || to.isExiting.exchange(true)) return;
   to.write(Record("exit").number("ns", to.now()));
   nvtx::closeAll();
-  // A kernel that nobody waited for gets a moment to finish and be timed. Synchronising would change what the program
-  // does: it would print what the kernel printed, or hang on an endless one.
+  // A kernel that nobody waited for gets a moment to finish and be timed. Synchronising would hang on an endless one.
   waitFor(100ms, [&] {
     flushCupti(0);
-    std::lock_guard<std::mutex> lock(to.mutex);
+    Guard guard(to.lock);
     return !to.submissions.isLastLaunchRunning();
   });
   flushCupti(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);

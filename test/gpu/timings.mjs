@@ -31,7 +31,7 @@ async function profilerNs(executable) {
 /** Traced over untraced, taking turns so that a drift of the machine hits both. */
 async function overhead(name, file) {
   const walls = { traced: [], untraced: [] };
-  for (let round = 0; round < 2; round++)
+  for (let round = 0; round < 3; round++)
     for (const [side, ...flags] of [["traced"], ["untraced", "--no-trace"]]) {
       const { report } = await run(`${name}-${side}`, file, "--repeats", "3", "--no-history", ...flags);
       walls[side].push(...report.benchmark.wallNs);
@@ -64,6 +64,18 @@ describe("timings", { skip: noGpu }, () => {
       test.diagnostic(percent(ratio));
       assert.ok(ratio < limit);
     });
+
+  it("vector add has its kernel and its three copies", async () => {
+    const { report } = await run("vector-add", example("vector-add"), "--no-history");
+    assert.deepEqual(
+      eventsOf(report, "kernel").map(({ name, block }) => [name, block]),
+      [["vectorAdd", [256, 1, 1]]],
+    );
+    assert.deepEqual(
+      eventsOf(report, "copy").map(({ direction, hostMemory }) => `${hostMemory} ${direction}`),
+      ["pageable host-to-device", "pageable host-to-device", "pageable device-to-host"],
+    );
+  });
 
   it("each of 100,000 launches is recorded with its line", async () => {
     const { stderr, report } = await run("many-launches", program("many-launches"));
@@ -115,6 +127,12 @@ describe("timings", { skip: noGpu }, () => {
       assert.ok((dramBytes / durationNs) * 1e9 < peakBytesPerSecond);
       assert.deepEqual(loads.predicted, { min: sectors, max: sectors });
     }
+  });
+
+  it("a profile places a kernel that arithmetic bounds", { skip: noProfiler }, async () => {
+    const { stderr, report } = await run("profile-matmul", example("tiled-matmul"), "--profile");
+    assert.ok(report.profile.kernels[0].arithmetic.flops >= 2 * 1000 ** 3);
+    assert.match(stderr, /of the roof that arithmetic sets/);
   });
 
   it("a profile takes only the first launches of a kernel", { skip: noProfiler }, async () => {

@@ -64,7 +64,7 @@ export function busyNs(trace: Trace, isChosen: (operation: Operation) => boolean
 /** Where two parts overlap, the earlier in this list takes the time. */
 const CLAIMS: readonly (readonly [TimePart, (operation: Operation) => boolean])[] = [
   ["kernels", isKernel],
-  ["copies", (operation) => isGpuWork(operation) || (operation.kind === "call" && operation.role === "copy")],
+  ["copies", isGpuWork],
   ["startup", (operation) => operation.kind === "call" && operation.role === "startup"],
   ["allocation", (operation) => operation.kind === "call" && ["allocation", "free"].includes(operation.role)],
 ];

@@ -71,5 +71,5 @@ export function describeFinding(finding: SanitizerFinding): { message: string; c
     };
   if (kind === "failed-call")
     return { message: detail, cure: explainRuntimeError(/cudaError\w+/.exec(detail)?.[0] ?? "")?.cure };
-  return { message: finding.kernel ? l10n.t("In '{0}': {1}", kernel, detail) : detail };
+  return { message: finding.kernel ? l10n.t("The kernel '{0}' went wrong here: {1}.", kernel, detail) : detail };
 }

@@ -139,7 +139,13 @@ export function describeUnavailable({ cause }: Unavailable): string {
         "Another profiler is attached to this run, and CUDA allows one at a time, so there is only the wall time.",
       );
     case "no-cuda-calls":
-      return l10n.t("The program did not start CUDA, so there is nothing on the GPU to time.");
+      return l10n.t(
+        "CUDA did not start in this run, so there is nothing on the GPU to time. If the program does use CUDA, run the doctor (warpwise doctor).",
+      );
+    case "driver-too-old":
+      return l10n.t(
+        "CUDA cannot start: the driver is too old for the toolkit that built this program (error 35). Install a newer driver, or build with an older toolkit.",
+      );
     case "no-trace-from-launcher":
       return l10n.t(
         "No trace came back through the launcher. Choose a trace folder that both machines see under the same path.",

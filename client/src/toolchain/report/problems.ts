@@ -1,6 +1,6 @@
 // What went wrong in a run, in words and at its source line.
 import * as l10n from "@vscode/l10n";
-import { explainRuntimeError } from "../find/runtime-errors";
+import { explainRuntimeError, explainSilentKernel } from "../find/runtime-errors";
 import { describeFinding } from "./finding-text";
 import { describeOutcome } from "./labels";
 import { sum } from "./statistics";
@@ -82,7 +82,9 @@ function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
   const { call, requestedBytes, freeBytes, totalBytes, held, otherProcesses } = failure;
   const others = otherProcesses
     .slice(0, MOST_HOLDERS_SHOWN)
-    .map(({ name, pid, bytes }) => l10n.t("Process {0} ({1}) holds {2}.", pid, name, formatBytes(bytes)));
+    .map(({ name, pid, bytes }) =>
+      l10n.t("Process {0} ({1}) holds {2}.", pid, name.replace(/^.*[\\/]/, ""), formatBytes(bytes)),
+    );
   return {
     message: sentences(
       freeBytes === undefined || totalBytes === undefined
@@ -162,10 +164,10 @@ function unawaitedProblem({ kernel, site }: Launch, outcome: Outcome): RunProble
     outcome.kind === "exited"
       ? {
           message: l10n.t(
-            "The program ended without waiting for '{0}'. What the kernel printed may be lost, and a fault in it goes unseen.",
+            "The program ended without waiting for '{0}'. Outside Warpwise, what the kernel prints may be lost; a fault in it goes unseen.",
             kernel,
           ),
-          cure: l10n.t("Call cudaDeviceSynchronize() after the launch, and check what it returns."),
+          cure: explainSilentKernel().cure,
         }
       : { message: l10n.t("'{0}' had not finished when the program was stopped.", kernel) };
   return { kind: "unawaited", severity: "warning", site, related: [], ...wording };

@@ -51,6 +51,7 @@ export const UNAVAILABLE_CAUSES = [
   "cupti-refused",
   "other-profiler",
   "no-cuda-calls",
+  "driver-too-old",
   "no-trace-from-launcher",
   "no-sanitizer",
   "sanitizer-failed",

@@ -21,6 +21,8 @@ function toolArguments(tool: SanitizerTool, isFirst: boolean, saved: string, log
     // A program may compute or wait for input as long as it likes before it starts CUDA.
     ...["--launch-timeout", "0"],
     ...["--report-api-errors", isFirst ? "explicit" : "no"],
+    // racecheck reports at the next wait, and loses all it has if a later kernel faults before that.
+    ...(tool === "racecheck" ? ["--force-blocking-launches"] : []),
     // Later kernels are checked too.
     ...(tool === "memcheck" ? ["--destroy-on-device-error", "kernel"] : []),
   ];

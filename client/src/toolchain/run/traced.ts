@@ -1,7 +1,8 @@
 // The `trace` and `benchmark` modes: the program runs with the tracer injected.
 import { gpuStatus } from "../doctor/gpu-status";
-import { visibleGpus } from "../find/gpus";
+import { queryCudaCeiling, visibleGpus } from "../find/gpus";
 import { findHostCompiler } from "../find/toolchain";
+import { majorOf } from "../find/versions";
 import { totalsOf } from "../report/compare";
 import { groupBy, kernelStatistics } from "../report/statistics";
 import type { Benchmark, Report, Trace, Unavailable } from "../report/types";
@@ -76,6 +77,13 @@ async function withOtherProcesses({ system, request, launcher }: Job, trace: Tra
   return { ...trace, failures };
 }
 
+/** The runtime then fails every call without ever starting the driver, so the tracer is never loaded. */
+async function isDriverTooOld({ system, request, toolkit }: Job): Promise<boolean> {
+  if (request.target.kind !== "source" || !toolkit) return false;
+  const ceiling = await queryCudaCeiling(system);
+  return ceiling !== undefined && majorOf(ceiling) < majorOf(toolkit.version);
+}
+
 interface Repeat extends ReturnType<typeof totalsOf> {
   readonly kernels: readonly { readonly name: string; readonly medianNs: number }[];
 }
@@ -121,6 +129,8 @@ export async function runTraced(job: Job): Promise<Measured> {
     if (step > 1) await system.files.remove(folder);
     if (processes.length === 0 && job.launcher.length > 0)
       return { outcome, wallNs, unavailable: { cause: "no-trace-from-launcher" } };
+    if (processes.length === 0 && (await isDriverTooOld(job)))
+      return { outcome, wallNs, unavailable: { cause: "driver-too-old" } };
     // The repeats run the same code, so what was learned of the first start serves them too.
     symbols ??= await resolveSymbols(system, processes, job.toolkit);
     return { outcome, ...traceOf(processes, symbols, ending) };

@@ -1,0 +1,20 @@
+import type { PredictedKernel } from "../../client/src/toolchain/run/options";
+import { inspectFile } from "../../server/src/workspace/inspect";
+import { absolutePath } from "../../server/src/workspace/paths";
+import type { BuildFlags } from "../build-options";
+import { bundle } from "../package";
+import { workspaceOf } from "../workspace";
+
+/** What the analyser expects of the kernels in `files`, to set beside a profile. */
+export async function predictKernels(
+  files: readonly string[],
+  { include, define }: BuildFlags,
+): Promise<PredictedKernel[]> {
+  const workspace = workspaceOf({ includePath: include, define });
+  const kernels: PredictedKernel[] = [];
+  for (const file of files.filter((name) => /\.cu$/i.test(name))) {
+    const { program } = await inspectFile(workspace, absolutePath(file), bundle);
+    kernels.push(...(program?.summary.kernels.filter(({ skipped }) => !skipped) ?? []));
+  }
+  return kernels;
+}
