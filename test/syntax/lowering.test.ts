@@ -33,6 +33,7 @@ describe("tells casts from parentheses", () => {
     ],
     ["r = half(x) + float(x) * 2 + unsigned(y);", "(r = ((half(x) + (cast<float>(x) * 2)) + cast<unsigned int>(y)));"],
     ["r = table[i](x) + 1;", "(r = (table[i](x) + 1));"],
+    ["r = (float((a))) & b; q = (float (*)[4])&c;", "(r = (cast<float>(a) & b)); (q = cast<[4]{float}*>((&c)));"],
     ["r = reinterpret_cast<const float4*>(p)[0].x;", "(r = cast<const float4*>(p)[0].x);"],
     [
       "r = sizeof(x) * n + sizeof(a[0]) + sizeof(long unsigned int) * 2;",

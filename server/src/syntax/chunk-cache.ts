@@ -16,8 +16,8 @@ interface Entry {
 /** Gives the chunks of one unit their declarations, in order. */
 export type ChunkSource = (surroundings: Surroundings) => LoweredChunk;
 
-/** The nodes for one token take about 120 bytes. */
-const CACHED_TOKENS = 1_000_000;
+/** The nodes for one token take about 150 bytes. */
+const CACHED_TOKENS = 750_000;
 const TOKENS_PER_ENTRY = 8;
 
 export function createChunkCache(parser: CudaParser): (tokens: readonly Token[]) => ChunkSource {

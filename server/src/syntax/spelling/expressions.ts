@@ -36,7 +36,7 @@ export function measureName(draft: Draft, start: number): { identifier: number; 
   }
 }
 
-/** The grammar takes `(a) + b`, `(a[i]) * b` and `(f(x)) - 1` for casts. */
+/** The grammar takes `(a) + b`, `(a[i]) * b` and `(float(x)) - 1` for casts. */
 function spellParentheses(draft: Draft, names: Names, open: number): void {
   const close = draft.partnerOf(open);
   if (close < 0) return;
@@ -46,7 +46,8 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
     if (looksLikeMacro(before) || before === "va_arg") spellMacroArguments(draft, open, close);
     return;
   }
-  if (draft.spelt[open + 1] !== "x" || !MAY_FOLLOW_CAST.has(draft.text(close + 1))) return;
+  const isConversion = draft.spelt[open + 1] === "int" && draft.text(open + 2) === "(";
+  if ((draft.spelt[open + 1] !== "x" && !isConversion) || !MAY_FOLLOW_CAST.has(draft.text(close + 1))) return;
   const closesTemplate = before[0] === ">" && draft.partnerOf(open - 1) >= 0;
   const followsOperator = draft.text(draft.previous(draft.previous(open))) === "operator";
   const takesType = draft.spelt[open - 1] === "sizeof" || before === "decltype";
@@ -60,7 +61,8 @@ function spellParentheses(draft: Draft, names: Names, open: number): void {
   }
   if (end !== close) return;
   const isType = names.isType(draft.text(name.identifier)) || precedesCast(draft, close);
-  if (name.end < close || !isType) draft.spelt[open + 1] = FORCED_VALUE;
+  if (isConversion) draft.spelt[open + 1] = "1 , int";
+  else if (name.end < close || !isType) draft.spelt[open + 1] = FORCED_VALUE;
   else if (close === open + 2) draft.spelt[open + 1] = "int";
 }
 
