@@ -176,6 +176,16 @@ describe("a failed build", () => {
     ]);
   });
 
+  it("keeps a message's second line, and the use that led into a template", async () => {
+    const text =
+      "__global__ void k(char* p) { atomicAdd(p, 1); }\ntemplate <class T> void f(T t) { t.nope(); }\nint main() { f(1); }";
+    expect(await errorsOf(text)).toMatchObject([
+      { line: 1, column: 30, message: expect.stringContaining("argument types are: (char *, int)") },
+      { line: 2, severity: "error" },
+      { line: 3, severity: "note", message: expect.stringContaining("[with T=int]") },
+    ]);
+  });
+
   it("puts the errors of ptxas and the linker on a line", async () => {
     const kernel = "\n__global__ void k(int* x) { __shared__ int s[99999]; s[*x] = 1; *x = s[x[1]]; }\nint main() {}";
     expect(await errorsOf(kernel)).toMatchObject([

@@ -38,6 +38,14 @@ describe("nvidia-smi's output, as recorded on an H100", () => {
 });
 
 describe("live status", () => {
+  it("is read from what an H200's nvidia-smi printed", async () => {
+    const replay = ({ args }) => recorded(args[0].startsWith("--query-gpu") ? "h200-gpus.csv" : "h200-processes.csv");
+    expect(await gpuStatus(simulate("linux", UBUNTU, { files: { [SMI]: replay } }))).toMatchObject({
+      gpus: [{ name: "NVIDIA H200", architecture: "sm_90", memoryUsedMiB: 1551, powerWatts: 121.62 }],
+      processes: JSON.parse(recorded("h200-status.json")).processes,
+    });
+  });
+
   it("names who holds the memory, the greatest first, and leaves out what is [N/A]", async () => {
     const status = await gpuStatus(simulate("linux", UBUNTU));
     expect(status).toMatchObject({ kind: "ok", gpus: [{ memoryUsedMiB: 6100, temperatureC: undefined }] });
@@ -54,6 +62,13 @@ describe("live status", () => {
       explanation: { command: expect.stringContaining("modprobe") },
     });
   });
+});
+
+it("reaches the verdicts that it reached on a real H200, from the same answers", async () => {
+  const replay = ({ args }) => recorded(args.length > 0 ? "h200-gpus.csv" : "nvidia-smi.txt");
+  const report = await runDoctor(simulate("linux", UBUNTU, linuxToolkit("13.0"), { files: { [SMI]: replay } }));
+  const real = JSON.parse(recorded("h200-doctor.json"));
+  expect([report.status, report.chain, report.driver]).toEqual([real.status, real.chain, real.driver]);
 });
 
 it("shows the driver's ceiling apart from the toolkit", async () => {

@@ -39,6 +39,16 @@ describe("running a process", () => {
     expect([result.stdout.length, result.truncated, streamed]).toEqual([10, true, 1e6]);
   });
 
+  it("lets one signal stop many, with no warning from Node", async () => {
+    const warnings = [];
+    process.on("warning", (warning) => warnings.push(warning.name));
+    const controller = new AbortController();
+    const all = Array.from({ length: 12 }, () => node("setInterval(() => {}, 1000)", { signal: controller.signal }));
+    controller.abort();
+    expect(new Set((await Promise.all(all)).map(({ outcome }) => outcome))).toEqual(new Set(["aborted"]));
+    expect(warnings).toEqual([]);
+  });
+
   it("gives up at the time limit", async () => {
     expect((await node("setInterval(() => {}, 1000)", { timeoutMs: 100 })).outcome).toBe("timed-out");
   });

@@ -68,7 +68,7 @@ function placeOf(message: Message, { system, toolchain, cwd, files = [], aliases
   const column = message.echo
     ? columnOfEcho(message.echo, line)
     : isDisplayColumn
-      ? columnOfDisplay(message.column!, line)
+      ? columnOfDisplay(message.column, line)
       : message.column;
   return { file, line: message.line, column };
 }

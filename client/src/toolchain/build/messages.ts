@@ -1,5 +1,6 @@
 // Reads the messages of nvcc, ptxas, gcc, clang, MSVC, the linkers, CMake and make.
 // MSVC's are localised, so they are known by their codes and never by their words.
+import { stripVTControlCharacters } from "node:util";
 import type { BuildDiagnostic } from "./types";
 
 export interface Message extends BuildDiagnostic {
@@ -58,6 +59,9 @@ const FORMATS: readonly Format[] = [
 const AFTERMATH =
   /^(?:Ptx assembly aborted due to errors|ld returned \d+ exit status|linker command failed|\[.*\] Error \d+|Waiting for unfinished jobs|merge_elf failed)/;
 
+/** One for each overload that did not match, in the toolkit's headers: they bury the error. */
+const REJECTED_CANDIDATE = /\): note #33(?:2[2-9]|3\d)-D: /;
+
 function severityOf({ severity, code = "" }: Groups): Message["severity"] {
   if (severity === undefined) return /^(?:C[45]|D9|LNK4)/.test(code) ? "warning" : "error";
   return /warning|警告/i.test(severity) ? "warning" : /note|remark|附注/.test(severity) ? "note" : "error";
@@ -87,6 +91,34 @@ function echoAfter(lines: readonly string[], at: number): Message["echo"] {
   return undefined;
 }
 
+/** The front end goes on in deeply indented lines, such as "argument types are:", until it echoes the code. */
+function continuationAfter(lines: readonly string[], at: number): string {
+  const below = lines.slice(at + 1, at + 6);
+  const end = below.findIndex((line, index) => !/^ {10,}\S/.test(line) || /^\s*\^$/.test(below[index + 1] ?? ""));
+  return below
+    .slice(0, Math.max(0, end))
+    .map((line) => `; ${line.trim()}`)
+    .join("");
+}
+
+/** An error inside a template is followed by the uses that led to it. The last is the one that the user wrote. */
+function instantiationAfter(lines: readonly string[], at: number, file: string): Message | undefined {
+  let use: Message | undefined;
+  for (let index = at + 1; index < at + 200 && /^\s/.test(lines[index] ?? ""); index++) {
+    const [, message, line, other] =
+      /^\s+(?:detected during )?(instantiation of .+) at line (\d+)(?: of (.+))?$/.exec(lines[index]!) ?? [];
+    if (message)
+      use = {
+        severity: "note",
+        tool: "nvcc",
+        file: other?.replace(/^"|"$/g, "") ?? file,
+        line: positive(line),
+        message,
+      };
+  }
+  return use;
+}
+
 /** CMake puts its message in the indented lines below. */
 function paragraphAfter(lines: readonly string[], at: number): string {
   const below = lines.slice(at + 1, at + 12);
@@ -95,9 +127,7 @@ function paragraphAfter(lines: readonly string[], at: number): string {
 }
 
 export function parseMessages(output: string): Message[] {
-  // eslint-disable-next-line no-control-regex
-  const lines = output
-    .replace(/\x1b\[[\d;]*[mK]/g, "")
+  const lines = stripVTControlCharacters(output)
     .split(/\r?\n/)
     .map((line) => line.slice(0, LONGEST_LINE).trimEnd());
   const messages = new Map<string, Message>();
@@ -108,8 +138,11 @@ export function parseMessages(output: string): Message[] {
     if (!format) continue;
     const [tool, pattern] = format;
     const groups: Groups = pattern.exec(line)!.groups!;
-    const message = `${groups.message} ${tool === "cmake" ? paragraphAfter(lines, index) : ""}`.trim();
-    if (!message || AFTERMATH.test(message)) continue;
+    const frontEndFile = tool === "nvcc" ? groups.file : undefined;
+    const more =
+      tool === "cmake" ? ` ${paragraphAfter(lines, index)}` : frontEndFile ? continuationAfter(lines, index) : "";
+    const message = `${groups.message}${more}`.trim();
+    if (!message || AFTERMATH.test(message) || REJECTED_CANDIDATE.test(line)) continue;
     const parsed = { severity: severityOf(groups), tool, file: groups.file, line: positive(groups.line), message };
     // The host and the device pass each report the same thing.
     const key = JSON.stringify(parsed);
@@ -118,13 +151,15 @@ export function parseMessages(output: string): Message[] {
       ...parsed,
       column: positive(groups.column),
       code: groups.code,
-      echo: tool === "nvcc" && groups.file ? echoAfter(lines, index) : undefined,
+      echo: frontEndFile ? echoAfter(lines, index) : undefined,
       symbol: groups.code?.startsWith("LNK")
         ? msvcSymbolIn(message)
         : tool === "linker" || tool === "ptxas"
           ? symbolIn(message)
           : undefined,
     });
+    const use = frontEndFile && instantiationAfter(lines, index, frontEndFile);
+    if (use) messages.set(JSON.stringify(use), use);
   }
   return [...messages.values()];
 }

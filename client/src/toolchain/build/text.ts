@@ -36,7 +36,9 @@ function diagnosticsAsText(
 }
 
 export function buildAsText(system: System, result: BuildResult, given: readonly string[]): string {
-  const lines = [...result.notes, ...diagnosticsAsText(system, result.diagnostics, given)];
+  // These are there only when the user asked for them, with -Xptxas=-v.
+  const figures = result.output.match(/^(?:ptxas info|nvlink info| +\d+ bytes stack frame).*/gm) ?? [];
+  const lines = [...result.notes, ...figures, ...diagnosticsAsText(system, result.diagnostics, given)];
   if (result.status === "built" && result.cached) lines.push(l10n.t("Nothing has changed, so nothing was rebuilt."));
   if (result.status === "failed") lines.push(l10n.t("The build failed."));
   if (result.status === "aborted") lines.push(l10n.t("The build was stopped."));

@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import iconv from "iconv-lite";
+import { setMaxListeners } from "node:events";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Environment, ProcessRequest, ProcessResult } from "./system";
@@ -118,6 +119,8 @@ export async function runProcess(request: ProcessRequest, defaultEnv: Environmen
     timers.push(setTimeout(signalTree, GRACE_MS, pid, "SIGKILL"), setTimeout(abandon, ABANDON_MS));
   };
   const abort = (): void => stop("aborted");
+  // One signal may stop many tools that were asked at once.
+  if (request.signal) setMaxListeners(0, request.signal);
   request.signal?.addEventListener("abort", abort);
   if (request.timeoutMs) timers.push(setTimeout(stop, request.timeoutMs, "timed-out"));
 
