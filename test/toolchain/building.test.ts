@@ -177,10 +177,10 @@ describe("a failed build", () => {
   });
 
   it("keeps a message's second line, and the use that led into a template", async () => {
-    const text =
-      "__global__ void k(char* p) { atomicAdd(p, 1); }\ntemplate <class T> void f(T t) { t.nope(); }\nint main() { f(1); }";
-    expect(await errorsOf(text)).toMatchObject([
+    expect(await errorsOf("__global__ void k(char* p) { atomicAdd(p, 1); }")).toMatchObject([
       { line: 1, column: 30, message: expect.stringContaining("argument types are: (char *, int)") },
+    ]);
+    expect(await errorsOf("\ntemplate <class T> void f(T t) { t.nope(); }\nint main() { f(1); }")).toMatchObject([
       { line: 2, severity: "error" },
       { line: 3, severity: "note", message: expect.stringContaining("[with T=int]") },
     ]);

@@ -18,7 +18,7 @@ export interface Needs {
   readonly notes: readonly string[];
 }
 
-export const LIBRARIES_OF_HEADER: ReadonlyMap<string, readonly string[]> = new Map([
+const LIBRARIES_OF_HEADER: ReadonlyMap<string, readonly string[]> = new Map([
   ["cublas.h", ["cublas"]],
   ["cublas_v2.h", ["cublas"]],
   ["cublasXt.h", ["cublas"]],

@@ -34,7 +34,7 @@ function switchToolkit({ search, gpus, ceiling }: Facts): Omit<Explanation, "cau
   );
 }
 
-export function checkDriverFit(facts: Facts): Verdict {
+function checkDriverFit(facts: Facts): Verdict {
   const { query, toolkit, ceiling, host } = facts;
   if (query.kind !== "ok" || !toolkit) return skip(l10n.t("This needs both a driver and a toolkit."));
   if (ceiling && isAtLeast(ceiling, toolkit.version)) return ok(l10n.t("The driver runs CUDA {0}.", toolkit.version));
