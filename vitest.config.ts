@@ -1,10 +1,32 @@
 import { defineConfig } from "vitest/config";
 
+/** These start a whole editor or install the package, so they come last and one at a time. */
+const WHOLE_PRODUCT = ["test/vscode/*.test.ts", "test/package/*.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts", "test/**/*.test.tsx"],
-    // Tests that call nvcc or start a server take long on a small, busy machine.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    projects: [
+      {
+        test: {
+          name: "parts",
+          include: ["test/**/*.test.ts", "test/**/*.test.tsx"],
+          exclude: WHOLE_PRODUCT,
+          // Tests that call nvcc or start a server take long on a small, busy machine.
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: "product",
+          include: WHOLE_PRODUCT,
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+          expect: { poll: { timeout: 120_000, interval: 200 } },
+        },
+      },
+    ],
   },
 });

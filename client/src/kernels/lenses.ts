@@ -96,7 +96,7 @@ export class KernelLenses extends Service implements vscode.CodeLensProvider {
     if (timed.length === 0) return undefined;
     const { isStale } = this.results;
     return {
-      title: `$(watch) ${markStale(timeTitle(timed), isStale)}`,
+      title: `$(dashboard) ${markStale(timeTitle(timed), isStale)}`,
       tooltip: isStale ? l10n.t("Measured before the last edit. Run again.") : l10n.t("Measured on the GPU."),
       command: "warpwise.showRun",
     };
