@@ -9,6 +9,7 @@ import { inPackage, percentile, time, timeCheck, timeNvcc } from "./processes.mj
 import { generateProgram } from "./programs.mjs";
 
 const WARM_UP_EDITS = 20;
+const MAX_EDITING_MILLISECONDS = 45_000;
 const OPEN_TABS = 20;
 const INDEXING_MILLISECONDS = 5000;
 const LEVEL_GROWTH = 1.1;
@@ -44,9 +45,12 @@ async function editLatency(file, edits) {
   const editor = await startEditor(path.dirname(file));
   const document = await editor.open(file);
   const durations = [];
-  while (durations.length < WARM_UP_EDITS + edits) durations.push(await document.edit());
+  const deadline = performance.now() + MAX_EDITING_MILLISECONDS;
+  do durations.push(await document.edit());
+  while (durations.length < WARM_UP_EDITS + edits && performance.now() < deadline);
   await editor.stop();
-  return percentile(durations.slice(WARM_UP_EDITS), 0.95);
+  const warm = durations.slice(Math.min(WARM_UP_EDITS, durations.length >> 1));
+  return { p95: percentile(warm, 0.95), note: `; median ${ms(percentile(warm, 0.5))} of ${warm.length} edits` };
 }
 
 function againstNvcc(measure, own, nvcc, factor, note = "") {
@@ -63,13 +67,13 @@ function againstNvcc(measure, own, nvcc, factor, note = "") {
 export async function* edit({ scratch, runs, edits }) {
   const file = writeProgram(path.join(scratch, "short"), 1000);
   const nvcc = await timeNvcc(runs, file);
-  const short = await editLatency(file, edits);
-  yield againstNvcc("edit to diagnostics, 1,000 lines, 95th percentile", short, nvcc, 50);
-  const long = await editLatency(writeProgram(path.join(scratch, "long"), 10_000), edits);
+  const { p95: short, note } = await editLatency(file, edits);
+  yield againstNvcc("edit to diagnostics, 1,000 lines, 95th percentile", short, nvcc, 50, note);
+  const { p95: long, note: longNote } = await editLatency(writeProgram(path.join(scratch, "long"), 10_000), edits);
   const holds = long <= 3 * short || long <= nvcc / 50;
   yield row(
     "the same, 10,000 lines",
-    `${times(long / short)} the time (${ms(long)})`,
+    `${times(long / short)} the time (${ms(long)}${longNote})`,
     "at most 3×, or the target above",
     holds,
   );

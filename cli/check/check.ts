@@ -4,6 +4,7 @@ import { newFindings, readBaseline, updateBaseline, type Baseline } from "../../
 import { checkFiles, runInSlices, type Report } from "../../server/src/workspace/check";
 import { fixAll } from "../../server/src/workspace/fix";
 import { absolutePath } from "../../server/src/workspace/paths";
+import type { PlacedFinding } from "../../server/src/workspace/results";
 import { createRunners } from "../../server/src/workspace/runner";
 import { findTargets } from "../../server/src/workspace/targets";
 import type { CheckFlags } from "../commands/check";
@@ -34,10 +35,10 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
   const options = { runners, wantsDigests: flags.fix, onProgress: progress.update };
   const checkAll = (): Promise<Report> => checkFiles(workspace, targets, options);
+  const shownIn = (found: Report): PlacedFinding[] =>
+    withoutKnown(found, baseline).report.findings.filter((finding) => isShown(finding, showsHints));
   const { report, fixed } = await (
-    flags.fix
-      ? fixAll(checkAll, (finding) => isShown(finding, showsHints))
-      : checkAll().then((found) => ({ report: found, fixed: undefined }))
+    flags.fix ? fixAll(checkAll, shownIn) : checkAll().then((found) => ({ report: found, fixed: undefined }))
   ).finally(() => {
     progress.clear();
     for (const runner of runners) runner.stop();

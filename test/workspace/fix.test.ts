@@ -56,7 +56,7 @@ it("does not pile up a fix that cures nothing", async () => {
   const file = createProject({ "a.cu": "x" }).at("a.cu");
   await fixAll(
     async () => reportOf(file, readFileSync(file, "utf8")),
-    () => true,
+    ({ findings }) => findings,
   );
   expect(readFileSync(file, "utf8")).toBe("+x");
 });
@@ -65,7 +65,7 @@ it("leaves a file alone that changed since it was checked", async () => {
   const file = createProject({ "a.cu": "new" }).at("a.cu");
   const { report, fixed } = await fixAll(
     async () => reportOf(file, "old"),
-    () => true,
+    ({ findings }) => findings,
   );
   expect(readFileSync(file, "utf8")).toBe("new");
   expect(fixed).toEqual([]);

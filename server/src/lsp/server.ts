@@ -13,6 +13,7 @@ import { COMPLETION_TRIGGERS } from "../features/completion";
 import { SIGNATURE_TRIGGERS } from "../features/signature-help";
 import { languageOfLocale, useLanguage } from "../workspace/language";
 import { createLiveAnalysis } from "../workspace/live";
+import { expectLittleParsing } from "../workspace/parser-tuning";
 import { packageRootOf, startEngine, type Bundle } from "../workspace/runner";
 import { createWorkspace } from "../workspace/workspace";
 import { serveAnnotations } from "./annotations";
@@ -33,6 +34,8 @@ export function startServer(bundle: Bundle, transport: "stdio" | "ipc"): void {
     transport === "ipc"
       ? createConnection(new IPCMessageReader(process), new IPCMessageWriter(process))
       : createConnection(process.stdin, process.stdout);
+  // An edit parses one function.
+  expectLittleParsing();
   // One failed piece of background work is no reason to take every other feature away.
   process.on("unhandledRejection", (error) => connection.console.error(String((error as Error)?.stack ?? error)));
 

@@ -57,7 +57,7 @@ const MAX_ROUNDS = 20;
 /** Fixes and checks again until nothing is left that is safe to fix. `check` must ask for digests. */
 export async function fixAll(
   check: () => Promise<Report>,
-  isWanted: (finding: PlacedFinding) => boolean,
+  choose: (report: Report) => readonly PlacedFinding[],
 ): Promise<FixOutcome> {
   const fixed: PlacedFinding[] = [];
   const failures = new Map<string, Problem>();
@@ -66,7 +66,7 @@ export async function fixAll(
   const futile = new Set<string>();
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const findings = report.findings.filter(isWanted);
+    const findings = choose(report);
     const counts = countAlike(findings);
     // A fix that did not cure its finding must not be piled on itself.
     for (const [key, count] of previous) if ((counts.get(key) ?? 0) >= count) futile.add(key);

@@ -2,6 +2,7 @@
 import type { ProgramSummary } from "../analysis/summary";
 import type { TranslationUnit } from "../syntax/unit";
 import { runInSlices } from "./check";
+import { expectLittleParsing } from "./parser-tuning";
 import type { Problem } from "./results";
 import { startEngine, type Bundle } from "./runner";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
@@ -14,6 +15,7 @@ export interface Inspection {
 }
 
 export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
+  expectLittleParsing();
   const engine = startEngine(workspace.sources, bundle);
   await runInSlices(workspace.index.add(file));
   const awaiting = kernelsAwaitingLaunch(workspace, [file]);

@@ -6,6 +6,7 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { SourceFile } from "../source/file";
 import { createEngine, describeFailure, type Engine } from "./engine";
 import { currentLanguage, useLanguage, type Language } from "./language";
+import { expectLittleParsing } from "./parser-tuning";
 import { statOf } from "./paths";
 import { refusedUnit, type UnitResult } from "./results";
 import { createSources, type Sources } from "./sources";
@@ -47,6 +48,7 @@ export function createRunners(sources: Sources, bundle: Bundle, files: readonly 
   const bytes = files.reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
   const worthwhile = Math.min(availableParallelism(), MAX_THREADS, Math.floor(bytes / BYTES_PER_THREAD));
   const count = Math.min(wanted ?? worthwhile, files.length);
+  if (bytes < BYTES_PER_THREAD) expectLittleParsing();
   if (count < 2) return [createLocalRunner(sources, bundle)];
   return Array.from({ length: count }, () => createThreadRunner(sources, bundle));
 }
