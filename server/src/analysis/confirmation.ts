@@ -1,0 +1,79 @@
+// Some host faults hold only if a kernel, or the rest of the program, does a certain thing. This settles them.
+import type { FunctionDeclaration } from "../syntax/ir";
+import type { TranslationUnit } from "../syntax/unit";
+import { descendants } from "../syntax/walk";
+import type { ByteRange } from "./device/coverage";
+import type { Trial } from "./facts";
+import type { BufferUse, HostFault, Leak } from "./host/faults";
+import { TAKES_OWNERSHIP } from "./host/library";
+import { namesIn, onceEach } from "./interpreter/shapes";
+import { volume, type Launch } from "./scenario";
+
+export interface Context {
+  readonly unit: TranslationUnit;
+  readonly functions: readonly FunctionDeclaration[];
+  readonly trialOf: (launch: Launch) => Trial | undefined;
+}
+
+/** A launch this small leaves nearly all of any GPU idle. */
+const SMALL_LAUNCH_THREADS = 8192;
+
+const namesReleasedBy = onceEach(
+  (declaration: FunctionDeclaration): ReadonlySet<string> =>
+    new Set(
+      descendants(declaration).flatMap((node) =>
+        node.kind === "call" && [...namesIn(node.callee)].some((name) => TAKES_OWNERSHIP.test(name))
+          ? [...namesIn(node)]
+          : [],
+      ),
+    ),
+);
+
+function isLeak({ unit, functions }: Context, { name, isStillOwned, span }: Leak): boolean {
+  if (isStillOwned && (!name || functions.some((declaration) => namesReleasedBy(declaration).has(name)))) return false;
+  // Code that an `#if` left out may be where it is freed.
+  const { file, start } = unit.locate(span);
+  const skipped = unit.namesInSkippedCode.filter(({ location }) => location.file === file && location.start > start);
+  return !skipped.some(
+    (entry, i) =>
+      entry.name === name && skipped.slice(Math.max(0, i - 3), i).some((before) => TAKES_OWNERSHIP.test(before.name)),
+  );
+}
+
+/** Undefined if the kernel could not be run. */
+function writes({ trialOf }: Context, { launch, buffer }: BufferUse): boolean | undefined {
+  const trial = trialOf(launch);
+  if (!trial || trial.run.isCutShort) return undefined;
+  return [...trial.case.buffers].some(([key, { id }]) => id === buffer && trial.run.footprints.get(key)?.written);
+}
+
+function overlap(a: ByteRange | undefined, b: ByteRange | undefined): boolean {
+  return a !== undefined && b !== undefined && a[0] < b[1] && b[0] < a[1];
+}
+
+function couldBeOneLaunch({ trialOf }: Context, launches: readonly [Launch, Launch]): boolean {
+  const [a, b] = launches.map((launch) => trialOf(launch)?.run);
+  if (!a || !b || volume(a.shape.grid) * volume(a.shape.block) > SMALL_LAUNCH_THREADS) return false;
+  const footprints = [...a.footprints].map(([key, first]) => [first, b.footprints.get(key)] as const);
+  const isSameBuffers = [...trialOf(launches[0])!.case.buffers].every(
+    ([key, { id }]) => trialOf(launches[1])!.case.buffers.get(key)?.id === id,
+  );
+  const interferes = footprints.some(
+    ([first, second]) => overlap(first.written, second?.touched) || overlap(first.touched, second?.written),
+  );
+  return isSameBuffers && !interferes && footprints.some(([first]) => first.written);
+}
+
+export function isConfirmed(context: Context, fault: HostFault): boolean {
+  switch (fault.kind) {
+    case "leak":
+      return isLeak(context, fault);
+    case "missing-sync":
+      return !fault.ifWritten || writes(context, fault.ifWritten) === true;
+    case "loop-waste":
+      if (fault.ifIndependent) return couldBeOneLaunch(context, fault.ifIndependent);
+      return (fault.unlessWritten ?? []).every((use) => writes(context, use) === false);
+    default:
+      return true;
+  }
+}

@@ -1,0 +1,41 @@
+// Barriers that only part of a block reaches.
+import type { Span } from "../../syntax/ir";
+import type { Path } from "../interpreter/state";
+import { NOT_OWN } from "../values/basis";
+import { inLane, isLanes } from "../values/lanes";
+import type { Divergence } from "./faults";
+import { threadId, type Trace } from "./trace";
+
+/** The outermost condition that turned the lane away. */
+function conditionThatStops(path: Path, lane: number): Span | undefined {
+  let span: Span | undefined;
+  for (let step: Path | undefined = path; step && inLane(step.active, lane) === 0; step = step.parent) span = step.span;
+  return span;
+}
+
+export function findDivergence(trace: Trace): Divergence[] {
+  return trace.barriers.flatMap(({ span, calls, path, trust }): Divergence[] => {
+    const { active } = path;
+    if (!isLanes(active) || !active.includes(1) || !active.includes(0)) return [];
+    const exitOf = (lane: number): Span | undefined =>
+      trace.exits.find(
+        (exit) =>
+          isLanes(exit.active) &&
+          inLane(exit.active, lane) !== 0 &&
+          exit.active.every((on, other) => on === 0 || active[other] !== 1),
+      )?.span;
+    const absent = active.indexOf(0);
+    return [
+      {
+        kind: "divergence",
+        barrier: span,
+        calls,
+        waiting: threadId(trace, active.indexOf(1)),
+        absent: threadId(trace, absent),
+        exit: exitOf(absent),
+        condition: conditionThatStops(path, absent),
+        basis: trust & NOT_OWN,
+      },
+    ];
+  });
+}

@@ -1,0 +1,136 @@
+// Accesses that leave their array.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { namesIn } from "../interpreter/shapes";
+import type { Scenario } from "../scenario";
+import {
+  AXES,
+  blockAxis,
+  CHOSEN,
+  GUESSED,
+  GUESSED_ARGUMENT,
+  GUESSED_BLOCK,
+  NOT_OWN,
+  OVERFLOWED,
+  threadAxis,
+  UNSIZED,
+  type Axis,
+} from "../values/basis";
+import { inLane, isLanes } from "../values/lanes";
+import { typeKey } from "../values/types";
+import type { BlockRun } from "./execution";
+import { siteOf, touchOf, type DeviceFault, type Overrun } from "./faults";
+import { certainOffset, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
+
+/** The names that people give to a length. Only used for a parameter that the kernel never reads. */
+const LENGTH_NAME =
+  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|numel)$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
+
+function firstLane(trace: Trace, test: (lane: number) => boolean): number | undefined {
+  for (let lane = 0; lane < laneCount(trace); lane++) if (test(lane)) return lane;
+  return undefined;
+}
+
+function unguardedAxes({ basis, guards }: Access, { shape }: Trace): Axis[] {
+  const bitsOf = (axis: Axis): number =>
+    shape.block[axis] > 1 ? threadAxis(axis) : shape.grid[axis] > 1 ? blockAxis(axis) : 0;
+  return AXES.filter((axis) => basis & bitsOf(axis) && !(guards & bitsOf(axis)));
+}
+
+/** Whether the access and the extent rest on values that belong together. */
+function isCredible({ memory, basis, trust, round, supposition, type }: Access): boolean {
+  const { extent, element, space } = memory;
+  if (!extent || supposition || basis & OVERFLOWED) return false;
+  if ((basis | extent.basis) & UNSIZED && !(element && typeKey(element) === typeKey(type) && extent.basis & UNSIZED))
+    return false;
+  if ((basis | extent.basis) & GUESSED || trust & (GUESSED_ARGUMENT | GUESSED_BLOCK)) return false;
+  // An array of fixed size says which values the program allows; a chosen one proves nothing against it.
+  if (extent.basis & CHOSEN) return !(trust & GUESSED);
+  return !((basis | (round?.basis ?? 0) | (space === "global" ? trust : 0)) & NOT_OWN);
+}
+
+export function findOverruns(trace: Trace): Overrun[] {
+  return trace.accesses.flatMap((access) => {
+    if (!isCredible(access)) return [];
+    const { value: extent, basis } = access.memory.extent!;
+    const lane = firstLane(trace, (lane) => {
+      const offset = certainOffset(access, lane);
+      return offset < 0 || offset + access.size > extent;
+    });
+    if (lane === undefined) return [];
+    const offset = certainOffset(access, lane);
+    return {
+      kind: "overrun",
+      touch: touchOf(access, threadId(trace, lane), offset),
+      length: Math.floor(extent / access.size),
+      unguarded: offset >= 0 && access.memory.space === "global" ? unguardedAxes(access, trace) : [],
+      basis: (access.basis | access.trust | basis) & NOT_OWN,
+    };
+  });
+}
+
+export function findIndexOverflows(trace: Trace): DeviceFault[] {
+  return [...trace.overflows].flatMap(([position, { values, type, span }]): DeviceFault[] => {
+    const access = trace.accesses.slice(position).find(({ basis }) => basis & OVERFLOWED);
+    if (!access || access.supposition || (access.basis | access.trust) & NOT_OWN) return [];
+    const limit = type === "int" ? 2 ** 31 : 2 ** 32;
+    const lane = firstLane(trace, (lane) => inLane(access.active, lane) === 1 && inLane(values, lane) >= limit);
+    if (lane === undefined) return [];
+    const touch = touchOf(access, threadId(trace, lane), certainOffset(access, lane));
+    return [{ kind: "index-overflow", touch, type, wanted: inLane(values, lane), computed: span, basis: 0 }];
+  });
+}
+
+/** The first thread at or past `work` along the axis, if it runs the access and moves it past its neighbour's. */
+function surplusLane(trace: Trace, access: Access, axis: Axis, work: number, perThread: number): number | undefined {
+  const { block } = trace.shape;
+  const positionOf = (lane: number): number =>
+    (trace.blockIndex[axis] * block[axis] + threadOfLane(block, lane)[axis]) * perThread;
+  const lane = firstLane(trace, (lane) => positionOf(lane) >= work);
+  if (!lane || !isLanes(access.offset)) return undefined;
+  const neighbour = lane - (axis === 0 ? 1 : axis === 1 ? block[0] : block[0] * block[1]);
+  const step = certainOffset(access, lane) - certainOffset(access, neighbour);
+  if (perThread === 1) return step > 0 && certainOffset(access, lane) >= work * step - step ? lane : undefined;
+  return step > 0 && certainOffset(access, lane) * perThread === positionOf(lane) * step ? lane : undefined;
+}
+
+function ignoredLengths(kernel: FunctionDeclaration, run: BlockRun): string[] {
+  const used = namesIn(kernel.body!);
+  return [...run.integers.keys()].filter((name) => name && !used.has(name) && LENGTH_NAME.test(name));
+}
+
+/** Unguarded accesses of the last block to buffers whose size is not known. */
+export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, last: BlockRun): DeviceFault[] {
+  const ignored = ignoredLengths(kernel, last);
+  const { block, gridBasis } = last.shape;
+  return last.accesses.flatMap((access): DeviceFault[] => {
+    if (access.memory.space !== "global" || access.supposition || !access.memory.key) return [];
+    for (const axis of unguardedAxes(access, last)) {
+      if (!(access.basis & blockAxis(axis)) || !(access.basis & threadAxis(axis))) continue;
+      const rounding = scenario.rounding[axis]?.direction === "up" ? scenario.rounding[axis] : undefined;
+      const ignoredLength = ignored.find((name) => !rounding || last.integers.get(name)!.scalar === rounding.work);
+      const length = ignoredLength === undefined ? undefined : last.integers.get(ignoredLength)!;
+      const isLaunchKnown = !(gridBasis[axis] & GUESSED);
+      const work = rounding?.work ?? (length && !isLaunchKnown ? (length.scalar as number) : undefined);
+      const perThread = rounding ? rounding.perBlock / block[axis] : 1;
+      if (work === undefined || !Number.isInteger(perThread)) continue;
+
+      if (rounding && work % rounding.perBlock === 0 && perThread === 1 && !(gridBasis[axis] & NOT_OWN)) {
+        return [{ kind: "exact-fit", site: siteOf(access), axis, work, basis: 0 }];
+      }
+      const lane = isCredible(access) ? undefined : surplusLane(last, access, axis, work, perThread);
+      if (lane === undefined) continue;
+      const touch = touchOf(access, threadId(last, lane), certainOffset(access, lane));
+      return [
+        {
+          kind: "surplus",
+          touch,
+          axis,
+          work,
+          ignoredLength,
+          basis: (access.basis | gridBasis[axis] | (length?.basis ?? 0)) & NOT_OWN,
+        },
+      ];
+    }
+    return [];
+  });
+}

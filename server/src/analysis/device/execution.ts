@@ -1,0 +1,112 @@
+// Sets a kernel going under a scenario, guessing what the scenario leaves open.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { invoke } from "../interpreter/calls";
+import { OutOfBudget } from "../interpreter/machine";
+import { parameterType } from "../interpreter/overloads";
+import { temporary } from "../interpreter/places";
+import type { Program } from "../interpreter/program";
+import { Scope, type TemplateValue } from "../interpreter/scope";
+import { bindTemplate, deduce, matchesSpecialisation } from "../interpreter/templates";
+import { constantValue } from "../interpreter/type-resolution";
+import type { DeviceMemory, Scenario } from "../scenario";
+import type { Dim3 } from "../summary";
+import { GUESSED_ARGUMENT } from "../values/basis";
+import { BOOL, FLOAT, pointerTo } from "../values/types";
+import { aggregateFrom, numberValue, valueFrom, type NumberValue, type Source, type Value } from "../values/value";
+import { convert } from "../interpreter/conversions";
+import { DeviceMachine } from "./machine";
+import type { Shape, Trace } from "./trace";
+
+/** Not a multiple of any usual block size. */
+export const AWKWARD_SIZE = 1000;
+export const ROUND_SIZE = 1024;
+
+export interface Execution {
+  readonly program: Program;
+  readonly kernel: FunctionDeclaration;
+  readonly scenario: Scenario;
+  /** The value of integer arguments that are not known. */
+  readonly guess: number;
+}
+
+export interface BlockRun extends Trace {
+  /** The kernel's integer parameters. */
+  readonly integers: ReadonlyMap<string, NumberValue>;
+  readonly maxThreads: number;
+  readonly synchronises: boolean;
+}
+
+function guesses(size: number): Source {
+  return {
+    number: (type) =>
+      type.isFloat || type === BOOL || type.size < 2
+        ? numberValue(type, NaN)
+        : numberValue(type, size, GUESSED_ARGUMENT),
+    pointer: (type, name) => {
+      const memory: DeviceMemory = { name, key: `parameter ${name}`, space: "global", exists: NaN };
+      return { kind: "pointer", type, memory, offset: 0, basis: 0, label: name };
+    },
+  };
+}
+
+/** Names the argument's pointers after the parameter, and guesses the parts that it lacks. */
+function completed(value: Value, name: string, source: Source): Value {
+  if (value.kind === "pointer") return { ...value, label: name };
+  if (value.kind !== "aggregate") return value;
+  const parts = [...value.parts].map(([key, part]): [string, Value] => [
+    key,
+    completed(part, `${name}.${key}`, source),
+  ]);
+  return aggregateFrom(source, value.type, name, new Map(parts));
+}
+
+function bindKernelTemplate(m: DeviceMachine, { kernel, scenario }: Execution): Scope {
+  const scope = new Scope(undefined, kernel.scope);
+  const parameters = kernel.templateParameters ?? [];
+  const deduced = new Map<string, TemplateValue>();
+  if (kernel.specialisation) {
+    matchesSpecialisation(m, scope, kernel, scenario.templateArguments);
+    return scope;
+  }
+  kernel.parameters.forEach(({ type }, i) => {
+    const given = scenario.args[i]?.type;
+    const isKnown = given && (given.kind === "pointer" ? given.to : given).kind !== "foreign";
+    if (isKnown) deduce(type, given, parameters, deduced);
+  });
+  // What a pointer of unknown type points to is most often as wide as a float.
+  for (const { type } of kernel.parameters)
+    if (type.kind === "pointer") deduce(type, pointerTo(FLOAT), parameters, deduced);
+  bindTemplate(m, scope, parameters, scenario.templateArguments, deduced);
+  return scope;
+}
+
+export function runBlock(
+  execution: Execution,
+  shape: Shape,
+  blockIndex: Dim3,
+  prepare?: (m: DeviceMachine) => void,
+): BlockRun {
+  const { program, kernel, scenario, guess } = execution;
+  const m = new DeviceMachine(program, shape, blockIndex, scenario.sharedBytes);
+  const source = guesses(guess);
+  const integers = new Map<string, NumberValue>();
+  let maxThreads = NaN;
+  prepare?.(m);
+  try {
+    m.scope = bindKernelTemplate(m, execution);
+    maxThreads = constantValue(m, kernel.maxThreads);
+    const args = kernel.parameters.map(({ name, type: syntax }, i) => {
+      const type = parameterType(m, syntax);
+      const given = scenario.args[i];
+      const value = given ? convert(m, completed(given, name, source), type) : valueFrom(source, type, name);
+      if (value.kind === "number" && !value.type.isFloat && !Number.isNaN(value.scalar)) integers.set(name, value);
+      return temporary(value);
+    });
+    invoke(m, kernel, m.scope, { args });
+  } catch (error) {
+    // A RangeError is the stack running out on very deep code.
+    if (!(error instanceof OutOfBudget || error instanceof RangeError)) throw error;
+    m.trace.isCutShort = true;
+  }
+  return { ...m.trace, steps: m.steps, integers, maxThreads, synchronises: m.epoch.warp > 0 };
+}

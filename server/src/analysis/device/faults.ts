@@ -1,0 +1,113 @@
+// What can go wrong in a kernel, each with its witness.
+import type { Span } from "../../syntax/ir";
+import type { AccessOperation, MemorySpace } from "../summary";
+import type { Axis, Basis } from "../values/basis";
+import { typeName } from "../values/types";
+import type { Access, ThreadId } from "./trace";
+
+export interface Site {
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly array: string;
+  readonly memoryKey: string;
+  readonly space: MemorySpace;
+  readonly op: AccessOperation;
+  /** Bytes for each thread. */
+  readonly size: number;
+  readonly type: string;
+}
+
+export interface Touch extends Site, ThreadId {
+  /** In elements from the start of the array. */
+  readonly index: number;
+}
+
+interface Fault<Kind extends string> {
+  readonly kind: Kind;
+  /** Which chosen or guessed values the witness rests on. */
+  readonly basis: Basis;
+}
+
+export interface Overrun extends Fault<"overrun"> {
+  readonly touch: Touch;
+  readonly length: number;
+  /** The axes along which the address moves and no condition stops it. */
+  readonly unguarded: readonly Axis[];
+}
+
+/** The buffer's size is not known, but the thread lies past the work that the grid was sized for. */
+export interface Surplus extends Fault<"surplus"> {
+  readonly touch: Touch;
+  readonly axis: Axis;
+  readonly work: number;
+  /** The parameter that holds `work`, where the kernel never reads it. */
+  readonly ignoredLength?: string;
+}
+
+/** The grid was rounded up and fits exactly, so only another size would need the guard. */
+export interface ExactFit extends Fault<"exact-fit"> {
+  readonly site: Site;
+  readonly axis: Axis;
+  readonly work: number;
+}
+
+export interface IndexOverflow extends Fault<"index-overflow"> {
+  readonly touch: Touch;
+  readonly type: string;
+  readonly wanted: number;
+  /** Where the 32-bit result was taken as it stood. */
+  readonly computed: Span;
+}
+
+export interface ShortGrid extends Fault<"short-grid"> {
+  readonly axis: Axis;
+  readonly covered: number;
+  readonly work: number;
+  readonly guard?: Span;
+}
+
+export interface Divergence extends Fault<"divergence"> {
+  readonly barrier: Span;
+  readonly calls: readonly Span[];
+  readonly waiting: ThreadId;
+  readonly absent: ThreadId;
+  /** The `return` by which the absent thread left the kernel, if it did. */
+  readonly exit?: Span;
+  readonly condition?: Span;
+}
+
+export interface Race extends Fault<"race"> {
+  readonly first: Touch;
+  readonly second: Touch;
+  readonly reach: "warp" | "block" | "grid";
+  /** The second access belongs to a later round of this loop than the first. */
+  readonly acrossRoundsOf?: Span;
+  /** Conditions on the thread's index surround both, so a barrier between them might not be reached by all. */
+  readonly isGuarded: boolean;
+  /** Data decides the address of one of them, and `index` is one that it may pick. */
+  readonly dependsOnData?: boolean;
+}
+
+export interface CostlyAccess extends Fault<"costly-access"> {
+  readonly site: Site;
+  readonly transactions: number;
+  readonly ideal: number;
+  /** Bytes between neighbouring threads. */
+  readonly stride: number;
+  /** What would make the access contiguous. */
+  readonly contiguousAlong?: "y" | "z" | "loop";
+  /** The kernel uses other memory along x, so swapping the axes would only move the cost. */
+  readonly isTranspose: boolean;
+  /** The shared array, if it has rows that could be padded. */
+  readonly tile?: { readonly name: Span; readonly rowBytes: number; readonly elementBytes: number };
+}
+
+export type DeviceFault = Overrun | Surplus | ExactFit | IndexOverflow | ShortGrid | Divergence | Race | CostlyAccess;
+
+export function siteOf({ span, calls, array, memory, op, size, type }: Access): Site {
+  return { span, calls, array, memoryKey: memory.key, space: memory.space, op, size, type: typeName(type) };
+}
+
+export function touchOf(access: Access, who: ThreadId, offset: number): Touch {
+  return { ...siteOf(access), ...who, index: Math.floor(offset / access.size) };
+}

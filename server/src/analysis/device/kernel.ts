@@ -1,0 +1,139 @@
+// Runs a few blocks of a kernel and gathers what they show.
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import type { Program } from "../interpreter/program";
+import type { Scenario } from "../scenario";
+import type { Assumption, Dim3 } from "../summary";
+import { AXES, GUESSED_ARGUMENT } from "../values/basis";
+import { sizeOf } from "../values/types";
+import { findDivergence } from "./barriers";
+import { findIndexOverflows, findOverruns, findSurplus } from "./bounds";
+import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
+import { boundAlong, findShortGrid, footprintsOf, type Footprint } from "./coverage";
+import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
+import type { DeviceFault } from "./faults";
+import { findGlobalRaces, findSharedRaces } from "./races";
+import { fitsItsBlock, runFirstBlock } from "./shape";
+import type { Shape } from "./trace";
+
+/** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */
+export interface KernelRun {
+  readonly shape: Shape;
+  readonly isCutShort: boolean;
+  readonly steps: number;
+  /** Its threads wait for each other somewhere, so none may return early. */
+  readonly synchronises: boolean;
+  readonly faults: readonly DeviceFault[];
+  readonly costs: readonly SiteCost[];
+  readonly footprints: ReadonlyMap<string, Footprint>;
+  /** The limit that the kernel sets on its threads along each axis. */
+  readonly limits: readonly (number | undefined)[];
+  readonly integers: readonly (Assumption & { readonly isGuessed: boolean })[];
+  readonly staticSharedBytes: number;
+  /** The `extern __shared__` array, if a thread accesses it. */
+  readonly dynamicShared?: { readonly span: Span; readonly name: string };
+}
+
+/** Above this, a block is too slow to run the neighbours of the first as well. */
+const CHEAP_BLOCK_STEPS = 5_000;
+
+export function startKernel(
+  program: Program,
+  kernel: FunctionDeclaration,
+  scenario: Scenario,
+  block?: Dim3,
+): { execution: Execution; first: BlockRun } {
+  const start = (guess: number): ReturnType<typeof startKernel> => {
+    const execution = { program, kernel, scenario, guess };
+    return { execution, first: runFirstBlock(execution, block) };
+  };
+  const awkward = start(AWKWARD_SIZE);
+  return awkward.first.hasFailedAssertion ? start(ROUND_SIZE) : awkward;
+}
+
+export function lastBlockOf({ grid }: Shape): Dim3 {
+  return [grid[0] - 1, grid[1] - 1, grid[2] - 1];
+}
+
+function otherBlocks(first: BlockRun): Dim3[] {
+  const { grid } = first.shape;
+  const writesGlobal = first.accesses.some(({ memory, op }) => memory.space === "global" && op !== "load");
+  const axes = writesGlobal && first.steps < CHEAP_BLOCK_STEPS ? AXES.filter((axis) => grid[axis] > 1) : [];
+  const neighbours = axes.map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)]);
+  const last = lastBlockOf(first.shape);
+  return first.isCutShort || last.every((index) => index === 0)
+    ? []
+    : [...neighbours.filter((index) => index.join() !== last.join()), last];
+}
+
+export function runKernel(program: Program, kernel: FunctionDeclaration, scenario: Scenario): KernelRun {
+  const { execution, first } = startKernel(program, kernel, scenario);
+  const traces = [first, ...otherBlocks(first).map((index) => runBlock(execution, first.shape, index))];
+  const last = traces.at(-1)!;
+  const isShapePlausible = fitsItsBlock(first);
+  const faults: DeviceFault[] = [
+    ...traces.flatMap(findOverruns),
+    ...traces.flatMap(findIndexOverflows),
+    ...findSurplus(kernel, scenario, last),
+    ...findShortGrid(scenario, traces),
+    ...(isShapePlausible
+      ? [
+          ...traces.flatMap(findDivergence),
+          ...findSharedRaces(first),
+          ...findGlobalRaces(traces),
+          ...findCostlyAccesses(first),
+        ]
+      : []),
+  ];
+  const dynamic = first.sharedArrays.find(
+    ({ memory }) =>
+      memory.key === "dynamic" && first.accesses.some((access) => access.memory === memory && !access.supposition),
+  );
+  return {
+    shape: first.shape,
+    isCutShort: traces.some(({ isCutShort }) => isCutShort),
+    steps: traces.reduce((sum, { steps }) => sum + steps, 0),
+    synchronises: traces.some((trace) => trace.synchronises),
+    faults: firstOfEachPlace(faults),
+    costs: siteCosts(first),
+    footprints: footprintsOf(traces),
+    limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),
+    integers: [...first.integers].map(([name, { scalar, basis }]) => ({
+      name,
+      value: scalar as number,
+      isGuessed: (basis & GUESSED_ARGUMENT) !== 0,
+    })),
+    staticSharedBytes: first.sharedArrays.reduce((sum, { type }) => sum + (sizeOf(type) || 0), 0),
+    dynamicShared: dynamic && {
+      span: dynamic.span,
+      name: first.accesses.find(({ memory }) => memory === dynamic.memory)!.array,
+    },
+  };
+}
+
+function spanOf(fault: DeviceFault): Span | undefined {
+  switch (fault.kind) {
+    case "overrun":
+    case "surplus":
+    case "index-overflow":
+      return fault.touch.span;
+    case "exact-fit":
+    case "costly-access":
+      return fault.site.span;
+    case "divergence":
+      return fault.exit ?? fault.barrier;
+    case "race":
+      return fault.second.span;
+    case "short-grid":
+      return fault.guard;
+  }
+}
+
+/** A loop repeats its faults in every round. */
+function firstOfEachPlace(faults: readonly DeviceFault[]): DeviceFault[] {
+  const seen = new Map<Span | undefined, Set<string>>();
+  return faults.filter((fault) => {
+    const kinds = seen.get(spanOf(fault)) ?? new Set<string>();
+    seen.set(spanOf(fault), kinds);
+    return !kinds.has(fault.kind) && kinds.add(fault.kind);
+  });
+}

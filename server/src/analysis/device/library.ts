@@ -1,0 +1,78 @@
+// CUDA's device functions, as far as they touch memory or order threads.
+import { asNumber } from "../interpreter/conversions";
+import type { ForeignCall } from "../interpreter/machine";
+import { dereference, forget, read, write, type Place } from "../interpreter/places";
+import { dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
+import { INT } from "../values/types";
+import { valueFrom, type Value } from "../values/value";
+import { callGroupFunction } from "./groups";
+import { dataSource, type DeviceMachine } from "./machine";
+
+const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
+/** Only `__syncwarp` promises to order memory, but code that exchanges through these does not race in practice. */
+const WARP_COLLECTIVE =
+  /^__(syncwarp|shfl\w*|ballot\w*|any\w*|all\w*|match_\w+|reduce_\w+_sync|activemask)$|^(load_matrix|store_matrix|mma)_sync$/;
+const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
+const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
+const CACHED_LOAD = /^__ld(g|ca|cg|cs|lu|cv)$/;
+const CACHED_STORE = /^__st(wb|cg|cs|wt)$/;
+/** Their result depends on their arguments alone. */
+const PURE =
+  /^(__)?(a?(sin|cos|tan)h?|atan2|(sin|cos)pi|exp(2|10|m1)?|log(10|2|1p|b)?|r?(sqrt|cbrt|hypot)|erfc?(inv)?|[lt]gamma|normcdf|pow|fma|fmod|fdivide|fdim|copysign|ldexp|l?l?rint|nearbyint|saturate|is(nan|inf|finite)|signbit|min|max|abs)f?$|^__(h\w+|[fd](add|sub|mul|div|ma|rcp|r?sqrt)\w*|\w+2\w+|\w+_as_\w+|popc\w*|clz\w*|ffs\w*|brev\w*|byte_perm|dp[24]a|v\w+[24]|u?mul\w*hi|u?sad|funnelshift\w+|(low|high)s?2\w+)$|^h2?(exp|log|sqrt|rsqrt|rcp|sin|cos)|^(make_|cuC)/;
+/** They may give each thread something else, but wait for no other thread. */
+const INDEPENDENT =
+  /^(printf|assert|static_assert|clock(64)?|tex\w+|surf\w+|curand\w*|(__)?sincos\w*|modff?|frexpf?|fill_fragment|memcpy|memset|malloc|free|__cvta\w+|lowest|infinity|epsilon|dot|length|normalize|clamp|lerp|cross)$/;
+
+function scalarOf(m: DeviceMachine, value: Value): { scalar: DeviceScalar; basis: number } {
+  if (value.kind !== "number" && (value.kind !== "aggregate" || value.type.kind === "record"))
+    return { scalar: UNTRACEABLE, basis: 0 };
+  const { scalar, basis } = asNumber(m, value);
+  return { scalar: scalar as DeviceScalar, basis };
+}
+
+/** Whatever is passed by address may have been written. */
+function forgetOutputs(m: DeviceMachine, { args, prototype, receiver }: ForeignCall, values: readonly Value[]): void {
+  for (const value of values) if (value.kind === "address") forget(m, value.place);
+  const mayBeWritten = (place: Place, i: number): boolean =>
+    prototype
+      ? prototype.parameters[i]?.type.kind === "reference"
+      : place.type.kind !== "pointer" && values[i]!.kind !== "number";
+  for (const place of [...args.filter(mayBeWritten), receiver]) if (place?.kind === "variable") forget(m, place);
+}
+
+export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
+  const { name, span } = call;
+  const values = call.args.map((arg) => read(m, arg));
+  const [first, second] = values;
+  const target = (): Place => dereference(m, first!, call.argSpans[0] ?? span);
+  const fromGroups = callGroupFunction(m, call, values);
+  if (fromGroups) return fromGroups;
+
+  if (BLOCK_BARRIER.test(name)) {
+    m.barrier(span);
+    return valueFrom(dataSource(NaN), INT);
+  }
+  if (LOCKING.test(name)) m.trace.hasCustomSynchronisation = true;
+  if (first && ATOMIC.test(name)) {
+    const place = target();
+    if (place.kind === "memory") m.record("atomic", place);
+    return valueFrom(m.unknown, place.type);
+  }
+  if (first && CACHED_LOAD.test(name)) return read(m, target());
+  if (second && CACHED_STORE.test(name)) {
+    write(m, target(), second);
+    return second;
+  }
+
+  const inputs = values.map((value) => scalarOf(m, value));
+  const basis = inputs.reduce((all, input) => all | input.basis, 0);
+  if (PURE.test(name) && !call.receiver) {
+    const isUniform = inputs.every(({ scalar }) => typeof scalar === "number");
+    const scalar = isUniform ? NaN : inputs.reduce((all: DeviceScalar, input) => dataFrom(all, input.scalar), 0);
+    return valueFrom(dataSource(scalar, basis));
+  }
+  if (WARP_COLLECTIVE.test(name)) m.order("warp");
+  else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
+  forgetOutputs(m, call, values);
+  return valueFrom(dataSource(UNTRACEABLE, basis));
+}

@@ -1,0 +1,255 @@
+// Runs one block of a kernel, all its threads at once.
+import type { Span, VariableDeclaration } from "../../syntax/ir";
+import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
+import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
+import type { Program } from "../interpreter/program";
+import { isVolatile } from "../interpreter/type-resolution";
+import { volume, type DeviceMemory, type Quantity } from "../scenario";
+import type { AccessOperation, Dim3 } from "../summary";
+import { AXES, AXIS_NAMES, blockAxis, NOT_OWN, threadAxis, UNSIZED, type Axis, type Basis } from "../values/basis";
+import { collapse, Data, inLane, isLanes, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
+import { apply, constantOf } from "../values/scalar";
+import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
+import { numberValue, valueFrom, type NumberValue, type Source, type Value, type VariablePlace } from "../values/value";
+import { callDeviceLibrary } from "./library";
+import { threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
+
+/** Interpreter steps for one block. */
+export const BLOCK_BUDGET = 400_000;
+
+const BLOCK_AXES = AXES.reduce((bits: Basis, axis) => bits | blockAxis(axis), 0);
+const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
+
+export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
+  return {
+    number: (type) => numberValue(type, scalar, basis),
+    pointer: (type) => ({ kind: "pointer", type, memory: ELSEWHERE, offset: UNTRACEABLE, basis }),
+  };
+}
+
+const UNIFORM = dataSource(NaN);
+
+export class DeviceMachine extends Machine {
+  readonly side = "device";
+  readonly unknown: Source = dataSource(UNTRACEABLE);
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 200 };
+  readonly trace: Trace;
+  readonly threadIndex: readonly (number | Lanes)[];
+  epoch: Epoch = { grid: 0, block: 0, warp: 0 };
+  private trust: Basis = 0;
+  /** Which blocks' data has gone into each shared array. */
+  private readonly contents = new Map<DeviceMemory, Basis>();
+  private readonly dynamicShared: DeviceMemory;
+  private readonly builtIns = new Map<string, Value>();
+
+  constructor(
+    program: Program,
+    readonly shape: Shape,
+    readonly blockIndex: Dim3,
+    sharedBytes?: Quantity,
+  ) {
+    super(program, BLOCK_BUDGET);
+    const threads = Array.from({ length: volume(shape.block) }, (_, lane) => threadOfLane(shape.block, lane));
+    this.threadIndex = AXES.map((axis) => collapse(threads.map((thread) => thread[axis])));
+    this.dynamicShared = { name: "", key: "dynamic", space: "shared", exists: 1, extent: sharedBytes };
+    this.trace = {
+      shape,
+      blockIndex,
+      accesses: [],
+      barriers: [],
+      exits: [],
+      bounds: [],
+      overflows: new Map(),
+      sharedArrays: [],
+      builtIns: new Set(),
+      hasCustomSynchronisation: false,
+      hasFailedAssertion: false,
+      isCutShort: false,
+      steps: 0,
+    };
+  }
+
+  builtIn(variable: string, axis: Axis): NumberValue {
+    const { grid, block, gridBasis, blockBasis } = this.shape;
+    this.trace.builtIns.add(`${variable}.${AXIS_NAMES[axis]}`);
+    if (variable === "threadIdx") return numberValue(UNSIGNED, this.threadIndex[axis]!, blockBasis | threadAxis(axis));
+    if (variable === "blockIdx") return numberValue(UNSIGNED, this.blockIndex[axis], gridBasis[axis] | blockAxis(axis));
+    return variable === "blockDim"
+      ? numberValue(UNSIGNED, block[axis], blockBasis)
+      : numberValue(UNSIGNED, grid[axis], gridBasis[axis]);
+  }
+
+  foreignName(name: string): Value {
+    if (name === "warpSize") return numberValue(INT, WARP_SIZE);
+    if (!["threadIdx", "blockIdx", "blockDim", "gridDim"].includes(name)) return valueFrom(UNIFORM);
+    let value = this.builtIns.get(name);
+    if (!value) {
+      const rest = (key: string): Value =>
+        key.startsWith("#")
+          ? valueFrom(this.unknown, INT)
+          : this.builtIn(name, Math.max(0, "xyz".indexOf(key)) as Axis);
+      this.builtIns.set(name, (value = { kind: "aggregate", type: DIM3, parts: new Map(), rest }));
+    }
+    return value;
+  }
+
+  staticStorage(declaration: VariableDeclaration, type: Type): Place {
+    const { name, nameSpan: span, space, isExtern } = declaration;
+    const isShared = space === "shared";
+    const bytes = strideOf(type);
+    const memory: DeviceMemory =
+      isShared && isExtern
+        ? this.dynamicShared
+        : {
+            name,
+            key: `${space} ${name}`,
+            space: isShared || space === "constant" ? space : "global",
+            exists: 1,
+            extent: bytes ? { value: bytes, basis: Number.isNaN(sizeOf(type)) ? UNSIZED : 0 } : undefined,
+            element: elementOf(type),
+          };
+    if (isShared) this.trace.sharedArrays.push({ span, type, memory });
+    const pointerType = { ...pointerTo(type), isVolatile: isVolatile(declaration.type) };
+    return {
+      kind: "memory",
+      pointer: { kind: "pointer", type: pointerType, memory, offset: 0, basis: 0, label: name },
+      type,
+      span,
+    };
+  }
+
+  record(op: AccessOperation, { pointer, type, span }: MemoryPlace, stored?: Value): void {
+    const memory = pointer.memory as DeviceMemory | undefined;
+    if (!memory || !this.state.isLive) return;
+    const { path, guards } = this.state;
+    const isVolatile = pointer.type.isVolatile ?? false;
+    const first =
+      stored?.kind === "aggregate" ? (stored.parts.values().next().value ?? stored.rest("#number", INT)) : stored;
+    const content = first?.kind === "number" ? { scalar: first.scalar as DeviceScalar, basis: first.basis } : undefined;
+    if (content && memory.space === "shared")
+      this.contents.set(memory, (this.contents.get(memory) ?? 0) | content.basis);
+    if (isVolatile && memory.space === "global") this.trace.hasCustomSynchronisation = true;
+    this.tick(4);
+    this.trace.accesses.push({
+      span,
+      calls: callChain(this.frame),
+      array: pointer.label ?? memory.name,
+      memory,
+      op,
+      type,
+      size: strideOf(type),
+      offset: pointer.offset as DeviceScalar,
+      basis: pointer.basis | (Number.isNaN(sizeOf(type)) ? UNSIZED : 0),
+      active: path.active,
+      supposition: path.supposition,
+      guards,
+      trust: this.trust,
+      round: this.round,
+      epoch: this.epoch,
+      isVolatile,
+      stored: content,
+    });
+  }
+
+  load(place: MemoryPlace): Value {
+    this.record("load", place);
+    const { memory, label } = place.pointer;
+    const offset = place.pointer.offset as DeviceScalar;
+    const basis = (place.pointer.basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES;
+    if (typeof offset !== "number")
+      return valueFrom(dataSource(isLanes(offset) ? new Data([offset]) : offset, basis), place.type);
+    // A pointer that the whole block loads from one place starts a buffer of its own.
+    const pointer: Source["pointer"] = (type) => ({
+      kind: "pointer",
+      type,
+      memory: { ...ELSEWHERE },
+      offset: 0,
+      basis: 0,
+      label,
+    });
+    return valueFrom({ ...dataSource(NaN, basis), pointer }, place.type);
+  }
+
+  store(place: MemoryPlace, value: Value): void {
+    this.record("store", place, value);
+  }
+
+  callForeign(call: ForeignCall): Value {
+    const result = callDeviceLibrary(this, call);
+    return call.returns === UNKNOWN_TYPE || result.kind !== "aggregate"
+      ? result
+      : valueFrom(this.unknown, call.returns);
+  }
+
+  /** Lets the accesses so far happen before all later ones, as far as `reach`. */
+  order(reach: keyof Epoch): void {
+    if (!this.state.isLive) return;
+    const { grid, block, warp } = this.epoch;
+    this.epoch = { grid: grid + Number(reach === "grid"), block: block + Number(reach !== "warp"), warp: warp + 1 };
+  }
+
+  barrier(span: Span, reach: "grid" | "block" = "block"): void {
+    if (this.state.isLive)
+      this.trace.barriers.push({ span, calls: callChain(this.frame), path: this.state.path, trust: this.trust });
+    this.order(reach);
+  }
+
+  override onUnseenCode(): void {
+    this.order("block");
+  }
+
+  /** An assertion on data tells nothing, and must not make all that follows uncertain. */
+  override assume(condition: NumberValue, span: Span): void {
+    const { scalar } = condition;
+    if (scalar instanceof Data || Number.isNaN(scalar) || (isLanes(scalar) && scalar.some(Number.isNaN))) return;
+    this.trace.hasFailedAssertion ||= scalar === 0 && this.state.isLive;
+    super.assume(condition, span);
+  }
+
+  override onCondition({ basis }: NumberValue): void {
+    this.trust |= basis & NOT_OWN;
+  }
+
+  override onReturn({ caller }: Frame, span?: Span): void {
+    if (!caller && span) this.trace.exits.push({ span, active: this.state.path.active });
+  }
+
+  override onOverflow({ scalar, type }: NumberValue, span: Span): void {
+    if (this.state.isLive)
+      this.trace.overflows.set(this.trace.accesses.length, { span, type: type.name, values: scalar as DeviceScalar });
+  }
+
+  override onIndex({ cell, steps, type }: VariablePlace, index: NumberValue, span: Span): void {
+    const isInside = type.kind === "array" && constantOf(index.scalar)! >= 0 && constantOf(index.scalar)! < type.length;
+    if (type.kind !== "array" || steps.length > 0 || isInside || !(sizeOf(type) > 0)) return;
+    const memory: DeviceMemory = {
+      name: cell.name,
+      key: "",
+      space: "local",
+      exists: 1,
+      extent: { value: sizeOf(type), basis: 0 },
+    };
+    const offset = apply("*", LONG, index.scalar, sizeOf(type.of));
+    const pointer = { kind: "pointer", type: pointerTo(type.of), memory, offset, basis: index.basis } as const;
+    this.record("load", { kind: "memory", pointer, type: type.of, span });
+  }
+
+  override onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): void {
+    if (!/^[<>]=?$/.test(operator) || !this.state.isLive) return;
+    const isFlipped = constantOf(right.scalar) === undefined;
+    const [index, bound] = isFlipped ? [right, left] : [left, right];
+    const limit = constantOf(bound.scalar);
+    if (limit === undefined || !isLanes(index.scalar)) return;
+    const lanes = index.scalar;
+    const axis = AXES.find((along) => {
+      const start = this.blockIndex[along] * this.shape.block[along];
+      return (
+        index.basis & threadAxis(along) &&
+        [0, 1, lanes.length - 1].every((lane) => lanes[lane] === start + inLane(this.threadIndex[along]!, lane))
+      );
+    });
+    const includesLimit = (operator === "<=" || operator === ">") !== isFlipped;
+    if (axis !== undefined)
+      this.trace.bounds.push({ axis, limit: limit + Number(includesLimit), basis: bound.basis, span });
+  }
+}

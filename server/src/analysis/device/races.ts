@@ -1,0 +1,191 @@
+// Threads that meet on an address with nothing to order them.
+import type { Span } from "../../syntax/ir";
+import type { Round } from "../interpreter/machine";
+import { canCoincide } from "../interpreter/state";
+import { AXES, blockAxis, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED, threadAxis, UNSIZED } from "../values/basis";
+import { Data, differs, inLane } from "../values/lanes";
+import { typeKey } from "../values/types";
+import { touchOf, type Race } from "./faults";
+import { byteRange, certainOffset, laneCount, threadId, WARP_SIZE, type Access, type Trace } from "./trace";
+
+/** One thread's part in an access. */
+interface Party {
+  readonly trace: Trace;
+  readonly access: Access;
+  /** The access's place in its block's trace. */
+  readonly order: number;
+  readonly lane: number;
+}
+
+type Entry = Omit<Party, "lane"> & { readonly range: readonly [number, number] };
+
+const LANE_SLOTS = 1024;
+const MAX_UNITS_PER_ACCESS = 16;
+
+function groupBy(traces: readonly Trace[], space: string, keyOf: (access: Access) => string): Entry[][] {
+  const groups = new Map<string, Omit<Entry, "range">[]>();
+  for (const trace of traces) {
+    trace.accesses.forEach((access, order) => {
+      const { memory, basis } = access;
+      if (memory.space !== space || !memory.key || basis & (OVERFLOWED | GUESSED_ARGUMENT)) return;
+      const key = keyOf(access);
+      const group = groups.get(key);
+      if (group) group.push({ trace, access, order });
+      else groups.set(key, [{ trace, access, order }]);
+    });
+  }
+  return [...groups.values()]
+    .filter((group) => group.some(({ access }) => access.op !== "load"))
+    .map((group) => group.map((entry) => ({ ...entry, range: byteRange(entry.access, laneCount(entry.trace)) })));
+}
+
+/** Calls `meet` for each access of a unit of memory together with the latest write of that unit. */
+function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
+  const known = entries.filter(({ range }) => range[0] < range[1]);
+  const unit = Math.min(...known.map(({ access }) => access.size));
+  const writers = new Map<number, number>();
+  const writes = known.filter(({ access }) => access.op !== "load");
+  const [start, end] = [
+    Math.min(...writes.map(({ range }) => range[0])),
+    Math.max(...writes.map(({ range }) => range[1])),
+  ];
+  const reads = known.filter(({ access, range }) => access.op === "load" && range[0] < end && range[1] > start);
+  [...writes, ...reads].forEach((entry, position) => {
+    const { access, trace } = entry;
+    const units = Math.min(Math.floor(access.size / unit), MAX_UNITS_PER_ACCESS);
+    let isSettled = false;
+    for (let lane = 0, lanes = laneCount(trace); lane < lanes; lane++) {
+      const first = Math.floor((certainOffset(access, lane) - start) / unit);
+      for (let key = first; key < first + units; key++) {
+        const slot = writers.get(key);
+        if (slot !== undefined && !isSettled) {
+          const writer = writes[Math.floor(slot / LANE_SLOTS)]!;
+          const isSelf = writer.trace === trace && slot % LANE_SLOTS === lane;
+          if (!isSelf) isSettled = meet({ ...writer, lane: slot % LANE_SLOTS }, { ...entry, lane });
+        }
+        if (access.op !== "load") writers.set(key, position * LANE_SLOTS + lane);
+      }
+    }
+  });
+}
+
+function storeDifferently(a: Party, b: Party): boolean {
+  const [x, y] = [a.access.stored, b.access.stored];
+  if (!x || !y) return false;
+  if (a.trace === b.trace && a.access !== b.access && a.access.span !== b.access.span) {
+    // Two different statements agree only if both store one known number.
+    return !(inLane(x.scalar, a.lane) === inLane(y.scalar, b.lane)) && x.scalar !== y.scalar;
+  }
+  if (differs(x.scalar, a.lane, y.scalar, b.lane)) return true;
+  // Each block stores its own result, at an address that does not depend on the block.
+  const isUnknown = Number.isNaN(inLane(x.scalar, a.lane));
+  return (
+    isUnknown &&
+    AXES.some(
+      (axis) => a.trace.blockIndex[axis] !== b.trace.blockIndex[axis] && x.basis & ~a.access.basis & blockAxis(axis),
+    )
+  );
+}
+
+/** The thread has itself stored the value that it now reads, as have all the others. */
+function readsAgreedValue(writer: Party, reader: Party): boolean {
+  const own = reader.trace.accesses[writer.order];
+  const hasStored =
+    own?.span === writer.access.span && certainOffset(own, reader.lane) === certainOffset(reader.access, reader.lane);
+  return writer.order < reader.order && hasStored && writer.access.op === "store";
+}
+
+function isConflict(writer: Party, other: Party): boolean {
+  const [a, b] = [writer.access, other.access];
+  if ((a.basis | b.basis) & UNSIZED && typeKey(a.type) !== typeKey(b.type)) return false;
+  if (writer.trace === other.trace && !canCoincide(a.supposition, b.supposition)) return false;
+  if (a.op === "atomic" && b.op === "atomic") return false;
+  // Reading a global before trying an atomic on it is a common and harmless shortcut.
+  if (b.op === "load") return !(a.op === "atomic" && a.memory.space === "global") && !readsAgreedValue(writer, other);
+  return a.op !== b.op || storeDifferently(writer, other);
+}
+
+function reachOf(a: Party, b: Party): Race["reach"] {
+  if (a.trace !== b.trace) return "grid";
+  return Math.floor(a.lane / WARP_SIZE) === Math.floor(b.lane / WARP_SIZE) ? "warp" : "block";
+}
+
+/** `volatile` marks code that relies on a warp running in step. */
+function isOrderedInWarp({ access: a }: Party, { access: b }: Party): boolean {
+  return a.epoch.warp !== b.epoch.warp || a.isVolatile || b.isVolatile;
+}
+
+function loopBetween(first: Access, second: Access): Span | undefined {
+  for (let a: Round | undefined = first.round; a; a = a.outer) {
+    for (let b: Round | undefined = second.round; b; b = b.outer)
+      if (a.run === b.run && a.number !== b.number) return a.loop.span;
+  }
+  return undefined;
+}
+
+function raceOf(a: Party, b: Party, offset?: number): Race {
+  const [first, second] = a.order <= b.order ? [a, b] : [b, a];
+  const touch = ({ access, trace, lane }: Party): Race["first"] =>
+    touchOf(access, threadId(trace, lane), offset ?? certainOffset(access, lane));
+  return {
+    kind: "race",
+    first: touch(first),
+    second: touch(second),
+    reach: reachOf(a, b),
+    acrossRoundsOf: a.trace === b.trace ? loopBetween(first.access, second.access) : undefined,
+    isGuarded: AXES.some((axis) => a.access.guards & b.access.guards & threadAxis(axis)),
+    dependsOnData: offset !== undefined,
+    basis: (a.access.basis | b.access.basis | a.access.trust | b.access.trust) & NOT_OWN,
+  };
+}
+
+/** At most one race for each access, between warps where there is one. */
+function racesAmong(entries: readonly Entry[], counts: (a: Party, b: Party) => boolean): Race[] {
+  const races = new Map<Access, Race>();
+  forEachMeeting(entries, (writer, other) => {
+    const reach = reachOf(writer, other);
+    if (reach === "warp" && (races.has(other.access) || isOrderedInWarp(writer, other))) return false;
+    if (!counts(writer, other) || !isConflict(writer, other)) return false;
+    races.set(other.access, raceOf(writer, other));
+    return reach !== "warp";
+  });
+  return [...races.values()];
+}
+
+/** An atomic at an index that comes from data, while other threads touch every element of the array. */
+function racesThroughData(entries: readonly Entry[]): Race[] {
+  const sweeps = entries.filter(
+    ({ access, range }) => range[0] === 0 && range[1] > access.size && access.op !== "atomic",
+  );
+  const extent = entries[0]!.access.memory.extent?.value;
+  if (!extent || !entries.some(({ range }) => range[1] === extent)) return [];
+  return entries.flatMap((entry) => {
+    const { access, trace } = entry;
+    const isFromData = access.offset instanceof Data && access.offset.sources !== undefined;
+    const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
+    if (!isFromData || !sweep || access.op !== "atomic") return [];
+    const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+    const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
+    const lane = lanes.findLast((lane) => inLane(access.active, lane) === 1 && lane >= WARP_SIZE);
+    return owner === undefined || owner >= WARP_SIZE || lane === undefined
+      ? []
+      : [raceOf({ ...sweep, lane: owner }, { ...entry, lane }, 0)];
+  });
+}
+
+export function findSharedRaces(trace: Trace): Race[] {
+  const groups = groupBy([trace], "shared", ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
+  return groups.flatMap((group) => [...racesAmong(group, () => true), ...racesThroughData(group)]);
+}
+
+export function findGlobalRaces(traces: readonly Trace[]): Race[] {
+  if (traces.some((trace) => trace.hasCustomSynchronisation)) return [];
+  const isCertain = (a: Party, b: Party): boolean => !a.access.supposition && !b.access.supposition;
+  const withinBlock = groupBy(traces.slice(0, 1), "global", ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
+  const acrossBlocks =
+    traces.length > 1 ? groupBy(traces, "global", ({ memory, epoch }) => `${memory.key} ${epoch.grid}`) : [];
+  return [
+    ...acrossBlocks.flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
+    ...withinBlock.flatMap((group) => racesAmong(group, isCertain)),
+  ];
+}

@@ -1,0 +1,122 @@
+// What one block did.
+import type { Span } from "../../syntax/ir";
+import type { Round } from "../interpreter/machine";
+import type { Path } from "../interpreter/state";
+import type { DeviceMemory } from "../scenario";
+import type { AccessOperation, Dim3 } from "../summary";
+import type { Axis, Basis } from "../values/basis";
+import { inLane, type DeviceScalar } from "../values/lanes";
+import type { Type } from "../values/types";
+
+export const WARP_SIZE = 32;
+
+export interface Shape {
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  readonly gridBasis: readonly [Basis, Basis, Basis];
+  readonly blockBasis: Basis;
+}
+
+/** How many barriers of each reach have passed. A wider barrier counts for the narrower ones too. */
+export interface Epoch {
+  readonly grid: number;
+  readonly block: number;
+  readonly warp: number;
+}
+
+export interface Access {
+  readonly span: Span;
+  /** The calls of helpers that led here, outermost first. */
+  readonly calls: readonly Span[];
+  readonly array: string;
+  readonly memory: DeviceMemory;
+  readonly op: AccessOperation;
+  readonly type: Type;
+  readonly size: number;
+  readonly offset: DeviceScalar;
+  readonly basis: Basis;
+  readonly active: DeviceScalar;
+  readonly supposition?: Path;
+  /** What the conditions round it test. */
+  readonly guards: Basis;
+  /** Which chosen or guessed values any condition so far has tested. */
+  readonly trust: Basis;
+  readonly round?: Round;
+  readonly epoch: Epoch;
+  readonly isVolatile: boolean;
+  readonly stored?: { readonly scalar: DeviceScalar; readonly basis: Basis };
+}
+
+export interface BarrierVisit {
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly path: Path;
+  readonly trust: Basis;
+}
+
+/** A comparison of a thread's index in the grid with a number. */
+export interface IndexBound {
+  readonly axis: Axis;
+  readonly limit: number;
+  readonly basis: Basis;
+  readonly span: Span;
+}
+
+export interface Overflow {
+  readonly span: Span;
+  readonly type: string;
+  readonly values: DeviceScalar;
+}
+
+export interface Trace {
+  readonly shape: Shape;
+  readonly blockIndex: Dim3;
+  readonly accesses: Access[];
+  readonly barriers: BarrierVisit[];
+  /** Where threads left the kernel early. */
+  readonly exits: { readonly span: Span; readonly active: DeviceScalar }[];
+  readonly bounds: IndexBound[];
+  /** By the index of the first access after it. */
+  readonly overflows: Map<number, Overflow>;
+  readonly sharedArrays: { readonly span: Span; readonly type: Type; readonly memory: DeviceMemory }[];
+  /** Built-in variables that were read, such as `threadIdx.y`. */
+  readonly builtIns: Set<string>;
+  /** It orders blocks or threads with locks, flags or fences, which are not followed. */
+  hasCustomSynchronisation: boolean;
+  hasFailedAssertion: boolean;
+  isCutShort: boolean;
+  steps: number;
+}
+
+export interface ThreadId {
+  readonly thread: Dim3;
+  readonly block: Dim3;
+}
+
+export function threadOfLane([x, y]: Dim3, lane: number): Dim3 {
+  return [lane % x, Math.floor(lane / x) % y, Math.floor(lane / (x * y))];
+}
+
+export function threadId({ shape, blockIndex }: Trace, lane: number): ThreadId {
+  return { thread: threadOfLane(shape.block, lane), block: blockIndex };
+}
+
+export function laneCount({ shape: { block } }: Trace): number {
+  return block[0] * block[1] * block[2];
+}
+
+/** The lane's address, or NaN unless it certainly makes the access there. */
+export function certainOffset({ active, offset }: Access, lane: number): number {
+  return inLane(active, lane) === 1 ? inLane(offset, lane) : NaN;
+}
+
+/** The first and one past the last byte that the access certainly touches. Empty ranges run backwards. */
+export function byteRange(access: Access, lanes: number): [number, number] {
+  let [start, end] = [Infinity, -Infinity];
+  for (let lane = 0; lane < lanes; lane++) {
+    const offset = certainOffset(access, lane);
+    if (offset < start) start = offset;
+    if (offset > end) end = offset;
+  }
+  return [start, end + access.size];
+}

@@ -1,0 +1,93 @@
+// Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
+import type { Assumption } from "../summary";
+import { CHOSEN, GUESSED_ARGUMENT, type Basis } from "../values/basis";
+import type { Scalar } from "../values/scalar";
+import { Evaluation, type Model } from "../values/search";
+import { Term, Variable, type Operand } from "../values/term";
+import type { Machine } from "../interpreter/machine";
+import { modelFor } from "./evidence";
+
+export interface Wishes {
+  /** The value for sizes. */
+  readonly size: number;
+  /** Whether to take the branches that options and command-line arguments open. */
+  readonly takesOptions: boolean;
+}
+
+const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
+const BLOCK_SIZES = [256, 16, 8, 4];
+
+/** The variables whose values flow into the amount, leaving out those that only choose between amounts. */
+export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
+  if (!(scalar instanceof Term) || seen.has(scalar)) return [];
+  seen.add(scalar);
+  if (scalar instanceof Variable) return [scalar];
+  return scalar.operands.slice(scalar.operator === "select" ? 1 : 0).flatMap((operand) => ingredientsOf(operand, seen));
+}
+
+/** One consistent choice of values. */
+export class Choice {
+  private readonly shown = new Set<Variable>();
+
+  private constructor(
+    private readonly model: Model,
+    private readonly choose: (variable: Variable) => number,
+  ) {}
+
+  static find(
+    m: Machine,
+    conditions: readonly Scalar[],
+    amounts: readonly Scalar[],
+    blockExtents: readonly Scalar[],
+    wishes: Wishes,
+  ): Choice | undefined {
+    const seen = new Set<Term>();
+    const sizes = new Set(amounts.flatMap((amount) => ingredientsOf(amount, seen)));
+    const extents = blockExtents.filter((extent) => extent instanceof Variable);
+    const prefer = (variable: Variable): number[] => {
+      if (variable.freedom === "status") return [0];
+      if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
+      if (extents.includes(variable))
+        return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
+      if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
+      return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
+    };
+    const model = modelFor(m, conditions, prefer);
+    return model && new Choice(model, (variable) => prefer(variable)[0]!);
+  }
+
+  valueOf(scalar: Scalar): number {
+    return new Evaluation(this.model, this.choose).of(scalar as Operand) as number;
+  }
+
+  /** The variables that the amount's value was computed from. */
+  ingredients(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
+    if (!(scalar instanceof Term) || seen.has(scalar)) return [];
+    seen.add(scalar);
+    if (scalar instanceof Variable) return [scalar];
+    const [first, then, otherwise] = scalar.operands;
+    const operands = scalar.operator === "select" ? [this.valueOf(first!) ? then! : otherwise!] : scalar.operands;
+    return operands.flatMap((operand) => this.ingredients(operand, seen));
+  }
+
+  basisOf(scalar: Scalar): Basis {
+    if (!(scalar instanceof Term)) return Number.isNaN(scalar) ? GUESSED_ARGUMENT : 0;
+    const ingredients = this.ingredients(scalar);
+    if (ingredients.some(({ freedom }) => freedom === "opaque")) return GUESSED_ARGUMENT;
+    for (const variable of ingredients) this.shown.add(variable);
+    const evaluation = new Evaluation(this.model, this.choose);
+    evaluation.of(scalar);
+    const isDefault = (variable: Variable): boolean =>
+      variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
+    return [...evaluation.used].every(isDefault) ? 0 : CHOSEN;
+  }
+
+  assumptions(): Assumption[] {
+    const named = [...this.shown].filter(({ name, type }) => name && !type.isFloat);
+    return [
+      ...new Map(
+        named.map((variable) => [variable.name, { name: variable.name, value: this.valueOf(variable) }]),
+      ).values(),
+    ];
+  }
+}

@@ -1,0 +1,34 @@
+// Whether a condition is shown to hold, on the path that the host code is on.
+import type { Machine } from "../interpreter/machine";
+import { conditionsOf } from "../interpreter/state";
+import { not, type Scalar } from "../values/scalar";
+import { Evaluation, findModel, type Model, type Preference } from "../values/search";
+import { variablesOf, type Operand } from "../values/term";
+
+export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
+  if (!m.state.isLive || conditions.includes(0)) return undefined;
+  m.tick(20);
+  return findModel([...conditions, ...conditionsOf(m.state.path)] as Operand[], prefer);
+}
+
+export function isPossible(m: Machine, condition: Scalar): boolean {
+  return modelFor(m, [condition]) !== undefined;
+}
+
+export function isCertain(m: Machine, condition: Scalar): boolean {
+  return isPossible(m, condition) && !isPossible(m, not(condition));
+}
+
+export function restsOnOpaque(condition: Scalar): boolean {
+  return variablesOf(condition as Operand).some(({ freedom }) => freedom === "opaque");
+}
+
+/** Certain, or possible under values that are free to choose. Inside a loop, earlier rounds may rule a choice out. */
+export function isWitnessed(m: Machine, condition: Scalar): boolean {
+  return m.round || restsOnOpaque(condition) ? isCertain(m, condition) : isPossible(m, condition);
+}
+
+/** The value under a model; variables that it lacks are 0. */
+export function valueUnder(model: Model, scalar: Scalar): number {
+  return new Evaluation(model, () => 0).of(scalar as Operand) as number;
+}

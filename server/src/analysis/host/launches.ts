@@ -1,0 +1,119 @@
+// Kernel launches, written with chevrons or as a call.
+import type { FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
+import { asNumber, convert } from "../interpreter/conversions";
+import { evaluate } from "../interpreter/expressions";
+import type { ForeignCall } from "../interpreter/machine";
+import { contentsOf, dereference, read } from "../interpreter/places";
+import { namesIn } from "../interpreter/shapes";
+import { templateValues } from "../interpreter/templates";
+import type { Launch, LaunchCase } from "../scenario";
+import { DIM3, UNKNOWN_TYPE } from "../values/types";
+import { alternativesOf, type FunctionValue, type Value } from "../values/value";
+import { buffersIn } from "./buffers";
+import type { HostMachine } from "./machine";
+import { checkUse } from "./ownership";
+import { casesOf, type LaunchValues } from "./scenarios";
+
+/** One place in the code may launch in every round of a loop, or for every caller. */
+const MAX_LAUNCHES_PER_SITE = 8;
+
+interface Request extends Omit<LaunchValues, "templateArguments" | "when"> {
+  readonly span: Span;
+  readonly callee: Value;
+  readonly configuration: readonly Span[];
+  readonly hasStream: boolean;
+}
+
+/** Whether the function computes `a % b` for a division `a / b` that sets a grid. */
+function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
+  const divisions = cases.flatMap(({ divisions, scenario }) =>
+    divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
+  );
+  const operations = divisions.length > 0 ? descendants(declaration).filter((node) => node.kind === "binary") : [];
+  const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
+  return operations.some(({ operator, left }) => operator === "%" && dividends.some((name) => namesIn(left).has(name)));
+}
+
+function launch(m: HostMachine, request: Request): void {
+  const { span, callee, configuration, args, argSpans, hasStream } = request;
+  if (!m.state.isLive) return;
+  args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
+  m.uncheckedLaunches.add(span);
+  const buffers = args.flatMap((arg) => buffersIn(arg));
+  for (const buffer of buffers) buffer.reads.clear();
+
+  for (const { when, value: kernel } of alternativesOf(callee) ?? []) {
+    if (kernel.kind !== "function") continue;
+    const isWorthRunning =
+      m.launches.filter((other) => other.span === span && other.kernel.at(-1) === kernel.name.at(-1)!.text).length <
+      MAX_LAUNCHES_PER_SITE;
+    const cases = isWorthRunning ? casesOf(m, { ...request, when, templateArguments: kernel.templateArguments }) : [];
+    const fact: Launch = {
+      span,
+      kernel: kernel.name.map(({ text }) => text),
+      namespace: m.scope.namespace,
+      configuration,
+      argumentTypes: args.map(({ type }) => type),
+      hasRemainder: takesRemainder(m.frame!.declaration, cases),
+      cases,
+    };
+    if (fact.cases.length > 0) m.launches.push(fact);
+    const event = m.note({ kind: "launch", launch: fact, buffers, hasStream }, span);
+    m.enter(m.lastLaunch, event);
+    for (const buffer of buffers)
+      if (buffer.residence === "managed" || buffer.residence === "pinned") m.enter(buffer.lastUse, event);
+  }
+}
+
+/** A kernel named outright is not looked up, so that editing it does not make its launches be worked out again. */
+function calleeOf(m: HostMachine, { callee }: LaunchExpression): Value {
+  if (callee.kind !== "name" || m.scope.find(callee.name[0]!.text)) return evaluate(m, callee);
+  const templateArguments = templateValues(m, callee.name.at(-1)!.templateArguments);
+  return { kind: "function", type: UNKNOWN_TYPE, name: callee.name, templateArguments } satisfies FunctionValue;
+}
+
+export function launchFromSyntax(m: HostMachine, expression: LaunchExpression): void {
+  const [grid, block, sharedBytes, stream] = expression.configuration.map((part) => evaluate(m, part));
+  const args = expression.args.map((arg) => evaluate(m, arg));
+  if (!grid || !block) return;
+  launch(m, {
+    span: expression.span,
+    callee: calleeOf(m, expression),
+    configuration: expression.configuration.map(({ span }) => span),
+    grid: convert(m, grid, DIM3),
+    block: convert(m, block, DIM3),
+    sharedBytes: sharedBytes && asNumber(m, sharedBytes),
+    args,
+    argSpans: expression.args.map(({ span }) => span),
+    hasStream: stream !== undefined && !(stream.kind === "number" && stream.scalar === 0),
+  });
+}
+
+/** `cudaLaunchKernel(kernel, grid, block, addresses, sharedBytes, stream)`. */
+export function launchFromCall(
+  m: HostMachine,
+  { span, argSpans }: ForeignCall,
+  [callee, grid, block, addresses, sharedBytes]: readonly Value[],
+): void {
+  if (!callee || !grid || !block || addresses?.kind !== "address") return;
+  const { cell } = addresses.place;
+  const list = contentsOf(m, { kind: "variable", cell, steps: [], type: cell.type });
+  const pointers = list.kind === "aggregate" ? [...list.parts.values()] : [];
+  const args = pointers.map((pointer) =>
+    read(m, pointer.kind === "address" ? pointer.place : dereference(m, pointer, span)),
+  );
+  launch(m, {
+    span,
+    callee,
+    configuration: [1, 2, 4].flatMap((position) => argSpans[position] ?? []),
+    grid: convert(m, grid, DIM3),
+    block: convert(m, block, DIM3),
+    sharedBytes: sharedBytes && asNumber(m, sharedBytes),
+    args,
+    argSpans: args.map(() => argSpans[3]!),
+    hasStream: true,
+  });
+  // The call returns its own error.
+  m.uncheckedLaunches.delete(span);
+}

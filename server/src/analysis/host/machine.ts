@@ -1,0 +1,280 @@
+// Runs one host function, and all that it calls, on symbolic inputs.
+import type { FunctionDeclaration, LaunchExpression, Span, VariableDeclaration } from "../../syntax/ir";
+import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
+import { arithmetic } from "../interpreter/operators";
+import type { MemoryPlace, Place } from "../interpreter/places";
+import type { Program } from "../interpreter/program";
+import type { Launch } from "../scenario";
+import { constantOf, type Scalar } from "../values/scalar";
+import { Term, Variable, variablesOf, type Freedom } from "../values/term";
+import { BOOL, INT, pointerTo, SIZE, sizeOf, typeKey, UNKNOWN_TYPE, VOID, type Type } from "../values/types";
+import {
+  aggregateFrom,
+  numberValue,
+  valueFrom,
+  type Cell,
+  type NumberValue,
+  type PointerValue,
+  type Source,
+  type Value,
+  type VariablePlace,
+} from "../values/value";
+import {
+  ALLOCATED,
+  buffersIn,
+  isBuffer,
+  targetsOf,
+  UNALLOCATED,
+  type Allocation,
+  type Buffer,
+  type Residence,
+} from "./buffers";
+import { constructContainer } from "./containers";
+import type { Happening, HostEvent } from "./events";
+import type { HostFault } from "./faults";
+import { launchFromSyntax } from "./launches";
+import { callHostLibrary } from "./library";
+import { checkLeaks, checkUse, release, touch } from "./ownership";
+import { checkExit, checkTimer, synchronise } from "./pending";
+import { RUNTIME_CONSTANTS } from "./runtime";
+
+/** Interpreter steps for one function and all that it calls. */
+export const HOST_BUDGET = 300_000;
+
+export function scalarKey(scalar: Scalar): string {
+  return scalar instanceof Term ? `#${scalar.id}` : String(scalar as number);
+}
+
+export class HostMachine extends Machine {
+  readonly side = "host";
+  readonly unknown: Source = this.source("opaque");
+  readonly parameters: Source = this.source("parameter");
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 3_000 };
+
+  readonly faults: HostFault[] = [];
+  readonly launches: Launch[] = [];
+  /** An event's number is its position here, from 1. */
+  readonly events: HostEvent[] = [];
+  readonly buffers: Buffer[] = [];
+  readonly entered: Set<FunctionDeclaration> = new Set();
+  readonly uncheckedLaunches: Set<Span> = new Set();
+  /** Readings of a clock, with the event of each and the GPU work that was still running then. */
+  readonly clocks: Map<Variable, { readonly event: HostEvent; readonly number: number; readonly running?: number }> =
+    new Map();
+  /** Results of calls and names out of sight, so that asking twice gives the same answer. */
+  readonly answers: Map<string, Value> = new Map();
+  readonly registered: Set<object> = new Set();
+  /** The number of the latest launch, and of the latest wait for the GPU. */
+  readonly lastLaunch: Cell = this.ledger(0);
+  readonly lastSync: Cell = this.ledger(0);
+  lastOverflow?: { readonly span: Span; readonly value: NumberValue };
+
+  constructor(
+    program: Program,
+    readonly root: FunctionDeclaration,
+  ) {
+    super(program, HOST_BUDGET);
+  }
+
+  get isWholeProgram(): boolean {
+    return this.root.name === "main";
+  }
+
+  source(freedom: Freedom): Source {
+    return {
+      number: (type, name) => numberValue(type, new Variable(freedom, name, type)),
+      pointer: (type, name) => ({
+        ...this.newBuffer("foreign", type.to, undefined, new Variable(freedom, "", BOOL), name),
+        type,
+      }),
+    };
+  }
+
+  ledger(initial: number): Cell {
+    return { name: "", type: INT, slot: -1, initial: numberValue(INT, initial), isLedger: true, owner: this.identity };
+  }
+
+  entry(ledger: Cell): Scalar {
+    return (this.state.get(ledger) as NumberValue).scalar;
+  }
+
+  enter(ledger: Cell, scalar: Scalar): void {
+    this.state.set(ledger, numberValue(INT, scalar));
+  }
+
+  newBuffer(residence: Residence, element: Type, allocation?: Allocation, exists: Scalar = 1, name = ""): PointerValue {
+    const status = this.ledger(allocation ? UNALLOCATED : ALLOCATED);
+    const buffer: Buffer = {
+      name,
+      id: allocation ? this.buffers.length : -1,
+      exists,
+      residence,
+      allocation,
+      element,
+      status,
+      lastUse: this.ledger(0),
+      cells: new Map(),
+      reads: new Map(),
+      isLost: false,
+      isInArray: false,
+      wasFreed: false,
+    };
+    if (allocation) {
+      this.buffers.push(buffer);
+      this.enter(status, ALLOCATED);
+    }
+    return { kind: "pointer", type: pointerTo(element), memory: buffer, offset: 0, basis: 0 };
+  }
+
+  /** Returns the event's number. */
+  note(happening: Happening, span: Span): number {
+    return this.state.isLive
+      ? this.events.push({ ...happening, span, calls: callChain(this.frame), round: this.round })
+      : 0;
+  }
+
+  report(fault: HostFault): void {
+    const isRepeat = (other: HostFault): boolean =>
+      other.kind === fault.kind &&
+      other.span === fault.span &&
+      (other.kind !== "leak" || (fault.kind === "leak" && other.exit === fault.exit && other.name === fault.name));
+    if (!this.faults.some(isRepeat)) this.faults.push(fault);
+  }
+
+  remembered(key: string, make: () => Value): Value {
+    if (!this.answers.has(key)) this.answers.set(key, make());
+    return this.answers.get(key)!;
+  }
+
+  load(place: MemoryPlace): Value {
+    const { memory, offset } = place.pointer;
+    if (!isBuffer(memory)) return valueFrom(this.unknown, place.type);
+    touch(this, place.pointer, "read", place.span);
+    const key = `${scalarKey(offset)} ${typeKey(place.type)}`;
+    if (!memory.reads.has(key))
+      memory.reads.set(
+        key,
+        valueFrom(
+          memory.residence === "foreign" && constantOf(offset) !== undefined ? this.parameters : this.unknown,
+          place.type,
+        ),
+      );
+    return memory.reads.get(key)!;
+  }
+
+  store(place: MemoryPlace, value: Value): void {
+    this.lose(value);
+    touch(this, place.pointer, "write", place.span);
+  }
+
+  /** Structs and pointers at a known place in host memory are followed like variables. */
+  override placeAt(pointer: PointerValue, span: Span): Place | undefined {
+    const { memory, offset, type } = pointer;
+    const isFollowed =
+      type.to !== VOID && type.to.kind !== "number" && type.to.kind !== "array" && constantOf(offset) !== undefined;
+    if (!isBuffer(memory) || !isFollowed || (memory.residence !== "host" && memory.residence !== "foreign"))
+      return undefined;
+    if (memory.residence === "host" && (offset !== 0 || memory.allocation?.size?.scalar !== sizeOf(type.to)))
+      return undefined;
+    checkUse(this, pointer, span);
+    const key = `${offset as number} ${typeKey(type.to)}`;
+    const source = memory.residence === "foreign" ? this.parameters : this.unknown;
+    if (!memory.cells.has(key))
+      memory.cells.set(key, {
+        ...this.newHeapCell(memory.name, type.to, valueFrom(source, type.to, memory.name)),
+        origin: pointer,
+      });
+    return memory.cells.get(key);
+  }
+
+  callForeign(call: ForeignCall): Value {
+    return callHostLibrary(this, call);
+  }
+
+  foreignName(name: string): Value {
+    const constant = RUNTIME_CONSTANTS.get(name);
+    if (constant !== undefined) return numberValue(INT, constant);
+    const parts = new Map<string, Value>(name === "cin" ? [["#stream", numberValue(INT, 1)]] : []);
+    return this.remembered(name, () => aggregateFrom(this.unknown, UNKNOWN_TYPE, "", parts));
+  }
+
+  staticStorage({ name, space, span }: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
+    if (space) {
+      const pointer = this.newBuffer(space === "managed" ? "managed" : "foreign", type, undefined, 1, name);
+      return { kind: "memory", pointer, type, span };
+    }
+    // Outside `main`, any function may have changed a global since the program began.
+    const value = this.isWholeProgram || type.kind === "array" ? initial() : undefined;
+    return this.newHeapCell(name, type, value ?? valueFrom(this.parameters, type, name));
+  }
+
+  override decidable(condition: Scalar): Scalar {
+    return Number.isNaN(condition) ? new Variable("opaque", "", BOOL) : condition;
+  }
+
+  override lose(value: Value): void {
+    if (this.state.isLive) for (const buffer of buffersIn(value, (cell) => this.state.get(cell))) buffer.isLost = true;
+  }
+
+  override launch(launch: LaunchExpression): void {
+    launchFromSyntax(this, launch);
+  }
+
+  override allocate(type: Type, count: NumberValue, span: Span): Value {
+    const each = numberValue(SIZE, sizeOf(type) || new Variable("opaque", "", SIZE), 0, { kind: "sizeof", type, span });
+    return this.newBuffer("host", type, {
+      allocator: "new",
+      span,
+      frame: this.frame,
+      size: arithmetic(this, "*", count, each, span),
+    });
+  }
+
+  override deallocate(pointer: Value, span: Span): void {
+    release(this, pointer, "delete", span);
+  }
+
+  override constructForeign(type: Type, args: readonly Value[], span: Span): Value {
+    return constructContainer(this, type, args, span);
+  }
+
+  override onUnseenCode(): void {
+    synchronise(this);
+  }
+
+  override onOperation(operator: string, left: NumberValue, right: NumberValue): void {
+    if (operator === "-" && this.clocks.size > 1) checkTimer(this, left, right);
+  }
+
+  override onOverflow(value: NumberValue, span: Span): void {
+    this.lastOverflow = { span, value };
+  }
+
+  /** Buffers and free values take the name of the first variable that holds them. */
+  override onWrite({ cell, steps }: VariablePlace, value: Value): void {
+    const field = steps.findLast(({ key }) => typeof key === "string" && !key.startsWith("#"))?.key as
+      string | undefined;
+    const name = field ?? cell.name;
+    if (value.kind === "number") {
+      const variables = value.scalar instanceof Term && value.scalar.depth < 4 ? variablesOf(value.scalar) : [];
+      for (const variable of variables) if (variable.freedom !== "count") variable.name ||= name;
+      return;
+    }
+    for (const { buffer } of targetsOf(value)) {
+      // A helper's local name gives way to its caller's.
+      if (!buffer.name || (name && (buffer.allocation?.frame?.depth ?? 0) > (this.frame?.depth ?? 0)))
+        buffer.name = name;
+      buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");
+      if (buffer.element === VOID && value.type.kind === "pointer") buffer.element = value.type.to;
+    }
+  }
+
+  override onEnter({ declaration }: Frame): void {
+    this.entered.add(declaration);
+  }
+
+  override onReturn(frame: Frame, span?: Span): void {
+    checkLeaks(this, frame, span);
+    if (!frame.caller && this.isWholeProgram) checkExit(this, frame, span);
+  }
+}

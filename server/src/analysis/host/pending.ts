@@ -1,0 +1,96 @@
+// Work that the GPU may not have finished when the host goes on.
+import type { Span } from "../../syntax/ir";
+import type { Frame } from "../interpreter/machine";
+import { apply } from "../values/scalar";
+import { Variable, variablesOf, type Operand } from "../values/term";
+import { INT, type Type } from "../values/types";
+import { valueFrom, type Cell, type NumberValue, type Source, type Value } from "../values/value";
+import type { Buffer } from "./buffers";
+import { siteBeside } from "./events";
+import { modelFor, isWitnessed, valueUnder } from "./evidence";
+import type { HostMachine } from "./machine";
+
+export function synchronise(m: HostMachine): void {
+  m.enter(m.lastSync, m.events.length);
+}
+
+/** The number of the event in the ledger, if nothing has waited for it since. */
+function unfinished(m: HostMachine, ledger: Cell): number | undefined {
+  const work = m.entry(ledger);
+  const isRunning = apply(">", INT, work, m.entry(m.lastSync));
+  const model = work !== 0 && isWitnessed(m, isRunning) ? modelFor(m, [isRunning]) : undefined;
+  return model && valueUnder(model, work);
+}
+
+export function checkFinished(m: HostMachine, buffer: Buffer, span: Span): void {
+  const work = m.events[(unfinished(m, buffer.lastUse) ?? 0) - 1];
+  if (!work) return;
+  const ifWritten = work.kind === "launch" ? { launch: work.launch, buffer: buffer.id } : undefined;
+  const isRepeat = m.faults.some(
+    (fault) => fault.kind === "missing-sync" && fault.work === work.span && fault.name === buffer.name,
+  );
+  if (!isRepeat)
+    m.report({
+      kind: "missing-sync",
+      reason: ifWritten ? "managed" : "copy",
+      span,
+      work: work.span,
+      name: buffer.name,
+      ifWritten,
+    });
+}
+
+export function checkExit(m: HostMachine, frame: Frame, exit?: Span): void {
+  const result = m.state.get(frame.result);
+  const isLast = !exit || exit === frame.declaration.body!.statements.at(-1)?.span;
+  if (!isLast && result?.kind === "number" && result.scalar !== 0) return;
+  const work = m.events[(unfinished(m, m.lastLaunch) ?? 0) - 1];
+  if (work?.kind !== "launch" || m.faults.some((fault) => fault.kind === "missing-sync" && fault.work === work.span))
+    return;
+  m.report({
+    kind: "missing-sync",
+    reason: "exit",
+    span: work.span,
+    work: exit ?? { ...frame.declaration.span, first: frame.declaration.span.last },
+    name: work.launch.kernel.at(-1)!,
+  });
+}
+
+/** Reads a host clock. Every number made from the result is known for a reading of it. */
+export function clockSource(m: HostMachine, span: Span): Source {
+  const running = unfinished(m, m.lastLaunch);
+  const number = m.note({ kind: "timing" }, span);
+  return {
+    ...m.unknown,
+    number: (type, name) => {
+      const value = m.unknown.number(type, name);
+      if (number > 0) m.clocks.set(value.scalar as Variable, { event: m.events[number - 1]!, number, running });
+      return value;
+    },
+  };
+}
+
+export function readClock(m: HostMachine, span: Span, type?: Type): Value {
+  return valueFrom(clockSource(m, span), type);
+}
+
+/** On `later - earlier`. */
+export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberValue): void {
+  const readingIn = ({ scalar }: NumberValue): ReturnType<typeof m.clocks.get> =>
+    typeof scalar === "object" && "depth" in scalar && scalar.depth < 10
+      ? variablesOf(scalar as Operand)
+          .map((variable) => m.clocks.get(variable))
+          .find(Boolean)
+      : undefined;
+  const [stop, start] = [readingIn(later), readingIn(earlier)];
+  if (!stop?.running || !start || start.number > stop.running) return;
+  const work = m.events[stop.running - 1]!;
+  if (work.kind === "launch")
+    m.report({
+      kind: "missing-sync",
+      reason: "timer",
+      span: siteBeside(stop.event, work),
+      work: work.span,
+      name: work.launch.kernel.at(-1)!,
+    });
+}

@@ -1,0 +1,178 @@
+// Calls. A function whose body is in sight is run in place.
+import type { Call, FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
+import { valueFrom, type FunctionValue, type Value } from "../values/value";
+import { callCommon } from "./common-library";
+import { bindVariable } from "./declarations";
+import { evaluate, placeOf } from "./expressions";
+import type { ForeignCall, Frame, Machine } from "./machine";
+import { lookUp, membersNamed, placeOfName, thisObject } from "./names";
+import { initialiseMembers, newTemporary } from "./objects";
+import { chooseOverload, parameterType } from "./overloads";
+import { addressOf, contentsOf, dereference, fieldOf, read, temporary, type Place } from "./places";
+import { Scope, type Declared, type TemplateValue } from "./scope";
+import { execute, leaveFunction } from "./statements";
+import { templateValues } from "./templates";
+import { namedType, resolveType } from "./type-resolution";
+
+export interface CallSite {
+  readonly span: Span;
+  readonly name: Name;
+  readonly args: readonly Place[];
+  readonly argSpans: readonly Span[];
+  readonly templateArguments: readonly TemplateValue[];
+  readonly receiver?: Place;
+}
+
+const MAX_CALL_DEPTH = 24;
+const MAX_RECURSION = 2;
+
+function canEnter(m: Machine, declaration: FunctionDeclaration): boolean {
+  if (!declaration.body || declaration.isDamaged || declaration.space === "global") return false;
+  let recursion = 0;
+  for (let frame = m.frame; frame; frame = frame.caller) if (frame.declaration === declaration) recursion++;
+  // Host code that has used half its budget stops entering helpers, so that it still reaches its own end.
+  const isShortOfSteps = m.side === "host" && m.steps > m.budget / 2;
+  return recursion < MAX_RECURSION && (m.frame?.depth ?? 0) < MAX_CALL_DEPTH && !isShortOfSteps;
+}
+
+/** Runs a function's body. `outer` holds its template arguments, and `defaults` its default arguments. */
+export function invoke(
+  m: Machine,
+  declaration: FunctionDeclaration,
+  outer: Scope,
+  call: { readonly span?: Span; readonly args: readonly Place[]; readonly receiver?: Place },
+  defaults: FunctionDeclaration = declaration,
+): Place {
+  const { frame: caller, stackSize, scope: callerScope } = m;
+  const { span = declaration.span, receiver } = call;
+  const self = receiver && addressOf(m, receiver);
+  const scope = (m.scope = new Scope(outer));
+  if (self) scope.bind("this", temporary(self));
+  const isReference = declaration.returns.kind === "reference";
+  const type = isReference ? UNKNOWN_TYPE : resolveType(m, declaration.returns);
+  const result = m.newLocal("", type, valueFrom(m.unknown, type));
+  const stackBase = m.stackSize;
+  declaration.parameters.forEach((parameter, i) => {
+    const declared = parameterType(m, parameter.type);
+    const fallback = defaults.parameters[i]?.initialiser;
+    bindVariable(
+      m,
+      parameter,
+      call.args[i] ?? temporary(fallback ? evaluate(m, fallback) : valueFrom(m.unknown, declared)),
+      declared,
+    );
+  });
+  for (const extra of call.args.slice(declaration.parameters.length)) m.lose?.(read(m, extra));
+
+  const depth = (caller?.depth ?? 0) + 1;
+  const frame: Frame = {
+    declaration,
+    caller,
+    call: call.span,
+    depth,
+    scope,
+    stackBase,
+    result: result.cell,
+    returns: [],
+    gotos: new Map(),
+    targets: [],
+  };
+  m.frame = frame;
+  m.onEnter?.(frame);
+  m.structured(false, () => {
+    const record = outer.parent?.record;
+    if (self && record?.name === declaration.name)
+      initialiseMembers(m, dereference(m, self, span), record, span, declaration);
+    execute(m, declaration.body!);
+    leaveFunction(m);
+    m.stackSize = stackBase;
+    m.resume(frame.returns);
+  });
+  const value = contentsOf(m, result);
+  m.frame = caller;
+  m.scope = callerScope;
+  m.stackSize = receiver?.kind === "temporary" && isReference ? stackBase : stackSize;
+  return isReference ? dereference(m, value, span) : temporary(value);
+}
+
+function callForeign(m: Machine, call: CallSite, prototype?: FunctionDeclaration, returns: Type = UNKNOWN_TYPE): Place {
+  const qualifiers = call.name.slice(0, -1).map(({ text }) => text);
+  const foreign: ForeignCall = { ...call, name: call.name.at(-1)!.text, qualifiers, prototype, returns };
+  return (call.receiver ? undefined : callCommon(m, foreign)) ?? temporary(m.callForeign(foreign));
+}
+
+/** The type of what a place holds, which is known more exactly than that of an `auto` field. */
+function typeHeld(m: Machine, place: Place): Type {
+  return place.kind === "variable" && place.type === UNKNOWN_TYPE ? contentsOf(m, place).type : place.type;
+}
+
+export function callDeclared(m: Machine, meaning: Declared, call: CallSite): Place {
+  const overload = chooseOverload(
+    m,
+    meaning,
+    call.templateArguments,
+    call.args.map((arg) => typeHeld(m, arg)),
+  );
+  if (!overload) return callForeign(m, call);
+  const { declaration, scope, prototype } = overload;
+  if (canEnter(m, declaration)) return invoke(m, declaration, scope, call, prototype);
+  return callForeign(
+    m,
+    call,
+    declaration,
+    m.within(scope, () => resolveType(m, declaration.returns)),
+  );
+}
+
+export function callMethod(m: Machine, receiver: Place, call: CallSite): Place {
+  const { text } = call.name.at(-1)!;
+  const type = typeHeld(m, receiver);
+  if (type.kind === "record" && type.fields.has(text)) return callValue(m, fieldOf(m, receiver, text, call.span), call);
+  const methods = type.kind === "record" ? membersNamed(m, type, text) : undefined;
+  return methods ? callDeclared(m, methods, { ...call, receiver }) : callForeign(m, { ...call, receiver });
+}
+
+function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): Place {
+  const { closure, name, templateArguments } = callee;
+  if (!closure) return callNamed(m, { ...call, name, templateArguments });
+  if (!canEnter(m, closure.declaration)) return callForeign(m, call, closure.declaration);
+  return invoke(m, closure.declaration, new Scope(closure.scope), call);
+}
+
+function callValue(m: Machine, callee: Place, call: CallSite): Place {
+  const value: Value | undefined = callee.kind === "memory" ? undefined : read(m, callee);
+  if (value?.kind === "function") return callFunctionValue(m, value, call);
+  return callMethod(m, callee, { ...call, name: [{ text: "operator()" }] });
+}
+
+function callNamed(m: Machine, call: CallSite): Place {
+  const { name, span, args } = call;
+  const meaning = lookUp(m, name);
+  const first = meaning?.kind === "declared" ? meaning.declarations : [];
+  const namesType = meaning
+    ? meaning.kind === "type" || first.some(({ kind }) => kind === "record" || kind === "alias")
+    : BUILT_IN_TYPES.has(name.at(-1)!.text);
+  if (namesType) return temporary(newTemporary(m, namedType(m, name) ?? UNKNOWN_TYPE, args, span));
+  if (!meaning) return callForeign(m, call);
+  if (meaning.kind === "declared" && first.some(({ kind }) => kind === "function")) {
+    return callDeclared(m, meaning, meaning.scope ? { ...call, receiver: thisObject(m, call) } : call);
+  }
+  return callValue(m, placeOfName(m, { kind: "name", name, span }, meaning), call);
+}
+
+export function evaluateCall(m: Machine, { callee, args: expressions, span }: Call): Place {
+  const receiver = callee.kind === "name" ? undefined : placeOf(m, callee.kind === "member" ? callee.base : callee);
+  const name = callee.kind === "name" ? callee.name : [callee.kind === "member" ? callee.member : { text: "" }];
+  const call: CallSite = {
+    span,
+    name,
+    args: expressions.map((arg) => placeOf(m, arg)),
+    argSpans: expressions.map((arg) => arg.span),
+    templateArguments: templateValues(m, name.at(-1)!.templateArguments),
+  };
+  if (!m.state.isLive) return temporary(valueFrom(m.unknown));
+  if (!receiver) return callNamed(m, call);
+  if (callee.kind !== "member") return callValue(m, receiver, call);
+  return callMethod(m, callee.isArrow ? dereference(m, read(m, receiver), span) : receiver, call);
+}

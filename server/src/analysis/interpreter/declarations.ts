@@ -1,0 +1,99 @@
+// Declaring variables and types inside a function.
+import type { Declaration, VariableDeclaration } from "../../syntax/ir";
+import { UNKNOWN_TYPE, type Type } from "../values/types";
+import { valueFrom, type Value, type VariablePlace } from "../values/value";
+import { convert } from "./conversions";
+import { evaluate, placeOf } from "./expressions";
+import type { Machine } from "./machine";
+import { staticPlace } from "./names";
+import { construct, destroy, hasConstructor, needsDestruction } from "./objects";
+import { contentsOf, read, write, type Place } from "./places";
+import { Scope } from "./scope";
+import { layOut, resolveType } from "./type-resolution";
+
+export function variableType(m: Machine, { type: syntax, initialiser }: VariableDeclaration): Type {
+  const type = resolveType(m, syntax);
+  const takesLength = type.kind === "array" && Number.isNaN(type.length) && initialiser?.kind === "list";
+  return takesLength ? { ...type, length: initialiser.items.length } : type;
+}
+
+function isDeduced({ type }: VariableDeclaration): boolean {
+  return (type.kind === "pointer" ? type.to : type).kind === "auto";
+}
+
+function initialise(m: Machine, place: VariablePlace, declaration: VariableDeclaration): void {
+  const { initialiser, constructorArguments, span } = declaration;
+  const isList = initialiser?.kind === "list" && !initialiser.type;
+  if (initialiser && !(isList && hasConstructor(m, place.type))) {
+    return write(m, place, convert(m, evaluate(m, initialiser), place.type, initialiser.span));
+  }
+  const args = constructorArguments ?? (isList ? initialiser.items.map(({ value }) => value) : []);
+  construct(
+    m,
+    place,
+    args.map((arg) => placeOf(m, arg)),
+    span,
+  );
+}
+
+/** The value that a global or static variable starts with, if its declaration gives one. */
+export function initialValue(m: Machine, declaration: VariableDeclaration, type: Type): Value | undefined {
+  if (!declaration.initialiser && !declaration.constructorArguments) return undefined;
+  if (declaration.initialiser && isDeduced(declaration)) return evaluate(m, declaration.initialiser);
+  const place = m.newLocal(declaration.name, type, valueFrom(m.unknown, type));
+  initialise(m, place, declaration);
+  return contentsOf(m, place);
+}
+
+/** Binds a parameter or a loop variable to what it is given. */
+export function bindVariable(m: Machine, declaration: VariableDeclaration, given: Place, declared: Type): void {
+  if (declaration.type.kind === "reference" && given.kind !== "temporary") return m.scope.bind(declaration.name, given);
+  const value = read(m, given);
+  if (needsDestruction(m, value.type)) m.lose?.(value);
+  const type = isDeduced(declaration) || declared === UNKNOWN_TYPE ? value.type : declared;
+  const converted = convert(m, value, type);
+  const place = m.newLocal(declaration.name, type, converted);
+  m.scope.bind(declaration.name, place);
+  m.onDeclare?.(declaration, place.cell);
+  m.onWrite?.(place, converted);
+}
+
+function declareVariable(m: Machine, declaration: VariableDeclaration): void {
+  const { name, initialiser, span } = declaration;
+  if (declaration.isExtern && !declaration.space) return;
+  if (declaration.space || (declaration.isStatic && !declaration.isConstant)) {
+    const instance = declaration.space
+      ? JSON.stringify(resolveType(m, declaration.type), ["length", "of", "name"])
+      : "";
+    return m.scope.bind(name, staticPlace(m, declaration, instance));
+  }
+  const type = variableType(m, declaration);
+  if (initialiser && (declaration.type.kind === "reference" || isDeduced(declaration))) {
+    return bindVariable(m, declaration, placeOf(m, initialiser), type);
+  }
+  const isScalar = initialiser && (type.kind === "number" || type.kind === "pointer");
+  const value = isScalar
+    ? convert(m, evaluate(m, initialiser), type, initialiser.span)
+    : valueFrom(m.unknown, type, name);
+  const place = m.newLocal(name, type, value);
+  m.scope.bind(name, place);
+  m.onDeclare?.(declaration, place.cell);
+  if (isScalar) return m.onWrite?.(place, value);
+  initialise(m, place, declaration);
+  if (!needsDestruction(m, type)) return;
+  // A copy shares its buffers with the original in ways that are not followed.
+  if (initialiser && initialiser.kind !== "list") m.lose?.(contentsOf(m, place));
+  (m.scope.cleanups ??= []).push(() => destroy(m, place, span));
+}
+
+export function declare(m: Machine, declaration: Declaration): void {
+  switch (declaration.kind) {
+    case "variable":
+      return declareVariable(m, declaration);
+    case "alias":
+      return m.scope.bind(declaration.name, { kind: "type", type: resolveType(m, declaration.type) });
+    case "record":
+      return m.scope.bind(declaration.name, { kind: "type", type: layOut(m, declaration, new Scope(m.scope), "") });
+    case "function":
+  }
+}

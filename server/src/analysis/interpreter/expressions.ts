@@ -1,0 +1,274 @@
+import type {
+  Assignment,
+  Binary,
+  Conditional,
+  Delete,
+  Expression,
+  Index,
+  New,
+  SizeOf,
+  Unary,
+  Update,
+} from "../../syntax/ir";
+import { and, or } from "../values/scalar";
+import {
+  BOOL,
+  BUILT_IN_TYPES,
+  CHAR,
+  INT,
+  pointerTo,
+  SIZE,
+  sizeOf,
+  UNKNOWN_TYPE,
+  type NumberType,
+  type Type,
+} from "../values/types";
+import { blend, NULL, numberValue, valueFrom, type NumberValue, type Value } from "../values/value";
+import { callMethod, evaluateCall } from "./calls";
+import { asNumber, convert, truthOf } from "./conversions";
+import type { Machine } from "./machine";
+import { lookUp, membersNamed, placeOfName } from "./names";
+import { construct, destroy, evaluateList, needsDestruction } from "./objects";
+import { arithmetic, negated, operate, opposite } from "./operators";
+import { addressOf, dereference, elementAt, fieldOf, forget, read, temporary, write, type Place } from "./places";
+import { isPlain } from "./shapes";
+import { deadState } from "./state";
+import { resolveType } from "./type-resolution";
+
+const ONE = numberValue(INT, 1);
+
+export function evaluate(m: Machine, expression: Expression): Value {
+  m.tick();
+  switch (expression.kind) {
+    case "number":
+      return numberValue((BUILT_IN_TYPES.get(expression.type) as NumberType | undefined) ?? INT, expression.value);
+    case "string":
+      return { kind: "pointer", type: pointerTo(CHAR), memory: { name: "", exists: 1 }, offset: 0, basis: 0 };
+    case "null":
+      return NULL;
+    case "name":
+    case "index":
+    case "member":
+    case "call":
+      return read(m, placeOf(m, expression));
+    case "unary":
+      return unary(m, expression);
+    case "update":
+      return update(m, expression);
+    case "binary":
+      return binary(m, expression);
+    case "assign":
+      return assignment(m, expression);
+    case "conditional":
+      return conditional(m, expression);
+    case "cast":
+      return convert(m, evaluate(m, expression.operand), resolveType(m, expression.type), expression.span);
+    case "sizeof":
+      return size(m, expression);
+    case "list":
+      return evaluateList(m, expression);
+    case "lambda": {
+      const closure = { declaration: expression.function, scope: m.scope };
+      return { kind: "function", type: UNKNOWN_TYPE, name: [{ text: "" }], templateArguments: [], closure };
+    }
+    case "new":
+      return create(m, expression);
+    case "delete":
+      dispose(m, expression);
+      break;
+    case "launch":
+      if (m.launch) m.launch(expression);
+      else m.onUnseenCode?.();
+      break;
+    case "unknown":
+      forgetNames(m, expression.names);
+  }
+  return valueFrom(m.unknown);
+}
+
+export function placeOf(m: Machine, expression: Expression): Place {
+  switch (expression.kind) {
+    case "name":
+      return placeOfName(m, expression);
+    case "index":
+      return subscript(m, expression);
+    case "member": {
+      const { base, member, isArrow, span } = expression;
+      const object = isArrow ? dereference(m, evaluate(m, base), span) : placeOf(m, base);
+      const { type } = object;
+      const shared = type.kind === "record" && !type.fields.has(member.text) && membersNamed(m, type, member.text);
+      return shared
+        ? placeOfName(m, { kind: "name", name: [member], span }, shared)
+        : fieldOf(m, object, member.text, span);
+    }
+    case "call":
+      return evaluateCall(m, expression);
+    case "unary":
+      if (expression.operator === "*") return dereference(m, evaluate(m, expression.operand), expression.span);
+      break;
+    case "cast":
+      if (expression.type.kind === "reference") {
+        const address = addressOf(m, placeOf(m, expression.operand));
+        return dereference(m, convert(m, address, pointerTo(resolveType(m, expression.type))), expression.span);
+      }
+      break;
+    default:
+  }
+  return temporary(evaluate(m, expression));
+}
+
+export function conditionOf(m: Machine, expression: Expression): NumberValue {
+  return truthOf(m, evaluate(m, expression));
+}
+
+/** Evaluates on a dead state, where nothing is observed and nothing lasts. */
+export function typeOfExpression(m: Machine, expression: Expression): Type {
+  const { state } = m;
+  m.state = state.copy(deadState().path);
+  const { type } = placeOf(m, expression);
+  m.state = state;
+  return type;
+}
+
+export function forgetNames(m: Machine, names: readonly string[]): void {
+  for (const name of names) {
+    const binding = m.scope.find(name);
+    if (binding?.kind === "variable") forget(m, binding);
+  }
+  m.onUnseenCode?.();
+}
+
+function subscript(m: Machine, { base, index, span }: Index): Place {
+  const object = placeOf(m, base);
+  if (object.type.kind === "record" && membersNamed(m, object.type, "operator[]")) {
+    return callMethod(m, object, {
+      span,
+      name: [{ text: "operator[]" }],
+      args: [placeOf(m, index)],
+      argSpans: [index.span],
+      templateArguments: [],
+    });
+  }
+  return elementAt(m, object, asNumber(m, evaluate(m, index)), span);
+}
+
+function unary(m: Machine, expression: Unary): Value {
+  const { operator, operand, span } = expression;
+  switch (operator) {
+    case "*":
+      return read(m, placeOf(m, expression));
+    case "&":
+      return addressOf(m, placeOf(m, operand));
+    case "!":
+      return opposite(conditionOf(m, operand));
+    case "+":
+      return evaluate(m, operand);
+    case "-":
+      return negated(m, asNumber(m, evaluate(m, operand)), span);
+    case "~":
+      return arithmetic(m, "-", numberValue(INT, -1), asNumber(m, evaluate(m, operand)), span);
+  }
+}
+
+function update(m: Machine, { operator, target, isPrefix, span }: Update): Value {
+  const place = placeOf(m, target);
+  const before = read(m, place);
+  const after = convert(m, operate(m, operator === "++" ? "+" : "-", before, ONE, span), place.type);
+  write(m, place, after);
+  return isPrefix ? after : before;
+}
+
+function assignment(m: Machine, { operator, target, value: source, span }: Assignment): Value {
+  const given = evaluate(m, source);
+  const place = placeOf(m, target);
+  const value = convert(
+    m,
+    operator ? operate(m, operator, read(m, place), given, span) : given,
+    place.type,
+    source.span,
+  );
+  if (needsDestruction(m, place.type)) {
+    m.lose?.(read(m, place));
+    m.lose?.(value);
+  }
+  write(m, place, value);
+  return value;
+}
+
+function binary(m: Machine, { operator, left, right, span }: Binary): Value {
+  if (operator === "&&" || operator === "||") {
+    const first = conditionOf(m, left);
+    const goesOn = operator === "&&" ? first : opposite(first);
+    let second = numberValue(BOOL, Number(operator === "&&"));
+    if (isPlain(right)) second = conditionOf(m, right);
+    else m.structured(false, () => m.branch(goesOn, span, () => (second = conditionOf(m, right))));
+    return numberValue(BOOL, (operator === "&&" ? and : or)(first.scalar, second.scalar), first.basis | second.basis);
+  }
+  const a = evaluate(m, left);
+  if (operator === ",") return evaluate(m, right);
+  if (operator === ">>" && a.kind === "aggregate" && a.parts.has("#stream")) {
+    const call = {
+      span,
+      name: "operator>>",
+      qualifiers: [],
+      templateArguments: [],
+      argSpans: [],
+      returns: UNKNOWN_TYPE,
+    };
+    m.callForeign({ ...call, args: [temporary(addressOf(m, placeOf(m, right)))] });
+    return a;
+  }
+  return operate(m, operator, a, evaluate(m, right), span);
+}
+
+function conditional(m: Machine, expression: Conditional): Value {
+  const condition = conditionOf(m, expression.condition);
+  const holds = { ...condition, scalar: m.decidable(condition.scalar) };
+  const sides: (Value | undefined)[] = [];
+  const side = (index: number, operand: Expression) => (): void => void (sides[index] = evaluate(m, operand));
+  m.structured(false, () => m.branch(holds, expression.span, side(0, expression.then), side(1, expression.otherwise)));
+  const [a, b] = sides;
+  const type = [a, b].find((value) => value?.kind === "pointer" && value.memory)?.type;
+  const alike = (value: Value): Value => (type ? convert(m, value, type) : value);
+  const value = a && b ? blend(holds.scalar, alike(a), alike(b), m.unknown) : (a ?? b ?? valueFrom(m.unknown));
+  return value.kind === "number" ? { ...value, basis: value.basis | condition.basis } : value;
+}
+
+function sizedType(m: Machine, { of, span }: SizeOf): Type {
+  if (of.kind === "value") return typeOfExpression(m, of.value);
+  if (of.type.kind !== "named") return resolveType(m, of.type);
+  const meaning = lookUp(m, of.type.name);
+  const isVariable =
+    meaning?.kind === "declared" ? meaning.declarations[0]!.kind === "variable" : meaning && meaning.kind !== "type";
+  return isVariable ? typeOfExpression(m, { kind: "name", name: of.type.name, span }) : resolveType(m, of.type);
+}
+
+function size(m: Machine, expression: SizeOf): Value {
+  const type = sizedType(m, expression);
+  const bytes = sizeOf(type);
+  const scalar = bytes || asNumber(m, m.foreignName("sizeof")).scalar;
+  return numberValue(SIZE, scalar, 0, { kind: "sizeof", type, span: expression.span });
+}
+
+function create(m: Machine, { type: syntax, count, args, placement, span }: New): Value {
+  const type = resolveType(m, syntax);
+  const places = args.map((arg) => placeOf(m, arg));
+  if (placement.length > 0 || !m.allocate) {
+    for (const value of [...placement.map((arg) => evaluate(m, arg)), ...places.map((arg) => read(m, arg))])
+      m.lose?.(value);
+    return m.unknown.pointer(pointerTo(type), "");
+  }
+  if (count || type.kind !== "record") {
+    for (const place of places) m.lose?.(read(m, place));
+    return m.allocate(type, count ? asNumber(m, evaluate(m, count)) : ONE, span);
+  }
+  const object = m.newHeapCell("", type, valueFrom(m.unknown, type));
+  construct(m, object, places, span);
+  return addressOf(m, object);
+}
+
+function dispose(m: Machine, { operand, span }: Delete): void {
+  const pointer = evaluate(m, operand);
+  if (pointer.kind === "address") destroy(m, pointer.place, span);
+  else m.deallocate?.(pointer, span);
+}

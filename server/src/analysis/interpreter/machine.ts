@@ -1,0 +1,235 @@
+import type {
+  FunctionDeclaration,
+  LaunchExpression,
+  Loop,
+  RangeLoop,
+  Span,
+  VariableDeclaration,
+} from "../../syntax/ir";
+import type { Basis } from "../values/basis";
+import { not, type Scalar } from "../values/scalar";
+import type { RecordType, Type } from "../values/types";
+import type { Cell, NumberValue, PointerValue, Source, Value, VariablePlace } from "../values/value";
+import type { MemoryPlace, Place } from "./places";
+import type { Program } from "./program";
+import { Scope, type TemplateValue } from "./scope";
+import { deadState, implies, join, narrow, START, State } from "./state";
+
+export class OutOfBudget extends Error {}
+
+export interface Frame {
+  readonly declaration: FunctionDeclaration;
+  readonly caller?: Frame;
+  readonly call?: Span;
+  readonly depth: number;
+  /** The scope that holds the parameters. */
+  readonly scope: Scope;
+  /** Where its locals begin on the stack. */
+  readonly stackBase: number;
+  readonly result: Cell;
+  readonly returns: State[];
+  readonly gotos: Map<string, State[]>;
+  readonly targets: JumpTarget[];
+}
+
+export interface JumpTarget {
+  readonly scope: Scope;
+  readonly breaks: State[];
+  /** Absent for a switch. */
+  readonly continues?: State[];
+}
+
+export interface Round {
+  readonly loop: Loop | RangeLoop;
+  /** The same object for every round of one run of the loop. */
+  readonly run: object;
+  readonly number: number;
+  /** What the loop's condition depends on. */
+  readonly basis: Basis;
+  readonly outer?: Round;
+}
+
+/** A call of something that has no body in sight. */
+export interface ForeignCall {
+  readonly span: Span;
+  readonly name: string;
+  readonly qualifiers: readonly string[];
+  readonly templateArguments: readonly TemplateValue[];
+  readonly args: readonly Place[];
+  readonly argSpans: readonly Span[];
+  readonly receiver?: Place;
+  /** Its declaration, if there is one. */
+  readonly prototype?: FunctionDeclaration;
+  readonly returns: Type;
+}
+
+export interface LoopPolicy {
+  /** Rounds to run while it is not known whether the loop goes on. */
+  readonly undecidedRounds: number;
+  readonly maxRounds: number;
+  /** The rest of a counted loop is run, not skipped, if it takes fewer steps than this. */
+  readonly cheapSteps: number;
+}
+
+/**
+ * Runs C++ on partly known values. Both sides of an undecided branch run, and their states are joined.
+ * The host and the device each supply their memory, their library and what they want to observe.
+ */
+export abstract class Machine {
+  state: State = new State(START);
+  scope: Scope = new Scope();
+  frame?: Frame;
+  round?: Round;
+  stackSize = 0;
+  steps = 0;
+  /** States that jumped away and have not come back. While this does not change, a statement narrows nothing. */
+  departures = 0;
+  readonly globals: Map<string, Place> = new Map();
+  readonly records: Map<string, RecordType> = new Map();
+  /** Stands for the machine in its cells, so that they do not keep it alive. */
+  readonly identity: object = {};
+
+  abstract readonly side: "host" | "device";
+  /** Makes the values that were lost track of. */
+  abstract readonly unknown: Source;
+  abstract readonly loopPolicy: LoopPolicy;
+
+  constructor(
+    readonly program: Program,
+    readonly budget: number,
+  ) {}
+
+  abstract load(place: MemoryPlace): Value;
+  abstract store(place: MemoryPlace, value: Value): void;
+  abstract callForeign(call: ForeignCall): Value;
+  /** A name that nothing in sight declares. */
+  abstract foreignName(name: string): Value;
+  /** Where a global, static or `__shared__` variable lives. `initial` evaluates its initialiser. */
+  abstract staticStorage(declaration: VariableDeclaration, type: Type, initial: () => Value | undefined): Place;
+
+  /** The machine no longer follows where this value goes. */
+  lose?(value: Value): void;
+  launch?(launch: LaunchExpression): void;
+  allocate?(type: Type, count: NumberValue, span: Span): Value;
+  deallocate?(pointer: Value, span: Span): void;
+  constructForeign?(type: Type, args: readonly Value[], span: Span): Value;
+  placeAt?(pointer: PointerValue, span: Span): Place | undefined;
+  /** Code ran that was not understood, or rounds of a loop were left out. */
+  onUnseenCode?(): void;
+  onCondition?(condition: NumberValue): void;
+  onOperation?(operator: string, left: NumberValue, right: NumberValue, span: Span): void;
+  onOverflow?(value: NumberValue, span: Span): void;
+  onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;
+  onWrite?(place: VariablePlace, value: Value): void;
+  onDeclare?(declaration: VariableDeclaration, cell: Cell): void;
+  onEnter?(frame: Frame): void;
+  /** The frame is about to end, at a `return` or (with no span) at its closing brace. */
+  onReturn?(frame: Frame, span?: Span): void;
+
+  tick(cost = 1): void {
+    if ((this.steps += cost) > this.budget) throw new OutOfBudget();
+  }
+
+  /** A condition in the form that this side can branch on. */
+  decidable(condition: Scalar): Scalar {
+    return condition;
+  }
+
+  newLocal(name: string, type: Type, value: Value): VariablePlace {
+    const cell: Cell = { name, type, slot: this.stackSize++, owner: this.identity };
+    this.state.set(cell, value);
+    return { kind: "variable", cell, steps: [], type };
+  }
+
+  newHeapCell(name: string, type: Type, initial: Value): VariablePlace {
+    return { kind: "variable", cell: { name, type, slot: -1, initial, owner: this.identity }, steps: [], type };
+  }
+
+  within<Result>(scope: Scope, run: () => Result): Result {
+    const outer = this.scope;
+    this.scope = scope;
+    const result = run();
+    this.scope = outer;
+    return result;
+  }
+
+  /** Goes on where the condition holds, and returns the state in which it does not. Either may be dead. */
+  split(condition: NumberValue, span?: Span): State {
+    const { state } = this;
+    if (!state.isLive) return state;
+    state.guards |= condition.basis;
+    this.onCondition?.(condition);
+    const holds = this.decidable(condition.scalar);
+    const fails = not(holds);
+    const yes = this.side === "host" && implies(state.path, fails) ? undefined : narrow(state.path, holds, span);
+    const no = this.side === "host" && implies(state.path, holds) ? undefined : narrow(state.path, fails, span);
+    if (!no) return deadState();
+    if (!yes) {
+      this.state = deadState();
+      return state;
+    }
+    const other = state.copy(no);
+    state.path = yes;
+    return other;
+  }
+
+  join(other: State): void {
+    this.state = join(this.state, other, this.stackSize, this.unknown);
+  }
+
+  branch(condition: NumberValue, span: Span, then: () => void, otherwise?: () => void): void {
+    const other = this.split(condition, span);
+    const { stackSize } = this;
+    if (this.state.isLive) then();
+    const afterThen = this.state;
+    this.state = other;
+    this.stackSize = stackSize;
+    if (other.isLive) otherwise?.();
+    const afterOtherwise = this.state;
+    this.state = afterThen;
+    this.stackSize = stackSize;
+    this.join(afterOtherwise);
+  }
+
+  /** Runs a construct that all its entrants leave together, unless some jump out of it. */
+  structured(mayJump: boolean, run: () => void): void {
+    const { departures } = this;
+    const { path, guards } = this.state;
+    run();
+    if (!this.state.isLive) return;
+    if (this.departures === departures) this.state.path = path;
+    if (!mayJump) this.state.guards = guards;
+  }
+
+  park(waiting: State[], state: State = this.state): void {
+    if (!state.isLive) return;
+    waiting.push(state);
+    this.departures++;
+    if (state === this.state) this.state = deadState();
+  }
+
+  resume(waiting: State[]): void {
+    this.departures -= waiting.length;
+    // Latest first, so that the paths fold back into the one they split from.
+    for (const state of waiting.splice(0).reverse()) this.join(state);
+  }
+
+  /** The program ends here, or goes where it is not followed. */
+  stop(): void {
+    this.park([]);
+  }
+
+  assume(condition: NumberValue, span: Span): void {
+    this.park([], this.split(condition, span));
+  }
+}
+
+const chains = new WeakMap<Frame, readonly Span[]>();
+
+/** The calls that led to a frame, outermost first. */
+export function callChain(frame: Frame | undefined): readonly Span[] {
+  if (!frame?.call) return [];
+  let chain = chains.get(frame);
+  if (!chain) chains.set(frame, (chain = [...callChain(frame.caller), frame.call]));
+  return chain;
+}

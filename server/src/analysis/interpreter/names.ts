@@ -1,0 +1,125 @@
+// What a name means where it stands.
+import type { Declaration, Name, NameExpression, VariableDeclaration } from "../../syntax/ir";
+import { BOOL, typeKey, UNKNOWN_TYPE, type RecordType } from "../values/types";
+import { numberValue, valueFrom, type Value } from "../values/value";
+import { initialValue, variableType } from "./declarations";
+import type { Machine } from "./machine";
+import { dereference, fieldOf, read, temporary, type Place } from "./places";
+import { identityOf } from "./program";
+import { Scope, type Binding, type Declared } from "./scope";
+import { bindTemplate, templateKey, templateValues } from "./templates";
+import { namedType } from "./type-resolution";
+
+export type Meaning = Binding | Declared | { readonly kind: "field" };
+
+/** Methods, static members and inner types, with their definitions outside the class. */
+export function membersNamed(m: Machine, record: RecordType, name: string): Declared | undefined {
+  if (!record.definition) return undefined;
+  const { declaration, scope } = record.definition;
+  const inside = declaration.members.filter((member) => member.name === name);
+  if (inside.length > 0) {
+    const outside = m.program.named(name).filter((other) => other.scope.at(-1) === declaration.name);
+    return { kind: "declared", declarations: [...inside, ...outside], scope };
+  }
+  for (const base of record.bases) {
+    const inherited = base.kind === "record" ? membersNamed(m, base, name) : undefined;
+    if (inherited) return inherited;
+  }
+  return undefined;
+}
+
+function declared(declarations: readonly Declaration[]): Declared | undefined {
+  return declarations.length > 0 ? { kind: "declared", declarations } : undefined;
+}
+
+export function lookUp(m: Machine, name: Name): Meaning | undefined {
+  const { text } = name.at(-1)!;
+  if (name.length === 1) {
+    for (let scope: Scope | undefined = m.scope; scope; scope = scope.parent) {
+      const binding = scope.own(text);
+      if (binding) return binding;
+      if (!scope.record) continue;
+      if (scope.record.fields.has(text)) return { kind: "field" };
+      if (text === scope.record.name && !name[0]!.templateArguments) return { kind: "type", type: scope.record };
+      const member = membersNamed(m, scope.record, text);
+      if (member) return member;
+    }
+    return declared(m.program.resolve(text, [], m.scope.namespace));
+  }
+  const owner = namedType(m, name.slice(0, -1));
+  if (owner?.kind === "record") return membersNamed(m, owner, text);
+  const qualifiers = name.slice(0, -1).map((part) => part.text);
+  const found = declared(m.program.resolve(text, qualifiers.filter(Boolean), m.scope.namespace));
+  // An enumerator may be named through its enum.
+  return found ?? (owner?.kind === "number" ? lookUp(m, name.slice(-1)) : undefined);
+}
+
+export function scopeOf(declaration: Declaration, { scope }: Declared): Scope {
+  return new Scope(scope, scope ? undefined : declaration.scope);
+}
+
+/** The one place of a variable that outlives calls. Its type and initialiser are read in the current scope. */
+export function staticPlace(m: Machine, declaration: VariableDeclaration, instance = ""): Place {
+  const key = `${identityOf(declaration)} ${instance}`;
+  let place = m.globals.get(key);
+  if (place) return place;
+  // An initialiser may mention its own variable.
+  m.globals.set(key, temporary(valueFrom(m.unknown)));
+  const type = variableType(m, declaration);
+  const initial = (): Value | undefined => initialValue(m, declaration, type);
+  const constant = declaration.isConstant && (type.kind !== "array" || !declaration.space) ? initial() : undefined;
+  place = constant ? temporary(constant) : m.staticStorage(declaration, type, initial);
+  m.globals.set(key, place);
+  return place;
+}
+
+function globalPlace(m: Machine, meaning: Declared, variables: VariableDeclaration[], name: Name): Place {
+  const declaration = variables.find(({ initialiser }) => initialiser) ?? variables.at(-1)!;
+  const scope = scopeOf(declaration, meaning);
+  const values = templateValues(m, name.at(-1)!.templateArguments);
+  if (variables.some(({ specialisation }) => specialisation)) return temporary(valueFrom(m.unknown));
+  bindTemplate(m, scope, declaration.templateParameters, values);
+  return m.within(scope, () => staticPlace(m, declaration, `${meaning.scope?.record?.key} ${templateKey(values)}`));
+}
+
+/** `std::is_same_v<A, B>` and `std::is_same<A, B>::value`. */
+function sameness(m: Machine, name: Name): Value | undefined {
+  const trait = name.find(({ text }) => text === "is_same" || text === "is_same_v");
+  const [a, b] = templateValues(m, trait?.templateArguments);
+  if (a?.kind !== "type" || b?.kind !== "type" || a.type.kind === "foreign" || b.type.kind === "foreign")
+    return undefined;
+  return numberValue(BOOL, Number(typeKey(a.type) === typeKey(b.type)));
+}
+
+export function thisObject(m: Machine, { span }: Pick<NameExpression, "span">): Place | undefined {
+  const self = m.scope.find("this");
+  return self && self.kind !== "type" ? dereference(m, read(m, self), span) : undefined;
+}
+
+export function placeOfName(m: Machine, expression: NameExpression, meaning = lookUp(m, expression.name)): Place {
+  const { name, span } = expression;
+  const { text, templateArguments } = name.at(-1)!;
+  switch (meaning?.kind) {
+    case undefined:
+      return temporary(sameness(m, name) ?? m.foreignName(text));
+    case "variable":
+    case "temporary":
+      return meaning;
+    case "memory":
+      return { ...meaning, span };
+    case "type":
+      return temporary(valueFrom(m.unknown));
+    case "field":
+      return fieldOf(m, thisObject(m, expression) ?? temporary(valueFrom(m.unknown)), text, span);
+    case "declared": {
+      const variables = meaning.declarations.filter((declaration) => declaration.kind === "variable");
+      if (variables.length > 0) return placeOfName(m, expression, globalPlace(m, meaning, variables, name));
+      return temporary({
+        kind: "function",
+        type: UNKNOWN_TYPE,
+        name,
+        templateArguments: templateValues(m, templateArguments),
+      });
+    }
+  }
+}

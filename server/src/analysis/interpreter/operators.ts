@@ -1,0 +1,76 @@
+import type { Span } from "../../syntax/ir";
+import { yieldsBoolean, type Operator } from "../values/arithmetic";
+import { OVERFLOWED } from "../values/basis";
+import { apply, not } from "../values/scalar";
+import { BOOL, commonType, INT, LONG, promoted } from "../values/types";
+import { numberValue, valueFrom, type NumberValue, type Value } from "../values/value";
+import { asNumber, convertNumber, truthOf } from "./conversions";
+import type { Machine } from "./machine";
+import { moved, strideOf } from "./places";
+
+const KEEPS_OVERFLOW: ReadonlySet<Operator> = new Set(["+", "-", "*"]);
+
+export function arithmetic(
+  m: Machine,
+  operator: Operator,
+  left: NumberValue,
+  right: NumberValue,
+  span: Span,
+): NumberValue {
+  const isShift = operator === "<<" || operator === ">>";
+  const type = isShift ? promoted(left.type) : commonType(left.type, right.type);
+  const a = convertNumber(m, left, type, span);
+  const b = isShift ? right : convertNumber(m, right, type, span);
+  m.onOperation?.(operator, a, b, span);
+  const basis = (a.basis | b.basis) & (KEEPS_OVERFLOW.has(operator) ? -1 : ~OVERFLOWED);
+  const derivation = m.side === "host" ? { kind: "operation" as const, operator, left, right, span } : undefined;
+  return numberValue(
+    yieldsBoolean(operator) ? BOOL : type,
+    apply(operator, type, a.scalar, b.scalar),
+    basis,
+    derivation,
+  );
+}
+
+export function negated(m: Machine, value: NumberValue, span: Span): NumberValue {
+  return arithmetic(m, "-", numberValue(INT, 0), value, span);
+}
+
+export function opposite(condition: NumberValue): NumberValue {
+  return numberValue(BOOL, not(condition.scalar), condition.basis);
+}
+
+function isPointer(value: Value): boolean {
+  return value.type.kind === "pointer" && value.kind !== "aggregate";
+}
+
+function isNull(value: Value): boolean {
+  return value.kind === "pointer" ? !value.memory : value.kind === "number" && value.scalar === 0;
+}
+
+function onPointers(m: Machine, operator: Operator, left: Value, right: Value, span: Span): Value {
+  if ((operator === "==" || operator === "!=") && (isNull(left) || isNull(right))) {
+    const exists = truthOf(m, isNull(left) ? right : left);
+    return operator === "!=" ? exists : opposite(exists);
+  }
+  if (left.kind === "pointer" && right.kind === "pointer" && left.memory === right.memory) {
+    const result = apply(operator, LONG, left.offset, right.offset);
+    const basis = left.basis | right.basis;
+    if (operator !== "-") return numberValue(BOOL, result, basis);
+    return numberValue(LONG, apply("/", LONG, result, strideOf(left.type.to)), basis);
+  }
+  if (operator === "+" && !isPointer(left)) return moved(m, right, asNumber(m, left), span);
+  if (operator === "+") return moved(m, left, asNumber(m, right), span);
+  if (operator === "-" && !isPointer(right)) return moved(m, left, negated(m, asNumber(m, right), span), span);
+  return valueFrom(m.unknown, yieldsBoolean(operator) ? BOOL : LONG);
+}
+
+export function operate(m: Machine, operator: Operator, left: Value, right: Value, span: Span): Value {
+  if (left.kind === "number" && right.kind === "number") return arithmetic(m, operator, left, right, span);
+  // `cout << pointer` and the like.
+  if (operator === "<<" && left.kind === "aggregate" && right.kind !== "number") return left;
+  if (isPointer(left) || isPointer(right)) return onPointers(m, operator, left, right, span);
+  const overloaded = [left, right].find(({ type }) => type.kind === "record");
+  if (overloaded) return valueFrom(m.unknown, yieldsBoolean(operator) ? BOOL : overloaded.type);
+  return arithmetic(m, operator, asNumber(m, left), asNumber(m, right), span);
+}

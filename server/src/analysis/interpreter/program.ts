@@ -1,0 +1,73 @@
+import type { Declaration } from "../../syntax/ir";
+
+/** The names that a computation looked up, with what it found. */
+export type Dependencies = Map<string, readonly Declaration[]>;
+
+const NONE: readonly Declaration[] = [];
+
+/** A unit's top-level declarations by name. It notes each look-up, so that results can be kept until those change. */
+export class Program {
+  private readonly byName = new Map<string, Declaration[]>();
+  private noted?: Dependencies;
+
+  constructor(readonly declarations: readonly Declaration[]) {
+    for (const declaration of declarations) {
+      const named = this.byName.get(declaration.name);
+      if (named) named.push(declaration);
+      else this.byName.set(declaration.name, [declaration]);
+    }
+  }
+
+  named(name: string): readonly Declaration[] {
+    const found = this.byName.get(name) ?? NONE;
+    this.noted?.set(name, found);
+    return found;
+  }
+
+  /** The declarations that `qualifiers::name` can mean when it is written in `namespace`. */
+  resolve(name: string, qualifiers: readonly string[], namespace: readonly string[]): readonly Declaration[] {
+    const all = this.named(name);
+    if (all.length === 0 || (qualifiers.length === 0 && all.every(({ scope }) => scope.length === 0))) return all;
+    for (let depth = namespace.length; depth >= 0; depth--) {
+      const wanted = [...namespace.slice(0, depth), ...qualifiers].join("::");
+      const found = all.filter(({ scope }) => scope.join("::") === wanted);
+      if (found.length > 0) return found;
+    }
+    // A `using namespace` may have brought it in.
+    return all.filter(({ scope }) =>
+      qualifiers.length > 0 ? scope.at(-1) === qualifiers.at(-1) : !this.isRecord(scope.at(-1)),
+    );
+  }
+
+  isRecord(name: string | undefined): boolean {
+    return name !== undefined && this.named(name).some(({ kind }) => kind === "record");
+  }
+
+  track<Result>(compute: () => Result): { result: Result; dependencies: Dependencies } {
+    const dependencies: Dependencies = new Map();
+    this.noted = dependencies;
+    try {
+      return { result: compute(), dependencies };
+    } finally {
+      this.noted = undefined;
+    }
+  }
+
+  satisfies(dependencies: Dependencies): boolean {
+    for (const [name, then] of dependencies) {
+      const now = this.byName.get(name) ?? NONE;
+      if (now.length !== then.length || now.some((declaration, i) => declaration !== then[i])) return false;
+    }
+    return true;
+  }
+}
+
+const identities = new WeakMap<object, number>();
+let nextIdentity = 0;
+
+/** A number for use in cache keys. */
+export function identityOf(node: object): number {
+  let identity = identities.get(node);
+  if (identity === undefined) identities.set(node, (identity = nextIdentity++));
+  return identity;
+}

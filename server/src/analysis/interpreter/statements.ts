@@ -1,0 +1,141 @@
+import type { Block, If, Return, Span, Statement, Switch } from "../../syntax/ir";
+import { numberValue, valueFrom } from "../values/value";
+import { BOOL } from "../values/types";
+import { asNumber, convert } from "./conversions";
+import { declare } from "./declarations";
+import { conditionOf, evaluate, forgetNames, placeOf } from "./expressions";
+import { runLoop, runRangeLoop } from "./loops";
+import type { JumpTarget, Machine } from "./machine";
+import { needsDestruction } from "./objects";
+import { arithmetic } from "./operators";
+import { addressOf, read, write } from "./places";
+import { Scope } from "./scope";
+import { hasJump } from "./shapes";
+import { deadState } from "./state";
+
+/** PTX that may order threads or move data behind the analysis's back. */
+const SYNCHRONISING_ASSEMBLY = /\bbar\b|barrier|fence|wait|arrive/;
+
+export function execute(m: Machine, statement: Statement): void {
+  m.tick();
+  switch (statement.kind) {
+    case "block":
+      return inNewScope(m, () => executeAll(m, statement.statements));
+    case "declare":
+      return statement.declarations.forEach((declaration) => declare(m, declaration));
+    case "expression":
+      // `(void)x;` and a call's unused result read nothing.
+      return void placeOf(m, statement.expression);
+    case "if":
+      return inNewScope(m, () => executeIf(m, statement));
+    case "loop":
+      return inNewScope(m, () => runLoop(m, statement));
+    case "range-loop":
+      return inNewScope(m, () => runRangeLoop(m, statement));
+    case "switch":
+      return inNewScope(m, () => m.structured(true, () => executeSwitch(m, statement)));
+    case "break":
+    case "continue":
+      return jump(m, statement.kind);
+    case "return":
+      return executeReturn(m, statement);
+    case "throw":
+      return m.stop();
+    case "goto": {
+      const { gotos } = m.frame!;
+      if (!gotos.has(statement.label)) gotos.set(statement.label, []);
+      return m.park(gotos.get(statement.label)!);
+    }
+    case "label":
+      return m.resume(m.frame!.gotos.get(statement.label) ?? []);
+    case "try":
+      return execute(m, statement.body);
+    case "asm":
+      for (const input of statement.inputs) evaluate(m, input);
+      for (const output of statement.outputs.map((expression) => placeOf(m, expression)))
+        write(m, output, valueFrom(m.unknown, output.type));
+      if (SYNCHRONISING_ASSEMBLY.test(statement.code)) m.onUnseenCode?.();
+      return;
+    case "unreadable":
+      return forgetNames(m, statement.names);
+  }
+}
+
+function executeAll(m: Machine, statements: Block["statements"]): void {
+  for (const statement of statements) if (m.state.isLive || statement.kind === "label") execute(m, statement);
+}
+
+export function inNewScope(m: Machine, run: () => void): void {
+  const { scope, stackSize } = m;
+  m.scope = new Scope(scope);
+  run();
+  unwind(m, scope);
+  m.scope = scope;
+  m.stackSize = stackSize;
+}
+
+/** Runs the destructors of every scope inside `outer`. */
+function unwind(m: Machine, outer: Scope): void {
+  for (let scope = m.scope; scope !== outer; scope = scope.parent!)
+    scope.cleanups?.toReversed().forEach((cleanUp) => cleanUp());
+}
+
+function executeIf(m: Machine, statement: If): void {
+  const { init, then, otherwise } = statement;
+  if (init) execute(m, init);
+  const condition = conditionOf(m, statement.condition);
+  m.structured(hasJump(statement), () =>
+    m.branch(condition, statement.condition.span, () => execute(m, then), otherwise && (() => execute(m, otherwise))),
+  );
+}
+
+function executeSwitch(m: Machine, { value, cases }: Switch): void {
+  const chosen = asNumber(m, evaluate(m, value));
+  const entries = cases.map((each) => {
+    if (!each.value) return undefined;
+    const { scalar, basis } = arithmetic(m, "==", chosen, asNumber(m, evaluate(m, each.value)), each.value.span);
+    const rest = m.split(numberValue(BOOL, scalar, basis), value.span);
+    const entry = m.state;
+    m.state = rest;
+    return entry;
+  });
+  const unmatched = m.state;
+  const target: JumpTarget = { scope: m.scope, breaks: [] };
+  const { stackSize } = m;
+  m.state = deadState();
+  m.frame!.targets.push(target);
+  cases.forEach(({ statements }, i) => {
+    m.join(entries[i] ?? unmatched);
+    executeAll(m, statements);
+  });
+  m.frame!.targets.pop();
+  m.stackSize = stackSize;
+  if (!entries.includes(undefined)) m.join(unmatched);
+  m.resume(target.breaks);
+}
+
+function jump(m: Machine, kind: "break" | "continue"): void {
+  const target = m.frame!.targets.findLast(({ continues }) => kind === "break" || continues);
+  if (!target) return m.stop();
+  unwind(m, target.scope);
+  m.park(kind === "break" ? target.breaks : target.continues!);
+}
+
+function executeReturn(m: Machine, { value, span }: Return): void {
+  const { declaration, result } = m.frame!;
+  if (value) {
+    const place = placeOf(m, value);
+    const returned =
+      declaration.returns.kind === "reference" ? addressOf(m, place) : convert(m, read(m, place), result.type);
+    if (needsDestruction(m, returned.type)) m.lose?.(returned);
+    m.state.set(result, returned);
+  }
+  unwind(m, m.frame!.scope);
+  leaveFunction(m, span);
+}
+
+export function leaveFunction(m: Machine, span?: Span): void {
+  if (!m.state.isLive) return;
+  m.onReturn?.(m.frame!, span);
+  m.park(m.frame!.returns);
+}

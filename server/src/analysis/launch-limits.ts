@@ -1,0 +1,56 @@
+// What a GPU refuses to launch. The limits hold from compute capability 3.0 on.
+import type { KernelRun } from "./device/kernel";
+import { MAX_BLOCK_THREADS } from "./device/shape";
+import type { LaunchProblem } from "./facts";
+import { volume, type LaunchCase } from "./scenario";
+import { AXES, NOT_OWN } from "./values/basis";
+
+const MAX_BLOCK = [1024, 1024, 64] as const;
+const MAX_GRID = [2 ** 31 - 1, 65535, 65535] as const;
+/** More needs `cudaFuncSetAttribute`. */
+const DEFAULT_SHARED_BYTES = 48 * 1024;
+/** No GPU gives one block more. */
+const MAX_SHARED_BYTES = 227 * 1024;
+
+export function canRun({ scenario: { grid, block } }: LaunchCase): boolean {
+  const isBlockValid =
+    !block ||
+    (volume(block.size) <= MAX_BLOCK_THREADS &&
+      AXES.every((axis) => block.size[axis] > 0 && block.size[axis] <= MAX_BLOCK[axis]));
+  return (
+    isBlockValid && AXES.every((axis) => !grid[axis] || (grid[axis].value > 0 && grid[axis].value <= MAX_GRID[axis]))
+  );
+}
+
+export function shapeProblem({ scenario: { grid, block }, blockIsQuotientOf }: LaunchCase): LaunchProblem | undefined {
+  const threads = block ? volume(block.size) : 0;
+  const isOwnBlock = block && !(block.basis & NOT_OWN);
+  if (blockIsQuotientOf !== undefined && (!isOwnBlock || threads > MAX_BLOCK_THREADS))
+    return { kind: "swapped", threads, work: blockIsQuotientOf };
+  if (isOwnBlock && threads > MAX_BLOCK_THREADS) return { kind: "too-many-threads", threads };
+  for (const axis of AXES) {
+    const blocks = grid[axis] && !(grid[axis].basis & NOT_OWN) ? grid[axis].value : 1;
+    const extents = [
+      ["grid", blocks, MAX_GRID[axis]],
+      ["block", isOwnBlock ? block.size[axis] : 1, MAX_BLOCK[axis]],
+    ] as const;
+    for (const [of, value, limit] of extents) {
+      if (value === 0) return { kind: "zero", of, axis };
+      if (value > limit) return { kind: "extent", of, axis, value, limit };
+    }
+  }
+  return undefined;
+}
+
+export function sharedMemoryProblem(
+  { scenario: { sharedBytes } }: LaunchCase,
+  run: KernelRun,
+  mayOptIn: boolean,
+): LaunchProblem | undefined {
+  if (!sharedBytes || sharedBytes.basis & NOT_OWN) return undefined;
+  if (sharedBytes.value === 0 && run.dynamicShared)
+    return { kind: "unsized-shared", array: run.dynamicShared.name, declaration: run.dynamicShared.span };
+  const bytes = sharedBytes.value + run.staticSharedBytes;
+  const limit = mayOptIn && run.staticSharedBytes <= DEFAULT_SHARED_BYTES ? MAX_SHARED_BYTES : DEFAULT_SHARED_BYTES;
+  return bytes > limit ? { kind: "too-much-shared", bytes, limit } : undefined;
+}

@@ -1,0 +1,103 @@
+// A scenario is one launch with a value for everything. Host analysis writes them; device analysis runs them.
+import type { Span } from "../syntax/ir";
+import type { TemplateValue } from "./interpreter/scope";
+import { templateKey } from "./interpreter/templates";
+import type { Assumption, Dim3, MemorySpace } from "./summary";
+import type { Basis } from "./values/basis";
+import { typeKey, type Type } from "./values/types";
+import type { Memory, Value } from "./values/value";
+
+export interface Quantity {
+  readonly value: number;
+  readonly basis: Basis;
+}
+
+export interface DeviceMemory extends Memory {
+  /** The same in every block of a launch. Empty for memory that cannot be told from other memory. */
+  readonly key: string;
+  readonly space: MemorySpace;
+  /** In bytes. */
+  readonly extent?: Quantity;
+  /** What it was declared to hold, for an array of the kernel's own. */
+  readonly element?: Type;
+}
+
+/** A grid dimension that the host got by dividing `work` items among blocks of `perBlock`. */
+export interface Rounding {
+  readonly direction: "up" | "down";
+  readonly work: number;
+  readonly perBlock: number;
+}
+
+export interface Scenario {
+  readonly templateArguments: readonly TemplateValue[];
+  /** Each is absent where it is not known. */
+  readonly grid: readonly (Quantity | undefined)[];
+  readonly block?: { readonly size: Dim3; readonly basis: Basis };
+  readonly sharedBytes?: Quantity;
+  readonly rounding: readonly (Rounding | undefined)[];
+  /** Parts that are left out are guessed. */
+  readonly args: readonly (Value | undefined)[];
+}
+
+/** What the host knows of a buffer that a launch passes. */
+export interface PassedBuffer {
+  readonly id: number;
+  readonly name: string;
+  readonly allocation?: Span;
+  /** The launch argument that carries it. */
+  readonly argument: Span;
+  /** It is ordinary host memory, from this function or from a declaration (empty). */
+  readonly hostAllocator?: string;
+  /** Its size in bytes is an argument of the kernel, and has no `sizeof` in it. */
+  readonly countedSize?: { readonly span: Span; readonly element: Type };
+}
+
+export interface Launch {
+  readonly span: Span;
+  readonly kernel: readonly string[];
+  readonly namespace: readonly string[];
+  /** Grid, block, shared bytes and stream, as far as they are written. */
+  readonly configuration: readonly Span[];
+  readonly argumentTypes: readonly Type[];
+  readonly cases: readonly LaunchCase[];
+  /** The function that makes it takes a remainder, so it may well see to the tail itself. */
+  readonly hasRemainder: boolean;
+}
+
+export interface LaunchCase {
+  readonly scenario: Scenario;
+  readonly assumptions: readonly Assumption[];
+  /** By the key of their device memory. */
+  readonly buffers: ReadonlyMap<string, PassedBuffer>;
+  /** The division behind each rounding. */
+  readonly divisions: readonly (Span | undefined)[];
+  /** Set where the block, not the grid, is this amount of work divided by the other. */
+  readonly blockIsQuotientOf?: number;
+}
+
+export const UNKNOWN_LAUNCH: Scenario = { templateArguments: [], grid: [], rounding: [], args: [] };
+
+function valueKey(value: Value | undefined): string {
+  switch (value?.kind) {
+    case "number":
+      return value.type.isFloat ? "f" : `${value.scalar as number}/${value.basis}`;
+    case "pointer": {
+      const memory = value.memory as DeviceMemory | undefined;
+      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${JSON.stringify(memory?.extent)}`;
+    }
+    case "aggregate":
+      return `${typeKey(value.type)}{${[...value.parts].map(([key, part]) => `${key}:${valueKey(part)}`).join()}}`;
+    default:
+      return "?";
+  }
+}
+
+/** Scenarios with the same key make a kernel do the same. */
+export function scenarioKey({ templateArguments, args, ...shape }: Scenario): string {
+  return `<${templateKey(templateArguments)}>${JSON.stringify(shape)}(${args.map(valueKey).join()})`;
+}
+
+export function volume([x, y, z]: Dim3): number {
+  return x * y * z;
+}

@@ -1,0 +1,29 @@
+/** What a value was computed from, as a set of bits that arithmetic passes on. */
+export type Basis = number;
+
+/** A value that the program leaves open, chosen so that the whole launch is consistent. */
+export const CHOSEN = 1;
+/** An argument that is only a guess. */
+export const GUESSED_ARGUMENT = 2;
+export const GUESSED_BLOCK = 4;
+export const GUESSED_GRID = 8;
+export const GUESSED = GUESSED_ARGUMENT | GUESSED_BLOCK | GUESSED_GRID;
+export const NOT_OWN = CHOSEN | GUESSED;
+
+/** A 32-bit sum or product that did not fit. */
+export const OVERFLOWED = 16;
+
+export type Axis = 0 | 1 | 2;
+export const AXES: readonly Axis[] = [0, 1, 2];
+export const AXIS_NAMES = ["x", "y", "z"] as const;
+
+export function threadAxis(axis: Axis): Basis {
+  return 32 << axis;
+}
+
+export function blockAxis(axis: Axis): Basis {
+  return 256 << axis;
+}
+
+/** An address that stepped over elements whose size is not known. */
+export const UNSIZED = 2048;

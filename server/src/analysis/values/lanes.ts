@@ -1,0 +1,103 @@
+// Arithmetic on all the threads of a block at once.
+import { compute, type Operator } from "./arithmetic";
+import type { NumberType } from "./types";
+
+/** One number for each thread of a block; NaN where that thread's is not known. */
+export type Lanes = readonly number[];
+
+/** Data that is not known and may differ between threads. */
+export class Data {
+  /**
+   * @param sources Per-thread numbers that the data came from, such as the addresses it was loaded from. Threads that
+   * differ in one hold different data. Absent where even that cannot be told, as after a shuffle.
+   */
+  constructor(readonly sources?: readonly Lanes[]) {}
+}
+
+export const UNTRACEABLE = new Data();
+
+/** A plain number is the same in every thread; so is NaN, though nobody knows which number it is. */
+export type DeviceScalar = number | Lanes | Data;
+
+const MAX_SOURCES = 2;
+const blanks = new Map<number, Lanes>();
+
+export function isLanes(scalar: unknown): scalar is Lanes {
+  return Array.isArray(scalar);
+}
+
+/** Copying an array of doubles is several times faster than making a typed array. */
+export function blankLanes(count: number): number[] {
+  let blank = blanks.get(count);
+  if (!blank) blanks.set(count, (blank = Array.from({ length: count }, () => NaN)));
+  return blank.slice();
+}
+
+export function inLane(scalar: DeviceScalar, lane: number): number {
+  return typeof scalar === "number" ? scalar : isLanes(scalar) ? scalar[lane]! : NaN;
+}
+
+/** Lanes that agree become one number, which keeps most later arithmetic cheap. */
+export function collapse(lanes: Lanes): number | Lanes {
+  const first = lanes[0]!;
+  for (let lane = lanes.length - 1; lane > 0; lane--) if (lanes[lane] !== first) return lanes;
+  return first;
+}
+
+export function dataFrom(a: DeviceScalar, b: DeviceScalar): Data {
+  if (a === UNTRACEABLE || b === UNTRACEABLE) return UNTRACEABLE;
+  if (a instanceof Data && (typeof b === "number" || a.sources!.length >= MAX_SOURCES)) return a;
+  if (b instanceof Data && typeof a === "number") return b;
+  return new Data([...sourcesOf(a), ...sourcesOf(b)].slice(0, MAX_SOURCES));
+}
+
+function sourcesOf(scalar: DeviceScalar): readonly Lanes[] {
+  return typeof scalar === "number" ? [] : isLanes(scalar) ? [scalar] : (scalar.sources ?? []);
+}
+
+export function applyToLanes(operator: Operator, type: NumberType, a: DeviceScalar, b: DeviceScalar): DeviceScalar {
+  const count = isLanes(a) ? a.length : isLanes(b) ? b.length : 0;
+  const isLogical = operator === "&&" || operator === "||";
+  if (count === 0 || (!isLogical && (isUnknown(a) || isUnknown(b)))) return dataFrom(a, b);
+
+  // A number is read as an array of one, through an index masked to 0, so one loop serves every mix of operands.
+  const left = isLanes(a) ? a : [inLane(a, 0)];
+  const right = isLanes(b) ? b : [inLane(b, 0)];
+  const l = left === a ? -1 : 0;
+  const r = right === b ? -1 : 0;
+  const result = blankLanes(count);
+  if (operator === "+") for (let i = 0; i < count; i++) result[i] = left[i & l]! + right[i & r]!;
+  else if (operator === "-") for (let i = 0; i < count; i++) result[i] = left[i & l]! - right[i & r]!;
+  else if (operator === "*") for (let i = 0; i < count; i++) result[i] = left[i & l]! * right[i & r]!;
+  else for (let i = 0; i < count; i++) result[i] = compute(operator, type, left[i & l]!, right[i & r]!);
+  return collapse(result);
+}
+
+function isUnknown(scalar: DeviceScalar): boolean {
+  return scalar instanceof Data || Number.isNaN(scalar);
+}
+
+export function selectLanes(when: DeviceScalar, a: DeviceScalar, b: DeviceScalar): DeviceScalar {
+  if (typeof when === "number" && typeof a === "number" && typeof b === "number") return NaN;
+  const count = [when, a, b].find(isLanes)?.length;
+  if (!count || (a instanceof Data && b instanceof Data)) return dataFrom(dataFrom(a, b), isLanes(when) ? 0 : when);
+  const result = blankLanes(count);
+  let isAnyKnown = false;
+  for (let lane = 0; lane < count; lane++) {
+    const choice = inLane(when, lane);
+    const x = inLane(a, lane);
+    const y = inLane(b, lane);
+    const chosen = choice === 0 ? y : choice === 1 || x === y ? x : NaN;
+    isAnyKnown ||= chosen === chosen;
+    result[lane] = chosen;
+  }
+  return isAnyKnown ? collapse(result) : UNTRACEABLE;
+}
+
+/** Whether the two threads certainly hold different values. */
+export function differs(a: DeviceScalar, laneOfA: number, b: DeviceScalar, laneOfB: number): boolean {
+  if (a instanceof Data && b instanceof Data) {
+    return (a.sources ?? []).some((source, i) => b.sources?.[i] && differs(source, laneOfA, b.sources[i], laneOfB));
+  }
+  return Math.abs(inLane(a, laneOfA) - inLane(b, laneOfB)) > 0;
+}

@@ -1,0 +1,124 @@
+// Host values that depend on something the program does not fix.
+import { yieldsBoolean, type Operator } from "./arithmetic";
+import { INT, type NumberType } from "./types";
+
+/**
+ * - `input`: the user types it, so any value is allowed.
+ * - `parameter`: a caller out of sight passes it, and may tie it to other parameters.
+ * - `opaque`: the program computes it in a way that was not followed.
+ * - `status`: an error code, usually 0.
+ * - `count`: the number of command-line arguments.
+ */
+export type Freedom = "input" | "parameter" | "opaque" | "status" | "count";
+
+export type Operand = number | Term;
+
+const MAX_DEPTH = 300;
+const MAX_HINTS = 12;
+let nextId = 0;
+
+export class Term {
+  readonly id: number = nextId++;
+  readonly depth: number;
+  /** Terms built on this one, so that equal terms are the same object. */
+  private derived?: Map<string, Term>;
+
+  constructor(
+    readonly operator: Operator | "select" | "variable",
+    readonly type: NumberType,
+    readonly operands: readonly Operand[],
+  ) {
+    this.depth = 1 + Math.max(0, ...operands.map((operand) => (operand instanceof Term ? operand.depth : 0)));
+  }
+
+  static of(operator: Operator | "select", type: NumberType, operands: readonly Operand[]): Term {
+    const owner = operands.find((operand) => operand instanceof Term)!;
+    const key = `${operator} ${type.name} ${operands.map((o) => (o instanceof Term ? `#${o.id}` : o)).join(" ")}`;
+    let term = (owner.derived ??= new Map<string, Term>()).get(key);
+    if (!term) {
+      term = new Term(operator, type, operands);
+      if (term.depth > MAX_DEPTH || operands.some(Number.isNaN)) term = new Variable("opaque", "", type);
+      owner.derived.set(key, term);
+    }
+    return term;
+  }
+}
+
+export class Variable extends Term {
+  /** Values near the constants that the program compares it with. */
+  readonly hints: Set<number> = new Set();
+
+  /** @param name Empty until the value is stored in a variable of the program. */
+  constructor(
+    readonly freedom: Freedom,
+    public name: string,
+    type: NumberType,
+  ) {
+    super("variable", type, []);
+  }
+}
+
+export function variablesOf(operand: Operand, seen: Set<Term> = new Set()): Variable[] {
+  if (!(operand instanceof Term) || seen.has(operand)) return [];
+  seen.add(operand);
+  return operand instanceof Variable ? [operand] : operand.operands.flatMap((inner) => variablesOf(inner, seen));
+}
+
+function addHints(term: Operand, constant: Operand): void {
+  if (!(term instanceof Term) || constant instanceof Term || term.depth > 4) return;
+  for (const { hints } of variablesOf(term)) {
+    if (hints.size < MAX_HINTS) for (const hint of [constant, constant + 1, constant - 1]) hints.add(hint);
+  }
+}
+
+const OPPOSITES: Partial<Record<Term["operator"], Operator>> = {
+  "<": ">=",
+  ">=": "<",
+  ">": "<=",
+  "<=": ">",
+  "==": "!=",
+  "!=": "==",
+};
+
+function negation(term: Term): Term {
+  const opposite = OPPOSITES[term.operator];
+  const [first, second] = term.operands;
+  if (term.operator === "==" && second === 0 && first instanceof Term && yieldsBoolean(first.operator)) return first;
+  return opposite ? Term.of(opposite, term.type, term.operands) : Term.of("==", INT, [term, 0]);
+}
+
+export function applyToTerms(operator: Operator, type: NumberType, a: Operand, b: Operand): Operand {
+  if (operator === "wrap" && a instanceof Variable) return a;
+  if (operator === "-" && a === b) return 0;
+  if (operator === "&&" || operator === "||") {
+    if (a === b) return a;
+    if (a instanceof Term && negation(a) === b) return operator === "&&" ? 0 : 1;
+  } else if (yieldsBoolean(operator)) {
+    if (a instanceof Term && b === 0 && yieldsBoolean(a.operator)) {
+      if (operator === "!=") return a;
+      if (operator === "==") return negation(a);
+    }
+    addHints(a, b);
+    addHints(b, a);
+  }
+  return Term.of(operator, type, [a, b]);
+}
+
+export function selectTerms(when: Term, a: Operand, b: Operand): Operand {
+  if (a === 1 && b === 0) return when;
+  if (a === 0 && b === 1) return negation(when);
+  const under = (operand: Operand, side: 1 | 2): Operand =>
+    operand instanceof Term && operand.operator === "select" && operand.operands[0] === when
+      ? operand.operands[side]!
+      : operand;
+  const [x, y] = [under(a, 1), under(b, 2)];
+  return x === y ? x : Term.of("select", INT, [when, x, y]);
+}
+
+/** The values that a chain of selects can give. */
+export function outcomesOf(operand: Operand, seen: Set<Operand> = new Set()): Operand[] {
+  if (seen.has(operand)) return [];
+  seen.add(operand);
+  if (!(operand instanceof Term) || operand.operator !== "select") return [operand];
+  return operand.operands.slice(1).flatMap((inner) => outcomesOf(inner, seen));
+}

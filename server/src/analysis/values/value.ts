@@ -1,0 +1,202 @@
+import type { FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import type { Scope, TemplateValue } from "../interpreter/scope";
+import type { Operator } from "./arithmetic";
+import type { Basis } from "./basis";
+import { and, not, select, type Scalar } from "./scalar";
+import { Term } from "./term";
+import { pointerTo, UNKNOWN_TYPE, VOID, type NumberType, type PointerType, type Type } from "./types";
+
+/** How host code computed a number; it tells bytes from counts, and a grid rounded up from one rounded down. */
+export type Derivation =
+  | { readonly kind: "sizeof"; readonly type: Type; readonly span: Span }
+  | {
+      readonly kind: "operation";
+      readonly operator: Operator;
+      readonly left: NumberValue;
+      readonly right: NumberValue;
+      readonly span: Span;
+    };
+
+export interface NumberValue {
+  readonly kind: "number";
+  readonly type: NumberType;
+  readonly scalar: Scalar;
+  readonly basis: Basis;
+  readonly derivation?: Derivation;
+}
+
+/** A stretch of memory whose contents are not followed. Each side knows more about its own. */
+export interface Memory {
+  readonly name: string;
+  /** The condition under which a pointer to it is not null. */
+  readonly exists: Scalar;
+}
+
+export interface PointerValue {
+  readonly kind: "pointer";
+  readonly type: PointerType;
+  /** Absent for a null pointer. */
+  readonly memory?: Memory;
+  /** In bytes. */
+  readonly offset: Scalar;
+  readonly basis: Basis;
+  /** The parameter or array that it came from. */
+  readonly label?: string;
+}
+
+/** The storage of one variable. Its value lives in the state. */
+export interface Cell {
+  readonly name: string;
+  readonly type: Type;
+  readonly slot: number;
+  /** Set for storage that outlives functions: its value until the first write. */
+  readonly initial?: Value;
+  /** It holds the machine's own notes, not a variable of the program. */
+  readonly isLedger?: boolean;
+  /** The machine that it belongs to. */
+  readonly owner: object;
+}
+
+/** A field's name or an element's index. */
+export interface Step {
+  readonly key: string | NumberValue;
+  readonly type: Type;
+}
+
+export interface VariablePlace {
+  readonly kind: "variable";
+  readonly cell: Cell;
+  readonly steps: readonly Step[];
+  readonly type: Type;
+  /** It is reached through a pointer of another type, so what is read or written is not known. */
+  readonly isPunned?: boolean;
+  /** The pointer whose target the cell stands in for. */
+  readonly origin?: PointerValue;
+}
+
+/** A pointer to a variable, or into one. */
+export interface AddressValue {
+  readonly kind: "address";
+  readonly type: PointerType;
+  readonly place: VariablePlace;
+}
+
+/** A struct, an array, or a value of a type that is not known. */
+export interface Aggregate {
+  readonly kind: "aggregate";
+  readonly type: Type;
+  readonly parts: ReadonlyMap<string, Value>;
+  /** Gives the parts that were never written, the same one each time. */
+  readonly rest: (key: string, type: Type) => Value;
+}
+
+export interface FunctionValue {
+  readonly kind: "function";
+  readonly type: Type;
+  readonly name: Name;
+  readonly templateArguments: readonly TemplateValue[];
+  readonly closure?: { readonly declaration: FunctionDeclaration; readonly scope: Scope };
+}
+
+/** On the host, one of two values that cannot be blended, such as pointers to different buffers. */
+export interface Either {
+  readonly kind: "either";
+  readonly type: Type;
+  readonly when: Term;
+  readonly then: Value;
+  readonly otherwise: Value;
+}
+
+export type Value = NumberValue | PointerValue | AddressValue | Aggregate | FunctionValue | Either;
+
+/** Makes up numbers and pointers that are not known. */
+export interface Source {
+  number(type: NumberType, name: string): NumberValue;
+  pointer(type: PointerType, name: string): Value;
+}
+
+export const NULL: PointerValue = { kind: "pointer", type: pointerTo(VOID), offset: 0, basis: 0 };
+export const ZEROS: Source = { number: (type) => numberValue(type, 0), pointer: (type) => ({ ...NULL, type }) };
+
+const NO_PARTS: ReadonlyMap<string, Value> = new Map();
+
+export function numberValue(type: NumberType, scalar: Scalar, basis: Basis = 0, derivation?: Derivation): NumberValue {
+  return { kind: "number", type, scalar, basis, derivation };
+}
+
+function remembering(make: Aggregate["rest"]): Aggregate["rest"] {
+  let made: Map<string, Value> | undefined;
+  return (key, type) => {
+    let value = made?.get(key);
+    if (!value) (made ??= new Map()).set(key, (value = make(key, type)));
+    return value;
+  };
+}
+
+export function aggregateFrom(source: Source, type: Type, name = "", parts = NO_PARTS): Aggregate {
+  const partName = (key: string): string => (!name || key.startsWith("#") ? name : `${name}.${key}`);
+  return { kind: "aggregate", type, parts, rest: remembering((key, of) => valueFrom(source, of, partName(key))) };
+}
+
+export function valueFrom(source: Source, type: Type = UNKNOWN_TYPE, name = ""): Value {
+  if (type.kind === "number") return source.number(type, name);
+  return type.kind === "pointer" ? source.pointer(type, name) : aggregateFrom(source, type, name);
+}
+
+export function partOf(aggregate: Aggregate, key: string, type: Type): Value {
+  return aggregate.parts.get(key) ?? aggregate.rest(key, type);
+}
+
+export function withPart(aggregate: Aggregate, key: string, value: Value): Aggregate {
+  return { ...aggregate, parts: new Map(aggregate.parts).set(key, value) };
+}
+
+export function samePlace(a: VariablePlace, b: VariablePlace): boolean {
+  const keyOf = ({ key }: Step): unknown => (typeof key === "string" ? key : key.scalar);
+  return (
+    a.cell === b.cell && a.steps.length === b.steps.length && a.steps.every((s, i) => keyOf(s) === keyOf(b.steps[i]!))
+  );
+}
+
+/** `a` where the condition holds and `b` elsewhere. What cannot be expressed comes from `unknown`. */
+export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value {
+  if (a === b || when === 1) return a;
+  if (when === 0) return b;
+  if (a.kind === "number" && b.kind === "number") {
+    return a.scalar === b.scalar ? a : numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis);
+  }
+  if (a.kind === "pointer" && b.kind === "pointer" && a.memory === b.memory) {
+    return { ...a, offset: select(when, a.offset, b.offset), basis: a.basis | b.basis };
+  }
+  if (a.kind === "address" && b.kind === "address" && samePlace(a.place, b.place)) return a;
+  if (a.kind === "aggregate" && b.kind === "aggregate") return blendAggregates(when, a, b, unknown);
+  if (when instanceof Term) return { kind: "either", type: a.type, when, then: a, otherwise: b };
+  return valueFrom(unknown, a.type);
+}
+
+function blendAggregates(when: Scalar, a: Aggregate, b: Aggregate, unknown: Source): Aggregate {
+  const blendPart = (key: string, type: Type): Value =>
+    blend(when, partOf(a, key, type), partOf(b, key, type), unknown);
+  const parts = new Map<string, Value>();
+  for (const side of [a, b]) {
+    for (const [key, { type }] of side.parts) if (!parts.has(key)) parts.set(key, blendPart(key, type));
+  }
+  return { kind: "aggregate", type: a.type, parts, rest: a.rest === b.rest ? a.rest : remembering(blendPart) };
+}
+
+export interface Alternative {
+  readonly when: Scalar;
+  readonly value: Exclude<Value, Either>;
+}
+
+const MAX_ALTERNATIVES = 64;
+
+/** Each thing that a value may be, with its condition. Undefined where there are too many to list. */
+export function alternativesOf(value: Value): Alternative[] | undefined {
+  const found: Alternative[] = [];
+  const collect = (inner: Value, when: Scalar): boolean => {
+    if (inner.kind !== "either") return found.push({ when, value: inner }) <= MAX_ALTERNATIVES;
+    return collect(inner.then, and(when, inner.when)) && collect(inner.otherwise, and(when, not(inner.when)));
+  };
+  return collect(value, 1) ? found.filter(({ when }) => when !== 0) : undefined;
+}

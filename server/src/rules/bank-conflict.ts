@@ -1,0 +1,78 @@
+import * as l10n from "@vscode/l10n";
+import type { CostlyAccess } from "../analysis/device/faults";
+import type { TypeSyntax } from "../syntax/ir";
+import { ancestorsOf, fixOf, operandText, replace } from "./support/editing";
+import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { callRemark, launchRemark, withAssumptions } from "./support/wording";
+
+const example = (columns: string): string => `__global__ void transpose(const float* in, float* out) {
+  __shared__ float tile[32][${columns}];
+  int x = threadIdx.x, y = threadIdx.y;
+  tile[y][x] = in[y * 32 + x];
+  __syncthreads();
+  out[y * 32 + x] = tile[x][y];
+}
+`;
+
+const SERIOUS_FACTOR = 16;
+
+function canPad({ tile, stride, site }: CostlyAccess): boolean {
+  return tile !== undefined && stride === tile.rowBytes && site.size === tile.elementBytes && site.size >= 4;
+}
+
+export const bankConflict = defineRule<Found<CostlyAccess>>({
+  id: "bank-conflict",
+  group: "access",
+  severity: "info",
+  doc: () => ({
+    summary: l10n.t("A warp's access to shared memory takes at least four times the passes it needs."),
+    why: l10n.t(
+      "Shared memory has 32 banks, each 4 bytes wide. Threads that want different words of one bank are served one after another. Walking down a column of a tile 32 floats wide puts the whole warp in one bank.",
+    ),
+    limits: l10n.t(
+      "The count is a prediction for one warp. It is a warning from 16 times the ideal. The compiler may merge neighbouring accesses into wider ones, which changes the count.",
+    ),
+    bad: example("32"),
+    good: example("32 + 1"),
+  }),
+
+  check: (facts) => deviceFaults(facts, "costly-access").filter(({ fault }) => fault.site.space === "shared"),
+
+  describe({ fault, trial }) {
+    const { site, stride, transactions, ideal, basis } = fault;
+    const advice = canPad(fault)
+      ? l10n.t("Pad each row by one element.")
+      : l10n.t("Let neighbouring threads use neighbouring words.");
+    const message = l10n.t(
+      "Neighbouring threads use '{0}' {1} bytes apart and meet in the same banks: {2} passes a warp where {3} would do. {4}",
+      site.array,
+      stride,
+      transactions,
+      ideal,
+      advice,
+    );
+    return {
+      at: site.span,
+      severity: transactions >= SERIOUS_FACTOR * ideal ? "warning" : "info",
+      message: withAssumptions(message, basis, trial),
+      related: [launchRemark(trial), callRemark(site)],
+      subject: site.array,
+    };
+  },
+
+  fix({ fault }, facts) {
+    const declaration = canPad(fault)
+      ? ancestorsOf(facts, fault.tile!.name).findLast((node) => node.kind === "variable")
+      : undefined;
+    let row: TypeSyntax | undefined = declaration?.type;
+    while (row?.kind === "array" && row.of.kind === "array") row = row.of;
+    const length = row?.kind === "array" ? row.length : undefined;
+    const text = length && operandText(facts, length);
+    // Code that treats the tile as flat would break.
+    return fixOf(
+      l10n.t("Pad the rows of {0}", fault.site.array),
+      false,
+      replace(facts, length?.span, text && `${text} + 1`),
+    );
+  },
+});

@@ -1,0 +1,86 @@
+import * as l10n from "@vscode/l10n";
+import type { Divergence } from "../analysis/device/faults";
+import { ancestorsOf, contains, fixOf, insertBeside, remove, sourceOf, statementAt } from "./support/editing";
+import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { blockText, callRemark, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
+
+const example = (round: string): string => `__global__ void sum(const float* in, float* out) {
+  __shared__ float s[256];
+  int t = threadIdx.x;
+  s[t] = in[blockIdx.x * 256 + t];
+  __syncthreads();
+  for (int step = 128; step > 0; step /= 2) {
+    ${round}
+  }
+  if (t == 0) out[blockIdx.x] = s[0];
+}
+`;
+
+export const divergentBarrier = defineRule<Found<Divergence>>({
+  id: "divergent-barrier",
+  group: "barriers",
+  severity: "error",
+  doc: () => ({
+    summary: l10n.t("Only some threads of a block reach a barrier."),
+    why: l10n.t(
+      "`__syncthreads` must be reached by every thread of the block. Otherwise the kernel may hang, or threads pass the barrier too early. Current GPUs tolerate threads that have returned, but what those threads should have stored is missing.",
+    ),
+    limits: l10n.t(
+      "A condition that the whole block agrees on is fine. A condition that depends on data is not judged.",
+    ),
+    bad: example("if (t < step) {\n      s[t] += s[t + step];\n      __syncthreads();\n    }"),
+    good: example("if (t < step) s[t] += s[t + step];\n    __syncthreads();"),
+  }),
+
+  check: (facts) => deviceFaults(facts, "divergence"),
+
+  describe({ fault, trial }) {
+    const { barrier, waiting, absent, exit, condition, basis } = fault;
+    const who = [threadText(absent, trial), blockText(absent, trial), threadText(waiting, trial)];
+    if (exit) {
+      const message = l10n.t(
+        "Thread {0} of block {1} returns here, while thread {2} goes on to a barrier and may use what it never stored. Let every thread reach the barrier, and guard only the accesses.",
+        ...who,
+      );
+      return {
+        at: exit,
+        severity: "warning",
+        message: withAssumptions(message, basis, trial),
+        related: [[barrier, l10n.t("the barrier")], launchRemark(trial)],
+      };
+    }
+    const message = l10n.t(
+      "Thread {0} of block {1} does not reach this barrier, while thread {2} waits at it. Move the barrier to where every thread passes.",
+      ...who,
+    );
+    return {
+      at: barrier,
+      severity: severityOf(basis),
+      message: withAssumptions(message, basis, trial),
+      related: [[condition, l10n.t("this condition differs between threads")], callRemark(fault), launchRemark(trial)],
+    };
+  },
+
+  fix({ fault: { barrier, condition, exit } }, facts) {
+    const branch = ancestorsOf(facts, barrier).findLast((node) => node.kind === "if" || node.kind === "loop");
+    if (
+      exit ||
+      !condition ||
+      branch?.kind !== "if" ||
+      branch.otherwise ||
+      branch.then.kind !== "block" ||
+      !contains(branch.condition.span, condition)
+    )
+      return undefined;
+    const { statements } = branch.then;
+    const position = statements.findIndex(({ span }) => contains(span, barrier));
+    const code = sourceOf(facts, statements[position]?.span);
+    if (!code || statements[position]!.kind !== "expression" || (position !== 0 && position !== statements.length - 1))
+      return undefined;
+    const placed = statementAt(facts, branch.span);
+    const moved = placed?.isBare
+      ? undefined
+      : insertBeside(facts, placed, position === statements.length - 1 ? "after" : "before", code);
+    return fixOf(l10n.t("Move the barrier out of the branch"), false, remove(facts, statements[position]!.span), moved);
+  },
+});

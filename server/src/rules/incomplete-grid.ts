@@ -1,0 +1,50 @@
+import * as l10n from "@vscode/l10n";
+import type { ShortGrid } from "../analysis/device/faults";
+import { AXIS_NAMES } from "../analysis/values/basis";
+import { CLEAR, withBuffer } from "./support/examples";
+import { roundUp } from "./support/grids";
+import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { severityOf, withAssumptions } from "./support/wording";
+
+export const incompleteGrid = defineRule<Found<ShortGrid>>({
+  id: "incomplete-grid",
+  group: "bounds",
+  severity: "warning",
+  doc: () => ({
+    summary: l10n.t("The grid has fewer threads than there is work, so the tail is never processed."),
+    why: l10n.t(
+      "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. The rest keep their old values, and nothing fails.",
+    ),
+    limits: l10n.t(
+      "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host takes the remainder of the division, since it may see to the tail itself.",
+    ),
+    bad: withBuffer(CLEAR, 1000, "clear<<<n / 256, 256>>>(v, n);"),
+    good: withBuffer(CLEAR, 1000, "clear<<<(n + 255) / 256, 256>>>(v, n);"),
+  }),
+
+  check: (facts) => deviceFaults(facts, "short-grid").filter(({ trial }) => trial.launch && !trial.launch.hasRemainder),
+
+  describe({ fault: { axis, covered, work, guard, basis }, trial }) {
+    const [first, last] = [covered, work - 1];
+    const message = l10n.t(
+      "The grid has {0} threads along {1} for {2} items, so items {3} to {4} are never processed. Round the number of blocks up.",
+      covered,
+      AXIS_NAMES[axis],
+      work,
+      first,
+      last,
+    );
+    return {
+      at: trial.launch!.configuration[0]!,
+      severity: guard ? severityOf(basis) : "warning",
+      message: withAssumptions(message, basis, trial),
+      related: [
+        [trial.case.divisions[axis], l10n.t("this division sets the number of blocks")],
+        [guard, l10n.t("the kernel expects {0} items", work)],
+      ],
+    };
+  },
+
+  // With no guard in the kernel, the extra block would run past the buffer.
+  fix: ({ fault: { axis, guard }, trial }, facts) => (guard ? roundUp(facts, trial.case, axis, true) : undefined),
+});

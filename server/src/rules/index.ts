@@ -1,0 +1,71 @@
+import type { ProgramFacts } from "../analysis/facts";
+import { positionAt } from "../source/file";
+import { allocationInLoop } from "./allocation-in-loop";
+import { bankConflict } from "./bank-conflict";
+import { devicePointerOnHost } from "./device-pointer-on-host";
+import { divergentBarrier } from "./divergent-barrier";
+import { doubleFree } from "./double-free";
+import { fullwidthCharacter } from "./fullwidth-character";
+import { globalRace } from "./global-race";
+import { hostPointerOnDevice } from "./host-pointer-on-device";
+import { incompleteGrid } from "./incomplete-grid";
+import { indexOverflow } from "./index-overflow";
+import { invalidLaunch } from "./invalid-launch";
+import { launchInLoop } from "./launch-in-loop";
+import { memcpyDirection } from "./memcpy-direction";
+import { memoryLeak } from "./memory-leak";
+import { mismatchedFree } from "./mismatched-free";
+import { missingBarrier } from "./missing-barrier";
+import { missingBoundsCheck } from "./missing-bounds-check";
+import { missingSync } from "./missing-sync";
+import { outOfBounds } from "./out-of-bounds";
+import { sizeMismatch } from "./size-mismatch";
+import { syncInLoop } from "./sync-in-loop";
+import { transferInLoop } from "./transfer-in-loop";
+import { uncheckedLaunch } from "./unchecked-launch";
+import { uncoalescedAccess } from "./uncoalesced-access";
+import { useAfterFree } from "./use-after-free";
+import type { Finding, Severity } from "./finding";
+import type { Rule } from "./support/rule";
+
+export const RULES: readonly Rule[] = [
+  missingBoundsCheck,
+  outOfBounds,
+  incompleteGrid,
+  indexOverflow,
+  memoryLeak,
+  doubleFree,
+  useAfterFree,
+  mismatchedFree,
+  divergentBarrier,
+  missingBarrier,
+  globalRace,
+  uncoalescedAccess,
+  bankConflict,
+  invalidLaunch,
+  memcpyDirection,
+  sizeMismatch,
+  hostPointerOnDevice,
+  devicePointerOnHost,
+  missingSync,
+  uncheckedLaunch,
+  transferInLoop,
+  syncInLoop,
+  allocationInLoop,
+  launchInLoop,
+  fullwidthCharacter,
+];
+
+const GRAVITY: readonly Severity[] = ["error", "warning", "info", "hint"];
+
+/** A kernel is tried under several launches, and a line often repeats its fault. The gravest telling is kept. */
+export function findingsOf(facts: ProgramFacts): Finding[] {
+  const kept = new Map<string, Finding>();
+  for (const { subject = "", ...finding } of RULES.flatMap((rule) => rule.findings(facts))) {
+    const { file, start } = finding.location;
+    const key = `${finding.rule} ${file.path} ${positionAt(file, start).line} ${subject}`;
+    const other = kept.get(key);
+    if (!other || GRAVITY.indexOf(finding.severity) < GRAVITY.indexOf(other.severity)) kept.set(key, finding);
+  }
+  return [...kept.values()].sort((a, b) => a.location.start - b.location.start);
+}

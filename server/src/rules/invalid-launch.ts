@@ -1,0 +1,97 @@
+import * as l10n from "@vscode/l10n";
+import type { InvalidLaunch, LaunchProblem } from "../analysis/facts";
+import { AXIS_NAMES } from "../analysis/values/basis";
+import { fixOf, replace, sourceOf } from "./support/editing";
+import { CLEAR, withBuffer } from "./support/examples";
+import { roundUp } from "./support/grids";
+import { defineRule } from "./support/rule";
+
+function messageFor(problem: LaunchProblem): string {
+  switch (problem.kind) {
+    case "too-many-threads":
+      return l10n.t(
+        "This launch asks for {0} threads in a block, and the limit is 1024, so the kernel never runs. Use more blocks of fewer threads.",
+        problem.threads,
+      );
+    case "swapped":
+      return l10n.t(
+        "Grid and block look swapped: the number of threads in a block grows with the data, and the launch fails above 1024. The number of blocks comes first.",
+      );
+    case "extent":
+      return problem.of === "grid"
+        ? l10n.t(
+            "The grid has {0} blocks along {1}, and the limit is {2}, so the kernel never runs.",
+            problem.value,
+            AXIS_NAMES[problem.axis]!,
+            problem.limit,
+          )
+        : l10n.t(
+            "The block has {0} threads along {1}, and the limit is {2}, so the kernel never runs.",
+            problem.value,
+            AXIS_NAMES[problem.axis]!,
+            problem.limit,
+          );
+    case "zero":
+      return problem.of === "grid"
+        ? l10n.t(
+            "The grid has 0 blocks along {0}, so the kernel never runs. Round the number of blocks up.",
+            AXIS_NAMES[problem.axis]!,
+          )
+        : l10n.t(
+            "The block has 0 threads along {0}, so the kernel never runs. An unused dimension is 1.",
+            AXIS_NAMES[problem.axis]!,
+          );
+    case "too-much-shared":
+      return l10n.t(
+        "A block needs {0} bytes of shared memory here, and the limit is {1}, so the kernel never runs. Use less; above 48 KB, dynamic shared memory must be allowed with cudaFuncSetAttribute.",
+        problem.bytes,
+        problem.limit,
+      );
+    case "unsized-shared":
+      return l10n.t(
+        "The kernel uses the extern __shared__ array {0}, but this launch gives it 0 bytes. Pass its size as the third value between <<< and >>>.",
+        problem.array,
+      );
+  }
+}
+
+export const invalidLaunch = defineRule<InvalidLaunch>({
+  id: "invalid-launch",
+  group: "host",
+  severity: "error",
+  doc: () => ({
+    summary: l10n.t("The GPU will refuse this launch, or the kernel lacks the shared memory it uses."),
+    why: l10n.t(
+      "A launch returns no error by itself. With too many threads, a zero dimension or too much shared memory, the kernel does not run at all, and the program goes on with old data.",
+    ),
+    limits: l10n.t(
+      "It goes by the limits that all current GPUs share, and by the program's own values. A launch can also fail for want of registers, which only the compiler knows.",
+    ),
+    bad: withBuffer(CLEAR, 4096, "clear<<<1, n>>>(v, n);"),
+    good: withBuffer(CLEAR, 4096, "clear<<<n / 256, 256>>>(v, n);"),
+  }),
+
+  check: (facts) => facts.invalidLaunches,
+
+  describe: ({ launch, case: each, problem }) => ({
+    at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
+    severity: problem.kind === "swapped" && each.scenario.block?.basis !== 0 ? "warning" : "error",
+    message: messageFor(problem),
+    related: [
+      problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,
+      problem.kind === "unsized-shared" ? [problem.declaration, l10n.t("declared here")] : undefined,
+    ],
+  }),
+
+  fix({ launch, case: each, problem }, facts) {
+    if (problem.kind === "zero" && problem.of === "grid") return roundUp(facts, each, problem.axis, false);
+    const [grid, block] = launch.configuration;
+    if (problem.kind !== "swapped") return undefined;
+    return fixOf(
+      l10n.t("Swap grid and block"),
+      false,
+      replace(facts, grid, sourceOf(facts, block)),
+      replace(facts, block, sourceOf(facts, grid)),
+    );
+  },
+});

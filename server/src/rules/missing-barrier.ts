@@ -1,0 +1,92 @@
+import * as l10n from "@vscode/l10n";
+import type { Race } from "../analysis/device/faults";
+import type { ProgramFacts } from "../analysis/facts";
+import { hasJump } from "../analysis/interpreter/shapes";
+import type { Edit } from "./finding";
+import { ancestorsOf, contains, fixOf, insertBeside } from "./support/editing";
+import { otherAccessRemark, racesIn } from "./support/races";
+import { defineRule, type Found } from "./support/rule";
+import { callRemark, elementText, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
+
+const example = (barrier: string): string => `__global__ void reverse(int* v) {
+  __shared__ int s[128];
+  int t = threadIdx.x;
+  s[t] = v[t];${barrier}
+  v[t] = s[127 - t];
+}
+`;
+
+function problemText({ fault, trial }: Found<Race>): string {
+  const { first, second, acrossRoundsOf, dependsOnData } = fault;
+  const facts = [threadText(second, trial), elementText(second), threadText(first, trial)];
+  if (dependsOnData)
+    return l10n.t("Depending on the data, threads {0} and {2} both reach {1}, with no barrier between.", ...facts);
+  if (second.op === "load")
+    return l10n.t("Thread {0} reads {1}, which thread {2} writes with no barrier between.", ...facts);
+  if (first.op !== "load") return l10n.t("Threads {0} and {2} both write {1}, with no barrier between.", ...facts);
+  return acrossRoundsOf
+    ? l10n.t("Thread {0} overwrites {1} in the loop's next round, while thread {2} may still be reading it.", ...facts)
+    : l10n.t("Thread {0} overwrites {1}, while thread {2} may still be reading it.", ...facts);
+}
+
+/** A barrier in the innermost block that holds both accesses, or at the end of the loop whose rounds they are in. */
+function barrierBetween(facts: ProgramFacts, { first, second, acrossRoundsOf, isGuarded }: Race): Edit | undefined {
+  const [a, b] = [first, second].map(({ span, calls }) => calls[0] ?? span);
+  const path = ancestorsOf(facts, acrossRoundsOf ?? a!);
+  const loop = acrossRoundsOf && path.at(-1);
+  const block = loop
+    ? "body" in loop && loop.body
+    : path.findLast((node) => node.kind === "block" && contains(node.span, b!));
+  if (!block || block.kind !== "block") return undefined;
+  const isWholeKernel = path[0]?.kind === "function" && path[0].body === block && !hasJump(block);
+  if (isGuarded && !isWholeKernel && !(loop && !hasJump(block) && !path.some(({ kind }) => kind === "if")))
+    return undefined;
+  const [from, to] = [a!, b!].map((span) => block.statements.find((statement) => contains(statement.span, span)));
+  if (loop)
+    return insertBeside(facts, { statement: block.statements.at(-1)!, isBare: false }, "after", "__syncthreads();");
+  return to && from !== to
+    ? insertBeside(facts, { statement: to, isBare: false }, "before", "__syncthreads();")
+    : undefined;
+}
+
+export const missingBarrier = defineRule<Found<Race>>({
+  id: "missing-barrier",
+  group: "barriers",
+  severity: "error",
+  doc: () => ({
+    summary: l10n.t("Two threads meet on a shared address with no barrier between them."),
+    why: l10n.t(
+      "Threads of a block run in no fixed order. One may read a value before it is stored, or overwrite a tile that another is still reading. Since Volta this holds within a warp too.",
+    ),
+    limits: l10n.t(
+      "Threads that store the same value do not conflict. Within a warp, `volatile` accesses and shuffles are taken as deliberate. Any call or PTX that is not understood is taken as a possible barrier, and addresses that depend on data are mostly not judged.",
+    ),
+    bad: example(""),
+    good: example("\n  __syncthreads();"),
+  }),
+
+  check: (facts) => racesIn(facts, "shared"),
+
+  describe(witness) {
+    const { fault, trial } = witness;
+    const { first, second, reach, basis, dependsOnData } = fault;
+    const problem = problemText(witness);
+    const message =
+      first.span === second.span && !fault.acrossRoundsOf
+        ? l10n.t("{0} Use an atomic, or let one thread do it.", problem)
+        : reach === "warp"
+          ? l10n.t(
+              "{0} They are in one warp, but its threads need not run in step. Put __syncwarp() or __syncthreads() between.",
+              problem,
+            )
+          : l10n.t("{0} Put __syncthreads() between.", problem);
+    return {
+      at: second.span,
+      severity: reach === "warp" || dependsOnData ? "warning" : severityOf(basis),
+      message: withAssumptions(message, basis, trial),
+      related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],
+    };
+  },
+
+  fix: ({ fault }, facts) => fixOf(l10n.t("Insert __syncthreads()"), false, barrierBetween(facts, fault)),
+});

@@ -1,0 +1,102 @@
+import * as l10n from "@vscode/l10n";
+import type { ProgramFacts } from "../analysis/facts";
+import type { WrongSize } from "../analysis/host/faults";
+import { sizeOf, typeName } from "../analysis/values/types";
+import { expressionAt, fixOf, operandText, replace } from "./support/editing";
+import { withBuffer } from "./support/examples";
+import { defineRule, deviceFaults, hostFaults } from "./support/rule";
+import { bufferText } from "./support/wording";
+
+const example = (size: string): string =>
+  withBuffer("", 256, "float host[n] = {};", `cudaMemcpy(v, host, ${size}, cudaMemcpyHostToDevice);`);
+
+/** Buffers that were allocated by their count, shown by a kernel that takes the same count and runs past them. */
+function overrunByKernels(facts: ProgramFacts): WrongSize[] {
+  return deviceFaults(facts, "overrun").flatMap(({ fault, trial }): WrongSize[] => {
+    const { name = "", countedSize } = trial.case.buffers.get(fault.touch.memoryKey) ?? {};
+    if (!countedSize) return [];
+    const problem = {
+      kind: "count",
+      element: typeName(countedSize.element),
+      elementSize: sizeOf(countedSize.element),
+    } as const;
+    return [{ kind: "wrong-size", span: countedSize.span, name, problem, isOwn: fault.basis === 0 }];
+  });
+}
+
+function messageFor({ name, problem }: WrongSize): string {
+  const buffer = bufferText(name);
+  switch (problem.kind) {
+    case "count":
+      return l10n.t(
+        "This is the number of elements in {0}, but bytes are wanted: it covers only 1/{2} of them. Multiply by sizeof({1}).",
+        buffer,
+        problem.element,
+        problem.elementSize,
+      );
+    case "pointer":
+      return l10n.t(
+        "This measures a pointer, which is 8 bytes whatever it points to. The elements of {0} are {1}: use their number times sizeof({1}).",
+        buffer,
+        problem.element,
+      );
+    case "type":
+      return l10n.t(
+        "This size counts in {0} ({1} bytes), but the elements of {2} are {3} ({4} bytes). Use sizeof({3}).",
+        problem.measured,
+        problem.measuredSize,
+        buffer,
+        problem.element,
+        problem.elementSize,
+      );
+    case "too-large":
+      return l10n.t("This covers {0} bytes, but {1} has room for {2}.", problem.bytes, buffer, problem.capacity);
+  }
+}
+
+export const sizeMismatch = defineRule<WrongSize>({
+  id: "size-mismatch",
+  group: "host",
+  severity: "error",
+  doc: () => ({
+    summary: l10n.t("A size in bytes does not fit the buffer that it is meant for."),
+    why: l10n.t(
+      "Allocations, copies and fills count bytes. A number of elements, the size of a pointer or the size of another type moves too little or too much, and the results are only partly right.",
+    ),
+    limits: l10n.t(
+      "A size with no `sizeof` is reported only where it equals the buffer's number of elements. Sizes of structs and vector types are not compared with each other.",
+    ),
+    bad: example("n"),
+    good: example("n * sizeof(float)"),
+  }),
+
+  check: (facts) => [...hostFaults(facts, "wrong-size"), ...overrunByKernels(facts)],
+
+  describe(fault) {
+    const { span, problem, isOwn } = fault;
+    return {
+      at: span,
+      severity: isOwn && problem.kind !== "type" ? "error" : "warning",
+      message: messageFor(fault),
+      related: [
+        problem.kind === "too-large"
+          ? [problem.allocation, l10n.t("allocated here")]
+          : "sizeof" in problem
+            ? [problem.sizeof, l10n.t("measured here")]
+            : undefined,
+      ],
+    };
+  },
+
+  fix({ span, problem }, facts) {
+    if (problem.kind === "too-large" || !problem.element) return undefined;
+    const unit = `sizeof(${problem.element})`;
+    if (problem.kind !== "count")
+      return problem.sizeof.first === span.first && problem.sizeof.last === span.last
+        ? undefined
+        : fixOf(l10n.t("Use {0}", unit), false, replace(facts, problem.sizeof, unit));
+    const size = expressionAt(facts, span);
+    const count = size && operandText(facts, size);
+    return fixOf(l10n.t("Multiply by {0}", unit), false, replace(facts, span, count && `${count} * ${unit}`));
+  },
+});

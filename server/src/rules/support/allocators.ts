@@ -1,0 +1,5 @@
+export function deallocatorFor(allocator: string): string {
+  if (allocator === "cudaMallocHost" || allocator === "cudaHostAlloc") return "cudaFreeHost";
+  if (allocator.startsWith("cuda")) return "cudaFree";
+  return allocator === "new" ? "delete[]" : "free";
+}

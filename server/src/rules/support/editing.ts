@@ -1,0 +1,110 @@
+// Finds statements round a span and makes edits that keep the file's indentation and line ends.
+import type { ProgramFacts } from "../../analysis/facts";
+import { lineText, positionAt, textAt, type Location } from "../../source/file";
+import type { Expression, Span, Statement } from "../../syntax/ir";
+import { childrenOf, type IrNode } from "../../syntax/walk";
+import type { Edit, Fix } from "../finding";
+
+const TIGHT_KINDS: ReadonlySet<string> = new Set(["number", "name", "call", "index", "member", "sizeof"]);
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
+}
+
+/** The nodes that hold a span, outermost first. */
+export function ancestorsOf(facts: ProgramFacts, span: Span): IrNode[] {
+  const path: IrNode[] = [];
+  const holds = (node: IrNode): boolean => contains(node.span, span);
+  let node: IrNode | undefined = facts.unitOf(span).declarations.findLast(holds);
+  for (; node; node = childrenOf(node).find(holds)) path.push(node);
+  return path;
+}
+
+export function expressionAt(facts: ProgramFacts, span: Span): Expression | undefined {
+  return ancestorsOf(facts, span).find((node) => contains(span, node.span)) as Expression | undefined;
+}
+
+/** The span's text as the user wrote it, unless it comes from a macro's body. */
+export function sourceOf(facts: ProgramFacts, span: Span | undefined): string | undefined {
+  return span && facts.unitOf(span).isEditable(span) ? textAt(facts.locate(span)) : undefined;
+}
+
+/** In parentheses, unless it binds tighter than any operator. */
+export function operandText(facts: ProgramFacts, expression: Expression): string | undefined {
+  const text = sourceOf(facts, expression.span);
+  return text && (TIGHT_KINDS.has(expression.kind) || /^\w+$/.test(text) ? text : `(${text})`);
+}
+
+export function replace(facts: ProgramFacts, span: Span | undefined, text: string | undefined): Edit | undefined {
+  return text === undefined || sourceOf(facts, span) === undefined
+    ? undefined
+    : { location: facts.locate(span!), text };
+}
+
+export function lineEndOf({ file }: Location): string {
+  return /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
+}
+
+export function indentOf({ file, start }: Location): string {
+  return /^[ \t]*/.exec(lineText(file, positionAt(file, start).line))![0];
+}
+
+export function insertAt({ file }: Location, offset: number, text: string): Edit {
+  return { location: { file, start: offset, end: offset }, text };
+}
+
+export interface PlacedStatement {
+  readonly statement: Statement;
+  /** It is the whole body of an `if` or a loop, so a second statement there needs braces. */
+  readonly isBare: boolean;
+}
+
+const HOLDS_STATEMENTS: ReadonlySet<string> = new Set(["block", "switch"]);
+
+/** The innermost statement round a span that the user wrote outside any macro's body. */
+export function statementAt(facts: ProgramFacts, span: Span): PlacedStatement | undefined {
+  const path = ancestorsOf(facts, span);
+  for (let i = path.length - 1; i > 0; i--) {
+    const [parent, node] = [path[i - 1]!, path[i]!];
+    const isBare =
+      (parent.kind === "if" && (node === parent.then || node === parent.otherwise)) ||
+      ("body" in parent && parent.kind !== "function" && node === parent.body);
+    if ((isBare || HOLDS_STATEMENTS.has(parent.kind)) && sourceOf(facts, node.span) !== undefined)
+      return { statement: node as Statement, isBare };
+  }
+  return undefined;
+}
+
+export function insertBeside(
+  facts: ProgramFacts,
+  placed: PlacedStatement | undefined,
+  side: "before" | "after",
+  code: string,
+): Edit | undefined {
+  if (!placed || sourceOf(facts, placed.statement.span) === undefined) return undefined;
+  const location = facts.locate(placed.statement.span);
+  if (placed.isBare)
+    return {
+      location,
+      text: side === "before" ? `{ ${code} ${textAt(location)} }` : `{ ${textAt(location)} ${code} }`,
+    };
+  const newLine = lineEndOf(location) + indentOf(location);
+  if (side === "before") return insertAt(location, location.start, code + newLine);
+  // A comment at the end of the line stays with its statement.
+  const comment = /^[ \t]*\/\/[^\r\n]*/.exec(location.file.text.slice(location.end, location.end + 500))?.[0] ?? "";
+  return insertAt(location, location.end + comment.length, newLine + code);
+}
+
+/** Removes a statement, and its line if nothing else is on it. */
+export function remove(facts: ProgramFacts, span: Span): Edit | undefined {
+  if (sourceOf(facts, span) === undefined) return undefined;
+  const { file, start, end } = facts.locate(span);
+  const before = /(\r\n?|\n)?[ \t]*$/.exec(file.text.slice(Math.max(0, start - 200), start))![0];
+  const endsLine = /^[ \t]*[\r\n]/.test(file.text.slice(end, end + 200));
+  return { location: { file, start: endsLine ? start - before.length : start, end }, text: "" };
+}
+
+/** Undefined unless every edit could be made. */
+export function fixOf(title: string, isSafe: boolean, ...edits: (Edit | undefined)[]): Fix | undefined {
+  return edits.length > 0 && edits.every((edit) => edit !== undefined) ? { title, isSafe, edits } : undefined;
+}

@@ -1,0 +1,80 @@
+import type { ProgramFacts, Trial } from "../../analysis/facts";
+import type { DeviceFault } from "../../analysis/device/faults";
+import type { HostFault } from "../../analysis/host/faults";
+import type { Location } from "../../source/file";
+import type { Span } from "../../syntax/ir";
+import type { Finding, Fix, RuleInfo, Severity } from "../finding";
+
+export type Remark = readonly [at: Span | undefined, message: string];
+
+export interface Description {
+  readonly at: Span | Location;
+  readonly severity?: Severity;
+  readonly message: string;
+  /** Those with no place are left out. */
+  readonly related?: readonly (Remark | undefined)[];
+  /** Of the findings on one line, only the first about each subject is kept. */
+  readonly subject?: string;
+}
+
+interface Definition<Witness> extends RuleInfo {
+  check(facts: ProgramFacts): Iterable<Witness>;
+  describe(witness: Witness, facts: ProgramFacts): Description;
+  fix?(witness: Witness, facts: ProgramFacts): Fix | undefined;
+}
+
+export interface Rule extends RuleInfo {
+  findings(facts: ProgramFacts): (Finding & Pick<Description, "subject">)[];
+}
+
+export function defineRule<Witness>(definition: Definition<Witness>): Rule {
+  const { id, group } = definition;
+  return {
+    id,
+    group,
+    severity: definition.severity,
+    doc: () => definition.doc(),
+    findings: (facts) =>
+      [...definition.check(facts)].map((witness) => {
+        const {
+          at,
+          severity = definition.severity,
+          message,
+          related = [],
+          subject,
+        } = definition.describe(witness, facts);
+        const fix = definition.fix?.(witness, facts);
+        return {
+          rule: id,
+          severity,
+          location: "file" in at ? at : facts.locate(at),
+          message,
+          related: related.flatMap((remark) =>
+            remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
+          ),
+          fixes: fix ? [fix] : [],
+          subject,
+        };
+      }),
+  };
+}
+
+export interface Found<Fault> {
+  readonly fault: Fault;
+  readonly trial: Trial;
+}
+
+export function deviceFaults<Kind extends DeviceFault["kind"]>(
+  { trials }: ProgramFacts,
+  ...kinds: Kind[]
+): Found<DeviceFault & { kind: Kind }>[] {
+  const isWanted = (fault: DeviceFault): fault is DeviceFault & { kind: Kind } => kinds.includes(fault.kind as Kind);
+  return trials.flatMap((trial) => trial.run.faults.filter(isWanted).map((fault) => ({ fault, trial })));
+}
+
+export function hostFaults<Kind extends HostFault["kind"]>(
+  facts: ProgramFacts,
+  kind: Kind,
+): (HostFault & { kind: Kind })[] {
+  return facts.hostFaults.filter((fault): fault is HostFault & { kind: Kind } => fault.kind === kind);
+}
