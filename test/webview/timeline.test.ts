@@ -59,6 +59,8 @@ describe("the timeline", () => {
     expect(await textOf(panel, ".selection")).toContain("add 2 ms Row Default stream");
     expect(await panel.sent()).toEqual([{ type: "openSource", place: { file: FILE, line: 30 } }]);
     expect(await inView(panel)).toBe("4 ms");
+    const card = (await panel.page.getByRole("tooltip").boundingBox())!;
+    expect(card.y + card.height).toBeLessThanOrEqual(panel.page.viewportSize()!.height);
     await type("+");
     expect(await inView(panel)).toBe("2 ms");
     await type("0");

@@ -38,9 +38,11 @@ export function Benchmark({ benchmark }: { readonly benchmark: Repeats }): JSX.E
     values,
     ...measurementOf(values),
   });
+  const repeatsKernel =
+    benchmark.kernels.length === 1 && benchmark.kernels[0]?.medianNs.join() === benchmark.kernelsNs.join();
   const rows = [
     ...benchmark.kernels.map(({ name, medianNs }) => series(<KernelLink name={name} />, medianNs)),
-    series(l10n.t("All kernels"), benchmark.kernelsNs),
+    ...(repeatsKernel ? [] : [series(l10n.t("All kernels"), benchmark.kernelsNs)]),
     series(l10n.t("Copies"), benchmark.copiesNs),
     series(l10n.t("Whole run"), benchmark.wallNs),
   ].filter(({ medianNs }) => medianNs > 0);
@@ -67,7 +69,7 @@ export function Benchmark({ benchmark }: { readonly benchmark: Repeats }): JSX.E
       <Table label={l10n.t("Benchmark")} columns={columns} rows={rows} />
       <p class="caption">
         {l10n.t(
-          "A dot is one repeat, on a scale of ± {0} round the median. The sections below show the first repeat.",
+          "A dot is one repeat, on a scale of ± {0} round the median. The timeline and the tables of kernels and copies show the first repeat.",
           formatPercent(reach),
         )}
       </p>

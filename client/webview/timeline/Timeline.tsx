@@ -12,16 +12,16 @@ import { useCapped } from "../ui/useCapped";
 import { lookOf, type Look } from "./boxes";
 import { EventCard } from "./EventCard";
 import { afterKey, zoomBy, type Position } from "./keys";
-import { eventAt, layOut, momentAt, nsPerPixel, spotAt, STRIP_HEIGHT, type Spot } from "./layout";
+import { eventAt, layOut, momentAt, nsPerPixel, spotAt, type Spot } from "./layout";
 import { paintTimeline } from "./paint";
 import { usePalette } from "./palette";
+import { Tooltip } from "./Tooltip";
 import { gpuSpan, operationOf, tracksOf, wholeSpan } from "./tracks";
 import { frame, lengthOf, pan, zoom, type Span } from "./viewport";
 
 const FIRST_TRACKS = 16;
 /** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 3;
-const TOOLTIP_WIDTH = 300;
 
 function goToSource(trace: Trace, event: number): void {
   const operation = operationOf(trace, event);
@@ -65,8 +65,10 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
   const press = useRef<{ x: number; view: Span; isDrag: boolean }>();
   const [position, setPosition] = useState<Position>({ view: home });
   const [pointer, setPointer] = useState<{ x: number; y: number }>();
+  const [isByKeyboard, setByKeyboard] = useState(false);
   const { view, selected } = position;
   const hovered = pointer && spotAt(layout, view, pointer.x, pointer.y);
+  const described = pointer ? hovered : isByKeyboard ? selected : undefined;
   const setView = (next: Span): void => setPosition({ selected, view: next });
 
   useLayoutEffect(() => {
@@ -90,6 +92,7 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
   };
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
+    setByKeyboard(false);
     canvas.current?.setPointerCapture(event.pointerId);
     press.current = { x: event.offsetX, view, isDrag: false };
   };
@@ -112,6 +115,7 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
     if (!next) return;
     event.preventDefault();
     setPointer(undefined);
+    setByKeyboard(true);
     setPosition(next);
   };
 
@@ -146,6 +150,7 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
         aria-label={l10n.t("Timeline")}
         aria-describedby="timeline-help"
         onKeyDown={onKeyDown}
+        onBlur={() => setByKeyboard(false)}
       >
         <canvas
           ref={canvas}
@@ -159,22 +164,11 @@ export function Timeline({ trace, wallNs }: { readonly trace: Trace; readonly wa
           onPointerLeave={() => setPointer(undefined)}
         />
         <Overview view={view} whole={whole} />
-        {hovered && (
-          <div
-            class="tooltip"
-            role="tooltip"
-            style={{
-              left: `${Math.max(Math.min(pointer.x - 24, width - TOOLTIP_WIDTH), 0)}px`,
-              top: `${layout.strips[hovered.strip]!.top + STRIP_HEIGHT + 6}px`,
-            }}
-          >
-            <EventCard trace={trace} event={eventAt(layout, hovered)} />
-          </div>
-        )}
+        {described && <Tooltip trace={trace} layout={layout} spot={described} x={pointer?.x} />}
       </div>
       {moreTracks}
       <TimelineLegend trace={trace} />
-      <div class="selection" role="status">
+      <div class={isByKeyboard ? "selection unseen" : "selection"} role="status">
         {selected && <EventCard trace={trace} event={eventAt(layout, selected)} />}
       </div>
       <p id="timeline-help" class="caption">

@@ -41,7 +41,8 @@ function paintFrame(pen: Pen, scene: Scene): void {
   for (const { ns, label } of ticksOf(view, Math.max((layout.width - layout.left) / PIXELS_A_TICK, 4.5))) {
     const x = Math.round(xAt(scene.layout, scene.view, ns));
     pen.fillStyle = palette.rule;
-    pen.fillRect(x, 2, 1, layout.left ? layout.height : AXIS_HEIGHT - 2);
+    if (x >= writtenTo) pen.fillRect(x, 2, 1, AXIS_HEIGHT - 2);
+    if (layout.left) pen.fillRect(x, AXIS_HEIGHT, 1, layout.height);
     const end = x + 4 + pen.measureText(label).width;
     if (x < writtenTo || end > layout.width) continue;
     pen.fillStyle = palette.muted;

@@ -1,7 +1,9 @@
-// Made-up results of the doctor: a healthy machine, and one whose toolkit is too new for its driver.
+// Results of the doctor: one recorded on a real GPU, and made-up ones for a healthy machine and a broken one.
 import type { EnvironmentState } from "../../../client/src/panel/protocol";
 import type { Check, DoctorReport } from "../../../client/src/toolchain/doctor/report";
 import type { GpuStatus } from "../../../client/src/toolchain/find/types";
+import recordedReport from "../../toolchain/fixtures/h200-doctor.json";
+import recordedStatus from "../../toolchain/fixtures/h200-status.json";
 import type { Scene } from "../harness/panel";
 
 const GPU = { index: 0, name: "NVIDIA GeForce RTX 4060 Laptop GPU", architecture: "sm_89", memoryTotalMiB: 8188 };
@@ -88,6 +90,7 @@ export function environmentScene(state: Partial<EnvironmentState>, status?: GpuS
 }
 
 export const ENVIRONMENT_SCENES = {
+  "recorded-environment": environmentScene({ report: recordedReport as DoctorReport }, recordedStatus as GpuStatus),
   "environment-checking": environmentScene({ activity: "checking" }),
   "environment-healthy": environmentScene({ report: HEALTHY }, BUSY_GPU),
   "environment-broken": environmentScene({ report: TOO_NEW }, BUSY_GPU),
