@@ -14,7 +14,11 @@ async function askForTemplate(): Promise<ProjectTemplate | undefined> {
     detail: template.description,
     template,
   }));
-  const options = { placeHolder: l10n.t("Which template should the project start from?"), matchOnDetail: true };
+  const options = {
+    placeHolder: l10n.t("Which template should the project start from?"),
+    matchOnDetail: true,
+    ignoreFocusOut: true,
+  };
   return (await vscode.window.showQuickPick(items, options))?.template;
 }
 

@@ -6,10 +6,19 @@ const REGISTRATION_MS = 500;
 export async function openWalkthrough(extensionId: string): Promise<void> {
   const open = (): Thenable<void> =>
     vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`);
-  // VS Code may learn of an extension's walkthroughs only when it first shows one, and then shows its own.
   await open();
+  // VS Code may learn of an extension's walkthroughs only when it first shows one, and then shows its own instead.
   await sleep(REGISTRATION_MS);
+  const tab = activeWalkthroughTab();
+  if (!tab || tab.label.includes("Warpwise")) return;
+  await vscode.window.tabGroups.close(tab);
   await open();
+}
+
+/** A walkthrough is a tab of no kind that the API knows. */
+function activeWalkthroughTab(): vscode.Tab | undefined {
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  return activeTab?.input === undefined ? activeTab : undefined;
 }
 
 /** An untitled copy, so that fixing it spoils nothing. */
@@ -19,9 +28,8 @@ export async function openBugExample(root: vscode.Uri): Promise<void> {
   await showBesideWalkthrough(await vscode.workspace.openTextDocument({ language: "cuda-cpp", content }));
 }
 
-/** The walkthrough is a tab of no kind that the API knows; covering it would lose the reader's place. */
+/** Covering the walkthrough would lose the reader's place. */
 export async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  const viewColumn = activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  const viewColumn = activeWalkthroughTab() ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   await vscode.window.showTextDocument(document, { viewColumn, preview: false });
 }
