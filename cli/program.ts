@@ -59,5 +59,23 @@ function createProgram(): Command {
     .helpCommand("help [command]", l10n.t("show a command's help"))
     .configureHelp({ showGlobalOptions: true, styleTitle: (title) => titles[title] ?? title })
     .showHelpAfterError(l10n.t("Add --help to see how the command is used."))
+    .configureOutput({ outputError: (text, write) => write(translateUsageError(text)) })
     .exitOverride();
+}
+
+/** commander words its errors in English. These are the usual ones; any other is passed on as it is. */
+function translateUsageError(text: string): string {
+  return text
+    .replace(/^error: /, "warpwise: ")
+    .replace(/unknown option '(.*)'/, (_, flag: string) => l10n.t("Unknown option '{0}'.", flag))
+    .replace(/unknown command '(.*)'/, (_, name: string) => l10n.t("Unknown command '{0}'.", name))
+    .replace(/missing required argument '(.*)'/, (_, name: string) => l10n.t("The argument '{0}' is missing.", name))
+    .replace(/required option '(.*)' not specified/, (_, flag: string) => l10n.t("The option '{0}' is required.", flag))
+    .replace(/option '(.*)' argument missing/, (_, flag: string) => l10n.t("The option '{0}' needs a value.", flag))
+    .replace(
+      /option '(.*)' argument '(.*)' is invalid\. Allowed choices are (.*)\./,
+      (_, flag: string, given: string, choices: string) =>
+        l10n.t("The option '{0}' cannot be '{1}'. Choose from: {2}.", flag, given, choices),
+    )
+    .replace(/\(Did you mean (?:one of )?(.*)\?\)/, (_, names: string) => l10n.t("Did you mean {0}?", names));
 }

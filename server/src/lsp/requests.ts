@@ -14,7 +14,9 @@ export function serveRequests(session: Session): void {
     method: Method,
     handler: (params: ParamsOf<Method>, token: CancellationToken) => Promise<ResultOf<Method>> | ResultOf<Method>,
   ): void {
-    session.connection.onRequest(method, handler);
+    session.connection.onRequest(method as string, (params: ParamsOf<Method>, token: CancellationToken): unknown =>
+      handler(params, token),
+    );
   }
 
   answer("warpwise/picture", async ({ textDocument, position, options }, token) => {

@@ -35,7 +35,8 @@ export function* discover(root: string, options: DiscoveryOptions): Generator<Di
     try {
       entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     } catch (error) {
-      return yield { kind: "problem", problem: { file: folder, message: describeFileError(error), isRefusal: true } };
+      yield { kind: "problem", problem: { file: folder, message: describeFileError(error), isRefusal: true } };
+      return;
     }
     for (const entry of entries) {
       const file = path.join(folder, entry.name);

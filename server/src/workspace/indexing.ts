@@ -32,9 +32,9 @@ export function* resolveAllAgain({ index }: Workspace): Generator<void> {
 /** Takes note that something happened on disk at `changed`, which may be a folder that was moved or deleted. */
 export function* indexChange(workspace: Workspace, changed: string): Generator<void> {
   const { index, projects } = workspace;
-  if (index.get(changed)) return yield* index.refresh(changed);
   const stats = statOf(changed);
-  if (!stats)
+  if (index.get(changed)) yield* index.refresh(changed);
+  else if (!stats)
     for (const file of index.files().filter((each) => each.startsWith(changed + path.sep))) yield* index.refresh(file);
   else if (isHidden(workspace, changed) || projects.isExcluded(changed)) return;
   else if (stats.isDirectory()) yield* indexFolder(workspace, changed);
