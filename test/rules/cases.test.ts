@@ -1,0 +1,5 @@
+import path from "node:path";
+import { describe } from "vitest";
+import { itChecksProgramsIn } from "./harness";
+
+describe("the first cases", () => itChecksProgramsIn(path.join(import.meta.dirname, "cases")));
