@@ -175,7 +175,8 @@ describe("NVIDIA's tools, played by scripts", () => {
     `previous=; for each; do [ "$previous" = ${flag} ] && cat > "$each" <<'END'\n${text}\nEND\nprevious=$each; done; true`;
 
   it("gathers the findings of the sanitizer's tools", async () => {
-    const racecheck = `if [ "$2" = racecheck ]; then ${writing("--save", recording("racecheck.xml"))}; fi`;
+    const log = "========= Error: Race reported between two accesses\n========= RACECHECK SUMMARY: 1 hazard";
+    const racecheck = `if [ "$2" = racecheck ]; then ${writing("--save", recording("racecheck.xml"))}; ${writing("--log-file", log)}; fi`;
     const { sanitizer } = await under("sanitize", {
       "compute-sanitizer": `${writing("--log-file", "========= ERROR SUMMARY: 0 errors")}\n${racecheck}`,
     });

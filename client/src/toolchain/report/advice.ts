@@ -63,8 +63,10 @@ function* smallGrid(trace: Trace): Generator<Advice> {
   for (const { name, main, totalNs, medianNs } of kernels) {
     const smCount = trace.devices.find((device) => device.id === main.device)?.smCount ?? 0;
     const blocks = volume(main.grid);
-    if (blocks * 2 <= smCount && medianNs >= NOTABLE_NS && totalNs >= NOTABLE_SHARE * allNs)
-      return yield { kind: "small-grid", kernel: name, blocks, smCount, site: main.site };
+    if (blocks * 2 <= smCount && medianNs >= NOTABLE_NS && totalNs >= NOTABLE_SHARE * allNs) {
+      yield { kind: "small-grid", kernel: name, blocks, smCount, site: main.site };
+      return;
+    }
   }
 }
 

@@ -9,15 +9,14 @@ import type { Measured } from "./traced";
 
 /** Each faulty thread makes a record, so the default of 100 would be used up by the first bad line. */
 const MOST_RECORDS = 2000;
-const TOOL_FAILURE =
-  /^========= (?:Error|Internal Sanitizer Error): (?!process didn't terminate|Target application terminated before)(.+)$/m;
+const TOOL_FAILURE = /^========= (?:Error|Internal Sanitizer Error): (?!process didn't terminate)(.+)$/m;
 
 function toolArguments(tool: SanitizerTool, isFirst: boolean, saved: string, log: string): string[] {
   // The sanitizer reads % in a file name as the start of a pattern.
   const literal = (path: string): string => path.replaceAll("%", "%%");
   return [
     ...["--tool", tool, "--xml", "--save", literal(saved), "--log-file", literal(log)],
-    ...["--print-limit", String(MOST_RECORDS), "--require-cuda-init", "no"],
+    ...["--print-limit", String(MOST_RECORDS)],
     // A program may compute or wait for input as long as it likes before it starts CUDA.
     ...["--launch-timeout", "0"],
     ...["--report-api-errors", isFirst ? "explicit" : "no"],
@@ -52,7 +51,9 @@ export async function runSanitized(job: Job): Promise<Measured> {
     findings.push(...parsed.findings);
     isTruncated ||= parsed.records >= MOST_RECORDS;
     if (wasStopped(ended.outcome)) break;
-    const failure = TOOL_FAILURE.exec(logged ?? "")?.[1];
+    // racecheck's findings start with "Error:" too.
+    const hasCheckedKernels = parsed.findings.some(({ kernel }) => kernel);
+    const failure = hasCheckedKernels ? undefined : TOOL_FAILURE.exec(logged ?? "")?.[1];
     // Silence from a tool that did not work must not pass for a clean result.
     if (failure || !logged?.includes("SUMMARY")) {
       const sanitized = tools.length > 0 ? { tools, findings, isTruncated } : undefined;
