@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
 import { inPackage, PROBE } from "./processes.mjs";
 
-export async function startEditor(folder, nodeFlags = []) {
-  const args = [...nodeFlags, "--expose-gc", ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
+export async function startEditor(folder) {
+  const args = ["--expose-gc", ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
   const server = execa(process.execPath, args, { ipc: true, buffer: false, reject: false, stderr: "ignore" });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),

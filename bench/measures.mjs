@@ -58,7 +58,7 @@ function againstNvcc(measure, own, nvcc, factor, note = "") {
   if (nvcc === undefined) return row(measure, `${ms(own)}; no nvcc on the PATH to compare with`, target, undefined);
   return row(
     measure,
-    `${times(nvcc / own)} faster (${ms(own)} against ${ms(nvcc)}${note})`,
+    `${times(nvcc / own)} as fast (${ms(own)} against ${ms(nvcc)}${note})`,
     target,
     nvcc / own >= factor,
   );
@@ -103,7 +103,7 @@ export async function* repository({ folders, runs }) {
     );
     const cores = availableParallelism();
     const all = (await timeCheck(fewRuns, [folder])).milliseconds;
-    const result = `${times(one.milliseconds / all)} faster than one thread (${ms(all)})`;
+    const result = `${times(one.milliseconds / all)} as fast as one thread (${ms(all)})`;
     yield row(`check ${name}, ${cores} cores`, result, "faster", cores > 1 ? all < one.milliseconds : undefined);
   }
 }

@@ -13,7 +13,7 @@ import { COMPLETION_TRIGGERS } from "../features/completion";
 import { SIGNATURE_TRIGGERS } from "../features/signature-help";
 import { languageOfLocale, useLanguage } from "../workspace/language";
 import { createLiveAnalysis } from "../workspace/live";
-import { expectLittleParsing } from "../workspace/parser-tuning";
+import { expectLittleParsing, expectLongLife } from "../workspace/v8-tuning";
 import { packageRootOf, startEngine, type Bundle } from "../workspace/runner";
 import { createWorkspace } from "../workspace/workspace";
 import { serveAnnotations } from "./annotations";
@@ -36,6 +36,7 @@ export function startServer(bundle: Bundle, transport: "stdio" | "ipc"): void {
       : createConnection(process.stdin, process.stdout);
   // An edit parses one function.
   expectLittleParsing();
+  expectLongLife();
   // One failed piece of background work is no reason to take every other feature away.
   process.on("unhandledRejection", (error) => connection.console.error(String((error as Error)?.stack ?? error)));
 

@@ -2,7 +2,7 @@
 import type { ProgramSummary } from "../analysis/summary";
 import type { TranslationUnit } from "../syntax/unit";
 import { runInSlices } from "./check";
-import { expectLittleParsing } from "./parser-tuning";
+import { expectLittleParsing } from "./v8-tuning";
 import type { Problem } from "./results";
 import { startEngine, type Bundle } from "./runner";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";

@@ -6,7 +6,7 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { SourceFile } from "../source/file";
 import { createEngine, describeFailure, type Engine } from "./engine";
 import { currentLanguage, useLanguage, type Language } from "./language";
-import { expectLittleParsing } from "./parser-tuning";
+import { expectLittleParsing } from "./v8-tuning";
 import { statOf } from "./paths";
 import { refusedUnit, type UnitResult } from "./results";
 import { createSources, type Sources } from "./sources";

@@ -9,3 +9,8 @@ export function expectLittleParsing(): void {
   setFlagsFromString("--no-wasm-dynamic-tiering");
   setFlagsFromString("--no-wasm-tier-up");
 }
+
+/** Left alone, V8 lets the heap grow to four times what is live before it collects: too much for a day in an editor. */
+export function expectLongLife(): void {
+  setFlagsFromString("--heap-growing-percent=30");
+}
