@@ -3,3 +3,5 @@ import { describe } from "vitest";
 import { itChecksProgramsIn } from "./harness";
 
 describe("the first cases", () => itChecksProgramsIn(path.join(import.meta.dirname, "cases")));
+
+describe("programs in other styles", () => itChecksProgramsIn(path.join(import.meta.dirname, "programs")));

@@ -1,0 +1,13 @@
+#include <cstdint>
+__global__ void zero(float *m, int rows, int cols) {
+  int c = blockIdx.x * blockDim.x + threadIdx.x;
+  std::int64_t r = blockIdx.y;
+  if (c < cols) m[r * cols + c] = 0;
+}
+int main() {
+  const int rows = 60000, cols = 60000;
+  float *m;
+  cudaMalloc(&m, static_cast<size_t>(rows) * cols * sizeof(float));
+  zero<<<dim3((cols + 255) / 256, rows), 256>>>(m, rows, cols);
+  cudaFree(m);
+}

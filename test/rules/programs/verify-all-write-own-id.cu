@@ -1,0 +1,1 @@
+__global__ void last(int *p) { p[0] = threadIdx.x; }  // expect: global-race

@@ -1,0 +1,8 @@
+__global__ void arms(int *p) {
+  if (threadIdx.x % 2) {
+    p[threadIdx.x] = 1;
+    __syncthreads();  // expect: divergent-barrier
+  } else {
+    __syncthreads();  // allow: divergent-barrier
+  }
+}
