@@ -1,0 +1,5 @@
+void run(size_t bytes) {
+  void *h;
+  cudaMallocHost(&h, bytes);
+  cudaFree(h);  // expect: mismatched-free
+}

@@ -1,0 +1,6 @@
+__global__ void jump(int *p) {
+  if (threadIdx.x > 3) goto out;
+  __syncthreads();  // expect: divergent-barrier
+out:
+  p[threadIdx.x] = 1;
+}
