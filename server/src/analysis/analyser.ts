@@ -22,7 +22,7 @@ export interface Analyser {
 
 const MAX_TRIALS_PER_KERNEL = 8;
 /** Once a kernel has taken this many steps, its other launches are not tried. */
-const STEPS_PER_KERNEL = 60_000;
+const STEPS_PER_KERNEL = 30_000;
 const KEPT_HOST_RUNS = 1_000;
 const KEPT_KERNEL_RUNS = 2_000;
 

@@ -6,6 +6,7 @@ import {
   AXES,
   blockAxis,
   CHOSEN,
+  FROM_CALLER,
   GUESSED,
   GUESSED_ARGUMENT,
   GUESSED_BLOCK,
@@ -15,11 +16,11 @@ import {
   UNSIZED,
   type Axis,
 } from "../values/basis";
-import { inLane, isLanes } from "../values/lanes";
+import { inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
 import type { BlockRun } from "./execution";
 import { siteOf, touchOf, type DeviceFault, type Overrun } from "./faults";
-import { certainOffset, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
+import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
 
 /** The names that people give to a length. Only used for a parameter that the kernel never reads. */
 const LENGTH_NAME =
@@ -44,7 +45,8 @@ function isCredible({ memory, basis, trust, round, supposition, type }: Access):
     return false;
   if ((basis | extent.basis) & GUESSED || trust & (GUESSED_ARGUMENT | GUESSED_BLOCK)) return false;
   // An array of fixed size says which values the program allows; a chosen one proves nothing against it.
-  if (extent.basis & CHOSEN) return !(trust & GUESSED);
+  if (extent.basis & CHOSEN)
+    return !(trust & GUESSED) && (space === "global" || !((basis | extent.basis) & FROM_CALLER));
   return !((basis | (round?.basis ?? 0) | (space === "global" ? trust : 0)) & NOT_OWN);
 }
 
@@ -80,17 +82,26 @@ export function findIndexOverflows(trace: Trace): DeviceFault[] {
   });
 }
 
-/** The first thread at or past `work` along the axis, if it runs the access and moves it past its neighbour's. */
+/** A thread at or past `work` along the axis, whose access lies past that of every thread with work. */
 function surplusLane(trace: Trace, access: Access, axis: Axis, work: number, perThread: number): number | undefined {
   const { block } = trace.shape;
   const positionOf = (lane: number): number =>
     (trace.blockIndex[axis] * block[axis] + threadOfLane(block, lane)[axis]) * perThread;
-  const lane = firstLane(trace, (lane) => positionOf(lane) >= work);
-  if (!lane || !isLanes(access.offset)) return undefined;
-  const neighbour = lane - (axis === 0 ? 1 : axis === 1 ? block[0] : block[0] * block[1]);
-  const step = certainOffset(access, lane) - certainOffset(access, neighbour);
-  if (perThread === 1) return step > 0 && certainOffset(access, lane) >= work * step - step ? lane : undefined;
-  return step > 0 && certainOffset(access, lane) * perThread === positionOf(lane) * step ? lane : undefined;
+  const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
+    (lane) => certainOffset(access, lane) >= 0,
+  );
+  const offsetsAt = (position: number): number[] =>
+    lanes.filter((lane) => positionOf(lane) === position).map((lane) => certainOffset(access, lane));
+  const firstSurplus = Math.ceil(work / perThread) * perThread;
+  const furthest = Math.max(
+    ...lanes.filter((lane) => positionOf(lane) < work).map((lane) => certainOffset(access, lane)),
+  );
+  const step = offsetsAt(firstSurplus)[0]! - offsetsAt(firstSurplus - perThread)[0]!;
+  const lane = lanes.find((lane) => positionOf(lane) >= work && certainOffset(access, lane) > furthest);
+  if (lane === undefined || !(step > 0)) return undefined;
+  // Where a thread takes several items, only the plainest indexing shows that they are the ones the grid counts.
+  const isPlain = isFlat(trace.shape) && certainOffset(access, lane) * perThread === positionOf(lane) * step;
+  return (perThread === 1 ? certainOffset(access, lane) >= (work - 1) * step : isPlain) ? lane : undefined;
 }
 
 function ignoredLengths(kernel: FunctionDeclaration, run: BlockRun): string[] {
@@ -110,7 +121,10 @@ export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, las
       const ignoredLength = ignored.find((name) => !rounding || last.integers.get(name)!.scalar === rounding.work);
       const length = ignoredLength === undefined ? undefined : last.integers.get(ignoredLength)!;
       const isLaunchKnown = !(gridBasis[axis] & GUESSED);
-      const work = rounding?.work ?? (length && !isLaunchKnown ? (length.scalar as number) : undefined);
+      // A tiled kernel with no guard at all expects whole tiles; one that guards another axis has forgotten this one.
+      const isLengthOfAxis = isFlat(last.shape) || AXES.some((other) => access.guards & threadAxis(other));
+      const work =
+        rounding?.work ?? (length && !isLaunchKnown && isLengthOfAxis ? (length.scalar as number) : undefined);
       const perThread = rounding ? rounding.perBlock / block[axis] : 1;
       if (work === undefined || !Number.isInteger(perThread)) continue;
 

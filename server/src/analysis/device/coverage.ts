@@ -1,9 +1,9 @@
 // How much of its data a launch reaches.
 import type { Scenario } from "../scenario";
-import { AXES, AXIS_NAMES, GUESSED, NOT_OWN, type Axis } from "../values/basis";
+import { AXES, AXIS_NAMES, FROM_CALLER, GUESSED, NOT_OWN, type Axis } from "../values/basis";
 import { Data } from "../values/lanes";
 import type { ShortGrid } from "./faults";
-import { byteRange, laneCount, type IndexBound, type Trace } from "./trace";
+import { byteRange, isFlat, laneCount, type IndexBound, type Trace } from "./trace";
 
 export type ByteRange = readonly [start: number, end: number];
 
@@ -52,9 +52,8 @@ function reachesAnEnd(traces: readonly Trace[], work: number, covered: number): 
       const [start, end] = byteRange(access, laneCount(trace));
       const extent = access.memory.extent?.value;
       if (!(start < end)) return false;
-      if (extent !== undefined) return extent / access.size >= work && end >= extent;
-      const isFlat = AXES.every((axis) => axis === 0 || trace.shape.block[axis] * trace.shape.grid[axis] === 1);
-      return isFlat && end / access.size >= Math.max(work, covered + 1);
+      if (extent !== undefined) return extent / access.size >= covered && end >= extent;
+      return isFlat(trace.shape) && end / access.size >= Math.max(work, covered + 1);
     }),
   );
 }
@@ -76,7 +75,11 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
       guard &&
       !(guard.basis & GUESSED) &&
       (!((guard.basis | shape.gridBasis[axis]) & NOT_OWN) || rounding?.work === guard.limit);
-    const work = isGuardCredible ? guard.limit : isRoundedDown && !guard ? rounding.work : 0;
+    const work = isGuardCredible
+      ? guard.limit
+      : isRoundedDown && !guard && !(shape.gridBasis[axis] & FROM_CALLER)
+        ? rounding.work
+        : 0;
     if (work <= covered || reachesAnEnd(traces, work, covered)) return [];
     return [
       {

@@ -27,6 +27,7 @@ export interface Execution {
   readonly scenario: Scenario;
   /** The value of integer arguments that are not known. */
   readonly guess: number;
+  readonly budget?: number;
 }
 
 export interface BlockRun extends Trace {
@@ -87,7 +88,7 @@ export function runBlock(
   prepare?: (m: DeviceMachine) => void,
 ): BlockRun {
   const { program, kernel, scenario, guess } = execution;
-  const m = new DeviceMachine(program, shape, blockIndex, scenario.sharedBytes);
+  const m = new DeviceMachine(program, shape, blockIndex, scenario.sharedBytes, execution.budget);
   const source = guesses(guess);
   const integers = new Map<string, NumberValue>();
   let maxThreads = NaN;

@@ -18,6 +18,7 @@ import { threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./t
 export const BLOCK_BUDGET = 400_000;
 
 const BLOCK_AXES = AXES.reduce((bits: Basis, axis) => bits | blockAxis(axis), 0);
+const ORDERINGS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);
 const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
 
 export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
@@ -32,11 +33,12 @@ const UNIFORM = dataSource(NaN);
 export class DeviceMachine extends Machine {
   readonly side = "device";
   readonly unknown: Source = dataSource(UNTRACEABLE);
-  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 200 };
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 120 };
   readonly trace: Trace;
   readonly threadIndex: readonly (number | Lanes)[];
   epoch: Epoch = { grid: 0, block: 0, warp: 0 };
   private trust: Basis = 0;
+  private sharedLoads = 0;
   /** Which blocks' data has gone into each shared array. */
   private readonly contents = new Map<DeviceMemory, Basis>();
   private readonly dynamicShared: DeviceMemory;
@@ -47,8 +49,9 @@ export class DeviceMachine extends Machine {
     readonly shape: Shape,
     readonly blockIndex: Dim3,
     sharedBytes?: Quantity,
+    budget = BLOCK_BUDGET,
   ) {
-    super(program, BLOCK_BUDGET);
+    super(program, budget);
     const threads = Array.from({ length: volume(shape.block) }, (_, lane) => threadOfLane(shape.block, lane));
     this.threadIndex = AXES.map((axis) => collapse(threads.map((thread) => thread[axis])));
     this.dynamicShared = { name: "", key: "dynamic", space: "shared", exists: 1, extent: sharedBytes };
@@ -67,6 +70,10 @@ export class DeviceMachine extends Machine {
       isCutShort: false,
       steps: 0,
     };
+  }
+
+  get activity(): number {
+    return this.trace.accesses.length - this.sharedLoads + this.epoch.block;
   }
 
   builtIn(variable: string, axis: Axis): NumberValue {
@@ -129,6 +136,7 @@ export class DeviceMachine extends Machine {
     if (content && memory.space === "shared")
       this.contents.set(memory, (this.contents.get(memory) ?? 0) | content.basis);
     if (isVolatile && memory.space === "global") this.trace.hasCustomSynchronisation = true;
+    if (op === "load" && memory.space !== "global") this.sharedLoads++;
     this.tick(4);
     this.trace.accesses.push({
       span,
@@ -235,7 +243,7 @@ export class DeviceMachine extends Machine {
   }
 
   override onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): void {
-    if (!/^[<>]=?$/.test(operator) || !this.state.isLive) return;
+    if (!ORDERINGS.has(operator) || !this.state.isLive) return;
     const isFlipped = constantOf(right.scalar) === undefined;
     const [index, bound] = isFlipped ? [right, left] : [left, right];
     const limit = constantOf(bound.scalar);

@@ -2,7 +2,16 @@
 import type { Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
 import { canCoincide } from "../interpreter/state";
-import { AXES, blockAxis, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED, threadAxis, UNSIZED } from "../values/basis";
+import {
+  AXES,
+  blockAxis,
+  CALLERS_ARGUMENT,
+  GUESSED_ARGUMENT,
+  NOT_OWN,
+  OVERFLOWED,
+  threadAxis,
+  UNSIZED,
+} from "../values/basis";
 import { Data, differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
 import { touchOf, type Race } from "./faults";
@@ -28,6 +37,8 @@ function groupBy(traces: readonly Trace[], space: string, keyOf: (access: Access
     trace.accesses.forEach((access, order) => {
       const { memory, basis } = access;
       if (memory.space !== space || !memory.key || basis & (OVERFLOWED | GUESSED_ARGUMENT)) return;
+      // Pitches and strides from a caller out of sight are tied to the sizes in ways that cannot be seen.
+      if (space === "global" && basis & CALLERS_ARGUMENT) return;
       const key = keyOf(access);
       const group = groups.get(key);
       if (group) group.push({ trace, access, order });
@@ -95,13 +106,19 @@ function readsAgreedValue(writer: Party, reader: Party): boolean {
   return writer.order < reader.order && hasStored && writer.access.op === "store";
 }
 
+/** Looking at a value before trying an atomic on it is a common and harmless shortcut. */
+function isPeek(atomic: Party, { access, trace }: Party): boolean {
+  return (
+    access.memory.space === "global" || trace.accesses.findIndex(({ span }) => span === access.span) < atomic.order
+  );
+}
+
 function isConflict(writer: Party, other: Party): boolean {
   const [a, b] = [writer.access, other.access];
   if ((a.basis | b.basis) & UNSIZED && typeKey(a.type) !== typeKey(b.type)) return false;
   if (writer.trace === other.trace && !canCoincide(a.supposition, b.supposition)) return false;
   if (a.op === "atomic" && b.op === "atomic") return false;
-  // Reading a global before trying an atomic on it is a common and harmless shortcut.
-  if (b.op === "load") return !(a.op === "atomic" && a.memory.space === "global") && !readsAgreedValue(writer, other);
+  if (b.op === "load") return a.op === "atomic" ? !isPeek(writer, other) : !readsAgreedValue(writer, other);
   return a.op !== b.op || storeDifferently(writer, other);
 }
 

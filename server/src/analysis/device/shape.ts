@@ -8,6 +8,8 @@ import { byteRange, laneCount, WARP_SIZE, type Shape } from "./trace";
 export const MAX_BLOCK_THREADS = 1024;
 export const FIRST_BLOCK: Dim3 = [0, 0, 0];
 
+/** Kernels read their indices and declare their tiles near the top. */
+const SURVEY_BUDGET = 4_000;
 const SURVEY: Shape = {
   grid: [2, 2, 2],
   block: [2, 2, 2],
@@ -47,7 +49,8 @@ function staysInSharedArrays(run: BlockRun): boolean {
 export function runFirstBlock(execution: Execution, chosenBlock?: Dim3): BlockRun {
   const { grid, block } = execution.scenario;
   const isGridKnown = !chosenBlock && AXES.every((axis) => grid[axis]);
-  const survey = block && isGridKnown ? undefined : runBlock(execution, SURVEY, FIRST_BLOCK);
+  const survey =
+    block && isGridKnown ? undefined : runBlock({ ...execution, budget: SURVEY_BUDGET }, SURVEY, FIRST_BLOCK);
   const run = (size: Dim3): BlockRun => {
     const along = AXES.map((axis) => {
       const isUsed = survey?.builtIns.has(`blockIdx.${AXIS_NAMES[axis]}`);

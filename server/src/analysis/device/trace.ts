@@ -101,6 +101,10 @@ export function threadId({ shape, blockIndex }: Trace, lane: number): ThreadId {
   return { thread: threadOfLane(shape.block, lane), block: blockIndex };
 }
 
+export function isFlat({ grid, block }: Shape): boolean {
+  return grid[1] * grid[2] * block[1] * block[2] === 1;
+}
+
 export function laneCount({ shape: { block } }: Trace): number {
   return block[0] * block[1] * block[2];
 }

@@ -1,6 +1,6 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
 import type { Assumption } from "../summary";
-import { CHOSEN, GUESSED_ARGUMENT, type Basis } from "../values/basis";
+import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import type { Scalar } from "../values/scalar";
 import { Evaluation, type Model } from "../values/search";
 import { Term, Variable, type Operand } from "../values/term";
@@ -28,6 +28,7 @@ export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Vari
 /** One consistent choice of values. */
 export class Choice {
   private readonly shown = new Set<Variable>();
+  private evaluation?: Evaluation;
 
   private constructor(
     private readonly model: Model,
@@ -57,7 +58,7 @@ export class Choice {
   }
 
   valueOf(scalar: Scalar): number {
-    return new Evaluation(this.model, this.choose).of(scalar as Operand) as number;
+    return (this.evaluation ??= new Evaluation(this.model, this.choose)).of(scalar as Operand) as number;
   }
 
   /** The variables that the amount's value was computed from. */
@@ -79,7 +80,8 @@ export class Choice {
     evaluation.of(scalar);
     const isDefault = (variable: Variable): boolean =>
       variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
-    return [...evaluation.used].every(isDefault) ? 0 : CHOSEN;
+    if ([...evaluation.used].every(isDefault)) return 0;
+    return CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter") ? FROM_CALLER : 0);
   }
 
   assumptions(): Assumption[] {

@@ -3,12 +3,13 @@ import type { Machine } from "../interpreter/machine";
 import { conditionsOf } from "../interpreter/state";
 import { not, type Scalar } from "../values/scalar";
 import { Evaluation, findModel, type Model, type Preference } from "../values/search";
-import { variablesOf, type Operand } from "../values/term";
+import { Term, Variable, variablesOf, type Operand } from "../values/term";
 
 export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
   if (!m.state.isLive || conditions.includes(0)) return undefined;
-  m.tick(20);
-  return findModel([...conditions, ...conditionsOf(m.state.path)] as Operand[], prefer);
+  const { model, steps } = findModel([...conditions, ...conditionsOf(m.state.path)] as Operand[], prefer);
+  m.tick(steps / 4);
+  return model;
 }
 
 export function isPossible(m: Machine, condition: Scalar): boolean {
@@ -17,6 +18,14 @@ export function isPossible(m: Machine, condition: Scalar): boolean {
 
 export function isCertain(m: Machine, condition: Scalar): boolean {
   return isPossible(m, condition) && !isPossible(m, not(condition));
+}
+
+/** The error code, if the condition says that it is not 0. */
+export function failedStatus(condition: Scalar): Variable | undefined {
+  if (!(condition instanceof Term) || condition.operator !== "!=" || !condition.operands.includes(0)) return undefined;
+  return condition.operands.find(
+    (operand): operand is Variable => operand instanceof Variable && operand.freedom === "status",
+  );
 }
 
 export function restsOnOpaque(condition: Scalar): boolean {

@@ -12,6 +12,7 @@ import { valueFrom, type Source, type Value } from "../values/value";
 import { targetsOf } from "./buffers";
 import { callContainer } from "./containers";
 import { overwrite } from "./copies";
+import { failedStatus } from "./evidence";
 import { scalarKey, type HostMachine } from "./machine";
 import { checkUse, release, touch } from "./ownership";
 import { clockSource, readClock, synchronise } from "./pending";
@@ -96,7 +97,8 @@ function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]):
       synchronise(m);
       m.note({ kind: /time|clock|tic|toc|bench/i.test(name) ? "timing" : "other" }, span);
     }
-  } else if (/print|put/.test(name) && m.round && !isOnErrorPath(m)) m.note({ kind: "other" }, span);
+  } else if (/print|put/.test(name) && m.round && !failedStatus(m.state.path.condition))
+    m.note({ kind: "other" }, span);
 
   const result = (): Value => valueFrom(source, returns);
   if (CHANGES_EACH_TIME.test(name) || args.some(({ kind }) => kind === "address")) return result();
@@ -108,16 +110,6 @@ function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]):
   return m.remembered(
     `${object ? keyOf(object) : ""}.${name}<${templateKey(call.templateArguments)}>(${spelled.join()})`,
     result,
-  );
-}
-
-function isOnErrorPath({ state: { path } }: HostMachine): boolean {
-  const { condition } = path;
-  return (
-    typeof condition === "object" &&
-    "operands" in condition &&
-    condition.operator === "!=" &&
-    condition.operands.some((operand) => operand instanceof Variable && operand.freedom === "status")
   );
 }
 

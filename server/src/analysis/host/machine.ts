@@ -4,6 +4,7 @@ import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } fro
 import { arithmetic } from "../interpreter/operators";
 import type { MemoryPlace, Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
+import { deadState } from "../interpreter/state";
 import type { Launch } from "../scenario";
 import { constantOf, type Scalar } from "../values/scalar";
 import { Term, Variable, variablesOf, type Freedom } from "../values/term";
@@ -31,11 +32,13 @@ import {
 } from "./buffers";
 import { constructContainer } from "./containers";
 import type { Happening, HostEvent } from "./events";
+import { failedStatus } from "./evidence";
 import type { HostFault } from "./faults";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
 import { checkLeaks, checkUse, release, touch } from "./ownership";
 import { checkExit, checkTimer, synchronise } from "./pending";
+import { isSelfContained } from "./roots";
 import { RUNTIME_CONSTANTS } from "./runtime";
 
 /** Interpreter steps for one function and all that it calls. */
@@ -49,7 +52,7 @@ export class HostMachine extends Machine {
   readonly side = "host";
   readonly unknown: Source = this.source("opaque");
   readonly parameters: Source = this.source("parameter");
-  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 3_000 };
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 1_500 };
 
   readonly faults: HostFault[] = [];
   readonly launches: Launch[] = [];
@@ -67,6 +70,8 @@ export class HostMachine extends Machine {
   /** The number of the latest launch, and of the latest wait for the GPU. */
   readonly lastLaunch: Cell = this.ledger(0);
   readonly lastSync: Cell = this.ledger(0);
+  /** How many of the events are plain reads and writes. */
+  touches = 0;
   lastOverflow?: { readonly span: Span; readonly value: NumberValue };
 
   constructor(
@@ -74,6 +79,10 @@ export class HostMachine extends Machine {
     readonly root: FunctionDeclaration,
   ) {
     super(program, HOST_BUDGET);
+  }
+
+  get activity(): number {
+    return this.events.length - this.touches;
   }
 
   get isWholeProgram(): boolean {
@@ -128,6 +137,7 @@ export class HostMachine extends Machine {
 
   /** Returns the event's number. */
   note(happening: Happening, span: Span): number {
+    if (this.state.isLive && "storage" in happening) this.touches++;
     return this.state.isLive
       ? this.events.push({ ...happening, span, calls: callChain(this.frame), round: this.round })
       : 0;
@@ -208,12 +218,26 @@ export class HostMachine extends Machine {
     return this.newHeapCell(name, type, value ?? valueFrom(this.parameters, type, name));
   }
 
+  /** A failed call that ends the program need not be remembered as a condition on all that follows. */
+  override stop(): void {
+    const status = failedStatus(this.state.path.condition);
+    if (!status) return super.stop();
+    status.settled = 0;
+    this.state = deadState();
+  }
+
   override decidable(condition: Scalar): Scalar {
+    if (failedStatus(condition)?.settled === 0) return 0;
     return Number.isNaN(condition) ? new Variable("opaque", "", BOOL) : condition;
   }
 
   override lose(value: Value): void {
     if (this.state.isLive) for (const buffer of buffersIn(value, (cell) => this.state.get(cell))) buffer.isLost = true;
+  }
+
+  /** Past half its budget it enters no more helpers, so that it still reaches its own end. */
+  override passesOver(declaration: FunctionDeclaration): boolean {
+    return this.steps > this.budget / 2 || isSelfContained(this.program, declaration);
   }
 
   override launch(launch: LaunchExpression): void {
@@ -257,7 +281,11 @@ export class HostMachine extends Machine {
     const name = field ?? cell.name;
     if (value.kind === "number") {
       const variables = value.scalar instanceof Term && value.scalar.depth < 4 ? variablesOf(value.scalar) : [];
-      for (const variable of variables) if (variable.freedom !== "count") variable.name ||= name;
+      const depth = this.frame?.depth ?? 0;
+      for (const variable of variables) {
+        const isBetter = !variable.name || (variable.namedAtDepth < Infinity && depth < variable.namedAtDepth);
+        if (name && isBetter && variable.freedom !== "count") Object.assign(variable, { name, namedAtDepth: depth });
+      }
       return;
     }
     for (const { buffer } of targetsOf(value)) {

@@ -26,7 +26,7 @@ function checkNotFreed(
   kind: "double-free" | "use-after-free",
   span: Span,
 ): boolean {
-  if (!buffer.wasFreed) return false;
+  if (!buffer.wasFreed || (!buffer.allocation && restsOnOpaque(buffer.exists))) return false;
   const status = m.entry(buffer.status);
   const isFreed = and(when, apply(">", INT, status, 0));
   const model = isWitnessed(m, isFreed) ? modelFor(m, [isFreed]) : undefined;
@@ -158,7 +158,7 @@ export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
         function: frame.declaration.name,
       });
     // The callers need not hear of it again.
-    if (!isStillOwned) m.enter(buffer.status, 0);
+    if (!isStillOwned) m.state.heap.delete(buffer.status);
   }
 }
 

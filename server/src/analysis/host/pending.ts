@@ -84,6 +84,8 @@ export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberVa
       : undefined;
   const [stop, start] = [readingIn(later), readingIn(earlier)];
   if (!stop?.running || !start || start.number > stop.running) return;
+  // A program that also records an event after the launch times the GPU with that, and the launch on purpose.
+  if (m.events.slice(stop.running, stop.number - 1).some(({ kind }) => kind === "timing")) return;
   const work = m.events[stop.running - 1]!;
   if (work.kind === "launch")
     m.report({

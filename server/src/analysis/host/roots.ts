@@ -1,6 +1,7 @@
 // Which host functions to start from: those that use CUDA, callers before the functions they call.
 import type { Declaration, FunctionDeclaration } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
+import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import type { HostRoot } from "./run";
 
@@ -9,6 +10,21 @@ const usesCudaItself = onceEach(
     [...namesIn(declaration)].some((name) => /^cuda(Malloc|Free|Mem|Launch|Host)/.test(name)) ||
     descendants(declaration).some(({ kind }) => kind === "launch"),
 );
+
+/** It takes nothing from its caller and frees what it allocates, so it can be run, and kept, on its own. */
+export function isSelfContained(program: Program, declaration: FunctionDeclaration): boolean {
+  const { parameters, templateParameters, scope, returns } = declaration;
+  if (parameters.length > 0 || templateParameters || scope.length > 0 || returns.kind !== "named") return false;
+  const names = namesIn(declaration);
+  const isMutableGlobal = (name: string): boolean =>
+    program.variablesNamed(name).some(({ isConstant, space }) => !isConstant && !space);
+  return (
+    program.named(declaration.name).includes(declaration) &&
+    names.has("cudaMalloc") &&
+    names.has("cudaFree") &&
+    ![...names].some(isMutableGlobal)
+  );
+}
 
 export function functionsOf(declarations: readonly Declaration[], outer?: readonly string[]): HostRoot[] {
   return declarations.flatMap((declaration): HostRoot[] => {

@@ -12,7 +12,7 @@ import {
 } from "../scenario";
 import type { Dim3 } from "../summary";
 import { wrap } from "../values/arithmetic";
-import { AXIS_NAMES, CHOSEN, GUESSED_ARGUMENT } from "../values/basis";
+import { AXIS_NAMES, CALLERS_ARGUMENT, CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { and, apply, type Scalar } from "../values/scalar";
 import type { Variable } from "../values/term";
 import { elementOf, LONG, sizeOf, UNSIGNED, VOID } from "../values/types";
@@ -63,6 +63,10 @@ function fieldsOf(value: Aggregate, depth: number): [string, Value][] {
 function numbersIn(value: Value, depth = 0): NumberValue[] {
   if (value.kind === "number") return value.type.isFloat ? [] : [value];
   return value.kind === "aggregate" ? fieldsOf(value, depth).flatMap(([, part]) => numbersIn(part, depth + 1)) : [];
+}
+
+function asArgument(basis: Basis): Basis {
+  return basis & FROM_CALLER ? basis | CALLERS_ARGUMENT : basis;
 }
 
 /** Builds one case from one choice of values. */
@@ -134,7 +138,7 @@ class CaseWriter {
     };
     const memory = offset ? this.memoryFor(buffer, this.extentOf(size), passed) : this.memoryFor({}, undefined, passed);
     const type = value.type.to === VOID ? { ...value.type, to: element } : value.type;
-    return { kind: "pointer", type, memory, offset: offset?.value ?? 0, basis: offset?.basis ?? 0 };
+    return { kind: "pointer", type, memory, offset: offset?.value ?? 0, basis: asArgument(offset?.basis ?? 0) };
   }
 
   private address({ place, type }: AddressValue, argument: Span): Value | undefined {
@@ -147,7 +151,7 @@ class CaseWriter {
     switch (value.kind) {
       case "number": {
         const known = value.type.isFloat ? { value: NaN, basis: 0 } : this.quantity(value);
-        return known && numberValue(value.type, known.value, known.basis);
+        return known && numberValue(value.type, known.value, asArgument(known.basis));
       }
       case "pointer":
         return this.pointer(value, span);

@@ -31,9 +31,8 @@ function canEnter(m: Machine, declaration: FunctionDeclaration): boolean {
   if (!declaration.body || declaration.isDamaged || declaration.space === "global") return false;
   let recursion = 0;
   for (let frame = m.frame; frame; frame = frame.caller) if (frame.declaration === declaration) recursion++;
-  // Host code that has used half its budget stops entering helpers, so that it still reaches its own end.
-  const isShortOfSteps = m.side === "host" && m.steps > m.budget / 2;
-  return recursion < MAX_RECURSION && (m.frame?.depth ?? 0) < MAX_CALL_DEPTH && !isShortOfSteps;
+
+  return recursion < MAX_RECURSION && (m.frame?.depth ?? 0) < MAX_CALL_DEPTH && !m.passesOver?.(declaration);
 }
 
 /** Runs a function's body. `outer` holds its template arguments, and `defaults` its default arguments. */

@@ -110,15 +110,17 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
     let maySkip = loop.kind === "loop" && shapeOfLoop(loop).isCounted;
     for (let number = 0; m.state.isLive; number++) {
       const before = m.state.copy();
-      const { steps } = m;
+      const { steps, activity } = m;
       runRound(number, false);
       if (!m.state.isLive) break;
-      if (isUndecided(m, before.path)) undecided++;
+      // Rounds that do little are alike enough for one to stand for the next.
+      const isQuiet = m.activity === activity;
+      if (isUndecided(m, before.path)) undecided += isQuiet ? 2 : 1;
       if (undecided >= loopPolicy.undecidedRounds || number >= loopPolicy.maxRounds) {
         forgetRounds(m, loop, before);
         runRound(number + 1, true);
         m.state = deadState();
-      } else if (maySkip && number + 1 >= ROUNDS_BEFORE_SKIPPING) {
+      } else if (maySkip && (isQuiet || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         maySkip = false;
         skipRounds(m, loop as Loop, before, m.steps - steps);
       }

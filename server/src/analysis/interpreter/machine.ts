@@ -109,6 +109,8 @@ export abstract class Machine {
 
   /** The machine no longer follows where this value goes. */
   lose?(value: Value): void;
+  /** Whether to treat a function as if its body were out of sight. */
+  passesOver?(declaration: FunctionDeclaration): boolean;
   launch?(launch: LaunchExpression): void;
   allocate?(type: Type, count: NumberValue, span: Span): Value;
   deallocate?(pointer: Value, span: Span): void;
@@ -129,6 +131,9 @@ export abstract class Machine {
   tick(cost = 1): void {
     if ((this.steps += cost) > this.budget) throw new OutOfBudget();
   }
+
+  /** Grows whenever code does something for which it matters how one round of a loop follows another. */
+  abstract get activity(): number;
 
   /** A condition in the form that this side can branch on. */
   decidable(condition: Scalar): Scalar {

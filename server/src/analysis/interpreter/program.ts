@@ -1,4 +1,4 @@
-import type { Declaration } from "../../syntax/ir";
+import type { Declaration, VariableDeclaration } from "../../syntax/ir";
 
 /** The names that a computation looked up, with what it found. */
 export type Dependencies = Map<string, readonly Declaration[]>;
@@ -37,6 +37,12 @@ export class Program {
     return all.filter(({ scope }) =>
       qualifiers.length > 0 ? scope.at(-1) === qualifiers.at(-1) : !this.isRecord(scope.at(-1)),
     );
+  }
+
+  /** Counts as a look-up only if there are any, so that functions of that name may change freely. */
+  variablesNamed(name: string): VariableDeclaration[] {
+    const hasAny = this.byName.get(name)?.some(({ kind }) => kind === "variable");
+    return hasAny ? this.named(name).filter((declaration) => declaration.kind === "variable") : [];
   }
 
   isRecord(name: string | undefined): boolean {

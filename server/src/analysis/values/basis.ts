@@ -8,7 +8,12 @@ export const GUESSED_ARGUMENT = 2;
 export const GUESSED_BLOCK = 4;
 export const GUESSED_GRID = 8;
 export const GUESSED = GUESSED_ARGUMENT | GUESSED_BLOCK | GUESSED_GRID;
-export const NOT_OWN = CHOSEN | GUESSED;
+/** With CHOSEN: it comes from a caller out of sight, which may keep rules that the code does not state. */
+export const FROM_CALLER = 4096;
+export const NOT_OWN = CHOSEN | FROM_CALLER | GUESSED;
+
+/** A kernel argument that is FROM_CALLER, as opposed to the grid's shape. */
+export const CALLERS_ARGUMENT = 8192;
 
 /** A 32-bit sum or product that did not fit. */
 export const OVERFLOWED = 16;

@@ -6,7 +6,7 @@ export type Model = Map<Variable, number>;
 /** The values to try for a variable, best first. */
 export type Preference = (variable: Variable) => readonly number[];
 
-const MAX_STEPS = 30_000;
+const MAX_STEPS = 8_000;
 
 export const anyValue: Preference = (variable) => (variable.freedom === "count" ? [1, 9] : [0, 1, 1000, 1024]);
 
@@ -33,6 +33,7 @@ export class Evaluation {
   private compute(term: Term): number | Variable {
     this.steps++;
     if (term instanceof Variable) {
+      if (term.settled !== undefined) return term.settled;
       if (this.choose && !this.model.has(term)) this.model.set(term, this.choose(term));
       this.used.add(term);
       return this.model.get(term) ?? term;
@@ -47,7 +48,10 @@ export class Evaluation {
   }
 }
 
-export function findModel(conditions: readonly Operand[], prefer: Preference = anyValue): Model | undefined {
+export function findModel(
+  conditions: readonly Operand[],
+  prefer: Preference = anyValue,
+): { model?: Model; steps: number } {
   const model: Model = new Map();
   let steps = 0;
 
@@ -78,5 +82,5 @@ export function findModel(conditions: readonly Operand[], prefer: Preference = a
     return blamed;
   }
 
-  return solveFrom(0) ? undefined : model;
+  return { model: solveFrom(0) ? undefined : model, steps };
 }

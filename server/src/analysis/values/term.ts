@@ -48,6 +48,11 @@ export class Variable extends Term {
   /** Values near the constants that the program compares it with. */
   readonly hints: Set<number> = new Set();
 
+  /** How deep in calls it got its name; a caller's name for it is the better one. */
+  namedAtDepth = Infinity;
+  /** The value that it must have, since the program ends with any other. */
+  settled?: number;
+
   /** @param name Empty until the value is stored in a variable of the program. */
   constructor(
     readonly freedom: Freedom,
