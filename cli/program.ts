@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { Command, CommanderError } from "commander";
 import { languageOfLocale, languageOfSystem, useLanguage } from "../server/src/workspace/language";
+import { translatedHelp, translateUsageError } from "./commander-words";
 import { packageRoot, version } from "./package";
 
 /** Runs one command line. Whatever goes wrong ends as one plain message and exit status 2. */
@@ -44,38 +45,14 @@ function chooseLanguage(args: readonly string[]): void {
 }
 
 function createProgram(): Command {
-  const titles: Record<string, string> = {
-    "Usage:": l10n.t("Usage:"),
-    "Arguments:": l10n.t("Arguments:"),
-    "Options:": l10n.t("Options:"),
-    "Global Options:": l10n.t("Global options:"),
-    "Commands:": l10n.t("Commands:"),
-  };
   return new Command("warpwise")
     .description(l10n.t("Find CUDA bugs, build and run, and see where the GPU's time went."))
     .version(version, "-V, --version", l10n.t("print the version"))
     .option("--lang <language>", l10n.t("en or zh-cn; by default the system's language"))
     .helpOption("-h, --help", l10n.t("show this help"))
     .helpCommand("help [command]", l10n.t("show a command's help"))
-    .configureHelp({ showGlobalOptions: true, styleTitle: (title) => titles[title] ?? title })
+    .configureHelp({ showGlobalOptions: true, ...translatedHelp() })
     .showHelpAfterError(l10n.t("Add --help to see how the command is used."))
     .configureOutput({ outputError: (text, write) => write(translateUsageError(text)) })
     .exitOverride();
-}
-
-/** commander words its errors in English. These are the usual ones; any other is passed on as it is. */
-function translateUsageError(text: string): string {
-  return text
-    .replace(/^error: /, "warpwise: ")
-    .replace(/unknown option '(.*)'/, (_, flag: string) => l10n.t("Unknown option '{0}'.", flag))
-    .replace(/unknown command '(.*)'/, (_, name: string) => l10n.t("Unknown command '{0}'.", name))
-    .replace(/missing required argument '(.*)'/, (_, name: string) => l10n.t("The argument '{0}' is missing.", name))
-    .replace(/required option '(.*)' not specified/, (_, flag: string) => l10n.t("The option '{0}' is required.", flag))
-    .replace(/option '(.*)' argument missing/, (_, flag: string) => l10n.t("The option '{0}' needs a value.", flag))
-    .replace(
-      /option '(.*)' argument '(.*)' is invalid\. Allowed choices are (.*)\./,
-      (_, flag: string, given: string, choices: string) =>
-        l10n.t("The option '{0}' cannot be '{1}'. Choose from: {2}.", flag, given, choices),
-    )
-    .replace(/\(Did you mean (?:one of )?(.*)\?\)/, (_, names: string) => l10n.t("Did you mean {0}?", names));
 }

@@ -5,6 +5,7 @@ import { installDriver, installToolkit, NEWEST_KNOWN_CUDA } from "../find/cures"
 import { suitableCudaMajor } from "../find/toolchain";
 import type { Explanation, Gpu, Toolkit } from "../find/types";
 import { architectureNumber, isAtLeast, majorOf } from "../find/versions";
+import { joinSentences } from "../system/sentences";
 import type { Facts } from "./facts";
 import { fail, ok, skip, warn, worst, type Verdict } from "./verdict";
 
@@ -114,6 +115,6 @@ export function checkCompatibility(facts: Facts): Verdict {
   // No new driver helps a GPU that the toolkit has dropped, so that comes first.
   const gravest = worst([...architectures, driver]);
   return gravest.status === "ok"
-    ? ok([...new Set([driver, ...architectures].map(({ summary }) => summary))].join(" "))
+    ? ok(joinSentences([...new Set([driver, ...architectures].map(({ summary }) => summary))]))
     : gravest;
 }
