@@ -7,9 +7,9 @@ import { runKernel, type KernelRun } from "./device/kernel";
 import type { InvalidLaunch, ProgramFacts, Trial } from "./facts";
 import { functionsOf, hostRoots } from "./host/roots";
 import { runHost, type HostRoot, type HostRun } from "./host/run";
-import { identityOf, Program } from "./interpreter/program";
+import { Program } from "./interpreter/program";
 import { namesIn, onceEach } from "./interpreter/shapes";
-import { canRun, shapeProblem, sharedMemoryProblem } from "./launch-limits";
+import { canRun, shapeProblem, resourceProblem } from "./launch-limits";
 import { kernelOf } from "./linking";
 import { Memo } from "./memo";
 import { scenarioKey, UNKNOWN_LAUNCH, type Launch, type LaunchCase } from "./scenario";
@@ -28,7 +28,9 @@ const KEPT_KERNEL_RUNS = 2_000;
 
 const NO_LAUNCH: LaunchCase = { scenario: UNKNOWN_LAUNCH, assumptions: [], buffers: new Map(), divisions: [] };
 
-const programOf = onceEach((unit: TranslationUnit) => new Program(unit.declarations));
+const programOf = onceEach(
+  (unit: TranslationUnit) => new Program(unit.declarations, ({ nameSpan }) => unit.locate(nameSpan).file.path),
+);
 const keyOf = onceEach(({ scenario }: LaunchCase) => scenarioKey(scenario));
 
 /** Each place in the code gets a turn before any gets a second; a loop's last round comes before its middle. */
@@ -50,14 +52,16 @@ export function createAnalyser(): Analyser {
     const entered = new Set<FunctionDeclaration>();
     return hostRoots(functions).flatMap((root) => {
       if (entered.has(root.declaration)) return [];
-      const run = hostRuns.get(program, String(identityOf(root.declaration)), () => runHost(program, root));
+      const run = hostRuns.get(program, program.labelOf(root.declaration), root.declaration, () =>
+        runHost(program, root),
+      );
       for (const declaration of run.entered) entered.add(declaration);
       return [run];
     });
   }
 
   function tryKernel(program: Program, kernel: FunctionDeclaration, each: LaunchCase, launch?: Launch): Trial {
-    const run = kernelRuns.get(program, `${identityOf(kernel)} ${keyOf(each)}`, () =>
+    const run = kernelRuns.get(program, `${program.labelOf(kernel)} ${keyOf(each)}`, kernel, () =>
       runKernel(program, kernel, each.scenario),
     );
     return { kernel, launch, case: each, run };
@@ -109,7 +113,7 @@ export function createAnalyser(): Analyser {
       ...trials.map(({ launch, case: each, run }) => ({
         launch,
         case: each,
-        problem: launch && sharedMemoryProblem(each, run, mayOptIn),
+        problem: launch && resourceProblem(each, run, mayOptIn),
       })),
     ].filter((candidate): candidate is InvalidLaunch => candidate.problem !== undefined);
 

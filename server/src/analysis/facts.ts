@@ -17,6 +17,7 @@ export interface Trial {
 
 export type LaunchProblem =
   | { readonly kind: "too-many-threads"; readonly threads: number }
+  | { readonly kind: "over-bounds"; readonly threads: number; readonly limit: number }
   | { readonly kind: "swapped"; readonly threads: number; readonly work: number }
   | {
       readonly kind: "extent";

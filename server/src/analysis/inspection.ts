@@ -153,7 +153,7 @@ export function variableRange({ unit, program, trials }: Inspected, offset: numb
         }
       };
       m.onDeclare = (declared, cell) => declared === declaration && cells.add(cell);
-      m.onWrite = ({ cell }, value) => cells.has(cell) && observe(value);
+      m.watch = (cell, value) => cells.has(cell) && observe(value);
     });
   }
   if (!(min <= max)) return undefined;

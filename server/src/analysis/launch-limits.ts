@@ -42,11 +42,13 @@ export function shapeProblem({ scenario: { grid, block }, blockIsQuotientOf }: L
   return undefined;
 }
 
-export function sharedMemoryProblem(
-  { scenario: { sharedBytes } }: LaunchCase,
+export function resourceProblem(
+  { scenario: { sharedBytes, block } }: LaunchCase,
   run: KernelRun,
   mayOptIn: boolean,
 ): LaunchProblem | undefined {
+  if (block?.basis === 0 && volume(block.size) > run.maxThreads)
+    return { kind: "over-bounds", threads: volume(block.size), limit: run.maxThreads };
   if (!sharedBytes || sharedBytes.basis & NOT_OWN) return undefined;
   if (sharedBytes.value === 0 && run.dynamicShared)
     return { kind: "unsized-shared", array: run.dynamicShared.name, declaration: run.dynamicShared.span };

@@ -3,15 +3,18 @@ import type { Dependencies, Program } from "./interpreter/program";
 
 /** Keeps results for as long as the declarations that they were computed from stay the same. */
 export class Memo<Result> {
-  private readonly entries: LRUCache<string, { result: Result; dependencies: Dependencies }>;
+  private readonly entries: LRUCache<string, { result: Result; dependencies: Dependencies; owner: object }>;
 
   constructor(capacity: number) {
     this.entries = new LRUCache({ max: capacity });
   }
 
-  get(program: Program, key: string, compute: () => Result): Result {
+  /** A new `owner` under the same key replaces the old, so that editing a function leaves nothing behind. */
+  get(program: Program, key: string, owner: object, compute: () => Result): Result {
     let entry = this.entries.get(key);
-    if (!entry || !program.satisfies(entry.dependencies)) this.entries.set(key, (entry = program.track(compute)));
+    if (entry?.owner !== owner || !program.satisfies(entry.dependencies)) {
+      this.entries.set(key, (entry = { ...program.track(compute), owner }));
+    }
     return entry.result;
   }
 }

@@ -1,5 +1,6 @@
 // A scenario is one launch with a value for everything. Host analysis writes them; device analysis runs them.
 import type { Span } from "../syntax/ir";
+import { identityOf } from "./interpreter/program";
 import type { TemplateValue } from "./interpreter/scope";
 import { templateKey } from "./interpreter/templates";
 import type { Assumption, Dim3, MemorySpace } from "./summary";
@@ -20,6 +21,7 @@ export interface DeviceMemory extends Memory {
   readonly extent?: Quantity;
   /** What it was declared to hold, for an array of the kernel's own. */
   readonly element?: Type;
+  readonly declared?: Type;
 }
 
 /** A grid dimension that the host got by dividing `work` items among blocks of `perBlock`. */
@@ -88,6 +90,10 @@ function valueKey(value: Value | undefined): string {
     }
     case "aggregate":
       return `${typeKey(value.type)}{${[...value.parts].map(([key, part]) => `${key}:${valueKey(part)}`).join()}}`;
+    case "function":
+      return value.closure
+        ? `lambda ${identityOf(value.closure.declaration)}`
+        : templateKey([{ kind: "value", value }]);
     default:
       return "?";
   }

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../analysis/device/faults";
-import { ancestorsOf, contains, fixOf, insertBeside, remove, sourceOf, statementAt } from "./support/editing";
+import { guardInsteadOfReturn, hoistBarrier } from "./support/barriers";
+import { fixOf } from "./support/editing";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { blockText, callRemark, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
 
@@ -26,7 +27,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
       "`__syncthreads` must be reached by every thread of the block. Otherwise the kernel may hang, or threads pass the barrier too early. Current GPUs tolerate threads that have returned, but what those threads should have stored is missing.",
     ),
     limits: l10n.t(
-      "A condition that the whole block agrees on is fine. A condition that depends on data is not judged.",
+      "A condition that the whole block agrees on is fine. A condition on data is judged only where each thread tests its own element of global memory.",
     ),
     bad: example("if (t < step) {\n      s[t] += s[t + step];\n      __syncthreads();\n    }"),
     good: example("if (t < step) s[t] += s[t + step];\n    __syncthreads();"),
@@ -55,32 +56,18 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
     );
     return {
       at: barrier,
-      severity: severityOf(basis),
-      message: withAssumptions(message, basis, trial),
+      severity: fault.dependsOnData ? "warning" : severityOf(basis),
+      message: withAssumptions(fault.dependsOnData ? l10n.t("For some data: {0}", message) : message, basis, trial),
       related: [[condition, l10n.t("this condition differs between threads")], callRemark(fault), launchRemark(trial)],
     };
   },
 
-  fix({ fault: { barrier, condition, exit } }, facts) {
-    const branch = ancestorsOf(facts, barrier).findLast((node) => node.kind === "if" || node.kind === "loop");
-    if (
-      exit ||
-      !condition ||
-      branch?.kind !== "if" ||
-      branch.otherwise ||
-      branch.then.kind !== "block" ||
-      !contains(branch.condition.span, condition)
-    )
-      return undefined;
-    const { statements } = branch.then;
-    const position = statements.findIndex(({ span }) => contains(span, barrier));
-    const code = sourceOf(facts, statements[position]?.span);
-    if (!code || statements[position]!.kind !== "expression" || (position !== 0 && position !== statements.length - 1))
-      return undefined;
-    const placed = statementAt(facts, branch.span);
-    const moved = placed?.isBare
-      ? undefined
-      : insertBeside(facts, placed, position === statements.length - 1 ? "after" : "before", code);
-    return fixOf(l10n.t("Move the barrier out of the branch"), false, remove(facts, statements[position]!.span), moved);
-  },
+  fix: ({ fault, trial }, facts) =>
+    fault.exit
+      ? fixOf(
+          l10n.t("Guard the accesses instead of returning"),
+          false,
+          ...guardInsteadOfReturn(facts, trial, fault.exit),
+        )
+      : fixOf(l10n.t("Move the barrier out of the branch"), false, ...hoistBarrier(facts, fault)),
 });

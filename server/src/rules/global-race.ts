@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Race } from "../analysis/device/faults";
-import { ancestorsOf, fixOf, operandText, replace, sourceOf } from "./support/editing";
+import { useAtomic } from "./support/atomics";
 import { INDEX } from "./support/examples";
 import { otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
@@ -17,8 +17,6 @@ import {
 const example = (update: string): string =>
   `__global__ void sum(const float* v, float* total, int n) {\n  ${INDEX}\n  if (i < n) ${update}\n}\n`;
 
-const HAS_ATOMIC_ADD: ReadonlySet<string> = new Set(["int", "unsigned int", "float", "double"]);
-
 export const globalRace = defineRule<Found<Race>>({
   id: "global-race",
   group: "barriers",
@@ -29,7 +27,7 @@ export const globalRace = defineRule<Found<Race>>({
       "Updates get lost, and a stencil that works in place reads a mix of old and new values. `__syncthreads` does not help between blocks: it orders the threads of one block only.",
     ),
     limits: l10n.t(
-      "Threads that all store the same value are fine. A kernel that uses fences, locks or `volatile` global memory is not judged, nor are addresses that depend on data.",
+      "Threads that all store the same value are fine. A kernel that uses fences, locks or `volatile` global memory is not judged. Where data picks the address, it speaks only if there are far more threads than elements.",
     ),
     bad: example("*total += v[i];"),
     good: example("atomicAdd(total, v[i]);"),
@@ -38,7 +36,7 @@ export const globalRace = defineRule<Found<Race>>({
   check: (facts) =>
     racesIn(facts, "global").sort((a, b) => Number(b.fault.reach === "grid") - Number(a.fault.reach === "grid")),
 
-  describe({ fault: { first, second, reach, basis }, trial }) {
+  describe({ fault: { first, second, reach, basis, dependsOnData }, trial }) {
     const [writer, other] = first.op === "load" ? [second, first] : [first, second];
     const facts = [
       threadText(writer, trial),
@@ -57,7 +55,8 @@ export const globalRace = defineRule<Found<Race>>({
             "Thread {0} of block {1} writes {2}, which thread {3} of block {4} reads, so the result depends on their order. Write to a second buffer, or use an atomic.",
             ...facts,
           );
-    const message = reach === "grid" ? l10n.t("{0} __syncthreads does not order blocks.", problem) : problem;
+    const stated = dependsOnData ? l10n.t("For some data: {0}", problem) : problem;
+    const message = reach === "grid" ? l10n.t("{0} __syncthreads does not order blocks.", stated) : stated;
     return {
       at: writer.span,
       severity: reach === "warp" ? "warning" : severityOf(basis),
@@ -66,30 +65,5 @@ export const globalRace = defineRule<Found<Race>>({
     };
   },
 
-  fix({ fault: { first, second } }, facts) {
-    if (first.span !== second.span || !HAS_ATOMIC_ADD.has(first.type)) return undefined;
-    const statement = ancestorsOf(facts, first.span).findLast((node) => node.kind === "expression");
-    const update = statement?.expression;
-    if ((update?.kind !== "assign" && update?.kind !== "update") || update.target.span !== first.span) return undefined;
-    const { target, operator } = update;
-    const amount =
-      update.kind === "update"
-        ? "1"
-        : operator === "+"
-          ? sourceOf(facts, update.value.span)
-          : operandText(facts, update.value);
-    const signed =
-      operator === "+" || operator === "++"
-        ? amount
-        : operator === "-" || operator === "--"
-          ? amount && `-${amount}`
-          : undefined;
-    const address =
-      target.kind === "unary" ? sourceOf(facts, target.operand.span) : sourceOf(facts, target.span)?.replace(/^/, "&");
-    return fixOf(
-      l10n.t("Use atomicAdd"),
-      false,
-      replace(facts, update.span, signed && address && `atomicAdd(${address}, ${signed})`),
-    );
-  },
+  fix: ({ fault }, facts) => useAtomic(facts, fault),
 });

@@ -1,10 +1,40 @@
 import * as l10n from "@vscode/l10n";
 import type { ShortGrid } from "../analysis/device/faults";
+import type { ProgramFacts } from "../analysis/facts";
+import { isPlain, simpleName } from "../analysis/interpreter/shapes";
 import { AXIS_NAMES } from "../analysis/values/basis";
+import { descendants } from "../syntax/walk";
+import { ancestorsOf, contains } from "./support/editing";
 import { CLEAR, withBuffer } from "./support/examples";
 import { roundUp } from "./support/grids";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { mayWait, mentions } from "./support/threads";
 import { severityOf, withAssumptions } from "./support/wording";
+
+/** Whether the kernel does nothing outside its guard, and the host uses the number of blocks for this launch alone. */
+function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: ProgramFacts): boolean {
+  const { statements } = trial.kernel.body!;
+  const position = statements.findIndex(({ span }) => contains(span, fault.guard!));
+  const branch = statements[position];
+  if (branch?.kind !== "if" || branch.otherwise || !contains(branch.condition.span, fault.guard!)) return false;
+  const returns = descendants(branch.then).some(({ kind }) => kind === "return");
+  const onlyComputes = statements
+    .slice(0, position)
+    .every(
+      (each) =>
+        each.kind === "declare" &&
+        each.declarations.every((v) => v.kind === "variable" && v.initialiser && isPlain(v.initialiser)),
+    );
+  const usesBlock = statements.slice(position).some((each) => mentions(each, new Set(["blockIdx"])));
+  const [division, ...others] = trial.case.divisions.filter((_, axis) => trial.case.scenario.rounding[axis]);
+  if (!division || others.length > 0 || !onlyComputes || usesBlock || mayWait(facts, trial.kernel)) return false;
+  if (!returns && position < statements.length - 1) return false;
+  if (contains(trial.launch!.span, division)) return true;
+  const path = ancestorsOf(facts, division);
+  const variable = path.findLast((node) => node.kind === "variable");
+  const uses = descendants(path[0]!).filter((node) => node.kind === "name" && simpleName(node) === variable?.name);
+  return uses.length === 1 && contains(trial.launch!.configuration[0]!, uses[0]!.span);
+}
 
 export const incompleteGrid = defineRule<Found<ShortGrid>>({
   id: "incomplete-grid",
@@ -46,5 +76,6 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
   },
 
   // With no guard in the kernel, the extra block would run past the buffer.
-  fix: ({ fault: { axis, guard }, trial }, facts) => (guard ? roundUp(facts, trial.case, axis, true) : undefined),
+  fix: (witness, facts) =>
+    witness.fault.guard && roundUp(facts, witness.trial.case, isExtraBlockHarmless(witness, facts)),
 });

@@ -13,6 +13,12 @@ function messageFor(problem: LaunchProblem): string {
         "This launch asks for {0} threads in a block, and the limit is 1024, so the kernel never runs. Use more blocks of fewer threads.",
         problem.threads,
       );
+    case "over-bounds":
+      return l10n.t(
+        "This launch asks for {0} threads in a block, but the kernel's __launch_bounds__ allow {1}, so it never runs.",
+        problem.threads,
+        problem.limit,
+      );
     case "swapped":
       return l10n.t(
         "Grid and block look swapped: the number of threads in a block grows with the data, and the launch fails above 1024. The number of blocks comes first.",
@@ -34,7 +40,7 @@ function messageFor(problem: LaunchProblem): string {
     case "zero":
       return problem.of === "grid"
         ? l10n.t(
-            "The grid has 0 blocks along {0}, so the kernel never runs. Round the number of blocks up.",
+            "The grid has 0 blocks along {0}, so the kernel never runs. Round the number of blocks up; an unused dimension is 1.",
             AXIS_NAMES[problem.axis]!,
           )
         : l10n.t(
@@ -84,7 +90,7 @@ export const invalidLaunch = defineRule<InvalidLaunch>({
   }),
 
   fix({ launch, case: each, problem }, facts) {
-    if (problem.kind === "zero" && problem.of === "grid") return roundUp(facts, each, problem.axis, false);
+    if (problem.kind === "zero" && problem.of === "grid") return roundUp(facts, each, false);
     const [grid, block] = launch.configuration;
     if (problem.kind !== "swapped") return undefined;
     return fixOf(

@@ -1,11 +1,39 @@
 import * as l10n from "@vscode/l10n";
-import { fixOf, replace } from "./support/editing";
+import type { ProgramFacts } from "../analysis/facts";
+import { namesIn } from "../analysis/interpreter/shapes";
+import type { Span, TypeSyntax } from "../syntax/ir";
+import { descendants } from "../syntax/walk";
+import type { Fix } from "./finding";
+import { ancestorsOf, fixOf, replace, sourceOf } from "./support/editing";
 import { withBuffer } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
 
 const example = (direction: string): string =>
   withBuffer("", 256, "float host[n] = {};", `cudaMemcpy(v, host, sizeof host, ${direction});`);
+
+const ACROSS = ["cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost"];
+
+function isReadOnly(type: TypeSyntax): boolean {
+  if (type.kind === "pointer" || type.kind === "reference") return isReadOnly(type.to);
+  return type.kind === "array" ? isReadOnly(type.of) : type.kind === "named" && type.isConst;
+}
+
+function swapPointers(facts: ProgramFacts, direction: Span): Fix | undefined {
+  const path = ancestorsOf(facts, direction);
+  const call = path.findLast((node) => node.kind === "call");
+  if (!call || !/^cudaMemcpy(Async)?$/.test([...namesIn(call.callee)].join())) return undefined;
+  const [to, from] = call.args;
+  const variables = descendants(path[0]!).filter((node) => node.kind === "variable");
+  if (!to || !from || variables.some(({ name, type }) => name === [...namesIn(from)][0] && isReadOnly(type)))
+    return undefined;
+  return fixOf(
+    l10n.t("Swap source and destination"),
+    false,
+    replace(facts, to.span, sourceOf(facts, from.span)),
+    replace(facts, from.span, sourceOf(facts, to.span)),
+  );
+}
 
 export const memcpyDirection = defineRule({
   id: "memcpy-direction",
@@ -40,6 +68,9 @@ export const memcpyDirection = defineRule({
     };
   },
 
-  // It may be the pointers that are the wrong way round.
-  fix: ({ span, wanted }, facts) => fixOf(l10n.t("Use {0}", wanted), false, replace(facts, span, wanted)),
+  // Only the author knows whether the direction or the pointers are the wrong way round.
+  fix: ({ span, given, wanted }, facts) => [
+    fixOf(l10n.t("Use {0}", wanted), false, replace(facts, span, wanted)),
+    ACROSS.includes(given) && ACROSS.includes(wanted) ? swapPointers(facts, span) : undefined,
+  ],
 });

@@ -1,11 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import type { ProgramFacts } from "../analysis/facts";
 import type { Leak } from "../analysis/host/faults";
-import { namesIn } from "../analysis/interpreter/shapes";
-import type { Edit } from "./finding";
 import { deallocatorFor } from "./support/allocators";
-import { ancestorsOf, contains, fixOf, insertBeside, statementAt } from "./support/editing";
+import { fixOf } from "./support/editing";
 import { program } from "./support/examples";
+import { freeAt, isFreedElsewhere, mayBeKept } from "./support/frees";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
 import { bufferText } from "./support/wording";
 
@@ -23,37 +21,6 @@ function exitRemark({ how, exit, function: owner }: Leak): Remark {
     case "destructor":
       return [exit, l10n.t("the destructor does not free it")];
   }
-}
-
-/** Frees it at one exit, if the pointer is a local variable that certainly holds the buffer there. */
-function freeAt(facts: ProgramFacts, { how, exit, name, span, allocator, isSometimesFreed }: Leak): Edit | undefined {
-  if (how === "overwritten" || how === "destructor" || isSometimesFreed) return undefined;
-  const blocks = ancestorsOf(facts, exit).filter((node) => node.kind === "block");
-  const statements = blocks.flatMap((block) => block.statements);
-  const isLocalPointer = statements.some(
-    (each) =>
-      each.kind === "declare" &&
-      each.declarations.some(
-        (variable) => variable.kind === "variable" && variable.name === name && variable.type.kind === "pointer",
-      ),
-  );
-  const allocation = statements.findLast((statement) => contains(statement.span, span));
-  const isUnconditional =
-    allocation &&
-    ancestorsOf(facts, span).every(
-      (node) =>
-        !contains(allocation.span, node.span) ||
-        (node.kind !== "if" ? node.kind !== "conditional" : contains(node.condition.span, span)),
-    );
-  if (!isLocalPointer || !isUnconditional) return undefined;
-
-  const code = `${deallocatorFor(allocator)}(${name});`;
-  const body = blocks.find((block) => block.span === exit);
-  if (body) return insertBeside(facts, { statement: body.statements.at(-1)!, isBare: false }, "after", code);
-  const placed = statementAt(facts, exit);
-  return placed?.statement.kind === "return" && !namesIn(placed.statement).has(name)
-    ? insertBeside(facts, placed, "before", code)
-    : undefined;
 }
 
 export const memoryLeak = defineRule<Witness>({
@@ -91,14 +58,14 @@ export const memoryLeak = defineRule<Witness>({
     }
   },
 
-  describe(leaks) {
+  describe(leaks, facts) {
     const { span, allocation, name, allocator, bytes, function: owner, how, isSometimesFreed } = leaks.at(-1)!;
     const buffer = bytes === undefined ? bufferText(name) : l10n.t("{0} ({1} bytes)", bufferText(name), bytes);
     const free = deallocatorFor(allocator);
     const message =
       how === "overwritten"
         ? l10n.t("The memory of {0} is allocated again before it is freed. Call {1} first.", buffer, free)
-        : how === "return" || isSometimesFreed
+        : how === "return" || isSometimesFreed || isFreedElsewhere(facts, leaks[0])
           ? l10n.t(
               "The memory of {0} is not freed on every path through {1}. Call {2} before each return.",
               buffer,
@@ -110,6 +77,12 @@ export const memoryLeak = defineRule<Witness>({
     return { at: span, message, related: [origin, ...leaks.map(exitRemark)], subject: name };
   },
 
-  fix: (leaks, facts) =>
-    fixOf(l10n.t("Free {0} on every path", leaks[0].name), true, ...leaks.map((leak) => freeAt(facts, leak))),
+  fix(leaks, facts) {
+    const [first] = leaks;
+    const edits = leaks.flatMap((leak) => freeAt(facts, leak));
+    // Exits after an inner block all lead to the end of that block.
+    const distinct = new Map(edits.map((edit) => [edit && `${edit.location.start} ${edit.text}`, edit]));
+    const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
+    return fix && { ...fix, isSafe: first.how !== "destructor" && !mayBeKept(facts, first) };
+  },
 });

@@ -1,9 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { Race } from "../analysis/device/faults";
-import type { ProgramFacts } from "../analysis/facts";
-import { hasJump } from "../analysis/interpreter/shapes";
-import type { Edit } from "./finding";
-import { ancestorsOf, contains, fixOf, insertBeside } from "./support/editing";
+import { useAtomic } from "./support/atomics";
+import { barrierBetween } from "./support/barriers";
+import { fixOf } from "./support/editing";
 import { otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
 import { callRemark, elementText, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
@@ -27,26 +26,6 @@ function problemText({ fault, trial }: Found<Race>): string {
   return acrossRoundsOf
     ? l10n.t("Thread {0} overwrites {1} in the loop's next round, while thread {2} may still be reading it.", ...facts)
     : l10n.t("Thread {0} overwrites {1}, while thread {2} may still be reading it.", ...facts);
-}
-
-/** A barrier in the innermost block that holds both accesses, or at the end of the loop whose rounds they are in. */
-function barrierBetween(facts: ProgramFacts, { first, second, acrossRoundsOf, isGuarded }: Race): Edit | undefined {
-  const [a, b] = [first, second].map(({ span, calls }) => calls[0] ?? span);
-  const path = ancestorsOf(facts, acrossRoundsOf ?? a!);
-  const loop = acrossRoundsOf && path.at(-1);
-  const block = loop
-    ? "body" in loop && loop.body
-    : path.findLast((node) => node.kind === "block" && contains(node.span, b!));
-  if (!block || block.kind !== "block") return undefined;
-  const isWholeKernel = path[0]?.kind === "function" && path[0].body === block && !hasJump(block);
-  if (isGuarded && !isWholeKernel && !(loop && !hasJump(block) && !path.some(({ kind }) => kind === "if")))
-    return undefined;
-  const [from, to] = [a!, b!].map((span) => block.statements.find((statement) => contains(statement.span, span)));
-  if (loop)
-    return insertBeside(facts, { statement: block.statements.at(-1)!, isBare: false }, "after", "__syncthreads();");
-  return to && from !== to
-    ? insertBeside(facts, { statement: to, isBare: false }, "before", "__syncthreads();")
-    : undefined;
 }
 
 export const missingBarrier = defineRule<Found<Race>>({
@@ -88,5 +67,6 @@ export const missingBarrier = defineRule<Found<Race>>({
     };
   },
 
-  fix: ({ fault }, facts) => fixOf(l10n.t("Insert __syncthreads()"), false, barrierBetween(facts, fault)),
+  fix: ({ fault }, facts) =>
+    useAtomic(facts, fault) ?? fixOf(l10n.t("Insert __syncthreads()"), false, ...barrierBetween(facts, fault)),
 });

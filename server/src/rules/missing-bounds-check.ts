@@ -1,11 +1,14 @@
 import * as l10n from "@vscode/l10n";
 import type { ExactFit, Overrun, Surplus } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
+import { AXES, type Axis } from "../analysis/values/basis";
 import { descendants } from "../syntax/walk";
-import { fixOf, insertBeside, replace, sourceOf, statementAt } from "./support/editing";
+import type { Fix } from "./finding";
+import { contains, fixOf, insertBeside, statementAt } from "./support/editing";
 import { INDEX, withBuffer } from "./support/examples";
-import { missingGuard, type Guard } from "./support/guards";
+import { guardAccesses, isAssignedIn, missingGuard, type Guard } from "./support/guards";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { derivedFrom, mayWait, mentions } from "./support/threads";
 import { allocationRemark, callRemark, launchRemark, severityOf, touchText, withAssumptions } from "./support/wording";
 
 type Witness = Found<Overrun | Surplus | ExactFit>;
@@ -17,14 +20,73 @@ const example = (body: string): string =>
     "fill<<<(n + 255) / 256, 256>>>(v, n);",
   );
 
-function guardFor({ fault, trial }: Witness, facts: ProgramFacts): Guard | undefined {
-  if (fault.kind === "overrun")
-    return fault.unguarded.length === 1
-      ? missingGuard(facts, trial, fault.touch, fault.unguarded[0]!, fault.length)
-      : undefined;
-  if (fault.kind === "surplus")
-    return missingGuard(facts, trial, fault.touch, fault.axis, fault.work, fault.ignoredLength);
-  return missingGuard(facts, trial, fault.site, fault.axis, fault.work);
+/** One for each axis along which the grid has surplus threads that nothing stops; none unless all can be named. */
+function guardsFor({ fault, trial }: Witness, facts: ProgramFacts): Guard[] {
+  const { shape, limits } = trial.run;
+  const site = fault.kind === "exact-fit" ? fault.site : fault.touch;
+  const workAlong = (axis: Axis): number | undefined => {
+    if (fault.kind !== "overrun" && axis === fault.axis) return fault.work;
+    const rounding = trial.case.scenario.rounding[axis];
+    if (rounding) return rounding.direction === "up" ? rounding.work : undefined;
+    const isFlat = AXES.every((other) => other === axis || shape.block[other] * shape.grid[other] === 1);
+    return fault.kind === "overrun" && isFlat ? fault.length : undefined;
+  };
+  const axes = AXES.filter((axis) =>
+    fault.kind === "overrun" ? fault.unguarded.includes(axis) : axis === fault.axis || limits[axis] === undefined,
+  ).filter((axis) => workAlong(axis) !== undefined);
+  // A guard cures an overrun only if it stops the thread that makes it.
+  const stops = (axis: Axis): boolean =>
+    fault.kind !== "overrun" ||
+    fault.touch.block[axis] * shape.block[axis] + fault.touch.thread[axis] >= workAlong(axis)! ||
+    (axes.length > 1 && shape.grid[axis] * shape.block[axis] > workAlong(axis)!);
+  const guards = axes.map((axis) => {
+    const ignored = fault.kind === "surplus" && axis === fault.axis ? fault.ignoredLength : undefined;
+    return missingGuard(facts, trial, site, axis, workAlong(axis)!, ignored);
+  });
+  return axes.some(stops) && guards.every((guard) => guard !== undefined) ? guards : [];
+}
+
+function conditionOf(guards: readonly Guard[]): string {
+  return guards.map(({ index, limit }) => `${index} < ${limit}`).join(" && ");
+}
+
+function returnEarly({ fault, trial }: Witness, facts: ProgramFacts, guards: readonly Guard[]): Fix | undefined {
+  const { statements } = trial.kernel.body!;
+  const code = `if (${guards.map(({ index, limit }) => `${index} >= ${limit}`).join(" || ")}) return;`;
+  const last = statements.findLast((statement) => guards.some(({ declaration }) => declaration === statement));
+  // Code that already compares the index may have work for the surplus threads.
+  const indices = derivedFrom(trial.kernel, ["threadIdx", "blockIdx"]);
+  const comparesIndex = descendants(trial.kernel).some(
+    (node) => node.kind === "binary" && /^([<>]=?|[=!]=)$/.test(node.operator) && mentions(node, indices),
+  );
+  const isSizedForIt = trial.case.scenario.rounding.some((rounding) => rounding?.direction === "up");
+  const isSafe =
+    fault.kind === "overrun" && isSizedForIt && !comparesIndex && guards.every(({ isGeneral }) => isGeneral);
+  const placed = { statement: last ?? statements[0]!, isBare: false };
+  return fixOf(
+    l10n.t("Check {0}", conditionOf(guards)),
+    isSafe,
+    ...insertBeside(facts, placed, last ? "after" : "before", code),
+  );
+}
+
+/** Every thread must still reach the barriers, so only the statement's stray accesses are guarded. */
+function guardInPlace({ fault, trial }: Witness, facts: ProgramFacts, guards: readonly Guard[]): Fix | undefined {
+  const site = fault.kind === "exact-fit" ? fault.site : fault.touch;
+  const statement = statementAt(facts, site.calls[0] ?? site.span)?.statement;
+  if (!statement || isAssignedIn(trial.kernel, new Set(guards.map(({ index }) => index)))) return undefined;
+  const strays = trial.run.faults.flatMap((each) =>
+    each.kind === "overrun" || each.kind === "surplus"
+      ? each.touch.span
+      : each.kind === "exact-fit"
+        ? each.site.span
+        : [],
+  );
+  const sites = trial.run.costs
+    .map((cost) => cost.site)
+    .filter(({ span, calls }) => strays.includes(span) && contains(statement.span, calls[0] ?? span));
+  const condition = conditionOf(guards);
+  return fixOf(l10n.t("Check {0}", condition), false, ...guardAccesses(facts, sites, () => condition));
 }
 
 function problemText({ fault, trial }: Witness): string {
@@ -75,11 +137,12 @@ export const missingBoundsCheck = defineRule<Witness>({
   describe(witness, facts) {
     const { fault, trial } = witness;
     const site = fault.kind === "exact-fit" ? fault.site : fault.touch;
-    const guard = guardFor(witness, facts);
+    const guards = guardsFor(witness, facts);
     const problem = problemText(witness);
-    const message = guard?.isGeneral
-      ? l10n.t("{0} Check {1} < {2} first.", problem, guard.index, guard.limit)
-      : l10n.t("{0} Compare the thread's index with the length first.", problem);
+    const message =
+      guards.length > 0 && guards.every(({ isGeneral }) => isGeneral)
+        ? l10n.t("{0} Check {1} first.", problem, conditionOf(guards))
+        : l10n.t("{0} Compare the thread's index with the length first.", problem);
     return {
       at: site.span,
       severity: fault.kind === "exact-fit" ? "hint" : fault.kind === "overrun" ? severityOf(fault.basis) : "warning",
@@ -89,37 +152,9 @@ export const missingBoundsCheck = defineRule<Witness>({
   },
 
   fix(witness, facts) {
-    const { fault, trial } = witness;
-    const site = fault.kind === "exact-fit" ? fault.site : fault.touch;
-    const guard = guardFor(witness, facts);
-    if (!guard) return undefined;
-    const { index, limit, declaration, isGeneral } = guard;
-    const title = l10n.t("Check {0} < {1}", index, limit);
-    if (!trial.run.synchronises) {
-      // Code that already compares the index may have work for the surplus threads.
-      const isPlain = !descendants(trial.kernel).some(
-        (node) => node.kind === "binary" && /^[<>]=?$/.test(node.operator),
-      );
-      const exit = insertBeside(
-        facts,
-        { statement: declaration, isBare: false },
-        "after",
-        `if (${index} >= ${limit}) return;`,
-      );
-      return fixOf(title, isGeneral && isPlain && fault.kind === "overrun", exit);
-    }
-    // Every thread must still reach the barriers, so only the access is guarded.
-    const placed = site.calls.length === 0 ? statementAt(facts, site.span) : undefined;
-    const access = site.op === "load" ? sourceOf(facts, site.span) : undefined;
-    const isUpdated = trial.run.costs.some((other) => other.site.span === site.span && other.site.op !== "load");
-    if (access && !isUpdated && !/\d$/.test(site.type) && site.calls.length === 0)
-      return fixOf(title, false, replace(facts, site.span, `(${index} < ${limit} ? ${access} : 0)`));
-    const statement = placed?.statement.kind === "expression" ? sourceOf(facts, placed.statement.span) : undefined;
-    const guarded = statement && `if (${index} < ${limit}) ${statement}`;
-    return fixOf(
-      title,
-      false,
-      replace(facts, placed?.statement.span, guarded && placed?.isBare ? `{ ${guarded} }` : guarded),
-    );
+    const guards = guardsFor(witness, facts);
+    if (guards.length === 0) return undefined;
+    const { run, kernel } = witness.trial;
+    return (run.synchronises || mayWait(facts, kernel) ? guardInPlace : returnEarly)(witness, facts, guards);
   },
 });

@@ -54,6 +54,10 @@ function messageFor({ name, problem }: WrongSize): string {
   }
 }
 
+function wrongSizes(facts: ProgramFacts): WrongSize[] {
+  return [...hostFaults(facts, "wrong-size"), ...overrunByKernels(facts)];
+}
+
 export const sizeMismatch = defineRule<WrongSize>({
   id: "size-mismatch",
   group: "host",
@@ -70,7 +74,7 @@ export const sizeMismatch = defineRule<WrongSize>({
     good: example("n * sizeof(float)"),
   }),
 
-  check: (facts) => [...hostFaults(facts, "wrong-size"), ...overrunByKernels(facts)],
+  check: wrongSizes,
 
   describe(fault) {
     const { span, problem, isOwn } = fault;
@@ -95,8 +99,20 @@ export const sizeMismatch = defineRule<WrongSize>({
       return problem.sizeof.first === span.first && problem.sizeof.last === span.last
         ? undefined
         : fixOf(l10n.t("Use {0}", unit), false, replace(facts, problem.sizeof, unit));
-    const size = expressionAt(facts, span);
-    const count = size && operandText(facts, size);
-    return fixOf(l10n.t("Multiply by {0}", unit), false, replace(facts, span, count && `${count} * ${unit}`));
+    // Mending a copy but not its allocation would make the copy too large.
+    const textOf = (each: WrongSize["span"]): string => facts.unitOf(each).tokens(each).join(" ");
+    const alike = wrongSizes(facts).filter(
+      (other) =>
+        other.problem.kind === "count" &&
+        other.problem.element === problem.element &&
+        other.span.chunk === span.chunk &&
+        textOf(other.span) === textOf(span),
+    );
+    const edits = [...new Set(alike.map((other) => other.span))].map((each) => {
+      const size = expressionAt(facts, each);
+      const count = size && operandText(facts, size);
+      return replace(facts, each, count && `${count} * ${unit}`);
+    });
+    return fixOf(l10n.t("Multiply by {0}", unit), false, ...edits);
   },
 });

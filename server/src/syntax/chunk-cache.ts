@@ -19,16 +19,24 @@ export type ChunkSource = (surroundings: Surroundings) => LoweredChunk;
 /** The nodes for one token take about 150 bytes. */
 const CACHED_TOKENS = 750_000;
 const TOKENS_PER_ENTRY = 8;
+const REMEMBERED_FILES = 16;
 
-export function createChunkCache(parser: CudaParser): (tokens: readonly Token[]) => ChunkSource {
+export function createChunkCache(parser: CudaParser): (path: string, tokens: readonly Token[]) => ChunkSource {
   const entries = new LRUCache<string, Entry>({
     maxSize: CACHED_TOKENS,
     sizeCalculation: ({ texts }) => texts.length + TOKENS_PER_ENTRY,
   });
-  return (tokens) => {
+  const lastReads = new LRUCache<string, Set<string>[]>({ max: REMEMBERED_FILES });
+  return (path, tokens) => {
+    // What an edit replaced is of no more use. One read's grace covers the text that a next key brings back.
+    const [older, previous = new Set<string>()] = lastReads.get(path) ?? [];
+    for (const key of older ?? []) if (!previous.has(key)) entries.delete(key);
+    const keys = new Set<string>();
+    lastReads.set(path, [previous, keys]);
     const occurrences = new Map<string, number>();
     return (surroundings) => {
       const key = keyOf(tokens, surroundings, occurrences);
+      keys.add(key);
       const known = entries.get(key);
       if (known && matches(known, tokens, surroundings)) return known.lowered;
       const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);

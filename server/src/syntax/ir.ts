@@ -144,6 +144,11 @@ export interface Lambda extends Node<"lambda"> {
   readonly function: FunctionDeclaration;
 }
 
+/** `f(args)...` */
+export interface Expansion extends Node<"expansion"> {
+  readonly operand: Expression;
+}
+
 /** A construct that is not modelled. The analysis forgets what it knew of every name inside. */
 export interface UnknownExpression extends Node<"unknown"> {
   readonly names: readonly string[];
@@ -170,6 +175,7 @@ export type Expression =
   | Delete
   | List
   | Lambda
+  | Expansion
   | UnknownExpression;
 
 export interface Block extends Node<"block"> {
@@ -307,6 +313,8 @@ export interface FunctionDeclaration extends Named<"function">, Templated {
   readonly parameters: readonly VariableDeclaration[];
   /** `...` or a parameter pack, which `parameters` leaves out. */
   readonly isVariadic: boolean;
+  /** The parameter pack's name. */
+  readonly pack?: string;
   readonly isStatic: boolean;
   /** A constructor's `: a(x), b{y}`. */
   readonly initialisers: readonly { readonly name: string; readonly args: readonly Expression[] }[];

@@ -28,7 +28,7 @@ export async function createReader(wasmDirectory?: string): Promise<Reader> {
   return {
     read(file, options) {
       const preprocessed = preprocess(file, options);
-      return assemble(file, preprocessed, sourceFor(preprocessed.tokens));
+      return assemble(file, preprocessed, sourceFor(file.path, preprocessed.tokens));
     },
   };
 }

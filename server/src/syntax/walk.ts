@@ -27,6 +27,7 @@ function slotsOf(node: IrNode): readonly (IrNode | undefined)[] {
     case "unary":
     case "cast":
     case "delete":
+    case "expansion":
       return [node.operand];
     case "update":
       return [node.target];

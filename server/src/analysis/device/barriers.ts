@@ -1,8 +1,8 @@
 // Barriers that only part of a block reaches.
 import type { Span } from "../../syntax/ir";
-import type { Path } from "../interpreter/state";
+import { turnsOnLoadedData, type Path } from "../interpreter/state";
 import { NOT_OWN } from "../values/basis";
-import { inLane, isLanes } from "../values/lanes";
+import { Data, differs, inLane, isLanes } from "../values/lanes";
 import type { Divergence } from "./faults";
 import { threadId, type Trace } from "./trace";
 
@@ -16,6 +16,25 @@ function conditionThatStops(path: Path, lane: number): Span | undefined {
 export function findDivergence(trace: Trace): Divergence[] {
   return trace.barriers.flatMap(({ span, calls, path, trust }): Divergence[] => {
     const { active } = path;
+    const other =
+      active instanceof Data && active.loadedFrom === "global" && turnsOnLoadedData(path)
+        ? active.sources![0]!.findIndex((_, lane) => differs(active, 0, active, lane))
+        : -1;
+    if (other > 0) {
+      const [waiting, absent] = [threadId(trace, 0), threadId(trace, other)];
+      return [
+        {
+          kind: "divergence",
+          barrier: span,
+          calls,
+          waiting,
+          absent,
+          condition: path.span,
+          dependsOnData: true,
+          basis: trust & NOT_OWN,
+        },
+      ];
+    }
     if (!isLanes(active) || !active.includes(1) || !active.includes(0)) return [];
     const exitOf = (lane: number): Span | undefined =>
       trace.exits.find(

@@ -1,15 +1,13 @@
 // Accesses that leave their array.
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { namesIn } from "../interpreter/shapes";
-import type { Scenario } from "../scenario";
+import { volume, type Scenario } from "../scenario";
 import {
   AXES,
   blockAxis,
   CHOSEN,
   FROM_CALLER,
   GUESSED,
-  GUESSED_ARGUMENT,
-  GUESSED_BLOCK,
   NOT_OWN,
   OVERFLOWED,
   threadAxis,
@@ -20,11 +18,11 @@ import { inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
 import type { BlockRun } from "./execution";
 import { siteOf, touchOf, type DeviceFault, type Overrun } from "./faults";
-import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
+import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access, type Shape, type Trace } from "./trace";
 
 /** The names that people give to a length. Only used for a parameter that the kernel never reads. */
 const LENGTH_NAME =
-  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|numel)$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
+  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|numel)$|^(num|total)_?\w+s$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
 
 function firstLane(trace: Trace, test: (lane: number) => boolean): number | undefined {
   for (let lane = 0; lane < laneCount(trace); lane++) if (test(lane)) return lane;
@@ -38,19 +36,27 @@ function unguardedAxes({ basis, guards }: Access, { shape }: Trace): Axis[] {
 }
 
 /** Whether the access and the extent rest on values that belong together. */
-function isCredible({ memory, basis, trust, round, supposition, type }: Access): boolean {
+function isCredible({ memory, basis, trust, localTrust, round, supposition, type, isCollective }: Access): boolean {
   const { extent, element, space } = memory;
-  if (!extent || supposition || basis & OVERFLOWED) return false;
+  if (!extent || supposition || isCollective || basis & OVERFLOWED) return false;
   if ((basis | extent.basis) & UNSIZED && !(element && typeKey(element) === typeKey(type) && extent.basis & UNSIZED))
     return false;
-  if ((basis | extent.basis) & GUESSED || trust & (GUESSED_ARGUMENT | GUESSED_BLOCK)) return false;
+  if ((basis | extent.basis) & GUESSED) return false;
   // An array of fixed size says which values the program allows; a chosen one proves nothing against it.
   if (extent.basis & CHOSEN)
     return !(trust & GUESSED) && (space === "global" || !((basis | extent.basis) & FROM_CALLER));
-  return !((basis | (round?.basis ?? 0) | (space === "global" ? trust : 0)) & NOT_OWN);
+  return !((basis | (round?.basis ?? 0) | (space === "global" ? trust : localTrust)) & NOT_OWN);
 }
 
-export function findOverruns(trace: Trace): Overrun[] {
+/** Whether the launch has threads to spare. If it has none, the index is wrong and no guard is missing. */
+function hasSurplus({ rounding }: Scenario, { grid, block }: Shape, elements: number): boolean {
+  return (
+    rounding.some((each) => each?.direction === "up" && each.work % each.perBlock !== 0) ||
+    volume(grid) * volume(block) > elements
+  );
+}
+
+export function findOverruns(scenario: Scenario, trace: Trace): Overrun[] {
   return trace.accesses.flatMap((access) => {
     if (!isCredible(access)) return [];
     const { value: extent, basis } = access.memory.extent!;
@@ -62,9 +68,12 @@ export function findOverruns(trace: Trace): Overrun[] {
     const offset = certainOffset(access, lane);
     return {
       kind: "overrun",
-      touch: touchOf(access, threadId(trace, lane), offset),
-      length: Math.floor(extent / access.size),
-      unguarded: offset >= 0 && access.memory.space === "global" ? unguardedAxes(access, trace) : [],
+      touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
+      length: Math.floor(extent / access.unit),
+      unguarded:
+        offset >= 0 && access.memory.space === "global" && hasSurplus(scenario, trace.shape, extent / access.size)
+          ? unguardedAxes(access, trace)
+          : [],
       basis: (access.basis | access.trust | basis) & NOT_OWN,
     };
   });

@@ -43,6 +43,7 @@ export function fullestWarp(trace: Trace, { active }: Access): number {
 export function executionsBySite(trace: Trace): Access[][] {
   const bySpan = new Map<Span, Map<string, Access[]>>();
   for (const access of trace.accesses) {
+    if (access.isCollective) continue;
     const byKind = bySpan.get(access.span) ?? new Map<string, Access[]>();
     const kind = `${access.op} ${access.memory.space} ${access.array}`;
     bySpan.set(access.span, byKind);

@@ -3,7 +3,7 @@ import type { FunctionDeclaration } from "../../syntax/ir";
 import { invoke } from "../interpreter/calls";
 import { OutOfBudget } from "../interpreter/machine";
 import { parameterType } from "../interpreter/overloads";
-import { temporary } from "../interpreter/places";
+import { strideOf, temporary } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
 import { Scope, type TemplateValue } from "../interpreter/scope";
 import { bindTemplate, deduce, matchesSpecialisation } from "../interpreter/templates";
@@ -11,8 +11,16 @@ import { constantValue } from "../interpreter/type-resolution";
 import type { DeviceMemory, Scenario } from "../scenario";
 import type { Dim3 } from "../summary";
 import { GUESSED_ARGUMENT } from "../values/basis";
-import { BOOL, FLOAT, pointerTo } from "../values/types";
-import { aggregateFrom, numberValue, valueFrom, type NumberValue, type Source, type Value } from "../values/value";
+import { BOOL, elementOf, FLOAT, pointerTo, VOID } from "../values/types";
+import {
+  aggregateFrom,
+  LAMBDA,
+  numberValue,
+  valueFrom,
+  type NumberValue,
+  type Source,
+  type Value,
+} from "../values/value";
 import { convert } from "../interpreter/conversions";
 import { DeviceMachine } from "./machine";
 import type { Shape, Trace } from "./trace";
@@ -56,7 +64,7 @@ function completed(value: Value, name: string, source: Source): Value {
   if (value.kind !== "aggregate") return value;
   const parts = [...value.parts].map(([key, part]): [string, Value] => [
     key,
-    completed(part, `${name}.${key}`, source),
+    completed(part, value.parts.has(LAMBDA) ? key : `${name}.${key}`, source),
   ]);
   return aggregateFrom(source, value.type, name, new Map(parts));
 }
@@ -101,6 +109,7 @@ export function runBlock(
       const given = scenario.args[i];
       const value = given ? convert(m, completed(given, name, source), type) : valueFrom(source, type, name);
       if (value.kind === "number" && !value.type.isFloat && !Number.isNaN(value.scalar)) integers.set(name, value);
+      if (type.kind === "pointer" && type.to !== VOID) m.units.set(name, strideOf(elementOf(type.to)));
       return temporary(value);
     });
     invoke(m, kernel, m.scope, { args });

@@ -1,8 +1,9 @@
 // What can go wrong in a kernel, each with its witness.
 import type { Span } from "../../syntax/ir";
+import { strideOf } from "../interpreter/places";
 import type { AccessOperation, MemorySpace } from "../summary";
 import type { Axis, Basis } from "../values/basis";
-import { typeName } from "../values/types";
+import { typeName, type Type } from "../values/types";
 import type { Access, ThreadId } from "./trace";
 
 export interface Site {
@@ -20,6 +21,8 @@ export interface Site {
 export interface Touch extends Site, ThreadId {
   /** In elements from the start of the array. */
   readonly index: number;
+  /** The same element as its array's declaration would have it written; none for a plain variable. */
+  readonly subscripts: readonly number[];
 }
 
 interface Fault<Kind extends string> {
@@ -74,6 +77,8 @@ export interface Divergence extends Fault<"divergence"> {
   /** The `return` by which the absent thread left the kernel, if it did. */
   readonly exit?: Span;
   readonly condition?: Span;
+  /** The two threads load different elements, and those decide. */
+  readonly dependsOnData?: boolean;
 }
 
 export interface Race extends Fault<"race"> {
@@ -109,5 +114,14 @@ export function siteOf({ span, calls, array, memory, op, size, type }: Access): 
 }
 
 export function touchOf(access: Access, who: ThreadId, offset: number): Touch {
-  return { ...siteOf(access), ...who, index: Math.floor(offset / access.size) };
+  const index = Math.floor(offset / access.unit);
+  const { declared, extent } = access.memory;
+  const isInside = declared && extent && offset >= 0 && offset < extent.value;
+  return { ...siteOf(access), ...who, index, subscripts: isInside ? subscriptsOf(declared, offset) : [index] };
+}
+
+function subscriptsOf(type: Type, offset: number): number[] {
+  if (type.kind !== "array") return [];
+  const stride = strideOf(type.of);
+  return [Math.floor(offset / stride), ...subscriptsOf(type.of, offset % stride)];
 }

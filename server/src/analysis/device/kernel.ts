@@ -13,7 +13,7 @@ import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } fro
 import type { DeviceFault } from "./faults";
 import { findGlobalRaces, findSharedRaces } from "./races";
 import { fitsItsBlock, runFirstBlock } from "./shape";
-import type { Shape } from "./trace";
+import { isFlat, type Shape } from "./trace";
 
 /** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */
 export interface KernelRun {
@@ -28,6 +28,8 @@ export interface KernelRun {
   /** The limit that the kernel sets on its threads along each axis. */
   readonly limits: readonly (number | undefined)[];
   readonly integers: readonly (Assumption & { readonly isGuessed: boolean })[];
+  /** From `__launch_bounds__`; NaN if there is none. */
+  readonly maxThreads: number;
   readonly staticSharedBytes: number;
   /** The `extern __shared__` array, if a thread accesses it. */
   readonly dynamicShared?: { readonly span: Span; readonly name: string };
@@ -71,15 +73,15 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
   const last = traces.at(-1)!;
   const isShapePlausible = fitsItsBlock(first);
   const faults: DeviceFault[] = [
-    ...traces.flatMap(findOverruns),
+    ...traces.flatMap((trace) => findOverruns(scenario, trace)),
     ...traces.flatMap(findIndexOverflows),
     ...findSurplus(kernel, scenario, last),
     ...findShortGrid(scenario, traces),
     ...(isShapePlausible
       ? [
           ...traces.flatMap(findDivergence),
-          ...findSharedRaces(first),
-          ...findGlobalRaces(traces),
+          ...(first.steps < CHEAP_BLOCK_STEPS ? [...new Set([first, last])] : [first]).flatMap(findSharedRaces),
+          ...findGlobalRaces(traces, first.integers.size === 1 && isFlat(first.shape)),
           ...findCostlyAccesses(first),
         ]
       : []),
@@ -102,6 +104,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
       value: scalar as number,
       isGuessed: (basis & GUESSED_ARGUMENT) !== 0,
     })),
+    maxThreads: first.maxThreads,
     staticSharedBytes: first.sharedArrays.reduce((sum, { type }) => sum + (sizeOf(type) || 0), 0),
     dynamicShared: dynamic && {
       span: dynamic.span,

@@ -64,6 +64,14 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     return second;
   }
 
+  const address = first && name === "__cvta_generic_to_shared" ? m.sharedWindow.addressOf(first) : undefined;
+  if (address) return address;
+  if (name === "load_matrix_sync" || name === "store_matrix_sync") {
+    m.order("warp");
+    if (name === "load_matrix_sync") m.sharedWindow.touchMatrix("load", second, values[2], span);
+    else m.sharedWindow.touchMatrix("store", first, values[2], span);
+  }
+
   const inputs = values.map((value) => scalarOf(m, value));
   const basis = inputs.reduce((all, input) => all | input.basis, 0);
   if (PURE.test(name) && !call.receiver) {

@@ -1,8 +1,9 @@
 // Runs one block of a kernel, all its threads at once.
-import type { Span, VariableDeclaration } from "../../syntax/ir";
+import type { Assembly, Span, VariableDeclaration } from "../../syntax/ir";
 import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
+import { turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
 import { volume, type DeviceMemory, type Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
@@ -10,7 +11,16 @@ import { AXES, AXIS_NAMES, blockAxis, NOT_OWN, threadAxis, UNSIZED, type Axis, t
 import { collapse, Data, inLane, isLanes, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
-import { numberValue, valueFrom, type NumberValue, type Source, type Value, type VariablePlace } from "../values/value";
+import {
+  numberValue,
+  valueFrom,
+  type Cell,
+  type NumberValue,
+  type Source,
+  type Value,
+  type VariablePlace,
+} from "../values/value";
+import { SharedWindow } from "./assembly";
 import { callDeviceLibrary } from "./library";
 import { threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
 
@@ -37,7 +47,13 @@ export class DeviceMachine extends Machine {
   readonly trace: Trace;
   readonly threadIndex: readonly (number | Lanes)[];
   epoch: Epoch = { grid: 0, block: 0, warp: 0 };
+  /** The size of the elements behind each parameter and array. */
+  readonly units: Map<string, number> = new Map();
+  readonly sharedWindow: SharedWindow = new SharedWindow(this);
+  /** Told of each value that a variable takes. */
+  watch?: (cell: Cell, value: Value) => void;
   private trust: Basis = 0;
+  private localTrust: Basis = 0;
   private sharedLoads = 0;
   /** Which blocks' data has gone into each shared array. */
   private readonly contents = new Map<DeviceMemory, Basis>();
@@ -114,7 +130,9 @@ export class DeviceMachine extends Machine {
             exists: 1,
             extent: bytes ? { value: bytes, basis: Number.isNaN(sizeOf(type)) ? UNSIZED : 0 } : undefined,
             element: elementOf(type),
+            declared: type,
           };
+    this.units.set(name, strideOf(elementOf(type)));
     if (isShared) this.trace.sharedArrays.push({ span, type, memory });
     const pointerType = { ...pointerTo(type), isVolatile: isVolatile(declaration.type) };
     return {
@@ -125,7 +143,7 @@ export class DeviceMachine extends Machine {
     };
   }
 
-  record(op: AccessOperation, { pointer, type, span }: MemoryPlace, stored?: Value): void {
+  record(op: AccessOperation, { pointer, type, span }: MemoryPlace, stored?: Value, isCollective = false): void {
     const memory = pointer.memory as DeviceMemory | undefined;
     if (!memory || !this.state.isLive) return;
     const { path, guards } = this.state;
@@ -152,6 +170,10 @@ export class DeviceMachine extends Machine {
       supposition: path.supposition,
       guards,
       trust: this.trust,
+      localTrust: this.localTrust,
+      isUpToData: op === "store" && path.active !== 1 && turnsOnLoadedData(path),
+      isCollective,
+      unit: this.units.get(pointer.label ?? "") ?? strideOf(type),
       round: this.round,
       epoch: this.epoch,
       isVolatile,
@@ -165,7 +187,10 @@ export class DeviceMachine extends Machine {
     const offset = place.pointer.offset as DeviceScalar;
     const basis = (place.pointer.basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES;
     if (typeof offset !== "number")
-      return valueFrom(dataSource(isLanes(offset) ? new Data([offset]) : offset, basis), place.type);
+      return valueFrom(
+        dataSource(isLanes(offset) ? new Data([offset], (memory as DeviceMemory | undefined)?.space) : offset, basis),
+        place.type,
+      );
     // A pointer that the whole block loads from one place starts a buffer of its own.
     const pointer: Source["pointer"] = (type) => ({
       kind: "pointer",
@@ -203,6 +228,7 @@ export class DeviceMachine extends Machine {
   }
 
   override onUnseenCode(): void {
+    this.sharedWindow.forgetCopies();
     this.order("block");
   }
 
@@ -216,6 +242,20 @@ export class DeviceMachine extends Machine {
 
   override onCondition({ basis }: NumberValue): void {
     this.trust |= basis & NOT_OWN;
+    if (!(basis & BLOCK_AXES)) this.localTrust |= basis & NOT_OWN;
+  }
+
+  override assembly(statement: Assembly, inputs: readonly Value[]): boolean {
+    return this.sharedWindow.run(statement, inputs);
+  }
+
+  /** An element of a local array is noted when it is named, before it is known to be written. */
+  override onWrite({ cell }: VariablePlace, value: Value): void {
+    this.watch?.(cell, value);
+    const { accesses } = this.trace;
+    const last = accesses.at(-1);
+    if (last?.memory.space === "local" && last.memory.name === cell.name)
+      accesses[accesses.length - 1] = { ...last, op: "store" };
   }
 
   override onReturn({ caller }: Frame, span?: Span): void {
@@ -244,16 +284,19 @@ export class DeviceMachine extends Machine {
 
   override onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): void {
     if (!ORDERINGS.has(operator) || !this.state.isLive) return;
-    const isFlipped = constantOf(right.scalar) === undefined;
+    const isFlipped = !(left.basis & BLOCK_AXES);
     const [index, bound] = isFlipped ? [right, left] : [left, right];
     const limit = constantOf(bound.scalar);
-    if (limit === undefined || !isLanes(index.scalar)) return;
-    const lanes = index.scalar;
+    if (limit === undefined || bound.basis & BLOCK_AXES) return;
+    const last = volume(this.shape.block) - 1;
     const axis = AXES.find((along) => {
       const start = this.blockIndex[along] * this.shape.block[along];
+      const isInGrid = (lane: number): boolean =>
+        inLane(index.scalar as DeviceScalar, lane) === start + inLane(this.threadIndex[along]!, lane);
       return (
         index.basis & threadAxis(along) &&
-        [0, 1, lanes.length - 1].every((lane) => lanes[lane] === start + inLane(this.threadIndex[along]!, lane))
+        index.basis & blockAxis(along) &&
+        [0, Math.min(1, last), last].every(isInGrid)
       );
     });
     const includesLimit = (operator === "<=" || operator === ">") !== isFlipped;

@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
 import { canCoincide } from "../interpreter/state";
+import { volume } from "../scenario";
 import {
   AXES,
   blockAxis,
@@ -11,8 +12,10 @@ import {
   OVERFLOWED,
   threadAxis,
   UNSIZED,
+  type Basis,
 } from "../values/basis";
-import { Data, differs, inLane } from "../values/lanes";
+import { Data, differs, inLane, isLanes } from "../values/lanes";
+import { constantOf } from "../values/scalar";
 import { typeKey } from "../values/types";
 import { touchOf, type Race } from "./faults";
 import { byteRange, certainOffset, laneCount, threadId, WARP_SIZE, type Access, type Trace } from "./trace";
@@ -31,14 +34,25 @@ type Entry = Omit<Party, "lane"> & { readonly range: readonly [number, number] }
 const LANE_SLOTS = 1024;
 const MAX_UNITS_PER_ACCESS = 16;
 
-function groupBy(traces: readonly Trace[], space: string, keyOf: (access: Access) => string): Entry[][] {
+/** A store that data decides on, at each thread's own address, happens for some data. */
+function asIfTaken(access: Access): Access {
+  const { active, offset, isUpToData } = access;
+  if (!isUpToData || !isLanes(offset)) return access;
+  return { ...access, active: isLanes(active) ? active.map((on) => Number(on !== 0)) : 1 };
+}
+
+function groupBy(
+  traces: readonly Trace[],
+  space: string,
+  distrusted: Basis,
+  keyOf: (access: Access) => string,
+): Entry[][] {
   const groups = new Map<string, Omit<Entry, "range">[]>();
   for (const trace of traces) {
-    trace.accesses.forEach((access, order) => {
+    trace.accesses.forEach((recorded, order) => {
+      const access = space === "shared" ? asIfTaken(recorded) : recorded;
       const { memory, basis } = access;
-      if (memory.space !== space || !memory.key || basis & (OVERFLOWED | GUESSED_ARGUMENT)) return;
-      // Pitches and strides from a caller out of sight are tied to the sizes in ways that cannot be seen.
-      if (space === "global" && basis & CALLERS_ARGUMENT) return;
+      if (memory.space !== space || !memory.key || basis & (OVERFLOWED | distrusted)) return;
       const key = keyOf(access);
       const group = groups.get(key);
       if (group) group.push({ trace, access, order });
@@ -50,12 +64,12 @@ function groupBy(traces: readonly Trace[], space: string, keyOf: (access: Access
     .map((group) => group.map((entry) => ({ ...entry, range: byteRange(entry.access, laneCount(entry.trace)) })));
 }
 
-/** Calls `meet` for each access of a unit of memory together with the latest write of that unit. */
+/** Calls `meet` for each access of a unit of memory together with the first write of that unit. */
 function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
   const known = entries.filter(({ range }) => range[0] < range[1]);
   const unit = Math.min(...known.map(({ access }) => access.size));
   const writers = new Map<number, number>();
-  const writes = known.filter(({ access }) => access.op !== "load");
+  const writes = ["store", "atomic"].flatMap((op) => known.filter(({ access }) => access.op === op));
   const [start, end] = [
     Math.min(...writes.map(({ range }) => range[0])),
     Math.max(...writes.map(({ range }) => range[1])),
@@ -74,7 +88,7 @@ function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: 
           const isSelf = writer.trace === trace && slot % LANE_SLOTS === lane;
           if (!isSelf) isSettled = meet({ ...writer, lane: slot % LANE_SLOTS }, { ...entry, lane });
         }
-        if (access.op !== "load") writers.set(key, position * LANE_SLOTS + lane);
+        if (access.op !== "load" && slot === undefined) writers.set(key, position * LANE_SLOTS + lane);
       }
     }
   });
@@ -82,7 +96,7 @@ function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: 
 
 function storeDifferently(a: Party, b: Party): boolean {
   const [x, y] = [a.access.stored, b.access.stored];
-  if (!x || !y) return false;
+  if (!x || !y || a.access.isUpToData || b.access.isUpToData) return false;
   if (a.trace === b.trace && a.access !== b.access && a.access.span !== b.access.span) {
     // Two different statements agree only if both store one known number.
     return !(inLane(x.scalar, a.lane) === inLane(y.scalar, b.lane)) && x.scalar !== y.scalar;
@@ -151,7 +165,7 @@ function raceOf(a: Party, b: Party, offset?: number): Race {
     reach: reachOf(a, b),
     acrossRoundsOf: a.trace === b.trace ? loopBetween(first.access, second.access) : undefined,
     isGuarded: AXES.some((axis) => a.access.guards & b.access.guards & threadAxis(axis)),
-    dependsOnData: offset !== undefined,
+    dependsOnData: offset !== undefined || a.access.isUpToData || b.access.isUpToData,
     basis: (a.access.basis | b.access.basis | a.access.trust | b.access.trust) & NOT_OWN,
   };
 }
@@ -190,19 +204,60 @@ function racesThroughData(entries: readonly Entry[]): Race[] {
   });
 }
 
-export function findSharedRaces(trace: Trace): Race[] {
-  const groups = groupBy([trace], "shared", ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
-  return groups.flatMap((group) => [...racesAmong(group, () => true), ...racesThroughData(group)]);
+/** Read, change and write back, where data picks the threads or the address, and threads must share an element. */
+function lostUpdates(entries: readonly Entry[]): Race[] {
+  return entries.flatMap((entry) => {
+    const { access, trace, order } = entry;
+    const { op, offset, active, stored, memory, unit, supposition, isUpToData } = access;
+    if (op !== "store" || supposition || !stored || constantOf(stored.scalar) !== undefined) return [];
+    const isCounter = isUpToData && constantOf(offset) !== undefined;
+    const threads = memory.space === "shared" ? laneCount(trace) : (laneCount(trace) * volume(trace.shape.grid)) / 2;
+    const isHistogram =
+      active === 1 &&
+      offset instanceof Data &&
+      offset.loadedFrom === "global" &&
+      threads >= (memory.extent?.value ?? NaN) / unit;
+    if (!isCounter && !isHistogram) return [];
+    const load = entries.find(
+      (other) =>
+        other.access.op === "load" &&
+        other.order < order &&
+        (isCounter ? other.access.offset === offset : other.access.span === access.span),
+    );
+    const [a, b] = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
+      (lane) => inLane(active, lane) !== 0 && inLane(load?.access.active ?? 0, lane) !== 0,
+    );
+    if (b === undefined) return [];
+    return [raceOf({ ...load!, lane: a! }, { ...entry, lane: b }, isCounter ? (offset as number) : 0)];
+  });
 }
 
-export function findGlobalRaces(traces: readonly Trace[]): Race[] {
+export function findSharedRaces(trace: Trace): Race[] {
+  const groups = groupBy([trace], "shared", GUESSED_ARGUMENT, ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
+  return groups.flatMap((group) => [
+    ...racesAmong(group, () => true),
+    ...racesThroughData(group),
+    ...lostUpdates(group),
+  ]);
+}
+
+/** @param hasOneSize With several sizes out of sight, one may be a pitch that is tied to the others. */
+export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): Race[] {
   if (traces.some((trace) => trace.hasCustomSynchronisation)) return [];
   const isCertain = (a: Party, b: Party): boolean => !a.access.supposition && !b.access.supposition;
-  const withinBlock = groupBy(traces.slice(0, 1), "global", ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
+  const distrusted = hasOneSize ? 0 : GUESSED_ARGUMENT | CALLERS_ARGUMENT;
+  const withinBlock = groupBy(
+    traces.slice(0, 1),
+    "global",
+    distrusted,
+    ({ memory, epoch }) => `${memory.key} ${epoch.block}`,
+  );
   const acrossBlocks =
-    traces.length > 1 ? groupBy(traces, "global", ({ memory, epoch }) => `${memory.key} ${epoch.grid}`) : [];
+    traces.length > 1
+      ? groupBy(traces, "global", distrusted, ({ memory, epoch }) => `${memory.key} ${epoch.grid}`)
+      : [];
   return [
     ...acrossBlocks.flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
-    ...withinBlock.flatMap((group) => racesAmong(group, isCertain)),
+    ...withinBlock.flatMap((group) => [...racesAmong(group, isCertain), ...lostUpdates(group)]),
   ];
 }

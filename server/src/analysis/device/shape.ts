@@ -41,7 +41,8 @@ function likelyBlocks({ builtIns, sharedArrays, maxThreads }: BlockRun): Dim3[] 
 function staysInSharedArrays(run: BlockRun): boolean {
   return run.accesses.every(
     (access) =>
-      access.memory.space !== "shared" || !(byteRange(access, laneCount(run))[1] > access.memory.extent?.value!),
+      access.memory.space !== "shared" ||
+      byteRange(access, laneCount(run))[1] <= (access.memory.extent?.value ?? Infinity),
   );
 }
 

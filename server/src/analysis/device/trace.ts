@@ -41,6 +41,14 @@ export interface Access {
   readonly guards: Basis;
   /** Which chosen or guessed values any condition so far has tested. */
   readonly trust: Basis;
+  /** The same, leaving out tests of the index in the grid, which say nothing of a block's own arrays. */
+  readonly localTrust: Basis;
+  /** Which threads make it depends only on data that they loaded, so any of them may. */
+  readonly isUpToData: boolean;
+  /** It stands for a matrix load or an asynchronous copy, whose cost is not modelled. */
+  readonly isCollective: boolean;
+  /** Bytes in an element of the array as it was declared. */
+  readonly unit: number;
   readonly round?: Round;
   readonly epoch: Epoch;
   readonly isVolatile: boolean;

@@ -1,7 +1,7 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
 import type { Assumption } from "../summary";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
-import type { Scalar } from "../values/scalar";
+import { apply, type Scalar } from "../values/scalar";
 import { Evaluation, type Model } from "../values/search";
 import { Term, Variable, type Operand } from "../values/term";
 import type { Machine } from "../interpreter/machine";
@@ -28,6 +28,7 @@ export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Vari
 /** One consistent choice of values. */
 export class Choice {
   private readonly shown = new Set<Variable>();
+  private readonly vouched = new Set<Variable>();
   private evaluation?: Evaluation;
 
   private constructor(
@@ -53,7 +54,9 @@ export class Choice {
       if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
       return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
     };
-    const model = modelFor(m, conditions, prefer);
+    // The sizes choose first, and whatever the code compares them with follows.
+    const first = [...sizes].map((size) => apply("==", size.type, size, size));
+    const model = modelFor(m, [...first, ...conditions], prefer);
     return model && new Choice(model, (variable) => prefer(variable)[0]!);
   }
 
@@ -71,17 +74,25 @@ export class Choice {
     return operands.flatMap((operand) => this.ingredients(operand, seen));
   }
 
+  /** The amount may have any value, however it was computed. */
+  vouchFor(scalar: Scalar): void {
+    for (const variable of this.ingredients(scalar)) this.vouched.add(variable);
+  }
+
   basisOf(scalar: Scalar): Basis {
     if (!(scalar instanceof Term)) return Number.isNaN(scalar) ? GUESSED_ARGUMENT : 0;
     const ingredients = this.ingredients(scalar);
-    if (ingredients.some(({ freedom }) => freedom === "opaque")) return GUESSED_ARGUMENT;
+    if (ingredients.some((variable) => variable.freedom === "opaque" && !this.vouched.has(variable)))
+      return GUESSED_ARGUMENT;
     for (const variable of ingredients) this.shown.add(variable);
     const evaluation = new Evaluation(this.model, this.choose);
     evaluation.of(scalar);
     const isDefault = (variable: Variable): boolean =>
       variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
     if ([...evaluation.used].every(isDefault)) return 0;
-    return CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter") ? FROM_CALLER : 0);
+    return (
+      CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)
+    );
   }
 
   assumptions(): Assumption[] {

@@ -4,12 +4,13 @@ import { descendants } from "../../syntax/walk";
 import { asNumber, convert } from "../interpreter/conversions";
 import { evaluate } from "../interpreter/expressions";
 import type { ForeignCall } from "../interpreter/machine";
+import { evaluateArguments } from "../interpreter/packs";
 import { contentsOf, dereference, read } from "../interpreter/places";
 import { namesIn } from "../interpreter/shapes";
 import { templateValues } from "../interpreter/templates";
 import type { Launch, LaunchCase } from "../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../values/types";
-import { alternativesOf, type FunctionValue, type Value } from "../values/value";
+import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../values/value";
 import { buffersIn } from "./buffers";
 import type { HostMachine } from "./machine";
 import { checkUse } from "./ownership";
@@ -25,14 +26,18 @@ interface Request extends Omit<LaunchValues, "templateArguments" | "when"> {
   readonly hasStream: boolean;
 }
 
-/** Whether the function computes `a % b` for a division `a / b` that sets a grid. */
+/** Whether the function computes `a % b` or `a - q * b` for a division `a / b` that sets a grid. */
 function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
   const divisions = cases.flatMap(({ divisions, scenario }) =>
     divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
   );
   const operations = divisions.length > 0 ? descendants(declaration).filter((node) => node.kind === "binary") : [];
   const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
-  return operations.some(({ operator, left }) => operator === "%" && dividends.some((name) => namesIn(left).has(name)));
+  return operations.some(
+    ({ operator, left, right }) =>
+      (operator === "%" || (operator === "-" && right.kind === "binary" && right.operator === "*")) &&
+      dividends.some((name) => namesIn(left).has(name)),
+  );
 }
 
 function launch(m: HostMachine, request: Request): void {
@@ -73,9 +78,22 @@ function calleeOf(m: HostMachine, { callee }: LaunchExpression): Value {
   return { kind: "function", type: UNKNOWN_TYPE, name: callee.name, templateArguments } satisfies FunctionValue;
 }
 
+/** A lambda goes to the device as a struct of the variables that it uses. */
+function withCaptures(m: HostMachine, value: Value): Value {
+  if (value.kind !== "function" || !value.closure) return value;
+  const { declaration, scope } = value.closure;
+  const parts = new Map<string, Value>([[LAMBDA, value]]);
+  for (const name of namesIn(declaration)) {
+    const binding = scope.find(name);
+    if (binding?.kind === "variable" && binding.type.kind !== "array") parts.set(name, read(m, binding));
+  }
+  return aggregateFrom(m.unknown, UNKNOWN_TYPE, "", parts);
+}
+
 export function launchFromSyntax(m: HostMachine, expression: LaunchExpression): void {
   const [grid, block, sharedBytes, stream] = expression.configuration.map((part) => evaluate(m, part));
-  const args = expression.args.map((arg) => evaluate(m, arg));
+  const { args: places, argSpans } = evaluateArguments(m, expression.args);
+  const args = places.map((place) => withCaptures(m, read(m, place)));
   if (!grid || !block) return;
   launch(m, {
     span: expression.span,
@@ -85,7 +103,7 @@ export function launchFromSyntax(m: HostMachine, expression: LaunchExpression): 
     block: convert(m, block, DIM3),
     sharedBytes: sharedBytes && asNumber(m, sharedBytes),
     args,
-    argSpans: expression.args.map(({ span }) => span),
+    argSpans,
     hasStream: stream !== undefined && !(stream.kind === "number" && stream.scalar === 0),
   });
 }

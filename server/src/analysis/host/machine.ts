@@ -91,6 +91,7 @@ export class HostMachine extends Machine {
 
   source(freedom: Freedom): Source {
     return {
+      replaces: (value) => this.lose(value),
       number: (type, name) => numberValue(type, new Variable(freedom, name, type)),
       pointer: (type, name) => ({
         ...this.newBuffer("foreign", type.to, undefined, new Variable(freedom, "", BOOL), name),

@@ -8,6 +8,7 @@ type Evaluate = (value: NumberValue) => number;
 
 export interface RoundedDivision extends Rounding {
   readonly span: Span;
+  readonly dividend: NumberValue;
 }
 
 function operationOf({ derivation }: NumberValue, ...operators: string[]): Operation | undefined {
@@ -29,7 +30,7 @@ export function roundingOf(blocks: NumberValue, evaluate: Evaluate): RoundedDivi
   ): RoundedDivision | undefined => {
     const work = evaluate(dividend);
     return perBlock > 1 && Number.isInteger(work) && Number.isInteger(perBlock)
-      ? { direction, work, perBlock, span }
+      ? { direction, work, perBlock, span, dividend }
       : undefined;
   };
   const ceiling = operationOf(blocks, "ceil");

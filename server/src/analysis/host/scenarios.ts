@@ -8,16 +8,18 @@ import {
   type LaunchCase,
   type PassedBuffer,
   type Quantity,
+  type Rounding,
   type Scenario,
 } from "../scenario";
 import type { Dim3 } from "../summary";
 import { wrap } from "../values/arithmetic";
 import { AXIS_NAMES, CALLERS_ARGUMENT, CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { and, apply, type Scalar } from "../values/scalar";
-import type { Variable } from "../values/term";
+import { Variable } from "../values/term";
 import { elementOf, LONG, sizeOf, UNSIGNED, VOID } from "../values/types";
 import {
   aggregateFrom,
+  LAMBDA,
   numberValue,
   partOf,
   ZEROS,
@@ -45,7 +47,7 @@ export interface LaunchValues {
 }
 
 /** Not a multiple of any usual block size; the smaller ones are for products of several sizes. */
-const AWKWARD_SIZES = [1000, 100, 20];
+const AWKWARD_SIZES = [1000, 100, 20, 102, 18];
 const MAX_CHOSEN_ELEMENTS = 2 ** 31;
 const MAX_STRUCT_DEPTH = 2;
 
@@ -101,7 +103,9 @@ class CaseWriter {
     const extent = size && this.quantity(size);
     if (!extent || extent.value <= 0) return undefined;
     const own = this.choice.ingredients(size.scalar);
-    const isUsed = own.every((variable) => this.inGrid.has(variable) || this.inArguments.has(variable));
+    const isUsed = own.every(
+      (variable) => variable.freedom !== "opaque" && (this.inGrid.has(variable) || this.inArguments.has(variable)),
+    );
     const isGridCovered = [...this.inGrid].every((variable) => this.inExtents.has(variable));
     return own.length === 0 || (isUsed && isGridCovered) ? extent : undefined;
   }
@@ -163,8 +167,8 @@ class CaseWriter {
         return isHost ? undefined : this.argument(chosen, span, depth);
       }
       case "aggregate": {
-        const inner = value.type.kind === "foreign" ? value.parts.get("#pointer") : undefined;
-        if (value.type.kind === "foreign" && !inner) return this.foreign(value, span, depth);
+        if (value.type.kind === "foreign" && !value.parts.has("#pointer") && !value.parts.has(LAMBDA))
+          return this.foreign(value, span, depth);
         const parts = fieldsOf(value, depth).flatMap(([key, part]): [string, Value][] => {
           const known = this.argument(part, span, depth + 1);
           return known ? [[key, known]] : [];
@@ -172,7 +176,7 @@ class CaseWriter {
         return aggregateFrom(ZEROS, value.type, "", new Map(parts));
       }
       case "function":
-        return undefined;
+        return depth > 0 ? value : undefined;
     }
   }
 
@@ -187,6 +191,8 @@ class CaseWriter {
   write(): LaunchCase {
     const { launch, parts, choice } = this;
     const roundings = parts.grid.map((blocks) => roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar)));
+    // Rounding up shows that the code expects any size.
+    for (const rounding of roundings) if (rounding?.direction === "up") choice.vouchFor(rounding.dividend.scalar);
     const grid = parts.grid.map((blocks, axis) => {
       const isTied =
         roundings[axis] ||
@@ -196,7 +202,10 @@ class CaseWriter {
       return isTied ? this.quantity(blocks) : undefined;
     });
     const block = parts.block.map((extent) => this.quantity(extent));
-    const isBlockKnown = block.every((extent) => extent !== undefined);
+    // A whole dim3 from elsewhere could have any shape, and the kernel is a better guide to it.
+    const isBlockKnown =
+      block.every((extent): extent is Quantity => extent !== undefined) &&
+      !(parts.block[2]!.scalar instanceof Variable);
     const templateArguments = launch.templateArguments.map((argument): TemplateValue => {
       if (argument.kind === "type") return argument;
       const known =
@@ -280,17 +289,31 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
     );
   };
 
-  const cases = new Map<string, LaunchCase>();
-  for (const takesOptions of amounts.every((amount) => typeof amount === "number") ? [false] : [false, true]) {
-    let choice: Choice | undefined;
+  const roundedUp = (choice: Choice): Rounding[] =>
+    parts.grid.flatMap((blocks) => {
+      const rounding =
+        typeof blocks.scalar === "number" ? undefined : roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar));
+      return rounding?.direction === "up" ? [rounding] : [];
+    });
+  const mostAwkward = (takesOptions: boolean): Choice | undefined => {
+    let fallback: Choice | undefined;
     for (const size of AWKWARD_SIZES) {
-      choice = find({ size, takesOptions });
-      if (!choice || isModest(choice)) break;
+      const choice = find({ size, takesOptions });
+      if (!choice) break;
+      if (!isModest(choice)) continue;
+      const roundings = roundedUp(choice);
+      if (roundings.length === 0 || roundings.some(({ work, perBlock }) => work % perBlock !== 0)) return choice;
+      // Sizes that the code fixes or demands stay round whatever is wished for.
+      if (fallback && roundedUp(fallback)[0]?.work === roundings[0]!.work) break;
+      fallback ??= choice;
     }
-    if (!choice) break;
-    const written = new CaseWriter(m, launch, parts, choice).write();
-    const key = scenarioKey(written.scenario);
-    if (!cases.has(key)) cases.set(key, written);
-  }
-  return [...cases.values()];
+    return fallback ?? find({ size: AWKWARD_SIZES.at(-1)!, takesOptions });
+  };
+
+  const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
+  const choices = options.flatMap((takesOptions) => mostAwkward(takesOptions) ?? []);
+  const isTrivial = (choice: Choice): boolean => roundedUp(choice).some(({ work }) => work <= 1);
+  const telling = choices.every(isTrivial) ? choices : choices.filter((choice) => !isTrivial(choice));
+  const cases = telling.map((choice) => new CaseWriter(m, launch, parts, choice).write());
+  return cases.filter((each, i) => i === 0 || scenarioKey(each.scenario) !== scenarioKey(cases[0]!.scenario));
 }

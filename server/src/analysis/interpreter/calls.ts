@@ -1,7 +1,7 @@
 // Calls. A function whose body is in sight is run in place.
 import type { Call, FunctionDeclaration, Name, Span } from "../../syntax/ir";
 import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
-import { valueFrom, type FunctionValue, type Value } from "../values/value";
+import { LAMBDA, valueFrom, type FunctionValue, type Value } from "../values/value";
 import { callCommon } from "./common-library";
 import { bindVariable } from "./declarations";
 import { evaluate, placeOf } from "./expressions";
@@ -9,6 +9,7 @@ import type { ForeignCall, Frame, Machine } from "./machine";
 import { lookUp, membersNamed, placeOfName, thisObject } from "./names";
 import { initialiseMembers, newTemporary } from "./objects";
 import { chooseOverload, parameterType } from "./overloads";
+import { evaluateArguments, onlyExpands } from "./packs";
 import { addressOf, contentsOf, dereference, fieldOf, read, temporary, type Place } from "./places";
 import { Scope, type Declared, type TemplateValue } from "./scope";
 import { execute, leaveFunction } from "./statements";
@@ -62,7 +63,9 @@ export function invoke(
       declared,
     );
   });
-  for (const extra of call.args.slice(declaration.parameters.length)) m.lose?.(read(m, extra));
+  const extras = call.args.slice(declaration.parameters.length);
+  if (declaration.pack && onlyExpands(declaration)) scope.pack = { name: declaration.pack, places: extras };
+  else for (const extra of extras) m.lose?.(read(m, extra));
 
   const depth = (caller?.depth ?? 0) + 1;
   const frame: Frame = {
@@ -142,6 +145,12 @@ function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): P
 function callValue(m: Machine, callee: Place, call: CallSite): Place {
   const value: Value | undefined = callee.kind === "memory" ? undefined : read(m, callee);
   if (value?.kind === "function") return callFunctionValue(m, value, call);
+  const lambda = value?.kind === "aggregate" ? value.parts.get(LAMBDA) : undefined;
+  if (value?.kind === "aggregate" && lambda?.kind === "function" && lambda.closure) {
+    const scope = new Scope(lambda.closure.scope);
+    for (const [name, captured] of value.parts) scope.bind(name, temporary(captured));
+    return callFunctionValue(m, { ...lambda, closure: { ...lambda.closure, scope } }, call);
+  }
   return callMethod(m, callee, { ...call, name: [{ text: "operator()" }] });
 }
 
@@ -166,8 +175,7 @@ export function evaluateCall(m: Machine, { callee, args: expressions, span }: Ca
   const call: CallSite = {
     span,
     name,
-    args: expressions.map((arg) => placeOf(m, arg)),
-    argSpans: expressions.map((arg) => arg.span),
+    ...evaluateArguments(m, expressions),
     templateArguments: templateValues(m, name.at(-1)!.templateArguments),
   };
   if (!m.state.isLive) return temporary(valueFrom(m.unknown));

@@ -80,6 +80,8 @@ export function evaluate(m: Machine, expression: Expression): Value {
       if (m.launch) m.launch(expression);
       else m.onUnseenCode?.();
       break;
+    case "expansion":
+      break;
     case "unknown":
       forgetNames(m, expression.names);
   }

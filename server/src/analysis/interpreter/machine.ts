@@ -1,4 +1,5 @@
 import type {
+  Assembly,
   FunctionDeclaration,
   LaunchExpression,
   Loop,
@@ -112,6 +113,8 @@ export abstract class Machine {
   /** Whether to treat a function as if its body were out of sight. */
   passesOver?(declaration: FunctionDeclaration): boolean;
   launch?(launch: LaunchExpression): void;
+  /** Returns whether it understood the code. */
+  assembly?(statement: Assembly, inputs: readonly Value[]): boolean;
   allocate?(type: Type, count: NumberValue, span: Span): Value;
   deallocate?(pointer: Value, span: Span): void;
   constructForeign?(type: Type, args: readonly Value[], span: Span): Value;
@@ -179,6 +182,7 @@ export abstract class Machine {
   }
 
   join(other: State): void {
+    if (other.isLive) this.tick((this.stackSize + other.heap.size) / 32);
     this.state = join(this.state, other, this.stackSize, this.unknown);
   }
 

@@ -10,12 +10,21 @@ export class Program {
   private readonly byName = new Map<string, Declaration[]>();
   private noted?: Dependencies;
 
-  constructor(readonly declarations: readonly Declaration[]) {
+  constructor(
+    declarations: readonly Declaration[],
+    private readonly pathOf: (declaration: Declaration) => string,
+  ) {
     for (const declaration of declarations) {
       const named = this.byName.get(declaration.name);
       if (named) named.push(declaration);
       else this.byName.set(declaration.name, [declaration]);
     }
+  }
+
+  /** Tells a function from all others, and stays the same when its body is edited. */
+  labelOf(declaration: Declaration): string {
+    const position = this.byName.get(declaration.name)?.indexOf(declaration) ?? -1;
+    return `${this.pathOf(declaration)} ${declaration.name} ${position < 0 ? `#${identityOf(declaration)}` : position}`;
   }
 
   named(name: string): readonly Declaration[] {

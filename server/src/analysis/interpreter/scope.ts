@@ -21,6 +21,8 @@ export class Scope {
   record?: RecordType;
   /** Destructors to run on leaving, in the order of their objects' declarations. */
   cleanups?: (() => void)[];
+  /** What a parameter pack stands for. */
+  pack?: { readonly name: string; readonly places: readonly Place[] };
 
   constructor(
     readonly parent?: Scope,

@@ -86,6 +86,14 @@ export function hasCertainThread({ active }: Path): boolean {
   return active === 1 || (isLanes(active) && active.includes(1));
 }
 
+/** Whether it is only data that threads loaded, each its own, that leaves open which of them run. */
+export function turnsOnLoadedData(path: Path): boolean {
+  const open = conditionsOf(path).filter(
+    (condition) => condition instanceof Data || (isLanes(condition) && condition.some(Number.isNaN)),
+  );
+  return open.length > 0 && open.every((condition) => condition instanceof Data && condition.loadedFrom !== undefined);
+}
+
 /** Whether code on both paths can run in one launch. */
 export function canCoincide(a: Path | undefined, b: Path | undefined): boolean {
   if (!a || !b) return true;

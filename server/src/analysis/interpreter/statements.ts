@@ -1,4 +1,4 @@
-import type { Block, If, Return, Span, Statement, Switch } from "../../syntax/ir";
+import type { Assembly, Block, If, Return, Span, Statement, Switch } from "../../syntax/ir";
 import { numberValue, valueFrom } from "../values/value";
 import { BOOL } from "../values/types";
 import { asNumber, convert } from "./conversions";
@@ -51,14 +51,19 @@ export function execute(m: Machine, statement: Statement): void {
     case "try":
       return execute(m, statement.body);
     case "asm":
-      for (const input of statement.inputs) evaluate(m, input);
-      for (const output of statement.outputs.map((expression) => placeOf(m, expression)))
-        write(m, output, valueFrom(m.unknown, output.type));
-      if (SYNCHRONISING_ASSEMBLY.test(statement.code)) m.onUnseenCode?.();
-      return;
+      return executeAssembly(m, statement);
     case "unreadable":
       return forgetNames(m, statement.names);
   }
+}
+
+function executeAssembly(m: Machine, statement: Assembly): void {
+  const inputs = statement.inputs.map((input) => evaluate(m, input));
+  const isUnderstood = m.assembly?.(statement, inputs);
+  for (const output of statement.outputs.map((expression) => placeOf(m, expression))) {
+    write(m, output, valueFrom(m.unknown, output.type));
+  }
+  if (!isUnderstood && SYNCHRONISING_ASSEMBLY.test(statement.code)) m.onUnseenCode?.();
 }
 
 function executeAll(m: Machine, statements: Block["statements"]): void {

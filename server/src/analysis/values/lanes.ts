@@ -10,8 +10,12 @@ export class Data {
   /**
    * @param sources Per-thread numbers that the data came from, such as the addresses it was loaded from. Threads that
    * differ in one hold different data. Absent where even that cannot be told, as after a shuffle.
+   * @param loadedFrom Set if each thread loaded it from an address of its own, so that it may well differ.
    */
-  constructor(readonly sources?: readonly Lanes[]) {}
+  constructor(
+    readonly sources?: readonly Lanes[],
+    readonly loadedFrom?: string,
+  ) {}
 }
 
 export const UNTRACEABLE = new Data();
@@ -48,7 +52,8 @@ export function dataFrom(a: DeviceScalar, b: DeviceScalar): Data {
   if (a === UNTRACEABLE || b === UNTRACEABLE) return UNTRACEABLE;
   if (a instanceof Data && (typeof b === "number" || a.sources!.length >= MAX_SOURCES)) return a;
   if (b instanceof Data && typeof a === "number") return b;
-  return new Data([...sourcesOf(a), ...sourcesOf(b)].slice(0, MAX_SOURCES));
+  const loadedFrom = (a instanceof Data && a.loadedFrom) || (b instanceof Data && b.loadedFrom) || undefined;
+  return new Data([...sourcesOf(a), ...sourcesOf(b)].slice(0, MAX_SOURCES), loadedFrom);
 }
 
 function sourcesOf(scalar: DeviceScalar): readonly Lanes[] {

@@ -105,6 +105,8 @@ export interface Either {
   readonly when: Term;
   readonly then: Value;
   readonly otherwise: Value;
+  /** How many values it is made of. */
+  readonly count: number;
 }
 
 export type Value = NumberValue | PointerValue | AddressValue | Aggregate | FunctionValue | Either;
@@ -113,11 +115,17 @@ export type Value = NumberValue | PointerValue | AddressValue | Aggregate | Func
 export interface Source {
   number(type: NumberType, name: string): NumberValue;
   pointer(type: PointerType, name: string): Value;
+  /** Told of a value that one of these takes the place of. */
+  replaces?(value: Value): void;
 }
 
 export const NULL: PointerValue = { kind: "pointer", type: pointerTo(VOID), offset: 0, basis: 0 };
 export const ZEROS: Source = { number: (type) => numberValue(type, 0), pointer: (type) => ({ ...NULL, type }) };
 
+/** The part that holds the function, in a lambda whose other parts are its captures. */
+export const LAMBDA = "#lambda";
+
+const MAX_ALTERNATIVES = 32;
 const NO_PARTS: ReadonlyMap<string, Value> = new Map();
 
 export function numberValue(type: NumberType, scalar: Scalar, basis: Basis = 0, derivation?: Derivation): NumberValue {
@@ -170,7 +178,13 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
   }
   if (a.kind === "address" && b.kind === "address" && samePlace(a.place, b.place)) return a;
   if (a.kind === "aggregate" && b.kind === "aggregate") return blendAggregates(when, a, b, unknown);
-  if (when instanceof Term) return { kind: "either", type: a.type, when, then: a, otherwise: b };
+  const then = a.kind === "either" && a.when === when ? a.then : a;
+  const otherwise = b.kind === "either" && b.when === when ? b.otherwise : b;
+  const count = (then.kind === "either" ? then.count : 1) + (otherwise.kind === "either" ? otherwise.count : 1);
+  if (when instanceof Term && count <= MAX_ALTERNATIVES)
+    return { kind: "either", type: a.type, when, then, otherwise, count };
+  unknown.replaces?.(a);
+  unknown.replaces?.(b);
   return valueFrom(unknown, a.type);
 }
 
@@ -188,8 +202,6 @@ export interface Alternative {
   readonly when: Scalar;
   readonly value: Exclude<Value, Either>;
 }
-
-const MAX_ALTERNATIVES = 64;
 
 /** Each thing that a value may be, with its condition. Undefined where there are too many to list. */
 export function alternativesOf(value: Value): Alternative[] | undefined {

@@ -1,9 +1,12 @@
 // Finds statements round a span and makes edits that keep the file's indentation and line ends.
 import type { ProgramFacts } from "../../analysis/facts";
 import { lineText, positionAt, textAt, type Location } from "../../source/file";
-import type { Expression, Span, Statement } from "../../syntax/ir";
+import type { Block, Expression, Span, Statement } from "../../syntax/ir";
 import { childrenOf, type IrNode } from "../../syntax/walk";
 import type { Edit, Fix } from "../finding";
+
+/** How many characters round a statement are read for its layout. */
+const NEARBY = 500;
 
 const TIGHT_KINDS: ReadonlySet<string> = new Set(["number", "name", "call", "index", "member", "sizeof"]);
 
@@ -75,32 +78,53 @@ export function statementAt(facts: ProgramFacts, span: Span): PlacedStatement | 
   return undefined;
 }
 
+function textBefore({ file, start }: Location): string {
+  return file.text.slice(Math.max(0, start - NEARBY), start);
+}
+
+/** Gives one undefined edit where it cannot be done. */
 export function insertBeside(
   facts: ProgramFacts,
   placed: PlacedStatement | undefined,
   side: "before" | "after",
   code: string,
-): Edit | undefined {
-  if (!placed || sourceOf(facts, placed.statement.span) === undefined) return undefined;
+): (Edit | undefined)[] {
+  if (!placed || sourceOf(facts, placed.statement.span) === undefined) return [undefined];
   const location = facts.locate(placed.statement.span);
-  if (placed.isBare)
-    return {
-      location,
-      text: side === "before" ? `{ ${code} ${textAt(location)} }` : `{ ${textAt(location)} ${code} }`,
-    };
-  const newLine = lineEndOf(location) + indentOf(location);
-  if (side === "before") return insertAt(location, location.start, code + newLine);
-  // A comment at the end of the line stays with its statement.
-  const comment = /^[ \t]*\/\/[^\r\n]*/.exec(location.file.text.slice(location.end, location.end + 500))?.[0] ?? "";
-  return insertAt(location, location.end + comment.length, newLine + code);
+  const { file, start, end } = location;
+  if (placed.isBare) {
+    const [open, close] = side === "before" ? [`{ ${code} `, " }"] : ["{ ", ` ${code} }`];
+    return [insertAt(location, start, open), insertAt(location, end, close)];
+  }
+  const [lineEnd, indent] = [lineEndOf(location), indentOf(location)];
+  if (side === "after") {
+    // A comment at the end of the line stays with its statement.
+    const rest = /^[ \t]*(\/\/[^\r\n]*)?(?=[\r\n])/.exec(file.text.slice(end, end + NEARBY))?.[0];
+    return [insertAt(location, end + (rest?.length ?? 0), rest === undefined ? ` ${code}` : lineEnd + indent + code)];
+  }
+  // So do the comments and the `#pragma unroll` above it.
+  const lead = /(?<=[\r\n])([ \t]*(#[ \t]*pragma|\/\/)[^\r\n]*(\r\n?|\n))*[ \t]*$/.exec(textBefore(location))?.[0];
+  return [insertAt(location, start - (lead?.length ?? 0), lead === undefined ? `${code} ` : indent + code + lineEnd)];
+}
+
+/** Adds a last statement to a block. */
+export function appendTo(facts: ProgramFacts, block: Block, code: string): Edit | undefined {
+  if (!sourceOf(facts, block.span)?.endsWith("}")) return undefined;
+  const whole = facts.locate(block.span);
+  const brace = { ...whole, start: whole.end - 1 };
+  const margin = /(?<=[\r\n])[ \t]*$/.exec(textBefore(brace))?.[0];
+  if (margin === undefined) return insertAt(brace, brace.start, `${code} `);
+  const last = block.statements.at(-1);
+  const indent = last ? indentOf(facts.locate(last.span)) : `${margin}  `;
+  return insertAt(brace, brace.start - margin.length, indent + code + lineEndOf(brace));
 }
 
 /** Removes a statement, and its line if nothing else is on it. */
 export function remove(facts: ProgramFacts, span: Span): Edit | undefined {
   if (sourceOf(facts, span) === undefined) return undefined;
   const { file, start, end } = facts.locate(span);
-  const before = /(\r\n?|\n)?[ \t]*$/.exec(file.text.slice(Math.max(0, start - 200), start))![0];
-  const endsLine = /^[ \t]*[\r\n]/.test(file.text.slice(end, end + 200));
+  const before = /(\r\n?|\n)?[ \t]*$/.exec(textBefore({ file, start, end }))![0];
+  const endsLine = /^[ \t]*[\r\n]/.test(file.text.slice(end, end + NEARBY));
   return { location: { file, start: endsLine ? start - before.length : start, end }, text: "" };
 }
 

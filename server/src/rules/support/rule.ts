@@ -20,7 +20,8 @@ export interface Description {
 interface Definition<Witness> extends RuleInfo {
   check(facts: ProgramFacts): Iterable<Witness>;
   describe(witness: Witness, facts: ProgramFacts): Description;
-  fix?(witness: Witness, facts: ProgramFacts): Fix | undefined;
+  /** Where there are several, the likeliest comes first. */
+  fix?(witness: Witness, facts: ProgramFacts): Fix | undefined | (Fix | undefined)[];
 }
 
 export interface Rule extends RuleInfo {
@@ -43,7 +44,7 @@ export function defineRule<Witness>(definition: Definition<Witness>): Rule {
           related = [],
           subject,
         } = definition.describe(witness, facts);
-        const fix = definition.fix?.(witness, facts);
+        const fixes = [definition.fix?.(witness, facts)].flat().filter((fix) => fix !== undefined);
         return {
           rule: id,
           severity,
@@ -52,7 +53,7 @@ export function defineRule<Witness>(definition: Definition<Witness>): Rule {
           related: related.flatMap((remark) =>
             remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
           ),
-          fixes: fix ? [fix] : [],
+          fixes,
           subject,
         };
       }),

@@ -32,8 +32,8 @@ export function blockText({ block }: ThreadId, { run }: Trial): string {
   return indexText(block, run.shape.grid);
 }
 
-export function elementText({ array, index }: Touch): string {
-  return `${array}[${index}]`;
+export function elementText({ array, subscripts }: Touch): string {
+  return array + subscripts.map((index) => `[${index}]`).join("");
 }
 
 /** "Thread 232 of block 3 writes y[1000]", as a clause. */

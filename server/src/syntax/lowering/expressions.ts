@@ -93,6 +93,10 @@ function lowerKnown(context: Context, node: SyntaxNode): Expression | undefined 
       return lowerNew(context, node);
     case "delete_expression":
       return first && { kind: "delete", span, operand: lowerExpression(context, first) };
+    case "parameter_pack_expansion": {
+      const pattern = childAt(node, "pattern");
+      return pattern && { kind: "expansion", span: spanOf(context, node), operand: lowerExpression(context, pattern) };
+    }
     case "initializer_list":
       return { kind: "list", span, items: lowerItems(context, node) };
     case "compound_literal_expression":

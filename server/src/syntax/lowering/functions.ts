@@ -74,15 +74,16 @@ export function lowerLambda(context: Context, node: SyntaxNode): FunctionDeclara
 function lowerParameters(
   context: Context,
   list: SyntaxNode | undefined,
-): Pick<FunctionDeclaration, "parameters" | "isVariadic"> {
+): Pick<FunctionDeclaration, "parameters" | "isVariadic" | "pack"> {
   const { draft } = context;
   const parameters: VariableDeclaration[] = [];
   if (!list || (draft.text(list.first + 1) === "void" && list.last === list.first + 2)) {
     return { parameters, isVariadic: false };
   }
   let isVariadic = draft.text(list.last - 1) === "...";
+  let pack: string | undefined;
   for (const node of list.children) {
-    if (node.type === "variadic_parameter_declaration") isVariadic = true;
+    if (node.type === "variadic_parameter_declaration") [isVariadic, pack] = [true, draft.text(node.last)];
     else if (node.type.endsWith("parameter_declaration")) {
       const written = applyDeclarator(context, lowerBaseType(context, node), childAt(node, "declarator"));
       const declared = written.parameters ? { ...written, type: UNKNOWN_TYPE } : written;
@@ -90,5 +91,5 @@ function lowerParameters(
       parameters.push(lowerVariable(context, { node, declared, specifiers: new Map(), value }, LOCAL));
     }
   }
-  return { parameters, isVariadic };
+  return { parameters, isVariadic, pack };
 }

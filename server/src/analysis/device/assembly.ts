@@ -1,0 +1,105 @@
+// Shared memory as tensor-core code uses it: by 32-bit address, through asynchronous copies and matrix loads.
+import type { Assembly, Span } from "../../syntax/ir";
+import { asNumber } from "../interpreter/conversions";
+import { strideOf } from "../interpreter/places";
+import type { DeviceMemory } from "../scenario";
+import type { AccessOperation } from "../summary";
+import { inLane, type DeviceScalar } from "../values/lanes";
+import { apply, constantOf } from "../values/scalar";
+import { BUILT_IN_TYPES, LONG, pointerTo, UNSIGNED } from "../values/types";
+import { numberValue, type PointerValue, type Value } from "../values/value";
+import type { DeviceMachine } from "./machine";
+import { laneCount, WARP_SIZE } from "./trace";
+
+/** Each array gets a stretch of addresses larger than any GPU's shared memory. */
+const STRETCH = 2 ** 20;
+const ROW_BYTES = 16;
+/** Every fragment shape has at least this many rows, of at least ROW_BYTES. */
+const MATRIX_ROWS = 8;
+
+interface Copy {
+  readonly target: PointerValue;
+  readonly bytes: number;
+  readonly span: Span;
+}
+
+export class SharedWindow {
+  private readonly arrays: PointerValue[] = [];
+  /** Copies in flight, by commit group; the last group is still open. */
+  private groups: Copy[][] = [[]];
+
+  constructor(private readonly m: DeviceMachine) {}
+
+  /** `__cvta_generic_to_shared`. */
+  addressOf(pointer: Value): Value | undefined {
+    if (pointer.kind !== "pointer" || (pointer.memory as DeviceMemory | undefined)?.space !== "shared")
+      return undefined;
+    let index = this.arrays.findIndex(({ memory }) => memory === pointer.memory);
+    if (index < 0) index = this.arrays.push(pointer) - 1;
+    return numberValue(UNSIGNED, apply("+", LONG, pointer.offset, (index + 1) * STRETCH), pointer.basis);
+  }
+
+  private pointerAt(address: Value | undefined): PointerValue | undefined {
+    if (address?.kind !== "number") return undefined;
+    const index = Math.floor(inLane(address.scalar as DeviceScalar, 0) / STRETCH) - 1;
+    const array = this.arrays[index];
+    return array && { ...array, offset: apply("-", LONG, address.scalar, (index + 1) * STRETCH), basis: address.basis };
+  }
+
+  private touch(op: AccessOperation, { target, bytes, span }: Copy): void {
+    const type = BUILT_IN_TYPES.get(`int${bytes / 4}`);
+    if (type)
+      this.m.record(op, { kind: "memory", pointer: { ...target, type: pointerTo(type) }, type, span }, undefined, true);
+  }
+
+  /** `load_matrix_sync` and `store_matrix_sync`, as the corner that every shape covers. */
+  touchMatrix(op: AccessOperation, corner: Value | undefined, pitch: Value | undefined, span: Span): void {
+    const elements = pitch && constantOf(asNumber(this.m, pitch).scalar);
+    if (corner?.kind !== "pointer" || !elements || (corner.memory as DeviceMemory | undefined)?.space !== "shared")
+      return;
+    const rows = Array.from(
+      { length: laneCount(this.m.trace) },
+      (_, lane) => (lane % MATRIX_ROWS) * elements * strideOf(corner.type.to),
+    );
+    this.touch(op, { target: { ...corner, offset: apply("+", LONG, corner.offset, rows) }, bytes: ROW_BYTES, span });
+  }
+
+  /** A copy may land at any time up to the wait for it, so it counts as a store at both ends. */
+  private finishAllBut(latest: number): void {
+    for (const copy of this.groups.splice(0, this.groups.length - 1 - latest).flat()) this.touch("store", copy);
+  }
+
+  forgetCopies(): void {
+    this.groups = this.groups.map(() => []);
+  }
+
+  run({ code, span }: Assembly, inputs: readonly Value[]): boolean {
+    const constantAt = (position: number): number | undefined => {
+      const input = inputs.at(position);
+      return input?.kind === "number" ? constantOf(input.scalar) : undefined;
+    };
+    if (code.split(";").filter((instruction) => /\w{2}/.test(instruction)).length > 1) return false;
+    if (/cp\.async\.c[ag]\.shared/.test(code)) {
+      const target = this.pointerAt(inputs[0]);
+      const copy = target && { target, bytes: Number(/\], *(\d+)/.exec(code)?.[1] ?? constantAt(2)), span };
+      if (copy) this.touch("store", copy);
+      if (copy && this.m.state.path.active === 1) this.groups.at(-1)!.push(copy);
+    } else if (code.includes("cp.async.commit_group")) this.groups.push([]);
+    else if (/cp\.async\.wait_(all|group)/.test(code)) {
+      const isAll = code.includes("wait_all");
+      if (isAll) this.groups.push([]);
+      this.finishAllBut(isAll ? 0 : Number(/wait_group (\d+)/.exec(code)?.[1] ?? constantAt(0) ?? Infinity));
+    } else if (/ldmatrix\S*\.x[124]/.test(code)) {
+      const target = this.pointerAt(inputs.at(-1));
+      // Only the first 8, 16 or 32 lanes give a row's address.
+      const givers = MATRIX_ROWS * Number(/\.x([124])/.exec(code)![1]);
+      const offset = Array.from({ length: laneCount(this.m.trace) }, (_, lane) =>
+        inLane((target?.offset ?? NaN) as DeviceScalar, lane - (lane % WARP_SIZE) + (lane % givers)),
+      );
+      this.m.order("warp");
+      if (target) this.touch("load", { target: { ...target, offset }, bytes: ROW_BYTES, span });
+      this.m.order("warp");
+    } else return false;
+    return true;
+  }
+}

@@ -1,0 +1,4 @@
+__global__ void findMax(const int *v, int *best, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && v[i] > *best) *best = v[i];  // expect: global-race
+}
