@@ -22,6 +22,7 @@ export interface Services {
   readonly server: LanguageServer;
   readonly machine: Machine;
   readonly results: Results;
+  readonly problems: Problems;
   readonly baselines: Baselines;
   readonly runner: Runner;
   readonly listings: Listings;
@@ -60,6 +61,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
     server,
     machine,
     results,
+    problems,
     baselines,
     runner,
     environmentPage,

@@ -1,6 +1,6 @@
 import { listFiles, PackageManager } from "@vscode/vsce";
 import { execaNode } from "execa";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { expect, it, onTestFinished } from "vitest";
@@ -27,8 +27,7 @@ it("holds every file that the manifest and the README point to", () => {
   expect(files).toEqual(expect.arrayContaining(wanted));
 });
 
-it.for(["client/tracer", "docs/rules", "l10n", "schemas", "templates"])("holds all of %s", (folder, { skip }) => {
-  skip(!existsSync(folder), `there is no ${folder} to package`);
+it.for(["client/tracer", "docs/rules", "l10n", "schemas", "templates"])("holds all of %s", (folder) => {
   const inside = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(inside).not.toEqual([]);
   expect(files).toEqual(

@@ -1,17 +1,16 @@
 // Each part learns the editor's language by its own road: the manifest, the extension, the server and the panel.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { installChinese } from "./harness/chinese";
 import { useSession } from "./harness/session";
 import { notification, openFile, panelPage, runCommand } from "./harness/workbench";
 
 const CHINESE = /\p{Script=Han}{2}/u;
-const MANIFEST_TEXTS = "package.nls.zh-cn.json";
+const TITLES = JSON.parse(readFileSync("package.nls.zh-cn.json", "utf8"));
 
-describe.skipIf(!existsSync(MANIFEST_TEXTS))(`in Chinese, as ${MANIFEST_TEXTS} has it`, () => {
+describe("in Chinese", () => {
   const session = useSession({ locale: "zh-cn", prepare: installChinese });
-  const run = (id: string) =>
-    runCommand(session.page, JSON.parse(readFileSync(MANIFEST_TEXTS, "utf8"))[`command.${id}`]);
+  const run = (id: string) => runCommand(session.page, TITLES[`command.${id}`].replace("…", ""));
 
   it("names its commands and words its messages", async () => {
     await run("exportReport");

@@ -13,6 +13,7 @@ import {
   openFile,
   panelPage,
   pick,
+  retry,
   runCommand,
   showHover,
   terminalText,
@@ -129,6 +130,25 @@ describe("in a trusted workspace", () => {
     expect(await terminalText(page)).toContain("twice is 42");
   });
 
+  it("asks before it stops one run for another, keeps both, and pins one", async ({ skip }) => {
+    skip(!hasNvcc, "no nvcc on PATH");
+    const { page } = session;
+    await show("twice.cu", ASKING);
+    await page.keyboard.press("Control+F5");
+    await expect.poll(() => terminalText(page)).toMatch(/twice.*number\?/);
+    await page.keyboard.press("Control+F5");
+    await page.locator(".monaco-dialog-box .monaco-button", { hasText: "Stop It" }).click();
+    await expect.poll(() => terminalText(page)).toMatch(/Nothing has changed.*number\?/);
+    await page.keyboard.press("Control+D");
+    await page.locator(".statusbar-item", { hasText: "Running twice.cu" }).waitFor({ state: "hidden" });
+
+    await runCommand(page, "Warpwise: Compare With");
+    await pick(page, "stopped");
+    const pins = (await panelPage(page, "run")).getByLabel("Compare other runs with this one");
+    const pressed = () => pins.evaluateAll((all) => all.map((pin) => pin.getAttribute("aria-pressed")));
+    await expect.poll(pressed).toEqual(["false", "true"]);
+  });
+
   it("marks the PTX of a source line, and the source line of some PTX", async ({ skip }) => {
     skip(!hasNvcc, "no nvcc on PATH");
     const { page } = session;
@@ -156,8 +176,11 @@ describe("in a trusted workspace", () => {
   it("starts a project from the walkthrough, and will not write over one", async () => {
     const { page, sandbox } = session;
     await runCommand(page, "Warpwise: Get Started");
-    await page.locator(".getting-started-step", { hasText: "first kernel" }).click();
-    await page.locator(".monaco-button", { hasText: "New Project" }).click();
+    // The walkthrough may go back to its first step while it opens.
+    await retry(async () => {
+      await page.locator(".getting-started-step", { hasText: "first kernel" }).click({ timeout: 15_000 });
+      await page.locator(".monaco-button", { hasText: "New Project" }).click({ timeout: 5000 });
+    });
     await pick(page, "Vector add");
     await page.locator(".quick-input-message", { hasText: "new folder" }).waitFor();
     await page.keyboard.press("Enter");

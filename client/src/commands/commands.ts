@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { requireCudaEditor, uriArgument } from "../editor/documents";
 import { tellError } from "../editor/messages";
 import { openManual } from "../editor/pages";
+import { openSettings } from "../editor/settings";
 import { selectGpu, selectToolkit } from "../environment/pickers";
 import { checkWorkspace } from "../language/check-workspace";
 import { showLocations } from "../language/locations";
@@ -30,15 +31,15 @@ function runCommands({ runner, baselines }: Services): Commands {
     debug: (file) => debug(runner, program(file)),
     selectTarget: (file) => runner.selectTarget(program(file)),
     setCpuBaseline: (file) => baselines.ask(program(file)),
-    openRunOptions: () => vscode.commands.executeCommand("workbench.action.openWorkspaceSettings", "warpwise.run"),
+    openRunOptions: () => openSettings("warpwise.run"),
   };
 }
 
-function reportCommands({ results, runPage: { page } }: Services): Commands {
+function reportCommands({ results, problems, runPage: { page } }: Services): Commands {
   return {
     showRun: (preserveFocus) => page.show(preserveFocus === true),
     openRunInEditor: () => page.openInEditor(),
-    openReport: (file) => openReport(results, uriArgument(file)).then(() => page.show()),
+    openReport: (file) => openReport(results, problems, uriArgument(file)).then(() => page.show()),
     showHistory: () => showEarlierRun(results).then(() => page.show()),
     compare: () => compareWith(results).then(() => page.show()),
     exportReport: (file) => exportReport(results, uriArgument(file)),

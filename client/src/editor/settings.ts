@@ -102,6 +102,11 @@ export async function saveChoice(name: "toolkit" | "gpu", value: string): Promis
   return settings.update(name, value || (mustOverride ? "" : undefined), vscode.ConfigurationTarget.Workspace);
 }
 
+export async function openSettings(query: string): Promise<void> {
+  const command = vscode.workspace.workspaceFolders ? "openWorkspaceSettings" : "openSettings";
+  await vscode.commands.executeCommand(`workbench.action.${command}`, { query });
+}
+
 export function onSettingChanged(names: readonly string[], listener: () => void): vscode.Disposable {
   return vscode.workspace.onDidChangeConfiguration((event) => {
     if (names.some((name) => event.affectsConfiguration(`warpwise.${name}`))) listener();

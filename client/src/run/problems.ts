@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { openDocumentAt } from "../editor/documents";
 import type { SourcePlace } from "../panel/protocol";
@@ -70,7 +71,8 @@ export class Problems implements vscode.Disposable {
     const source = report.mode === "sanitize" ? "compute-sanitizer" : "warpwise run";
     const problems = problemsOf(report).flatMap(({ site, severity, message, cure, related }) => {
       const place = site ?? (first && { file: first.file, line: 1 });
-      return place ? [{ place, severity, lines: [message, cure], source, related }] : [];
+      // A report may come from another machine.
+      return place && existsSync(place.file) ? [{ place, severity, lines: [message, cure], source, related }] : [];
     });
     publish(this.ofRun, problems);
   }

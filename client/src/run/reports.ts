@@ -10,6 +10,7 @@ import { describeOutcome } from "../toolchain/report/labels";
 import type { Report } from "../toolchain/report/types";
 import { formatDuration } from "../toolchain/report/units";
 import { readReportFile, writeReportFile } from "../toolchain/run/report-file";
+import type { Problems } from "./problems";
 import type { Results } from "./results";
 
 const FILTERS = { JSON: ["json"] };
@@ -18,10 +19,12 @@ function noRunYet(): Refusal {
   return new Refusal(l10n.t("There is no run to work with yet."), [commandStep(l10n.t("Run"), "warpwise.run")]);
 }
 
-export async function openReport(results: Results, named: vscode.Uri | undefined): Promise<void> {
+export async function openReport(results: Results, problems: Problems, named: vscode.Uri | undefined): Promise<void> {
   const file = named ?? (await vscode.window.showOpenDialog({ title: l10n.t("Open Report"), filters: FILTERS }))?.[0];
   if (!file) throw new vscode.CancellationError();
-  results.showAlone(await readReportFile(file.fsPath));
+  const report = await readReportFile(file.fsPath);
+  results.showAlone(report);
+  problems.showRun(report);
 }
 
 async function askWhereToSave({ program }: Report, ending: string): Promise<vscode.Uri | undefined> {

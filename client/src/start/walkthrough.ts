@@ -9,16 +9,7 @@ export async function openWalkthrough(extensionId: string): Promise<void> {
   await open();
   // VS Code may learn of an extension's walkthroughs only when it first shows one, and then shows its own instead.
   await sleep(REGISTRATION_MS);
-  const tab = activeWalkthroughTab();
-  if (!tab || tab.label.includes("Warpwise")) return;
-  await vscode.window.tabGroups.close(tab);
   await open();
-}
-
-/** A walkthrough is a tab of no kind that the API knows. */
-function activeWalkthroughTab(): vscode.Tab | undefined {
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  return activeTab?.input === undefined ? activeTab : undefined;
 }
 
 /** An untitled copy, so that fixing it spoils nothing. */
@@ -28,8 +19,9 @@ export async function openBugExample(root: vscode.Uri): Promise<void> {
   await showBesideWalkthrough(await vscode.workspace.openTextDocument({ language: "cuda-cpp", content }));
 }
 
-/** Covering the walkthrough would lose the reader's place. */
+/** The walkthrough is a tab of no kind that the API knows; covering it would lose the reader's place. */
 export async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
-  const viewColumn = activeWalkthroughTab() ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  const viewColumn = activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   await vscode.window.showTextDocument(document, { viewColumn, preview: false });
 }

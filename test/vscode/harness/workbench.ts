@@ -6,7 +6,7 @@ const input = (page: Page) => page.locator(".quick-input-box input");
 const row = (page: Page, label: string) =>
   page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
 
-async function retry(attempt: () => Promise<void>) {
+export async function retry(attempt: () => Promise<void>) {
   for (let left = 7; left > 0; left--) {
     try {
       return await attempt();
@@ -28,6 +28,7 @@ export async function pick(page: Page, label: string) {
  */
 function usePalette(page: Page, typed: string, label: string) {
   return retry(async () => {
+    if (await input(page).isVisible()) await page.keyboard.press("Escape");
     await page.keyboard.press("F1");
     await input(page).fill(typed, { timeout: 5000 });
     await row(page, label).click({ timeout: 10_000 });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import * as vscode from "vscode";
+import { recordedReportFor } from "../harness/reports";
 import { command, configure, eventually, inCheckout, inWorkspace, itWith, open, tidyUp, write } from "./editor";
 
 const TOOLS = ["nvcc", "nvidia-smi", "sh"];
@@ -96,6 +97,25 @@ describe("running", () => {
     await command("runExecutable", vscode.Uri.file("/bin/sh"));
     assert.equal(readFileSync(made, "utf8"), "launcher\n");
   });
+
+  for (const [name, source, sitesOf] of [
+    ["failures", "warpwise run", ({ trace }) => [...trace.failures, ...trace.leaks]],
+    ["sanitize", "compute-sanitizer", ({ sanitizer }) => sanitizer.findings],
+  ] as const) {
+    it(`puts what the recorded run "${name}" found on its lines`, async () => {
+      const file = write(`${name}.cu`, "\n".repeat(200));
+      const report = recordedReportFor(inCheckout(`test/fixtures/reports/${name}.json`), file.fsPath);
+      await command("openReport", write(`${name}.json`, report));
+      const recorded = sitesOf(JSON.parse(report)).flatMap(({ site }) => site?.line ?? []);
+      const shown = vscode.languages.getDiagnostics(file).filter((each) => each.source === source);
+      assert.ok(recorded.length > 0);
+      const lines = shown.map(({ range }) => range.start.line + 1);
+      assert.deepEqual(
+        recorded.filter((line) => !lines.includes(line)),
+        [],
+      );
+    });
+  }
 
   it("opens a recorded report, exports its timeline, and keeps it when the next is damaged", async () => {
     const recorded = inCheckout("test/fixtures/reports/vector-add.json");
