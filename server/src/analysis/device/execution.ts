@@ -10,8 +10,8 @@ import { bindTemplate, deduce, matchesSpecialisation } from "../interpreter/temp
 import { constantValue } from "../interpreter/type-resolution";
 import type { DeviceMemory, Scenario } from "../scenario";
 import type { Dim3 } from "../summary";
-import { GUESSED_ARGUMENT } from "../values/basis";
-import { BOOL, elementOf, FLOAT, pointerTo, VOID } from "../values/types";
+import { GUESSED_ARGUMENT, GUESSED_BLOCK } from "../values/basis";
+import { BOOL, elementOf, FLOAT, INT, pointerTo, VOID } from "../values/types";
 import {
   aggregateFrom,
   LAMBDA,
@@ -28,6 +28,9 @@ import type { Shape, Trace } from "./trace";
 /** Not a multiple of any usual block size. */
 export const AWKWARD_SIZE = 1000;
 export const ROUND_SIZE = 1024;
+
+/** A template's only open value, if it is named like this, is taken for the block's width. */
+const BLOCK_WIDTH_NAME = /^k?_?(block|tile|(num_?|n)?threads)_?(size|dim|width|per_?block)?$/i;
 
 export interface Execution {
   readonly program: Program;
@@ -69,6 +72,10 @@ function completed(value: Value, name: string, source: Source): Value {
   return aggregateFrom(source, value.type, name, new Map(parts));
 }
 
+function isKnown(argument: TemplateValue): boolean {
+  return argument.kind === "value" && (argument.value.kind !== "number" || !Number.isNaN(argument.value.scalar));
+}
+
 function bindKernelTemplate(m: DeviceMachine, { kernel, scenario }: Execution): Scope {
   const scope = new Scope(undefined, kernel.scope);
   const parameters = kernel.templateParameters ?? [];
@@ -79,13 +86,18 @@ function bindKernelTemplate(m: DeviceMachine, { kernel, scenario }: Execution): 
   }
   kernel.parameters.forEach(({ type }, i) => {
     const given = scenario.args[i]?.type;
-    const isKnown = given && (given.kind === "pointer" ? given.to : given).kind !== "foreign";
-    if (isKnown) deduce(type, given, parameters, deduced);
+    const isTyped = given && (given.kind === "pointer" ? given.to : given).kind !== "foreign";
+    if (isTyped) deduce(type, given, parameters, deduced);
   });
   // What a pointer of unknown type points to is most often as wide as a float.
   for (const { type } of kernel.parameters)
     if (type.kind === "pointer") deduce(type, pointerTo(FLOAT), parameters, deduced);
-  bindTemplate(m, scope, parameters, scenario.templateArguments, deduced);
+  const given = [...scenario.templateArguments];
+  const open = parameters.filter(({ type, fallback }, i) => type && !(given[i] ? isKnown(given[i]) : fallback));
+  if (open.length === 1 && BLOCK_WIDTH_NAME.test(open[0]!.name)) {
+    given[parameters.indexOf(open[0]!)] = { kind: "value", value: numberValue(INT, m.shape.block[0], GUESSED_BLOCK) };
+  }
+  bindTemplate(m, scope, parameters, given, deduced);
   return scope;
 }
 

@@ -6,13 +6,14 @@ import type { Assumption, Dim3 } from "../summary";
 import { AXES, GUESSED_ARGUMENT } from "../values/basis";
 import { sizeOf } from "../values/types";
 import { findDivergence } from "./barriers";
-import { findIndexOverflows, findOverruns, findSurplus } from "./bounds";
+import { findIndexOverflows, findOverruns } from "./bounds";
 import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
 import { boundAlong, findShortGrid, footprintsOf, type Footprint } from "./coverage";
 import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
 import type { DeviceFault } from "./faults";
 import { findGlobalRaces, findSharedRaces } from "./races";
 import { fitsItsBlock, runFirstBlock } from "./shape";
+import { findSurplus } from "./surplus";
 import { isFlat, type Shape } from "./trace";
 
 /** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */

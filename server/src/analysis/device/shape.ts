@@ -3,6 +3,7 @@ import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../values/basis";
 import { runBlock, type BlockRun, type Execution } from "./execution";
+import { LENGTH_NAME } from "./surplus";
 import { byteRange, laneCount, WARP_SIZE, type Shape } from "./trace";
 
 export const MAX_BLOCK_THREADS = 1024;
@@ -22,11 +23,11 @@ function powerOfTwoBelow(limit: number): number {
 }
 
 function likelyBlocks({ builtIns, sharedArrays, maxThreads }: BlockRun): Dim3[] {
-  const arrays = sharedArrays.flatMap(({ type }) => (type.kind === "array" && type.length > 1 ? [type] : []));
+  const arrays = sharedArrays.flatMap(({ type }) => (type.kind === "array" && type.length > 4 ? [type] : []));
   if (builtIns.has("threadIdx.z")) return [[8, 8, 4]];
   if (builtIns.has("threadIdx.y")) {
     const tiles = arrays.flatMap(({ length, of }): Dim3[] =>
-      of.kind === "array" && of.length > 1 ? [[powerOfTwoBelow(of.length), powerOfTwoBelow(length), 1]] : [],
+      of.kind === "array" && of.length > 4 ? [[powerOfTwoBelow(of.length), powerOfTwoBelow(length), 1]] : [],
     );
     const bounded: Dim3[] = maxThreads % WARP_SIZE === 0 ? [[WARP_SIZE, maxThreads / WARP_SIZE, 1]] : [];
     return [...bounded, ...tiles.slice(0, 1), [16, 16, 1], [32, 8, 1], [8, 8, 1]];
@@ -52,10 +53,17 @@ export function runFirstBlock(execution: Execution, chosenBlock?: Dim3): BlockRu
   const isGridKnown = !chosenBlock && AXES.every((axis) => grid[axis]);
   const survey =
     block && isGridKnown ? undefined : runBlock({ ...execution, budget: SURVEY_BUDGET }, SURVEY, FIRST_BLOCK);
+  const lengths = [...(survey?.integers ?? [])]
+    .filter(([name]) => LENGTH_NAME.test(name))
+    .map(([, { scalar }]) => scalar as number);
+  const work =
+    lengths.length > 0 && lengths.every((length) => length === lengths[0] && length > 0)
+      ? lengths[0]!
+      : execution.guess;
   const run = (size: Dim3): BlockRun => {
     const along = AXES.map((axis) => {
       const isUsed = survey?.builtIns.has(`blockIdx.${AXIS_NAMES[axis]}`);
-      const guessed = { value: isUsed ? Math.ceil(execution.guess / size[axis]) : 1, basis: GUESSED_GRID };
+      const guessed = { value: isUsed ? Math.ceil(work / size[axis]) : 1, basis: GUESSED_GRID };
       return grid[axis] ?? guessed;
     });
     const [x, y, z] = along as [(typeof along)[0], (typeof along)[0], (typeof along)[0]];
