@@ -1,12 +1,11 @@
 // Some host faults hold only if a kernel, or the rest of the program, does a certain thing. This settles them.
 import type { FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
-import { descendants } from "../syntax/walk";
 import type { ByteRange } from "./device/coverage";
 import type { Trial } from "./facts";
 import type { BufferUse, HostFault, Leak } from "./host/faults";
-import { TAKES_OWNERSHIP } from "./host/library";
-import { namesIn, onceEach } from "./interpreter/shapes";
+import { namesReleasedBy, TAKES_OWNERSHIP } from "./host/escapes";
+import { namesIn } from "./interpreter/shapes";
 import { volume, type Launch } from "./scenario";
 
 export interface Context {
@@ -18,19 +17,19 @@ export interface Context {
 /** A launch this small leaves nearly all of any GPU idle. */
 const SMALL_LAUNCH_THREADS = 8192;
 
-const namesReleasedBy = onceEach(
-  (declaration: FunctionDeclaration): ReadonlySet<string> =>
-    new Set(
-      descendants(declaration).flatMap((node) =>
-        node.kind === "call" && [...namesIn(node.callee)].some((name) => TAKES_OWNERSHIP.test(name))
-          ? [...namesIn(node)]
-          : [],
-      ),
-    ),
-);
+/** Some function frees most of the buffers that were allocated along with this one, and never mentions it. */
+function isForgotten(functions: readonly FunctionDeclaration[], { holders, siblings = [] }: Leak): boolean {
+  const cleaners = functions.filter(
+    (declaration) => 2 * siblings.filter((name) => namesReleasedBy(declaration).has(name)).length > siblings.length,
+  );
+  return cleaners.length > 0 && !cleaners.some((declaration) => holders.some((name) => namesIn(declaration).has(name)));
+}
 
-function isLeak({ unit, functions }: Context, { name, isStillOwned, span }: Leak): boolean {
-  if (isStillOwned && (!name || functions.some((declaration) => namesReleasedBy(declaration).has(name)))) return false;
+function isLeak({ unit, functions }: Context, leak: Leak): boolean {
+  const { name, holders, isStillOwned, siblings, span } = leak;
+  const isReleased = (holder: string): boolean => functions.some((each) => namesReleasedBy(each).has(holder));
+  if (isStillOwned && (!name || [name, ...holders].some(isReleased))) return false;
+  if (siblings && !isForgotten(functions, leak)) return false;
   // Code that an `#if` left out may be where it is freed.
   const { file, start } = unit.locate(span);
   const skipped = unit.namesInSkippedCode.filter(({ location }) => location.file === file && location.start > start);
@@ -44,6 +43,7 @@ function isLeak({ unit, functions }: Context, { name, isStillOwned, span }: Leak
 function writes({ trialOf }: Context, { launch, buffer }: BufferUse): boolean | undefined {
   const trial = trialOf(launch);
   if (!trial || trial.run.isCutShort) return undefined;
+  if (typeof buffer === "string") return trial.run.footprints.get(`managed ${buffer}`)?.written !== undefined;
   return [...trial.case.buffers].some(([key, { id }]) => id === buffer && trial.run.footprints.get(key)?.written);
 }
 

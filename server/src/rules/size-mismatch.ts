@@ -80,7 +80,7 @@ export const sizeMismatch = defineRule<WrongSize>({
     const { span, problem, isOwn } = fault;
     return {
       at: span,
-      severity: isOwn && problem.kind !== "type" ? "error" : "warning",
+      severity: fault.isOnlyWaste ? "info" : isOwn && problem.kind !== "type" ? "error" : "warning",
       message: messageFor(fault),
       related: [
         problem.kind === "too-large"

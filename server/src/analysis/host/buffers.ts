@@ -6,6 +6,7 @@ import type { Type } from "../values/types";
 import {
   alternativesOf,
   type Cell,
+  type FunctionValue,
   type Memory,
   type NumberValue,
   type PointerValue,
@@ -19,6 +20,9 @@ export type Residence = "device" | "managed" | "pinned" | "host" | "foreign";
 /** A buffer's status is one of these, or the number of the event that freed it. */
 export const UNALLOCATED = 0;
 export const ALLOCATED = -1;
+
+/** The allocator of a Thrust vector on the device. */
+export const DEVICE_VECTOR = "thrust::device_vector";
 
 export interface Allocation {
   readonly allocator: string;
@@ -34,6 +38,10 @@ export interface Buffer extends Memory {
   readonly residence: Residence;
   readonly allocation?: Allocation;
   element: Type;
+  /** The size of a `__device__`, `__constant__` or `__managed__` variable. */
+  declaredBytes?: number;
+  /** The fields and globals that have held it. */
+  readonly holders: Set<string>;
   readonly status: Cell;
   /** The number of the latest GPU work that uses it. */
   readonly lastUse: Cell;
@@ -73,20 +81,26 @@ export function onlyTarget(value: Value): Target | undefined {
   return isAlone ? targets[0] : undefined;
 }
 
-/** Every buffer that a value holds a pointer to. `open` gives what lies behind a pointer to a variable. */
+/**
+ * Every buffer that a value holds a pointer to.
+ * @param open Gives what lies behind a pointer to a variable.
+ * @param captures Gives what a lambda holds.
+ */
 export function buffersIn(
-  root: Value,
+  root: Value | readonly Value[],
   open?: (cell: Cell) => Value | undefined,
-  seen: Set<object> = new Set(),
+  captures?: (lambda: FunctionValue) => readonly Value[],
 ): Buffer[] {
   const found: Buffer[] = [];
-  const waiting = [root];
+  const seen = new Set<Value>();
+  const waiting = [root].flat();
   for (let value = waiting.pop(); value; value = waiting.pop()) {
     if (value.kind === "number" || seen.has(value)) continue;
     seen.add(value);
     if (value.kind === "pointer" && isBuffer(value.memory)) found.push(value.memory);
     else if (value.kind === "aggregate") waiting.push(...value.parts.values());
     else if (value.kind === "either") waiting.push(value.then, value.otherwise);
+    else if (value.kind === "function") waiting.push(...(captures?.(value) ?? []));
     else if (value.kind === "address") {
       const inner = open?.(value.place.cell);
       if (inner) waiting.push(inner);

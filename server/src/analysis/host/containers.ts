@@ -5,7 +5,7 @@ import type { ForeignCall } from "../interpreter/machine";
 import { arithmetic } from "../interpreter/operators";
 import { read, write } from "../interpreter/places";
 import { Variable } from "../values/term";
-import { pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
+import { elementOf, pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type ForeignType, type Type } from "../values/types";
 import {
   aggregateFrom,
   numberValue,
@@ -15,19 +15,35 @@ import {
   type NumberValue,
   type Value,
 } from "../values/value";
-import type { Buffer, Residence } from "./buffers";
+import { DEVICE_VECTOR, onlyTarget, type Buffer, type Residence } from "./buffers";
+import { isPossible } from "./evidence";
 import type { HostMachine } from "./machine";
+import { synchronise } from "./pending";
 
 const VECTORS: ReadonlyMap<string, Residence> = new Map([
   ["vector", "host"],
   ["host_vector", "host"],
   // Thrust copies single elements to the host on demand, so indexing one is no fault.
   ["device_vector", "foreign"],
+  ["universal_vector", "foreign"],
 ]);
 /** They point at a buffer without owning it. */
 const VIEWS = /^(device_ptr|span|mdspan)$/;
+/** Marks a smart pointer that will call `delete`. */
+const DELETES = "#deletes";
 const RESIZES =
   /^(push_back|emplace_back|insert|emplace|erase|clear|pop_back|assign|swap|reserve|reset|release|operator=)$/;
+
+/** Undefined if the type is no vector. One with an allocator of its own may keep its elements anywhere. */
+function residenceOf(type: Type): Residence | undefined {
+  if (type.kind !== "foreign" || !VECTORS.has(type.name)) return undefined;
+  const isPlain = (type.argumentCount ?? 1) === 1 && ["std", "thrust", undefined].includes(type.qualifier);
+  return isPlain ? VECTORS.get(type.name) : "foreign";
+}
+
+function isStandard(type: Type, names: RegExp): type is ForeignType {
+  return type.kind === "foreign" && names.test(type.name) && (type.qualifier ?? "std") === "std";
+}
 
 function vectorOf(m: HostMachine, type: Type, count: NumberValue | undefined, span: Span): Aggregate {
   const element = (type.kind === "foreign" && type.element) || UNKNOWN_TYPE;
@@ -37,8 +53,8 @@ function vectorOf(m: HostMachine, type: Type, count: NumberValue | undefined, sp
     span,
   });
   const size = count && arithmetic(m, "*", count, each, span);
-  const residence = VECTORS.get(type.kind === "foreign" ? type.name : "")!;
-  const pointer = m.newBuffer(residence, element, { allocator: "std::vector", span, frame: m.frame, size });
+  const allocator = type.kind === "foreign" && type.name === "device_vector" ? DEVICE_VECTOR : "std::vector";
+  const pointer = m.newBuffer(residenceOf(type)!, element, { allocator, span, frame: m.frame, size });
   (pointer.memory as Buffer).isLost = true;
   const parts = new Map<string, Value>([
     ["#pointer", pointer],
@@ -52,6 +68,7 @@ export function constructContainer(m: HostMachine, type: Type, args: readonly Va
   const [first] = args;
   if (!VIEWS.test(name) && !(VECTORS.has(name) && first?.kind === "pointer")) for (const arg of args) m.lose(arg);
   if (VECTORS.has(name)) {
+    if (first && first.kind !== "number") synchronise(m);
     const count =
       first?.kind === "number"
         ? first
@@ -60,10 +77,29 @@ export function constructContainer(m: HostMachine, type: Type, args: readonly Va
           : undefined;
     return vectorOf(m, type, count && asNumber(m, count), span);
   }
-  if (first?.kind === "pointer" && /_ptr$/.test(name))
-    return aggregateFrom(m.unknown, type, "", new Map([["#pointer", first]]));
+  if (first?.kind === "pointer" && /_ptr$/.test(name)) {
+    const parts = new Map<string, Value>([["#pointer", first]]);
+    const hasNoDeleter = isStandard(type, /^(unique|shared)_ptr$/) && type.argumentCount === 1 && args.length === 1;
+    // A class may bring its own `operator delete`.
+    if (hasNoDeleter && elementOf(type.element ?? type).kind === "number") parts.set(DELETES, numberValue(SIZE, 1));
+    return aggregateFrom(m.unknown, type, "", parts);
+  }
   // A typedef of a number from a header that was not read.
   return args.length === 1 && first!.kind === "number" ? first! : valueFrom(m.unknown, type);
+}
+
+/** Assigning one kind of vector to another copies the elements across. */
+export function convertContainer(m: HostMachine, value: Value, type: Type, span: Span): Value {
+  const residence = residenceOf(type);
+  if (!residence || value.kind !== "aggregate" || residenceOf(value.type) === residence) return value;
+  return constructContainer(m, type, [value], span);
+}
+
+export function destroyContainer(m: HostMachine, value: Value, span: Span): void {
+  const buffer = value.kind === "aggregate" && value.parts.has(DELETES) ? onlyTarget(value)?.buffer : undefined;
+  if (!buffer?.allocation?.allocator.startsWith("cuda") || !isPossible(m, 1)) return;
+  const { allocator, span: allocation } = buffer.allocation;
+  m.report({ kind: "mismatched-free", span, name: buffer.name, allocator, allocation, deallocator: "delete" });
 }
 
 /** A method of an object whose class is out of sight. Undefined if it is none that is known. */
@@ -78,6 +114,14 @@ export function callContainer(
   const { type } = object;
   const element = (type.kind === "foreign" && type.element) || UNKNOWN_TYPE;
   const isVector = type.kind === "foreign" && VECTORS.has(type.name);
+  // The elements of a local `std::array` lie in the variable itself.
+  if (
+    name === "data" &&
+    receiver?.kind === "variable" &&
+    !receiver.cell.initial &&
+    isStandard(receiver.type, /^array$/)
+  )
+    return { kind: "address", type: pointerTo(element), place: { ...receiver, isPunned: true } };
   if (args.length === 0 && (name === "size" || name === "length")) return partOf(object, "#size", SIZE);
   if (args.length === 0 && (name === "data" || name === "get" || (isVector && name === "begin")))
     return partOf(object, "#pointer", pointerTo(element));

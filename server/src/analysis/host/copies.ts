@@ -1,8 +1,9 @@
 // cudaMemcpy and its relatives.
 import { asNumber, asPointer } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
-import { forget } from "../interpreter/places";
-import { constantOf } from "../values/scalar";
+import { addressOf, forget } from "../interpreter/places";
+import { apply, constantOf } from "../values/scalar";
+import { LONG } from "../values/types";
 import { alternativesOf, type Value } from "../values/value";
 import { isBuffer, onlyTarget, targetsOf } from "./buffers";
 import type { CopyEnd } from "./events";
@@ -53,7 +54,8 @@ function checkDirection(
   direction: readonly [Side, Side],
   position: number,
 ): void {
-  const actual = [sideOf(source) ?? direction[0], sideOf(destination) ?? direction[1]] as const;
+  const [from, to] = [sideOf(source), sideOf(destination)];
+  const actual = [from ?? direction[0], to ?? direction[1]] as const;
   const wrong = [1, 0].find((end) => {
     const pointer = end === 0 ? source : destination;
     // The GPU can reach pinned memory, so it may pass for device memory.
@@ -61,6 +63,8 @@ function checkDirection(
   });
   if (wrong === undefined || !isPossible(m, 1)) return;
   const pointer = wrong === 0 ? source : destination;
+  // With one end unknown, a copy between host and device most likely goes the other way.
+  const isReversed = !(from && to) && direction[0] !== direction[1];
   m.report({
     kind: "wrong-direction",
     span: call.argSpans[position]!,
@@ -68,7 +72,7 @@ function checkDirection(
     name: endOf(pointer).name,
     role: wrong === 0 ? "source" : "destination",
     side: actual[wrong]!,
-    wanted: directionName(actual),
+    wanted: directionName(isReversed ? [direction[1], direction[0]] : actual),
     allocation: onlyTarget(pointer)?.buffer.allocation?.span,
   });
 }
@@ -80,6 +84,18 @@ export function overwrite(m: HostMachine, destination: Value): void {
     buffer.reads.clear();
     for (const place of buffer.cells.values()) forget(m, place);
   }
+}
+
+/** `cudaMemcpyToSymbol(symbol, source, size, offset)` and `cudaMemcpyFromSymbol(destination, symbol, size, offset)`. */
+export function checkSymbolCopy(m: HostMachine, call: ForeignCall, args: readonly Value[]): void {
+  const position = call.name.includes("ToSymbol") ? 0 : 1;
+  const [, , size, offset] = args;
+  const place = call.args[position];
+  const symbol = place?.kind === "memory" ? addressOf(m, place) : undefined;
+  if (!size || symbol?.kind !== "pointer") return;
+  const start = { ...symbol, offset: apply("+", LONG, symbol.offset, offset ? asNumber(m, offset).scalar : 0) };
+  const ends = [0, 1].map((end) => (end === position ? start : asPointer(m, args[end]!)));
+  checkTransferSize(m, ends, asNumber(m, size), call.argSpans[2]!);
 }
 
 export function copy(m: HostMachine, call: ForeignCall, args: readonly Value[]): void {

@@ -1,7 +1,7 @@
 // Whether a condition is shown to hold, on the path that the host code is on.
 import type { Machine } from "../interpreter/machine";
 import { conditionsOf } from "../interpreter/state";
-import { not, type Scalar } from "../values/scalar";
+import { and, not, type Scalar } from "../values/scalar";
 import { Evaluation, findModel, type Model, type Preference } from "../values/search";
 import { Term, Variable, variablesOf, type Operand } from "../values/term";
 
@@ -32,9 +32,16 @@ export function restsOnOpaque(condition: Scalar): boolean {
   return variablesOf(condition as Operand).some(({ freedom }) => freedom === "opaque");
 }
 
+/** Certain, leaving aside that a call into CUDA whose result nobody checks might have failed. */
+export function isCertainIfCallsSucceed(m: Machine, condition: Scalar): boolean {
+  const statuses = variablesOf(condition as Operand).filter(({ freedom }) => freedom === "status");
+  const succeed = statuses.map(not).reduce(and, 1);
+  return isPossible(m, and(succeed, condition)) && !isPossible(m, and(succeed, not(condition)));
+}
+
 /** Certain, or possible under values that are free to choose. Inside a loop, earlier rounds may rule a choice out. */
 export function isWitnessed(m: Machine, condition: Scalar): boolean {
-  return m.round || restsOnOpaque(condition) ? isCertain(m, condition) : isPossible(m, condition);
+  return m.round || restsOnOpaque(condition) ? isCertainIfCallsSucceed(m, condition) : isPossible(m, condition);
 }
 
 /** The value under a model; variables that it lacks are 0. */

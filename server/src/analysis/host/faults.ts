@@ -5,7 +5,8 @@ import type { Launch } from "../scenario";
 /** A launch's use of a buffer. Whether the kernel writes it is known only once the kernel has been run. */
 export interface BufferUse {
   readonly launch: Launch;
-  readonly buffer: number;
+  /** A buffer's id, or the name of a `__managed__` variable. */
+  readonly buffer: number | string;
 }
 
 export interface Leak {
@@ -22,6 +23,10 @@ export interface Leak {
   readonly exit: Span;
   /** It stays in a global or a member, so it leaks only if no code at all frees that. */
   readonly isStillOwned: boolean;
+  /** The fields and globals that have held it. */
+  readonly holders: readonly string[];
+  /** Buffers allocated along with it. If these are given, it leaks only if some function frees them and not it. */
+  readonly siblings?: readonly string[];
   /** Some paths to this exit do free it. */
   readonly isSometimesFreed: boolean;
 }
@@ -77,6 +82,8 @@ export interface WrongSize {
   readonly name: string;
   readonly problem: SizeProblem;
   readonly isOwn: boolean;
+  /** An allocation that is larger than it need be does no other harm. */
+  readonly isOnlyWaste?: boolean;
 }
 
 export interface SizeOverflow {

@@ -12,6 +12,7 @@ import { valueFrom, type Source, type Value } from "../values/value";
 import { targetsOf } from "./buffers";
 import { callContainer } from "./containers";
 import { overwrite } from "./copies";
+import { mayKeepArgument, TAKES_OWNERSHIP } from "./escapes";
 import { failedStatus } from "./evidence";
 import { scalarKey, type HostMachine } from "./machine";
 import { checkUse, release, touch } from "./ownership";
@@ -35,10 +36,18 @@ const MEMORY_FUNCTIONS: ReadonlyMap<string, readonly ("read" | "write")[]> = new
 /** They neither wait for the GPU nor keep a pointer. */
 const HARMLESS =
   /^(f|s|sn)?printf$|^(f?puts|putchar|fflush|perror|s?rand|time|str[a-z]+|c_str|count|duration_cast|duration|setw|setprecision|f?abs|a?(sin|cos|tan)h?f?|(exp|log)\d*f?|min|max|isnan|assert|static_assert)$/;
-const CHANGES_EACH_TIME = /rand|time|next|read|getc|getline|poll|pop|query|alloc|create|open|make|new/i;
-/** The names of functions that may free a buffer, or keep it to free later. */
-export const TAKES_OWNERSHIP =
-  /free|release|destroy|delet|dealloc|dispose|clean|close|shutdown|finali[sz]e|reset|recycle|push|emplace|insert|append|register|adopt|attach|wrap|own|_ptr$|blob|guard|defer|tuple|pair|^(add|put|store|set)([A-Z_]|$)/i;
+const CHANGES_EACH_TIME =
+  /rand|time|next|read|getc|getline|poll|pop|query|alloc|create|open|make|new|use_count|unique/i;
+/** NVIDIA's libraries and MPI replace a pointer that they are given by address only where their name says so. */
+const KEEPS_POINTERS = /^(cublas|cufft|cudnn|curand|cusparse|cusolver|nccl|MPI_)(?!\w*(Get|Create|Alloc))/;
+/** Standard algorithms, and what each does with the range that it is given first. */
+const ALGORITHMS: readonly (readonly [RegExp, "read" | "write"])[] = [
+  [
+    /^(copy(_n|_if)?|accumulate|reduce|inner_product|transform|equal|find(_if)?|count(_if)?|(min|max)_element|sort|reverse)$/,
+    "read",
+  ],
+  [/^(fill(_n)?|generate(_n)?|iota)$/, "write"],
+];
 const CHECKS_ERRORS = /check|error|assert|verify|safe/i;
 
 function keyOf(value: Value): string {
@@ -61,6 +70,22 @@ function isOutput(m: HostMachine, { prototype }: ForeignCall, place: Place, valu
     : value.kind === "number" && constantOf(value.scalar) === 0 && !m.round;
 }
 
+/** Whether a function that is not run may free the argument, or keep it to free later. */
+function mayKeep(
+  m: HostMachine,
+  { name, receiver, prototype, args }: ForeignCall,
+  arg: Value,
+  position: number,
+): boolean {
+  if (prototype?.body) return arg.kind !== "pointer" || mayKeepArgument(m.program, prototype, position);
+  const mayBeConstructor = /^[A-Z]/.test(name) && !prototype && args.length <= 2;
+  return TAKES_OWNERSHIP.test(name) || mayBeConstructor || (receiver !== undefined && name === "operator()");
+}
+
+function holdsAllocation(m: HostMachine, place: Place): boolean {
+  return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
+}
+
 function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]): Value {
   const { name, span, argSpans, receiver, prototype, returns } = call;
   const object = receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
@@ -74,16 +99,12 @@ function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]):
   const source: Source = isDerived || CHANGES_EACH_TIME.test(name) || prototype?.body ? m.unknown : m.parameters;
 
   if (!HARMLESS.test(name)) {
-    const mayKeep =
-      TAKES_OWNERSHIP.test(name) ||
-      prototype?.body !== undefined ||
-      (receiver !== undefined && name === "operator()") ||
-      (/^[A-Z]/.test(name) && !prototype && args.length <= 2);
     args.forEach((arg, i) => {
-      if (mayKeep) m.lose(arg);
-      else checkUse(m, arg, argSpans[i] ?? span);
+      if (mayKeep(m, call, arg, i)) m.lose(arg);
+      else if (!prototype?.body) checkUse(m, arg, argSpans[i] ?? span);
       if (arg.kind === "function" && arg.closure) for (const buffer of m.buffers) buffer.isLost = true;
       const place = call.args[i]!;
+      if (arg.kind === "address" && KEEPS_POINTERS.test(name) && holdsAllocation(m, arg.place)) return;
       if (arg.kind === "address") forget(m, arg.place, source);
       else if (place.kind === "variable" && isOutput(m, call, place, arg, i)) forget(m, place, source);
       else overwrite(m, arg);
@@ -113,6 +134,13 @@ function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]):
   );
 }
 
+function touchRanges(m: HostMachine, { name, argSpans }: ForeignCall, args: readonly Value[]): void {
+  const [, kind] = ALGORITHMS.find(([names]) => names.test(name)) ?? [];
+  const [first, , third] = args;
+  if (kind && first?.kind === "pointer") touch(m, first, kind, argSpans[0]!);
+  if (name.startsWith("copy") && third?.kind === "pointer") touch(m, third, "write", argSpans[2]!);
+}
+
 function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[]): Value | undefined {
   const { name, span, argSpans } = call;
   const [first, second] = args;
@@ -127,6 +155,7 @@ function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[])
     return valueFrom(m.unknown, INT);
   }
   if (!first) return undefined;
+  if (call.qualifiers.join() === "std") touchRanges(m, call, args);
   if (name === "malloc" || (name === "calloc" && second)) {
     const size = second ? arithmetic(m, "*", asNumber(m, first), asNumber(m, second), span) : asNumber(m, first);
     return m.newBuffer("host", VOID, {

@@ -14,6 +14,7 @@ import {
   numberValue,
   valueFrom,
   type Cell,
+  type FunctionValue,
   type NumberValue,
   type PointerValue,
   type Source,
@@ -30,13 +31,15 @@ import {
   type Buffer,
   type Residence,
 } from "./buffers";
-import { constructContainer } from "./containers";
+import { constructContainer, convertContainer, destroyContainer } from "./containers";
+import { namesReleasedBy } from "./escapes";
 import type { Happening, HostEvent } from "./events";
 import { failedStatus } from "./evidence";
 import type { HostFault } from "./faults";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
-import { checkLeaks, checkUse, release, touch } from "./ownership";
+import { checkLeaks } from "./leaks";
+import { checkUse, release, touch } from "./ownership";
 import { checkExit, checkTimer, synchronise } from "./pending";
 import { isSelfContained } from "./roots";
 import { RUNTIME_CONSTANTS } from "./runtime";
@@ -45,7 +48,7 @@ import { RUNTIME_CONSTANTS } from "./runtime";
 export const HOST_BUDGET = 300_000;
 
 export function scalarKey(scalar: Scalar): string {
-  return scalar instanceof Term ? `#${scalar.id}` : String(scalar as number);
+  return scalar instanceof Term ? `#${scalar.id}` : typeof scalar === "number" ? String(scalar) : "";
 }
 
 export class HostMachine extends Machine {
@@ -123,6 +126,7 @@ export class HostMachine extends Machine {
       element,
       status,
       lastUse: this.ledger(0),
+      holders: new Set(),
       cells: new Map(),
       reads: new Map(),
       isLost: false,
@@ -212,6 +216,7 @@ export class HostMachine extends Machine {
   staticStorage({ name, space, span }: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
     if (space) {
       const pointer = this.newBuffer(space === "managed" ? "managed" : "foreign", type, undefined, 1, name);
+      (pointer.memory as Buffer).declaredBytes = sizeOf(type) || undefined;
       return { kind: "memory", pointer, type, span };
     }
     // Outside `main`, any function may have changed a global since the program began.
@@ -233,8 +238,16 @@ export class HostMachine extends Machine {
   }
 
   override lose(value: Value): void {
-    if (this.state.isLive) for (const buffer of buffersIn(value, (cell) => this.state.get(cell))) buffer.isLost = true;
+    if (!this.state.isLive) return;
+    for (const buffer of buffersIn(value, (cell) => this.state.get(cell), this.capturesFreedBy)) buffer.isLost = true;
   }
+
+  /** What a lambda may free when it is called, as a scope guard's does. */
+  private readonly capturesFreedBy = ({ closure }: FunctionValue): Value[] =>
+    [...(closure ? namesReleasedBy(closure.declaration) : [])].flatMap((name) => {
+      const binding = closure!.scope.find(name);
+      return (binding?.kind === "variable" && this.state.get(binding.cell)) || [];
+    });
 
   /** Past half its budget it enters no more helpers, so that it still reaches its own end. */
   override passesOver(declaration: FunctionDeclaration): boolean {
@@ -261,6 +274,14 @@ export class HostMachine extends Machine {
 
   override constructForeign(type: Type, args: readonly Value[], span: Span): Value {
     return constructContainer(this, type, args, span);
+  }
+
+  override convertForeign(value: Value, type: Type, span?: Span): Value {
+    return convertContainer(this, value, type, span ?? this.root.span);
+  }
+
+  override destroyForeign(value: Value, span: Span): void {
+    destroyContainer(this, value, span);
   }
 
   override onUnseenCode(): void {
@@ -293,6 +314,8 @@ export class HostMachine extends Machine {
       // A helper's local name gives way to its caller's.
       if (!buffer.name || (name && (buffer.allocation?.frame?.depth ?? 0) > (this.frame?.depth ?? 0)))
         buffer.name = name;
+      if (field !== undefined || (cell.initial && this.program.variablesNamed(name).length > 0))
+        buffer.holders.add(name);
       buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");
       if (buffer.element === VOID && value.type.kind === "pointer") buffer.element = value.type.to;
     }

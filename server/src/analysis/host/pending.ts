@@ -1,12 +1,12 @@
 // Work that the GPU may not have finished when the host goes on.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
-import { apply } from "../values/scalar";
-import { Variable, variablesOf, type Operand } from "../values/term";
-import { INT, type Type } from "../values/types";
+import { and, apply, type Scalar } from "../values/scalar";
+import { Term, variablesOf, type Variable } from "../values/term";
+import { INT, LONG, type Type } from "../values/types";
 import { valueFrom, type Cell, type NumberValue, type Source, type Value } from "../values/value";
-import type { Buffer } from "./buffers";
-import { siteBeside } from "./events";
+import { DEVICE_VECTOR, type Buffer } from "./buffers";
+import { siteBeside, type HostEvent } from "./events";
 import { modelFor, isWitnessed, valueUnder } from "./evidence";
 import type { HostMachine } from "./machine";
 
@@ -22,10 +22,22 @@ function unfinished(m: HostMachine, ledger: Cell): number | undefined {
   return model && valueUnder(model, work);
 }
 
-export function checkFinished(m: HostMachine, buffer: Buffer, span: Span): void {
-  const work = m.events[(unfinished(m, buffer.lastUse) ?? 0) - 1];
-  if (!work) return;
-  const ifWritten = work.kind === "launch" ? { launch: work.launch, buffer: buffer.id } : undefined;
+/** One half of a buffer may be read while a copy fills the other. */
+function reaches(m: HostMachine, work: HostEvent, offset: Scalar): boolean {
+  if (work.kind !== "download" || work.host.offset === offset) return true;
+  const start = work.host.offset;
+  const end = apply("+", LONG, start, work.bytes);
+  const isInside = and(apply(">=", LONG, offset, start), apply("<", LONG, offset, end));
+  return !Number.isNaN(isInside) && isWitnessed(m, isInside);
+}
+
+export function checkFinished(m: HostMachine, buffer: Buffer, offset: Scalar, span: Span): void {
+  // A kernel can write a `__managed__` variable without being given it.
+  const isVariable = buffer.residence === "managed" && !buffer.allocation;
+  const work = m.events[(unfinished(m, isVariable ? m.lastLaunch : buffer.lastUse) ?? 0) - 1];
+  if (!work || !reaches(m, work, offset)) return;
+  const ifWritten =
+    work.kind === "launch" ? { launch: work.launch, buffer: isVariable ? buffer.name : buffer.id } : undefined;
   const isRepeat = m.faults.some(
     (fault) => fault.kind === "missing-sync" && fault.work === work.span && fault.name === buffer.name,
   );
@@ -44,6 +56,8 @@ export function checkExit(m: HostMachine, frame: Frame, exit?: Span): void {
   const result = m.state.get(frame.result);
   const isLast = !exit || exit === frame.declaration.body!.statements.at(-1)?.span;
   if (!isLast && result?.kind === "number" && result.scalar !== 0) return;
+  // A Thrust vector's destructor frees device memory, which waits.
+  if (m.buffers.some(({ allocation }) => allocation?.allocator === DEVICE_VECTOR)) return;
   const work = m.events[(unfinished(m, m.lastLaunch) ?? 0) - 1];
   if (work?.kind !== "launch" || m.faults.some((fault) => fault.kind === "missing-sync" && fault.work === work.span))
     return;
@@ -77,8 +91,8 @@ export function readClock(m: HostMachine, span: Span, type?: Type): Value {
 /** On `later - earlier`. */
 export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberValue): void {
   const readingIn = ({ scalar }: NumberValue): ReturnType<typeof m.clocks.get> =>
-    typeof scalar === "object" && "depth" in scalar && scalar.depth < 10
-      ? variablesOf(scalar as Operand)
+    scalar instanceof Term && scalar.depth < 10
+      ? variablesOf(scalar)
           .map((variable) => m.clocks.get(variable))
           .find(Boolean)
       : undefined;

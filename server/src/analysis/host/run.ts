@@ -15,7 +15,7 @@ import { valueFrom } from "../values/value";
 import type { HostFault } from "./faults";
 import { findLoopWaste } from "./loop-waste";
 import { HostMachine } from "./machine";
-import { checkDestroyed } from "./ownership";
+import { checkDestroyed, checkLeftBehind } from "./leaks";
 
 export interface HostRoot {
   readonly declaration: FunctionDeclaration;
@@ -64,6 +64,7 @@ export function runHost(program: Program, root: HostRoot): HostRun {
   const m = new HostMachine(program, root.declaration);
   try {
     runRoot(m, root);
+    if (!m.isWholeProgram) checkLeftBehind(m);
     for (const span of m.uncheckedLaunches) m.report({ kind: "unchecked-launch", span });
     for (const waste of findLoopWaste(m.events)) m.report(waste);
   } catch (error) {

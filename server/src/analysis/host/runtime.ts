@@ -2,16 +2,17 @@
 import { asNumber, asPointer } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { arithmetic } from "../interpreter/operators";
-import { assign, dereference, forget, read } from "../interpreter/places";
+import { assign, dereference, fieldOf, forget, read } from "../interpreter/places";
 import { apply, select } from "../values/scalar";
 import { Variable } from "../values/term";
 import { elementOf, INT, SIZE, VOID } from "../values/types";
-import { numberValue, type NumberValue, type Value } from "../values/value";
+import { numberValue, type AddressValue, type NumberValue, type Value } from "../values/value";
 import { ALLOCATED, targetsOf, UNALLOCATED, type Buffer, type Residence } from "./buffers";
-import { copy, directionName, DIRECTIONS, overwrite } from "./copies";
+import { checkSymbolCopy, copy, directionName, DIRECTIONS, overwrite } from "./copies";
 import { launchFromCall } from "./launches";
 import type { HostMachine } from "./machine";
-import { checkOverwritten, checkUse, release } from "./ownership";
+import { checkOverwritten } from "./leaks";
+import { checkUse, release } from "./ownership";
 import { synchronise } from "./pending";
 import { checkAllocationSize, checkTransferSize } from "./sizes";
 
@@ -86,6 +87,23 @@ function allocate(
   m.note({ kind: "allocate", buffer }, span);
 }
 
+/** `cudaMalloc3D` fills in a struct, whose `ptr` is what must be freed. */
+function allocateVolume(
+  m: HostMachine,
+  { name: allocator, span }: ForeignCall,
+  out: AddressValue,
+  status: Variable,
+): void {
+  const succeeds = apply("==", INT, status, 0);
+  const pointer = m.newBuffer("device", VOID, { allocator, span, frame: m.frame }, succeeds);
+  const buffer = pointer.memory as Buffer;
+  m.enter(buffer.status, select(succeeds, ALLOCATED, UNALLOCATED));
+  forget(m, out.place);
+  assign(m, fieldOf(m, out.place, "ptr", span), pointer);
+  if (out.place.steps.length === 0) buffer.name = `${out.place.cell.name}.ptr`;
+  m.note({ kind: "other" }, span);
+}
+
 function callOther(m: HostMachine, { name, span }: ForeignCall, args: readonly Value[]): void {
   if (/^cuda(Get|PeekAt)LastError$/.test(name)) m.uncheckedLaunches.clear();
   else if (/^cuda(Device|Thread|Stream)Synchronize$/.test(name)) m.note({ kind: "sync" }, span);
@@ -97,11 +115,8 @@ function callOther(m: HostMachine, { name, span }: ForeignCall, args: readonly V
     m.registered.add(args[0].kind === "address" ? args[0].place.cell : (targetsOf(args[0])[0]?.buffer ?? {}));
   // A graph can take over the freeing of a buffer.
   if (name.startsWith("cudaGraph")) for (const arg of args) m.lose(arg);
-  const isOutput = (arg: Value, i: number): boolean =>
-    i === 0 || (!/Symbol|Memcpy|Register/.test(name) && arg.kind === "address");
-  args
-    .filter(isOutput)
-    .forEach((arg) => arg.kind === "address" && !/ToSymbol|Register/.test(name) && forget(m, arg.place));
+  const outputs = /ToSymbol|Register/.test(name) ? [] : /Symbol|Memcpy/.test(name) ? args.slice(0, 1) : args;
+  for (const arg of outputs) if (arg.kind === "address") forget(m, arg.place);
   if (!RETURNS_AT_ONCE.test(name)) synchronise(m);
 }
 
@@ -110,11 +125,13 @@ export function callRuntime(m: HostMachine, call: ForeignCall, args: readonly Va
   const status = new Variable("status", "", INT);
   const residence = ALLOCATORS.get(name);
   if (residence) allocate(m, call, args, residence, status);
+  else if (name === "cudaMalloc3D" && args[0]?.kind === "address") allocateVolume(m, call, args[0], status);
   else if (/^cudaFree(Async|Host)?$/.test(name) && args[0]) {
     release(m, asPointer(m, args[0]), name, span);
     synchronise(m);
   } else {
     args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
+    if (/^cudaMemcpy(To|From)Symbol/.test(name)) checkSymbolCopy(m, call, args);
     if (/^cudaMemcpy(2D)?(Async)?$/.test(name)) copy(m, call, args);
     else if (/^cudaLaunch(Cooperative)?Kernel$/.test(name)) launchFromCall(m, call, args);
     else if (/^cudaMemset(Async)?$/.test(name) && args[2]) {

@@ -22,6 +22,8 @@ export interface Room {
 }
 
 const MAX_DERIVATION_DEPTH = 12;
+/** A `std::vector` itself is three pointers. */
+const VECTOR_OBJECT_BYTES = 24;
 
 export function hasSizeOf({ derivation }: NumberValue, depth = 0): boolean {
   if (!derivation) return false;
@@ -56,12 +58,12 @@ export function roomOf(pointer: Value): Room | undefined {
   const target = onlyTarget(pointer);
   if (!target) return undefined;
   const { buffer, pointer: exact } = target;
-  const size = buffer.allocation?.size;
+  const size = buffer.allocation?.size?.scalar ?? buffer.declaredBytes;
   const declared = exact.type.to === VOID ? buffer.element : exact.type.to;
   return {
     name: buffer.name,
     element: elementOf(declared),
-    bytes: size && apply("-", LONG, size.scalar, exact.offset),
+    bytes: size === undefined ? undefined : apply("-", LONG, size, exact.offset),
     buffer,
   };
 }
@@ -83,16 +85,9 @@ function sample(m: HostMachine, a: Scalar, b: Scalar): [number, number] | undefi
 function unitProblem(size: NumberValue, rooms: readonly Room[]): SizeProblem | undefined {
   const unit = unitOf(size);
   const element = rooms[0]?.element;
-  if (!unit || !element || !(sizeOf(element) > 1 || (element.kind === "number" && unit.type.kind === "pointer")))
-    return undefined;
+  if (!unit || !element || rooms.some((room) => room.element.kind === "pointer")) return undefined;
   const measured = unit.type;
-  if (
-    rooms.some(
-      (room) =>
-        room.element.kind === "pointer" || !(sizeOf(room.element) !== sizeOf(measured) || measured.kind === "pointer"),
-    )
-  )
-    return undefined;
+  const factors = factorsOf(size);
   const facts = {
     sizeof: unit.span,
     measured: typeName(measured),
@@ -100,23 +95,32 @@ function unitProblem(size: NumberValue, rooms: readonly Room[]): SizeProblem | u
     element: typeName(element),
     elementSize: sizeOf(element),
   };
-  const isAlone = factorsOf(size).length === 1;
-  if (measured.kind === "pointer")
-    return sizeOf(element) !== 8 || (isAlone && rooms.every(({ bytes }) => bytes !== 8))
-      ? { kind: "pointer", ...facts }
-      : undefined;
-  if (measured.kind !== "number" || element.kind !== "number" || measured.size === 1) return undefined;
+  if (measured.kind === "pointer") {
+    const isSized = sizeOf(element) > 1 || element.kind === "number";
+    const isWholeBuffer = factors.length === 1 && rooms.every(({ bytes }) => bytes !== 8);
+    return isSized && (sizeOf(element) !== 8 || isWholeBuffer) ? { kind: "pointer", ...facts } : undefined;
+  }
+  if (element.kind !== "number" || element.size === 1) return undefined;
+  if (measured.kind === "foreign" && measured.name === "vector" && factors.length === 1)
+    return { kind: "type", ...facts, measuredSize: VECTOR_OBJECT_BYTES };
+  if (measured.kind !== "number" || measured.size === 1) return undefined;
   // `2 * n * sizeof(float)` is a fair way to measure n doubles.
-  return factorsOf(size).some(({ scalar }) => constantOf(scalar)! * measured.size === element.size) &&
-    !isAlone &&
-    factorsOf(size).length > 2
-    ? undefined
-    : { kind: "type", ...facts };
+  const isMadeUp =
+    factors.length > 2 && factors.some(({ scalar }) => constantOf(scalar)! * measured.size === element.size);
+  const fitsOneEnd = rooms.some((room) => sizeOf(room.element) === measured.size);
+  return isMadeUp || fitsOneEnd ? undefined : { kind: "type", ...facts };
 }
 
-function report(m: HostMachine, span: Span, name: string, size: NumberValue, problem: SizeProblem): void {
+function report(
+  m: HostMachine,
+  span: Span,
+  name: string,
+  size: NumberValue,
+  problem: SizeProblem,
+  isOnlyWaste = false,
+): void {
   if (isPossible(m, 1))
-    m.report({ kind: "wrong-size", span, name, problem, isOwn: constantOf(size.scalar) !== undefined });
+    m.report({ kind: "wrong-size", span, name, problem, isOwn: constantOf(size.scalar) !== undefined, isOnlyWaste });
 }
 
 function countProblem(element: Type): SizeProblem {
@@ -133,7 +137,9 @@ export function checkAllocationSize(m: HostMachine, room: Room, size: NumberValu
       wanted: overflow.value.scalar as number,
     });
   const problem = unitProblem(size, [room]);
-  if (problem) report(m, span, room.name, size, problem);
+  if (!problem) return;
+  const isOnlyWaste = "measured" in problem && problem.measuredSize > problem.elementSize && factorsOf(size).length > 1;
+  report(m, span, room.name, size, problem, isOnlyWaste && problem.kind === "type");
 }
 
 /** A buffer that was allocated by its count shows up when bytes for that count pass through it. */

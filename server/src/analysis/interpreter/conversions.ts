@@ -122,7 +122,7 @@ export function convert(m: Machine, value: Value, type: Type, span?: Span): Valu
     case "pointer":
       return convertPointer(m, value, type);
     case "foreign":
-      return value;
+      return m.convertForeign?.(value, type, span) ?? value;
     case "array":
     case "record":
       if (type === DIM3 && value.kind === "number") return dim3From(m, [value]);

@@ -1,13 +1,14 @@
 // Declaring variables and types inside a function.
-import type { Declaration, VariableDeclaration } from "../../syntax/ir";
+import type { Declaration, Span, VariableDeclaration } from "../../syntax/ir";
 import { UNKNOWN_TYPE, type Type } from "../values/types";
 import { valueFrom, type Value, type VariablePlace } from "../values/value";
 import { convert } from "./conversions";
+import { copyOf } from "./copying";
 import { evaluate, placeOf } from "./expressions";
 import type { Machine } from "./machine";
 import { staticPlace } from "./names";
 import { construct, destroy, hasConstructor, needsDestruction } from "./objects";
-import { contentsOf, read, write, type Place } from "./places";
+import { contentsOf, write, type Place } from "./places";
 import { Scope } from "./scope";
 import { layOut, resolveType } from "./type-resolution";
 
@@ -25,7 +26,7 @@ function initialise(m: Machine, place: VariablePlace, declaration: VariableDecla
   const { initialiser, constructorArguments, span } = declaration;
   const isList = initialiser?.kind === "list" && !initialiser.type;
   if (initialiser && !(isList && hasConstructor(m, place.type))) {
-    return write(m, place, convert(m, evaluate(m, initialiser), place.type, initialiser.span));
+    return write(m, place, convert(m, copyOf(m, placeOf(m, initialiser)), place.type, initialiser.span));
   }
   const args = constructorArguments ?? (isList ? initialiser.items.map(({ value }) => value) : []);
   construct(
@@ -45,17 +46,21 @@ export function initialValue(m: Machine, declaration: VariableDeclaration, type:
   return contentsOf(m, place);
 }
 
+function destroyOnLeaving(m: Machine, place: VariablePlace, span: Span): void {
+  (m.scope.cleanups ??= []).push(() => destroy(m, place, span));
+}
+
 /** Binds a parameter or a loop variable to what it is given. */
 export function bindVariable(m: Machine, declaration: VariableDeclaration, given: Place, declared: Type): void {
   if (declaration.type.kind === "reference" && given.kind !== "temporary") return m.scope.bind(declaration.name, given);
-  const value = read(m, given);
-  if (needsDestruction(m, value.type)) m.lose?.(value);
+  const value = copyOf(m, given);
   const type = isDeduced(declaration) || declared === UNKNOWN_TYPE ? value.type : declared;
   const converted = convert(m, value, type);
   const place = m.newLocal(declaration.name, type, converted);
   m.scope.bind(declaration.name, place);
   m.onDeclare?.(declaration, place.cell);
   m.onWrite?.(place, converted);
+  if (declaration.type.kind !== "reference" && needsDestruction(m, type)) destroyOnLeaving(m, place, declaration.span);
 }
 
 function declareVariable(m: Machine, declaration: VariableDeclaration): void {
@@ -80,10 +85,9 @@ function declareVariable(m: Machine, declaration: VariableDeclaration): void {
   m.onDeclare?.(declaration, place.cell);
   if (isScalar) return m.onWrite?.(place, value);
   initialise(m, place, declaration);
-  if (!needsDestruction(m, type)) return;
-  // A copy shares its buffers with the original in ways that are not followed.
-  if (initialiser && initialiser.kind !== "list") m.lose?.(contentsOf(m, place));
-  (m.scope.cleanups ??= []).push(() => destroy(m, place, span));
+  if (needsDestruction(m, type)) destroyOnLeaving(m, place, span);
+  else if (type.kind === "foreign" && m.destroyForeign)
+    (m.scope.cleanups ??= []).push(() => m.destroyForeign!(contentsOf(m, place), span));
 }
 
 export function declare(m: Machine, declaration: Declaration): void {

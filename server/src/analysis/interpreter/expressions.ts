@@ -1,6 +1,7 @@
 import type {
   Assignment,
   Binary,
+  Cast,
   Conditional,
   Delete,
   Expression,
@@ -26,9 +27,10 @@ import {
 import { blend, NULL, numberValue, valueFrom, type NumberValue, type Value } from "../values/value";
 import { callMethod, evaluateCall } from "./calls";
 import { asNumber, convert, truthOf } from "./conversions";
+import { copyOf } from "./copying";
 import type { Machine } from "./machine";
 import { lookUp, membersNamed, placeOfName } from "./names";
-import { construct, destroy, evaluateList, needsDestruction } from "./objects";
+import { construct, destroy, evaluateList, hasOwnAllocator, needsDestruction } from "./objects";
 import { arithmetic, negated, operate, opposite } from "./operators";
 import { addressOf, dereference, elementAt, fieldOf, forget, read, temporary, write, type Place } from "./places";
 import { isPlain } from "./shapes";
@@ -181,7 +183,7 @@ function update(m: Machine, { operator, target, isPrefix, span }: Update): Value
 }
 
 function assignment(m: Machine, { operator, target, value: source, span }: Assignment): Value {
-  const given = evaluate(m, source);
+  const given = operator || m.side !== "host" ? evaluate(m, source) : copyOf(m, placeOf(m, source));
   const place = placeOf(m, target);
   const value = convert(
     m,
@@ -197,6 +199,12 @@ function assignment(m: Machine, { operator, target, value: source, span }: Assig
   return value;
 }
 
+/** The operand of `%` or `&`. A pointer that is cast to test its alignment goes nowhere. */
+function lowBits(m: Machine, { operand, type, span }: Cast): Value {
+  const value = evaluate(m, operand);
+  return convert(m, value.kind === "pointer" ? m.unknown.number(INT, "") : value, resolveType(m, type), span);
+}
+
 function binary(m: Machine, { operator, left, right, span }: Binary): Value {
   if (operator === "&&" || operator === "||") {
     const first = conditionOf(m, left);
@@ -206,7 +214,7 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
     else m.structured(false, () => m.branch(goesOn, span, () => (second = conditionOf(m, right))));
     return numberValue(BOOL, (operator === "&&" ? and : or)(first.scalar, second.scalar), first.basis | second.basis);
   }
-  const a = evaluate(m, left);
+  const a = (operator === "%" || operator === "&") && left.kind === "cast" ? lowBits(m, left) : evaluate(m, left);
   if (operator === ",") return evaluate(m, right);
   if (operator === ">>" && a.kind === "aggregate" && a.parts.has("#stream")) {
     const call = {
@@ -259,6 +267,12 @@ function create(m: Machine, { type: syntax, count, args, placement, span }: New)
     for (const value of [...placement.map((arg) => evaluate(m, arg)), ...places.map((arg) => read(m, arg))])
       m.lose?.(value);
     return m.unknown.pointer(pointerTo(type), "");
+  }
+  if (hasOwnAllocator(type)) {
+    const pointer = m.unknown.pointer(pointerTo(type), "");
+    const object = dereference(m, pointer, span);
+    if (!count && object.kind === "variable") construct(m, object, places, span);
+    return pointer;
   }
   if (count || type.kind !== "record") {
     for (const place of places) m.lose?.(read(m, place));

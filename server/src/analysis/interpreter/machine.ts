@@ -118,6 +118,9 @@ export abstract class Machine {
   allocate?(type: Type, count: NumberValue, span: Span): Value;
   deallocate?(pointer: Value, span: Span): void;
   constructForeign?(type: Type, args: readonly Value[], span: Span): Value;
+  convertForeign?(value: Value, type: Type, span?: Span): Value;
+  /** A local variable of a type out of sight goes out of scope. */
+  destroyForeign?(value: Value, span: Span): void;
   placeAt?(pointer: PointerValue, span: Span): Place | undefined;
   /** Code ran that was not understood, or rounds of a loop were left out. */
   onUnseenCode?(): void;

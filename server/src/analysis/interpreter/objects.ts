@@ -12,6 +12,7 @@ import {
 } from "../values/value";
 import { callDeclared, invoke } from "./calls";
 import { convert, dim3From } from "./conversions";
+import { copyOf } from "./copying";
 import { evaluate, placeOf } from "./expressions";
 import type { Machine } from "./machine";
 import { membersNamed } from "./names";
@@ -30,6 +31,16 @@ function specialMember(m: Machine, type: Type, prefix: "" | "~"): Declared | und
 
 export function hasConstructor(m: Machine, type: Type): boolean {
   return specialMember(m, type, "") !== undefined;
+}
+
+/** Whether `new` may put the type elsewhere than on the host's heap, such as in managed memory. */
+export function hasOwnAllocator(type: Type): boolean {
+  if (type.kind !== "record") return false;
+  const members = type.definition?.declaration.members ?? [];
+  return (
+    members.some(({ name }) => /^operator\s*new/.test(name)) ||
+    type.bases.some((base) => base.kind === "foreign" || (base !== type && hasOwnAllocator(base)))
+  );
 }
 
 export function needsDestruction(m: Machine, type: Type): boolean {
@@ -51,7 +62,7 @@ export function evaluateList(m: Machine, list: List): Value {
       list.items.map(({ value }) => placeOf(m, value)),
       list.span,
     );
-  const value = listOf(list.items.map(({ field, value }, i) => [field ?? String(i), evaluate(m, value)]));
+  const value = listOf(list.items.map(({ field, value }, i) => [field ?? String(i), copyOf(m, placeOf(m, value))]));
   return type ? fromList(m, value, type) : value;
 }
 
@@ -126,9 +137,8 @@ export function construct(m: Machine, place: VariablePlace, args: readonly Place
     });
     return;
   }
-  const values = args.map((arg) => read(m, arg));
+  const values = args.map((arg) => copyOf(m, arg));
   if (isCopy) {
-    if (needsDestruction(m, type)) m.lose?.(values[0]!);
     write(m, place, values[0]!);
   } else if (type.kind === "foreign") {
     write(

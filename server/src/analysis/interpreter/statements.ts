@@ -140,6 +140,7 @@ function executeReturn(m: Machine, { value, span }: Return): void {
 }
 
 export function leaveFunction(m: Machine, span?: Span): void {
+  for (const destroyParameter of m.frame!.scope.cleanups ?? []) destroyParameter();
   if (!m.state.isLive) return;
   m.onReturn?.(m.frame!, span);
   m.park(m.frame!.returns);

@@ -48,7 +48,14 @@ export function foreignType(m: Machine, name: Name): Type {
     const choice = constantOf(asNumber(m, first.value).scalar);
     if (choice !== undefined) return choice ? second.type : third.type;
   }
-  return { kind: "foreign", name: text, element: first?.kind === "type" ? first.type : undefined };
+  const element = first?.kind === "type" ? first.type : undefined;
+  return {
+    kind: "foreign",
+    name: text,
+    element,
+    qualifier: name.at(-2)?.text,
+    argumentCount: templateArguments?.length,
+  };
 }
 
 /** Undefined if the name is not that of a type in sight. */

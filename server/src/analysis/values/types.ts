@@ -46,6 +46,9 @@ export interface ForeignType {
   readonly kind: "foreign";
   readonly name: string;
   readonly element?: Type;
+  /** The namespace that it was written with, and how many template arguments. */
+  readonly qualifier?: string;
+  readonly argumentCount?: number;
 }
 
 export type Type = NumberType | PointerType | ArrayType | RecordType | ForeignType;

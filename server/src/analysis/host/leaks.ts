@@ -1,0 +1,140 @@
+// Buffers that nothing frees.
+import type { Span } from "../../syntax/ir";
+import { callChain, type Frame } from "../interpreter/machine";
+import { apply, constantOf, type Scalar } from "../values/scalar";
+import { outcomesOf, type Operand } from "../values/term";
+import { INT } from "../values/types";
+import type { Value } from "../values/value";
+import { ALLOCATED, buffersIn, isBuffer, type Buffer } from "./buffers";
+import { isCertain, isCertainIfCallsSucceed, isPossible, restsOnOpaque } from "./evidence";
+import type { Leak } from "./faults";
+import type { HostMachine } from "./machine";
+
+function isFromCuda({ residence, allocation }: Buffer): boolean {
+  return residence !== "host" && allocation?.allocator.startsWith("cuda") === true;
+}
+
+function canLeak(buffer: Buffer): boolean {
+  return !buffer.isLost && isFromCuda(buffer);
+}
+
+function isSometimesFreed(m: HostMachine, { status }: Buffer): boolean {
+  return outcomesOf(m.entry(status) as Operand).some((outcome) => constantOf(outcome)! > 0);
+}
+
+function isAllocated(m: HostMachine, { status }: Buffer): Scalar {
+  return apply("==", INT, m.entry(status), ALLOCATED);
+}
+
+function isUnfreed(m: HostMachine, buffer: Buffer): boolean {
+  if (!outcomesOf(m.entry(buffer.status) as Operand).includes(ALLOCATED)) return false;
+  // Loops are cut short, so a loop that frees an array's buffers may not have reached each one.
+  const isFreedNeighbour = ({ wasFreed, allocation, name }: Buffer): boolean =>
+    wasFreed && allocation!.span === buffer.allocation!.span && name === buffer.name;
+  if (buffer.isInArray && m.buffers.some(isFreedNeighbour)) return false;
+  const isHeld = isAllocated(m, buffer);
+  return isSometimesFreed(m, buffer) && restsOnOpaque(isHeld) ? isCertain(m, isHeld) : isPossible(m, isHeld);
+}
+
+/** The buffers held by globals, by the heap, and by the stack below a slot. */
+function reachableBelow({ state }: HostMachine, slot: number): Set<Buffer> {
+  return new Set(
+    buffersIn([...state.stack.slice(0, slot).filter((value) => value !== undefined), ...state.heap.values()]),
+  );
+}
+
+function isWithin(inner: Frame | undefined, frame: Frame): boolean {
+  return inner !== undefined && (inner === frame || (inner.depth > frame.depth && isWithin(inner.caller, frame)));
+}
+
+function reportLeak(
+  m: HostMachine,
+  buffer: Buffer,
+  frame: Frame | undefined,
+  rest: Pick<Leak, "how" | "exit" | "isStillOwned" | "function" | "siblings">,
+): void {
+  const { span, allocator, size, frame: origin } = buffer.allocation!;
+  const site = (frame && !rest.isStillOwned && callChain(origin)[frame.depth - 1]) || span;
+  m.report({
+    kind: "leak",
+    span: site,
+    allocation: span,
+    name: buffer.name,
+    holders: [...buffer.holders],
+    allocator,
+    bytes: size && constantOf(size.scalar),
+    isSometimesFreed: isSometimesFreed(m, buffer),
+    ...rest,
+  });
+}
+
+export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
+  const candidates = m.buffers.filter((buffer) => canLeak(buffer) && isWithin(buffer.allocation!.frame, frame));
+  if (candidates.length === 0) return;
+  const isProgramEnd = !frame.caller && m.isWholeProgram;
+  const result = m.state.get(frame.result);
+  const body = frame.declaration.body!;
+  const isLast = !exit || exit === body.statements.at(-1)?.span;
+  // `main` giving up is as good as `exit`.
+  if (isProgramEnd && !isLast && result?.kind === "number" && result.scalar !== 0) return;
+
+  const reachable = reachableBelow(m, frame.stackBase);
+  for (const buffer of candidates) {
+    const isStillOwned = reachable.has(buffer);
+    if (isStillOwned && !(isProgramEnd && isLast)) continue;
+    if (isUnfreed(m, buffer))
+      reportLeak(m, buffer, frame, {
+        how: isLast ? "end" : "return",
+        exit: exit ?? body.span,
+        isStillOwned,
+        function: frame.declaration.name,
+      });
+    // The callers need not hear of it again.
+    if (!isStillOwned) m.state.heap.delete(buffer.status);
+  }
+}
+
+/**
+ * After a function whose callers are out of sight has left buffers in fields or globals. Each one leaks only if the
+ * code that frees its siblings forgets it.
+ */
+export function checkLeftBehind(m: HostMachine): void {
+  const kept = m.buffers.filter((buffer) => isFromCuda(buffer) && buffer.holders.size > 0);
+  for (const buffer of kept) {
+    const { declaration } = buffer.allocation!.frame ?? {};
+    const siblings = kept
+      .filter(({ allocation, name }) => allocation!.frame?.declaration === declaration && name !== buffer.name)
+      .map(({ name }) => name);
+    const isReported = m.faults.some((fault) => fault.kind === "leak" && fault.allocation === buffer.allocation!.span);
+    if (!declaration || siblings.length === 0 || isReported || !canLeak(buffer) || !isUnfreed(m, buffer)) continue;
+    reportLeak(m, buffer, undefined, {
+      how: "end",
+      exit: declaration.body!.span,
+      isStillOwned: true,
+      function: declaration.name,
+      siblings: [...new Set(siblings)],
+    });
+  }
+}
+
+/** After a destructor, on what its object's methods allocated. */
+export function checkDestroyed(m: HostMachine, object: Value, destructor: Span, owner: string): void {
+  for (const buffer of buffersIn(object)) {
+    if (canLeak(buffer) && isUnfreed(m, buffer))
+      reportLeak(m, buffer, undefined, { how: "destructor", exit: destructor, isStillOwned: true, function: owner });
+  }
+}
+
+/** After an allocation has replaced `previous` in its variable. */
+export function checkOverwritten(m: HostMachine, previous: Value, span: Span): void {
+  const buffer = previous.kind === "pointer" && isBuffer(previous.memory) ? previous.memory : undefined;
+  if (!buffer || !canLeak(buffer) || !isCertainIfCallsSucceed(m, isAllocated(m, buffer))) return;
+  if (reachableBelow(m, m.stackSize).has(buffer)) return;
+  reportLeak(m, buffer, undefined, {
+    how: "overwritten",
+    exit: span,
+    isStillOwned: false,
+    function: m.frame?.declaration.name ?? "",
+  });
+  buffer.isLost = true;
+}

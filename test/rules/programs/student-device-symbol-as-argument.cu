@@ -1,0 +1,6 @@
+__device__ float table[64];
+int main() {
+  float h[64] = {};
+  cudaMemcpyToSymbol(table, h, sizeof h);
+  cudaMemcpyFromSymbol(h, table, 64);  // expect: size-mismatch
+}
