@@ -22,7 +22,7 @@ function powerOfTwoBelow(limit: number): number {
   return 2 ** Math.floor(Math.log2(limit));
 }
 
-function likelyBlocks({ builtIns, sharedArrays, maxThreads }: BlockRun): Dim3[] {
+function likelyBlocks({ builtIns, sharedArrays, maxThreads, isCutShort }: BlockRun): Dim3[] {
   const arrays = sharedArrays.flatMap(({ type }) => (type.kind === "array" && type.length > 4 ? [type] : []));
   if (builtIns.has("threadIdx.z")) return [[8, 8, 4]];
   if (builtIns.has("threadIdx.y")) {
@@ -32,7 +32,7 @@ function likelyBlocks({ builtIns, sharedArrays, maxThreads }: BlockRun): Dim3[] 
     const bounded: Dim3[] = maxThreads % WARP_SIZE === 0 ? [[WARP_SIZE, maxThreads / WARP_SIZE, 1]] : [];
     return [...bounded, ...tiles.slice(0, 1), [16, 16, 1], [32, 8, 1], [8, 8, 1]];
   }
-  if (!builtIns.has("threadIdx.x")) return [[1, 1, 1]];
+  if (!builtIns.has("threadIdx.x") && !isCutShort) return [[1, 1, 1]];
   const lengths = arrays.flatMap(({ length, of }) =>
     of.kind !== "array" && length > WARP_SIZE ? [powerOfTwoBelow(length)] : [],
   );

@@ -1,4 +1,5 @@
 import type {
+  AliasDeclaration,
   Assembly,
   FunctionDeclaration,
   LaunchExpression,
@@ -87,6 +88,7 @@ export abstract class Machine {
   departures = 0;
   readonly globals: Map<string, Place> = new Map();
   readonly records: Map<string, RecordType> = new Map();
+  readonly openAliases: Set<AliasDeclaration> = new Set();
   /** Stands for the machine in its cells, so that they do not keep it alive. */
   readonly identity: object = {};
 
@@ -110,6 +112,8 @@ export abstract class Machine {
 
   /** The machine no longer follows where this value goes. */
   lose?(value: Value): void;
+  /** Nor whatever this variable holds from now on. */
+  loseVariable?(cell: Cell): void;
   /** Whether to treat a function as if its body were out of sight. */
   passesOver?(declaration: FunctionDeclaration): boolean;
   launch?(launch: LaunchExpression): void;

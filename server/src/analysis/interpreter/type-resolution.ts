@@ -61,6 +61,7 @@ export function foreignType(m: Machine, name: Name): Type {
 /** Undefined if the name is not that of a type in sight. */
 export function namedType(m: Machine, name: Name): Type | undefined {
   const { text, templateArguments } = name.at(-1)!;
+  m.tick(0.5);
   const meaning = lookUp(m, name);
   if (meaning?.kind === "type") return meaning.type;
   if (meaning?.kind !== "declared") return meaning ? undefined : BUILT_IN_TYPES.get(text);
@@ -82,8 +83,12 @@ function declaredType(m: Machine, meaning: Declared, given: readonly TemplateVal
   );
   if (!alias) return undefined;
   const scope = scopeOf(alias, meaning);
+  // In `using Tile = Tile_<Tile>`, the second Tile comes from a header that was not read.
+  if (!alias.templateParameters && m.openAliases.has(alias)) return UNKNOWN_TYPE;
+  m.openAliases.add(alias);
   bindTemplate(m, scope, alias.templateParameters, given);
   const type = m.within(scope, () => resolveType(m, alias.type));
+  m.openAliases.delete(alias);
   return type === UNKNOWN_TYPE ? (BUILT_IN_TYPES.get(alias.name) ?? type) : type;
 }
 
