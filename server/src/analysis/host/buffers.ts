@@ -84,12 +84,12 @@ export function onlyTarget(value: Value): Target | undefined {
 /**
  * Every buffer that a value holds a pointer to.
  * @param open Gives what lies behind a pointer to a variable.
- * @param captures Gives what a lambda holds.
+ * @param onFunction Hears of each function or lambda on the way.
  */
 export function buffersIn(
   root: Value | readonly Value[],
   open?: (cell: Cell) => Value | undefined,
-  captures?: (lambda: FunctionValue) => readonly Value[],
+  onFunction?: (value: FunctionValue) => void,
 ): Buffer[] {
   const found: Buffer[] = [];
   const seen = new Set<Value>();
@@ -100,7 +100,7 @@ export function buffersIn(
     if (value.kind === "pointer" && isBuffer(value.memory)) found.push(value.memory);
     else if (value.kind === "aggregate") waiting.push(...value.parts.values());
     else if (value.kind === "either") waiting.push(value.then, value.otherwise);
-    else if (value.kind === "function") waiting.push(...(captures?.(value) ?? []));
+    else if (value.kind === "function") onFunction?.(value);
     else if (value.kind === "address") {
       const inner = open?.(value.place.cell);
       if (inner) waiting.push(inner);

@@ -69,6 +69,9 @@ export class HostMachine extends Machine {
     new Map();
   /** Results of calls and names out of sight, so that asking twice gives the same answer. */
   readonly answers: Map<string, Value> = new Map();
+  private readonly lostVariables: Set<Cell> = new Set();
+  /** Buffers whose addresses were copied to the device, from where they may come back. */
+  readonly published: Set<Buffer> = new Set();
   readonly registered: Set<object> = new Set();
   /** The number of the latest launch, and of the latest wait for the GPU. */
   readonly lastLaunch: Cell = this.ledger(0);
@@ -239,15 +242,29 @@ export class HostMachine extends Machine {
 
   override lose(value: Value): void {
     if (!this.state.isLive) return;
-    for (const buffer of buffersIn(value, (cell) => this.state.get(cell), this.capturesFreedBy)) buffer.isLost = true;
+    const buffers = buffersIn(
+      value,
+      (cell) => this.state.get(cell),
+      (lambda) => this.loseCaptures(lambda),
+    );
+    for (const buffer of buffers) buffer.isLost = true;
   }
 
-  /** What a lambda may free when it is called, as a scope guard's does. */
-  private readonly capturesFreedBy = ({ closure }: FunctionValue): Value[] =>
-    [...(closure ? namesReleasedBy(closure.declaration) : [])].flatMap((name) => {
-      const binding = closure!.scope.find(name);
-      return (binding?.kind === "variable" && this.state.get(binding.cell)) || [];
-    });
+  override loseVariable(cell: Cell): void {
+    if (!this.state.isLive || this.lostVariables.has(cell)) return;
+    this.lostVariables.add(cell);
+    const value = this.state.get(cell);
+    if (value) this.lose(value);
+  }
+
+  /** A lambda may free what it captured whenever it is called, as a scope guard's does. */
+  private loseCaptures({ closure }: FunctionValue): void {
+    if (!closure) return;
+    for (const name of namesReleasedBy(closure.declaration)) {
+      const binding = closure.scope.find(name);
+      if (binding?.kind === "variable") this.loseVariable(binding.cell);
+    }
+  }
 
   /** Past half its budget it enters no more helpers, so that it still reaches its own end. */
   override passesOver(declaration: FunctionDeclaration): boolean {
@@ -310,6 +327,7 @@ export class HostMachine extends Machine {
       }
       return;
     }
+    if (this.lostVariables.has(cell)) this.lose(value);
     for (const { buffer } of targetsOf(value)) {
       // A helper's local name gives way to its caller's.
       if (!buffer.name || (name && (buffer.allocation?.frame?.depth ?? 0) > (this.frame?.depth ?? 0)))

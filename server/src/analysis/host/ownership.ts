@@ -4,7 +4,7 @@ import type { Frame } from "../interpreter/machine";
 import { and, apply, select, type Scalar } from "../values/scalar";
 import { INT } from "../values/types";
 import { alternativesOf, type PointerValue, type Value } from "../values/value";
-import { ALLOCATED, DEVICE_VECTOR, isBuffer, targetsOf, type Buffer, type Residence } from "./buffers";
+import { ALLOCATED, buffersIn, DEVICE_VECTOR, isBuffer, targetsOf, type Buffer, type Residence } from "./buffers";
 import { isCertain, isPossible, isWitnessed, modelFor, restsOnOpaque, valueUnder } from "./evidence";
 import type { HostMachine } from "./machine";
 import { checkFinished, synchronise } from "./pending";
@@ -47,7 +47,14 @@ export function touch(m: HostMachine, pointer: PointerValue, kind: "read" | "wri
   if (buffer.residence === "device" && isPossible(m, 1))
     m.report({ kind: "device-pointer-on-host", span, name: buffer.name, allocation: buffer.allocation?.span });
   if (buffer.allocation?.allocator === DEVICE_VECTOR) synchronise(m);
-  if (kind === "read") checkFinished(m, buffer, pointer.offset, span);
+  // Reading through a volatile pointer is how the host watches a running kernel.
+  if (kind === "read" && !pointer.type.isVolatile) checkFinished(m, buffer, pointer.offset, span);
+}
+
+/** Notes the pointers among what a copy takes from `source`. */
+export function publish(m: HostMachine, source: Value): void {
+  if (source.kind !== "address") return;
+  for (const buffer of buffersIn(source, (cell) => m.state.get(cell))) m.published.add(buffer);
 }
 
 function isInDestructor(frame: Frame | undefined): boolean {
@@ -63,6 +70,8 @@ export function release(m: HostMachine, pointer: Value, deallocator: string, spa
   }
   for (const { buffer, when, pointer: exact } of targetsOf(pointer)) {
     const { residence, allocation, name } = buffer;
+    // A pointer of unknown origin may be one that was fetched back from the device.
+    if (!allocation) for (const other of m.published) other.isLost = true;
     if (exact.offset !== 0) buffer.isLost = true;
     if (exact.offset !== 0 || checkNotFreed(m, buffer, when, "double-free", span)) continue;
     if (residence !== "foreign" && allocation && !DEALLOCATORS[residence].test(deallocator) && isCertain(m, when)) {

@@ -72,7 +72,9 @@ export function checkExit(m: HostMachine, frame: Frame, exit?: Span): void {
 
 /** Reads a host clock. Every number made from the result is known for a reading of it. */
 export function clockSource(m: HostMachine, span: Span): Source {
-  const running = unfinished(m, m.lastLaunch);
+  const launch = unfinished(m, m.lastLaunch);
+  // A program that waits only under some option means to time the launch alone without it.
+  const running = launch && !m.events.slice(launch).some(({ kind }) => kind === "sync") ? launch : undefined;
   const number = m.note({ kind: "timing" }, span);
   return {
     ...m.unknown,

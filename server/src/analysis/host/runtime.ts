@@ -12,7 +12,7 @@ import { checkSymbolCopy, copy, directionName, DIRECTIONS, overwrite } from "./c
 import { launchFromCall } from "./launches";
 import type { HostMachine } from "./machine";
 import { checkOverwritten } from "./leaks";
-import { checkUse, release } from "./ownership";
+import { checkUse, publish, release } from "./ownership";
 import { synchronise } from "./pending";
 import { checkAllocationSize, checkTransferSize } from "./sizes";
 
@@ -42,6 +42,9 @@ const ALLOCATORS: ReadonlyMap<string, Residence> = new Map([
 /** Calls that return at once and wait for nothing. Any other may have waited for the GPU. */
 const RETURNS_AT_ONCE =
   /^cuda(Get(Last)?Error\w*|PeekAtLastError|EventRecord|EventCreate\w*|StreamCreate\w*|StreamWaitEvent|GetDevice\w*|DeviceGetAttribute|SetDevice|Memset\w*|MemPrefetchAsync|MemAdvise|Occupancy\w+|Func\w+)$/;
+/** Any other call may write to every variable whose address it is given. */
+const WRITES_NO_ARGUMENT = /ToSymbol|Register|Memcpy3D/;
+const WRITES_FIRST_ARGUMENT = /Symbol|Memcpy|Create(Texture|Surface)Object/;
 const PITCH_ALIGNMENT = 512;
 
 function pitchedSize(
@@ -113,9 +116,9 @@ function callOther(m: HostMachine, { name, span }: ForeignCall, args: readonly V
   if (name === "cudaDeviceReset" || name === "cudaThreadExit") for (const buffer of m.buffers) buffer.isLost = true;
   if (name === "cudaHostRegister" && args[0])
     m.registered.add(args[0].kind === "address" ? args[0].place.cell : (targetsOf(args[0])[0]?.buffer ?? {}));
-  // A graph can take over the freeing of a buffer.
-  if (name.startsWith("cudaGraph")) for (const arg of args) m.lose(arg);
-  const outputs = /ToSymbol|Register/.test(name) ? [] : /Symbol|Memcpy/.test(name) ? args.slice(0, 1) : args;
+  // A graph or a callback can take over the freeing of a buffer.
+  if (/^cuda(Graph|LaunchHostFunc|StreamAddCallback|UserObject)/.test(name)) for (const arg of args) m.lose(arg);
+  const outputs = WRITES_NO_ARGUMENT.test(name) ? [] : WRITES_FIRST_ARGUMENT.test(name) ? args.slice(0, 1) : args;
   for (const arg of outputs) if (arg.kind === "address") forget(m, arg.place);
   if (!RETURNS_AT_ONCE.test(name)) synchronise(m);
 }
@@ -131,6 +134,7 @@ export function callRuntime(m: HostMachine, call: ForeignCall, args: readonly Va
     synchronise(m);
   } else {
     args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
+    if (name.startsWith("cudaMemcpy") && args[1]) publish(m, args[1]);
     if (/^cudaMemcpy(To|From)Symbol/.test(name)) checkSymbolCopy(m, call, args);
     if (/^cudaMemcpy(2D)?(Async)?$/.test(name)) copy(m, call, args);
     else if (/^cudaLaunch(Cooperative)?Kernel$/.test(name)) launchFromCall(m, call, args);

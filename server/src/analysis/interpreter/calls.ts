@@ -7,7 +7,7 @@ import { bindVariable } from "./declarations";
 import { evaluate, placeOf } from "./expressions";
 import type { ForeignCall, Frame, Machine } from "./machine";
 import { lookUp, membersNamed, placeOfName, thisObject } from "./names";
-import { initialiseMembers, newTemporary } from "./objects";
+import { initialiseMembers, newTemporary, overrideOf } from "./objects";
 import { chooseOverload, parameterType } from "./overloads";
 import { evaluateArguments, onlyExpands } from "./packs";
 import { addressOf, contentsOf, dereference, fieldOf, read, temporary, type Place } from "./places";
@@ -164,7 +164,10 @@ function callNamed(m: Machine, call: CallSite): Place {
   if (namesType) return temporary(newTemporary(m, namedType(m, name) ?? UNKNOWN_TYPE, args, span));
   if (!meaning) return callForeign(m, call);
   if (meaning.kind === "declared" && first.some(({ kind }) => kind === "function")) {
-    return callDeclared(m, meaning, meaning.scope ? { ...call, receiver: thisObject(m, call) } : call);
+    if (!meaning.scope) return callDeclared(m, meaning, call);
+    const receiver = thisObject(m, call);
+    const method = name.length === 1 ? overrideOf(m, meaning, receiver, name[0]!.text) : meaning;
+    return callDeclared(m, method, { ...call, receiver });
   }
   return callValue(m, placeOfName(m, { kind: "name", name, span }, meaning), call);
 }

@@ -44,6 +44,7 @@ export function hasOwnAllocator(type: Type): boolean {
 }
 
 export function needsDestruction(m: Machine, type: Type): boolean {
+  if (type.kind === "array") return needsDestruction(m, type.of);
   if (m.side !== "host" || type.kind !== "record" || !type.definition) return false;
   const inner = [...type.bases, ...[...type.fields.values()].map((field) => field.type)];
   return specialMember(m, type, "~") !== undefined || inner.some((part) => part !== type && needsDestruction(m, part));
@@ -116,6 +117,7 @@ export function initialiseMembers(
     if (member.kind !== "variable" || !record.fields.has(member.name)) continue;
     const field = fieldOf(m, object, member.name, span) as VariablePlace;
     const args = argumentsFor(member.name);
+    if (member.type.kind === "reference" && args?.[0]?.kind === "variable") m.loseVariable?.(args[0].cell);
     if (!args && member.initialiser) assign(m, field, evaluate(m, member.initialiser));
     else if (args || field.type.kind === "record") construct(m, field, args ?? [], span);
   }
@@ -165,6 +167,8 @@ export function newTemporary(m: Machine, type: Type, args: readonly Place[], spa
 
 export function destroy(m: Machine, place: Place, span: Span): void {
   const { type } = place;
+  // The elements' destructors are not run, so what they would free is let go.
+  if (type.kind === "array" && place.kind === "variable" && needsDestruction(m, type)) m.lose?.(contentsOf(m, place));
   if (type.kind !== "record" || !m.state.isLive || !needsDestruction(m, type)) return;
   const destructor = specialMember(m, type, "~");
   if (destructor)
@@ -181,6 +185,12 @@ export function destroy(m: Machine, place: Place, span: Span): void {
       destroy(m, fieldOf(m, place, member.name, span), span);
   }
   for (const base of type.bases) destroy(m, { ...place, type: base }, span);
+}
+
+/** The override that a call of a base class's method reaches, if the base may have virtual functions. */
+export function overrideOf(m: Machine, method: Declared, receiver: Place | undefined, name: string): Declared {
+  const mayBeVirtual = method.scope?.record?.definition?.declaration.hasUnknownLayout;
+  return (mayBeVirtual && receiver?.type.kind === "record" && membersNamed(m, receiver.type, name)) || method;
 }
 
 /** What an object's `operator T*()` gives. */
