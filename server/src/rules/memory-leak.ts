@@ -1,7 +1,9 @@
 import * as l10n from "@vscode/l10n";
+import type { ProgramFacts } from "../analysis/facts";
 import type { Leak } from "../analysis/host/faults";
+import { descendants } from "../syntax/walk";
 import { deallocatorFor } from "./support/allocators";
-import { fixOf } from "./support/editing";
+import { ancestorsOf, fixOf } from "./support/editing";
 import { program } from "./support/examples";
 import { freeAt, isFreedElsewhere, mayBeKept } from "./support/frees";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
@@ -21,6 +23,15 @@ function exitRemark({ how, exit, function: owner }: Leak): Remark {
     case "destructor":
       return [exit, l10n.t("the destructor does not free it")];
   }
+}
+
+/** Whether the function has a later way out on which the buffer does not leak. */
+function hasOtherExit(facts: ProgramFacts, leaks: Witness): boolean {
+  const last = leaks.at(-1)!;
+  const body = ancestorsOf(facts, last.exit).findLast((node) => node.kind === "function")?.body;
+  return (
+    last.how === "return" && body !== undefined && descendants(body).some(({ span }) => span.first > last.exit.last)
+  );
 }
 
 export const memoryLeak = defineRule<Witness>({
@@ -65,7 +76,7 @@ export const memoryLeak = defineRule<Witness>({
     const message =
       how === "overwritten"
         ? l10n.t("The memory of {0} is allocated again before it is freed. Call {1} first.", buffer, free)
-        : how === "return" || isSometimesFreed || isFreedElsewhere(facts, leaks[0])
+        : isSometimesFreed || isFreedElsewhere(facts, leaks[0]) || hasOtherExit(facts, leaks)
           ? l10n.t(
               "The memory of {0} is not freed on every path through {1}. Call {2} before each return.",
               buffer,

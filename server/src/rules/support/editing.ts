@@ -19,7 +19,13 @@ export function ancestorsOf(facts: ProgramFacts, span: Span): IrNode[] {
   const path: IrNode[] = [];
   const holds = (node: IrNode): boolean => contains(node.span, span);
   let node: IrNode | undefined = facts.unitOf(span).declarations.findLast(holds);
-  for (; node; node = childrenOf(node).find(holds)) path.push(node);
+  // The variables of `int a = 1, b = 2;` share one span, so they are told apart by where their names are.
+  const isReached = (child: IrNode): boolean => child.kind !== "variable" || child.nameSpan.first <= span.first;
+  while (node) {
+    path.push(node);
+    const children: IrNode[] = childrenOf(node).filter(holds);
+    node = children[0]?.kind === "variable" ? (children.findLast(isReached) ?? children[0]) : children[0];
+  }
   return path;
 }
 

@@ -1,0 +1,81 @@
+// What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
+import type { ProgramFacts } from "../../analysis/facts";
+import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import type { FunctionDeclaration } from "../../syntax/ir";
+import type { TranslationUnit } from "../../syntax/unit";
+import { childrenOf, descendants, type IrNode } from "../../syntax/walk";
+import { contains } from "./editing";
+
+const WAITS = /sync|shfl|ballot|barrier|^__(any|all)$|^(Block|Warp)[A-Z]/;
+const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
+const JUMPS: ReadonlySet<string> = new Set(["return", "goto", "break", "continue"]);
+
+/** The functions of a unit by name, methods included. */
+export const functionsByName = onceEach((unit: TranslationUnit) => {
+  const functions = new Map<string, FunctionDeclaration[]>();
+  for (const each of unit.declarations.flatMap((top) => (top.kind === "record" ? top.members : [top]))) {
+    if (each.kind === "function" && each.body) functions.set(each.name, [...(functions.get(each.name) ?? []), each]);
+  }
+  return functions;
+});
+
+/** Whether the code, or a function that it calls, may wait for other threads. */
+export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
+  const functions = functionsByName(facts.unitOf(node.span));
+  const reached = new Set([node]);
+  for (const each of reached) {
+    if (descendants(each).some(({ kind }) => kind === "asm")) return true;
+    for (const name of namesIn(each)) {
+      if (WAITS.test(name)) return true;
+      for (const callee of functions.get(name) ?? []) reached.add(callee);
+    }
+  }
+  return false;
+}
+
+/** The variable that a node assigns or steps as a whole. */
+export function assignedName(node: IrNode): string | undefined {
+  return node.kind === "assign" || node.kind === "update" ? simpleName(node.target) : undefined;
+}
+
+/** The given names, and every variable of the function that is computed from them. */
+export function derivedFrom(owner: IrNode, origins: Iterable<string>): Set<string> {
+  const flows = descendants(owner).flatMap((node) => {
+    const target = node.kind === "variable" ? node.name : assignedName(node);
+    return target ? [{ target, node }] : [];
+  });
+  const names = new Set(origins);
+  for (let size = -1; size < names.size;) {
+    size = names.size;
+    for (const { target, node } of flows) if (mentions(node, names)) names.add(target);
+  }
+  return names;
+}
+
+export function mentions(node: IrNode | undefined, names: ReadonlySet<string>): boolean {
+  return node !== undefined && [...namesIn(node)].some((name) => names.has(name));
+}
+
+export const varyingNames = onceEach((owner: IrNode) => derivedFrom(owner, THREAD_INDICES));
+
+function divides(node: IrNode, varying: ReadonlySet<string>): boolean {
+  if (node.kind === "if" || node.kind === "loop") return mentions(node.condition, varying);
+  return node.kind === "switch" && mentions(node.value, varying);
+}
+
+/** Whether all threads that enter the outermost node of the path come to `place`, as far as their indices decide. */
+export function isReachedByAll(path: readonly IrNode[], place: IrNode): boolean {
+  const varying = varyingNames(path[0]!);
+  const around = path.filter((node) => node !== place && contains(node.span, place.span));
+  const loop = around.find(({ kind }) => kind === "loop");
+  const skips = (node: IrNode, isDivided: boolean, inner?: IrNode): boolean => {
+    if (node.span.first > (loop ?? place).span.last || node.kind === "lambda") return false;
+    if (JUMPS.has(node.kind)) {
+      const staysInside = (node.kind === "break" || node.kind === "continue") && inner && !around.includes(inner);
+      return isDivided && !staysInside;
+    }
+    const target = node.kind === "loop" || node.kind === "switch" ? node : inner;
+    return childrenOf(node).some((child) => skips(child, isDivided || divides(node, varying), target));
+  };
+  return !around.some((node) => divides(node, varying)) && !skips(path[0]!, false);
+}
