@@ -1,10 +1,10 @@
 import * as l10n from "@vscode/l10n";
 import type { ExactFit, Overrun, Surplus } from "../analysis/device/faults";
-import type { ProgramFacts, Trial } from "../analysis/facts";
+import type { ProgramFacts } from "../analysis/facts";
 import { AXES, type Axis } from "../analysis/values/basis";
 import { descendants } from "../syntax/walk";
 import type { Fix } from "./finding";
-import { contains, expressionAt, fixOf, insertBeside, sourceOf, statementAt } from "./support/editing";
+import { contains, fixOf, insertBeside, statementAt } from "./support/editing";
 import { INDEX, withBuffer } from "./support/examples";
 import { guardAccesses, isAssignedIn, missingGuard, type Guard } from "./support/guards";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
@@ -50,20 +50,6 @@ function conditionOf(guards: readonly Guard[]): string {
   return guards.map(({ index, limit }) => `${index} < ${limit}`).join(" && ");
 }
 
-/** The host sized the grid from the very variable that it passes as the limit, so that their values are no accident. */
-function isGridSizedBy(
-  { limit, isGeneral }: Guard,
-  { kernel, launch, case: each }: Trial,
-  facts: ProgramFacts,
-): boolean {
-  const position = kernel.parameters.findIndex(({ name }) => name === limit);
-  const node = launch && expressionAt(facts, launch.span);
-  const passed =
-    position < 0 ? limit : node?.kind === "launch" ? sourceOf(facts, node.args[position]?.span) : undefined;
-  const words = each.divisions.flatMap((division) => sourceOf(facts, division)?.match(/[A-Za-z_]\w*/g) ?? []);
-  return isGeneral && passed !== undefined && words.includes(passed);
-}
-
 function returnEarly({ fault, trial }: Witness, facts: ProgramFacts, guards: readonly Guard[]): Fix | undefined {
   const { statements } = trial.kernel.body!;
   const code = `if (${guards.map(({ index, limit }) => `${index} >= ${limit}`).join(" || ")}) return;`;
@@ -73,8 +59,7 @@ function returnEarly({ fault, trial }: Witness, facts: ProgramFacts, guards: rea
   const comparesIndex = descendants(trial.kernel).some(
     (node) => node.kind === "binary" && /^([<>]=?|[=!]=)$/.test(node.operator) && mentions(node, indices),
   );
-  const isSafe =
-    fault.kind === "overrun" && !comparesIndex && guards.every((guard) => isGridSizedBy(guard, trial, facts));
+  const isSafe = fault.kind === "overrun" && !comparesIndex && guards.every(({ isTraced }) => isTraced);
   const placed = { statement: last ?? statements[0]!, isBare: false };
   return fixOf(
     l10n.t("Check {0}", conditionOf(guards)),

@@ -1,4 +1,5 @@
 #include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
 __global__ void twice(int *v) { v[threadIdx.x] *= 2; }
 int main() {
   thrust::host_vector<int> h(64);

@@ -2,7 +2,7 @@
 import type { Site } from "../../analysis/device/faults";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
-import { AXIS_NAMES, NOT_OWN, type Axis } from "../../analysis/values/basis";
+import { AXES, AXIS_NAMES, NOT_OWN, type Axis } from "../../analysis/values/basis";
 import type { Expression, Statement } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import type { Edit } from "../finding";
@@ -16,6 +16,8 @@ export interface Guard {
   readonly declaration?: Statement;
   /** The limit is a name that the kernel sees, not a number copied from this launch. */
   readonly isGeneral: boolean;
+  /** The grid was computed from that name. */
+  readonly isTraced: boolean;
 }
 
 const SCALAR = /^(bool|float|double|((un)?signed )?(char|short|int|long|long long))$/;
@@ -61,18 +63,27 @@ function indexAlong({ kernel }: Trial, site: Site, axis: Axis): Pick<Guard, "ind
   return isWrittenOut ? { index: `blockIdx.${along} * blockDim.${along} + threadIdx.${along}` } : undefined;
 }
 
+/** Whether the host divided the very variable that it passes as this parameter, so that their values are no accident. */
+function sizesGrid(facts: ProgramFacts, { kernel, launch, case: each }: Trial, parameter: string, axis: Axis): boolean {
+  const node = launch && expressionAt(facts, launch.span);
+  const position = kernel.parameters.findIndex(({ name }) => name === parameter);
+  const passed = node?.kind === "launch" ? sourceOf(facts, node.args[position]?.span) : undefined;
+  const words: string[] = sourceOf(facts, each.divisions[axis])?.match(/[A-Za-z_][\w.]*/g) ?? [];
+  return passed !== undefined && words.includes(passed);
+}
+
 /** A parameter with the value, or else a constant that the host divided and the kernel can name too. */
-function limitFor(
-  facts: ProgramFacts,
-  { kernel, run, case: each }: Trial,
-  axis: Axis,
-  work: number,
-): string | undefined {
+function limitFor(facts: ProgramFacts, trial: Trial, axis: Axis, work: number): string | undefined {
+  const { kernel, run, case: each } = trial;
   const division = each.divisions[axis];
   const written = division ? facts.unitOf(division).tokens(division) : [];
-  const parameters = run.integers.filter(({ value }) => value === work).map(({ name }) => name);
-  if (parameters.length > 0)
-    return parameters.length === 1 ? parameters[0] : parameters.find((name) => written.includes(name));
+  const alike = run.integers.filter(({ value }) => value === work).map(({ name }) => name);
+  // In a square image the width equals the height, but it is not the limit along y.
+  const free = alike.filter((name) => !AXES.some((other) => sizesGrid(facts, trial, name, other)));
+  const parameter =
+    alike.find((name) => sizesGrid(facts, trial, name, axis)) ??
+    (free.length === 1 ? free[0] : free.find((name) => written.includes(name)));
+  if (parameter) return parameter;
   const divided = division && expressionAt(facts, division);
   let first = divided?.kind === "binary" ? divided.left : undefined;
   while (first?.kind === "cast" || (first?.kind === "binary" && /^[+-]$/.test(first.operator)))
@@ -98,7 +109,9 @@ export function missingGuard(
   const index = indexAlong(trial, site, axis);
   const limit = ignoredLength ?? limitFor(facts, trial, axis, work);
   if (!index || (!limit && shape.gridBasis[axis] & NOT_OWN)) return undefined;
-  return { ...index, limit: limit ?? String(work), isGeneral: limit !== undefined };
+  const isParameter = trial.kernel.parameters.some(({ name }) => name === limit);
+  const isTraced = limit !== undefined && (!isParameter || sizesGrid(facts, trial, limit, axis));
+  return { ...index, limit: limit ?? String(work), isGeneral: limit !== undefined, isTraced };
 }
 
 export function isAssignedIn(owner: IrNode, names: ReadonlySet<string>): boolean {
