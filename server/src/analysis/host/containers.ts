@@ -28,9 +28,11 @@ const VECTORS: ReadonlyMap<string, Residence> = new Map([
   ["universal_vector", "foreign"],
 ]);
 /** They point at a buffer without owning it. */
-const VIEWS = /^(device_ptr|span|mdspan)$/;
+const VIEWS = /^(span|mdspan)$/;
 /** Marks a smart pointer that will call `delete`. */
 const DELETES = "#deletes";
+/** The pointer inside a `thrust::device_ptr`. Indexing the wrapper copies an element, so it is no plain pointer. */
+const RAW = "#raw";
 const RESIZES =
   /^(push_back|emplace_back|insert|emplace|erase|clear|pop_back|assign|swap|reserve|reset|release|operator=)$/;
 
@@ -63,18 +65,28 @@ function vectorOf(m: HostMachine, type: Type, count: NumberValue | undefined, sp
   return aggregateFrom(m.unknown, type, "", parts);
 }
 
+export function devicePointer(m: HostMachine, pointer: Value, type: Type = UNKNOWN_TYPE): Value {
+  return aggregateFrom(m.unknown, type, "", new Map([[RAW, rawPointer(pointer) ?? pointer]]));
+}
+
+export function rawPointer(wrapper: Value): Value | undefined {
+  return wrapper.kind === "aggregate" ? wrapper.parts.get(RAW) : undefined;
+}
+
+/** The length that a vector's constructor is given, as a number or as another vector. */
+function lengthFrom([source, ...others]: readonly Value[]): Value | undefined {
+  if (source?.kind === "number") return source;
+  return source?.kind === "aggregate" && others.length === 0 ? source.parts.get("#size") : undefined;
+}
+
 export function constructContainer(m: HostMachine, type: Type, args: readonly Value[], span: Span): Value {
   const name = type.kind === "foreign" ? type.name : "";
   const [first] = args;
+  if (name === "device_ptr" && first) return devicePointer(m, first, type);
   if (!VIEWS.test(name) && !(VECTORS.has(name) && first?.kind === "pointer")) for (const arg of args) m.lose(arg);
   if (VECTORS.has(name)) {
     if (first && first.kind !== "number") synchronise(m);
-    const count =
-      first?.kind === "number"
-        ? first
-        : first?.kind === "aggregate" && args.length === 1
-          ? first.parts.get("#size")
-          : undefined;
+    const count = lengthFrom(args);
     return vectorOf(m, type, count && asNumber(m, count), span);
   }
   if (first?.kind === "pointer" && /_ptr$/.test(name)) {
@@ -88,8 +100,10 @@ export function constructContainer(m: HostMachine, type: Type, args: readonly Va
   return args.length === 1 && first!.kind === "number" ? first! : valueFrom(m.unknown, type);
 }
 
-/** Assigning one kind of vector to another copies the elements across. */
+/** A pointer may be wrapped, as by `std::optional`; one kind of vector assigned to another copies its elements. */
 export function convertContainer(m: HostMachine, value: Value, type: Type, span: Span): Value {
+  const isClassTemplate = type.kind === "foreign" && type.argumentCount && !type.name.endsWith("_t");
+  if (isClassTemplate && value.kind === "pointer" && value.memory) return constructContainer(m, type, [value], span);
   const residence = residenceOf(type);
   if (!residence || value.kind !== "aggregate" || residenceOf(value.type) === residence) return value;
   return constructContainer(m, type, [value], span);
@@ -111,6 +125,7 @@ export function callContainer(
   const object = receiver?.kind === "memory" ? undefined : read(m, receiver!);
   if (object?.kind === "pointer" && name === "get") return object;
   if (object?.kind !== "aggregate") return undefined;
+  if (name === "get" && rawPointer(object)) return rawPointer(object);
   const { type } = object;
   const element = (type.kind === "foreign" && type.element) || UNKNOWN_TYPE;
   const isVector = type.kind === "foreign" && VECTORS.has(type.name);

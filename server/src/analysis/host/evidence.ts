@@ -16,8 +16,23 @@ export function isPossible(m: Machine, condition: Scalar): boolean {
   return modelFor(m, [condition]) !== undefined;
 }
 
+/**
+ * Whether the condition might fail. The search tries few values, so it is spared the conditions of the path that
+ * bring in other opaque ones: finding no way through those would prove nothing.
+ */
+function mayFail(m: Machine, condition: Scalar, given: Scalar = 1): boolean {
+  const fails = and(given, not(condition));
+  if (fails === 0) return false;
+  const own = new Set(variablesOf(fails as Operand));
+  const isRelevant = (other: Scalar): boolean =>
+    variablesOf(other as Operand).every((variable) => variable.freedom !== "opaque" || own.has(variable));
+  const { model, steps } = findModel([fails, ...conditionsOf(m.state.path).filter(isRelevant)] as Operand[]);
+  m.tick(steps / 4);
+  return model !== undefined;
+}
+
 export function isCertain(m: Machine, condition: Scalar): boolean {
-  return isPossible(m, condition) && !isPossible(m, not(condition));
+  return isPossible(m, condition) && !mayFail(m, condition);
 }
 
 /** The error code, if the condition says that it is not 0. */
@@ -36,7 +51,7 @@ export function restsOnOpaque(condition: Scalar): boolean {
 export function isCertainIfCallsSucceed(m: Machine, condition: Scalar): boolean {
   const statuses = variablesOf(condition as Operand).filter(({ freedom }) => freedom === "status");
   const succeed = statuses.map(not).reduce(and, 1);
-  return isPossible(m, and(succeed, condition)) && !isPossible(m, and(succeed, not(condition)));
+  return isPossible(m, and(succeed, condition)) && !mayFail(m, condition, succeed);
 }
 
 /** Certain, or possible under values that are free to choose. Inside a loop, earlier rounds may rule a choice out. */

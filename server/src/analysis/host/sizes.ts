@@ -107,8 +107,15 @@ function unitProblem(size: NumberValue, rooms: readonly Room[]): SizeProblem | u
   // `2 * n * sizeof(float)` is a fair way to measure n doubles.
   const isMadeUp =
     factors.length > 2 && factors.some(({ scalar }) => constantOf(scalar)! * measured.size === element.size);
+  // So is `n / 2 * sizeof(float)` for n halves.
+  const isPacked = factors.some(
+    ({ derivation }) =>
+      derivation?.kind === "operation" &&
+      derivation.operator === "/" &&
+      derivation.right.scalar === measured.size / element.size,
+  );
   const fitsOneEnd = rooms.some((room) => sizeOf(room.element) === measured.size);
-  return isMadeUp || fitsOneEnd ? undefined : { kind: "type", ...facts };
+  return isMadeUp || isPacked || fitsOneEnd ? undefined : { kind: "type", ...facts };
 }
 
 function report(
