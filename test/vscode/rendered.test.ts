@@ -133,14 +133,14 @@ describe("in a trusted workspace", () => {
   it("asks before it stops one run for another, keeps both, and pins one", async ({ skip }) => {
     skip(!hasNvcc, "no nvcc on PATH");
     const { page } = session;
-    await show("twice.cu", ASKING);
+    await show("rerun.cu", ASKING);
     await page.keyboard.press("Control+F5");
-    await expect.poll(() => terminalText(page)).toMatch(/twice.*number\?/);
+    await expect.poll(() => terminalText(page)).toMatch(/rerun.*number\?/);
     await page.keyboard.press("Control+F5");
     await page.locator(".monaco-dialog-box .monaco-button", { hasText: "Stop It" }).click();
     await expect.poll(() => terminalText(page)).toMatch(/Nothing has changed.*number\?/);
     await page.keyboard.press("Control+D");
-    await page.locator(".statusbar-item", { hasText: "Running twice.cu" }).waitFor({ state: "hidden" });
+    await page.locator(".statusbar-item", { hasText: "Running rerun.cu" }).waitFor({ state: "hidden" });
 
     await runCommand(page, "Warpwise: Compare With");
     await pick(page, "stopped");

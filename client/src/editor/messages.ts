@@ -3,6 +3,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import type { BuildDiagnostic } from "../toolchain/build/types";
 import type { Explanation } from "../toolchain/find/types";
+import { joinSentences } from "../toolchain/system/sentences";
 
 export interface NextStep {
   readonly title: string;
@@ -41,7 +42,7 @@ export function tell(level: "info" | "warning" | "error", message: string, steps
 
 export function explained({ cause, cure, command }: Explanation): Refusal {
   const copy = command ? [{ title: l10n.t("Copy Command"), run: () => vscode.env.clipboard.writeText(command) }] : [];
-  return new Refusal(`${cause} ${cure}`, [
+  return new Refusal(joinSentences([cause, cure]), [
     ...copy,
     commandStep(l10n.t("Check Environment"), "warpwise.checkEnvironment"),
   ]);
@@ -50,8 +51,8 @@ export function explained({ cause, cure, command }: Explanation): Refusal {
 /** Later errors often follow from the first, so a notification gives only that. */
 export function describeFirstError(diagnostics: readonly BuildDiagnostic[]): string {
   const { file, line, message, cause, cure } = diagnostics.find(({ severity }) => severity === "error") ?? {};
-  const place = file && line && `${path.basename(file)}:${line}:`;
-  return [place, cause ?? message, cure].filter(Boolean).join(" ");
+  const place = file && line ? `${path.basename(file)}:${line}:` : undefined;
+  return joinSentences([place, cause ?? message, cure]);
 }
 
 export function messageOf(error: unknown): string {

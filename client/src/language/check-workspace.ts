@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { CheckWorkspaceResult } from "../../../server/src/lsp/messages";
 import { commandStep, Refusal, showProblemsStep, tell } from "../editor/messages";
+import { joinSentences } from "../toolchain/system/sentences";
 import type { LanguageServer } from "./server";
 
 function summarise({ files, findings, kernels, refused }: CheckWorkspaceResult): string {
@@ -12,7 +13,7 @@ function summarise({ files, findings, kernels, refused }: CheckWorkspaceResult):
   if (refused[0]) {
     sentences.push(l10n.t("Files that could not be checked: {0}. The first: {1}", refused.length, refused[0].message));
   }
-  return sentences.join(" ");
+  return joinSentences(sentences);
 }
 
 /** The server shows the progress, and publishes the findings. */
