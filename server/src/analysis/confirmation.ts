@@ -1,7 +1,7 @@
 // Some host faults hold only if a kernel, or the rest of the program, does a certain thing. This settles them.
 import type { FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
-import type { ByteRange } from "./device/coverage";
+import type { ByteRange } from "./device/trace";
 import type { Trial } from "./facts";
 import type { BufferUse, HostFault, Leak } from "./host/faults";
 import { namesReleasedBy, TAKES_OWNERSHIP } from "./host/escapes";

@@ -47,6 +47,11 @@ export interface Buffer extends Memory {
   readonly lastUse: Cell;
   /** Structs and pointers stored in it, by offset. */
   readonly cells: Map<string, VariablePlace>;
+  /**
+   * For a table on the host, the buffers whose pointers were stored anywhere in it. A pointer read from the table
+   * has the same set, since it may be any of them.
+   */
+  contents?: Set<Buffer>;
   /** Numbers read from it since it was last written, so that two reads agree. */
   readonly reads: Map<string, Value>;
   /** A pointer to it went where it is not followed, so someone else may free it. */
@@ -73,6 +78,11 @@ export function targetsOf(value: Value): Target[] {
   );
 }
 
+/** Whatever pointers the buffer holds may now be freed unseen. */
+export function loseContents({ contents }: Buffer): void {
+  for (const buffer of contents ?? []) buffer.isLost = true;
+}
+
 export function onlyTarget(value: Value): Target | undefined {
   const targets = targetsOf(value);
   const isAlone =
@@ -97,7 +107,7 @@ export function buffersIn(
   for (let value = waiting.pop(); value; value = waiting.pop()) {
     if (value.kind === "number" || seen.has(value)) continue;
     seen.add(value);
-    if (value.kind === "pointer" && isBuffer(value.memory)) found.push(value.memory);
+    if (value.kind === "pointer" && isBuffer(value.memory)) found.push(value.memory, ...(value.memory.contents ?? []));
     else if (value.kind === "aggregate") waiting.push(...value.parts.values());
     else if (value.kind === "either") waiting.push(value.then, value.otherwise);
     else if (value.kind === "function") onFunction?.(value);

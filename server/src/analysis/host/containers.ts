@@ -15,7 +15,7 @@ import {
   type NumberValue,
   type Value,
 } from "../values/value";
-import { DEVICE_VECTOR, onlyTarget, type Buffer, type Residence } from "./buffers";
+import { DEVICE_VECTOR, loseContents, onlyTarget, targetsOf, type Residence } from "./buffers";
 import { isPossible } from "./evidence";
 import type { HostMachine } from "./machine";
 import { synchronise } from "./pending";
@@ -57,7 +57,6 @@ function vectorOf(m: HostMachine, type: Type, count: NumberValue | undefined, sp
   const size = count && arithmetic(m, "*", count, each, span);
   const allocator = type.kind === "foreign" && type.name === "device_vector" ? DEVICE_VECTOR : "std::vector";
   const pointer = m.newBuffer(residenceOf(type)!, element, { allocator, span, frame: m.frame, size });
-  (pointer.memory as Buffer).isLost = true;
   const parts = new Map<string, Value>([
     ["#pointer", pointer],
     ["#size", count ?? m.parameters.number(SIZE, "")],
@@ -140,6 +139,7 @@ export function callContainer(
   if (args.length === 0 && (name === "size" || name === "length")) return partOf(object, "#size", SIZE);
   if (args.length === 0 && (name === "data" || name === "get" || (isVector && name === "begin")))
     return partOf(object, "#pointer", pointerTo(element));
+  for (const { buffer } of targetsOf(object)) loseContents(buffer);
   if (name !== "resize" && !RESIZES.test(name)) return undefined;
   for (const arg of args) m.lose(arg);
   write(

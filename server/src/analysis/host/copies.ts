@@ -5,7 +5,7 @@ import { addressOf, forget } from "../interpreter/places";
 import { apply, constantOf } from "../values/scalar";
 import { LONG } from "../values/types";
 import { alternativesOf, type Value } from "../values/value";
-import { isBuffer, onlyTarget, targetsOf } from "./buffers";
+import { isBuffer, loseContents, onlyTarget, targetsOf } from "./buffers";
 import type { CopyEnd } from "./events";
 import { isPossible } from "./evidence";
 import type { Side } from "./faults";
@@ -82,6 +82,7 @@ export function overwrite(m: HostMachine, destination: Value): void {
   if (destination.kind === "address") forget(m, destination.place);
   for (const { buffer } of targetsOf(destination)) {
     buffer.reads.clear();
+    if (buffer.allocation) loseContents(buffer);
     for (const place of buffer.cells.values()) forget(m, place);
   }
 }

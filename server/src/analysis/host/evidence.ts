@@ -18,14 +18,14 @@ export function isPossible(m: Machine, condition: Scalar): boolean {
 
 /**
  * Whether the condition might fail. The search tries few values, so it is spared the conditions of the path that
- * bring in other opaque ones: finding no way through those would prove nothing.
+ * bring in other opaque ones, or a loop's counter: finding no way through those would prove nothing.
  */
 function mayFail(m: Machine, condition: Scalar, given: Scalar = 1): boolean {
   const fails = and(given, not(condition));
   if (fails === 0) return false;
   const own = new Set(variablesOf(fails as Operand));
   const isRelevant = (other: Scalar): boolean =>
-    variablesOf(other as Operand).every((variable) => variable.freedom !== "opaque" || own.has(variable));
+    variablesOf(other as Operand).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
   const { model, steps } = findModel([fails, ...conditionsOf(m.state.path).filter(isRelevant)] as Operand[]);
   m.tick(steps / 4);
   return model !== undefined;

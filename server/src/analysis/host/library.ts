@@ -5,7 +5,7 @@ import { arithmetic } from "../interpreter/operators";
 import { forget, read } from "../interpreter/places";
 import { DOUBLE, INT, UNKNOWN_TYPE, VOID } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
-import { targetsOf } from "./buffers";
+import { loseContents, targetsOf } from "./buffers";
 import { callContainer, devicePointer, rawPointer } from "./containers";
 import { overwrite } from "./copies";
 import type { HostMachine } from "./machine";
@@ -78,6 +78,7 @@ function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[])
       if (arg?.kind === "pointer") touch(m, arg, kind, argSpans[i] ?? span);
       if (arg && kind === "write") overwrite(m, arg);
       else if (arg?.kind === "address") m.lose(arg);
+      else if (arg) for (const { buffer } of targetsOf(arg)) loseContents(buffer);
     });
   } else return undefined;
   return valueFrom(m.unknown, UNKNOWN_TYPE);

@@ -25,6 +25,7 @@ import {
   ALLOCATED,
   buffersIn,
   isBuffer,
+  loseContents,
   targetsOf,
   UNALLOCATED,
   type Allocation,
@@ -39,7 +40,7 @@ import type { HostFault } from "./faults";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
 import { checkLeaks } from "./leaks";
-import { checkUse, release, touch } from "./ownership";
+import { checkUse, keepInTable, release, touch } from "./ownership";
 import { checkExit, checkTimer, synchronise } from "./pending";
 import { isSelfContained } from "./roots";
 import { RUNTIME_CONSTANTS } from "./runtime";
@@ -177,11 +178,14 @@ export class HostMachine extends Machine {
           place.type,
         ),
       );
-    return memory.reads.get(key)!;
+    const value = memory.reads.get(key)!;
+    if (value.kind === "pointer" && isBuffer(value.memory)) value.memory.contents = memory.contents;
+    else if (value.kind !== "number" && this.state.isLive) loseContents(memory);
+    return value;
   }
 
   store(place: MemoryPlace, value: Value): void {
-    this.lose(value);
+    if (!keepInTable(this, place, value)) this.lose(value);
     touch(this, place.pointer, "write", place.span);
   }
 

@@ -1,10 +1,21 @@
 // Who frees what: second frees, uses after a free, and the wrong function for the job.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
+import { needsDestruction } from "../interpreter/objects";
+import type { MemoryPlace } from "../interpreter/places";
 import { and, apply, select, type Scalar } from "../values/scalar";
 import { INT } from "../values/types";
 import { alternativesOf, type PointerValue, type Value } from "../values/value";
-import { ALLOCATED, buffersIn, DEVICE_VECTOR, isBuffer, targetsOf, type Buffer, type Residence } from "./buffers";
+import {
+  ALLOCATED,
+  buffersIn,
+  DEVICE_VECTOR,
+  isBuffer,
+  loseContents,
+  targetsOf,
+  type Buffer,
+  type Residence,
+} from "./buffers";
 import { isCertain, isPossible, isWitnessed, modelFor, restsOnOpaque, valueUnder } from "./evidence";
 import type { HostMachine } from "./machine";
 import { checkFinished, synchronise } from "./pending";
@@ -51,8 +62,24 @@ export function touch(m: HostMachine, pointer: PointerValue, kind: "read" | "wri
   if (kind === "read" && !pointer.type.isVolatile) checkFinished(m, buffer, pointer.offset, span);
 }
 
+/** Follows a buffer whose pointer is stored in a host array or vector. Says whether it could. */
+export function keepInTable(m: HostMachine, { pointer, type }: MemoryPlace, value: Value): boolean {
+  const table = pointer.memory;
+  const buffer = value.kind === "pointer" ? value.memory : undefined;
+  if (!isBuffer(table) || table.residence !== "host" || table.isLost || type.kind !== "pointer") return false;
+  if (!isBuffer(buffer) || !buffer.allocation || buffer.residence === "host") return false;
+  // The elements' destructors are not run.
+  if (table.element.kind === "foreign" || needsDestruction(m, table.element)) return false;
+  (table.contents ??= new Set()).add(buffer);
+  buffer.name ||= table.name && `${table.name}[]`;
+  buffer.holders.add(table.name);
+  buffer.isInArray = true;
+  return true;
+}
+
 /** Notes the pointers among what a copy takes from `source`. */
 export function publish(m: HostMachine, source: Value): void {
+  for (const { buffer } of targetsOf(source)) loseContents(buffer);
   if (source.kind !== "address") return;
   for (const buffer of buffersIn(source, (cell) => m.state.get(cell))) m.published.add(buffer);
 }
@@ -72,6 +99,7 @@ export function release(m: HostMachine, pointer: Value, deallocator: string, spa
     const { residence, allocation, name } = buffer;
     // A pointer of unknown origin may be one that was fetched back from the device.
     if (!allocation) for (const other of m.published) other.isLost = true;
+    if (!allocation) loseContents(buffer);
     if (exact.offset !== 0) buffer.isLost = true;
     if (exact.offset !== 0 || checkNotFreed(m, buffer, when, "double-free", span)) continue;
     if (residence !== "foreign" && allocation && !DEALLOCATORS[residence].test(deallocator) && isCertain(m, when)) {

@@ -90,6 +90,13 @@ export function readClock(m: HostMachine, span: Span, type?: Type): Value {
   return valueFrom(clockSource(m, span), type);
 }
 
+/** A program that waited for this very launch in another round times it without waiting on purpose. */
+function wasEverAwaited({ events }: HostMachine, launch: HostEvent): boolean {
+  const isSameSite = ({ span, calls }: HostEvent): boolean =>
+    span === launch.span && calls.every((call, i) => call === launch.calls[i]);
+  return events.some((event, i) => isSameSite(event) && events[i + 1]?.kind === "sync");
+}
+
 /** On `later - earlier`. */
 export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberValue): void {
   const readingIn = ({ scalar }: NumberValue): ReturnType<typeof m.clocks.get> =>
@@ -103,7 +110,7 @@ export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberVa
   // A program that also records an event after the launch times the GPU with that, and the launch on purpose.
   if (m.events.slice(stop.running, stop.number - 1).some(({ kind }) => kind === "timing")) return;
   const work = m.events[stop.running - 1]!;
-  if (work.kind === "launch")
+  if (work.kind === "launch" && !wasEverAwaited(m, work))
     m.report({
       kind: "missing-sync",
       reason: "timer",

@@ -6,7 +6,7 @@ import { templateKey } from "../interpreter/templates";
 import { constantOf } from "../values/scalar";
 import { Variable, type Freedom } from "../values/term";
 import { valueFrom, type Source, type Value } from "../values/value";
-import { isBuffer, targetsOf } from "./buffers";
+import { buffersIn, isBuffer, loseContents, targetsOf } from "./buffers";
 import { overwrite } from "./copies";
 import { mayKeepArgument, TAKES_OWNERSHIP } from "./escapes";
 import { failedStatus } from "./evidence";
@@ -72,6 +72,7 @@ function passArgument(m: HostMachine, call: ForeignCall, arg: Value, position: n
   const place = call.args[position]!;
   if (mayKeep(m, call, arg, position)) m.lose(arg);
   else if (!call.prototype?.body) checkUse(m, arg, call.argSpans[position] ?? call.span);
+  if (arg.kind === "aggregate") for (const buffer of buffersIn(arg)) loseContents(buffer);
   if (arg.kind === "function" && arg.closure) for (const buffer of m.buffers) buffer.isLost = true;
 
   if (arg.kind === "address") {
@@ -84,6 +85,7 @@ function allowForEffects(m: HostMachine, call: ForeignCall, args: readonly Value
   const { name, span, receiver, prototype } = call;
   args.forEach((arg, i) => passArgument(m, call, arg, i, source));
   if (receiver?.kind === "variable" && prototype) forget(m, receiver);
+  if (receiver?.kind === "memory") overwrite(m, receiver.pointer);
   if (CHECKS_ERRORS.test(name) && args.every((arg) => arg.kind !== "number")) m.uncheckedLaunches.clear();
   // A checking macro from a header that was not read only looks at the code it is given.
   if (isFreeAs(args[0], "status")) return;

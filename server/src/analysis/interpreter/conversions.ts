@@ -1,7 +1,7 @@
 import type { Span } from "../../syntax/ir";
 import { overflows, wrap } from "../values/arithmetic";
 import { OVERFLOWED } from "../values/basis";
-import { isLanes } from "../values/lanes";
+import { isLanes, isSmall } from "../values/lanes";
 import { apply, select } from "../values/scalar";
 import {
   BOOL,
@@ -72,7 +72,7 @@ export function truthOf(m: Machine, value: Value): NumberValue {
 /** A narrow integer about to be used as 64 bits, which is where an overflow does its harm. */
 export function widened(m: Machine, value: NumberValue, span?: Span, isIndex = false): NumberValue {
   const { scalar, type } = value;
-  if (type.size === 8 || type.isFloat) return value;
+  if (type.size === 8 || type.isFloat || (type.size === 4 && isLanes(scalar) && isSmall(scalar))) return value;
   if (typeof scalar === "number" || isLanes(scalar)) {
     const lanes = typeof scalar === "number" ? [scalar] : scalar;
     let least = 0;
