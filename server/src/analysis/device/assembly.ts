@@ -4,7 +4,7 @@ import { asNumber } from "../interpreter/conversions";
 import { strideOf } from "../interpreter/places";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation } from "../summary";
-import { inLane, type DeviceScalar } from "../values/lanes";
+import { inLane, lanesFrom, type DeviceScalar } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, LONG, pointerTo, UNSIGNED } from "../values/types";
 import { numberValue, type PointerValue, type Value } from "../values/value";
@@ -57,9 +57,9 @@ export class SharedWindow {
     const elements = pitch && constantOf(asNumber(this.m, pitch).scalar);
     if (corner?.kind !== "pointer" || !elements || (corner.memory as DeviceMemory | undefined)?.space !== "shared")
       return;
-    const rows = Array.from(
-      { length: laneCount(this.m.trace) },
-      (_, lane) => (lane % MATRIX_ROWS) * elements * strideOf(corner.type.to),
+    const rows = lanesFrom(
+      laneCount(this.m.trace),
+      (lane) => (lane % MATRIX_ROWS) * elements * strideOf(corner.type.to),
     );
     this.touch(op, { target: { ...corner, offset: apply("+", LONG, corner.offset, rows) }, bytes: ROW_BYTES, span });
   }
@@ -93,7 +93,7 @@ export class SharedWindow {
       const target = this.pointerAt(inputs.at(-1));
       // Only the first 8, 16 or 32 lanes give a row's address.
       const givers = MATRIX_ROWS * Number(/\.x([124])/.exec(code)![1]);
-      const offset = Array.from({ length: laneCount(this.m.trace) }, (_, lane) =>
+      const offset = lanesFrom(laneCount(this.m.trace), (lane) =>
         inLane((target?.offset ?? NaN) as DeviceScalar, lane - (lane % WARP_SIZE) + (lane % givers)),
       );
       this.m.order("warp");

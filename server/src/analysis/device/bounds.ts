@@ -62,6 +62,7 @@ export function findOverruns(scenario: Scenario, trace: Trace): Overrun[] {
   return trace.accesses.flatMap((access) => {
     if (!isCredible(access)) return [];
     const { value: extent, basis } = access.memory.extent!;
+    if (access.range[0] >= 0 && access.range[1] <= extent) return [];
     const lane = firstLane(trace, (lane) => {
       const offset = certainOffset(access, lane);
       return offset < 0 || offset + access.size > extent;

@@ -3,9 +3,7 @@ import type { Scenario } from "../scenario";
 import { AXES, AXIS_NAMES, FROM_CALLER, GUESSED, NOT_OWN, type Axis } from "../values/basis";
 import { Data } from "../values/lanes";
 import type { ShortGrid } from "./faults";
-import { byteRange, isFlat, laneCount, type IndexBound, type Trace } from "./trace";
-
-export type ByteRange = readonly [start: number, end: number];
+import { isFlat, type ByteRange, type IndexBound, type Trace } from "./trace";
 
 /** What the blocks that were run did with one buffer. A range that could not be followed is endless. */
 export interface Footprint {
@@ -25,7 +23,7 @@ export function footprintsOf(traces: readonly Trace[]): Map<string, Footprint> {
     for (const access of trace.accesses) {
       const { key, space } = access.memory;
       if (space !== "global" || !key) continue;
-      const certain = byteRange(access, laneCount(trace));
+      const certain = access.range;
       const range: ByteRange = certain[0] < certain[1] ? certain : [-Infinity, Infinity];
       const known = footprints.get(key);
       footprints.set(key, {
@@ -49,7 +47,7 @@ function reachesAnEnd(traces: readonly Trace[], work: number, covered: number): 
   return traces.some((trace) =>
     trace.accesses.some((access) => {
       if (access.memory.space !== "global") return false;
-      const [start, end] = byteRange(access, laneCount(trace));
+      const [start, end] = access.range;
       const extent = access.memory.extent?.value;
       if (!(start < end)) return false;
       if (extent !== undefined) return extent / access.size >= covered && end >= extent;

@@ -1,7 +1,7 @@
 // Runs a few blocks of a kernel and gathers what they show.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { Program } from "../interpreter/program";
-import type { Scenario } from "../scenario";
+import { volume, type Scenario } from "../scenario";
 import type { Assumption, Dim3 } from "../summary";
 import { AXES, GUESSED_ARGUMENT } from "../values/basis";
 import { sizeOf } from "../values/types";
@@ -57,20 +57,32 @@ export function lastBlockOf({ grid }: Shape): Dim3 {
   return [grid[0] - 1, grid[1] - 1, grid[2] - 1];
 }
 
-function otherBlocks(first: BlockRun): Dim3[] {
-  const { grid } = first.shape;
-  const writesGlobal = first.accesses.some(({ memory, op }) => memory.space === "global" && op !== "load");
-  const axes = writesGlobal && first.steps < CHEAP_BLOCK_STEPS ? AXES.filter((axis) => grid[axis] > 1) : [];
-  const neighbours = axes.map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)]);
-  const last = lastBlockOf(first.shape);
-  return first.isCutShort || last.every((index) => index === 0)
-    ? []
-    : [...neighbours.filter((index) => index.join() !== last.join()), last];
+/** Whether, going by the first and last blocks of a flat grid, each block keeps to a stretch of its own. */
+function blocksKeepApart(first: BlockRun, last: BlockRun): boolean {
+  const written = new Set(first.accesses.filter(({ op }) => op !== "load").map(({ memory }) => memory.key));
+  const [ofFirst, ofLast] = [footprintsOf([first]), footprintsOf([last])];
+  return [...ofFirst].every(([key, { touched }]) => {
+    const shift = ((ofLast.get(key)?.touched[0] ?? NaN) - touched[0]) / last.blockIndex[0];
+    return !written.has(key) || (isFlat(first.shape) && shift >= touched[1] - touched[0]);
+  });
+}
+
+/** The first block, those next to it where they might meet it in global memory, and the last. */
+function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
+  const { shape } = first;
+  if (first.isCutShort || volume(shape.grid) === 1) return [first];
+  const last = runBlock(execution, shape, lastBlockOf(shape));
+  const axes =
+    first.steps < CHEAP_BLOCK_STEPS && !blocksKeepApart(first, last) ? AXES.filter((axis) => shape.grid[axis] > 1) : [];
+  const neighbours = axes
+    .map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)])
+    .filter((index) => index.join() !== last.blockIndex.join());
+  return [first, ...neighbours.map((index) => runBlock(execution, shape, index)), last];
 }
 
 export function runKernel(program: Program, kernel: FunctionDeclaration, scenario: Scenario): KernelRun {
   const { execution, first } = startKernel(program, kernel, scenario);
-  const traces = [first, ...otherBlocks(first).map((index) => runBlock(execution, first.shape, index))];
+  const traces = runBlocks(execution, first);
   const last = traces.at(-1)!;
   const isShapePlausible = fitsItsBlock(first);
   const faults: DeviceFault[] = [

@@ -3,12 +3,13 @@ import type { Assembly, Span, VariableDeclaration } from "../../syntax/ir";
 import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
+import { onceEach } from "../interpreter/shapes";
 import { turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
 import { volume, type DeviceMemory, type Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, blockAxis, NOT_OWN, threadAxis, UNSIZED, type Axis, type Basis } from "../values/basis";
-import { collapse, Data, inLane, isLanes, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
+import { Data, inLane, isLanes, lanesFrom, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
 import {
@@ -22,7 +23,7 @@ import {
 } from "../values/value";
 import { SharedWindow } from "./assembly";
 import { callDeviceLibrary } from "./library";
-import { threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
+import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
@@ -39,6 +40,10 @@ export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
 }
 
 const UNIFORM = dataSource(NaN);
+
+const threadIndices = onceEach((block: Dim3) =>
+  AXES.map((axis) => (block[axis] > 1 ? lanesFrom(volume(block), (lane) => threadOfLane(block, lane)[axis]) : 0)),
+);
 
 export class DeviceMachine extends Machine {
   readonly side = "device";
@@ -68,8 +73,7 @@ export class DeviceMachine extends Machine {
     budget = BLOCK_BUDGET,
   ) {
     super(program, budget);
-    const threads = Array.from({ length: volume(shape.block) }, (_, lane) => threadOfLane(shape.block, lane));
-    this.threadIndex = AXES.map((axis) => collapse(threads.map((thread) => thread[axis])));
+    this.threadIndex = threadIndices(shape.block);
     this.dynamicShared = { name: "", key: "dynamic", space: "shared", exists: 1, extent: sharedBytes };
     this.trace = {
       shape,
@@ -165,6 +169,7 @@ export class DeviceMachine extends Machine {
       type,
       size: strideOf(type),
       offset: pointer.offset as DeviceScalar,
+      range: byteRange(pointer.offset as DeviceScalar, path.active, strideOf(type)),
       basis: pointer.basis | (Number.isNaN(sizeOf(type)) ? UNSIZED : 0),
       active: path.active,
       supposition: path.supposition,

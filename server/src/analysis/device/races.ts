@@ -38,7 +38,8 @@ const MAX_UNITS_PER_ACCESS = 16;
 function asIfTaken(access: Access): Access {
   const { active, offset, isUpToData } = access;
   if (!isUpToData || !isLanes(offset)) return access;
-  return { ...access, active: isLanes(active) ? active.map((on) => Number(on !== 0)) : 1 };
+  const taken = isLanes(active) ? active.map((on) => Number(on !== 0)) : 1;
+  return { ...access, active: taken, range: byteRange(offset, taken, access.size) };
 }
 
 function groupBy(
@@ -61,21 +62,43 @@ function groupBy(
   }
   return [...groups.values()]
     .filter((group) => group.some(({ access }) => access.op !== "load"))
-    .map((group) => group.map((entry) => ({ ...entry, range: byteRange(entry.access, laneCount(entry.trace)) })));
+    .map((group) => group.map((entry) => ({ ...entry, range: entry.access.range })));
+}
+
+/** Each thread's element lies past the one before it, so no two share one. */
+function isIncreasing({ offset, size }: Access): boolean {
+  if (!isLanes(offset)) return false;
+  for (let lane = 1; lane < offset.length; lane++) if (!(offset[lane]! >= offset[lane - 1]! + size)) return false;
+  return true;
+}
+
+/** The load of `a[i] += x`, in a group with no other store. */
+function readsOwnElement({ access, trace }: Entry, writes: readonly Entry[]): boolean {
+  const [write] = writes;
+  return (
+    writes.length === 1 &&
+    write!.trace === trace &&
+    write!.access.offset === access.offset &&
+    write!.access.size === access.size &&
+    isIncreasing(access)
+  );
 }
 
 /** Calls `meet` for each access of a unit of memory together with the first write of that unit. */
 function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
   const known = entries.filter(({ range }) => range[0] < range[1]);
   const unit = Math.min(...known.map(({ access }) => access.size));
-  const writers = new Map<number, number>();
+
   const writes = ["store", "atomic"].flatMap((op) => known.filter(({ access }) => access.op === op));
   const [start, end] = [
     Math.min(...writes.map(({ range }) => range[0])),
     Math.max(...writes.map(({ range }) => range[1])),
   ];
   const reads = known.filter(({ access, range }) => access.op === "load" && range[0] < end && range[1] > start);
-  [...writes, ...reads].forEach((entry, position) => {
+  const writers = new Map<number, number>();
+  const distinct = [...writes, ...reads.filter((entry) => !readsOwnElement(entry, writes))];
+  if (distinct.length === 1 && isIncreasing(distinct[0]!.access)) return;
+  distinct.forEach((entry, position) => {
     const { access, trace } = entry;
     const units = Math.min(Math.floor(access.size / unit), MAX_UNITS_PER_ACCESS);
     let isSettled = false;
@@ -241,6 +264,14 @@ export function findSharedRaces(trace: Trace): Race[] {
   ]);
 }
 
+function overlapsAcrossBlocks(entries: readonly Entry[]): boolean {
+  return entries.some(
+    (a) =>
+      a.access.op !== "load" &&
+      entries.some((b) => a.trace !== b.trace && a.range[0] < b.range[1] && b.range[0] < a.range[1]),
+  );
+}
+
 /** @param hasOneSize With several sizes out of sight, one may be a pitch that is tied to the others. */
 export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): Race[] {
   if (traces.some((trace) => trace.hasCustomSynchronisation)) return [];
@@ -257,7 +288,9 @@ export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): 
       ? groupBy(traces, "global", distrusted, ({ memory, epoch }) => `${memory.key} ${epoch.grid}`)
       : [];
   return [
-    ...acrossBlocks.flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
+    ...acrossBlocks
+      .filter(overlapsAcrossBlocks)
+      .flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
     ...withinBlock.flatMap((group) => [...racesAmong(group, isCertain), ...lostUpdates(group)]),
   ];
 }

@@ -4,7 +4,7 @@ import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../values/basis";
 import { runBlock, type BlockRun, type Execution } from "./execution";
 import { LENGTH_NAME } from "./surplus";
-import { byteRange, laneCount, WARP_SIZE, type Shape } from "./trace";
+import { WARP_SIZE, type Shape } from "./trace";
 
 export const MAX_BLOCK_THREADS = 1024;
 export const FIRST_BLOCK: Dim3 = [0, 0, 0];
@@ -41,9 +41,7 @@ function likelyBlocks({ builtIns, sharedArrays, maxThreads, isCutShort }: BlockR
 
 function staysInSharedArrays(run: BlockRun): boolean {
   return run.accesses.every(
-    (access) =>
-      access.memory.space !== "shared" ||
-      byteRange(access, laneCount(run))[1] <= (access.memory.extent?.value ?? Infinity),
+    (access) => access.memory.space !== "shared" || access.range[1] <= (access.memory.extent?.value ?? Infinity),
   );
 }
 

@@ -60,7 +60,8 @@ function surplusLane(trace: Trace, access: Access, { axis, work, perBlock, threa
   const offsetOf = (lane: number): number => certainOffset(access, lane);
   const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter((lane) => offsetOf(lane) >= 0);
   const working = lanes.filter((lane) => positionOf(lane) < work).map(offsetOf);
-  const surplus = lanes.filter((lane) => positionOf(lane) >= work && !working.includes(offsetOf(lane)));
+  const taken = new Set(working);
+  const surplus = lanes.filter((lane) => positionOf(lane) >= work && !taken.has(offsetOf(lane)));
   const furthest = Math.max(...working);
   const lane = surplus.find((lane) => offsetOf(lane) > furthest) ?? (access.op === "load" ? undefined : surplus[0]);
   if (lane === undefined || working.length === 0) return undefined;

@@ -5,7 +5,7 @@ import type { Path } from "../interpreter/state";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import type { Axis, Basis } from "../values/basis";
-import { inLane, type DeviceScalar } from "../values/lanes";
+import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
 import type { Type } from "../values/types";
 
 export const WARP_SIZE = 32;
@@ -34,6 +34,7 @@ export interface Access {
   readonly type: Type;
   readonly size: number;
   readonly offset: DeviceScalar;
+  readonly range: ByteRange;
   readonly basis: Basis;
   readonly active: DeviceScalar;
   readonly supposition?: Path;
@@ -122,13 +123,24 @@ export function certainOffset({ active, offset }: Access, lane: number): number 
   return inLane(active, lane) === 1 ? inLane(offset, lane) : NaN;
 }
 
-/** The first and one past the last byte that the access certainly touches. Empty ranges run backwards. */
-export function byteRange(access: Access, lanes: number): [number, number] {
-  let [start, end] = [Infinity, -Infinity];
-  for (let lane = 0; lane < lanes; lane++) {
-    const offset = certainOffset(access, lane);
-    if (offset < start) start = offset;
-    if (offset > end) end = offset;
+export type ByteRange = readonly [start: number, end: number];
+
+/** The first and one past the last byte that is certainly touched. An empty range runs backwards. */
+export function byteRange(offset: DeviceScalar, active: DeviceScalar, size: number): ByteRange {
+  let start = Infinity;
+  let end = -Infinity;
+  if (isLanes(offset) && (active === 1 || isLanes(active))) {
+    for (let lane = 0; lane < offset.length; lane++) {
+      if (active !== 1 && active[lane] !== 1) continue;
+      if (offset[lane]! < start) start = offset[lane]!;
+      if (offset[lane]! > end) end = offset[lane]!;
+    }
+  } else if (
+    typeof offset === "number" &&
+    offset === offset &&
+    (active === 1 || (isLanes(active) && active.includes(1)))
+  ) {
+    start = end = offset;
   }
-  return [start, end + access.size];
+  return [start, end + size];
 }

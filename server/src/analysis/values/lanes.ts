@@ -24,7 +24,7 @@ export const UNTRACEABLE = new Data();
 export type DeviceScalar = number | Lanes | Data;
 
 const MAX_SOURCES = 2;
-const blanks = new Map<number, Lanes>();
+const blanks = new Map<number, number[]>();
 
 export function isLanes(scalar: unknown): scalar is Lanes {
   return Array.isArray(scalar);
@@ -33,7 +33,10 @@ export function isLanes(scalar: unknown): scalar is Lanes {
 /** Copying an array of doubles is several times faster than making a typed array. */
 export function blankLanes(count: number): number[] {
   let blank = blanks.get(count);
-  if (!blank) blanks.set(count, (blank = Array.from({ length: count }, () => NaN)));
+  if (!blank) {
+    blanks.set(count, (blank = []));
+    while (blank.length < count) blank.push(NaN);
+  }
   return blank.slice();
 }
 
@@ -65,17 +68,53 @@ export function applyToLanes(operator: Operator, type: NumberType, a: DeviceScal
   const isLogical = operator === "&&" || operator === "||";
   if (count === 0 || (!isLogical && (isUnknown(a) || isUnknown(b)))) return dataFrom(a, b);
 
-  // A number is read as an array of one, through an index masked to 0, so one loop serves every mix of operands.
-  const left = isLanes(a) ? a : [inLane(a, 0)];
-  const right = isLanes(b) ? b : [inLane(b, 0)];
-  const l = left === a ? -1 : 0;
-  const r = right === b ? -1 : 0;
+  const left = isLanes(a) ? a : filled(inLane(a, 0), count);
+  const right = isLanes(b) ? b : filled(inLane(b, 0), count);
   const result = blankLanes(count);
-  if (operator === "+") for (let i = 0; i < count; i++) result[i] = left[i & l]! + right[i & r]!;
-  else if (operator === "-") for (let i = 0; i < count; i++) result[i] = left[i & l]! - right[i & r]!;
-  else if (operator === "*") for (let i = 0; i < count; i++) result[i] = left[i & l]! * right[i & r]!;
-  else for (let i = 0; i < count; i++) result[i] = compute(operator, type, left[i & l]!, right[i & r]!);
+  if (!applyQuickly(operator, type, left, right, result)) {
+    for (let i = 0; i < count; i++) result[i] = compute(operator, type, left[i]!, right[i]!);
+  }
   return collapse(result);
+}
+
+const fillings = new Map<number, number[]>();
+
+/** The same array each time: at most one operand is a plain number, and it is read at once. */
+function filled(value: number, count: number): Lanes {
+  let lanes = fillings.get(count);
+  if (!lanes) fillings.set(count, (lanes = blankLanes(count)));
+  for (let i = 0; i < count; i++) lanes[i] = value;
+  return lanes;
+}
+
+/** Whether every lane is known, and is the same number in every integer type of 32 bits or more. */
+export function isSmall(lanes: Lanes): boolean {
+  for (let i = 0; i < lanes.length; i++) if (!(lanes[i]! >= 0 && lanes[i]! < 2 ** 31)) return false;
+  return true;
+}
+
+/** Tight loops for the operations that most of the time goes into. */
+function applyQuickly(operator: Operator, type: NumberType, a: Lanes, b: Lanes, result: number[]): boolean {
+  const count = result.length;
+  if (operator === "+") for (let i = 0; i < count; i++) result[i] = a[i]! + b[i]!;
+  else if (operator === "-") for (let i = 0; i < count; i++) result[i] = a[i]! - b[i]!;
+  else if (operator === "*") for (let i = 0; i < count; i++) result[i] = a[i]! * b[i]!;
+  else if (type.isFloat || type.size < 4 || !isSmall(a) || !isSmall(b)) return false;
+  else if (operator === "<") for (let i = 0; i < count; i++) result[i] = a[i]! < b[i]! ? 1 : 0;
+  else if (operator === ">=") for (let i = 0; i < count; i++) result[i] = a[i]! >= b[i]! ? 1 : 0;
+  else if (operator === "==") for (let i = 0; i < count; i++) result[i] = a[i] === b[i] ? 1 : 0;
+  else if (operator === "&&") for (let i = 0; i < count; i++) result[i] = a[i] !== 0 && b[i] !== 0 ? 1 : 0;
+  else if (operator === "/" && !b.includes(0)) for (let i = 0; i < count; i++) result[i] = Math.floor(a[i]! / b[i]!);
+  else if (operator === "%" && !b.includes(0)) for (let i = 0; i < count; i++) result[i] = (a[i]! | 0) % (b[i]! | 0);
+  else return false;
+  return true;
+}
+
+/** Lanes made this way all hold doubles, which keeps the loops above fast. */
+export function lanesFrom(count: number, valueOf: (lane: number) => number): number[] {
+  const lanes = blankLanes(count);
+  for (let lane = 0; lane < count; lane++) lanes[lane] = valueOf(lane);
+  return lanes;
 }
 
 function isUnknown(scalar: DeviceScalar): boolean {
