@@ -15,7 +15,6 @@ const SETTINGS = {
   "editor.occurrencesHighlight": "off",
   "editor.lightbulb.enabled": "off",
   "editor.fontSize": 13,
-  "editor.wordWrap": "on",
   "warpwise.build.arch": "sm_90",
 };
 const VIEWPORT = { width: 1280, height: 760 };
