@@ -1,4 +1,5 @@
 #include <thrust/device_ptr.h>
+#include <thrust/execution_policy.h>
 float run() {
   float *raw;
   cudaMalloc(&raw, 128);
