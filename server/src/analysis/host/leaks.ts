@@ -36,11 +36,10 @@ function isUnfreed(m: HostMachine, buffer: Buffer): boolean {
   return isSometimesFreed(m, buffer) && restsOnOpaque(isHeld) ? isCertain(m, isHeld) : isPossible(m, isHeld);
 }
 
-/** The buffers held by globals, by the heap, and by the stack below a slot. */
-function reachableBelow({ state }: HostMachine, slot: number): Set<Buffer> {
-  return new Set(
-    buffersIn([...state.stack.slice(0, slot).filter((value) => value !== undefined), ...state.heap.values()]),
-  );
+/** The buffers held by globals, by the heap, by the device, and by the stack below a slot. */
+function reachableBelow({ state, published }: HostMachine, slot: number): Set<Buffer> {
+  const locals = state.stack.slice(0, slot).filter((value) => value !== undefined);
+  return new Set([...buffersIn([...locals, ...state.heap.values()]), ...published]);
 }
 
 function isWithin(inner: Frame | undefined, frame: Frame): boolean {

@@ -7,7 +7,7 @@ import type { Program } from "../interpreter/program";
 import { deadState } from "../interpreter/state";
 import type { Launch } from "../scenario";
 import { constantOf, type Scalar } from "../values/scalar";
-import { Term, Variable, variablesOf, type Freedom } from "../values/term";
+import { Term, Variable, type Freedom } from "../values/term";
 import { BOOL, INT, pointerTo, SIZE, sizeOf, typeKey, UNKNOWN_TYPE, VOID, type Type } from "../values/types";
 import {
   aggregateFrom,
@@ -26,7 +26,6 @@ import {
   buffersIn,
   isBuffer,
   loseContents,
-  targetsOf,
   UNALLOCATED,
   type Allocation,
   type Buffer,
@@ -40,6 +39,7 @@ import type { HostFault } from "./faults";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
 import { checkLeaks } from "./leaks";
+import { nameAfter } from "./naming";
 import { checkUse, keepInTable, release, touch } from "./ownership";
 import { checkExit, checkTimer, synchronise } from "./pending";
 import { isSelfContained } from "./roots";
@@ -317,30 +317,9 @@ export class HostMachine extends Machine {
     this.lastOverflow = { span, value };
   }
 
-  /** Buffers and free values take the name of the first variable that holds them. */
-  override onWrite({ cell, steps }: VariablePlace, value: Value): void {
-    const field = steps.findLast(({ key }) => typeof key === "string" && !key.startsWith("#"))?.key as
-      string | undefined;
-    const name = field ?? cell.name;
-    if (value.kind === "number") {
-      const variables = value.scalar instanceof Term && value.scalar.depth < 4 ? variablesOf(value.scalar) : [];
-      const depth = this.frame?.depth ?? 0;
-      for (const variable of variables) {
-        const isBetter = !variable.name || (variable.namedAtDepth < Infinity && depth < variable.namedAtDepth);
-        if (name && isBetter && variable.freedom !== "count") Object.assign(variable, { name, namedAtDepth: depth });
-      }
-      return;
-    }
-    if (this.lostVariables.has(cell)) this.lose(value);
-    for (const { buffer } of targetsOf(value)) {
-      // A helper's local name gives way to its caller's.
-      if (!buffer.name || (name && (buffer.allocation?.frame?.depth ?? 0) > (this.frame?.depth ?? 0)))
-        buffer.name = name;
-      if (field !== undefined || (cell.initial && this.program.variablesNamed(name).length > 0))
-        buffer.holders.add(name);
-      buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");
-      if (buffer.element === VOID && value.type.kind === "pointer") buffer.element = value.type.to;
-    }
+  override onWrite(place: VariablePlace, value: Value): void {
+    if (this.lostVariables.has(place.cell)) this.lose(value);
+    nameAfter(this, place, value);
   }
 
   override onEnter({ declaration }: Frame): void {

@@ -1,6 +1,7 @@
 // Work that the GPU may not have finished when the host goes on.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
+import type { Launch } from "../scenario";
 import { and, apply, type Scalar } from "../values/scalar";
 import { Term, variablesOf, type Variable } from "../values/term";
 import { INT, LONG, type Type } from "../values/types";
@@ -31,13 +32,28 @@ function reaches(m: HostMachine, work: HostEvent, offset: Scalar): boolean {
   return !Number.isNaN(isInside) && isWitnessed(m, isInside);
 }
 
+/** A loop's later launches are not tried, so the last one that was stands for them. */
+function triedLike({ events }: HostMachine, launch: Launch, buffer: Buffer): Launch {
+  if (launch.cases.length > 0) return launch;
+  const earlier = events.findLast(
+    (event) =>
+      event.kind === "launch" &&
+      event.span === launch.span &&
+      event.launch.cases.length > 0 &&
+      (event.buffers.includes(buffer) || !buffer.allocation),
+  );
+  return earlier?.kind === "launch" ? earlier.launch : launch;
+}
+
 export function checkFinished(m: HostMachine, buffer: Buffer, offset: Scalar, span: Span): void {
   // A kernel can write a `__managed__` variable without being given it.
   const isVariable = buffer.residence === "managed" && !buffer.allocation;
   const work = m.events[(unfinished(m, isVariable ? m.lastLaunch : buffer.lastUse) ?? 0) - 1];
   if (!work || !reaches(m, work, offset)) return;
   const ifWritten =
-    work.kind === "launch" ? { launch: work.launch, buffer: isVariable ? buffer.name : buffer.id } : undefined;
+    work.kind === "launch"
+      ? { launch: triedLike(m, work.launch, buffer), buffer: isVariable ? buffer.name : buffer.id }
+      : undefined;
   const isRepeat = m.faults.some(
     (fault) => fault.kind === "missing-sync" && fault.work === work.span && fault.name === buffer.name,
   );

@@ -2,11 +2,11 @@
 import { asNumber, asPointer } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { arithmetic } from "../interpreter/operators";
-import { assign, dereference, fieldOf, forget, read } from "../interpreter/places";
+import { assign, contentsOf, dereference, fieldOf, forget, read } from "../interpreter/places";
 import { apply, select } from "../values/scalar";
 import { Variable } from "../values/term";
 import { elementOf, INT, SIZE, VOID } from "../values/types";
-import { numberValue, type AddressValue, type NumberValue, type Value } from "../values/value";
+import { aggregateFrom, numberValue, type AddressValue, type NumberValue, type Value } from "../values/value";
 import { ALLOCATED, targetsOf, UNALLOCATED, type Buffer, type Residence } from "./buffers";
 import { checkSymbolCopy, copy, directionName, DIRECTIONS, overwrite } from "./copies";
 import { launchFromCall } from "./launches";
@@ -107,6 +107,14 @@ function allocateVolume(
   m.note({ kind: "other" }, span);
 }
 
+/** Whoever holds a texture object can ask it for its buffer, and free that. */
+function keepInObject(m: HostMachine, [out, resource]: readonly Value[]): void {
+  if (out?.kind !== "address" || resource?.kind !== "address" || out.place.type.kind !== "foreign")
+    return resource && m.lose(resource);
+  const parts = new Map([["#resource", contentsOf(m, resource.place)]]);
+  assign(m, out.place, aggregateFrom(m.unknown, out.place.type, "", parts));
+}
+
 function callOther(m: HostMachine, { name, span }: ForeignCall, args: readonly Value[]): void {
   if (/^cuda(Get|PeekAt)LastError$/.test(name)) m.uncheckedLaunches.clear();
   else if (/^cuda(Device|Thread|Stream)Synchronize$/.test(name)) m.note({ kind: "sync" }, span);
@@ -117,9 +125,11 @@ function callOther(m: HostMachine, { name, span }: ForeignCall, args: readonly V
   if (name === "cudaHostRegister" && args[0])
     m.registered.add(args[0].kind === "address" ? args[0].place.cell : (targetsOf(args[0])[0]?.buffer ?? {}));
   // A graph or a callback can take over the freeing of a buffer.
-  if (/^cuda(Graph|LaunchHostFunc|StreamAddCallback|UserObject)/.test(name)) for (const arg of args) m.lose(arg);
+  if (/^cuda(Graph|Get\w+ResourceDesc|LaunchHostFunc|StreamAddCallback|UserObject)/.test(name))
+    for (const arg of args) m.lose(arg);
   const outputs = WRITES_NO_ARGUMENT.test(name) ? [] : WRITES_FIRST_ARGUMENT.test(name) ? args.slice(0, 1) : args;
   for (const arg of outputs) if (arg.kind === "address") forget(m, arg.place);
+  if (/^cudaCreate(Texture|Surface)Object$/.test(name)) keepInObject(m, args);
   if (!RETURNS_AT_ONCE.test(name)) synchronise(m);
 }
 
