@@ -43,7 +43,7 @@ export function boundAlong(traces: readonly Trace[], axis: Axis): IndexBound | u
 }
 
 /** Whether some buffer that is large enough to hold the work is reached up to its end. */
-function reachesAnEnd(traces: readonly Trace[], work: number, covered: number): boolean {
+function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covered: number): boolean {
   return traces.some((trace) =>
     trace.accesses.some((access) => {
       if (access.memory.space !== "global") return false;
@@ -51,7 +51,7 @@ function reachesAnEnd(traces: readonly Trace[], work: number, covered: number): 
       const extent = access.memory.extent?.value;
       if (!(start < end)) return false;
       if (extent !== undefined) return extent / access.size >= covered && end >= extent;
-      return isFlat(trace.shape) && end / access.size >= Math.max(work, covered + 1);
+      return axis === 0 && isFlat(trace.shape) && end / access.size >= Math.max(work, covered + 1);
     }),
   );
 }
@@ -78,7 +78,7 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
       : isRoundedDown && !guard && !(shape.gridBasis[axis] & FROM_CALLER)
         ? rounding.work
         : 0;
-    if (work <= covered || reachesAnEnd(traces, work, covered)) return [];
+    if (work <= covered || reachesAnEnd(traces, axis, work, covered)) return [];
     return [
       {
         kind: "short-grid",

@@ -84,6 +84,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
   const { execution, first } = startKernel(program, kernel, scenario);
   const traces = runBlocks(execution, first);
   const last = traces.at(-1)!;
+  const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
   const isShapePlausible = fitsItsBlock(first);
   const faults: DeviceFault[] = [
     ...traces.flatMap((trace) => findOverruns(scenario, trace)),
@@ -93,8 +94,10 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     ...(isShapePlausible
       ? [
           ...traces.flatMap(findDivergence),
-          ...(first.steps < CHEAP_BLOCK_STEPS ? [...new Set([first, last])] : [first]).flatMap(findSharedRaces),
-          ...findGlobalRaces(traces, first.integers.size === 1 && isFlat(first.shape)),
+          ...(first.steps < CHEAP_BLOCK_STEPS ? [...new Set([first, last])] : [first]).flatMap((trace) =>
+            findSharedRaces(trace, hasOneSize),
+          ),
+          ...findGlobalRaces(traces, hasOneSize),
           ...findCostlyAccesses(first),
         ]
       : []),

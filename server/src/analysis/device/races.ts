@@ -3,119 +3,13 @@ import type { Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
 import { canCoincide } from "../interpreter/state";
 import { volume } from "../scenario";
-import {
-  AXES,
-  blockAxis,
-  CALLERS_ARGUMENT,
-  GUESSED_ARGUMENT,
-  NOT_OWN,
-  OVERFLOWED,
-  threadAxis,
-  UNSIZED,
-  type Basis,
-} from "../values/basis";
-import { Data, differs, inLane, isLanes } from "../values/lanes";
+import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, threadAxis, UNSIZED } from "../values/basis";
+import { Data, differs, inLane } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import { typeKey } from "../values/types";
 import { touchOf, type Race } from "./faults";
-import { byteRange, certainOffset, laneCount, threadId, WARP_SIZE, type Access, type Trace } from "./trace";
-
-/** One thread's part in an access. */
-interface Party {
-  readonly trace: Trace;
-  readonly access: Access;
-  /** The access's place in its block's trace. */
-  readonly order: number;
-  readonly lane: number;
-}
-
-type Entry = Omit<Party, "lane"> & { readonly range: readonly [number, number] };
-
-const LANE_SLOTS = 1024;
-const MAX_UNITS_PER_ACCESS = 16;
-
-/** A store that data decides on, at each thread's own address, happens for some data. */
-function asIfTaken(access: Access): Access {
-  const { active, offset, isUpToData } = access;
-  if (!isUpToData || !isLanes(offset)) return access;
-  const taken = isLanes(active) ? active.map((on) => Number(on !== 0)) : 1;
-  return { ...access, active: taken, range: byteRange(offset, taken, access.size) };
-}
-
-function groupBy(
-  traces: readonly Trace[],
-  space: string,
-  distrusted: Basis,
-  keyOf: (access: Access) => string,
-): Entry[][] {
-  const groups = new Map<string, Omit<Entry, "range">[]>();
-  for (const trace of traces) {
-    trace.accesses.forEach((recorded, order) => {
-      const access = space === "shared" ? asIfTaken(recorded) : recorded;
-      const { memory, basis } = access;
-      if (memory.space !== space || !memory.key || basis & (OVERFLOWED | distrusted)) return;
-      const key = keyOf(access);
-      const group = groups.get(key);
-      if (group) group.push({ trace, access, order });
-      else groups.set(key, [{ trace, access, order }]);
-    });
-  }
-  return [...groups.values()]
-    .filter((group) => group.some(({ access }) => access.op !== "load"))
-    .map((group) => group.map((entry) => ({ ...entry, range: entry.access.range })));
-}
-
-/** Each thread's element lies past the one before it, so no two share one. */
-function isIncreasing({ offset, size }: Access): boolean {
-  if (!isLanes(offset)) return false;
-  for (let lane = 1; lane < offset.length; lane++) if (!(offset[lane]! >= offset[lane - 1]! + size)) return false;
-  return true;
-}
-
-/** The load of `a[i] += x`, in a group with no other store. */
-function readsOwnElement({ access, trace }: Entry, writes: readonly Entry[]): boolean {
-  const [write] = writes;
-  return (
-    writes.length === 1 &&
-    write!.trace === trace &&
-    write!.access.offset === access.offset &&
-    write!.access.size === access.size &&
-    isIncreasing(access)
-  );
-}
-
-/** Calls `meet` for each access of a unit of memory together with the first write of that unit. */
-function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
-  const known = entries.filter(({ range }) => range[0] < range[1]);
-  const unit = Math.min(...known.map(({ access }) => access.size));
-
-  const writes = ["store", "atomic"].flatMap((op) => known.filter(({ access }) => access.op === op));
-  const [start, end] = [
-    Math.min(...writes.map(({ range }) => range[0])),
-    Math.max(...writes.map(({ range }) => range[1])),
-  ];
-  const reads = known.filter(({ access, range }) => access.op === "load" && range[0] < end && range[1] > start);
-  const writers = new Map<number, number>();
-  const distinct = [...writes, ...reads.filter((entry) => !readsOwnElement(entry, writes))];
-  if (distinct.length === 1 && isIncreasing(distinct[0]!.access)) return;
-  distinct.forEach((entry, position) => {
-    const { access, trace } = entry;
-    const units = Math.min(Math.floor(access.size / unit), MAX_UNITS_PER_ACCESS);
-    let isSettled = false;
-    for (let lane = 0, lanes = laneCount(trace); lane < lanes; lane++) {
-      const first = Math.floor((certainOffset(access, lane) - start) / unit);
-      for (let key = first; key < first + units; key++) {
-        const slot = writers.get(key);
-        if (slot !== undefined && !isSettled) {
-          const writer = writes[Math.floor(slot / LANE_SLOTS)]!;
-          const isSelf = writer.trace === trace && slot % LANE_SLOTS === lane;
-          if (!isSelf) isSettled = meet({ ...writer, lane: slot % LANE_SLOTS }, { ...entry, lane });
-        }
-        if (access.op !== "load" && slot === undefined) writers.set(key, position * LANE_SLOTS + lane);
-      }
-    }
-  });
-}
+import { forEachMeeting, groupBy, type Entry, type Party } from "./meetings";
+import { certainOffset, laneCount, threadId, WARP_SIZE, type Access, type Trace } from "./trace";
 
 function storeDifferently(a: Party, b: Party): boolean {
   const [x, y] = [a.access.stored, b.access.stored];
@@ -255,8 +149,14 @@ function lostUpdates(entries: readonly Entry[]): Race[] {
   });
 }
 
-export function findSharedRaces(trace: Trace): Race[] {
-  const groups = groupBy([trace], "shared", GUESSED_ARGUMENT, ({ memory, epoch }) => `${memory.key} ${epoch.block}`);
+/** @param hasOneSize As for global memory. */
+export function findSharedRaces(trace: Trace, hasOneSize: boolean): Race[] {
+  const groups = groupBy(
+    [trace],
+    "shared",
+    hasOneSize ? 0 : GUESSED_ARGUMENT,
+    ({ memory, epoch }) => `${memory.key} ${epoch.block}`,
+  );
   return groups.flatMap((group) => [
     ...racesAmong(group, () => true),
     ...racesThroughData(group),

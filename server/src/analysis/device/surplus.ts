@@ -20,6 +20,8 @@ interface Split {
   /** The axis of the block whose threads take the items, as y does where each warp takes a row. */
   readonly threads: Axis;
   readonly ignoredLength?: string;
+  /** No launch shows that the threads of the grid count this work. */
+  readonly isGuess?: boolean;
 }
 
 function splitOf(
@@ -48,11 +50,16 @@ function splitOf(
     perBlock: block[axis],
     threads: axis,
     ignoredLength,
+    isGuess: true,
   };
 }
 
 /** A thread with no work that uses an element of its own, the further out the better. */
-function surplusLane(trace: Trace, access: Access, { axis, work, perBlock, threads }: Split): number | undefined {
+function surplusLane(
+  trace: Trace,
+  access: Access,
+  { axis, work, perBlock, threads, isGuess }: Split,
+): number | undefined {
   const { block } = trace.shape;
   const perThread = perBlock / block[threads];
   const positionOf = (lane: number): number =>
@@ -68,6 +75,8 @@ function surplusLane(trace: Trace, access: Access, { axis, work, perBlock, threa
 
   const neighbour = lanes.find((other) => positionOf(other) === positionOf(lane) - perThread);
   const step = neighbour === undefined ? NaN : offsetOf(lane) - offsetOf(neighbour);
+  if (isGuess && isFlat(trace.shape))
+    return Math.abs(offsetOf(lane) - positionOf(lane) * step) < step ? lane : undefined;
   if (perThread === 1) return access.op !== "load" || offsetOf(lane) >= (work - 1) * step ? lane : undefined;
   // Where a thread takes several items, only the plainest indexing shows that they are the ones the grid counts.
   const isPlain =

@@ -3,7 +3,7 @@ import type { Assumption } from "../summary";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { apply, type Scalar } from "../values/scalar";
 import { Evaluation, type Model } from "../values/search";
-import { Term, Variable, type Operand } from "../values/term";
+import { outcomesOf, Term, Variable, type Operand } from "../values/term";
 import type { Machine } from "../interpreter/machine";
 import { modelFor } from "./evidence";
 
@@ -12,6 +12,14 @@ export interface Wishes {
   readonly size: number;
   /** Whether to take the branches that options and command-line arguments open. */
   readonly takesOptions: boolean;
+}
+
+export interface Quantities {
+  /** Every number that the launch uses. */
+  readonly amounts: readonly Scalar[];
+  readonly blockExtents: readonly Scalar[];
+  /** The kernel's integer arguments. */
+  readonly passed: readonly Scalar[];
 }
 
 const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
@@ -39,13 +47,14 @@ export class Choice {
   static find(
     m: Machine,
     conditions: readonly Scalar[],
-    amounts: readonly Scalar[],
-    blockExtents: readonly Scalar[],
+    { amounts, blockExtents, passed }: Quantities,
     wishes: Wishes,
   ): Choice | undefined {
     const seen = new Set<Term>();
     const sizes = new Set(amounts.flatMap((amount) => ingredientsOf(amount, seen)));
-    const extents = blockExtents.filter((extent) => extent instanceof Variable);
+    // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
+    const isBlockSize = (outcome: Operand): boolean => blockExtents.includes(outcome) || !passed.includes(outcome);
+    const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];

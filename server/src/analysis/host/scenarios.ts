@@ -275,10 +275,14 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
     ...parts.sizes,
     ...(launch.sharedBytes ? [launch.sharedBytes] : []),
   ].map(({ scalar }) => scalar);
-  const blockExtents = parts.block.map(({ scalar }) => scalar);
+  const quantities = {
+    amounts,
+    blockExtents: parts.block.map(({ scalar }) => scalar),
+    passed: parts.numbers.map(({ scalar }) => scalar),
+  };
   const find = (wishes: Wishes): Choice | undefined =>
-    Choice.find(m, [launch.when, validity(parts).reduce(and, 1)], amounts, blockExtents, wishes) ??
-    Choice.find(m, [launch.when], amounts, blockExtents, wishes);
+    Choice.find(m, [launch.when, validity(parts).reduce(and, 1)], quantities, wishes) ??
+    Choice.find(m, [launch.when], quantities, wishes);
   const isModest = (choice: Choice): boolean => {
     const threads = [...parts.grid, ...parts.block].reduce(
       (product: Scalar, { scalar }) => apply("*", LONG, product, scalar),

@@ -1,0 +1,61 @@
+import { describe, expect, it } from "vitest";
+import { createAnalyser } from "../../server/src/analysis/analyser";
+import { createReader } from "../../server/src/syntax/reader";
+import { factsOf, findingsIn } from "../rules/harness";
+
+describe("an edit", async () => {
+  const [reader, analyser] = [await createReader(), createAnalyser()];
+  const runsOf = (width, edited) => {
+    const text = `constexpr int WIDTH = ${width};
+__global__ void a(int* v) { v[threadIdx.x] = ${edited}; }
+__global__ void b(int* v) { v[threadIdx.x * WIDTH] = 0; }`;
+    const unit = reader.read({ path: "/main.cu", text }, { includePaths: [], defines: {}, load: () => undefined });
+    return analyser.analyse(unit).trials.map(({ run }) => run);
+  };
+
+  it("runs again only the kernel that changed", () => {
+    const [before, after] = [runsOf(1, 1), runsOf(1, 2)];
+    expect(after[0]).not.toBe(before[0]);
+    expect(after[1]).toBe(before[1]);
+  });
+
+  it("runs again a kernel that uses what changed", () => {
+    expect([runsOf(1, 1), runsOf(2, 1)].map(([, b]) => b.costs[0].cost.transactions)).toEqual([4, 8]);
+  });
+});
+
+describe("the budget", () => {
+  it("counts a kernel that is too much work as skipped, and still checks the others", () => {
+    const helpers = Array.from(
+      { length: 20 },
+      (_, i) => `__device__ int f${i + 1}(int x) { return f${i}(x) + f${i}(x + 1); }`,
+    );
+    const { kernels } = factsOf(`__device__ int f0(int x) { return x; }
+${helpers.join("\n")}
+__global__ void heavy(int* v) { v[0] = f20(1); }
+__global__ void light(int* v) { v[threadIdx.x] = 0; }`);
+    expect(kernels.map(({ skipped }) => skipped)).toEqual(["budget", undefined]);
+  });
+
+  it("reaches the last round of a long loop without running the others", () => {
+    const [finding] = findingsIn(`__global__ void sum(float* v) { for (int i = 0; i <= 50000000; i++) v[i] = 0; }
+int main() { float* v; cudaMalloc(&v, 50000000 * sizeof(float)); sum<<<1, 1>>>(v); cudaFree(v); }`);
+    expect(finding.message).toContain("v[50000000]");
+  });
+
+  it("finishes on a type that is defined through its own name", () => {
+    const { kernels } = factsOf(`struct Config { using Tile = Pair<Tile, Tile, Tile>; };
+__global__ void k(Config::Tile* v, int* out) { out[threadIdx.x] = 0; }`);
+    expect(kernels[0].accesses).toMatchObject([{ array: "out", transactions: 4 }]);
+  });
+
+  it("finishes on a pointer that many branches reassign", () => {
+    const branches = Array.from(
+      { length: 60 },
+      (_, i) => `if (flags[${i}]) std::swap(a, b); if (flags[${i + 60}]) a += 1;`,
+    );
+    expect(
+      findingsIn(`void f(int* flags, float* a, float* b) { ${branches.join("\n")} a[0] = 1; cudaFree(b); }`),
+    ).toEqual([]);
+  });
+});
