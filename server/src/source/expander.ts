@@ -13,6 +13,9 @@ export interface Expansions {
   /** Names that were met inside their own macro, and never expand. */
   readonly spent: Set<Token>;
   tokensProduced: number;
+  /** The lines of the file that come before the text being read. */
+  readonly linesBefore: number;
+  hasUsedLine: boolean;
   /** The latest use in a file's own text, which is blamed when a limit is passed. */
   outermostUse?: Location;
 }
@@ -55,11 +58,16 @@ export class Expander {
         this.shared.spent.add(token);
         return token;
       }
-      if (macro.name === "__LINE__") return respell(token, "number", `${positionAt(token.file, token.start).line}`);
+      if (macro.name === "__LINE__") return this.lineNumber(token);
       // The real path would keep units from sharing a header's chunks, and no analysis reads it.
       if (macro.name === "__FILE__") return respell(token, "string", '"file"');
       if (!this.expand(macro, token)) return token;
     }
+  }
+
+  private lineNumber(token: Token): Token {
+    this.shared.hasUsedLine = true;
+    return respell(token, "number", `${this.shared.linesBefore + positionAt(token.file, token.start).line}`);
   }
 
   private read(): Token | undefined {

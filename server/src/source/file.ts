@@ -23,7 +23,7 @@ function lineStarts(file: SourceFile): number[] {
   let starts = lineStartsOfFile.get(file);
   if (!starts) {
     starts = [0];
-    for (const lineEnd of file.text.matchAll(/\r\n?|\n/g)) starts.push(lineEnd.index + lineEnd[0].length);
+    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(file.text);) starts.push(lineEnd.lastIndex);
     lineStartsOfFile.set(file, starts);
   }
   return starts;

@@ -8,9 +8,10 @@ import { includeCandidates, readInclude } from "./include";
 import { guardOf } from "./guard";
 import { lex, type LexedFile } from "./lexer";
 import { LIMITS, LimitError } from "./limits";
-import { macrosFromFlags, PREDEFINED_MACROS, readDefinition } from "./macro";
+import { macrosFromFlags, PREDEFINED_MACROS, readDefinition, type Macro } from "./macro";
 import { refusal, type ReadingProblem } from "./problem";
 import type { StrayCharacter } from "./stray";
+import { StretchRecorder, type StretchedTokens } from "./stretch";
 import { closingParenthesis, endOfLine, makeToken, startsDirective, type Token } from "./token";
 
 export interface ReadingOptions {
@@ -20,15 +21,29 @@ export interface ReadingOptions {
   load(path: string): SourceFile | undefined;
 }
 
-export interface Preprocessed {
-  readonly tokens: readonly Token[];
+export interface Preprocessed extends StretchedTokens {
   readonly headers: readonly SourceFile[];
   readonly strayCharacters: readonly StrayCharacter[];
   readonly problems: readonly ReadingProblem[];
   readonly namesInSkippedCode: readonly { readonly name: string; readonly location: Location }[];
   /** Indices into `tokens` where `#pragma pack` starts and stops changing the layout of records. */
   readonly packingChanges: readonly number[];
+  readonly history: History;
 }
+
+/** What a reading depended on, and what it takes to resume it at any stretch. */
+export interface History {
+  readonly flags: Omit<ReadingOptions, "load">;
+  readonly loaded: ReadonlyMap<string, SourceFile | undefined>;
+  /** In order. An `#undef` has no macro. */
+  readonly macroChanges: readonly MacroChange[];
+  /** What has been counted against the limits. */
+  readonly work: { readonly tokensEntered: number; readonly tokensProduced: number; readonly characters: number };
+  readonly hasUsedLine: boolean;
+  readonly includesItself: boolean;
+}
+
+type MacroChange = readonly [name: string, macro: Macro | undefined];
 
 /** An `#if` with its other branches. */
 interface Group {
@@ -54,7 +69,19 @@ const ENDS_BRANCH = new Set(["elif", "elifdef", "elifndef", "else", "endif"]);
 const HOLDS_FREE_TEXT = new Set(["pragma", "error", "warning", "else", "endif"]);
 
 export function preprocess(file: SourceFile, options: ReadingOptions): Preprocessed {
-  return new Preprocessor(options).run(file);
+  return new Preprocessor(file, options).run();
+}
+
+/** Reads a part of a file as it would be read after the first `macroChanges` of its history. */
+export function preprocessExcerpt(
+  excerpt: SourceFile,
+  options: ReadingOptions,
+  history: History,
+  macroChanges: number,
+  linesBefore: number,
+): Preprocessed {
+  const past = { ...history, macroChanges: history.macroChanges.slice(0, macroChanges) };
+  return new Preprocessor(excerpt, options, past, linesBefore).run();
 }
 
 class Preprocessor {
@@ -71,26 +98,47 @@ class Preprocessor {
   private readonly packingChanges: number[] = [];
   private packingDepth = 0;
   private definitionCount = 0;
-  private tokensEntered = 0;
+  private tokensEntered: number;
+  private characters: number;
+  private readonly macroChanges: MacroChange[] = [];
+  private readonly recorder: StretchRecorder;
+  private includesItself = false;
+  /** The latest token taken from the file itself, not from a header. */
+  private lastOwnToken?: Token;
   private lastDirective?: Token;
 
-  constructor(private readonly options: ReadingOptions) {
+  constructor(
+    private readonly file: SourceFile,
+    private readonly options: ReadingOptions,
+    past?: History,
+    linesBefore = 0,
+  ) {
     const macros = new Map(PREDEFINED_MACROS);
     for (const macro of macrosFromFlags(options.defines)) macros.set(macro.name, macro);
-    this.expansions = { macros, active: new Set(), spent: new Set(), tokensProduced: 0 };
+    this.expansions = {
+      macros,
+      active: new Set(),
+      spent: new Set(),
+      tokensProduced: past?.work.tokensProduced ?? 0,
+      linesBefore,
+      hasUsedLine: past?.hasUsedLine ?? false,
+    };
+    this.tokensEntered = past?.work.tokensEntered ?? 0;
+    this.characters = past?.work.characters ?? 0;
+    for (const change of past?.macroChanges ?? []) this.changeMacro(change);
+    this.recorder = new StretchRecorder(file, this.macroChanges.length);
   }
 
-  run(file: SourceFile): Preprocessed {
-    const { tokens } = this;
+  run(): Preprocessed {
+    const { file, tokens } = this;
     const refusals: ReadingProblem[] = [];
-    this.loaded.set(path.normalize(file.path), file);
     try {
       this.enter(file);
       const expander = new Expander(() => this.nextCodeToken(), this.expansions);
-      let characters = 0;
       for (let token = expander.next(); token; token = expander.next()) {
-        if ((characters += token.text.length) > MOST_CHARACTERS) throw new LimitError("expandedTokens");
+        if ((this.characters += token.text.length) > MOST_CHARACTERS) throw new LimitError("expandedTokens");
         tokens.push(token);
+        if (token === this.lastOwnToken) this.recorder.passed(token, tokens.length, this.macroChanges.length);
       }
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
@@ -100,13 +148,24 @@ class Preprocessor {
       if (!isInMacro) tokens.length = 0;
     }
     return {
+      file,
       tokens,
+      stretches: this.recorder.stretches(),
       headers: [...this.headers].filter((header) => header !== file),
       strayCharacters: [...this.strays],
       problems: [...this.problems.values(), ...refusals],
       namesInSkippedCode: Array.from(this.skippedNames, (token) => ({ name: token.text, location: token })),
       packingChanges: this.packingChanges,
+      history: this.history(),
     };
+  }
+
+  private history(): History {
+    const { loaded, macroChanges, tokensEntered, characters, includesItself } = this;
+    const { includePaths, defines } = this.options;
+    const { tokensProduced, hasUsedLine } = this.expansions;
+    const work = { tokensEntered, tokensProduced, characters };
+    return { flags: { includePaths, defines }, loaded, macroChanges, work, hasUsedLine, includesItself };
   }
 
   private enter(file: SourceFile, includedBy?: Token): void {
@@ -126,9 +185,11 @@ class Preprocessor {
       if (!token) {
         this.passStrays(open, Infinity, true);
         openFiles.pop();
+        this.lastOwnToken = undefined;
       } else if (startsDirective(token)) this.directive(open, token);
       else {
         open.next++;
+        this.lastOwnToken = open.includedBy ? undefined : token;
         return token;
       }
     }
@@ -157,6 +218,7 @@ class Preprocessor {
     const name = keyword.text;
     open.next = end;
     this.lastDirective = hash;
+    this.recorder.isPlain &&= name === "pragma" && line[0]?.text !== "once" && line[0]?.text !== "pack";
     if (HOLDS_FREE_TEXT.has(name)) this.ignoreStrays(open, keyword, tokens[end]);
 
     if (OPENS_GROUP.has(name)) open.groups.push({ isTaken: false, isUncertain: false });
@@ -164,12 +226,19 @@ class Preprocessor {
     else if (OPENS_GROUP.has(name) || ENDS_BRANCH.has(name)) this.branch(open, name, line);
     else if (name === "include") this.include(open, hash, line);
     else if (name === "pragma") this.pragma(open, line);
-    else if (name === "undef") this.expansions.macros.delete(line[0]?.text ?? "");
+    else if (name === "undef") this.changeMacro([line[0]?.text ?? "", undefined]);
     else if (name === "define") {
       const macro = readDefinition(line);
       if (macro && !this.expansions.macros.has(macro.name)) this.definitionCount++;
-      if (macro) this.expansions.macros.set(macro.name, macro);
+      if (macro) this.changeMacro([macro.name, macro]);
     }
+  }
+
+  private changeMacro(change: MacroChange): void {
+    const [name, macro] = change;
+    if (macro) this.expansions.macros.set(name, macro);
+    else this.expansions.macros.delete(name);
+    this.macroChanges.push(change);
   }
 
   private branch(open: OpenFile, name: string, line: readonly Token[]): void {
@@ -254,11 +323,19 @@ class Preprocessor {
   private findHeader(open: OpenFile, operand: readonly Token[]): SourceFile | undefined {
     const include = readInclude(operand) ?? readInclude(expandAll(operand, this.expansions));
     for (const candidate of include ? includeCandidates(include, open.file.path, this.options.includePaths) : []) {
-      if (!this.loaded.has(candidate)) this.loaded.set(candidate, this.options.load(candidate));
-      const header = this.loaded.get(candidate);
+      const header = this.load(candidate);
       if (header) return header;
     }
     return undefined;
+  }
+
+  private load(name: string): SourceFile | undefined {
+    if (name === path.normalize(this.file.path)) {
+      this.includesItself = true;
+      return this.file;
+    }
+    if (!this.loaded.has(name)) this.loaded.set(name, this.options.load(name));
+    return this.loaded.get(name);
   }
 
   private include(open: OpenFile, hash: Token, line: readonly Token[]): void {

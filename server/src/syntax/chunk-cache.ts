@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { mixHash } from "../source/intern";
 import type { Token } from "../source/token";
 import { readChunk, type LoweredChunk, type Surroundings } from "./chunk-reader";
+import type { Chunk } from "./chunker";
 import type { CudaParser } from "./parser";
 
 interface Entry {
@@ -42,7 +43,8 @@ export function createChunkCache(parser: CudaParser): (path: string, tokens: rea
       const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);
       const lowered = readChunk(own, surroundings, parser);
       const lineStarts = lowered.wasMended ? own.map((token) => token.indent >= 0) : undefined;
-      entries.set(key, { lowered, texts: own.map((token) => token.text), lineStarts });
+      const texts = (surroundings.chunk.content.texts = own.map((token) => token.text));
+      entries.set(key, { lowered, texts, lineStarts });
       return lowered;
     };
   };
@@ -50,11 +52,7 @@ export function createChunkCache(parser: CudaParser): (path: string, tokens: rea
 
 /** The same text twice in a unit makes two chunks, because a span must lead to one place. */
 function keyOf(tokens: readonly Token[], { chunk, isPacked }: Surroundings, occurrences: Map<string, number>): string {
-  let hash = 0;
-  for (let index = chunk.start; index < chunk.end; index++) {
-    const { text } = tokens[index]!;
-    for (let at = 0; at < text.length; at++) hash = mixHash(hash, text.charCodeAt(at));
-  }
+  const hash = (chunk.content.hash ??= hashOf(tokens, chunk));
   const flags = Number(chunk.isCut) + 2 * Number(isPacked);
   const key = `${hash} ${chunk.end - chunk.start} ${flags} ${chunk.namespaces.join("::")}`;
   const earlier = occurrences.get(key) ?? 0;
@@ -62,9 +60,21 @@ function keyOf(tokens: readonly Token[], { chunk, isPacked }: Surroundings, occu
   return earlier === 0 ? key : `${key} ${earlier}`;
 }
 
+function hashOf(tokens: readonly Token[], { start, end }: Chunk): number {
+  let hash = 0;
+  for (let index = start; index < end; index++) {
+    const { text } = tokens[index]!;
+    for (let at = 0; at < text.length; at++) hash = mixHash(hash, text.charCodeAt(at));
+  }
+  return hash;
+}
+
 function matches({ lowered, texts, lineStarts }: Entry, tokens: readonly Token[], surroundings: Surroundings): boolean {
-  const { start } = surroundings.chunk;
-  for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
+  const { start, content } = surroundings.chunk;
+  if (content.texts !== texts) {
+    for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
+    content.texts = texts;
+  }
   for (const [name, kind] of lowered.assumptions) if (surroundings.kindOf(name) !== kind) return false;
   return lineStarts?.every((startsLine, index) => startsLine === tokens[start + index]!.indent >= 0) ?? true;
 }

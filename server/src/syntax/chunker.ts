@@ -1,5 +1,6 @@
 // Cuts a preprocessed file into top-level declarations, which are parsed and cached one by one.
 import { LIMITS } from "../source/limits";
+import type { Revision } from "../source/revision";
 import { closingParenthesis, type Token } from "../source/token";
 import { belongsToDefinition, classifyHead, HEAD_REACH, startOfKernel, startsDefinition } from "./heads";
 import { isIdentifier, STATEMENT_WORDS } from "./words";
@@ -12,16 +13,45 @@ export interface Chunk {
   /** Its braces do not pair up, so where it ends is a guess. */
   readonly isCut: boolean;
   readonly isTooDeep: boolean;
+  /** Filled in by the cache, and handed on for as long as no edit comes near the chunk. */
+  readonly content: { hash?: number; texts?: readonly string[] };
 }
 
 type Extent = Pick<Chunk, "end" | "isCut" | "isTooDeep">;
 
-/** Stops one chunk past the limit on declarations. */
-export function cutIntoChunks(tokens: readonly Token[]): Chunk[] {
+/** How far outside a declaration that is not cut its measuring may look. */
+const LOOK_BEHIND = 2;
+const LOOK_AHEAD = 5 * HEAD_REACH;
+
+/** The chunks that an edit cannot have changed, where they now are. */
+export function chunksSpared(chunks: readonly Chunk[], { start, end, growth }: Revision["replaced"]): Chunk[] {
+  const spared: Chunk[] = [];
+  for (const chunk of chunks) {
+    if (chunk.isCut) continue;
+    if (chunk.end + LOOK_AHEAD <= start) spared.push(chunk);
+    else if (chunk.start - LOOK_BEHIND >= end) {
+      spared.push({ ...chunk, start: chunk.start + growth, end: chunk.end + growth });
+    }
+  }
+  return spared;
+}
+
+function makeChunk(
+  start: number,
+  namespaces: readonly string[],
+  extent: Extent,
+  content: Chunk["content"] = {},
+): Chunk {
+  return { start, end: extent.end, namespaces, isCut: extent.isCut, isTooDeep: extent.isTooDeep, content };
+}
+
+/** Stops one chunk past the limit on declarations. The `spared` ones need no measuring. */
+export function cutIntoChunks(tokens: readonly Token[], spared: readonly Chunk[] = []): Chunk[] {
   const chunks: Chunk[] = [];
   const outerNamespaces: (readonly string[])[] = [];
   let namespaces: readonly string[] = [];
   let lastBody = -1;
+  let nextSpared = 0;
   for (let start = 0; start < tokens.length && chunks.length <= LIMITS.declarations;) {
     const { text } = tokens[start]!;
     const opening = readScopeOpening(tokens, start);
@@ -36,9 +66,11 @@ export function cutIntoChunks(tokens: readonly Token[]): Chunk[] {
       if (text === "}") namespaces = outerNamespaces.pop() ?? [];
       start++;
     } else {
-      const extent = measureDeclaration(tokens, start);
+      while ((spared[nextSpared]?.start ?? Infinity) < start) nextSpared++;
+      const known = spared[nextSpared]?.start === start ? spared[nextSpared] : undefined;
+      const extent = known ?? measureDeclaration(tokens, start);
       if (tokens[extent.end - 1]!.text === "}" && !STATEMENT_WORDS.has(text)) lastBody = chunks.length;
-      chunks.push({ start, namespaces, ...extent });
+      chunks.push(makeChunk(start, namespaces, extent, known?.content));
       start = extent.end;
     }
   }

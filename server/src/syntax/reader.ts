@@ -1,12 +1,15 @@
+import { LRUCache } from "lru-cache";
 import type { SourceFile } from "../source/file";
 import { LIMITS } from "../source/limits";
 import { preprocess, type Preprocessed, type ReadingOptions } from "../source/preprocessor";
 import { refusal } from "../source/problem";
+import { revise } from "../source/revision";
 import { findKernelName } from "../source/scan";
+import { placedTokens } from "../source/stretch";
 import type { Token } from "../source/token";
 import { createChunkCache, type ChunkSource } from "./chunk-cache";
 import type { LoweredChunk } from "./chunk-reader";
-import { cutIntoChunks, type Chunk } from "./chunker";
+import { chunksSpared, cutIntoChunks, type Chunk } from "./chunker";
 import type { Declaration } from "./ir";
 import { loadParser } from "./parser";
 import { placeChunks } from "./placement";
@@ -20,21 +23,39 @@ export interface Reader {
   read(file: SourceFile, options: ReadingOptions): TranslationUnit;
 }
 
+interface Reading {
+  readonly preprocessed: Preprocessed;
+  readonly chunks: readonly Chunk[];
+}
+
 const LEAST_GARBLED_TOKENS = 200;
+/** Enough for the file being edited and those that launch its kernels. */
+const KEPT_READINGS = 4;
+const KEPT_TOKENS = 750_000;
 
 /** `wasmDirectory` holds the parser's two wasm files; without it they are found beside the bundle or in node_modules. */
 export async function createReader(wasmDirectory?: string): Promise<Reader> {
   const sourceFor = createChunkCache(await loadParser(wasmDirectory));
+  const lastReadings = new LRUCache<string, Reading>({
+    max: KEPT_READINGS,
+    maxSize: KEPT_TOKENS,
+    sizeCalculation: ({ preprocessed: { tokens, history } }) => Math.max(1, tokens.length, history.work.tokensEntered),
+  });
   return {
     read(file, options) {
-      const preprocessed = preprocess(file, options);
-      return assemble(file, preprocessed, sourceFor(file.path, preprocessed.tokens));
+      const last = lastReadings.get(file.path);
+      const revision = last && revise(last.preprocessed, file, options);
+      const preprocessed = revision ?? preprocess(file, options);
+      const chunks = cutIntoChunks(preprocessed.tokens, revision && chunksSpared(last.chunks, revision.replaced));
+      lastReadings.set(file.path, { preprocessed, chunks });
+      return assemble(preprocessed, chunks, sourceFor(file.path, preprocessed.tokens));
     },
   };
 }
 
-function assemble(file: SourceFile, preprocessed: Preprocessed, lower: ChunkSource): TranslationUnit {
-  const { tokens, packingChanges, ...carriedOver } = preprocessed;
+function assemble(preprocessed: Preprocessed, allChunks: readonly Chunk[], lower: ChunkSource): TranslationUnit {
+  const { file, packingChanges, headers, strayCharacters, namesInSkippedCode } = preprocessed;
+  const placed = ({ start, end }: Chunk): Token[] => placedTokens(preprocessed, start, end);
   const problems = [...preprocessed.problems];
   const declarations: Declaration[] = [];
   const unreadableKernels: TranslationUnit["unreadableKernels"][number][] = [];
@@ -44,12 +65,11 @@ function assemble(file: SourceFile, preprocessed: Preprocessed, lower: ChunkSour
   let changesPassed = 0;
   let garbledTokens = 0;
 
-  const allChunks = cutIntoChunks(tokens);
   const hasTooMany = allChunks.length > LIMITS.declarations;
   if (hasTooMany) problems.push(refusal("declarations", { file, start: 0, end: 0 }));
   for (const chunk of hasTooMany ? [] : allChunks) {
     if (garbledTokens > LIMITS.garbledTokens) {
-      problems.push(refusal("garbledTokens", tokens[chunk.start]!));
+      problems.push(refusal("garbledTokens", placed(chunk)[0]!));
       break;
     }
     while ((packingChanges[changesPassed] ?? Infinity) <= chunk.start) changesPassed++;
@@ -59,14 +79,23 @@ function assemble(file: SourceFile, preprocessed: Preprocessed, lower: ChunkSour
       declarations.push(declaration);
       noteKinds(declaration, kinds);
     }
-    if (lowered.passedLimit) problems.push(refusal(lowered.passedLimit, tokens[chunk.start]!));
+    if (lowered.passedLimit) problems.push(refusal(lowered.passedLimit, placed(chunk)[0]!));
     else if (lowered.wasMended) garbledTokens += Math.max(chunk.end - chunk.start, LEAST_GARBLED_TOKENS);
     else continue;
-    const lost = findLostKernel(tokens.slice(chunk.start, chunk.end), lowered);
+    const lost = findLostKernel(placed(chunk), lowered);
     if (lost)
       unreadableKernels.push({ name: lost.text, location: { file: lost.file, start: lost.start, end: lost.end } });
   }
-  return { ...carriedOver, file, declarations, unreadableKernels, problems, ...placeChunks(file, tokens, chunks) };
+  return {
+    file,
+    headers,
+    strayCharacters,
+    namesInSkippedCode,
+    declarations,
+    unreadableKernels,
+    problems,
+    ...placeChunks(preprocessed, chunks),
+  };
 }
 
 function noteKinds(declaration: Declaration, kinds: Map<string, NameKind>): void {

@@ -1,0 +1,111 @@
+// Brings a preprocessed file up to date after an edit, by reading only the stretches that the edit touched.
+import { positionAt, type Location, type SourceFile } from "./file";
+import { detached } from "./intern";
+import { LIMITS } from "./limits";
+import { preprocessExcerpt, type Preprocessed, type ReadingOptions } from "./preprocessor";
+import { findStretch, type Stretch } from "./stretch";
+
+/** Texts are compared a block at a time, which the engine does far faster than a loop over characters. */
+const BLOCK = 1024;
+
+/** A call takes only so many arguments. */
+const MOST_FRESH_TOKENS = 20_000;
+
+export interface Revision extends Preprocessed {
+  /** The old tokens from `start` to `end` were replaced, and those after them moved by `growth`. */
+  readonly replaced: { readonly start: number; readonly end: number; readonly growth: number };
+}
+
+/** Gives what `preprocess` would, or undefined where the edit may reach beyond its own stretches. */
+export function revise(old: Preprocessed, file: SourceFile, options: ReadingOptions): Revision | undefined {
+  if (!hasSameSurroundings(old, options) || old.problems.length > 0) return undefined;
+  if (file === old.file) return { ...old, replaced: { start: Infinity, end: Infinity, growth: 0 } };
+  if (old.history.includesItself || old.strayCharacters.length > 0 || file.text.length > LIMITS.fileBytes) {
+    return undefined;
+  }
+
+  const { stretches } = old;
+  const changed = changedPart(old.file.text, file.text);
+  // The line end that opens a stretch is what closes the one before.
+  const from = findStretch(stretches, "start", changed.start - 1);
+  const to = findStretch(stretches, "start", changed.end) + 1;
+  if (!stretches.slice(from, to).every(({ isPlain }) => isPlain)) return undefined;
+
+  const first = stretches[from]!;
+  const next = stretches[to];
+  const growth = file.text.length - old.file.text.length;
+  const oldEnd = next?.start ?? old.file.text.length;
+  // With the line end after it, so that the excerpt shows whether a stretch still ends there.
+  const text = detached(file.text.slice(first.start, oldEnd + growth + 1));
+  const linesBefore = positionAt(file, first.start).line - 1;
+  const excerpt = preprocessExcerpt({ path: file.path, text }, options, old.history, first.macroChanges, linesBefore);
+  if (excerpt.problems.length > 0 || excerpt.strayCharacters.length > 0) return undefined;
+  if (excerpt.tokens.length > MOST_FRESH_TOKENS || !excerpt.stretches.every(({ isPlain }) => isPlain)) return undefined;
+  if (next && excerpt.stretches.at(-1)!.start !== text.length - 1) return undefined;
+  const movesLines = (): boolean => positionAt(old.file, oldEnd).line !== positionAt(file, oldEnd + growth).line;
+  if (next && old.history.hasUsedLine && movesLines()) return undefined;
+
+  const oldEndToken = next?.firstToken ?? old.tokens.length;
+  const tokenGrowth = first.firstToken + excerpt.tokens.length - oldEndToken;
+  const relocated = (location: Location): Location => {
+    if (location.file !== old.file) return location;
+    const shift = location.start < oldEnd ? 0 : growth;
+    return { file, start: location.start + shift, end: location.end + shift };
+  };
+  const fresh = (next ? excerpt.stretches.slice(0, -1) : excerpt.stretches).map((stretch) =>
+    moved(stretch, first.start, first.firstToken),
+  );
+  return {
+    ...old,
+    file,
+    tokens: old.tokens.toSpliced(first.firstToken, oldEndToken - first.firstToken, ...excerpt.tokens),
+    replaced: { start: first.firstToken, end: oldEndToken, growth: tokenGrowth },
+    stretches: [
+      ...stretches.slice(0, from),
+      ...fresh,
+      ...stretches.slice(to).map((stretch) => moved(stretch, growth, tokenGrowth)),
+    ],
+    namesInSkippedCode: old.namesInSkippedCode.map(({ name, location }) => ({ name, location: relocated(location) })),
+    packingChanges: old.packingChanges.map((index) => (index < oldEndToken ? index : index + tokenGrowth)),
+    history: { ...old.history, work: excerpt.history.work, hasUsedLine: excerpt.history.hasUsedLine },
+  };
+}
+
+function hasSameSurroundings({ history }: Preprocessed, options: ReadingOptions): boolean {
+  const flagsOf = ({ includePaths, defines }: Omit<ReadingOptions, "load">): string =>
+    JSON.stringify([includePaths, defines]);
+  return (
+    flagsOf(history.flags) === flagsOf(options) &&
+    [...history.loaded].every(([path, header]) => options.load(path) === header)
+  );
+}
+
+/** In offsets of the old text. */
+function changedPart(old: string, text: string): { start: number; end: number } {
+  const growth = text.length - old.length;
+  const shorter = Math.min(old.length, text.length);
+  let start = 0;
+  let end = old.length;
+  for (const step of [BLOCK, 1]) {
+    while (start + step <= shorter && old.slice(start, start + step) === text.slice(start, start + step)) start += step;
+  }
+  const earliestEnd = start - Math.min(0, growth);
+  for (const step of [BLOCK, 1]) {
+    while (end - step >= earliestEnd && old.slice(end - step, end) === text.slice(end + growth - step, end + growth)) {
+      end -= step;
+    }
+  }
+  return { start, end };
+}
+
+function moved(stretch: Stretch, characters: number, tokens: number): Stretch {
+  const { start, firstToken, macroChanges, isPlain, origin, shift } = stretch;
+  return {
+    start: start + characters,
+    firstToken: firstToken + tokens,
+    macroChanges,
+    isPlain,
+    origin,
+    shift: shift + characters,
+  };
+}

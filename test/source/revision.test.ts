@@ -1,0 +1,105 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { preprocess } from "../../server/src/source/preprocessor";
+import { revise } from "../../server/src/source/revision";
+import { enclose, placedTokens } from "../../server/src/source/stretch";
+import { chunksSpared, cutIntoChunks } from "../../server/src/syntax/chunker";
+import { fuzzing } from "../syntax/generate";
+
+const HEADER = { path: "/p/h.h", text: "#pragma once\n#define TWICE(x) x x\nint fromHeader;\n" };
+const OPTIONS = { includePaths: [], defines: {}, load: (path) => (path.endsWith("h.h") ? HEADER : undefined) };
+
+const body = (name, extra = "") =>
+  `void ${name}(int* a) {\n#pragma unroll\n${`  CHECK(f(a, "x;", N)); /* a long comment, to fill a stretch with few tokens */\n  TWICE({ a[0]++;\n });\n`.repeat(8)}${extra}}\n`;
+const program = (extra) =>
+  [
+    '#include "h.h"\n#define N 4\n#define CHECK(c) do { c; } while (0)\n',
+    body("first"),
+    "#undef N\n#define N 8\n#ifdef OTHER\nint skipped;\n#endif\n#pragma pack(1)\n",
+    body("second"),
+    body("third", extra),
+    "#pragma pack()\n#if OTHER\nint also;\n#endif\n",
+    ...["fourth", "fifth", "sixth", "seventh", "eighth", "ninth"].map((name) => body(name)),
+  ].join("");
+const PIECES = [
+  "",
+  "x",
+  "N",
+  ";",
+  "}",
+  "{",
+  "(",
+  ")",
+  "\n",
+  ";\n",
+  "}\n",
+  '"',
+  "'",
+  "/*",
+  "*/",
+  "//",
+  "\\",
+  "#",
+  "；",
+].concat(['R"(', "CHECK(", "CHECK", "__LINE__", "\n#define f g\n", "\n#if 0\n", "\n#pragma x ", "\r"]);
+
+function shown(reading) {
+  const place = ({ file, start, end }) => `${file === reading.file ? "own" : file.path} ${start} ${end}`;
+  return {
+    tokens: placedTokens(reading, 0, reading.tokens.length)
+      .map((token) => `${token.kind} ${token.text} ${token.indent} ${token.hasSpaceBefore} ${place(token)}`)
+      .join("\n"),
+    spans: reading.tokens
+      .slice(40)
+      .map((_, index) => place(enclose(reading, index, index + 40)))
+      .join(),
+    skipped: reading.namesInSkippedCode.map(({ name, location }) => `${name} ${place(location)}`),
+    strays: reading.strayCharacters.map(({ location }) => place(location)),
+    problems: reading.problems.map(({ location }) => place(location)),
+    headers: reading.headers,
+    packing: reading.packingChanges,
+  };
+}
+
+const fileOf = (text) => ({ path: "/p/a.cu", text });
+
+describe("reading only what an edit touched", () => {
+  test("gives what reading the whole file gives, after any run of edits", () => {
+    const edit = fc.tuple(
+      fc.noBias(fc.nat(9999)),
+      fc.constantFrom(0, 0, 1, 3, 700),
+      fc.constantFrom(...PIECES),
+      fc.boolean(),
+    );
+    const texts = [program(""), program("  g(__LINE__);\n"), program("").replaceAll("\n", "\r\n")];
+    let revised = 0;
+    const property = fc.property(fc.constantFrom(...texts), fc.array(edit, { maxLength: 8 }), (text, edits) => {
+      let reading = preprocess(fileOf(text), OPTIONS);
+      for (const [where, removed, piece, isAtBoundary] of edits) {
+        const { stretches } = reading;
+        const boundary = stretches[where % stretches.length].start + (where % 5) - 2;
+        const at = Math.max(0, isAtBoundary ? boundary : where % (text.length + 1));
+        const file = fileOf((text = text.slice(0, at) + piece + text.slice(at + removed)));
+        const whole = preprocess(file, OPTIONS);
+        const chunks = cutIntoChunks(reading.tokens);
+        reading = revise(reading, file, OPTIONS) ?? whole;
+        if (reading === whole) continue;
+        revised++;
+        expect(shown(reading)).toEqual(shown(whole));
+        expect(cutIntoChunks(reading.tokens, chunksSpared(chunks, reading.replaced))).toEqual(
+          cutIntoChunks(whole.tokens),
+        );
+      }
+    });
+    fc.assert(property, fuzzing(100));
+    expect(revised).toBeGreaterThan(50);
+  });
+
+  test("is given up once a header or a flag has changed", () => {
+    const reading = preprocess(fileOf(program("")), OPTIONS);
+    const edited = fileOf(`${program("")}int last;\n`);
+    expect(revise(reading, edited, OPTIONS)).toBeDefined();
+    expect(revise(reading, edited, { ...OPTIONS, load: () => ({ ...HEADER }) })).toBeUndefined();
+    expect(revise(reading, edited, { ...OPTIONS, defines: { OTHER: "1" } })).toBeUndefined();
+  });
+});
