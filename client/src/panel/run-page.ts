@@ -1,12 +1,13 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import { isCuda, openDocumentAt, reveal } from "../editor/documents";
+import { isCuda, openDocumentAt, reveal, revealPlace } from "../editor/documents";
+import { tell } from "../editor/messages";
 import { Service } from "../editor/service";
 import { toPosition } from "../language/locations";
 import type { LanguageServer } from "../language/server";
 import type { Results } from "../run/results";
 import type { Runner } from "../run/runner";
-import { sourceNameOf } from "../toolchain/report/statistics";
+import { kernelStatistics, sourceNameOf } from "../toolchain/report/statistics";
 import type { Report } from "../toolchain/report/types";
 import { Page } from "./page";
 import type { HostMessage, PageMessage } from "./protocol";
@@ -59,11 +60,14 @@ export class RunPage extends Service {
   private async answer(message: PageMessage): Promise<void> {
     if (message.type === "showRun") await this.results.showPast(message.id);
     if (message.type === "pinRun") await this.results.pin(message.id);
-    if (message.type === "openKernel") await this.openKernel(sourceNameOf(message.name));
+    if (message.type === "openKernel") await this.openKernel(message.name);
   }
 
-  private async openKernel(name: string): Promise<void> {
-    const sources = (this.results.shown?.report.program.sources ?? []).map(({ file }) => file);
+  /** Goes to the definition. A library's kernel has none in reach, so the line that launched it serves. */
+  private async openKernel(tracedName: string): Promise<void> {
+    const name = sourceNameOf(tracedName);
+    const report = this.results.shown?.report;
+    const sources = (report?.program.sources ?? []).map(({ file }) => file);
     const opened = await Promise.allSettled(
       sources.map(async (file) => openDocumentAt(file) ?? vscode.workspace.openTextDocument(file)),
     );
@@ -72,6 +76,8 @@ export class RunPage extends Service {
       const kernel = (await this.server.kernelsIn(document)).find((each) => sourceNameOf(each.name) === name);
       if (kernel) return reveal(document.uri, toPosition(kernel.nameRange.start));
     }
-    throw new Error(l10n.t("The kernel {0} is in none of the program's files. It may come from a library.", name));
+    const timed = report?.trace && kernelStatistics(report.trace).find((each) => each.name === tracedName);
+    if (timed?.main.site) return revealPlace(timed.main.site);
+    tell("info", l10n.t("The kernel {0} is in none of the program's files. It may come from a library.", name));
   }
 }

@@ -57,7 +57,12 @@ export function Kernels({ trace }: { readonly trace: Trace }): JSX.Element {
       cell: ({ count, minNs, maxNs }) => count > 1 && `${formatDuration(minNs)} – ${formatDuration(maxNs)}`,
     },
     { kind: "note", title: l10n.t("Grid, block"), cell: (kernel) => <LaunchShape {...kernel} /> },
-    { kind: "detail", title: l10n.t("Registers"), cell: ({ main }) => main.registers },
+    {
+      kind: "detail",
+      title: l10n.t("Registers"),
+      hint: l10n.t("As allocated on the GPU, which can be more than the count from ptxas"),
+      cell: ({ main }) => main.registers,
+    },
     {
       kind: "detail",
       title: l10n.t("Shared memory"),

@@ -245,7 +245,7 @@ function callErrors(): Entry[] {
 
 /** A kernel's fault is reported by a later call, and by every call after that. */
 function kernelFaults(): Entry[] {
-  const sanitize = l10n.t("Run it under the memory checker (warpwise run --sanitize) to get the line and the thread.");
+  const sanitize = l10n.t("To get the line and the thread, use Check Run in the editor, or warpwise run --sanitize.");
   return [
     [
       700,
