@@ -1,14 +1,25 @@
 // Runs one block of a kernel, all its threads at once.
-import type { Assembly, Span, VariableDeclaration } from "../../syntax/ir";
+import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
 import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
-import { onceEach } from "../interpreter/shapes";
+import { namesIn, onceEach } from "../interpreter/shapes";
 import { turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
 import { volume, type DeviceMemory, type Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
-import { AXES, AXIS_NAMES, blockAxis, NOT_OWN, threadAxis, UNSIZED, type Axis, type Basis } from "../values/basis";
+import {
+  AXES,
+  AXIS_NAMES,
+  blockAxis,
+  CALLERS_ARGUMENT,
+  GUESSED_ARGUMENT,
+  NOT_OWN,
+  threadAxis,
+  UNSIZED,
+  type Axis,
+  type Basis,
+} from "../values/basis";
 import { Data, inLane, isLanes, lanesFrom, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
@@ -30,6 +41,7 @@ export const BLOCK_BUDGET = 400_000;
 
 const BLOCK_AXES = AXES.reduce((bits: Basis, axis) => bits | blockAxis(axis), 0);
 const ORDERINGS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);
+const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
 const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
 
 export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
@@ -62,6 +74,7 @@ export class DeviceMachine extends Machine {
   private sharedLoads = 0;
   /** Which blocks' data has gone into each shared array. */
   private readonly contents = new Map<DeviceMemory, Basis>();
+  private readonly loopsThatWait = new Set<Loop | RangeLoop>();
   private readonly dynamicShared: DeviceMemory;
   private readonly builtIns = new Map<string, Value>();
 
@@ -222,6 +235,7 @@ export class DeviceMachine extends Machine {
   /** Lets the accesses so far happen before all later ones, as far as `reach`. */
   order(reach: keyof Epoch): void {
     if (!this.state.isLive) return;
+    for (let round = this.round; round && reach !== "warp"; round = round.outer) this.loopsThatWait.add(round.loop);
     const { grid, block, warp } = this.epoch;
     this.epoch = { grid: grid + Number(reach === "grid"), block: block + Number(reach !== "warp"), warp: warp + 1 };
   }
@@ -237,10 +251,19 @@ export class DeviceMachine extends Machine {
     this.order("block");
   }
 
+  /** The rounds left out held a barrier if those that ran did, or if the loop names one. */
+  override onRoundsLeftOut(loop: Loop | RangeLoop): void {
+    const mayWait = this.loopsThatWait.has(loop) || [...namesIn(loop)].some((name) => WAITING_NAME.test(name));
+    if (mayWait) this.onUnseenCode();
+    else this.order("warp");
+  }
+
   /** An assertion on data tells nothing, and must not make all that follows uncertain. */
   override assume(condition: NumberValue, span: Span): void {
     const { scalar } = condition;
     if (scalar instanceof Data || Number.isNaN(scalar) || (isLanes(scalar) && scalar.some(Number.isNaN))) return;
+    // An `assert(false)` that a made-up argument leads to, as in a switch's default, is no reason to stop.
+    if (scalar === 0 && condition.basis === 0 && this.state.guards & (GUESSED_ARGUMENT | CALLERS_ARGUMENT)) return;
     this.trace.hasFailedAssertion ||= scalar === 0 && this.state.isLive;
     super.assume(condition, span);
   }

@@ -2,11 +2,11 @@
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { namesIn } from "../interpreter/shapes";
 import type { Scenario } from "../scenario";
-import { AXES, blockAxis, GUESSED, NOT_OWN, threadAxis, type Axis } from "../values/basis";
+import { AXES, AXIS_NAMES, blockAxis, GUESSED, NOT_OWN, threadAxis, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
 import type { BlockRun } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
-import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
+import { certainOffset, laneCount, threadId, threadOfLane, type Access, type Trace } from "./trace";
 
 /** The names that people give to a length.  */
 export const LENGTH_NAME =
@@ -22,6 +22,10 @@ interface Split {
   readonly ignoredLength?: string;
   /** No launch shows that the threads of the grid count this work. */
   readonly isGuess?: boolean;
+}
+
+function isRow({ shape: { block } }: Trace): boolean {
+  return block[1] * block[2] === 1;
 }
 
 function splitOf(
@@ -41,8 +45,16 @@ function splitOf(
     return perBlock % block[threads] === 0 ? { axis, work, perBlock, threads, ignoredLength } : undefined;
   }
   // A tiled kernel with no guard at all expects whole tiles; one that guards another axis has forgotten this one.
-  const isLengthOfAxis = isFlat(run.shape) || AXES.some((other) => access.guards & blockAxis(other));
-  const [ignoredLength] = ignored;
+  const isLengthOfAxis =
+    isRow(run) ||
+    (run.builtIns.has(`blockDim.${AXIS_NAMES[axis]}`) && !run.synchronises) ||
+    AXES.some((other) => access.guards & blockAxis(other));
+  // Of several lengths, the last belongs to the rows, as in (width, height).
+  const ignoredLength = isRow(run)
+    ? ignored[0]
+    : axis === 1 || ignored.length > 1 || access.guards & blockAxis(1)
+      ? ignored.at(axis === 1 ? -1 : 0)
+      : undefined;
   if (!ignoredLength || !(gridBasis[axis] & GUESSED) || !isLengthOfAxis) return undefined;
   return {
     axis,
@@ -75,14 +87,14 @@ function surplusLane(
 
   const neighbour = lanes.find((other) => positionOf(other) === positionOf(lane) - perThread);
   const step = neighbour === undefined ? NaN : offsetOf(lane) - offsetOf(neighbour);
-  if (isGuess && isFlat(trace.shape))
-    return Math.abs(offsetOf(lane) - positionOf(lane) * step) < step ? lane : undefined;
+  if (isGuess && isRow(trace)) return Math.abs(offsetOf(lane) - positionOf(lane) * step) < step ? lane : undefined;
   if (perThread === 1) return access.op !== "load" || offsetOf(lane) >= (work - 1) * step ? lane : undefined;
   // Where a thread takes several items, only the plainest indexing shows that they are the ones the grid counts.
   const isPlain =
     block.filter((extent) => extent > 1).length === 1 &&
     (offsetOf(lane) - working[0]!) * perThread === (positionOf(lane) - positionOf(lanes[0]!)) * step;
-  return isPlain && step === perThread * access.unit && !access.round ? lane : undefined;
+  const isOwnRows = access.op !== "load" && Math.abs(offsetOf(lane) - (positionOf(lane) * step) / perThread) < step;
+  return isOwnRows || (isPlain && step === perThread * access.unit && !access.round) ? lane : undefined;
 }
 
 export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, last: BlockRun): (Surplus | ExactFit)[] {

@@ -53,7 +53,9 @@ export class Choice {
     const seen = new Set<Term>();
     const sizes = new Set(amounts.flatMap((amount) => ingredientsOf(amount, seen)));
     // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
-    const isBlockSize = (outcome: Operand): boolean => blockExtents.includes(outcome) || !passed.includes(outcome);
+    const inArguments = passed.flatMap((argument) => ingredientsOf(argument));
+    const isBlockSize = (outcome: Operand): boolean =>
+      blockExtents.includes(outcome) || !inArguments.includes(outcome as Variable);
     const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];

@@ -67,6 +67,11 @@ function numbersIn(value: Value, depth = 0): NumberValue[] {
   return value.kind === "aggregate" ? fieldsOf(value, depth).flatMap(([, part]) => numbersIn(part, depth + 1)) : [];
 }
 
+/** A choice that leaves a block one thread shows nothing. */
+function isLoneByChoice(block: readonly Quantity[]): boolean {
+  return block.every(({ value }) => value === 1) && block.some(({ basis }) => basis !== 0);
+}
+
 function asArgument(basis: Basis): Basis {
   return basis & FROM_CALLER ? basis | CALLERS_ARGUMENT : basis;
 }
@@ -205,7 +210,8 @@ class CaseWriter {
     // A whole dim3 from elsewhere could have any shape, and the kernel is a better guide to it.
     const isBlockKnown =
       block.every((extent): extent is Quantity => extent !== undefined) &&
-      !(parts.block[2]!.scalar instanceof Variable);
+      !(parts.block[2]!.scalar instanceof Variable) &&
+      !isLoneByChoice(block);
     const templateArguments = launch.templateArguments.map((argument): TemplateValue => {
       if (argument.kind === "type") return argument;
       const known =

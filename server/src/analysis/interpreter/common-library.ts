@@ -63,7 +63,7 @@ export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   if (!first || args.some(({ type }) => type.kind === "record" && !IDENTITIES.has(name) && name !== "swap"))
     return undefined;
   if (IDENTITIES.has(name)) return first;
-  if (first.type === BOOL && ASSERTION.test(name)) {
+  if ((first.type === BOOL || (name === "assert" && first.type.kind === "number")) && ASSERTION.test(name)) {
     m.assume(truthOf(m, read(m, first)), span);
     return nothing();
   }

@@ -177,7 +177,7 @@ function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
   for (const [cell, value] of state.heap) {
     if (!cell.isLedger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
   }
-  if (hasCall && m.side === "device") m.onUnseenCode?.();
+  if (hasCall) m.onRoundsLeftOut?.(loop);
 }
 
 function positionOf(value: Value | undefined): Scalar | undefined {

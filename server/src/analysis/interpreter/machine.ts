@@ -126,8 +126,10 @@ export abstract class Machine {
   /** A local variable of a type out of sight goes out of scope. */
   destroyForeign?(value: Value, span: Span): void;
   placeAt?(pointer: PointerValue, span: Span): Place | undefined;
-  /** Code ran that was not understood, or rounds of a loop were left out. */
+  /** Code ran that was not understood. */
   onUnseenCode?(): void;
+  /** Rounds of a loop that makes calls were left out. */
+  onRoundsLeftOut?(loop: Loop | RangeLoop): void;
   onCondition?(condition: NumberValue): void;
   onOperation?(operator: string, left: NumberValue, right: NumberValue, span: Span): void;
   onOverflow?(value: NumberValue, span: Span): void;
