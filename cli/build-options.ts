@@ -2,19 +2,18 @@
 import * as l10n from "@vscode/l10n";
 import type { Command } from "commander";
 import type { ToolchainChoice } from "../client/src/toolchain/find/types";
+import { collect } from "./option-values";
 
 export interface BuildFlags extends ToolchainChoice {
   readonly arch?: string;
   readonly debug?: boolean;
-  readonly include?: string[];
+  readonly includePath?: string[];
   readonly define?: string[];
   readonly flag?: string[];
   readonly target?: string;
   readonly rebuild?: boolean;
   readonly output?: string;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addToolchainOptions(command: Command): Command {
   return command
@@ -30,7 +29,7 @@ export function addBuildOptions(command: Command): Command {
   command
     .option("--arch <arch>", l10n.t("such as sm_90; by default that of the GPU that is there"))
     .option("--debug", l10n.t("build with -g -G, for a debugger"))
-    .option("-I, --include <folder>", l10n.t("also look for headers here"), collect)
+    .option("-I, --include-path <dir>", l10n.t("look for headers in this folder too"), collect)
     .option("-D, --define <name=value>", l10n.t("define a macro"), collect)
     .option("--flag <flag>", l10n.t("pass one argument to nvcc, as in --flag=--use_fast_math"), collect)
     .option("--target <name>", l10n.t("build this target of the CMake or Make project"))

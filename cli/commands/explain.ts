@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
-import { addSourceOptions, collect, wholeNumber, type SourceFlags } from "../source-options";
+import { collect, wholeNumber } from "../option-values";
+import { addSourceOptions, type SourceFlags } from "../source-options";
 
 export interface ExplainFlags extends SourceFlags {
   readonly format: "text" | "json";

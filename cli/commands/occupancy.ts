@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
+import { wholeNumber } from "../option-values";
 
 interface OccupancyFlags {
   readonly arch: string;
@@ -7,11 +8,6 @@ interface OccupancyFlags {
   readonly block: number;
   readonly shared: number;
   readonly format: "text" | "json";
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError(l10n.t("Give a whole number, 0 or more."));
-  return Number(text);
 }
 
 async function printOccupancy({ arch, registers, block, shared, format }: OccupancyFlags): Promise<void> {
@@ -30,11 +26,16 @@ async function printOccupancy({ arch, registers, block, shared, format }: Occupa
 export function registerOccupancy(program: Command): void {
   program
     .command("occupancy")
-    .description(l10n.t("Compute how many blocks fit on one multiprocessor, and what limits them."))
+    .description(l10n.t("compute how many blocks fit on one multiprocessor, and what limits them"))
     .requiredOption("--arch <name>", l10n.t("the GPU's architecture, such as sm_90"))
-    .requiredOption("--registers <count>", l10n.t("registers per thread"), wholeNumber)
-    .requiredOption("--block <threads>", l10n.t("threads per block"), wholeNumber)
-    .option("--shared <bytes>", l10n.t("shared memory per block, static and dynamic together"), wholeNumber, 0)
+    .requiredOption("--registers <count>", l10n.t("registers per thread"), wholeNumber("--registers", 0))
+    .requiredOption("--block <threads>", l10n.t("threads per block"), wholeNumber("--block", 0))
+    .option(
+      "--shared <bytes>",
+      l10n.t("shared memory per block, static and dynamic together"),
+      wholeNumber("--shared", 0),
+      0,
+    )
     .addOption(new Option("--format <format>", l10n.t("output format")).choices(["text", "json"]).default("text"))
     .action(printOccupancy);
 }

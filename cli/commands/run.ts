@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import { addBuildOptions, type BuildFlags } from "../build-options";
-import { collect, wholeNumber } from "../source-options";
+import { collect, wholeNumber } from "../option-values";
 
 export interface RunFlags extends BuildFlags {
   readonly report?: string;

@@ -9,7 +9,7 @@ export function buildRequestOf(files: readonly string[], flags: BuildFlags, sign
   return {
     ...{ files, toolkit, hostCompiler, gpu, arch, target, rebuild, output, signal },
     profile: flags.debug ? "debug" : "release",
-    includeFolders: flags.include,
+    includeFolders: flags.includePath,
     defines: flags.define,
     flags: flags.flag,
     onCommand: (command) => process.stderr.write(`$ ${command}\n`),
