@@ -15,6 +15,8 @@ it("packages under 3 MB with no warning", async () => {
   const { all } = await execaNode("scripts/package.mjs", [vsix], { all: true, ipc: false });
   expect(all).not.toMatch(/\bwarning\b/i);
   expect(statSync(vsix).size).toBeLessThan(3_000_000);
+  expect(await listFiles({ packageManager: PackageManager.None })).toContain("MANUAL.md");
+  expect(read("MANUAL.md")).toBe(read("README.md"));
 });
 
 it("holds every file that the manifest and the README point to", () => {

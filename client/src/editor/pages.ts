@@ -14,9 +14,7 @@ export async function showPage(page: vscode.Uri): Promise<void> {
 }
 
 export async function openManual(root: vscode.Uri): Promise<void> {
-  const names = (await vscode.workspace.fs.readDirectory(root)).map(([name]) => name);
-  // Packaging writes the English name in lower case.
-  const english = names.find((name) => /^readme\.md$/i.test(name)) ?? "README.md";
-  const chinese = names.find((name) => /^readme.zh/i.test(name)) ?? english;
-  await showPage(await localisedPage(root, english, chinese));
+  // Packaging writes MANUAL.md. A checkout may have only the README that it is copied from.
+  const english = (await exists(vscode.Uri.joinPath(root, "MANUAL.md"))) ? "MANUAL.md" : "README.md";
+  await showPage(await localisedPage(root, english, "README.zh-CN.md"));
 }
