@@ -51,7 +51,8 @@ function splitBranch(facts: ProgramFacts, branch: If, barrier: Statement, code: 
   const removal = statementAt(facts, branch.span)?.isBare ? undefined : remove(facts, barrier.span);
   const location = facts.locate(branch.span);
   const newLine = lineEndOf(location) + indentOf(location);
-  return removal && { ...removal, text: `${newLine}}${newLine}${code}${newLine}if (${condition}) {` };
+  const text = `${newLine}}${newLine}${code}${newLine}if (${condition}) {`;
+  return removal && { location: { ...removal.location, end: facts.locate(barrier.span).end }, text };
 }
 
 export function hoistBarrier(facts: ProgramFacts, { barrier, condition }: Divergence): Edits {

@@ -130,8 +130,10 @@ export function remove(facts: ProgramFacts, span: Span): Edit | undefined {
   if (sourceOf(facts, span) === undefined) return undefined;
   const { file, start, end } = facts.locate(span);
   const before = /(\r\n?|\n)?[ \t]*$/.exec(textBefore({ file, start, end }))![0];
-  const endsLine = /^[ \t]*[\r\n]/.test(file.text.slice(end, end + NEARBY));
-  return { location: { file, start: endsLine ? start - before.length : start, end }, text: "" };
+  const [, gap = "", lineEnd] = /^([ \t]*)([\r\n])?/.exec(file.text.slice(end, end + NEARBY))!;
+  // What follows on the line, such as a comment, takes the statement's place.
+  const location = lineEnd ? { file, start: start - before.length, end } : { file, start, end: end + gap.length };
+  return { location, text: "" };
 }
 
 /** Undefined unless every edit could be made. */
