@@ -206,3 +206,11 @@ describe("a leak", () => {
     ]);
   });
 });
+
+it("blames a copy where one destructor frees twice", () => {
+  const owner = "struct Owner {\nfloat* p;\nOwner(int n) { cudaMalloc(&p, n); }\n~Owner() { cudaFree(p); }\n};";
+  expect(told("double-free", `${owner}\nint main() { Owner a(64); Owner b = a; }`)).toEqual([
+    expect.stringMatching(/^4 error .* as after a copy/),
+    "under cudaFree(p)",
+  ]);
+});

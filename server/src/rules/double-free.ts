@@ -1,4 +1,5 @@
 import * as l10n from "@vscode/l10n";
+import { ancestorsOf, contains } from "./support/editing";
 import { program } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -22,7 +23,7 @@ export const doubleFree = defineRule({
     summary: l10n.t("Memory is freed a second time."),
     why: l10n.t("The second call fails, or frees a newer allocation that has been given the same address."),
     limits: l10n.t(
-      "Both calls must be reached from one function in sight. Copies of an object that owns a buffer are not followed.",
+      "Both calls must be reached from one function in sight. An object that owns a buffer is followed only where its class is in sight.",
     ),
     bad: example("cudaFree(a);"),
     good: example(""),
@@ -30,12 +31,19 @@ export const doubleFree = defineRule({
 
   check: (facts) => hostFaults(facts, "double-free"),
 
-  describe: ({ span, name, freed }) => ({
-    at: span,
-    message: l10n.t(
+  describe({ span, name, freed }, facts) {
+    const owner = ancestorsOf(facts, span).findLast((node) => node.kind === "function");
+    if (owner?.name.startsWith("~") && contains(span, freed)) {
+      const message = l10n.t(
+        "This destructor frees the memory of {0} twice: two objects hold the same pointer, as after a copy. Pass the object by reference, and delete or write its copy constructor and assignment.",
+        bufferText(name),
+      );
+      return { at: span, message };
+    }
+    const message = l10n.t(
       "The memory of {0} has already been freed. Remove one of the calls, or set the pointer to nullptr after the first.",
       bufferText(name),
-    ),
-    related: [[freed, l10n.t("freed here")]],
-  }),
+    );
+    return { at: span, message, related: [[freed, l10n.t("freed here")]] };
+  },
 });

@@ -44,7 +44,7 @@ export const memoryLeak = defineRule<Witness>({
       "The memory stays taken until the process ends. In a function that runs for every frame or batch, that soon exhausts the GPU.",
     ),
     limits: l10n.t(
-      "A path that ends in `exit`, a `throw` or a failure return from `main` is no leak. A pointer that is returned, stored in a container or a smart pointer, or passed to an unseen function whose name suggests that it takes ownership, counts as someone else's to free.",
+      "A path that ends in `exit`, a `throw` or a failure return from `main` is no leak. A pointer that is returned, added to a container, given to a smart pointer, or passed to an unseen function whose name suggests that it takes ownership, counts as someone else's to free.",
     ),
     bad: program("", "float *a, *b;", "cudaMalloc(&a, 4096);", "cudaMalloc(&b, 4096);", "cudaFree(a);"),
     good: program(
