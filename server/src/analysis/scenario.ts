@@ -38,6 +38,8 @@ export interface Scenario {
   readonly block?: { readonly size: Dim3; readonly basis: Basis };
   readonly sharedBytes?: Quantity;
   readonly rounding: readonly (Rounding | undefined)[];
+  /** Its sizes may break rules that the code does not state, such as fitting a vector load. */
+  readonly isForSurplusOnly?: boolean;
   /** Parts that are left out are guessed. */
   readonly args: readonly (Value | undefined)[];
 }

@@ -80,28 +80,28 @@ function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   return [first, ...neighbours.map((index) => runBlock(execution, shape, index)), last];
 }
 
+function faultsOf(kernel: FunctionDeclaration, scenario: Scenario, traces: readonly BlockRun[]): DeviceFault[] {
+  const [first, last] = [traces[0]!, traces.at(-1)!];
+  const overruns = traces.flatMap((trace) => findOverruns(scenario, trace));
+  const surplus = findSurplus(kernel, scenario, last);
+  if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
+  const ofBounds = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...findShortGrid(scenario, traces)];
+  if (!fitsItsBlock(first)) return ofBounds;
+
+  const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
+  const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
+  return [
+    ...ofBounds,
+    ...traces.flatMap(findDivergence),
+    ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
+    ...findGlobalRaces(traces, hasOneSize),
+    ...findCostlyAccesses(first),
+  ];
+}
+
 export function runKernel(program: Program, kernel: FunctionDeclaration, scenario: Scenario): KernelRun {
   const { execution, first } = startKernel(program, kernel, scenario);
   const traces = runBlocks(execution, first);
-  const last = traces.at(-1)!;
-  const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
-  const isShapePlausible = fitsItsBlock(first);
-  const faults: DeviceFault[] = [
-    ...traces.flatMap((trace) => findOverruns(scenario, trace)),
-    ...traces.flatMap(findIndexOverflows),
-    ...findSurplus(kernel, scenario, last),
-    ...findShortGrid(scenario, traces),
-    ...(isShapePlausible
-      ? [
-          ...traces.flatMap(findDivergence),
-          ...(first.steps < CHEAP_BLOCK_STEPS ? [...new Set([first, last])] : [first]).flatMap((trace) =>
-            findSharedRaces(trace, hasOneSize),
-          ),
-          ...findGlobalRaces(traces, hasOneSize),
-          ...findCostlyAccesses(first),
-        ]
-      : []),
-  ];
   const dynamic = first.sharedArrays.find(
     ({ memory }) =>
       memory.key === "dynamic" && first.accesses.some((access) => access.memory === memory && !access.supposition),
@@ -111,7 +111,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     isCutShort: traces.some(({ isCutShort }) => isCutShort),
     steps: traces.reduce((sum, { steps }) => sum + steps, 0),
     synchronises: traces.some((trace) => trace.synchronises),
-    faults: firstOfEachPlace(faults),
+    faults: firstOfEachPlace(faultsOf(kernel, scenario, traces)),
     costs: siteCosts(first),
     footprints: footprintsOf(traces),
     limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),

@@ -11,6 +11,7 @@ import type { AccessOperation, Dim3 } from "../summary";
 import {
   AXES,
   AXIS_NAMES,
+  BLOCK_AXES,
   blockAxis,
   CALLERS_ARGUMENT,
   GUESSED_ARGUMENT,
@@ -20,7 +21,7 @@ import {
   type Axis,
   type Basis,
 } from "../values/basis";
-import { Data, inLane, isLanes, lanesFrom, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
+import { Data, isLanes, lanesFrom, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
 import {
@@ -33,13 +34,13 @@ import {
   type VariablePlace,
 } from "../values/value";
 import { SharedWindow } from "./assembly";
+import { noteBound, noteGridIndex } from "./indices";
 import { callDeviceLibrary } from "./library";
 import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
 
-const BLOCK_AXES = AXES.reduce((bits: Basis, axis) => bits | blockAxis(axis), 0);
 const ORDERINGS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);
 const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
 const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
@@ -98,6 +99,7 @@ export class DeviceMachine extends Machine {
       overflows: new Map(),
       sharedArrays: [],
       builtIns: new Set(),
+      gridIndices: new Set(),
       hasCustomSynchronisation: false,
       hasFailedAssertion: false,
       isCutShort: false,
@@ -311,24 +313,8 @@ export class DeviceMachine extends Machine {
   }
 
   override onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): void {
-    if (!ORDERINGS.has(operator) || !this.state.isLive) return;
-    const isFlipped = !(left.basis & BLOCK_AXES);
-    const [index, bound] = isFlipped ? [right, left] : [left, right];
-    const limit = constantOf(bound.scalar);
-    if (limit === undefined || bound.basis & BLOCK_AXES) return;
-    const last = volume(this.shape.block) - 1;
-    const axis = AXES.find((along) => {
-      const start = this.blockIndex[along] * this.shape.block[along];
-      const isInGrid = (lane: number): boolean =>
-        inLane(index.scalar as DeviceScalar, lane) === start + inLane(this.threadIndex[along]!, lane);
-      return (
-        index.basis & threadAxis(along) &&
-        index.basis & blockAxis(along) &&
-        [0, Math.min(1, last), last].every(isInGrid)
-      );
-    });
-    const includesLimit = (operator === "<=" || operator === ">") !== isFlipped;
-    if (axis !== undefined)
-      this.trace.bounds.push({ axis, limit: limit + Number(includesLimit), basis: bound.basis, span });
+    if (!this.state.isLive || !((left.basis | right.basis) & BLOCK_AXES)) return;
+    if (operator === "+") noteGridIndex(this, left, right);
+    else if (ORDERINGS.has(operator)) noteBound(this, operator, left, right, span);
   }
 }

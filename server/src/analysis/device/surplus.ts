@@ -41,7 +41,8 @@ function splitOf(
     const { work, perBlock } = rounding;
     const threads =
       [axis, ...AXES].find((along) => block[along] === perBlock && access.basis & threadAxis(along)) ?? axis;
-    const ignoredLength = ignored.find((name) => run.integers.get(name)!.scalar === work);
+    const [length, ...alike] = [...run.integers.keys()].filter((name) => run.integers.get(name)!.scalar === work);
+    const ignoredLength = alike.length === 0 ? ignored.find((name) => name === length) : undefined;
     return perBlock % block[threads] === 0 ? { axis, work, perBlock, threads, ignoredLength } : undefined;
   }
   // A tiled kernel with no guard at all expects whole tiles; one that guards another axis has forgotten this one.
@@ -88,8 +89,9 @@ function surplusLane(
   const neighbour = lanes.find((other) => positionOf(other) === positionOf(lane) - perThread);
   const step = neighbour === undefined ? NaN : offsetOf(lane) - offsetOf(neighbour);
   if (isGuess && isRow(trace)) return Math.abs(offsetOf(lane) - positionOf(lane) * step) < step ? lane : undefined;
-  if (perThread === 1) return access.op !== "load" || offsetOf(lane) >= (work - 1) * step ? lane : undefined;
-  // Where a thread takes several items, only the plainest indexing shows that they are the ones the grid counts.
+  if (perThread === 1 && trace.gridIndices.has(`${axis} ${threads}`))
+    return access.op !== "load" || offsetOf(lane) >= (work - 1) * step ? lane : undefined;
+  // Otherwise only the plainest indexing shows that its items are the ones that the grid counts.
   const isPlain =
     block.filter((extent) => extent > 1).length === 1 &&
     (offsetOf(lane) - working[0]!) * perThread === (positionOf(lane) - positionOf(lanes[0]!)) * step;
@@ -123,7 +125,9 @@ export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, las
       basis,
     };
   };
+  // A loop's last round reaches furthest.
   return last.accesses
+    .toReversed()
     .filter(({ memory, supposition }) => memory.space === "global" && memory.key && !supposition)
     .flatMap((access) => AXES.map((axis) => judge(access, axis)).find(Boolean) ?? []);
 }

@@ -90,6 +90,8 @@ export interface Trace {
   readonly sharedArrays: { readonly span: Span; readonly type: Type; readonly memory: DeviceMemory }[];
   /** Built-in variables that were read, such as `threadIdx.y`. */
   readonly builtIns: Set<string>;
+  /** Pairs of a grid axis and a block axis that were joined into an index, as in `blockIdx.x * blockDim.y + threadIdx.y`. */
+  readonly gridIndices: Set<`${Axis} ${Axis}`>;
   /** It orders blocks or threads with locks, flags or fences, which are not followed. */
   hasCustomSynchronisation: boolean;
   hasFailedAssertion: boolean;

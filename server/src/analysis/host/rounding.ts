@@ -35,7 +35,8 @@ export function roundingOf(blocks: NumberValue, evaluate: Evaluate): RoundedDivi
   };
   const ceiling = operationOf(blocks, "ceil");
   const inner = ceiling && operationOf(ceiling.left, "/");
-  if (inner && (inner.left.type.isFloat || inner.right.type.isFloat)) return rounded("up", inner, inner.left, evaluate(inner.right));
+  if (inner && (inner.left.type.isFloat || inner.right.type.isFloat))
+    return rounded("up", inner, inner.left, evaluate(inner.right));
   if (ceiling) return roundingOf(ceiling.left, evaluate);
 
   const division = operationOf(blocks, "/", ">>");

@@ -46,8 +46,10 @@ export interface LaunchValues {
   readonly argSpans: readonly Span[];
 }
 
-/** Not a multiple of any usual block size; the smaller ones are for products of several sizes. */
-const AWKWARD_SIZES = [1000, 100, 20, 102, 18];
+/** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
+const AWKWARD_SIZES = [1000, 104, 24];
+/** A product of those can fit the blocks after all. These do not, but they only serve to look for surplus threads. */
+const ODD_SIZES = [1002, 102, 18];
 const MAX_CHOSEN_ELEMENTS = 2 ** 31;
 const MAX_STRUCT_DEPTH = 2;
 
@@ -294,7 +296,7 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
       (product: Scalar, { scalar }) => apply("*", LONG, product, scalar),
       1,
     );
-    return [threads, ...amounts].every(
+    return [threads, ...quantities.passed].every(
       (amount) => choice.valueOf(amount) < MAX_CHOSEN_ELEMENTS / 4 || !(choice.basisOf(amount) & CHOSEN),
     );
   };
@@ -305,25 +307,28 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
         typeof blocks.scalar === "number" ? undefined : roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar));
       return rounding?.direction === "up" ? [rounding] : [];
     });
-  const mostAwkward = (takesOptions: boolean): Choice | undefined => {
-    let fallback: Choice | undefined;
-    for (const size of AWKWARD_SIZES) {
-      const choice = find({ size, takesOptions });
-      if (!choice) break;
-      if (!isModest(choice)) continue;
-      const roundings = roundedUp(choice);
-      if (roundings.length === 0 || roundings.some(({ work, perBlock }) => work % perBlock !== 0)) return choice;
-      // Sizes that the code fixes or demands stay round whatever is wished for.
-      if (fallback && roundedUp(fallback)[0]?.work === roundings[0]!.work) break;
-      fallback ??= choice;
+  const modest = (sizes: readonly number[], takesOptions: boolean): Choice | undefined => {
+    let choice: Choice | undefined;
+    for (const size of sizes) {
+      choice = find({ size, takesOptions });
+      if (!choice || isModest(choice)) break;
     }
-    return fallback ?? find({ size: AWKWARD_SIZES.at(-1)!, takesOptions });
+    return choice;
   };
+  const isTrivial = (choice: Choice): boolean => roundedUp(choice).some(({ work }) => work <= 1);
+  const hasSurplus = (choice: Choice): boolean => roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
 
   const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
-  const choices = options.flatMap((takesOptions) => mostAwkward(takesOptions) ?? []);
-  const isTrivial = (choice: Choice): boolean => roundedUp(choice).some(({ work }) => work <= 1);
+  const choices = options.flatMap((takesOptions) => modest(AWKWARD_SIZES, takesOptions) ?? []);
   const telling = choices.every(isTrivial) ? choices : choices.filter((choice) => !isTrivial(choice));
   const cases = telling.map((choice) => new CaseWriter(m, launch, parts, choice).write());
+  const odd =
+    telling.some((choice) => roundedUp(choice).length > 0) && !telling.some(hasSurplus)
+      ? modest(ODD_SIZES, true)
+      : undefined;
+  if (odd && hasSurplus(odd)) {
+    const written = new CaseWriter(m, launch, parts, odd).write();
+    cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });
+  }
   return cases.filter((each, i) => i === 0 || scenarioKey(each.scenario) !== scenarioKey(cases[0]!.scenario));
 }

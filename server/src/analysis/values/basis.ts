@@ -30,5 +30,7 @@ export function blockAxis(axis: Axis): Basis {
   return 256 << axis;
 }
 
+export const BLOCK_AXES: Basis = blockAxis(0) | blockAxis(1) | blockAxis(2);
+
 /** An address that stepped over elements whose size is not known. */
 export const UNSIZED = 2048;
