@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs/promises";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../../../../server/src/workspace/disk";
 import { parseReport, serialiseReport } from "../report/parse";
 import type { Report } from "../report/types";
 import { formatBytes } from "../report/units";
@@ -37,7 +37,8 @@ export async function writeTextFile(path: string, text: string): Promise<void> {
   try {
     const existing = await fs.stat(path).catch(() => undefined);
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    await (existing && !existing.isFile() ? fs.writeFile(path, text) : writeFileAtomic(path, text, { fsync: false }));
+    if (existing && !existing.isFile()) await fs.writeFile(path, text);
+    else replaceFile(path, text);
   } catch (error) {
     throw new Error(l10n.t("Cannot write {0}: {1}", path, reasonOf(error)), { cause: error });
   }
