@@ -1,7 +1,7 @@
 // Bundles the product into dist/. Name some bundles to build only those: node scripts/build.mjs cli server
 // With --debug they keep their names and get source maps.
 import { build } from "esbuild";
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { thirdPartyNotices } from "./notices.mjs";
@@ -39,9 +39,16 @@ mkdirSync("dist", { recursive: true });
 const copied = WASM.map((file) => `node_modules/${file}`);
 for (const file of copied) copyFileSync(file, path.join("dist", path.basename(file)));
 
+/** One character beyond ASCII, as esbuild leaves in a regular expression, doubles a script's size in memory. */
+function escapeToAscii(file) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
+
 const common = { bundle: true, minify: !values.debug, sourcemap: values.debug, metafile: true, logLevel: "warning" };
 const names = named.length > 0 ? named : Object.keys(BUNDLES);
 const results = await Promise.all(names.map((name) => build({ ...common, ...BUNDLES[name] })));
+if (!values.debug) for (const name of names) escapeToAscii(BUNDLES[name].outfile);
 
 if (named.length === 0) {
   const outputs = results.flatMap((result) => Object.values(result.metafile.outputs));

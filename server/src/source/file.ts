@@ -22,8 +22,9 @@ const lineStartsOfFile = new WeakMap<SourceFile, number[]>();
 function lineStarts(file: SourceFile): number[] {
   let starts = lineStartsOfFile.get(file);
   if (!starts) {
+    const text = file.text.includes("\r") ? file.text.replace(/\r(?!\n)/g, "\n") : file.text;
     starts = [0];
-    for (const lineEnd = /\r\n?|\n/g; lineEnd.test(file.text);) starts.push(lineEnd.lastIndex);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
     lineStartsOfFile.set(file, starts);
   }
   return starts;
