@@ -8,9 +8,9 @@ import { workspaceOf } from "../workspace";
 /** What the analyser expects of the kernels in `files`, to set beside a profile. */
 export async function predictKernels(
   files: readonly string[],
-  { include, define }: BuildFlags,
+  { includePath, define }: BuildFlags,
 ): Promise<PredictedKernel[]> {
-  const workspace = workspaceOf({ includePath: include, define });
+  const workspace = workspaceOf({ includePath, define });
   const kernels: PredictedKernel[] = [];
   for (const file of files.filter((name) => /\.cu$/i.test(name))) {
     const { program } = await inspectFile(workspace, absolutePath(file), bundle);
