@@ -97,6 +97,7 @@ inline void addDevice(const DeviceRecord& device) {
 }
 
 inline void addActivity(const CUpti_Activity* activity) {
+  recorder().lock.giveWay();
   Guard guard(recorder().lock);
   switch (activity->kind) {
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:

@@ -94,8 +94,8 @@ class Recorder {
   const uint64_t originNs_ = clockNs();
   const uint32_t process_ = processId();
   std::string path_, savedState_;
-  // Changes places with the timeline's list, so that neither has to grow again.
-  std::vector<Event> events_;
+  // Changes places with the timeline's list at each save.
+  std::vector<Event> events_ = eventList();
   FILE* file_ = nullptr;
   std::mutex savingMutex_;
 };

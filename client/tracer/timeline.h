@@ -29,6 +29,13 @@ struct Event {
   uint64_t startNs, durationNs;
 };
 
+// Empty, with room for a whole timeline, so that it is never copied while the lock is held.
+inline std::vector<Event> eventList() {
+  std::vector<Event> events;
+  events.reserve(kMaxEvents);
+  return events;
+}
+
 inline void appendLine(std::string& lines, const Event& event) {
   char line[96];
   char* end = line;
@@ -141,7 +148,7 @@ class Timeline {
   }
 
   std::string pendingLines_;
-  std::vector<Event> pendingEvents_;
+  std::vector<Event> pendingEvents_ = eventList();
   uint64_t events_ = 0, lost_ = 0;
   std::unordered_map<OperationKey, Operation, HashKey> operations_;
   std::map<std::array<uint64_t, 3>, int> rows_;
