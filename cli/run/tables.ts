@@ -85,7 +85,7 @@ export function kernelTable(trace: Trace): string[] {
 export function copyTable(trace: Trace): string[] {
   const header = [
     l10n.t("Copy"),
-    l10n.t("Memory"),
+    l10n.t("Host memory"),
     l10n.t("Line"),
     l10n.t("Count"),
     l10n.t("Size"),

@@ -14,6 +14,7 @@ import { problemsOf, type RunProblem } from "../../client/src/toolchain/report/p
 import { speedupOf } from "../../client/src/toolchain/report/speedup";
 import type { Report, Site } from "../../client/src/toolchain/report/types";
 import { formatBytes, formatDuration, formatNumber, formatPercent } from "../../client/src/toolchain/report/units";
+import { joinSentences } from "../../client/src/toolchain/system/sentences";
 import { printable, type Colours } from "../terminal";
 import { benchmarkTable, breakdownTable, comparisonTable, copyTable, kernelTable, profileTables } from "./tables";
 
@@ -38,7 +39,7 @@ function summaryLines(report: Report): string[] {
   const ending = trace?.crashSite ? [] : [describeOutcome(outcome)];
   // Under a tool, the wall time is mostly the tool's.
   if (mode === "trace" || mode === "benchmark") ending.push(l10n.t("Wall time: {0}.", formatDuration(wallNs)));
-  const lines = [ending.join(" ")];
+  const lines = [joinSentences(ending)];
   if (trace?.devices.length) {
     const names = trace.devices.map(({ name }) => name).join(", ");
     const utilisation = formatPercent(timeBreakdown(report)?.gpuUtilisation ?? 0);

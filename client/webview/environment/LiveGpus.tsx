@@ -49,7 +49,7 @@ function GpuCard({ gpu, isSelected, processes }: GpuCardProps): JSX.Element {
         <span class="muted">{gpu.index}</span> {gpu.name} {isSelected && <span class="tag">{l10n.t("in use")}</span>}
       </h3>
       {used !== undefined && total !== undefined && (
-        <Meter label={l10n.t("Memory")} text={`${formatMiB(used)} / ${formatMiB(total)}`} fraction={used / total} />
+        <Meter label={l10n.t("GPU memory")} text={`${formatMiB(used)} / ${formatMiB(total)}`} fraction={used / total} />
       )}
       {utilizationPercent !== undefined && (
         <Meter label={l10n.t("Utilisation")} text={`${utilizationPercent}%`} fraction={utilizationPercent / 100} />

@@ -10,6 +10,7 @@ import {
 import { describeOccupancy } from "../../../server/src/features/occupancy-text";
 import type { KernelResources } from "../../src/panel/protocol";
 import { formatBytes, formatPercent } from "../../src/toolchain/report/units";
+import { joinSentences } from "../../src/toolchain/system/sentences";
 import { Drawing } from "../ui/Drawing";
 import { Facts } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
@@ -88,7 +89,7 @@ export function OccupancyChart({ resources }: { readonly resources: KernelResour
   const current = ownIndex < 0 ? undefined : ownIndex;
   const selected = picked ?? current ?? curve.indexOf(best);
   const point = own && selected === (current ?? (picked === undefined ? selected : -1)) ? own : curve[selected]!;
-  const text = [l10n.t("Block size {0}.", point.blockSize), ...describeOccupancy(architecture, point)].join(" ");
+  const text = joinSentences([l10n.t("Block size {0}.", point.blockSize), ...describeOccupancy(architecture, point)]);
   return (
     <Section id="occupancy" title={l10n.t("Occupancy")} aside={own && formatPercent(own.occupancy)}>
       <Facts

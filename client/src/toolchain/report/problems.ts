@@ -1,6 +1,7 @@
 // What went wrong in a run, in words and at its source line.
 import * as l10n from "@vscode/l10n";
 import { explainRuntimeError, explainSilentKernel } from "../find/runtime-errors";
+import { joinSentences } from "../system/sentences";
 import { describeFinding } from "./finding-text";
 import { describeOutcome } from "./labels";
 import { sum } from "./statistics";
@@ -32,7 +33,7 @@ function at(site: Site | undefined, message: string): RunProblem["related"] {
 }
 
 function sentences(...parts: (string | undefined | false)[]): string {
-  return parts.filter(Boolean).join(" ");
+  return joinSentences(parts);
 }
 
 function shapeFault({ grid, block, sharedBytes }: FailureOf<"launch">): Wording | undefined {
