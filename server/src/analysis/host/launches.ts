@@ -12,9 +12,10 @@ import type { Launch, LaunchCase } from "../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../values/value";
 import { buffersIn } from "./buffers";
+import type { LaunchValues } from "./case-writer";
 import type { HostMachine } from "./machine";
 import { checkUse } from "./ownership";
-import { casesOf, type LaunchValues } from "./scenarios";
+import { casesOf } from "./scenarios";
 
 /** One place in the code may launch in every round of a loop, or for every caller. */
 const MAX_LAUNCHES_PER_SITE = 8;
