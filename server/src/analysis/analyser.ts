@@ -33,6 +33,10 @@ const programOf = onceEach(
 );
 const keyOf = onceEach(({ scenario }: LaunchCase) => scenarioKey(scenario));
 
+const raisesSharedLimit = onceEach((declaration: FunctionDeclaration) =>
+  [...namesIn(declaration)].some((name) => /SharedMemorySize|SHARED_MEMORY/.test(name)),
+);
+
 /** Each place in the code gets a turn before any gets a second; a loop's last round comes before its middle. */
 function inOrderOfInterest(launches: readonly Launch[]): (readonly [Launch, LaunchCase])[] {
   const turns = launches.flatMap((launch) => {
@@ -88,7 +92,8 @@ export function createAnalyser(): Analyser {
     const functions = roots.map(({ declaration }) => declaration);
     const own = runHostCode(program, roots);
     const ownLaunches = own.flatMap(({ launches }) => launches);
-    const elsewhere = launchers.flatMap((other) => runHostCode(programOf(other), functionsOf(other.declarations)));
+    const launcherRoots = launchers.map((other) => functionsOf(other.declarations));
+    const elsewhere = launchers.flatMap((other, i) => runHostCode(programOf(other), launcherRoots[i]!));
 
     const launchesOf = new Map(
       functions.filter(({ space }) => space === "global").map((kernel) => [kernel, [] as Launch[]]),
@@ -101,10 +106,8 @@ export function createAnalyser(): Analyser {
       kernel.isDamaged ? [] : trialsOf(program, kernel, launches),
     );
 
-    const mayOptIn = [unit, ...launchers].some((each) =>
-      functionsOf(each.declarations).some(({ declaration }) =>
-        [...namesIn(declaration)].some((name) => /SharedMemorySize|SHARED_MEMORY/.test(name)),
-      ),
+    const mayOptIn = [roots, ...launcherRoots].some((all) =>
+      all.some(({ declaration }) => raisesSharedLimit(declaration)),
     );
     const invalidLaunches = [
       ...ownLaunches.flatMap((launch) =>

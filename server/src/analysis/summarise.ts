@@ -35,13 +35,20 @@ function accessesOf(unit: TranslationUnit, { run }: Trial): AccessSummary[] {
 function kernelSummary(unit: TranslationUnit, kernel: FunctionDeclaration, trial: Trial | undefined): KernelSummary {
   return {
     name: kernel.name,
-    nameLocation: unit.locate(kernel.nameSpan),
-    location: unit.locate(kernel.span),
+
     skipped: !trial ? "unreadable" : trial.run.isCutShort ? "budget" : undefined,
     block: trial?.run.shape.block ?? USUAL_BLOCK,
     isBlockAssumed: !trial || (trial.run.shape.blockBasis & GUESSED_BLOCK) !== 0,
-    assumptions: trial ? assumptionsOf(trial) : [],
-    // Most callers never ask, and a large file has thousands.
+    // Most callers never ask for these, and a large file has hundreds of kernels.
+    get nameLocation() {
+      return unit.locate(kernel.nameSpan);
+    },
+    get location() {
+      return unit.locate(kernel.span);
+    },
+    get assumptions() {
+      return trial ? assumptionsOf(trial) : [];
+    },
     get accesses() {
       return trial ? accessesOf(unit, trial) : [];
     },
@@ -92,10 +99,13 @@ export function summarise(
     assumptions: [],
     accesses: [],
   }));
+  let located: LaunchSummary[] | undefined;
   const inspected = { unit, program, trials };
   return {
     kernels: [...kernels.map((kernel) => kernelSummary(unit, kernel, firstTrials.get(kernel))), ...unreadable],
-    launches: launchSummaries(launches, locate),
+    get launches() {
+      return (located ??= launchSummaries(launches, locate));
+    },
     pictureAt: (offset, options) => accessPicture(inspected, offset, options) ?? launchPicture(inspected, offset),
     rangeAt: (offset) => variableRange(inspected, offset),
   };
