@@ -144,7 +144,8 @@ export class DeviceMachine extends Machine {
         ? this.dynamicShared
         : {
             name,
-            key: `${space} ${name}`,
+            // Two functions may each have a shared array of one name.
+            key: isShared ? `shared ${this.trace.sharedArrays.length}` : `${space} ${name}`,
             space: isShared || space === "constant" ? space : "global",
             exists: 1,
             extent: bytes ? { value: bytes, basis: Number.isNaN(sizeOf(type)) ? UNSIZED : 0 } : undefined,

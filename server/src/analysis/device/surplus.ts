@@ -108,6 +108,8 @@ export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, las
     const split = isUnguarded ? splitOf(scenario, last, ignored, access, axis) : undefined;
     if (!split || !(access.basis & threadAxis(split.threads))) return undefined;
     const { work, perBlock, ignoredLength } = split;
+    // A kernel that lets threads run past the work up to a limit of its own is reading a halo.
+    if (last.bounds.some((bound) => bound.axis === axis && bound.limit > work + 1)) return undefined;
     if (work % perBlock === 0) {
       return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN)
         ? { kind: "exact-fit", site: siteOf(access), axis, work, basis: 0 }

@@ -9,7 +9,8 @@ import type { Machine } from "./machine";
 import { staticPlace } from "./names";
 import { construct, destroy, hasConstructor, needsDestruction } from "./objects";
 import { contentsOf, write, type Place } from "./places";
-import { Scope } from "./scope";
+import { Scope, type TemplateValue } from "./scope";
+import { templateKey } from "./templates";
 import { layOut, resolveType } from "./type-resolution";
 
 export function variableType(m: Machine, { type: syntax, initialiser }: VariableDeclaration): Type {
@@ -63,14 +64,24 @@ export function bindVariable(m: Machine, declaration: VariableDeclaration, given
   if (declaration.type.kind !== "reference" && needsDestruction(m, type)) destroyOnLeaving(m, place, declaration.span);
 }
 
+/** Each instantiation of a function has static variables of its own. */
+function instanceOf({ frame, scope }: Machine): string {
+  const values = (frame?.declaration.templateParameters ?? []).flatMap(({ name }): TemplateValue[] => {
+    const binding = scope.find(name);
+    return binding?.kind === "type"
+      ? [binding]
+      : binding?.kind === "temporary"
+        ? [{ kind: "value", value: binding.value }]
+        : [];
+  });
+  return `${frame?.scope.parent?.parent?.record?.key}<${templateKey(values)}>`;
+}
+
 function declareVariable(m: Machine, declaration: VariableDeclaration): void {
   const { name, initialiser, span } = declaration;
   if (declaration.isExtern && !declaration.space) return;
   if (declaration.space || (declaration.isStatic && !declaration.isConstant)) {
-    const instance = declaration.space
-      ? JSON.stringify(resolveType(m, declaration.type), ["length", "of", "name"])
-      : "";
-    return m.scope.bind(name, staticPlace(m, declaration, instance));
+    return m.scope.bind(name, staticPlace(m, declaration, instanceOf(m)));
   }
   const type = variableType(m, declaration);
   if (initialiser && (declaration.type.kind === "reference" || isDeduced(declaration))) {
