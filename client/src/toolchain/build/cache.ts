@@ -70,6 +70,16 @@ export interface Provenance {
   readonly startedMs: number;
 }
 
+async function haveDigests(system: System, digests: Inputs["digests"]): Promise<boolean> {
+  const unchanged = await Promise.all(
+    Object.entries(digests).map(async ([path, known]) => {
+      const bytes = await system.files.readBytes(path);
+      return bytes !== undefined && digest(bytes) === known;
+    }),
+  );
+  return !unchanged.includes(false);
+}
+
 /** Nothing, if a file changed while the compiler ran: the result may be of either version. */
 async function inputsOf(
   system: System,
@@ -85,6 +95,8 @@ async function inputsOf(
     [...paths, ...Object.keys(digests)].map(async (path) => (await system.files.stat(path))?.modifiedMs ?? 0),
   );
   if (dates.some((date) => date > startedMs && date <= Date.now())) return undefined;
+  // File dates come from a coarser clock, so a change just after the start shows only in the content.
+  if (!(await haveDigests(system, digests))) return undefined;
   const stamps = await Promise.all(paths.map(async (path) => [path, await stampOf(system, path)] as const));
   return {
     digests,
@@ -107,10 +119,7 @@ export async function lookUp<Value>(system: System, entry: string): Promise<Valu
     return undefined;
   const { digests, stamps, value } = stored as Manifest<Value>;
   const unchanged = await Promise.all([
-    ...Object.entries(digests).map(async ([path, known]) => {
-      const bytes = await system.files.readBytes(path);
-      return bytes !== undefined && digest(bytes) === known;
-    }),
+    haveDigests(system, digests),
     ...Object.entries(stamps).map(async ([path, known]) => (await stampOf(system, path)) === known),
   ]);
   return unchanged.includes(false) ? undefined : value;

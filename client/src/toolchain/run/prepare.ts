@@ -82,7 +82,7 @@ export async function missingGpu(
     const { cause } = status.explanation;
     return {
       ...status.explanation,
-      cause: l10n.t("The program was not run, for want of a working GPU and driver. {0}", cause),
+      cause: l10n.t("The program was not run, because it needs a working GPU and driver. {0}", cause),
     };
   }
   const { gpu } = choiceOf(request);
