@@ -37,6 +37,14 @@ __global__ void light(int* v) { v[threadIdx.x] = 0; }`);
     expect(kernels.map(({ skipped }) => skipped)).toEqual(["budget", undefined]);
   });
 
+  it("stops at a kernel with thousands of accesses, and tells a repeated fault only so often", () => {
+    const stores = Array.from({ length: 5000 }, (_, i) => `v[threadIdx.x * 64 + ${i * 4096}] = 0;`);
+    const { kernels, trials } = factsOf(`__global__ void k(int* v) {\n${stores.join("\n")}\n}
+void run(int* v) { k<<<1, 32>>>(v); }`);
+    expect(kernels[0].skipped).toBe("budget");
+    expect(trials[0].run.faults).toHaveLength(100);
+  });
+
   it("reaches the last round of a long loop without running the others", () => {
     const [finding] = findingsIn(`__global__ void sum(float* v) { for (int i = 0; i <= 50000000; i++) v[i] = 0; }
 int main() { float* v; cudaMalloc(&v, 50000000 * sizeof(float)); sum<<<1, 1>>>(v); cudaFree(v); }`);

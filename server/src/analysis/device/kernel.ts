@@ -38,6 +38,7 @@ export interface KernelRun {
 
 /** Above this, a block is too slow to run the neighbours of the first as well. */
 const CHEAP_BLOCK_STEPS = 5_000;
+const MAX_FAULTS_OF_A_KIND = 100;
 
 export function startKernel(
   program: Program,
@@ -150,9 +151,13 @@ function spanOf(fault: DeviceFault): Span | undefined {
 /** A loop repeats its faults in every round. */
 function firstOfEachPlace(faults: readonly DeviceFault[]): DeviceFault[] {
   const seen = new Map<Span | undefined, Set<string>>();
+  const counts = new Map<string, number>();
   return faults.filter((fault) => {
     const kinds = seen.get(spanOf(fault)) ?? new Set<string>();
     seen.set(spanOf(fault), kinds);
-    return !kinds.has(fault.kind) && kinds.add(fault.kind);
+    if (kinds.has(fault.kind)) return false;
+    kinds.add(fault.kind);
+    counts.set(fault.kind, (counts.get(fault.kind) ?? 0) + 1);
+    return counts.get(fault.kind)! <= MAX_FAULTS_OF_A_KIND;
   });
 }

@@ -1,6 +1,6 @@
 // Runs one block of a kernel, all its threads at once.
 import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
-import { callChain, Machine, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
+import { callChain, Machine, OutOfBudget, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
@@ -40,6 +40,8 @@ import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace 
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
+/** Each keeps an address for every thread, and the search for races compares them with each other. */
+const MAX_ACCESSES = 4_000;
 
 const ORDERINGS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);
 const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
@@ -176,6 +178,7 @@ export class DeviceMachine extends Machine {
     if (isVolatile && memory.space === "global") this.trace.hasCustomSynchronisation = true;
     if (op === "load" && memory.space !== "global") this.sharedLoads++;
     this.tick(4);
+    if (this.trace.accesses.length >= MAX_ACCESSES) throw new OutOfBudget();
     this.trace.accesses.push({
       span,
       calls: callChain(this.frame),
