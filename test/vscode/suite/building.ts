@@ -72,8 +72,10 @@ describe("building", () => {
 
   itWith(["nvcc", "sh"], "gives the chosen toolkit to new terminals", async () => {
     await configure({ toolkit: onPath("nvcc") });
-    const noted = inWorkspace("home.txt").fsPath;
+    let attempt = 0;
     await eventually(async () => {
+      // A file of its own, or the answer of a terminal that started too early would be read again and again.
+      const noted = inWorkspace(`home-${attempt++}.txt`).fsPath;
       const terminal = vscode.window.createTerminal({
         shellPath: "sh",
         shellArgs: ["-c", 'echo "$CUDA_PATH:$PATH" > "$0"; read _', noted],
