@@ -67,3 +67,7 @@ __global__ void k(Config::Tile* v, int* out) { out[threadIdx.x] = 0; }`);
     ).toEqual([]);
   });
 });
+
+it("takes a comparison that lacks its right side for unknown", () => {
+  expect(findingsIn("int main(int argc, char** argv) { if (argc > && argv[1]) cudaFree(0); }")).toEqual([]);
+});

@@ -15,6 +15,7 @@ import {
 } from "./types";
 
 const BINARY_OPERATORS = new Set("+ - * / % << >> & | ^ < <= > >= == != && || ,".split(" "));
+const UNARY_OPERATORS = new Set("- + ! ~ * &".split(" "));
 
 export function lowerExpression(context: Context, node: SyntaxNode): Expression {
   if (node.hasError) context.damage++;
@@ -55,6 +56,7 @@ function lowerKnown(context: Context, node: SyntaxNode): Expression | undefined 
     case "unary_expression":
     case "pointer_expression": {
       const operator = operatorAt(context, node.first) as Unary["operator"];
+      if (!UNARY_OPERATORS.has(operator)) return undefined;
       return first && { kind: "unary", span, operator, operand: lowerExpression(context, first) };
     }
     case "update_expression":
