@@ -183,7 +183,9 @@ describe("in a trusted workspace", () => {
     });
     await pick(page, "Vector add");
     await page.locator(".quick-input-message", { hasText: "new folder" }).waitFor();
-    await page.keyboard.press("Enter");
+    // The walkthrough opens a second time a moment after the first, and takes the focus from the box.
+    await sleep(2000);
+    await page.locator(".quick-input-box input").press("Enter");
     await page.locator('.monaco-editor[data-uri$="vector-add/main.cu"]').waitFor();
     expect(readFileSync(`${sandbox.workspace}/vector-add/main.cu`, "utf8")).toContain("vectorAdd<<<");
 
