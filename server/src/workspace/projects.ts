@@ -39,11 +39,6 @@ export interface Projects {
   isCurrent(): boolean;
 }
 
-/** The -I and -D that the project's own files give to `file`. */
-export function compileOptionsOf(file: string): CompileOptions {
-  return createProjects({}).optionsFor(absolutePath(file));
-}
-
 export function createProjects({ folders = [], otherwise, configurationFile, ruleIds }: ProjectOptions): Projects {
   const problems: Problem[] = [];
   const stamps = new Map<string, string>();

@@ -12,7 +12,7 @@ export interface Party {
   readonly lane: number;
 }
 
-export type Entry = Omit<Party, "lane"> & { readonly range: readonly [number, number] };
+export type Entry = Omit<Party, "lane">;
 
 const LANE_SLOTS = 1024;
 const MAX_UNITS_PER_ACCESS = 16;
@@ -31,7 +31,7 @@ export function groupBy(
   distrusted: Basis,
   keyOf: (access: Access) => string,
 ): Entry[][] {
-  const groups = new Map<string, Omit<Entry, "range">[]>();
+  const groups = new Map<string, Entry[]>();
   for (const trace of traces) {
     trace.accesses.forEach((recorded, order) => {
       const access = space === "shared" ? asIfTaken(recorded) : recorded;
@@ -43,9 +43,7 @@ export function groupBy(
       else groups.set(key, [{ trace, access, order }]);
     });
   }
-  return [...groups.values()]
-    .filter((group) => group.some(({ access }) => access.op !== "load"))
-    .map((group) => group.map((entry) => ({ ...entry, range: entry.access.range })));
+  return [...groups.values()].filter((group) => group.some(({ access }) => access.op !== "load"));
 }
 
 /** Each thread's element lies past the one before it, so no two share one. */
@@ -69,15 +67,15 @@ function readsOwnElement({ access, trace }: Entry, writes: readonly Entry[]): bo
 
 /** Calls `meet` for each access of a unit of memory together with the first write of that unit. */
 export function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
-  const known = entries.filter(({ range }) => range[0] < range[1]);
+  const known = entries.filter(({ access: { range } }) => range[0] < range[1]);
   const unit = Math.min(...known.map(({ access }) => access.size));
 
   const writes = ["store", "atomic"].flatMap((op) => known.filter(({ access }) => access.op === op));
   const [start, end] = [
-    Math.min(...writes.map(({ range }) => range[0])),
-    Math.max(...writes.map(({ range }) => range[1])),
+    Math.min(...writes.map(({ access }) => access.range[0])),
+    Math.max(...writes.map(({ access }) => access.range[1])),
   ];
-  const reads = known.filter(({ access, range }) => access.op === "load" && range[0] < end && range[1] > start);
+  const reads = known.filter(({ access: { op, range } }) => op === "load" && range[0] < end && range[1] > start);
   const writers = new Map<number, number>();
   const distinct = [...writes, ...reads.filter((entry) => !readsOwnElement(entry, writes))];
   if (distinct.length === 1 && isIncreasing(distinct[0]!.access)) return;

@@ -103,10 +103,10 @@ function racesAmong(entries: readonly Entry[], counts: (a: Party, b: Party) => b
 /** An atomic at an index that comes from data, while other threads touch every element of the array. */
 function racesThroughData(entries: readonly Entry[]): Race[] {
   const sweeps = entries.filter(
-    ({ access, range }) => range[0] === 0 && range[1] > access.size && access.op !== "atomic",
+    ({ access: { range, size, op } }) => range[0] === 0 && range[1] > size && op !== "atomic",
   );
   const extent = entries[0]!.access.memory.extent?.value;
-  if (!extent || !entries.some(({ range }) => range[1] === extent)) return [];
+  if (!extent || !entries.some(({ access }) => access.range[1] === extent)) return [];
   return entries.flatMap((entry) => {
     const { access, trace } = entry;
     const isFromData = access.offset instanceof Data && access.offset.sources !== undefined;
@@ -168,7 +168,9 @@ function overlapsAcrossBlocks(entries: readonly Entry[]): boolean {
   return entries.some(
     (a) =>
       a.access.op !== "load" &&
-      entries.some((b) => a.trace !== b.trace && a.range[0] < b.range[1] && b.range[0] < a.range[1]),
+      entries.some(
+        (b) => a.trace !== b.trace && a.access.range[0] < b.access.range[1] && b.access.range[0] < a.access.range[1],
+      ),
   );
 }
 
