@@ -1,4 +1,3 @@
-// WARPWISE_FUZZ_RUNS makes these longer.
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { reportAsText } from "../../cli/run/text";
@@ -10,9 +9,10 @@ import { functionsNamed } from "../../client/src/toolchain/run/function-baseline
 import { parseProfilerCsv } from "../../client/src/toolchain/run/profiler-csv";
 import { parseSanitizerXml } from "../../client/src/toolchain/run/sanitizer-xml";
 import { shortName } from "../../client/src/toolchain/trace/kernel-names";
+import { fuzzing } from "../fuzzing";
 import { FILTER, recording, replay, report, REPORT_NAMES, reportText } from "./recorded";
 
-const OPTIONS = { seed: 4, numRuns: Number(process.env.WARPWISE_FUZZ_RUNS ?? 200) };
+const OPTIONS = fuzzing(200);
 const PLAIN = coloursFor(process.stdout, { NO_COLOR: "1" });
 const noise = fc.oneof(
   fc.string({ unit: "binary", maxLength: 8 }),

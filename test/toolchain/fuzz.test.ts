@@ -1,20 +1,23 @@
-// WARPWISE_FUZZ_RUNS=100000 makes these long.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseDependencies } from "../../client/src/toolchain/build/cache";
+import { readCmakeTargets } from "../../client/src/toolchain/build/cmake";
 import { parseMakeDatabase } from "../../client/src/toolchain/build/make";
 import { parseMessages } from "../../client/src/toolchain/build/messages";
 import { outlineOf } from "../../client/src/toolchain/build/outline";
 import { runDoctor } from "../../client/src/toolchain/doctor/doctor";
 import { reportAsMarkdown } from "../../client/src/toolchain/doctor/markdown";
-import { parseGpus, parseProcesses } from "../../client/src/toolchain/find/nvidia-smi";
+import { parseHostConfig } from "../../client/src/toolchain/find/compiler-limits";
+import { parseCudnnVersion } from "../../client/src/toolchain/find/cudnn";
+import { parseCompilerVersion } from "../../client/src/toolchain/find/gcc";
+import { parseCudaCeiling, parseGpus, parseProcesses } from "../../client/src/toolchain/find/nvidia-smi";
 import { kernelPlaces, ptxListing, sassListing } from "../../client/src/toolchain/ptx/listing";
 import { parsePtxasReport } from "../../client/src/toolchain/ptx/ptxas";
+import { fuzzing } from "../fuzzing";
 import { simulate } from "./simulated-machine";
 import * as parts from "./simulated-parts";
 
-const numRuns = Number(process.env.WARPWISE_FUZZ_RUNS ?? 300);
-const options = { seed: 20240229, numRuns };
+const options = fuzzing(300);
 
 /** Random text among the pieces that a parser looks for. */
 const textOf = (...pieces: string[]) =>
@@ -135,6 +138,57 @@ describe("whatever a tool prints", { timeout: 3_600_000 }, () => {
     );
   });
 
+  it("gives versions and compiler limits that are numbers", () => {
+    const output = textOf(
+      "CUDA Version: ",
+      "clang version ",
+      "g++ (x) ",
+      "13.0",
+      "12.2.0",
+      "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 1\n#define CUDNN_PATCHLEVEL ",
+      "\n#if __GNUC__ > ",
+      "\n#if _MSC_VER < 1920 || _MSC_VER >= ",
+    );
+    fc.assert(
+      fc.property(output, (text) => {
+        for (const version of [parseCudaCeiling(text), parseCudnnVersion(text), parseCompilerVersion(text)?.version])
+          expect(version ?? "0.0").toMatch(/^\d+(\.\d+)+$/);
+        expect(Object.values(parseHostConfig(text))).not.toContain(NaN);
+      }),
+      options,
+    );
+  });
+
+  it("gives CMake targets with names and whole paths", async () => {
+    const or = (sound: unknown) =>
+      fc.oneof({ weight: 3, arbitrary: fc.constant(sound) }, fc.jsonValue({ maxDepth: 2 }));
+    const reply = fc.record({
+      "index-1.json": fc.record({ objects: or([{ kind: "codemodel", jsonFile: "model.json" }]) }),
+      "model.json": fc.record({ configurations: or([{ targets: [{ jsonFile: "target.json" }, {}] }]) }),
+      "target.json": fc.record({
+        type: or("EXECUTABLE"),
+        name: or("saxpy"),
+        artifacts: or([{ path: "saxpy" }]),
+        sources: or([{ path: "main.cu" }]),
+        dependencies: or([{ id: "absent" }]),
+      }),
+    });
+    await fc.assert(
+      fc.asyncProperty(reply, async (documents) => {
+        const entries = Object.entries(documents).map(([name, json]) => [
+          `/build/.cmake/api/v1/reply/${name}`,
+          JSON.stringify(json),
+        ]);
+        const system = simulate("linux", { files: Object.fromEntries(entries) });
+        for (const { name, executable, sources } of await readCmakeTargets(system, "/source", "/build")) {
+          expect(name).toMatch(/./s);
+          for (const path of [executable, ...sources]) expect(path).toMatch(/^\//);
+        }
+      }),
+      options,
+    );
+  });
+
   it("gives an outline whose includes lie in the text", () => {
     const source = textOf(
       "#include ",
@@ -186,7 +240,7 @@ describe("whatever a tool prints", { timeout: 3_600_000 }, () => {
           expect(reportAsMarkdown(system, report)).toContain("###");
         },
       ),
-      { ...options, numRuns: Math.ceil(numRuns / 5) },
+      fuzzing(60),
     );
   });
 });

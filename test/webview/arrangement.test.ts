@@ -7,10 +7,11 @@ import { nearestIn, tracksOf } from "../../client/webview/timeline/tracks";
 import { formatMoment, lengthOf, pan, ticksOf, zoom } from "../../client/webview/timeline/viewport";
 import { axesOf, coverageOf, shownBlocks } from "../../client/webview/warp/coverage";
 import { bytesUsed, deepestBank, unitsTouched } from "../../client/webview/warp/memory";
+import { fuzzing } from "../fuzzing";
 import { access, launch } from "./samples/pictures";
 import { kernel, manyLaunches, MS, pipeline, traceOf, type Event } from "./samples/reports";
 
-const SEEDED = { seed: 1, numRuns: 200 };
+const SEEDED = fuzzing(200);
 
 describe("a warp's request", () => {
   it("touches the sectors and bytes that counting byte by byte gives", () => {
