@@ -12,8 +12,9 @@ export function kernelOf(
   const declarations = program
     .resolve(kernel.at(-1)!, kernel.slice(0, -1).filter(Boolean), namespace)
     .filter((declaration) => declaration.kind === "function");
-  const [first, ...others] = declarations.filter(({ body, space }) => body && space === "global");
-  if (!first || (others.length === 0 && first.parameters.length === argumentTypes.length)) return first;
+  const defined = declarations.filter(({ body, space }) => body && space === "global");
+  const first = defined[0];
+  if (!first || (defined.length === 1 && first.parameters.length === argumentTypes.length)) return first;
   const templateArguments = cases[0]?.scenario.templateArguments ?? [];
   const chosen = chooseOverload(
     new HostMachine(program, first),

@@ -3,8 +3,8 @@ import type { Location } from "../source/file";
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { Trial } from "./facts";
-import { accessPicture, launchPicture, variableRange } from "./inspection";
-import type { Program } from "./interpreter/program";
+import { accessPicture, launchPicture, variableRange, type Inspected } from "./inspection";
+
 import type { Launch, Quantity } from "./scenario";
 import type { AccessSummary, Assumption, Dim3, KernelSummary, LaunchSummary, ProgramSummary } from "./summary";
 import { GUESSED_BLOCK } from "./values/basis";
@@ -32,27 +32,39 @@ function accessesOf(unit: TranslationUnit, { run }: Trial): AccessSummary[] {
     .sort((a, b) => a.location.start - b.location.start);
 }
 
-function kernelSummary(unit: TranslationUnit, kernel: FunctionDeclaration, trial: Trial | undefined): KernelSummary {
-  return {
-    name: kernel.name,
+/** Most callers never ask for the details, and a large file has hundreds of kernels. */
+class TriedKernel implements KernelSummary {
+  readonly name: string;
+  readonly skipped: KernelSummary["skipped"];
+  readonly block: Dim3;
+  readonly isBlockAssumed: boolean;
 
-    skipped: !trial ? "unreadable" : trial.run.isCutShort ? "budget" : undefined,
-    block: trial?.run.shape.block ?? USUAL_BLOCK,
-    isBlockAssumed: !trial || (trial.run.shape.blockBasis & GUESSED_BLOCK) !== 0,
-    // Most callers never ask for these, and a large file has hundreds of kernels.
-    get nameLocation() {
-      return unit.locate(kernel.nameSpan);
-    },
-    get location() {
-      return unit.locate(kernel.span);
-    },
-    get assumptions() {
-      return trial ? assumptionsOf(trial) : [];
-    },
-    get accesses() {
-      return trial ? accessesOf(unit, trial) : [];
-    },
-  };
+  constructor(
+    private readonly unit: TranslationUnit,
+    private readonly kernel: FunctionDeclaration,
+    private readonly trial: Trial | undefined,
+  ) {
+    this.name = kernel.name;
+    this.skipped = !trial ? "unreadable" : trial.run.isCutShort ? "budget" : undefined;
+    this.block = trial?.run.shape.block ?? USUAL_BLOCK;
+    this.isBlockAssumed = !trial || (trial.run.shape.blockBasis & GUESSED_BLOCK) !== 0;
+  }
+
+  get nameLocation(): Location {
+    return this.unit.locate(this.kernel.nameSpan);
+  }
+
+  get location(): Location {
+    return this.unit.locate(this.kernel.span);
+  }
+
+  get assumptions(): Assumption[] {
+    return this.trial ? assumptionsOf(this.trial) : [];
+  }
+
+  get accesses(): AccessSummary[] {
+    return this.trial ? accessesOf(this.unit, this.trial) : [];
+  }
 }
 
 function launchSummaries(launches: readonly Launch[], locate: (span: Span) => Location): LaunchSummary[] {
@@ -81,14 +93,15 @@ function launchSummaries(launches: readonly Launch[], locate: (span: Span) => Lo
 }
 
 export function summarise(
-  unit: TranslationUnit,
-  program: Program,
-  kernels: readonly FunctionDeclaration[],
-  launches: readonly Launch[],
-  trials: readonly Trial[],
+  inspected: Inspected,
+  ownLaunches: readonly Launch[],
+  launchesOf: ReadonlyMap<FunctionDeclaration, readonly Launch[]>,
   locate: (span: Span) => Location,
 ): ProgramSummary {
-  const firstTrials = new Map(trials.toReversed().map((trial) => [trial.kernel, trial]));
+  const { unit, trials } = inspected;
+  const firstTrials = new Map<FunctionDeclaration, Trial>();
+  for (const trial of trials) if (!firstTrials.has(trial.kernel)) firstTrials.set(trial.kernel, trial);
+
   const unreadable = unit.unreadableKernels.map(({ name, location }): KernelSummary => ({
     name,
     nameLocation: location,
@@ -100,11 +113,11 @@ export function summarise(
     accesses: [],
   }));
   let located: LaunchSummary[] | undefined;
-  const inspected = { unit, program, trials };
+  const tried = [...launchesOf.keys()].map((kernel) => new TriedKernel(unit, kernel, firstTrials.get(kernel)));
   return {
-    kernels: [...kernels.map((kernel) => kernelSummary(unit, kernel, firstTrials.get(kernel))), ...unreadable],
+    kernels: [...tried, ...unreadable],
     get launches() {
-      return (located ??= launchSummaries(launches, locate));
+      return (located ??= launchSummaries([...ownLaunches, ...[...launchesOf.values()].flat()], locate));
     },
     pictureAt: (offset, options) => accessPicture(inspected, offset, options) ?? launchPicture(inspected, offset),
     rangeAt: (offset) => variableRange(inspected, offset),

@@ -99,8 +99,20 @@ export function invoke(
 }
 
 function callForeign(m: Machine, call: CallSite, prototype?: FunctionDeclaration, returns: Type = UNKNOWN_TYPE): Place {
-  const qualifiers = call.name.slice(0, -1).map(({ text }) => text);
-  const foreign: ForeignCall = { ...call, name: call.name.at(-1)!.text, qualifiers, prototype, returns };
+  const { span, name: parts, templateArguments, args, argSpans, receiver } = call;
+  const qualifiers = parts.slice(0, -1).map(({ text }) => text);
+  const name = parts.at(-1)!.text;
+  const foreign: ForeignCall = {
+    span,
+    name,
+    qualifiers,
+    templateArguments,
+    args,
+    argSpans,
+    receiver,
+    prototype,
+    returns,
+  };
   return (call.receiver ? undefined : callCommon(m, foreign)) ?? temporary(m.callForeign(foreign));
 }
 

@@ -4,6 +4,7 @@ import type { Declaration, VariableDeclaration } from "../../syntax/ir";
 export type Dependencies = Map<string, readonly Declaration[]>;
 
 const NONE: readonly Declaration[] = [];
+const labels = new WeakMap<Declaration, string>();
 
 /** A unit's top-level declarations by name. It notes each look-up, so that results can be kept until those change. */
 export class Program {
@@ -24,7 +25,9 @@ export class Program {
   /** Tells a function from all others, and stays the same when its body is edited. */
   labelOf(declaration: Declaration): string {
     const position = this.byName.get(declaration.name)?.indexOf(declaration) ?? -1;
-    return `${this.pathOf(declaration)} ${declaration.name} ${position < 0 ? `#${identityOf(declaration)}` : position}`;
+    let label = labels.get(declaration);
+    if (!label) labels.set(declaration, (label = `${this.pathOf(declaration)} ${declaration.name}`));
+    return position === 0 ? label : `${label} ${position < 0 ? `#${identityOf(declaration)}` : position}`;
   }
 
   named(name: string): readonly Declaration[] {
@@ -71,7 +74,8 @@ export class Program {
   satisfies(dependencies: Dependencies): boolean {
     for (const [name, then] of dependencies) {
       const now = this.byName.get(name) ?? NONE;
-      if (now.length !== then.length || now.some((declaration, i) => declaration !== then[i])) return false;
+      if (now.length !== then.length) return false;
+      for (let i = 0; i < now.length; i++) if (now[i] !== then[i]) return false;
     }
     return true;
   }

@@ -5,8 +5,9 @@ import { descendants, type IrNode } from "../../syntax/walk";
 export function onceEach<Key extends object, Answer>(answer: (key: Key) => Answer): (key: Key) => Answer {
   const answers = new WeakMap<Key, Answer>();
   return (key) => {
-    if (!answers.has(key)) answers.set(key, answer(key));
-    return answers.get(key)!;
+    let known = answers.get(key);
+    if (known === undefined) answers.set(key, (known = answer(key)));
+    return known;
   };
 }
 
