@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import type { Command } from "commander";
 import { isMainThread } from "node:worker_threads";
 import { registerBuild } from "./commands/build";

@@ -1,7 +1,8 @@
 // Bundles the product into dist/. Name some bundles to build only those: node scripts/build.mjs cli server
 // With --debug they keep their names and get source maps.
 import { build } from "esbuild";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execaNode } from "execa";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { thirdPartyNotices } from "./notices.mjs";
@@ -10,23 +11,23 @@ const node = {
   platform: "node",
   target: "node20",
   format: "cjs",
+  outExtension: { ".js": ".cjs" },
   // Several libraries ship UMD builds whose requires a bundler cannot follow.
   mainFields: ["module", "main"],
+  // An import() would start Node's module loader, which is slow to load and out of reach of a vm.Script.
+  supported: { "dynamic-import": false },
+  // Its ES build hides `require` behind a variable of that name.
+  alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/tree-sitter.cjs" },
   define: { "import.meta.url": "importMetaUrl" },
   banner: { js: 'var importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
 const BUNDLES = {
-  cli: { ...node, entryPoints: ["cli/main.ts"], outfile: "dist/cli.cjs" },
-  server: { ...node, entryPoints: ["server/src/lsp/main.ts"], outfile: "dist/server.cjs" },
-  extension: { ...node, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.cjs", external: ["vscode"] },
-  launcher: { ...node, entryPoints: ["client/src/terminal/launcher.ts"], outfile: "dist/launcher.cjs" },
-  webview: {
-    platform: "browser",
-    target: "es2022",
-    entryPoints: ["client/webview/main.tsx"],
-    outfile: "dist/webview.js",
-  },
+  cli: { ...node, entryPoints: { cli: "cli/start.ts", program: "cli/main.ts" } },
+  server: { ...node, entryPoints: { server: "server/src/lsp/main.ts" } },
+  extension: { ...node, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] },
+  launcher: { ...node, entryPoints: { launcher: "client/src/terminal/launcher.ts" } },
+  webview: { platform: "browser", target: "es2022", entryPoints: { webview: "client/webview/main.tsx" } },
 };
 
 const WASM = ["web-tree-sitter/tree-sitter.wasm", "tree-sitter-cuda/tree-sitter-cuda.wasm"];
@@ -45,13 +46,21 @@ function escapeToAscii(file) {
   writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 }
 
-const common = { bundle: true, minify: !values.debug, sourcemap: values.debug, metafile: true, logLevel: "warning" };
 const names = named.length > 0 ? named : Object.keys(BUNDLES);
-const results = await Promise.all(names.map((name) => build({ ...common, ...BUNDLES[name] })));
-if (!values.debug) for (const name of names) escapeToAscii(BUNDLES[name].outfile);
+// V8 tells stale bytecode only by the length of its source.
+if (names.includes("cli")) rmSync("dist/program.bytecode", { force: true });
+
+const common = { bundle: true, outdir: "dist", metafile: true, logLevel: "warning" };
+const style = { minify: !values.debug, sourcemap: values.debug };
+const results = await Promise.all(names.map((name) => build({ ...common, ...style, ...BUNDLES[name] })));
+const outputs = results.flatMap((result) => Object.entries(result.metafile.outputs));
+for (const [file] of outputs) if (file.endsWith("js")) escapeToAscii(file);
+
+// The examples have bugs on purpose, so their check fails.
+if (names.includes("cli"))
+  await execaNode("scripts/bytecode.mjs", ["check", "examples", "templates"], { reject: false, ipc: false });
 
 if (named.length === 0) {
-  const outputs = results.flatMap((result) => Object.values(result.metafile.outputs));
-  const bundled = outputs.flatMap((output) => Object.keys(output.inputs));
+  const bundled = outputs.flatMap(([, output]) => Object.keys(output.inputs));
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...bundled, ...copied]));
 }
