@@ -43,7 +43,7 @@ export function callsInProduct() {
     });
 }
 
-export function placeholdersOf(text) {
+function placeholdersOf(text) {
   return [...new Set(text.match(/\{\d+\}/g))].sort();
 }
 

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Command } from "commander";
-import { addBuildOptions, interruptSignal, type BuildFlags } from "../build-options";
+import { addBuildOptions, type BuildFlags } from "../build-options";
 
 export function registerBuild(program: Command): void {
   const command = program
@@ -9,14 +9,7 @@ export function registerBuild(program: Command): void {
     .argument("<files...>", l10n.t("source files, or the folder of a CMake or Make project"))
     .option("-o, --output <file>", l10n.t("put the executable here; by default it stays in the cache"));
   addBuildOptions(command).action(async (files: string[], flags: BuildFlags) => {
-    const [{ nodeSystem }, { build }, { buildRequestOf, printBuild }] = await Promise.all([
-      import("../../client/src/toolchain/system/node"),
-      import("../../client/src/toolchain/build/build"),
-      import("../run/build"),
-    ]);
-    const system = nodeSystem();
-    const result = await build(system, buildRequestOf(files, flags, interruptSignal()));
-    printBuild(system, result, files);
-    if (result.status === "built") process.stdout.write(`${result.executable}\n`);
+    const { buildProgram } = await import("../build");
+    await buildProgram(files, flags);
   });
 }

@@ -1,9 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import type { ToolchainChoice } from "../../client/src/toolchain/find/types";
-import { addToolchainOptions, interruptSignal } from "../build-options";
+import { addToolchainOptions } from "../build-options";
 
-interface DoctorFlags extends ToolchainChoice {
+export interface DoctorFlags extends ToolchainChoice {
   readonly format: "text" | "json" | "markdown";
   readonly smokeTest: boolean;
 }
@@ -19,22 +19,7 @@ export function registerDoctor(program: Command): void {
     )
     .option("--no-smoke-test", l10n.t("do not compile and run a small kernel"));
   addToolchainOptions(command).action(async (flags: DoctorFlags) => {
-    const [{ nodeSystem }, { runDoctor }, { reportAsText }, { reportAsMarkdown }] = await Promise.all([
-      import("../../client/src/toolchain/system/node"),
-      import("../../client/src/toolchain/doctor/doctor"),
-      import("../../client/src/toolchain/doctor/text"),
-      import("../../client/src/toolchain/doctor/markdown"),
-    ]);
-    const system = nodeSystem();
-    const signal = interruptSignal();
-    const report = await runDoctor(system, { ...flags, signal });
-    if (signal.aborted) throw new Error(l10n.t("The doctor was stopped."));
-    const formats = {
-      text: () => reportAsText(report),
-      json: () => `${JSON.stringify(report, undefined, 2)}\n`,
-      markdown: () => reportAsMarkdown(system, report),
-    };
-    process.stdout.write(formats[flags.format]());
-    process.exitCode = report.status === "fail" ? 1 : 0;
+    const { doctor } = await import("../doctor");
+    process.exitCode = await doctor(flags);
   });
 }

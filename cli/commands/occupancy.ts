@@ -2,25 +2,12 @@ import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import { wholeNumber } from "../option-values";
 
-interface OccupancyFlags {
+export interface OccupancyFlags {
   readonly arch: string;
   readonly registers: number;
   readonly block: number;
   readonly shared: number;
   readonly format: "text" | "json";
-}
-
-async function printOccupancy({ arch, registers, block, shared, format }: OccupancyFlags): Promise<void> {
-  const { ARCHITECTURES, computeOccupancy, findArchitecture } = await import("../../server/src/analysis/occupancy");
-  const { describeOccupancy } = await import("../../server/src/features/occupancy-text");
-  const architecture = findArchitecture(arch);
-  if (!architecture) {
-    const known = ARCHITECTURES.map(({ name }) => name).join(", ");
-    throw new Error(l10n.t("The limits of '{0}' are not known. Choose one of: {1}.", arch, known));
-  }
-  const result = computeOccupancy(architecture, { registers, sharedBytes: shared }, block);
-  const text = format === "json" ? JSON.stringify(result) : describeOccupancy(architecture, result).join("\n");
-  process.stdout.write(`${text}\n`);
 }
 
 export function registerOccupancy(program: Command): void {
@@ -37,5 +24,8 @@ export function registerOccupancy(program: Command): void {
       0,
     )
     .addOption(new Option("--format <format>", l10n.t("output format")).choices(["text", "json"]).default("text"))
-    .action(printOccupancy);
+    .action(async (flags: OccupancyFlags) => {
+      const { printOccupancy } = await import("../occupancy");
+      printOccupancy(flags);
+    });
 }

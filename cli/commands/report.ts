@@ -14,7 +14,7 @@ export function registerReport(program: Command): void {
     .option("--compare <file>", l10n.t("compare it with this earlier report"))
     .option("--chrome-trace <file>", l10n.t("save the timeline for Perfetto"))
     .action(async (file: string, flags: ReportFlags) => {
-      const { showReport } = await import("../run/saved");
+      const { showReport } = await import("../report");
       await showReport(file, flags);
     });
 }

@@ -1,19 +1,11 @@
 // One warp's request in plain characters: its lanes, and the sectors or banks that they touch.
 import * as l10n from "@vscode/l10n";
 import type { AccessPicture, Lane } from "../../server/src/analysis/summary";
+import { SECTOR_BYTES, unitsTouched, wordsByBank, type Touch } from "../../server/src/features/warp-memory";
 import { formatTable } from "../terminal";
 import { describeAssumptions, describeOperation, describeShape, describeSpace, describeValues } from "./words";
 
-const SECTOR_BYTES = 32;
-const BANKS = 32;
-const WORD_BYTES = 4;
 const MARKS: Record<Lane["state"], string> = { active: "#", idle: ".", unknown: "?", absent: "-" };
-
-/** Which lanes touch a sector or a bank, and which of its bytes or words. */
-interface Touched {
-  readonly lanes: Set<number>;
-  readonly parts: Set<number>;
-}
 
 export function drawAccess(picture: AccessPicture, maxRows: number): string[] {
   const { text, space, op, lanes } = picture;
@@ -63,43 +55,26 @@ function drawMemory(picture: AccessPicture, maxRows: number): string[] {
 }
 
 function sectorRows(picture: AccessPicture): string[][] {
-  const sectors = group(picture, (byte) => [Math.floor(byte / SECTOR_BYTES), modulo(byte, SECTOR_BYTES)]);
-  const rows = sectors.map(([sector, { lanes, parts }]) => [
-    String(sector),
-    Array.from({ length: SECTOR_BYTES }, (_, byte) => (parts.has(byte) ? "#" : ".")).join(""),
-    listLanes(lanes),
-  ]);
+  const rows = unitsTouched(picture, SECTOR_BYTES).map(({ index, touches }) => {
+    const isUsed = (byte: number): boolean => touches.some(({ start, end }) => start <= byte && byte < end);
+    const bytes = Array.from({ length: SECTOR_BYTES }, (_, byte) => (isUsed(byte) ? "#" : "."));
+    return [String(index), bytes.join(""), listLanes(touches)];
+  });
   return [[l10n.t("sector"), l10n.t("bytes: # used, . wasted"), l10n.t("lanes")], ...rows];
 }
 
 function bankRows(picture: AccessPicture): string[][] {
-  const banks = group(picture, (byte) => {
-    const word = Math.floor(byte / WORD_BYTES);
-    return [modulo(word, BANKS), word];
-  });
-  const rows = banks.map(([bank, { lanes, parts }]) => [String(bank), "#".repeat(parts.size), listLanes(lanes)]);
+  const rows = wordsByBank(picture).flatMap((words, bank) =>
+    words.length > 0
+      ? [[String(bank), "#".repeat(words.length), listLanes(words.flatMap(({ touches }) => touches))]]
+      : [],
+  );
   return [[l10n.t("bank"), l10n.t("one # for each distinct word"), l10n.t("lanes")], ...rows];
 }
 
-function group(
-  { lanes, bytesPerLane }: AccessPicture,
-  placeOf: (byte: number) => [unit: number, part: number],
-): [number, Touched][] {
-  const units = new Map<number, Touched>();
-  lanes.forEach(({ offset }, lane) => {
-    for (let byte = 0; offset !== undefined && byte < bytesPerLane; byte++) {
-      const [unit, part] = placeOf(offset + byte);
-      const touched = units.get(unit) ?? { lanes: new Set(), parts: new Set() };
-      touched.lanes.add(lane);
-      touched.parts.add(part);
-      units.set(unit, touched);
-    }
-  });
-  return [...units].sort(([a], [b]) => a - b);
-}
-
 /** `0-7 16 18`. */
-function listLanes(lanes: ReadonlySet<number>): string {
+function listLanes(touches: readonly Touch[]): string {
+  const lanes = new Set(touches.map(({ lane }) => lane).sort((a, b) => a - b));
   const runs = [...lanes].filter((lane) => !lanes.has(lane - 1));
   const describeRun = (first: number): string => {
     let last = first;
@@ -115,8 +90,4 @@ function describeCost({ space, transactions, ideal }: AccessPicture): string {
   if (space === "global") return l10n.t("Sectors a request: {0}. The ideal is {1}.", transactions, ideal);
   if (space === "shared") return l10n.t("Wavefronts a request: {0}. The ideal is {1}.", transactions, ideal);
   return l10n.t("Transactions a request: {0}. The ideal is {1}.", transactions, ideal);
-}
-
-function modulo(value: number, divisor: number): number {
-  return ((value % divisor) + divisor) % divisor;
 }

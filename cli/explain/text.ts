@@ -1,11 +1,11 @@
 import * as l10n from "@vscode/l10n";
+import type { ExplainedAccess, ExplainedKernel, Explanation } from "../../server/src/features/explanation";
 import { positionAt, textAt } from "../../server/src/source/file";
 import { describeSkipping } from "../../server/src/workspace/merge";
 import { formatTable, printable } from "../terminal";
 import type { Namer } from "../workspace";
 import { drawAccess } from "./draw-access";
 import { drawLaunch } from "./draw-launch";
-import type { ExplainedAccess, ExplainedKernel, Explanation } from "./explanation";
 import { describeAssumptions, describeOperation, describeShape, describeSpace } from "./words";
 
 /** Of sectors or banks, where every kernel gets a drawing. */

@@ -1,27 +1,25 @@
 // `warpwise run`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
-import { HEADER_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/companions";
+import { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/file-kinds";
 import { explanationAsText } from "../../client/src/toolchain/build/text";
+import { hasSucceeded, toolFailureOf } from "../../client/src/toolchain/report/outcome";
 import { problemsOf } from "../../client/src/toolchain/report/problems";
 import type { Report } from "../../client/src/toolchain/report/types";
 import { historyFolder, openHistory } from "../../client/src/toolchain/run/history";
 import type { RunProgress, RunTarget } from "../../client/src/toolchain/run/options";
 import { readReportFile, writeReportFile } from "../../client/src/toolchain/run/report-file";
 import { runProgram } from "../../client/src/toolchain/run/run";
-import { hasSucceeded } from "../../client/src/toolchain/run/start";
 import { nodeSystem } from "../../client/src/toolchain/system/node";
 import { isFolder } from "../../client/src/toolchain/system/search";
 import type { System } from "../../client/src/toolchain/system/system";
-import { interruptSignal } from "../build-options";
+import { buildRequestOf, printBuild } from "../build";
 import type { RunFlags } from "../commands/run";
+import { interruptSignal } from "../interrupt";
 import { packageRoot } from "../package";
 import { coloursFor } from "../terminal";
-import { buildRequestOf, printBuild } from "./build";
 import { runOptionsOf } from "./options";
-import { checkOutputs, saveChromeTrace } from "./saved";
+import { checkOutputs, saveChromeTrace } from "./outputs";
 import { reportAsText } from "./text";
-
-const PROJECT_FILE = /(^|[\\/])(CMakeLists\.txt|(GNU)?makefile)$/i;
 
 function say(line: string): void {
   process.stderr.write(`${line}\n`);
@@ -76,9 +74,9 @@ async function remember(system: System, report: Report, flags: RunFlags): Promis
 }
 
 function exitStatusOf(report: Report): number {
-  const { mode, unavailable, outcome } = report;
-  const isUndone = (mode === "sanitize" || mode === "profile") && unavailable && unavailable.cause !== "no-kernels";
-  if (isUndone && outcome.kind === "exited") return 2;
+  const { unavailable, outcome } = report;
+  const toolFailure = toolFailureOf(report);
+  if (toolFailure && toolFailure.cause !== "no-kernels" && outcome.kind === "exited") return 2;
   const isSound = problemsOf(report).length === 0 && unavailable?.cause !== "driver-too-old";
   return hasSucceeded(outcome) && isSound ? 0 : 1;
 }

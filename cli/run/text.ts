@@ -9,7 +9,7 @@ import {
   describeGaps,
   describeOutcome,
   describeUnavailable,
-} from "../../client/src/toolchain/report/labels";
+} from "../../client/src/toolchain/report/outcome-text";
 import { problemsOf, type RunProblem } from "../../client/src/toolchain/report/problems";
 import { speedupOf } from "../../client/src/toolchain/report/speedup";
 import type { Report, Site } from "../../client/src/toolchain/report/types";

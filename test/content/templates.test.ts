@@ -2,7 +2,7 @@ import { execa } from "execa";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { projectTemplates } from "../../server/src/features/templates";
+import { projectTemplates } from "../../client/src/start/templates";
 import { hasNvcc, includeFolder, NO_NVCC, scratchFolder } from "./nvcc";
 
 const templates = projectTemplates();

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { PassThrough, Readable } from "node:stream";
 import { beforeEach, describe, expect, it } from "vitest";
 import { talliesOf } from "../../client/src/toolchain/report/statistics";
+import { timeLimitMs } from "../../client/src/toolchain/run/start";
 import { folderWith, MACHINE_TOOLKIT, needs } from "../toolchain/real-machine";
 import { pathWith, run, scripts } from "./machine";
 import { recording } from "./recorded";
@@ -128,6 +129,11 @@ describe("a CPU baseline", () => {
     expect(timed.totalNs).toBeGreaterThanOrEqual(40e6);
   });
 
+  it("is not stopped at once by a time limit longer than a timer holds", async () => {
+    const options = { baseline: { kind: "command", name: "sleep 0.1" }, timeLimitSeconds: 1e7 };
+    expect((await run("/bin/true", options)).report.baseline).toMatchObject({ calls: 1 });
+  });
+
   it.each([
     ["function", "absent", "not-found"],
     ["range", "absent", "not-found"],
@@ -135,6 +141,10 @@ describe("a CPU baseline", () => {
   ])("says why the %s '%s' gave no time", async (kind, name, problem) =>
     expect(await baseline(kind, name)).toEqual({ kind, name, problem }),
   );
+});
+
+it("gives a time limit in whole milliseconds, as the editor's terminal on Windows needs", () => {
+  expect(() => AbortSignal.timeout(timeLimitMs({ timeLimitSeconds: 2.007 })!)).not.toThrow();
 });
 
 describe("an executable", () => {
@@ -156,7 +166,7 @@ describe("an executable", () => {
   it.each([
     [{ cwd: "/no/such/folder" }, /working folder/],
     [{ launcher: "no-such-launcher" }, /not found on PATH/],
-    [{ gpu: "7" }, /no GPU '7'/],
+    [{ gpu: "7" }, /no GPU 7/],
     [{ mode: "benchmark", repeats: 0.5 }, /0\.5 repeats/],
   ])("is not started with %o", async (options, cause) => {
     const { status, explanation } = await run(scripts({ ok: "" })("ok"), options);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { describeGaps } from "../../client/src/toolchain/report/labels";
+import { describeGaps } from "../../client/src/toolchain/report/outcome-text";
 import { kernelStatistics } from "../../client/src/toolchain/report/statistics";
 import { MOST_EVENTS } from "../../client/src/toolchain/trace/assemble";
 import { shortName } from "../../client/src/toolchain/trace/kernel-names";
@@ -136,5 +136,6 @@ it.each([
   ["void apply<main::{lambda(int)#1}>(main::{lambda(int)#1})", "apply<main::{lambda(int)#1}>"],
   ["plain_c_name", "plain_c_name"],
   ["_ZN2ns5scaleIfEEvPT_", "ns::scale"],
+  ["_ZN2nsL5scaleEPf", "ns::scale"],
   ["k<<b>>", "k<<b>>"],
 ])("shortens %s", (signature, name) => expect(shortName(signature)).toBe(name));

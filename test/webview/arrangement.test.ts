@@ -6,7 +6,7 @@ import { layOut, spotAt } from "../../client/webview/timeline/layout";
 import { nearestIn, tracksOf } from "../../client/webview/timeline/tracks";
 import { formatMoment, lengthOf, pan, ticksOf, zoom } from "../../client/webview/timeline/viewport";
 import { axesOf, coverageOf, shownBlocks } from "../../client/webview/warp/coverage";
-import { bytesUsed, deepestBank, unitsTouched } from "../../client/webview/warp/memory";
+import { bytesUsed, deepestBank, unitsTouched } from "../../server/src/features/warp-memory";
 import { fuzzing } from "../fuzzing";
 import { access, launch } from "./samples/pictures";
 import { kernel, manyLaunches, MS, pipeline, traceOf, type Event } from "./samples/reports";

@@ -29,7 +29,7 @@ export class Refusal extends Error {
 }
 
 /** A notification turns `[text](command:…)` into a link, and a file can have such a name. */
-export function withoutLinks(text: string): string {
+function withoutLinks(text: string): string {
   return text.replaceAll("](", "]\u200b(");
 }
 

@@ -5,6 +5,7 @@ import { Service } from "../editor/service";
 import { isOn, onSettingChanged } from "../editor/settings";
 import { systemIfTrusted, trustedSystem } from "../editor/trust";
 import type { LanguageServer } from "../language/server";
+import { HEADER_FILE } from "../toolchain/build/file-kinds";
 import { kernelResources } from "../toolchain/ptx/device-code";
 import type { DeviceCodeResult, KernelResources } from "../toolchain/ptx/types";
 import { sourceNameOf } from "../toolchain/report/statistics";
@@ -45,7 +46,7 @@ export class Resources extends Service {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (isCuda(document) && contentChanges.length > 0) this.schedule(PAUSE_MS);
       }),
-      vscode.workspace.onDidSaveTextDocument(({ fileName }) => /\.(cuh|h|hpp)$/i.test(fileName) && this.startOver()),
+      vscode.workspace.onDidSaveTextDocument(({ fileName }) => HEADER_FILE.test(fileName) && this.startOver()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.startOver()),
       onSettingChanged(COMPILER_SETTINGS, () => this.startOver()),
       { dispose: () => this.cancel() },

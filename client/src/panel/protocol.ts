@@ -65,6 +65,10 @@ export type RunActivity =
   /** No toolkit, no GPU, a report that cannot be read, and the like. */
   | { readonly kind: "refused"; readonly explanation: Explanation };
 
+export function isBusy({ kind }: RunActivity): boolean {
+  return kind === "building" || kind === "running";
+}
+
 /** One line of a program's history. */
 export interface PastRun {
   readonly id: string;

@@ -4,13 +4,12 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { currentCudaEditor } from "../editor/documents";
 import { commandStep, Refusal } from "../editor/messages";
+import { HEADER_FILE } from "../toolchain/build/file-kinds";
 
 export interface Program {
   readonly kind: "source" | "executable";
   readonly file: vscode.Uri;
 }
-
-const isHeader = (file: vscode.Uri): boolean => /\.(cuh|h|hpp)$/i.test(file.path);
 
 export function nameOf(program: Program): string {
   return path.basename(program.file.fsPath);
@@ -19,7 +18,7 @@ export function nameOf(program: Program): string {
 /** The file that was named, or the one in view. From a header, or with no CUDA file in view, the last program. */
 export function chooseProgram(named: vscode.Uri | undefined, last: Program | undefined): Program {
   const file = named ?? currentCudaEditor()?.document.uri;
-  if (file && !isHeader(file)) return { kind: "source", file };
+  if (file && !HEADER_FILE.test(file.path)) return { kind: "source", file };
   if (last) return last;
   if (file) throw new Refusal(l10n.t("A header is not a program. Open the .cu file that has main, and run that."));
   throw new Refusal(l10n.t("Open the .cu file that has main, or start from a template."), [

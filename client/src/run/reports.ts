@@ -6,10 +6,10 @@ import { commandStep, Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import { toChromeTrace } from "../toolchain/report/chrome";
 import type { HistoryEntry } from "../toolchain/report/history-entry";
-import { describeOutcome } from "../toolchain/report/labels";
+import { describeOutcome } from "../toolchain/report/outcome-text";
 import type { Report } from "../toolchain/report/types";
 import { formatDuration } from "../toolchain/report/units";
-import { readReportFile, writeReportFile } from "../toolchain/run/report-file";
+import { readReportFile, writeReportFile, writeTextFile } from "../toolchain/run/report-file";
 import type { Problems } from "./problems";
 import type { Results } from "./results";
 
@@ -43,7 +43,7 @@ export async function exportTrace({ shown }: Results, named: vscode.Uri | undefi
   if (!shown) throw noRunYet();
   if (!shown.report.trace) throw new Refusal(l10n.t("This run has no timeline. The Run page says why."));
   const file = named ?? (await askWhereToSave(shown.report, ".trace.json"));
-  if (file) await vscode.workspace.fs.writeFile(file, Buffer.from(toChromeTrace(shown.report)));
+  if (file) await writeTextFile(file.fsPath, toChromeTrace(shown.report));
 }
 
 function itemOf({

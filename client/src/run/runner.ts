@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import { Service } from "../editor/service";
 import { trustedSystem } from "../editor/trust";
-import type { RunActivity } from "../panel/protocol";
+import { isBusy, type RunActivity } from "../panel/protocol";
 import { showBuildLog } from "../terminal/log";
 import type { BuiltProgram } from "../toolchain/build/types";
 import type { Report, RunMode } from "../toolchain/report/types";
@@ -10,8 +10,6 @@ import { buildOnly, selectTarget } from "./building";
 import type { Job, JobServices, Wishes } from "./job";
 import { chooseProgram, nameOf, saveSources, type Program } from "./program";
 import { buildAndRun } from "./running";
-
-const isBusy = ({ kind }: RunActivity): boolean => kind === "building" || kind === "running";
 
 /** Lets one job run at a time, and says what it is doing. */
 export class Runner extends Service {

@@ -5,7 +5,8 @@ import * as vscode from "vscode";
 import { commandStep, showProblemsStep, tell } from "../editor/messages";
 import { isOn, runSettings, toolchainChoice } from "../editor/settings";
 import { runInTerminal } from "../terminal/program";
-import { describeOutcome, describeUnavailable } from "../toolchain/report/labels";
+import { toolFailureOf } from "../toolchain/report/outcome";
+import { describeOutcome, describeUnavailable } from "../toolchain/report/outcome-text";
 import { problemsOf } from "../toolchain/report/problems";
 import type { Report, RunMode } from "../toolchain/report/types";
 import type { Console, RunOptions, RunProgress, RunTarget } from "../toolchain/run/options";
@@ -57,12 +58,13 @@ function follow(job: Job, mode: RunMode, progress: RunProgress): void {
 
 /** A run that went well, or that the user stopped, needs no notification. */
 function tellOfFailure(report: Report): void {
-  const { outcome, mode, unavailable } = report;
+  const { outcome } = report;
+  const toolFailure = toolFailureOf(report);
   const error = problemsOf(report).find(({ severity }) => severity === "error");
   if (error) tell("error", error.message, [showProblemsStep()]);
-  else if (unavailable && (mode === "sanitize" || mode === "profile")) {
+  else if (toolFailure) {
     // Silence would pass for a clean result.
-    tell("warning", describeUnavailable(unavailable));
+    tell("warning", describeUnavailable(toolFailure));
   } else if (outcome.kind === "timed-out") {
     tell("warning", describeOutcome(outcome), [commandStep(l10n.t("Open Run Options"), "warpwise.openRunOptions")]);
   } else if (outcome.kind === "crashed") {

@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import { LogTerminal } from "../terminal/log";
+import { hasSucceeded } from "../toolchain/report/outcome";
 import type { Wishes } from "./job";
 import type { Runner } from "./runner";
 
@@ -26,7 +27,7 @@ async function perform(
   const wishes = { profile, target, args, log, output: output && path.resolve(folder, output) };
   if (action === "build") return (await runner.build(program, wishes)) !== undefined;
   const report = await runner.run(program, "trace", wishes);
-  return report?.outcome.kind === "exited" && report.outcome.code === 0;
+  return report !== undefined && hasSucceeded(report.outcome);
 }
 
 function createTask(runner: Runner, definition: Definition, name: string, scope: vscode.Task["scope"]): vscode.Task {
@@ -35,7 +36,7 @@ function createTask(runner: Runner, definition: Definition, name: string, scope:
     const folder = typeof scope === "object" ? scope.uri.fsPath : baseFolder(undefined);
     void perform(runner, resolved as Definition, folder, terminal)
       .catch((error) => terminal.say(messageOf(error), "bold"))
-      .then((hasSucceeded) => terminal.end(hasSucceeded ? 0 : 1));
+      .then((isDone) => terminal.end(isDone ? 0 : 1));
     return Promise.resolve(terminal);
   });
   const task = new vscode.Task(definition, scope ?? vscode.TaskScope.Workspace, name, "Warpwise", execution, []);

@@ -3,9 +3,9 @@ import { cp } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { projectTemplates, type ProjectTemplate } from "../../../server/src/features/templates";
 import { exists } from "../editor/documents";
 import { tell } from "../editor/messages";
+import { projectTemplates, type ProjectTemplate } from "./templates";
 import { showBesideWalkthrough } from "./walkthrough";
 
 async function askForTemplate(): Promise<ProjectTemplate | undefined> {

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { ChainLink, CheckStatus, DoctorReport } from "../../src/toolchain/doctor/report";
+import { compareVersions } from "../../src/toolchain/find/versions";
 import { Icon } from "../ui/Icon";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -31,10 +32,6 @@ function Link({ link: { title, status, value, note, fit } }: { readonly link: Ch
       </div>
     </li>
   );
-}
-
-function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, "en", { numeric: true });
 }
 
 /** The installed toolkits in order of version, with the driver's ceiling drawn across them. */

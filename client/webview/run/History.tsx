@@ -1,7 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { PastRun, RunState } from "../../src/panel/protocol";
-import { describeOutcome } from "../../src/toolchain/report/labels";
+import { hasSucceeded } from "../../src/toolchain/report/outcome";
+import { describeOutcome } from "../../src/toolchain/report/outcome-text";
 import { formatDuration } from "../../src/toolchain/report/units";
 import { send } from "../host";
 import { IconButton } from "../ui/Button";
@@ -12,7 +13,7 @@ import { useCapped } from "../ui/useCapped";
 import { formatWhen, modeLabel } from "./naming";
 
 function Trouble({ run: { outcome, problems } }: { readonly run: PastRun }): JSX.Element {
-  if (outcome.kind !== "exited" || outcome.code !== 0)
+  if (!hasSucceeded(outcome))
     return <Icon name={outcome.kind === "cancelled" ? "stop" : "fail"} label={describeOutcome(outcome)} />;
   return problems ? (
     <Icon name="warn" label={l10n.t("Problems: {0}", problems)} />

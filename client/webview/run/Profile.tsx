@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { profileFigures } from "../../src/toolchain/report/roofline";
-import type { GlobalTraffic, KernelProfile, Profile as Counters } from "../../src/toolchain/report/types";
+import type { Profile as Counters, GlobalTraffic, KernelProfile } from "../../src/toolchain/report/types";
 import {
   formatBandwidth,
   formatCount,
@@ -113,7 +113,10 @@ export function Profile({ profile }: { readonly profile: Counters }): JSX.Elemen
         {profile.launchLimit !== undefined && (
           <Notice
             tone="info"
-            title={l10n.t("Only the first {0} launches were measured.", formatCount(profile.launchLimit))}
+            title={l10n.t(
+              "Only the first {0} launches of each kernel were measured.",
+              formatCount(profile.launchLimit),
+            )}
           />
         )}
         <ol class="cards">

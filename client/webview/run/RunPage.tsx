@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { RunState } from "../../src/panel/protocol";
+import { isBusy, type RunState } from "../../src/panel/protocol";
 import type { Report } from "../../src/toolchain/report/types";
 import { act } from "../host";
 import { ActionButton } from "../ui/Button";
@@ -17,15 +17,11 @@ interface RunPageProps {
   readonly isInEditor: boolean;
 }
 
-function isBusy({ activity }: RunState): boolean {
-  return activity.kind === "building" || activity.kind === "running";
-}
-
 function Toolbar({ state }: { readonly state: RunState }): JSX.Element {
-  const isDisabled = isBusy(state) || !state.isTrusted;
+  const isDisabled = isBusy(state.activity) || !state.isTrusted;
   return (
     <div class="buttons toolbar">
-      {isBusy(state) ? (
+      {isBusy(state.activity) ? (
         <ActionButton action="stop" icon="stop" isPrimary>
           {l10n.t("Stop")}
         </ActionButton>

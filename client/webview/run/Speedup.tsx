@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { describeBaselineProblem } from "../../src/toolchain/report/labels";
+import { describeBaselineProblem } from "../../src/toolchain/report/outcome-text";
 import { speedupOf, type Speedup as Ratios } from "../../src/toolchain/report/speedup";
 import type { Report } from "../../src/toolchain/report/types";
 import { formatDuration, formatNumber } from "../../src/toolchain/report/units";

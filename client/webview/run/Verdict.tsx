@@ -1,7 +1,8 @@
 // Did it work? A program can exit with 0 after every one of its launches has failed.
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { describeGaps, describeOutcome, describeUnavailable } from "../../src/toolchain/report/labels";
+import { hasSucceeded } from "../../src/toolchain/report/outcome";
+import { describeGaps, describeOutcome, describeUnavailable } from "../../src/toolchain/report/outcome-text";
 import { problemsOf, type RunProblem } from "../../src/toolchain/report/problems";
 import type { Report } from "../../src/toolchain/report/types";
 import { ActionButton } from "../ui/Button";
@@ -12,7 +13,7 @@ import { useCapped } from "../ui/useCapped";
 
 function headline({ outcome, trace, sanitizer }: Report, problems: readonly RunProblem[]): [Tone, string] {
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  if (outcome.kind !== "exited" || outcome.code !== 0)
+  if (!hasSucceeded(outcome))
     return [outcome.kind === "cancelled" && errors === 0 ? "info" : "fail", describeOutcome(outcome)];
   if (errors > 0) return ["fail", l10n.t("The program finished, but something went wrong.")];
   if (problems.length > 0) return ["warn", l10n.t("The program finished, with warnings.")];

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { Command } from "./Button";
+import { Command } from "./Command";
 
 interface CureProps {
   readonly cure?: string;

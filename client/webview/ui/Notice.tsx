@@ -4,7 +4,7 @@ import { Icon } from "./Icon";
 
 export type Tone = "ok" | "warn" | "fail" | "info" | "skip" | "advice" | "busy";
 
-export function toneLabel(tone: Tone): string {
+function toneLabel(tone: Tone): string {
   switch (tone) {
     case "ok":
       return l10n.t("OK");

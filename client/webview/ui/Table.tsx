@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useWidth } from "./Drawing";
 import { useCapped } from "./useCapped";
+import { useWidth } from "./useWidth";
 
 export interface Column<Row> {
   readonly title: string;

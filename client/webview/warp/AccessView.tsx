@@ -2,13 +2,21 @@ import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { AccessPicture, Lane } from "../../../server/src/analysis/summary";
+import {
+  bankOf,
+  bytesUsed,
+  deepestBank,
+  freeDepth,
+  SECTOR_BYTES,
+  unitsTouched,
+  WORD_BYTES,
+} from "../../../server/src/features/warp-memory";
 import { formatCount, formatNumber, formatPercent } from "../../src/toolchain/report/units";
 import { Drawing } from "../ui/Drawing";
 import { Facts, Legend, type Fact } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Banks } from "./Banks";
 import { Lanes, LANES_BOTTOM, type LaneView } from "./Lanes";
-import { bankOf, bytesUsed, deepestBank, freeDepth, SECTOR_BYTES, unitsTouched, WORD_BYTES } from "./memory";
 import { Sectors } from "./Sectors";
 
 export function accessTitle({ space, op }: AccessPicture): string {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { AccessPicture } from "../../../server/src/analysis/summary";
+import { deepestBank, freeDepth, wordsByBank } from "../../../server/src/features/warp-memory";
 import { ColumnNumbers, columnX, Lanes, LANES_BOTTOM, Wire, type LaneView } from "./Lanes";
-import { deepestBank, freeDepth, wordsByBank } from "./memory";
 
 const TOP = LANES_BOTTOM + 44;
 const TALLEST_STACK = 160;

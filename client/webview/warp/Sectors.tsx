@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { AccessPicture } from "../../../server/src/analysis/summary";
+import { unitsTouched, type Unit } from "../../../server/src/features/warp-memory";
 import { Lanes, LANES_BOTTOM, Wire, type LaneView } from "./Lanes";
-import { unitsTouched, type Unit } from "./memory";
 
 const TOP = LANES_BOTTOM + 44;
 

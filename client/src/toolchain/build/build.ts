@@ -2,13 +2,13 @@ import * as l10n from "@vscode/l10n";
 import { withFoldersFirst } from "../system/environment";
 import { isFolder } from "../system/search";
 import type { Environment, System } from "../system/system";
-import { HEADER_FILE, SOURCE_FILE } from "./companions";
+import { HEADER_FILE, LINK_INPUT, PROJECT_FILE, SOURCE_FILE } from "./file-kinds";
 import { buildFiles } from "./files";
 import { createJournal } from "./journal";
 import { unbuilt, type Product } from "./outcome";
 import { buildProject, findProject, projectIn } from "./project";
 import { explainThrown, Refusal } from "./refusal";
-import { LINK_INPUT, readSettings } from "./settings";
+import { readSettings } from "./settings";
 import { resolveTarget, type Target } from "./target";
 import type { BuildRequest, BuildResult, Project } from "./types";
 
@@ -92,9 +92,7 @@ async function projectFor(
   [first, ...rest]: readonly string[],
 ): Promise<Project | undefined> {
   if (request.project || !first) return request.project;
-  const folder = /^(CMakeLists\.txt|(GNU)?makefile)$/i.test(system.path.basename(first))
-    ? system.path.dirname(first)
-    : first;
+  const folder = PROJECT_FILE.test(first) ? system.path.dirname(first) : first;
   const own = rest.length === 0 && (await isFolder(system, folder)) ? await projectIn(system, folder) : undefined;
   if (own || !request.target) return own;
   const enclosing = await findProject(system, first);

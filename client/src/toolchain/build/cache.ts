@@ -4,7 +4,7 @@ import { variable } from "../system/environment";
 import { digest, field, readJson } from "../system/stored";
 import type { System } from "../system/system";
 import type { Settings } from "./settings";
-import type { SourceReader, Unit } from "./sources";
+import { filesOf, type SourceReader, type Unit } from "./sources";
 import type { Target } from "./target";
 
 /** The user's files are known by their content; the toolkit's and the system's, by size and date. */
@@ -85,11 +85,11 @@ async function inputsOf(
   system: System,
   { reader, units, dependencyFiles, others, cwd, folder, startedMs }: Provenance,
 ): Promise<Inputs | undefined> {
-  const files = units.flatMap((unit) => unit.files).filter((file) => file.encoding !== "unsaved");
+  const files = filesOf(units).filter((file) => file.encoding !== "unsaved");
   const rules = await Promise.all(dependencyFiles.map((file) => system.files.readText(file)));
   const listed = rules.flatMap((rule) => parseDependencies(rule ?? "")).map((file) => system.path.resolve(cwd, file));
   const digests = Object.fromEntries(files.map((file) => [file.path, file.digest]));
-  const own = new Set(units.flatMap((unit) => unit.files.map((file) => file.path)));
+  const own = new Set(filesOf(units).map((file) => file.path));
   const paths = [...new Set([...listed, ...others])].filter((path) => !own.has(path) && !path.startsWith(folder));
   const dates = await Promise.all(
     [...paths, ...Object.keys(digests)].map(async (path) => (await system.files.stat(path))?.modifiedMs ?? 0),

@@ -1,23 +1,13 @@
 // Turns sources, settings and needs into nvcc's arguments.
 import { withFoldersFirst, withVariables } from "../system/environment";
-import type { Environment, System } from "../system/system";
+import type { Environment } from "../system/system";
 import type { Needs } from "./needs";
+import type { Plan } from "./plan";
+import { writeResponseFile } from "./response-file";
 import { isSafeForNvcc, resolvesSafely, safeStem } from "./safe-names";
-import { userSets, type Settings } from "./settings";
-import type { SourceReader, Unit } from "./sources";
-import { writeResponseFile, type Staging } from "./staging";
+import { userSets } from "./settings";
+import type { Unit } from "./sources";
 import { architectureFlags, type Target } from "./target";
-
-/** All that is known before nvcc starts. `folder` has a safe name, and is this build's alone. */
-export interface Plan {
-  readonly system: System;
-  readonly settings: Settings;
-  readonly target: Target;
-  readonly reader: SourceReader;
-  readonly units: readonly Unit[];
-  readonly staging: Staging;
-  readonly folder: string;
-}
 
 const SAFE_DEFINE = /^\w+(?:=[\w.+-]*)?$/;
 

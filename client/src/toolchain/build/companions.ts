@@ -1,11 +1,10 @@
 // Finds the other source files of a program: those that define what it declares and uses.
 import { entriesMatching } from "../system/search";
 import type { System } from "../system/system";
+import { SOURCE_FILE } from "./file-kinds";
 import type { Entity } from "./outline";
-import type { Source, SourceReader, Unit } from "./sources";
+import { filesOf, type Source, type SourceReader, type Unit } from "./sources";
 
-export const SOURCE_FILE = /\.(cu|cpp|cc|cxx|c)$/i;
-export const HEADER_FILE = /\.(cuh|h|hpp|hh|hxx|inl|inc)$/i;
 const MOST_FILES_IN_FOLDER = 300;
 
 export function definesMain(source: Source): boolean {
@@ -44,7 +43,7 @@ export async function withCompanions(system: System, reader: SourceReader, first
   const { path } = system;
   const units = [await reader.unitOf(first)];
   for (;;) {
-    const files = [...new Set(units.flatMap((unit) => unit.files))];
+    const files = filesOf(units);
     const wanted = new Set(undefinedIn(files).map(({ key }) => key));
     if (wanted.size === 0) return units;
     const folders = files.map((file) => path.dirname(file.path));

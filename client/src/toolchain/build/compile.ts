@@ -1,12 +1,13 @@
 // Runs nvcc over a plan, and tries again when a failure names the flag that would cure it.
 import { foldersIn } from "../system/environment";
 import type { System } from "../system/system";
-import { nvccEnvironment, type Plan, type Steps } from "./commands";
+import { nvccEnvironment, type Steps } from "./commands";
 import { diagnose } from "./diagnostics";
 import type { Journal } from "./journal";
 import { findNeeds, learnFromFailure, type Needs } from "./needs";
+import { workingFolder, type Plan } from "./plan";
 import type { Settings } from "./settings";
-import { createSourceReader, type ReaderOptions, type SourceReader } from "./sources";
+import { createSourceReader, filesOf, type ReaderOptions, type SourceReader } from "./sources";
 import type { Target } from "./target";
 import type { BuildDiagnostic } from "./types";
 
@@ -38,11 +39,6 @@ export function readerFor(
     systemFolders: systemHeaderFolders(system, target),
     unsaved,
   });
-}
-
-/** The user's own flags may hold relative paths. */
-export function workingFolder({ settings, folder }: Plan): string {
-  return settings.flags.length > 0 ? settings.cwd : folder;
 }
 
 async function runSteps(
@@ -90,7 +86,7 @@ export async function compile(
       needs = more;
       continue;
     }
-    const files = [...new Set(units.flatMap((unit) => unit.files))];
+    const files = filesOf(units);
     const diagnostics = diagnose(output, !succeeded, {
       system,
       toolchain: target,

@@ -3,14 +3,16 @@ import * as l10n from "@vscode/l10n";
 import { isFile } from "../system/search";
 import type { System } from "../system/system";
 import { entryFolder, lookUp, prune, stampOf, store } from "./cache";
-import { executableSteps, type Plan } from "./commands";
-import { compile, readerFor, workingFolder, type Compilation } from "./compile";
+import { executableSteps } from "./commands";
+import { compile, readerFor, type Compilation } from "./compile";
+import { LINK_INPUT } from "./file-kinds";
 import type { Journal } from "./journal";
 import type { Outcome, Product } from "./outcome";
+import { makePlan, workingFolder, type Plan } from "./plan";
 import { readProgram } from "./program";
-import { makeSafeFolder, makeScratchFolder, safeStem } from "./safe-names";
-import { LINK_INPUT, type Settings } from "./settings";
-import { stage } from "./staging";
+import { safeStem } from "./safe-names";
+import type { Settings } from "./settings";
+import { filesOf } from "./sources";
 import type { Target } from "./target";
 
 interface Stored extends Omit<Outcome, "product"> {
@@ -42,17 +44,8 @@ export async function buildFiles(
     all.filter((each) => !LINK_INPUT.test(each)),
     () => readerFor(system, settings, target),
   );
-  const inCache = await makeSafeFolder(system, path.join(entry, "build-"));
-  const folder = inCache ?? (await makeScratchFolder(system));
-  const plan: Plan = {
-    system,
-    settings,
-    target,
-    reader,
-    units,
-    folder,
-    staging: await stage(system, reader, units, target.compiler, folder),
-  };
+  const plan = await makePlan({ system, settings, target, reader, units }, entry);
+  const { folder, isInCache } = plan;
   const built = path.join(
     folder,
     safeStem(system, units[0]!.source.path) + (system.platform === "windows" ? ".exe" : ""),
@@ -62,18 +55,16 @@ export async function buildFiles(
   const { output, diagnostics, needs } = compilation;
   const log = { commands: journal.commands, output, diagnostics, notes: notesFor(plan, compilation, all) };
   if (!compilation.succeeded || !(await isFile(system, built))) {
-    if (!inCache || journal.signal?.aborted) await system.files.remove(folder);
+    if (!isInCache || journal.signal?.aborted) await system.files.remove(folder);
     await prune(system, entry, ENTRIES_KEPT);
     return log;
   }
-  const executable = inCache ? built : await moveToCache(system, built, entry);
+  const executable = isInCache ? built : await moveToCache(system, built, entry);
   const libraryFolders = [...settings.libraryFolders, ...needs.libraryFolders];
   const product = {
     executable,
     cached: false,
-    sources: [...new Set([...units.map((unit) => unit.source), ...units.flatMap((unit) => unit.files)])].map(
-      (file) => file.path,
-    ),
+    sources: [...new Set([...units.map((unit) => unit.source), ...filesOf(units)])].map((file) => file.path),
     arch: needs.architectures[0],
     libraryFolders,
   };

@@ -6,7 +6,7 @@ import { findFile } from "../system/search";
 import type { System } from "../system/system";
 import { undefinedIn } from "./companions";
 import { userSets, type Settings } from "./settings";
-import type { Source, Unit } from "./sources";
+import { filesOf, type Source, type Unit } from "./sources";
 import type { Target } from "./target";
 
 export interface Needs {
@@ -88,7 +88,7 @@ export async function findNeeds(
   target: Target,
   systemFolders: readonly string[],
 ): Promise<Needs> {
-  const files = [...new Set(units.flatMap((unit) => unit.files))];
+  const files = filesOf(units);
   const language = languageNeeds(units, files, settings, target);
   const notes = [...language.values()];
   const headers = new Set(files.flatMap((file) => file.outline.includes.map(({ name }) => name)));

@@ -2,7 +2,8 @@
 import * as l10n from "@vscode/l10n";
 import { isFolder } from "../system/search";
 import type { System } from "../system/system";
-import { definesMain, HEADER_FILE, programsHolding, programsIn, SOURCE_FILE, withCompanions } from "./companions";
+import { definesMain, programsHolding, programsIn, withCompanions } from "./companions";
+import { HEADER_FILE, SOURCE_FILE } from "./file-kinds";
 import { Refusal } from "./refusal";
 import type { Source, SourceReader, Unit } from "./sources";
 

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import { findFile, isFolder, isInside } from "../system/search";
+import { enclosingFolders, findFile, isFolder, isInside } from "../system/search";
 import type { System } from "../system/system";
 import { openCmake } from "./cmake";
 import { createJournal } from "./journal";
@@ -8,7 +8,6 @@ import { unbuilt, type Outcome, type Unbuilt } from "./outcome";
 import { pickTarget, refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
 import { explainThrown } from "./refusal";
 import { readSettings } from "./settings";
-import { enclosingFolders } from "./sources";
 import { resolveTarget } from "./target";
 import type { BuildOptions, BuildProgress, BuildRequest, Project, ProjectTarget } from "./types";
 

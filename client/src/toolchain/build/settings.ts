@@ -1,6 +1,7 @@
 // Sorts the user's options into what Warpwise has to understand and what it passes on.
 import * as l10n from "@vscode/l10n";
 import type { System } from "../system/system";
+import { LINK_INPUT, SOURCE_FILE } from "./file-kinds";
 import { Refusal } from "./refusal";
 import type { BuildOptions, BuildProfile } from "./types";
 
@@ -14,8 +15,6 @@ export interface Settings {
   readonly inputs: readonly string[];
   readonly flags: readonly string[];
 }
-
-export const LINK_INPUT = /\.(o|obj|a|lib|so)$/i;
 
 const LISTS = [
   ["includeFolders", /^(?:-I|--include-path(?:=|$))(.*)$/s],
@@ -45,7 +44,7 @@ export function readSettings(system: System, options: BuildOptions): Settings {
         cause: l10n.t("The flag {0} changes what nvcc writes, but Warpwise needs an executable.", flag),
         cure: l10n.t("Remove it. To keep the executable, use warpwise build -o."),
       });
-    else if (!flag.startsWith("-") && (LINK_INPUT.test(flag) || /\.(cu|cpp|cc|cxx|c)$/i.test(flag))) inputs.push(flag);
+    else if (!flag.startsWith("-") && (LINK_INPUT.test(flag) || SOURCE_FILE.test(flag))) inputs.push(flag);
     else if (flag) flags.push(flag);
   }
   const absolute = (paths: readonly string[]): string[] =>

@@ -1,7 +1,7 @@
 // Reads a program's own files, and follows their includes as the compiler will.
 import { decode, type Encoding } from "../../../../server/src/source/decode";
 import { LIMITS } from "../../../../server/src/source/limits";
-import { findFile, isFile } from "../system/search";
+import { enclosingFolders, findFile, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
 import { outlineOf, type IncludeDirective, type Outline } from "./outline";
@@ -20,6 +20,11 @@ export interface Unit {
   readonly source: Source;
   /** The source first. */
   readonly files: readonly Source[];
+}
+
+/** Each once, though units share headers. */
+export function filesOf(units: readonly Unit[]): Source[] {
+  return [...new Set(units.flatMap((unit) => unit.files))];
 }
 
 export interface SourceReader {
@@ -69,19 +74,6 @@ function outlineOrNothing(path: string, text: string): Outline {
   } catch {
     return outlineOf({ path, text: "" });
   }
-}
-
-/** From `folder` up to its repository's root, short of folders that other things share. */
-export async function enclosingFolders(system: System, folder: string): Promise<string[]> {
-  const { path } = system;
-  const folders = [folder];
-  for (let current = folder; !(await system.files.stat(path.join(current, ".git")));) {
-    const parent = path.dirname(current);
-    if ([system.home, system.tempFolder].includes(current)) break;
-    if ([system.home, system.tempFolder, path.dirname(parent)].includes(parent)) break;
-    folders.push((current = parent));
-  }
-  return folders;
 }
 
 export function createSourceReader(system: System, options: ReaderOptions): SourceReader {

@@ -4,7 +4,7 @@ import iconv from "iconv-lite";
 import type { HostCompiler } from "../find/host-compiler";
 import type { System } from "../system/system";
 import { resolvesSafely, safeStem } from "./safe-names";
-import type { Source, SourceReader, Unit } from "./sources";
+import { filesOf, type Source, type SourceReader, type Unit } from "./sources";
 
 export interface Staging {
   /** The path to give nvcc for each file that was copied. */
@@ -55,7 +55,7 @@ async function filesToCopy(
   units: readonly Unit[],
   encoding: string,
 ): Promise<Set<Source>> {
-  const files = [...new Set(units.flatMap((unit) => unit.files))].filter((file) => file.encoding !== "binary");
+  const files = filesOf(units).filter((file) => file.encoding !== "binary");
   const suits = (file: Source): boolean =>
     file.encoding === encoding || (file.encoding === "utf-8" && !/\P{ASCII}/u.test(file.text));
   const copied = new Set(files.filter((file) => !suits(file) || !isSpellable(file.path)));
@@ -78,7 +78,7 @@ export async function stage(
   folder: string,
 ): Promise<Staging> {
   const { path } = system;
-  const files = units.flatMap((unit) => unit.files);
+  const files = filesOf(units);
   const encoding = encodingFor(files, compiler);
   const copies = new Map<Source, string>();
   for (const file of await filesToCopy(system, reader, units, encoding)) {
@@ -105,20 +105,4 @@ export async function stage(
     await system.files.write(copy, iconv.encode(`${lineDirective(file.path)}${text}\n`, encoding));
   }
   return { copies, aliases, encoding };
-}
-
-/** Arguments for the host compiler alone, in a file, where nvcc's shell never sees them. */
-export async function writeResponseFile(
-  system: System,
-  compiler: HostCompiler,
-  file: string,
-  args: readonly string[],
-): Promise<void> {
-  if (compiler.kind !== "msvc")
-    return system.files.write(file, args.map((arg) => `"${arg.replace(/["\\]/g, "\\$&")}"\n`).join(""));
-  const quoted = args.map(
-    (arg) =>
-      `"${arg.replace(/(\\*)("|$)/g, (_, slashes: string, mark: string) => slashes + slashes + (mark && '\\"'))}"\r\n`,
-  );
-  return system.files.write(file, iconv.encode(quoted.join(""), "utf16le", { addBOM: true }));
 }

@@ -1,7 +1,7 @@
 // What a build is made with and made for.
 import * as l10n from "@vscode/l10n";
 import { installToolkit } from "../find/cures";
-import { gpuNamed, queryGpus, visibleGpus } from "../find/gpus";
+import { explainAbsentGpu, gpuNamed, queryGpus, visibleGpus } from "../find/gpus";
 import { resolveToolchain, suitableCudaMajor, type Toolchain } from "../find/toolchain";
 import { withToolkitLibraries } from "../find/toolkit-environment";
 import type { Gpu, Toolkit } from "../find/types";
@@ -43,11 +43,7 @@ export async function resolveTarget(system: System, options: BuildOptions, setti
 
   const all = query.kind === "ok" ? query.gpus : [];
   const chosen = options.gpu ? gpuNamed(all, options.gpu) : undefined;
-  if (options.gpu && all.length > 0 && !chosen)
-    throw new Refusal({
-      cause: l10n.t("There is no GPU {0}.", options.gpu),
-      cure: l10n.t("Choose one of these: {0}.", all.map((gpu) => `${gpu.index} (${gpu.name})`).join(", ")),
-    });
+  if (options.gpu && all.length > 0 && !chosen) throw new Refusal(explainAbsentGpu(all, options.gpu));
   const gpus = visibleGpus(system, all, options.gpu);
   // CUDA counts from the fastest GPU and nvidia-smi along the PCI bus; a UUID means the same to both.
   const visible =

@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { installDriver } from "../find/cures";
+import { explainAbsentGpu } from "../find/gpus";
 import type { Gpu } from "../find/types";
 import type { Facts } from "./facts";
 import { fail, ok, skip, warn, type Verdict } from "./verdict";
@@ -39,11 +40,7 @@ export function checkGpu(facts: Facts): Verdict {
     return isGpuFault(facts)
       ? fail(diagnosis!.problem, diagnosis!, query.detail)
       : skip(l10n.t("No GPU can be seen without the driver."));
-  if (gpus.length === 0 && choice.gpu)
-    return fail("gpu-choice-absent", {
-      cause: l10n.t("There is no GPU {0}.", choice.gpu),
-      cure: l10n.t("Choose one of these: {0}.", query.gpus.map((gpu) => `${gpu.index} (${gpu.name})`).join(", ")),
-    });
+  if (gpus.length === 0 && choice.gpu) return fail("gpu-choice-absent", explainAbsentGpu(query.gpus, choice.gpu));
   if (gpus.length === 0)
     return fail("gpu-hidden", {
       cause: l10n.t(

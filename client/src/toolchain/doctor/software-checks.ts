@@ -2,7 +2,6 @@
 import * as l10n from "@vscode/l10n";
 import { compilerFit, type CompilerLimits } from "../find/compiler-limits";
 import { installComponentCommand, installCudnn, installHostCompiler, installToolkit } from "../find/cures";
-import { explainNvprof } from "../find/runtime-errors";
 import { explainMissingCompiler, explainMissingToolkit, suitableCudaMajor } from "../find/toolchain";
 import { isWorking } from "../find/toolkits";
 import type { CompilerIdentity, Toolkit } from "../find/types";
@@ -217,6 +216,9 @@ export function checkProfiler(facts: Facts): Verdict {
     "cuda-nsight-compute",
   );
   // Tutorials still teach nvprof, and this is where someone who misses it will look.
-  const nvprof = explainNvprof();
-  return verdict.status === "skip" ? verdict : { ...verdict, detail: `${nvprof.cause}\n${nvprof.cure}` };
+  const nvprof = [
+    l10n.t("nvprof is retired: it does not support GPUs from sm_80 on, and CUDA 13 no longer has it."),
+    l10n.t("warpwise run shows the same timings. For more, use Nsight Systems (nsys) or Nsight Compute (ncu)."),
+  ];
+  return verdict.status === "skip" ? verdict : { ...verdict, detail: nvprof.join("\n") };
 }

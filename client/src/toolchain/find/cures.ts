@@ -67,7 +67,7 @@ export function installDriver(host: Host): Cure {
 }
 
 /** Installs the last release of a major version, beside any other and without a driver. */
-export function installToolkitCommand(host: Host, major: number = NEWEST_KNOWN_CUDA): string {
+function installToolkitCommand(host: Host, major: number = NEWEST_KNOWN_CUDA): string {
   const release = LAST_RELEASE_OF[major];
   if (host.kind === "windows")
     return `winget install --id Nvidia.CUDA${release ? ` --version ${release} --force` : ""}`;

@@ -1,9 +1,10 @@
+import * as l10n from "@vscode/l10n";
 import { variable } from "../system/environment";
 import { excerpt, probe } from "../system/probe";
 import { findProgram, pathFolders } from "../system/search";
 import type { System } from "../system/system";
 import { classifyFailure, parseCudaCeiling, parseGpus, parseProcesses, PROCESS_FIELDS } from "./nvidia-smi";
-import type { Gpu, GpuProcess, GpuQuery } from "./types";
+import type { Explanation, Gpu, GpuProcess, GpuQuery } from "./types";
 
 export const WSL_DRIVER_FOLDER = "/usr/lib/wsl/lib";
 
@@ -77,6 +78,13 @@ export async function queryProcesses(system: System, gpus: readonly Gpu[]): Prom
 /** By index, or by the start of its UUID. */
 export function gpuNamed(gpus: readonly Gpu[], name: string): Gpu | undefined {
   return gpus.find((gpu) => String(gpu.index) === name || (name.startsWith("GPU-") && gpu.uuid?.startsWith(name)));
+}
+
+export function explainAbsentGpu(gpus: readonly Gpu[], name: string): Explanation {
+  return {
+    cause: l10n.t("There is no GPU {0}.", name),
+    cure: l10n.t("Choose one of these: {0}.", gpus.map((gpu) => `${gpu.index} (${gpu.name})`).join(", ")),
+  };
 }
 
 /** The GPUs that a program will see: the chosen one, or those that CUDA_VISIBLE_DEVICES leaves. */

@@ -64,7 +64,7 @@ async function consoleEncoding(system: System): Promise<string> {
 }
 
 /** Keeps only what the script changed: the rest of an environment may hold secrets, and goes stale. */
-export function parseAdditions(system: System, listing: string): Additions {
+function parseAdditions(system: System, listing: string): Additions {
   const variables: Record<string, string> = {};
   let folders: string[] = [];
   for (const [, name = "", value = ""] of listing.matchAll(/^([^=\r\n]+)=(.*?)\r?$/gm)) {

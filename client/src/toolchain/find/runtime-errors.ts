@@ -310,17 +310,3 @@ export function explainRuntimeError(codeOrName: number | string): RuntimeError |
     .map(([code, name, cause, cure]) => ({ code, name: `cudaError${name}`, cause, cure }))
     .find(({ code, name }) => code === codeOrName || name === codeOrName);
 }
-
-export function explainSilentKernel(): Explanation {
-  return {
-    cause: l10n.t("The program ended without waiting for its kernel, so what the kernel printed was lost."),
-    cure: l10n.t("Call cudaDeviceSynchronize() after the launch, and check what cudaGetLastError() returns."),
-  };
-}
-
-export function explainNvprof(): Explanation {
-  return {
-    cause: l10n.t("nvprof is retired: it does not support GPUs from sm_80 on, and CUDA 13 no longer has it."),
-    cure: l10n.t("warpwise run shows the same timings. For more, use Nsight Systems (nsys) or Nsight Compute (ncu)."),
-  };
-}

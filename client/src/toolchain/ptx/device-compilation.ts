@@ -1,13 +1,13 @@
 // Compiles one file's GPU code, through the cache. One compilation serves the figures and both listings.
 import { entryFolder, lookUp, prune, store } from "../build/cache";
-import { commonFlags, sourceFlags, type Plan } from "../build/commands";
-import { compile, readerFor, workingFolder } from "../build/compile";
+import { commonFlags, sourceFlags } from "../build/commands";
+import { compile, readerFor } from "../build/compile";
 import { createJournal } from "../build/journal";
+import { makePlan, workingFolder, type Plan } from "../build/plan";
 import { requireSource } from "../build/program";
-import { makeSafeFolder, makeScratchFolder, safeStem } from "../build/safe-names";
+import { safeStem } from "../build/safe-names";
 import { readSettings } from "../build/settings";
 import type { Source } from "../build/sources";
-import { stage } from "../build/staging";
 import { resolveTarget, type Target } from "../build/target";
 import type { BuildDiagnostic } from "../build/types";
 import { entriesMatching } from "../system/search";
@@ -65,17 +65,9 @@ export async function compileDeviceCode(system: System, request: DeviceCodeReque
   if (stored?.sourceDigest === source.digest) return { source, target, code: stored };
 
   const units = [await reader.unitOf(source)];
-  const folder = (await makeSafeFolder(system, path.join(entry, "build-"))) ?? (await makeScratchFolder(system));
+  const plan = await makePlan({ system, settings, target, reader, units }, entry);
+  const { folder } = plan;
   try {
-    const plan: Plan = {
-      system,
-      settings,
-      target,
-      reader,
-      units,
-      folder,
-      staging: await stage(system, reader, units, target.compiler, folder),
-    };
     const dependencyFiles = [path.join(folder, "headers.d")];
     const { succeeded, output, diagnostics } = await compile(plan, createJournal(system, request), async (needs) => {
       const input = sourceFlags(plan, units[0]!, dependencyFiles[0]!, true);

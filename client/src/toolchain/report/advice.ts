@@ -71,7 +71,7 @@ function* smallGrid(trace: Trace): Generator<Advice> {
 }
 
 /** How long the streams' work would have taken end to end, less how long it did take. */
-export function overlapNs(trace: Trace): number {
+function overlapNs(trace: Trace): number {
   const { operation, durationNs } = trace.events;
   const endToEndNs = sum(durationNs.filter((_, event) => isGpuWork(trace.operations[operation[event]!]!)));
   return endToEndNs - coverage(trace, isGpuWork).busyNs;

@@ -1,9 +1,9 @@
 // What went wrong in a run, in words and at its source line.
 import * as l10n from "@vscode/l10n";
-import { explainRuntimeError, explainSilentKernel } from "../find/runtime-errors";
+import { explainRuntimeError } from "../find/runtime-errors";
 import { joinSentences } from "../system/sentences";
 import { describeFinding } from "./finding-text";
-import { describeOutcome } from "./labels";
+import { describeOutcome } from "./outcome-text";
 import { sum } from "./statistics";
 import type { Allocations, Failure, Launch, Outcome, Report, SanitizerFinding, Site } from "./types";
 import { formatBytes, formatCount, formatDim3, volume } from "./units";
@@ -30,10 +30,6 @@ const MOST_HOLDERS_SHOWN = 5;
 
 function at(site: Site | undefined, message: string): RunProblem["related"] {
   return site ? [{ site, message }] : [];
-}
-
-function sentences(...parts: (string | undefined | false)[]): string {
-  return joinSentences(parts);
 }
 
 function shapeFault({ grid, block, sharedBytes }: FailureOf<"launch">): Wording | undefined {
@@ -76,7 +72,7 @@ function generalCause({ code }: Failure): Wording {
 function describeLaunch(failure: FailureOf<"launch">): Wording {
   const cause = (SHAPE_ERRORS.includes(failure.code) && shapeFault(failure)) || generalCause(failure);
   const headline = l10n.t("The launch of '{0}' failed ({1}), so the kernel never ran.", failure.kernel, failure.error);
-  return { message: sentences(headline, cause.message), cure: cause.cure };
+  return { message: joinSentences([headline, cause.message]), cure: cause.cure };
 }
 
 function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
@@ -87,7 +83,7 @@ function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
       l10n.t("Process {0} ({1}) holds {2}.", pid, name.replace(/^.*[\\/]/, ""), formatBytes(bytes)),
     );
   return {
-    message: sentences(
+    message: joinSentences([
       freeBytes === undefined || totalBytes === undefined
         ? l10n.t("{0} ran out of GPU memory: it asked for {1}.", call, formatBytes(requestedBytes))
         : l10n.t(
@@ -99,7 +95,7 @@ function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
           ),
       l10n.t("This program's own allocations held {0}.", formatBytes(sum(held.map(({ bytes }) => bytes)))),
       ...others,
-    ),
+    ]),
     cure: generalCause(failure).cure,
     related: held
       .slice(0, MOST_HOLDERS_SHOWN)
@@ -112,14 +108,17 @@ function describeFault(failure: FailureOf<"fault">): Wording {
   const cause = generalCause(failure);
   const [first, ...others] = suspects;
   if (!first)
-    return { ...cause, message: sentences(l10n.t("An earlier kernel failed on the GPU ({0}).", error), cause.message) };
+    return {
+      ...cause,
+      message: joinSentences([l10n.t("An earlier kernel failed on the GPU ({0}).", error), cause.message]),
+    };
   const names = [...new Set(suspects.map(({ kernel }) => `'${kernel}'`))];
   const headline =
     names.length === 1
       ? l10n.t("The kernel {0} failed on the GPU ({1}).", names[0]!, error)
       : l10n.t("One of the kernels {0} failed on the GPU ({1}).", names.join(", "), error);
   return {
-    message: sentences(headline, cause.message),
+    message: joinSentences([headline, cause.message]),
     cure: cause.cure,
     site: first.site ?? failure.site,
     related: [
@@ -139,7 +138,10 @@ function describeFailure(failure: Failure): Wording {
       return describeFault(failure);
     case "call": {
       const cause = generalCause(failure);
-      return { ...cause, message: sentences(l10n.t("{0} failed ({1}).", failure.call, failure.error), cause.message) };
+      return {
+        ...cause,
+        message: joinSentences([l10n.t("{0} failed ({1}).", failure.call, failure.error), cause.message]),
+      };
     }
   }
 }
@@ -147,7 +149,7 @@ function describeFailure(failure: Failure): Wording {
 function failureProblem(failure: Failure): RunProblem {
   const wording = describeFailure(failure);
   const repeats = failure.count > 1 && l10n.t("This happened {0} times.", formatCount(failure.count));
-  const message = sentences(wording.message, repeats);
+  const message = joinSentences([wording.message, repeats]);
   return { kind: failure.kind, severity: "error", site: failure.site, related: [], ...wording, message };
 }
 
@@ -168,7 +170,7 @@ function unawaitedProblem({ kernel, site }: Launch, outcome: Outcome): RunProble
             "The program ended without waiting for '{0}'. Outside Warpwise, what the kernel prints may be lost; a fault in it goes unseen.",
             kernel,
           ),
-          cure: explainSilentKernel().cure,
+          cure: l10n.t("Call cudaDeviceSynchronize() after the launch, and check what cudaGetLastError() returns."),
         }
       : { message: l10n.t("'{0}' had not finished when the program was stopped.", kernel) };
   return { kind: "unawaited", severity: "warning", site, related: [], ...wording };
@@ -180,7 +182,7 @@ function findingProblem(finding: SanitizerFinding): RunProblem {
   return {
     kind: finding.tool,
     severity: finding.severity,
-    message: sentences(message, repeats),
+    message: joinSentences([message, repeats]),
     cure,
     site: finding.site ?? finding.launchSite,
     related: [

@@ -26,9 +26,26 @@ import {
   type RunMode,
 } from "./types";
 
+// These fields stand in the tracer's records too.
+export const kernelFields = {
+  name: text,
+  device: amount,
+  grid: triple,
+  block: triple,
+  registers: amount,
+  sharedBytes: amount,
+};
+export const copyFields = {
+  direction: oneOf(...COPY_DIRECTIONS),
+  bytes: amount,
+  hostMemory: optional(oneOf("pinned", "pageable", "managed")),
+};
+export const heldFields = { memory: oneOf("device", "managed", "pinned"), bytes: amount, count: amount };
+export const omittedShape = object({ operation: amount, count: amount, totalNs: amount, minNs: amount, maxNs: amount });
+
 const site = optional(object({ file: text, line: amount }));
 const launch = object({ kernel: text, site });
-const allocations = object({ memory: oneOf("device", "managed", "pinned"), bytes: amount, count: amount, site });
+const allocations = object({ ...heldFields, site });
 const failedCall = { call: text, code: integer, error: text, count: amount, site };
 const thread = object({ process: amount, thread: amount });
 
@@ -43,23 +60,13 @@ export const outcomeShape: Shape<Outcome> = union("kind", {
 
 const operation = union("kind", {
   kernel: object({
-    name: text,
-    device: amount,
-    grid: triple,
-    block: triple,
-    registers: amount,
-    sharedBytes: amount,
+    ...kernelFields,
     occupancy: optional(
       object({ fraction: amount, blocksPerSm: amount, limiter: oneOf("registers", "shared", "warps", "blocks") }),
     ),
     site,
   }),
-  copy: object({
-    direction: oneOf(...COPY_DIRECTIONS),
-    bytes: amount,
-    hostMemory: optional(oneOf("pinned", "pageable", "managed")),
-    site,
-  }),
+  copy: object({ ...copyFields, site }),
   memset: object({ bytes: amount, site }),
   call: object({ name: text, role: oneOf(...CALL_ROLES), bytes: optional(amount), site }),
   range: object({ name: text, depth: amount, site }),
@@ -90,7 +97,7 @@ const trace = object({
   ),
   operations: list(operation),
   events: object({ operation: amounts, row: amounts, startNs: amounts, durationNs: amounts }),
-  omitted: list(object({ operation: amount, count: amount, totalNs: amount, minNs: amount, maxNs: amount })),
+  omitted: list(omittedShape),
   lostEvents: amount,
   isComplete: flag,
   cudaStartNs: amount,

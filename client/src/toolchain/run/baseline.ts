@@ -1,11 +1,13 @@
 // A traced run together with the CPU baseline that its speed-up is measured against.
 import type { BuildRequest } from "../build/types";
+import { hasSucceeded } from "../report/outcome";
 import { durationsOf, talliesOf } from "../report/statistics";
 import type { Baseline, BaselineChoice, Trace } from "../report/types";
 import { functionTime, timeFunction } from "./function-baseline";
+import type { Job, Measured } from "./job";
 import { wordsOf } from "./prepare";
-import { hasSucceeded, type Job } from "./start";
-import { runTraced, type Measured } from "./traced";
+import { timeLimitMs } from "./start";
+import { runTraced } from "./traced";
 
 type Timing = Omit<Baseline, keyof BaselineChoice>;
 
@@ -19,9 +21,9 @@ function rangeTime(trace: Trace, name: string): Timing {
 
 async function commandTime({ system, request, cwd, env }: Job, line: string): Promise<Timing> {
   const [file = "", ...args] = wordsOf(line);
-  const { timeLimitSeconds, signal } = request;
+  const { signal } = request;
   request.onProgress?.({ kind: "timing-baseline" });
-  const timeoutMs = timeLimitSeconds && timeLimitSeconds * 1000;
+  const timeoutMs = timeLimitMs(request);
   const result = file ? await system.run({ file, args, cwd, env, timeoutMs, signal, outputLimit: 0 }) : undefined;
   return result?.exitCode === 0 ? { totalNs: Math.round(result.durationMs * 1e6), calls: 1 } : { problem: "failed" };
 }

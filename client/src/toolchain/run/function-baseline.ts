@@ -8,8 +8,8 @@ import { variable, withFoldersFirst, withVariables } from "../system/environment
 import { shortName } from "../trace/kernel-names";
 import { functionTimerLibrary } from "../trace/libraries";
 import { findBinaryTool } from "../trace/symbols";
-import type { Job } from "./start";
-import { libraryRequestFor, recordFolder, whereProgramSees } from "./traced";
+import { libraryRequestFor } from "./injection";
+import { recordFolder, whereProgramSees, type Job } from "./job";
 
 const NAME_CHARACTERS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"];
 const INSTRUMENT = "-Xcompiler=-finstrument-functions";

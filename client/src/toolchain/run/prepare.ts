@@ -2,7 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import type { BuiltProgram } from "../build/types";
 import { gpuStatus } from "../doctor/gpu-status";
-import { gpuNamed } from "../find/gpus";
+import { explainAbsentGpu, gpuNamed } from "../find/gpus";
 import { withToolkitLibraries } from "../find/toolkit-environment";
 import { selectToolkit } from "../find/toolkits";
 import type { Explanation, ToolchainChoice } from "../find/types";
@@ -10,8 +10,9 @@ import { withVariables } from "../system/environment";
 import { findProgram, isFolder } from "../system/search";
 import type { Environment, System } from "../system/system";
 import { splitCommandLine } from "./command-line";
+import type { Job } from "./job";
 import type { RunRequest } from "./options";
-import { NotStarted, type Job } from "./start";
+import { NotStarted } from "./start";
 
 const MOST_REPEATS = 1000;
 
@@ -86,11 +87,7 @@ export async function missingGpu(
     };
   }
   const { gpu } = choiceOf(request);
-  if (gpu && !gpuNamed(status.gpus, gpu))
-    refuse(
-      l10n.t("There is no GPU '{0}'.", gpu),
-      l10n.t("Choose one of: {0}.", status.gpus.map(({ index, name }) => `${index} (${name})`).join(", ")),
-    );
+  if (gpu && !gpuNamed(status.gpus, gpu)) throw new NotStarted(explainAbsentGpu(status.gpus, gpu));
   return undefined;
 }
 

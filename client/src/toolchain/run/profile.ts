@@ -1,9 +1,9 @@
 // The `profile` mode: the program runs under Nsight Compute, which reads the GPU's counters.
 import type { Unavailable } from "../report/types";
+import type { Job, Measured } from "./job";
 import { METRICS, parseProfilerCsv } from "./profiler-csv";
-import { createStarter, type Job } from "./start";
+import { createStarter } from "./start";
 import { findTool, runWithoutTool } from "./tools";
-import type { Measured } from "./traced";
 
 /** ncu replays each measured launch several times, and takes a good part of a second over it. */
 const LAUNCHES_OF_A_KERNEL = 3;

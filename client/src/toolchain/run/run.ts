@@ -7,12 +7,13 @@ import { fingerprint } from "../report/fingerprint";
 import { REPORT_FORMAT, REPORT_VERSION, type Program } from "../report/types";
 import type { System } from "../system/system";
 import { runWithBaseline } from "./baseline";
+import { whereProgramSees, type Job, type Measured } from "./job";
 import type { RunRequest, RunResult } from "./options";
 import { checkRequest, choiceOf, hasLauncher, missingGpu, prepareJob, programPath } from "./prepare";
 import { runProfiled } from "./profile";
 import { runSanitized } from "./sanitize";
-import { NotStarted, type Job } from "./start";
-import { runTraced, whereProgramSees, type Measured } from "./traced";
+import { NotStarted } from "./start";
+import { runTraced } from "./traced";
 
 function buildRequestOf(request: RunRequest): BuildRequest | undefined {
   if (request.target.kind !== "source") return undefined;

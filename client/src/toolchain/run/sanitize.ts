@@ -1,11 +1,12 @@
 // The `sanitize` mode: the program runs once under each of compute-sanitizer's tools.
+import { wasStopped } from "../report/outcome";
 import { SANITIZER_TOOLS, type SanitizerFinding, type SanitizerTool } from "../report/types";
 import type { Ending } from "../trace/collect";
 import { sourceFilterOf } from "../trace/symbols";
+import type { Job, Measured } from "./job";
 import { parseSanitizerXml } from "./sanitizer-xml";
-import { createStarter, wasStopped, type Job } from "./start";
+import { createStarter } from "./start";
 import { findTool, runWithoutTool } from "./tools";
-import type { Measured } from "./traced";
 
 /** Each faulty thread makes a record, so the default of 100 would be used up by the first bad line. */
 const MOST_RECORDS = 2000;

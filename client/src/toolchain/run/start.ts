@@ -1,26 +1,13 @@
 // Starts the user's program, once or several times, behind the launcher and on the console that were asked for.
 import * as l10n from "@vscode/l10n";
-import type { Explanation, Toolkit } from "../find/types";
+import type { Explanation } from "../find/types";
 import type { Outcome } from "../report/types";
 import { findProgram } from "../system/search";
-import type { Environment, ProcessRequest, ProcessResult, System } from "../system/system";
+import type { Environment, ProcessRequest, ProcessResult } from "../system/system";
 import type { Ending } from "../trace/collect";
 import { recordInput, type RecordedInput } from "./input";
+import type { Job } from "./job";
 import type { RunRequest } from "./options";
-
-/** All that is settled before the first start. */
-export interface Job {
-  readonly system: System;
-  readonly request: RunRequest;
-  readonly executable: string;
-  readonly toolkit?: Toolkit;
-  readonly cwd: string;
-  /** The whole environment. */
-  readonly env: Environment;
-  readonly launcher: readonly string[];
-  /** This run's own, and removed after it. */
-  readonly folder: string;
-}
 
 export interface StartOptions {
   /** The whole environment, if it is not the job's. */
@@ -40,8 +27,14 @@ export class NotStarted extends Error {
 
 /** From here up, a Windows exit status is the code of an exception. */
 const WINDOWS_ERRORS = 0xc0000000;
+
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** A whole number, since `AbortSignal.timeout` throws on any other. */
+export function timeLimitMs({ timeLimitSeconds }: Pick<RunRequest, "timeLimitSeconds">): number | undefined {
+  return timeLimitSeconds && Math.min(Math.ceil(timeLimitSeconds * 1000), LONGEST_TIMEOUT_MS);
+}
 
 export function outcomeOf(result: ProcessResult, limitSeconds = 0): Outcome {
   if (result.outcome === "timed-out") return { kind: "timed-out", limitSeconds };
@@ -53,14 +46,6 @@ export function outcomeOf(result: ProcessResult, limitSeconds = 0): Outcome {
   return isException
     ? { kind: "crashed", signal: `0x${status.toString(16).toUpperCase()}` }
     : { kind: "exited", code: code | 0 };
-}
-
-export function hasSucceeded(outcome: Outcome): boolean {
-  return outcome.kind === "exited" && outcome.code === 0;
-}
-
-export function wasStopped({ kind }: Outcome): boolean {
-  return kind === "cancelled" || kind === "timed-out";
 }
 
 async function commandFor(
@@ -77,8 +62,7 @@ async function commandFor(
   const carried =
     launcher.length > 0 && system.platform !== "windows" ? ["env", ...changes.map((pair) => pair.join("="))] : [];
   const [file, ...args] = [...launcher, ...carried, ...program];
-  const timeoutMs = request.timeLimitSeconds && Math.min(request.timeLimitSeconds * 1000, LONGEST_TIMEOUT_MS);
-  return { file: file!, args, cwd, env, timeoutMs, signal: request.signal };
+  return { file: file!, args, cwd, env, timeoutMs: timeLimitMs(request), signal: request.signal };
 }
 
 export function createStarter(job: Job, isRepeated: boolean): Starter {

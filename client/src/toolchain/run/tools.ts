@@ -1,7 +1,7 @@
 import type { Unavailable } from "../report/types";
 import { findProgram } from "../system/search";
-import { createStarter, type Job } from "./start";
-import type { Measured } from "./traced";
+import type { Job, Measured } from "./job";
+import { createStarter } from "./start";
 
 export async function findTool(
   { system, toolkit }: Job,

@@ -60,3 +60,16 @@ export function isInside(system: System, folder: string, path: string): boolean 
   const relative = system.path.relative(folder, path);
   return relative.split(system.path.sep)[0] !== ".." && !system.path.isAbsolute(relative);
 }
+
+/** From `folder` up to its repository's root, short of folders that other things share. */
+export async function enclosingFolders(system: System, folder: string): Promise<string[]> {
+  const { path } = system;
+  const folders = [folder];
+  for (let current = folder; !(await system.files.stat(path.join(current, ".git")));) {
+    const parent = path.dirname(current);
+    if ([system.home, system.tempFolder].includes(current)) break;
+    if ([system.home, system.tempFolder, path.dirname(parent)].includes(parent)) break;
+    folders.push((current = parent));
+  }
+  return folders;
+}

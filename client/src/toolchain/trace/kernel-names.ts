@@ -1,3 +1,5 @@
+import { namesInSymbol } from "../build/mangling";
+
 const OPENING = "(<[{";
 const CLOSING = ")>]}";
 
@@ -12,21 +14,9 @@ function lastOutsideBrackets(text: string, end: number, isWanted: (character: st
   return -1;
 }
 
-/** The outer names of a mangled symbol: `_ZN2ns5scaleIfEEvPT_` gives `ns::scale`. */
-function namesInSymbol(symbol: string): string {
-  const names: string[] = [];
-  let rest = symbol.replace(/^_Z[NL]*/, "");
-  for (let length; (length = /^\d+/.exec(rest)?.[0]);) {
-    const end = length.length + Number(length);
-    names.push(rest.slice(length.length, end));
-    rest = symbol[2] === "N" ? rest.slice(end) : "";
-  }
-  return names.filter((name) => !name.startsWith("_GLOBAL__N")).join("::") || symbol;
-}
-
 /** `void ns::scale<float>(float*, int)` gives `ns::scale<float>`, however gcc, cu++filt or ncu spelled it. */
 export function shortName(signature: string): string {
-  if (signature.startsWith("_Z")) return namesInSymbol(signature);
+  if (signature.startsWith("_Z")) return namesInSymbol(signature).join("::");
   const plain = signature
     .replace(/(\(anonymous namespace\)|<unnamed>|\bunnamed>)::/g, "")
     .replace(/\((unsigned )?(int|long|long long)\)(?=-?\d)/g, "")

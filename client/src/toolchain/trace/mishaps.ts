@@ -1,5 +1,6 @@
 // The failures, leaks and unfinished work in a process's records.
 import { explainRuntimeError } from "../find/runtime-errors";
+import { hasSucceeded, wasStopped } from "../report/outcome";
 import { groupBy, siteKey, sum } from "../report/statistics";
 import type { Allocations, Failure, Launch, Outcome, Trace } from "../report/types";
 import type { TracedProcess } from "./process";
@@ -70,8 +71,7 @@ export function mishapsOf(processes: readonly TracedProcess[], outcome: Outcome)
   const failures = failuresOf(processes);
   const hasFaulted = failures.some(({ kind }) => kind === "fault");
   // A program that gives up half-way has not forgotten anything.
-  const hasFinished = outcome.kind === "exited" && outcome.code === 0 && !hasFaulted;
-  const wasStopped = outcome.kind === "cancelled" || outcome.kind === "timed-out";
+  const hasFinished = hasSucceeded(outcome) && !hasFaulted;
   const finished = hasFinished ? processes.filter((process) => recordsOf(process, "exit").length > 0) : [];
 
   const leaks = finished.flatMap((process) => {
@@ -81,7 +81,7 @@ export function mishapsOf(processes: readonly TracedProcess[], outcome: Outcome)
       held.filter(({ stack }) => !process.isInsideLibrary(stack)),
     );
   });
-  const unawaited = (wasStopped && !hasFaulted ? processes : finished).flatMap((process) =>
+  const unawaited = (wasStopped(outcome) && !hasFaulted ? processes : finished).flatMap((process) =>
     recordsOf(process, "unawaited")
       .filter(({ isFinished }) => hasFinished || !isFinished)
       .map(({ kernel, stack }) => ({ kernel: process.nameOf(kernel), site: process.siteOf(stack) })),

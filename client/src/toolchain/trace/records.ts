@@ -1,11 +1,10 @@
 // Reads the files that client/tracer writes: JSON lines, and for each event a line of four numbers.
+import { copyFields, heldFields, kernelFields, omittedShape } from "../report/schema";
 import { amount, flag, list, object, oneOf, optional, text, triple, tryShape, union } from "../report/shape";
-import { CALL_ROLES, COPY_DIRECTIONS } from "../report/types";
+import { CALL_ROLES } from "../report/types";
 
 const operation = { id: amount, stack: amount };
-const held = list(
-  object({ stack: amount, memory: oneOf("device", "managed", "pinned"), bytes: amount, count: amount }),
-);
+const held = list(object({ stack: amount, ...heldFields }));
 
 const recordShape = union("type", {
   process: object({ version: oneOf(1), pid: amount, epochUs: amount, ageUs: optional(amount) }),
@@ -20,25 +19,12 @@ const recordShape = union("type", {
     ),
   }),
   row: object({ id: amount, kind: oneOf("host", "ranges", "stream"), index: amount, device: amount }),
-  kernel: object({
-    ...operation,
-    name: text,
-    device: amount,
-    grid: triple,
-    block: triple,
-    registers: amount,
-    sharedBytes: amount,
-  }),
-  copy: object({
-    ...operation,
-    direction: oneOf(...COPY_DIRECTIONS),
-    bytes: amount,
-    hostMemory: optional(oneOf("pinned", "pageable", "managed")),
-  }),
+  kernel: object({ ...operation, ...kernelFields }),
+  copy: object({ ...operation, ...copyFields }),
   memset: object({ ...operation, bytes: amount }),
   call: object({ ...operation, name: text, role: oneOf(...CALL_ROLES), bytes: amount }),
   range: object({ ...operation, name: text, depth: amount }),
-  omitted: object({ operation: amount, count: amount, totalNs: amount, minNs: amount, maxNs: amount }),
+  omitted: omittedShape,
   lost: object({ count: amount }),
   memory: object({ peakDevice: amount, peakPinned: amount, held }),
   failure: object({

@@ -7,8 +7,8 @@ import type {
   KernelSummary,
   LaunchPicture,
   ProgramSummary,
-} from "../../server/src/analysis/summary";
-import { positionAt, type Location } from "../../server/src/source/file";
+} from "../analysis/summary";
+import { positionAt, type Location } from "../source/file";
 
 export interface ExplainedAccess extends AccessSummary {
   /** Computed when asked for. Absent for an access in a header. */

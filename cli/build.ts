@@ -1,8 +1,11 @@
-// The two ends of a build on the command line: its request, and its result in words.
-import { buildAsText, explanationAsText } from "../../client/src/toolchain/build/text";
-import type { BuildRequest, BuildResult } from "../../client/src/toolchain/build/types";
-import type { System } from "../../client/src/toolchain/system/system";
-import type { BuildFlags } from "../build-options";
+// `warpwise build`, and the build that `warpwise run` starts with.
+import { build } from "../client/src/toolchain/build/build";
+import { buildAsText, explanationAsText } from "../client/src/toolchain/build/text";
+import type { BuildRequest, BuildResult } from "../client/src/toolchain/build/types";
+import { nodeSystem } from "../client/src/toolchain/system/node";
+import type { System } from "../client/src/toolchain/system/system";
+import type { BuildFlags } from "./build-options";
+import { interruptSignal } from "./interrupt";
 
 export function buildRequestOf(files: readonly string[], flags: BuildFlags, signal: AbortSignal): BuildRequest {
   const { toolkit, hostCompiler, gpu, arch, target, rebuild, output } = flags;
@@ -21,4 +24,11 @@ export function printBuild(system: System, result: BuildResult, files: readonly 
   if (result.status === "refused") throw new Error(explanationAsText(result.explanation));
   process.stderr.write(buildAsText(system, result, files));
   if (result.status !== "built") process.exitCode = 1;
+}
+
+export async function buildProgram(files: readonly string[], flags: BuildFlags): Promise<void> {
+  const system = nodeSystem();
+  const result = await build(system, buildRequestOf(files, flags, interruptSignal()));
+  printBuild(system, result, files);
+  if (result.status === "built") process.stdout.write(`${result.executable}\n`);
 }

@@ -1,14 +1,11 @@
-// `warpwise report`, and the files that it and `warpwise run` write.
+// The files that `warpwise run` and `warpwise report` write.
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs";
 import path from "node:path";
-import { HEADER_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/companions";
+import { HEADER_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/file-kinds";
 import { toChromeTrace } from "../../client/src/toolchain/report/chrome";
 import type { Report } from "../../client/src/toolchain/report/types";
-import { readReportFile, writeTextFile } from "../../client/src/toolchain/run/report-file";
-import type { ReportFlags } from "../commands/report";
-import { coloursFor } from "../terminal";
-import { reportAsText } from "./text";
+import { writeTextFile } from "../../client/src/toolchain/run/report-file";
 
 /** Refuses before the run what could not be saved after it, or would overwrite the user's work. */
 export function checkOutputs(outputs: readonly (string | undefined)[], inputs: readonly (string | undefined)[]): void {
@@ -32,12 +29,4 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: r
 export async function saveChromeTrace(file: string, report: Report): Promise<void> {
   if (!report.trace) throw new Error(l10n.t("This report has no timeline to export."));
   await writeTextFile(file, toChromeTrace(report));
-}
-
-export async function showReport(file: string, { compare, chromeTrace }: ReportFlags): Promise<void> {
-  checkOutputs([chromeTrace], [file, compare]);
-  const report = await readReportFile(file);
-  const reference = compare === undefined ? undefined : await readReportFile(compare);
-  if (chromeTrace) await saveChromeTrace(chromeTrace, report);
-  process.stdout.write(reportAsText(report, reference, coloursFor(process.stdout)));
 }

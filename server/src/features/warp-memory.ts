@@ -1,8 +1,8 @@
 // Where a warp's lanes land in memory. The headline count is the analyser's; this only arranges it for drawing.
-import type { AccessPicture } from "../../../server/src/analysis/summary";
+import type { AccessPicture } from "../analysis/summary";
 
 export const SECTOR_BYTES = 32;
-export const BANK_COUNT = 32;
+const BANK_COUNT = 32;
 export const WORD_BYTES = 4;
 
 /** The part of a unit that one lane touches, in bytes from the unit's start. */

@@ -1,0 +1,14 @@
+// `warpwise report`, from flags to output.
+import { readReportFile } from "../client/src/toolchain/run/report-file";
+import type { ReportFlags } from "./commands/report";
+import { checkOutputs, saveChromeTrace } from "./run/outputs";
+import { reportAsText } from "./run/text";
+import { coloursFor } from "./terminal";
+
+export async function showReport(file: string, { compare, chromeTrace }: ReportFlags): Promise<void> {
+  checkOutputs([chromeTrace], [file, compare]);
+  const report = await readReportFile(file);
+  const reference = compare === undefined ? undefined : await readReportFile(compare);
+  if (chromeTrace) await saveChromeTrace(chromeTrace, report);
+  process.stdout.write(reportAsText(report, reference, coloursFor(process.stdout)));
+}

@@ -1,0 +1,5 @@
+// What a file is to a build, by its name.
+export const SOURCE_FILE = /\.(cu|cpp|cc|cxx|c)$/i;
+export const HEADER_FILE = /\.(cuh|h|hpp|hh|hxx|inl|inc)$/i;
+export const LINK_INPUT = /\.(o|obj|a|lib|so)$/i;
+export const PROJECT_FILE = /(^|[\\/])(CMakeLists\.txt|(GNU)?makefile)$/i;

@@ -1,0 +1,43 @@
+// The environment in which the driver loads the tracer into a program.
+import { findHostCompiler } from "../find/toolchain";
+import type { Unavailable } from "../report/types";
+import { variable, withFoldersFirst, withVariables } from "../system/environment";
+import type { Environment } from "../system/system";
+import { tracerLibrary, type LibraryRequest } from "../trace/libraries";
+import { whereProgramSees, type Job } from "./job";
+import { choiceOf } from "./prepare";
+
+/** Set by Nsight Systems, Nsight Compute and compute-sanitizer for what they start. */
+const PROFILER_VARIABLES = [
+  "CUDA_INJECTION64_PATH",
+  "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+  "NV_SANITIZER_INJECTION_PORT_BASE",
+];
+
+const PROFILERS = /(^|[\\/])(ncu|nsys|nvprof|compute-sanitizer)(\.\w+)?$/;
+
+export async function libraryRequestFor({ system, request, toolkit }: Job): Promise<LibraryRequest | Unavailable> {
+  if (!toolkit) return { cause: "no-toolkit" };
+  const search = await findHostCompiler(system, toolkit, choiceOf(request));
+  if (search.kind === "missing") return { cause: "tracer-build-failed", detail: search.detail };
+  const onCompile = (): void => request.onProgress?.({ kind: "preparing-tracer" });
+  return { packageRoot: request.packageRoot, toolkit, compiler: search.compiler, signal: request.signal, onCompile };
+}
+
+export async function injection(job: Job): Promise<{ env: Environment; unavailable?: Unavailable }> {
+  const { system, request, env, toolkit } = job;
+  if (request.isTraced === false) return { env, unavailable: { cause: "turned-off" } };
+  if (
+    PROFILER_VARIABLES.some((name) => variable(system, name, env)) ||
+    job.launcher.some((word) => PROFILERS.test(word))
+  )
+    return { env, unavailable: { cause: "other-profiler" } };
+  const compiling = await libraryRequestFor(job);
+  const library = "cause" in compiling ? compiling : await tracerLibrary(system, compiling);
+  if (typeof library !== "string") return { env, unavailable: library };
+
+  const path = await whereProgramSees(job, library);
+  const injected = withVariables(system, env, { CUDA_INJECTION64_PATH: path, NVTX_INJECTION64_PATH: path });
+  const dllFolders = system.platform === "windows" && toolkit?.cupti ? [toolkit.cupti.libraryFolder] : [];
+  return { env: withFoldersFirst(system, injected, "PATH", dllFolders) };
+}
