@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
-import { findOnPath } from "../vscode/harness/browser";
+import { findOnPath } from "../on-path";
 
 const root = mkdtempSync(path.join(os.tmpdir(), "warpwise-install-"));
 afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
@@ -48,7 +48,7 @@ describe.each([
   const warpwise = (...args: string[]) =>
     execa(path.join(cwd, "node_modules", ".bin", "warpwise"), args, { cwd, env, reject: false });
 
-  const isGitMissing = source === gitUrl && !findOnPath(["git", "git.exe"]);
+  const isGitMissing = source === gitUrl && !findOnPath("git");
   beforeEach(({ skip }) => skip(isGitMissing, "no git on PATH"));
 
   beforeAll(async () => {
@@ -66,7 +66,7 @@ describe.each([
   });
 
   it("builds a program", async ({ skip }) => {
-    skip(!findOnPath(["nvcc", "nvcc.exe"]), "no nvcc on PATH");
+    skip(!findOnPath("nvcc"), "no nvcc on PATH");
     const { exitCode, stderr } = await warpwise("build", "hello.cu", "-o", "hello.exe");
     expect(exitCode, stderr).toBe(0);
     expect(existsSync(path.join(cwd, "hello.exe"))).toBe(true);

@@ -2,26 +2,27 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { findOnPath } from "./harness/browser";
+import { findOnPath } from "../on-path";
 import { recordedReportFor } from "./harness/reports";
 import { useSession } from "./harness/session";
 import { pretendThereAreGpus, started } from "./harness/stand-ins";
 import {
+  acceptInput,
   chooseFile,
   goTo,
   notification,
   openFile,
   panelPage,
   pick,
-  retry,
   runCommand,
   showHover,
+  terminalInput,
   terminalText,
   underlinedLines,
 } from "./harness/workbench";
 
 const example = (name: string) => readFileSync(`examples/${name}`, "utf8");
-const hasNvcc = findOnPath(["nvcc"]) !== undefined;
+const hasNvcc = findOnPath("nvcc") !== undefined;
 
 const ASKING = String.raw`#include <cstdio>
 int main() {
@@ -110,10 +111,10 @@ describe("in a trusted workspace", () => {
   it("picks the GPU from the status bar, for the workspace", async () => {
     const { page, sandbox } = session;
     await show("hello.cu", example("hello.cu"));
-    await page.locator(".statusbar-item", { hasText: "0: H100" }).click();
-    await pick(page, "1: NVIDIA H100");
+    await pick(page, () => page.locator(".statusbar-item", { hasText: "0: H100" }).click(), "1: NVIDIA H100");
     await page.locator(".statusbar-item", { hasText: "1: H100" }).waitFor();
-    expect(JSON.parse(readFileSync(`${sandbox.workspace}/.vscode/settings.json`, "utf8"))["warpwise.gpu"]).toBe("1");
+    const saved = () => JSON.parse(readFileSync(`${sandbox.workspace}/.vscode/settings.json`, "utf8"));
+    await expect.poll(() => saved()["warpwise.gpu"]).toBe("1");
   });
 
   it("runs on one key in a terminal that takes input, and stops on another", async ({ skip }) => {
@@ -122,6 +123,7 @@ describe("in a trusted workspace", () => {
     await show("asking.cu", ASKING);
     await page.keyboard.press("Control+F5");
     await expect.poll(() => terminalText(page)).toMatch(/nvcc .*number\?/);
+    await page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
     await page.keyboard.type("21\n");
     await expect.poll(() => terminalText(page)).toContain("twice is 42");
 
@@ -139,11 +141,10 @@ describe("in a trusted workspace", () => {
     await page.keyboard.press("Control+F5");
     await page.locator(".monaco-dialog-box .monaco-button", { hasText: "Stop It" }).click();
     await expect.poll(() => terminalText(page)).toMatch(/Nothing has changed.*number\?/);
-    await page.keyboard.press("Control+D");
+    await terminalInput(page).press("Control+D");
     await page.locator(".statusbar-item", { hasText: "Running rerun.cu" }).waitFor({ state: "hidden" });
 
-    await runCommand(page, "Warpwise: Compare With");
-    await pick(page, "stopped");
+    await pick(page, () => runCommand(page, "Warpwise: Compare With"), "stopped");
     const pins = (await panelPage(page, "run")).getByLabel("Compare other runs with this one");
     const pressed = () => pins.evaluateAll((all) => all.map((pin) => pin.getAttribute("aria-pressed")));
     await expect.poll(pressed).toEqual(["false", "true"]);
@@ -160,9 +161,12 @@ describe("in a trusted workspace", () => {
     await expect.poll(() => marked("linked.ptx").count()).toBeGreaterThan(0);
 
     const sourceMark = marked("/linked.cu").first();
-    const before = (await sourceMark.boundingBox())!;
+    await sourceMark.waitFor();
     await page.locator(".view-line", { hasText: "mul.f32" }).click();
-    await expect.poll(async () => (await sourceMark.boundingBox())?.y).toBeCloseTo(before.y + before.height, -1);
+    // A lens may still arrive and push the lines down, so the mark is compared with its line as that now stands.
+    const line = page.locator('.monaco-editor[data-uri$="/linked.cu"] .view-line', { hasText: "x[9]" });
+    const apart = async () => Math.abs((await sourceMark.boundingBox())?.y - (await line.boundingBox())?.y);
+    await expect.poll(apart).toBeLessThan(5);
   });
 
   it("says how to get the debugger", async ({ skip }) => {
@@ -170,38 +174,30 @@ describe("in a trusted workspace", () => {
     await show("debugged.cu", "int main() {}\n");
     await runCommand(session.page, "Warpwise: Debug CUDA Program");
     await expect.poll(() => notification(session.page, "install NVIDIA's extension Nsight").count()).toBe(1);
-    expect(await terminalText(session.page)).toMatch(/ -G /);
+    await expect.poll(() => terminalText(session.page)).toMatch(/ -G /);
   });
 
   it("starts a project from the walkthrough, and will not write over one", async () => {
     const { page, sandbox } = session;
     await runCommand(page, "Warpwise: Get Started");
     // The walkthrough may go back to its first step while it opens.
-    await retry(async () => {
+    const clickNewProject = async () => {
       await page.locator(".getting-started-step", { hasText: "first kernel" }).click({ timeout: 15_000 });
       await page.locator(".monaco-button", { hasText: "New Project" }).click({ timeout: 5000 });
-    });
-    await pick(page, "Vector add");
-    await page.locator(".quick-input-message", { hasText: "new folder" }).waitFor();
-    // The walkthrough opens a second time a moment after the first, and takes the focus from the box.
-    await sleep(2000);
-    await page.locator(".quick-input-box input").press("Enter");
-    await page.locator('.monaco-editor[data-uri$="vector-add/main.cu"]').waitFor();
+    };
+    await pick(page, clickNewProject, "Vector add");
+    await acceptInput(page, "new folder", page.locator(".tab", { hasText: "main.cu" }));
     expect(readFileSync(`${sandbox.workspace}/vector-add/main.cu`, "utf8")).toContain("vectorAdd<<<");
 
-    await runCommand(page, "Warpwise: New CUDA Project");
-    await pick(page, "Vector add");
-    await page.locator(".quick-input-message", { hasText: "new folder" }).waitFor();
-    await page.keyboard.press("Enter");
-    await expect.poll(() => page.locator(".quick-input-message").innerText()).toContain("exists already");
-    await page.keyboard.press("Escape");
+    await pick(page, () => runCommand(page, "Warpwise: New CUDA Project"), "Vector add");
+    await acceptInput(page, "new folder", page.locator(".quick-input-message", { hasText: "exists already" }));
+    await page.locator(".quick-input-box input").press("Escape");
   });
 
   it("offers the file's own functions as the CPU baseline", async () => {
     const { page } = session;
     await show("baseline.cu", example("vector-add.cu"));
-    await runCommand(page, "Warpwise: Set CPU Baseline");
-    await pick(page, "addOnCpu");
+    await pick(page, () => runCommand(page, "Warpwise: Set CPU Baseline"), "addOnCpu");
     await expect.poll(() => notification(page, "speed-up over addOnCpu").count()).toBe(1);
   });
 
@@ -211,7 +207,7 @@ describe("in a trusted workspace", () => {
     await page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
     await page.keyboard.press("Control+F5");
     await page.locator(".quick-input-title", { hasText: "Save As" }).waitFor();
-    await page.keyboard.press("Escape");
+    await page.locator(".quick-input-box input").press("Escape");
     await expect.poll(() => notification(page, "was not saved").count()).toBe(1);
     await runCommand(page, "View: Revert and Close Editor");
   });
@@ -246,7 +242,7 @@ describe("in a trusted workspace", () => {
     await openFile(page, sandbox.write("lone.cu", ASKING));
     await page.locator(".codelens-decoration a", { hasText: /^\s*Run$/ }).click();
     await expect.poll(() => terminalText(page)).toContain("number?");
-    await page.keyboard.press("Control+C");
+    await terminalInput(page).press("Control+C");
     await expect.poll(async () => (await panelPage(page, "run")).locator("body").innerText()).toMatch(/stopped/i);
   });
 });

@@ -1,9 +1,11 @@
-// Takes the README's pictures in a real VS Code: npm run screenshots
+// Takes the READMEs' pictures in a real VS Code: npm run screenshots
 // Run shows a report recorded on a real GPU; Environment shows this machine as it is.
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { installChinese } from "./harness/chinese";
 import { startCodeServer } from "./harness/code-server";
 import { recordedReportFor } from "./harness/reports";
-import { createSandbox } from "./harness/sandbox";
+import { createSandbox, type Sandbox } from "./harness/sandbox";
 import { chooseFile, goTo, openFile, panelPage, runCommand, showHover } from "./harness/workbench";
 
 const SETTINGS = {
@@ -20,60 +22,82 @@ const SETTINGS = {
 const VIEWPORT = { width: 1280, height: 760 };
 const TITLE_BAR_HEIGHT = 35;
 
-const sandbox = await createSandbox(SETTINGS, "examples");
-// A home of its own, so that the pictures list nobody's private toolkits.
-sandbox.env.HOME = sandbox.root;
-const editor = await startCodeServer(sandbox, { viewport: VIEWPORT });
-const { page } = editor;
+async function inEditor(locale: string | undefined, scenes: (page: Page, sandbox: Sandbox) => Promise<void>) {
+  const sandbox = await createSandbox(SETTINGS, "examples");
+  // A home of its own, so that the pictures list nobody's private toolkits.
+  sandbox.env.HOME = sandbox.root;
+  if (locale) installChinese(sandbox);
+  const editor = await startCodeServer(sandbox, { locale, viewport: VIEWPORT });
+  try {
+    await editor.open();
+    await runCommand(editor.page, "View: Toggle Primary Side Bar Visibility");
+    await scenes(editor.page, sandbox);
+  } catch (error) {
+    await editor.page.screenshot({ path: ".vscode-test/failures/screenshots.png" });
+    throw error;
+  } finally {
+    await editor.stop();
+    sandbox.remove();
+  }
+}
 
-async function show(example: string) {
-  const file = sandbox.write(example, readFileSync(`examples/${example}`));
+const example = (name: string) => readFileSync(`examples/${name}`, "utf8");
+
+async function show(page: Page, file: string) {
   await runCommand(page, "View: Close All Editor Groups");
   await openFile(page, file);
-  await page.locator(".codelens-decoration", { hasText: "registers" }).first().waitFor();
+  await page
+    .locator(".codelens-decoration", { hasText: /registers|寄存器/ })
+    .first()
+    .waitFor();
   return file;
 }
 
-async function take(name: string, height = VIEWPORT.height - TITLE_BAR_HEIGHT) {
+async function take(page: Page, name: string) {
   await page.mouse.move(0, 0);
   // Tooltips go, and animations and fonts settle.
   await page.waitForTimeout(2000);
-  const clip = { x: 0, y: TITLE_BAR_HEIGHT, width: VIEWPORT.width, height };
+  const clip = { x: 0, y: TITLE_BAR_HEIGHT, width: VIEWPORT.width, height: VIEWPORT.height - TITLE_BAR_HEIGHT };
   await page.screenshot({ path: `docs/images/${name}.png`, clip });
 }
 
-try {
-  mkdirSync("docs/images", { recursive: true });
-  await editor.open();
-  await runCommand(page, "View: Toggle Primary Side Bar Visibility");
-
-  await show("four-bugs.cu");
+await inEditor(undefined, async (page, sandbox) => {
+  await show(page, sandbox.write("four-bugs.cu", example("four-bugs.cu")));
   await goTo(page, 4, 3);
   await showHover(page, "missing-bounds-check");
-  await take("findings");
+  await take(page, "findings");
 
   await goTo(page, 18, 32);
   await runCommand(page, "Warpwise: Show Warp View");
   await (await panelPage(page, "warp")).getByText("matrix[row * n]").waitFor();
-  await take("warp");
+  await take(page, "warp");
 
-  const source = await show("vector-add.cu");
+  const source = await show(page, sandbox.write("vector-add.cu", example("vector-add.cu")));
   const report = sandbox.write("report.json", recordedReportFor("test/fixtures/reports/vector-add.json", source));
   await runCommand(page, "Warpwise: Open Timings at Full Width");
   await runCommand(page, "View: Move Editor into Right Group");
   await runCommand(page, "Warpwise: Open Report");
   await chooseFile(page, report);
   await page.locator(".codelens-decoration", { hasText: "µs" }).waitFor();
-  await take("run");
+  await take(page, "run");
 
   await runCommand(page, "View: Close All Editor Groups");
   await runCommand(page, "Warpwise: Open Environment at Full Width");
   await (await panelPage(page, "environment")).getByText("Host compiler").first().waitFor();
-  await take("environment");
-} catch (error) {
-  await page.screenshot({ path: ".vscode-test/failures/screenshots.png" });
-  throw error;
-} finally {
-  await editor.stop();
-  sandbox.remove();
-}
+  await take(page, "environment");
+});
+
+await inEditor("zh-cn", async (page, sandbox) => {
+  // Otherwise Chromium draws the characters in their Japanese forms.
+  await page.evaluate(() => (document.documentElement.lang = "zh-CN"));
+  const withoutComments = example("four-bugs.cu")
+    .replace(/ *\/\/.*/g, "")
+    .trimStart();
+  await show(page, sandbox.write("four-bugs.cu", withoutComments));
+  await runCommand(page, "View: Toggle Problems");
+  await page.locator(".markers-panel .monaco-list-row", { hasText: "missing-bounds-check" }).waitFor();
+  await runCommand(page, "View: Focus First Editor Group");
+  await goTo(page, 3, 3);
+  await showHover(page, "missing-bounds-check");
+  await take(page, "findings.zh-cn");
+});

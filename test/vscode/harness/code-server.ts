@@ -2,7 +2,8 @@
 import { execa, execaNode } from "execa";
 import path from "node:path";
 import type { Page } from "playwright-core";
-import { findChromium, findOnPath, launchChromium } from "./browser";
+import { findOnPath } from "../../on-path";
+import { findChromium, launchChromium } from "./browser";
 import type { Sandbox } from "./sandbox";
 
 export interface CodeServerOptions {
@@ -32,7 +33,7 @@ export async function whyNoCodeServer(): Promise<string | undefined> {
     await install();
     return undefined;
   } catch {
-    return findOnPath(["micromamba"]) ? "micromamba could not install code-server" : "no code-server and no micromamba";
+    return findOnPath("micromamba") ? "micromamba could not install code-server" : "no code-server and no micromamba";
   }
 }
 

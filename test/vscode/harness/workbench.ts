@@ -1,6 +1,6 @@
 // What a user does and sees in the workbench, for playwright.
 import path from "node:path";
-import type { FrameLocator, Page } from "playwright-core";
+import type { FrameLocator, Locator, Page } from "playwright-core";
 
 const input = (page: Page) => page.locator(".quick-input-box input");
 const row = (page: Page, label: string) =>
@@ -17,9 +17,21 @@ export async function retry(attempt: () => Promise<void>) {
   await attempt();
 }
 
-/** Takes the row of the open quick pick that has `label`. */
-export async function pick(page: Page, label: string) {
-  await row(page, label).click();
+/** Opens a quick pick and takes the row that has `label`. One that lost the focus, and so closed, is opened again. */
+export function pick(page: Page, open: () => Promise<void>, label: string) {
+  return retry(async () => {
+    if (!(await row(page, label).isVisible())) await open();
+    await row(page, label).click({ timeout: 20_000 });
+  });
+}
+
+/** Presses Enter in the input box that says `prompt`, wherever the focus is, until `outcome` appears. */
+export async function acceptInput(page: Page, prompt: string, outcome: Locator) {
+  await page.locator(".quick-input-message", { hasText: prompt }).waitFor();
+  await retry(async () => {
+    if (await input(page).isVisible()) await input(page).press("Enter", { timeout: 5000 });
+    await outcome.waitFor({ timeout: 10_000 });
+  });
 }
 
 /**
@@ -39,8 +51,12 @@ export function runCommand(page: Page, title: string) {
   return usePalette(page, `>${title}`, title);
 }
 
+/** Ends when the editor has the keyboard again, so that what is typed next lands in it. */
 export function goTo(page: Page, line: number, column = 1) {
-  return usePalette(page, `:${line}:${column}`, `line ${line}`);
+  return retry(async () => {
+    await usePalette(page, `:${line}:${column}`, `line ${line}`);
+    await page.locator(".editor-instance .monaco-editor.focused").waitFor({ timeout: 5000 });
+  });
 }
 
 export async function openFile(page: Page, file: string) {
@@ -64,9 +80,13 @@ export async function showHover(page: Page, text: string) {
 /** Answers the dialogue that asks for a file. */
 export async function chooseFile(page: Page, file: string) {
   await row(page, "..").waitFor();
-  await input(page).fill(file);
-  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: path.basename(file) }).waitFor();
-  await page.keyboard.press("Enter");
+  const chosen = page.locator(".quick-input-list .monaco-list-row.focused", { hasText: path.basename(file) });
+  // The dialogue writes over its box when it has listed a folder.
+  await retry(async () => {
+    await input(page).fill(file);
+    await chosen.waitFor({ timeout: 10_000 });
+  });
+  await input(page).press("Enter");
 }
 
 /** The numbers of the lines on screen that have a squiggle. */
@@ -106,6 +126,11 @@ export async function panelPage(page: Page, name: string): Promise<FrameLocator>
 export async function terminalText(page: Page) {
   const rows = await page.locator(".terminal-wrapper.active .xterm-rows > div").allTextContents();
   return rows.join("").replaceAll("\u00a0", " ");
+}
+
+/** Where the active terminal takes keys. Pressing one there gives it the focus first. */
+export function terminalInput(page: Page) {
+  return page.locator(".terminal-wrapper.active .xterm-helper-textarea");
 }
 
 export function notification(page: Page, text: string | RegExp) {

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import * as vscode from "vscode";
-import { command, configure, eventually, inWorkspace, itWith, onPath, open, replace, tidyUp, write } from "./editor";
+import { findOnPath } from "../../on-path";
+import { command, configure, eventually, inWorkspace, itWith, open, replace, tidyUp, write } from "./editor";
 
 const compilerErrors = (file: vscode.Uri) =>
   vscode.languages.getDiagnostics(file).filter(({ source }) => source === "nvcc");
@@ -71,7 +72,7 @@ describe("building", () => {
   });
 
   itWith(["nvcc", "sh"], "gives the chosen toolkit to new terminals", async () => {
-    await configure({ toolkit: onPath("nvcc") });
+    await configure({ toolkit: findOnPath("nvcc") });
     let attempt = 0;
     await eventually(async () => {
       // A file of its own, or the answer of a terminal that started too early would be read again and again.

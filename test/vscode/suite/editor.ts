@@ -1,8 +1,9 @@
 // Driving the editor from inside, through the same API that any extension has.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+import { findOnPath } from "../../on-path";
 
 export const extension = () => vscode.extensions.getExtension("warpwise.warpwise")!;
 export const inCheckout = (file: string) => path.join(process.env.WARPWISE_TEST_CHECKOUT!, file);
@@ -86,17 +87,11 @@ export function skip(context, reason: string) {
   context.skip();
 }
 
-export function onPath(program: string) {
-  const name = process.platform === "win32" ? `${program}.exe` : program;
-  const files = process.env.PATH!.split(path.delimiter).map((folder) => path.join(folder, name));
-  return files.find((file) => existsSync(file));
-}
-
 /** A test that is skipped, with its reason, where one of the programs is absent. */
 export function itWith(programs: string[], title: string, test: () => Promise<void>) {
   it(title, function () {
     if (programs.includes("sh") && process.platform === "win32") skip(this, "needs a POSIX system");
-    const missing = programs.find((program) => !onPath(program));
+    const missing = programs.find((program) => !findOnPath(program));
     if (missing) skip(this, `no ${missing} on PATH`);
     return test();
   });

@@ -49,21 +49,25 @@ describe("findings", () => {
     const { document } = await open("quick-fix.cu", example("four-bugs.cu"));
     await shows(document.uri, FOUR);
     const { range } = vscode.languages.getDiagnostics(document.uri).find((each) => ruleOf(each) === "memory-leak")!;
-    const actions: vscode.CodeAction[] = await vscode.commands.executeCommand(
-      "vscode.executeCodeActionProvider",
-      document.uri,
-      range,
-      "quickfix",
-      10,
-    );
-    await vscode.workspace.applyEdit(actions[0].edit!);
+    // The editor drops an answer that it finds outdated.
+    const edit = await eventually(async () => {
+      const actions: vscode.CodeAction[] = await vscode.commands.executeCommand(
+        "vscode.executeCodeActionProvider",
+        document.uri,
+        range,
+        "quickfix",
+        10,
+      );
+      return actions[0].edit!;
+    });
+    await vscode.workspace.applyEdit(edit);
     assert.match(document.getText(), /cudaFree\(sums\)/);
     await shows(document.uri, without("memory-leak"));
   });
 
   it("appear in an untitled file", async () => {
     await command("openBugExample");
-    const { document } = vscode.window.activeTextEditor!;
+    const { document } = await eventually(() => vscode.window.activeTextEditor ?? assert.fail("no editor is active"));
     assert.ok(document.isUntitled);
     await shows(document.uri, FOUR);
   });

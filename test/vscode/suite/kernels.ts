@@ -44,9 +44,10 @@ describe("kernels", () => {
   itWith(["nvcc"], "have their PTX beside them, and it follows an edit", async () => {
     const { document } = await open("listing.cu", example("vector-add.cu"));
     await command("showPtx");
-    const listing = vscode.window.visibleTextEditors.find((editor) =>
-      editor.document.fileName.endsWith("listing.ptx"),
-    )!;
+    const isListing = (editor: vscode.TextEditor) => editor.document.fileName.endsWith("listing.ptx");
+    const listing = await eventually(
+      () => vscode.window.visibleTextEditors.find(isListing) ?? assert.fail("no listing"),
+    );
     assert.equal(vscode.window.activeTextEditor!.document, document);
     assert.match(listing.document.getText(), /add\.f32/);
     await replace(document, "a[i] + b[i];", "a[i] * b[i];");
