@@ -6,17 +6,24 @@ const SOURCE = ["server/src/**/*.ts", "client/**/*.{ts,tsx}", "cli/**/*.ts"];
 
 const only = {
   treeSitter: { group: ["web-tree-sitter"], message: "Only server/src/syntax sees tree-sitter." },
-  protocol: { group: ["vscode-languageserver", "vscode-languageserver/*"], message: "Only server/src/lsp knows the protocol." },
+  protocol: {
+    group: ["vscode-languageserver", "vscode-languageserver/*"],
+    message: "Only server/src/lsp knows the protocol.",
+  },
   editor: { group: ["vscode"], message: "This code also runs outside VS Code." },
   spawning: { group: ["execa"], message: "Only client/src/toolchain spawns." },
 };
 const rawSpawning = { group: ["child_process", "node:child_process"], message: "Spawn with execa." };
+const network = { regex: "^(node:)?(https?|http2|net|tls|dgram|dns)(/|$)", message: "Warpwise uses no network." };
 
 /** Forbids `files` to import the given folders, and every restricted library but those it `may` use. */
 function layer(files, folders, may = []) {
   const patterns = Object.entries(only).flatMap(([name, pattern]) => (may.includes(name) ? [] : [pattern]));
   const upward = folders.map((folder) => ({ group: [`**/${folder}/**`], message: "Imports point one way." }));
-  return { files, rules: { "no-restricted-imports": ["error", { patterns: [...patterns, rawSpawning, ...upward] }] } };
+  return {
+    files,
+    rules: { "no-restricted-imports": ["error", { patterns: [...patterns, rawSpawning, network, ...upward] }] },
+  };
 }
 
 const SERVER_LAYERS = ["source", "syntax", "analysis", "rules", "features", "workspace", "lsp"];
@@ -35,6 +42,7 @@ export default typescript.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
       eqeqeq: "error",
+      "no-restricted-globals": ["error", "fetch", "WebSocket", "XMLHttpRequest", "EventSource"],
     },
   },
   ...SERVER_LAYERS.map((name, index) =>

@@ -1,12 +1,12 @@
-import { execa } from "execa";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
+import { warpwise } from "../cli/warpwise";
 import { scratchFolder } from "./nvcc";
 import { allSnippetsInOneFile } from "./snippet-text";
 
 async function check(...paths: string[]) {
-  const { stdout } = await execa("node", ["dist/cli.cjs", "check", "--format", "json", ...paths], { reject: false });
+  const { stdout } = await warpwise(["check", "--format", "json", ...paths]);
   const { findings, kernels } = JSON.parse(stdout);
   expect(kernels.skipped).toBe(0);
   expect(kernels.analysed).toBeGreaterThan(0);

@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { ARCHITECTURES, computeOccupancy, findArchitecture, occupancyCurve } from "../../server/src/analysis/occupancy";
+import { warpwise } from "../cli/warpwise";
 import { compile, hasNvcc, NO_NVCC, readTable } from "../content/nvcc";
 
 const on = (name: string, registers: number, block: number, sharedBytes = 0) =>
@@ -97,8 +98,7 @@ describe("occupancy", () => {
 });
 
 describe("warpwise occupancy", () => {
-  const run = (flags: string) =>
-    execa("node", ["dist/cli.cjs", "occupancy", "--lang", "en", ...flags.split(" ")], { reject: false });
+  const run = (flags: string) => warpwise(["occupancy", ...flags.split(" ")]);
 
   it("prints JSON, and text", async () => {
     const flags = "--arch sm_90 --registers 40 --block 256 --shared 8192";

@@ -2,13 +2,26 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 
 const read = (file: string) => readFileSync(file, "utf8");
-const { contributes, capabilities } = JSON.parse(read("package.json"));
+const { contributes, capabilities, ...listing } = JSON.parse(read("package.json"));
 const settings: [string, { type: string; enum?: unknown; items?: { enum?: unknown } }][] =
   contributes.configuration.flatMap(({ properties }) => Object.entries(properties));
 
 it("has a text for each placeholder, and no text to spare", () => {
   const used = [...read("package.json").matchAll(/"%([\w.]+)%"/g)].map((match) => match[1]);
   expect(used.sort()).toEqual(Object.keys(JSON.parse(read("package.nls.json"))).sort());
+});
+
+it("has what a marketplace shows: an icon, categories, keywords, and this version's changes", () => {
+  const icon = readFileSync(listing.icon);
+  expect([icon.toString("latin1", 1, 4), icon.readUInt32BE(16) >= 128]).toEqual(["PNG", true]);
+  expect(listing.categories).toContain("Linters");
+  expect(listing.keywords).toContain("CUDA");
+  expect(read("CHANGELOG.md")).toContain(`## ${listing.version}`);
+});
+
+it("describes every setting", () => {
+  const bare = settings.filter(([, setting]) => !("description" in setting || "markdownDescription" in setting));
+  expect(bare).toEqual([]);
 });
 
 it("puts only its own commands in menus and on keys", () => {

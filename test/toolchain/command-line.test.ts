@@ -1,11 +1,9 @@
 // Through the built command line.
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync } from "node:fs";
-import path from "node:path";
 import { describe, expect, it } from "vitest";
+import { CLI } from "../cli/warpwise";
 import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, realSystem } from "./real-machine";
-
-const CLI = path.resolve("dist/cli.cjs");
 
 function warpwise(args: string[], cwd = ".", env = {}) {
   return spawnSync(process.execPath, [CLI, "--lang", "en", ...args], {

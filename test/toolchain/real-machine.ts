@@ -18,7 +18,7 @@ export function realSystem(env: Record<string, string | undefined> = {}) {
 export const MACHINE_TOOLKIT = process.platform === "linux" ? await selectToolkit(realSystem(), {}) : undefined;
 export const NO_NVCC = "needs nvcc on Linux";
 export const CUDA_12 = process.env.WARPWISE_TEST_CUDA12;
-export const NO_CUDA_12 = "needs conda-forge's CUDA 12.4 in WARPWISE_TEST_CUDA12; see docs/building.md";
+export const NO_CUDA_12 = "needs conda-forge's CUDA 12.4 in WARPWISE_TEST_CUDA12; see docs/contributing.md";
 
 export function needs(context: TestContext, what: unknown, reason: string): void {
   if (!what) context.skip(reason);
