@@ -5,6 +5,8 @@ const WHOLE_PRODUCT = ["test/vscode/*.test.ts", "test/package/*.test.ts"];
 
 export default defineConfig({
   test: {
+    // By default one core is left free, which on two cores halves the speed.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
