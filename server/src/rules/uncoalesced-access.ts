@@ -38,7 +38,7 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
   check: (facts) => deviceFaults(facts, "costly-access").filter(({ fault }) => fault.site.space === "global"),
 
   describe({ fault, trial }) {
-    const { site, stride, transactions, ideal, contiguousAlong, isTranspose, basis } = fault;
+    const { site, stride, transactions, ideal, contiguousAlong, isTranspose, isSerious, basis } = fault;
     const facts = [site.array, stride, transactions, ideal, adviceFor(fault)];
     const message =
       site.op === "load"
@@ -52,7 +52,7 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
           );
     return {
       at: site.span,
-      severity: contiguousAlong && contiguousAlong !== "loop" && !isTranspose ? "warning" : "info",
+      severity: isSerious && contiguousAlong && contiguousAlong !== "loop" && !isTranspose ? "warning" : "info",
       message: withAssumptions(message, basis, trial),
       related: [launchRemark(trial), callRemark(site)],
       subject: site.array,

@@ -1,6 +1,6 @@
 // The cost of each access in a kernel, and those that waste most of what they move.
 import type { Span } from "../../syntax/ir";
-import { GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED, UNSIZED } from "../values/basis";
+import { CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED, UNSIZED } from "../values/basis";
 import { inLane, isLanes } from "../values/lanes";
 import { alignmentOf, sizeOf } from "../values/types";
 import { siteOf, type CostlyAccess, type Site } from "./faults";
@@ -16,6 +16,8 @@ const WASTE_FACTOR = 4;
 /** A few stray lanes cost too little to speak of. */
 const LEAST_SECTORS = 8;
 const CACHE_LINE_BYTES = 128;
+/** Swapped axes slow a kernel down once a warp spans this many rows, even at twice the ideal; see docs/analyser.md. */
+const LEAST_SWAPPED_ROWS = 16;
 
 /** Lanes that may run are counted in. Undefined if one of them has an address that is not known. */
 export function requestOf(trace: Trace, access: Access, warp: number): Request | undefined {
@@ -107,34 +109,40 @@ function costlyAccess(trace: Trace, executions: readonly Access[], access: Acces
     (lane) => lane < offset.length && inLane(active, lane) !== 0,
   );
   const cost = warpCost(trace, access, warp);
-  if (!cost || cost.transactions < WASTE_FACTOR * cost.ideal || lanes.some((lane) => inLane(active, lane) !== 1))
-    return undefined;
+  if (!cost || cost.transactions < 2 * cost.ideal) return undefined;
 
   const [first] = lanes as [number];
   const stride = Math.abs(offset[lanes.find((lane) => offset[lane] !== offset[first])!]! - offset[first]!);
   const along = contiguousAlong(trace, executions, first);
-  // A stride that is only a guess may well be 1, unless the code shows that it is a row's length.
+  const isSideways = memory.space === "global" && (along === "y" || along === "z");
+  const alongX = (isSideways ? trace.accesses : []).filter(
+    (other) =>
+      other.memory.space === "global" &&
+      inLane(other.active, first + 1) !== 0 &&
+      Math.abs(inLane(other.offset, first + 1) - inLane(other.offset, first)) === other.size,
+  );
+  const isSwapped =
+    isSideways && alongX.length === 0 && Math.min(trace.shape.block[0], cost.transactions) >= LEAST_SWAPPED_ROWS;
+  const isWasteful =
+    cost.transactions >= WASTE_FACTOR * cost.ideal && lanes.every((lane) => inLane(active, lane) === 1);
+  if (!isSwapped && !isWasteful) return undefined;
+  // A stride that is a guess, or up to a caller, may well be 1, unless the code shows that it is a row's length.
   if (basis & GUESSED_ARGUMENT && (!along || memory.space === "shared")) return undefined;
-  if (memory.space === "global") {
+  if (basis & CALLERS_ARGUMENT && !along) return undefined;
+  if (memory.space === "global" && !isSwapped) {
     const useful = Math.min(bytesUsedTogether(trace, access, first, stride), SECTOR_BYTES);
     if (cost.transactions < LEAST_SECTORS || cost.transactions * size < WASTE_FACTOR * cost.ideal * useful)
       return undefined;
   }
-  const isAlongX = (other: Access): boolean =>
-    Math.abs(inLane(other.offset, first + 1) - inLane(other.offset, first)) === other.size;
-  const isTranspose =
-    along !== undefined &&
-    along !== "loop" &&
-    trace.accesses.some(
-      (other) => other.memory.space === "global" && (other.op === "load") !== (access.op === "load") && isAlongX(other),
-    );
+
   return {
     kind: "costly-access",
     site: siteOf(access),
     ...cost,
     stride,
     contiguousAlong: along,
-    isTranspose,
+    isTranspose: alongX.some((other) => (other.op === "load") !== (access.op === "load")),
+    isSerious: isWasteful,
     tile: tileOf(trace, access),
     basis: basis & NOT_OWN,
   };

@@ -1,25 +1,50 @@
-// Notices a thread's index in the grid: where it is computed, and what it is compared with.
+// Notices a thread's index in the grid: where it is computed, what becomes of it, and what it is compared with.
 import type { Span } from "../../syntax/ir";
 import { volume } from "../scenario";
-import { AXES, BLOCK_AXES, blockAxis, threadAxis } from "../values/basis";
-import { inLane, type DeviceScalar } from "../values/lanes";
+import {
+  AXES,
+  BLOCK_AXES,
+  blockAxis,
+  FOLDED,
+  MAX_POSITIONS,
+  POSITIONS,
+  positionMark,
+  threadAxis,
+  type Basis,
+} from "../values/basis";
+import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { NumberValue } from "../values/value";
 import type { DeviceMachine } from "./machine";
 
-/** On `left + right`. */
-export function noteGridIndex(m: DeviceMachine, left: NumberValue, right: NumberValue): void {
-  const [start, thread] = left.basis & BLOCK_AXES ? [left, right] : [right, left];
-  const threads = AXES.find((axis) => m.threadIndex[axis] === thread.scalar && thread.basis & threadAxis(axis));
-  if (threads === undefined) return;
-  const axis = AXES.find(
-    (along) => start.basis & blockAxis(along) && start.scalar === m.blockIndex[along] * m.shape.block[threads],
+/** The mark of the position that `left + right` is, or 0. */
+function markPosition(m: DeviceMachine, left: NumberValue, right: NumberValue): Basis {
+  const [origin, offset] = left.basis & BLOCK_AXES ? [left, right] : [right, left];
+  const [start, within] = [origin.scalar, offset.scalar];
+  if (typeof start !== "number" || !isLanes(within) || offset.basis & BLOCK_AXES) return 0;
+  const axis = AXES.find((along) => (origin.basis & BLOCK_AXES) === blockAxis(along));
+  if (axis === undefined) return 0;
+  // Block 0 starts at 0 whatever its stride, so a lone block counts only where it adds a plain thread index.
+  const isLone = m.shape.grid[axis] === 1 && start === 0;
+  const stride = isLone ? m.shape.block[m.threadIndex.indexOf(within)] : start / m.blockIndex[axis];
+  if (!stride || !Number.isInteger(stride)) return 0;
+
+  const { positions } = m.trace;
+  const known = positions.find(
+    (other) =>
+      other.axis === axis &&
+      other.stride === stride &&
+      (other.within === within || other.within.every((value, lane) => value === within[lane])),
   );
-  if (axis !== undefined) m.trace.gridIndices.add(`${axis} ${threads}`);
+  if (known) return known.mark;
+  if (positions.length >= MAX_POSITIONS || !within.every((value) => value >= 0 && value < stride)) return 0;
+  const mark = positionMark(positions.length);
+  positions.push({ axis, stride, within, mark });
+  return mark;
 }
 
 /** On `left < right` and its like. */
-export function noteBound(m: DeviceMachine, operator: string, left: NumberValue, right: NumberValue, span: Span): void {
+function noteBound(m: DeviceMachine, operator: string, left: NumberValue, right: NumberValue, span: Span): void {
   const isFlipped = !(left.basis & BLOCK_AXES);
   const [index, bound] = isFlipped ? [right, left] : [left, right];
   const limit = constantOf(bound.scalar);
@@ -35,4 +60,39 @@ export function noteBound(m: DeviceMachine, operator: string, left: NumberValue,
   });
   const includesLimit = (operator === "<=" || operator === ">") !== isFlipped;
   if (axis !== undefined) m.trace.bounds.push({ axis, limit: limit + Number(includesLimit), basis: bound.basis, span });
+}
+
+/** Returns the basis of the operation's result. */
+export function followIndex(
+  m: DeviceMachine,
+  operator: string,
+  left: NumberValue,
+  right: NumberValue,
+  span: Span,
+): Basis {
+  const basis = left.basis | right.basis;
+  const folded = basis & POSITIONS ? (basis & ~POSITIONS) | FOLDED : basis;
+  switch (operator) {
+    case "+":
+      return basis | markPosition(m, left, right);
+    case "-":
+      // As in `i - row * width`.
+      return left.basis & right.basis & POSITIONS ? folded : basis;
+    case "%":
+    case "&":
+      return folded;
+    case "<":
+    case "<=":
+    case ">":
+    case ">=":
+      noteBound(m, operator, left, right, span);
+      return basis;
+    default:
+      return basis;
+  }
+}
+
+/** What a condition guards. A test of `i % width` lets threads through from anywhere in the grid. */
+export function guardedBy(condition: Basis): Basis {
+  return condition & FOLDED && !(condition & POSITIONS) ? condition & ~BLOCK_AXES : condition;
 }

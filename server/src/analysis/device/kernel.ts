@@ -15,6 +15,7 @@ import { findGlobalRaces, findSharedRaces } from "./races";
 import { fitsItsBlock, runFirstBlock } from "./shape";
 import { findSurplus } from "./surplus";
 import { isFlat, type Shape } from "./trace";
+import { runEdgeBlock } from "./workload";
 
 /** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */
 export interface KernelRun {
@@ -81,13 +82,14 @@ function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   return [first, ...neighbours.map((index) => runBlock(execution, shape, index)), last];
 }
 
-function faultsOf(kernel: FunctionDeclaration, scenario: Scenario, traces: readonly BlockRun[]): DeviceFault[] {
+function faultsOf({ kernel, scenario }: Execution, traces: readonly BlockRun[], edge: BlockRun): DeviceFault[] {
   const [first, last] = [traces[0]!, traces.at(-1)!];
   const overruns = traces.flatMap((trace) => findOverruns(scenario, trace));
-  const surplus = findSurplus(kernel, scenario, last);
+  const surplus = findSurplus(kernel, scenario, edge);
   if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
   const ofBounds = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...findShortGrid(scenario, traces)];
-  if (!fitsItsBlock(first)) return ofBounds;
+  const costly = findCostlyAccesses(first);
+  if (!fitsItsBlock(first)) return [...ofBounds, ...costly.filter(({ site }) => site.space === "global")];
 
   const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
   const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
@@ -96,13 +98,14 @@ function faultsOf(kernel: FunctionDeclaration, scenario: Scenario, traces: reado
     ...traces.flatMap(findDivergence),
     ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
     ...findGlobalRaces(traces, hasOneSize),
-    ...findCostlyAccesses(first),
+    ...costly,
   ];
 }
 
 export function runKernel(program: Program, kernel: FunctionDeclaration, scenario: Scenario): KernelRun {
   const { execution, first } = startKernel(program, kernel, scenario);
   const traces = runBlocks(execution, first);
+  const edge = runEdgeBlock(execution, traces.at(-1)!) ?? traces.at(-1)!;
   const dynamic = first.sharedArrays.find(
     ({ memory }) =>
       memory.key === "dynamic" && first.accesses.some((access) => access.memory === memory && !access.supposition),
@@ -112,11 +115,11 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     isCutShort: traces.some(({ isCutShort }) => isCutShort),
     steps: traces.reduce((sum, { steps }) => sum + steps, 0),
     synchronises: traces.some((trace) => trace.synchronises),
-    faults: firstOfEachPlace(faultsOf(kernel, scenario, traces)),
+    faults: firstOfEachPlace(faultsOf(execution, traces, edge)),
     costs: siteCosts(first),
     footprints: footprintsOf(traces),
     limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),
-    integers: [...first.integers].map(([name, { scalar, basis }]) => ({
+    integers: [...edge.integers].map(([name, { scalar, basis }]) => ({
       name,
       value: scalar as number,
       isGuessed: (basis & GUESSED_ARGUMENT) !== 0,

@@ -3,7 +3,8 @@ import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { dereference, forget, read, write, type Place } from "../interpreter/places";
 import { dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
-import { INT } from "../values/types";
+import { constantOf } from "../values/scalar";
+import { BUILT_IN_TYPES, INT } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { callGroupFunction } from "./groups";
 import { dataSource, type DeviceMachine } from "./machine";
@@ -14,6 +15,7 @@ const WARP_COLLECTIVE =
   /^__(syncwarp|shfl\w*|ballot\w*|any\w*|all\w*|match_\w+|reduce_\w+_sync|activemask)$|^(load_matrix|store_matrix|mma)_sync$/;
 const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
 const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
+const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;
 const CACHED_LOAD = /^__ld(g|ca|cg|cs|lu|cv)$/;
 const CACHED_STORE = /^__st(wb|cg|cs|wt)$/;
 /** Their result depends on their arguments alone. */
@@ -40,6 +42,13 @@ function forgetOutputs(m: DeviceMachine, { args, prototype, receiver }: ForeignC
   for (const place of [...args.filter(mayBeWritten), receiver]) if (place?.kind === "variable") forget(m, place);
 }
 
+/** One thread's asynchronous copy reads its source as a plain load of that size would. */
+function loadForCopy(m: DeviceMachine, { argSpans }: ForeignCall, [, source, bytes]: readonly Value[]): void {
+  const type = bytes?.kind === "number" ? BUILT_IN_TYPES.get(`int${constantOf(bytes.scalar)! / 4}`) : undefined;
+  if (type && source?.kind === "pointer")
+    m.record("load", { kind: "memory", pointer: source, type, span: argSpans[1]! });
+}
+
 export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const { name, span } = call;
   const values = call.args.map((arg) => read(m, arg));
@@ -63,6 +72,9 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     write(m, target(), second);
     return second;
   }
+
+  if (name === "aligned_size_t" && first) return first;
+  if (ASYNC_COPY.test(name) && first?.kind === "pointer") loadForCopy(m, call, values);
 
   const address = first && name === "__cvta_generic_to_shared" ? m.sharedWindow.addressOf(first) : undefined;
   if (address) return address;

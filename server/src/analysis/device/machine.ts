@@ -34,7 +34,7 @@ import {
   type VariablePlace,
 } from "../values/value";
 import { SharedWindow } from "./assembly";
-import { noteBound, noteGridIndex } from "./indices";
+import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
 import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
 
@@ -43,7 +43,6 @@ export const BLOCK_BUDGET = 400_000;
 /** Each keeps an address for every thread, and the search for races compares them with each other. */
 const MAX_ACCESSES = 4_000;
 
-const ORDERINGS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);
 const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
 const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
 
@@ -101,7 +100,7 @@ export class DeviceMachine extends Machine {
       overflows: new Map(),
       sharedArrays: [],
       builtIns: new Set(),
-      gridIndices: new Set(),
+      positions: [],
       hasCustomSynchronisation: false,
       hasFailedAssertion: false,
       isCutShort: false,
@@ -275,6 +274,7 @@ export class DeviceMachine extends Machine {
   }
 
   override onCondition({ basis }: NumberValue): void {
+    this.state.guards |= guardedBy(basis);
     this.trust |= basis & NOT_OWN;
     if (!(basis & BLOCK_AXES)) this.localTrust |= basis & NOT_OWN;
   }
@@ -316,9 +316,8 @@ export class DeviceMachine extends Machine {
     this.record("load", { kind: "memory", pointer, type: type.of, span });
   }
 
-  override onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): void {
-    if (!this.state.isLive || !((left.basis | right.basis) & BLOCK_AXES)) return;
-    if (operator === "+") noteGridIndex(this, left, right);
-    else if (ORDERINGS.has(operator)) noteBound(this, operator, left, right, span);
+  onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
+    const basis = left.basis | right.basis;
+    return basis & BLOCK_AXES && this.state.isLive ? followIndex(this, operator, left, right, span) : basis;
   }
 }

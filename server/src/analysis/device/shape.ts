@@ -3,8 +3,9 @@ import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../values/basis";
 import { runBlock, type BlockRun, type Execution } from "./execution";
-import { LENGTH_NAME } from "./surplus";
+
 import { WARP_SIZE, type Shape } from "./trace";
+import { LENGTH_NAME } from "./workload";
 
 export const MAX_BLOCK_THREADS = 1024;
 export const FIRST_BLOCK: Dim3 = [0, 0, 0];

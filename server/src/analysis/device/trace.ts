@@ -5,7 +5,7 @@ import type { Path } from "../interpreter/state";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import type { Axis, Basis } from "../values/basis";
-import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
+import { inLane, isLanes, type DeviceScalar, type Lanes } from "../values/lanes";
 import type { Type } from "../values/types";
 
 export const WARP_SIZE = 32;
@@ -71,6 +71,15 @@ export interface IndexBound {
   readonly span: Span;
 }
 
+/** `blockIdx * stride + within`: which item of the whole grid's work each thread takes. */
+export interface Position {
+  readonly axis: Axis;
+  readonly stride: number;
+  readonly within: Lanes;
+  /** The bit in the basis of all that is computed from it. */
+  readonly mark: Basis;
+}
+
 export interface Overflow {
   readonly span: Span;
   readonly type: string;
@@ -90,8 +99,7 @@ export interface Trace {
   readonly sharedArrays: { readonly span: Span; readonly type: Type; readonly memory: DeviceMemory }[];
   /** Built-in variables that were read, such as `threadIdx.y`. */
   readonly builtIns: Set<string>;
-  /** Pairs of a grid axis and a block axis that were joined into an index, as in `blockIdx.x * blockDim.y + threadIdx.y`. */
-  readonly gridIndices: Set<`${Axis} ${Axis}`>;
+  readonly positions: Position[];
   /** It orders blocks or threads with locks, flags or fences, which are not followed. */
   hasCustomSynchronisation: boolean;
   hasFailedAssertion: boolean;

@@ -1,11 +1,12 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
 import type { Assumption } from "../summary";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
+import { Evaluation, type Model } from "../values/evaluation";
 import { apply, type Scalar } from "../values/scalar";
-import { Evaluation, type Model } from "../values/search";
+
 import { outcomesOf, Term, Variable, type Operand } from "../values/term";
 import type { Machine } from "../interpreter/machine";
-import { modelFor } from "./evidence";
+import { localModelFor } from "./evidence";
 
 export interface Wishes {
   /** The value for sizes. */
@@ -37,12 +38,14 @@ export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Vari
 export class Choice {
   private readonly shown = new Set<Variable>();
   private readonly vouched = new Set<Variable>();
-  private evaluation?: Evaluation;
+  private readonly evaluation: Evaluation;
 
   private constructor(
     private readonly model: Model,
-    private readonly choose: (variable: Variable) => number,
-  ) {}
+    choose: (variable: Variable) => number,
+  ) {
+    this.evaluation = new Evaluation(model, choose);
+  }
 
   static find(
     m: Machine,
@@ -67,12 +70,12 @@ export class Choice {
     };
     // The sizes choose first, and whatever the code compares them with follows.
     const first = [...sizes].map((size) => apply("==", size.type, size, size));
-    const model = modelFor(m, [...first, ...conditions], prefer);
+    const model = localModelFor(m, [...first, ...conditions], prefer);
     return model && new Choice(model, (variable) => prefer(variable)[0]!);
   }
 
   valueOf(scalar: Scalar): number {
-    return (this.evaluation ??= new Evaluation(this.model, this.choose)).of(scalar as Operand) as number;
+    return this.evaluation.of(scalar as Operand) as number;
   }
 
   /** The variables that the amount's value was computed from. */
@@ -96,11 +99,10 @@ export class Choice {
     if (ingredients.some((variable) => variable.freedom === "opaque" && !this.vouched.has(variable)))
       return GUESSED_ARGUMENT;
     for (const variable of ingredients) this.shown.add(variable);
-    const evaluation = new Evaluation(this.model, this.choose);
-    evaluation.of(scalar);
+    this.valueOf(scalar);
     const isDefault = (variable: Variable): boolean =>
       variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
-    if ([...evaluation.used].every(isDefault)) return 0;
+    if ([...this.evaluation.variablesBehind(scalar)].every(isDefault)) return 0;
     return (
       CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)
     );

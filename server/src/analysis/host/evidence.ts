@@ -1,13 +1,36 @@
 // Whether a condition is shown to hold, on the path that the host code is on.
 import type { Machine } from "../interpreter/machine";
+import { onceEach } from "../interpreter/shapes";
 import { conditionsOf } from "../interpreter/state";
+import { Evaluation, type Model } from "../values/evaluation";
 import { and, not, type Scalar } from "../values/scalar";
-import { Evaluation, findModel, type Model, type Preference } from "../values/search";
+import { findModel, type Preference } from "../values/search";
 import { Term, Variable, variablesOf, type Operand } from "../values/term";
 
 export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
   if (!m.state.isLive || conditions.includes(0)) return undefined;
   const { model, steps } = findModel([...conditions, ...conditionsOf(m.state.path)] as Operand[], prefer);
+  m.tick(steps / 4);
+  return model;
+}
+
+const variablesIn = onceEach((term: Term) => variablesOf(term));
+
+/** Like `modelFor`, but heeds only those conditions of the path that bear on the given ones, directly or not. */
+export function localModelFor(m: Machine, conditions: readonly Scalar[], prefer: Preference): Model | undefined {
+  if (!m.state.isLive || conditions.includes(0)) return undefined;
+  const reached = new Set(conditions.flatMap((condition) => (condition instanceof Term ? variablesIn(condition) : [])));
+  const path = conditionsOf(m.state.path).filter((condition) => condition instanceof Term);
+  const apart = new Set(path);
+  for (let count = -1; count !== apart.size;) {
+    count = apart.size;
+    for (const condition of apart) {
+      if (!variablesIn(condition).some((variable) => reached.has(variable))) continue;
+      apart.delete(condition);
+      for (const variable of variablesIn(condition)) reached.add(variable);
+    }
+  }
+  const { model, steps } = findModel([...conditions, ...path.filter((each) => !apart.has(each))] as Operand[], prefer);
   m.tick(steps / 4);
   return model;
 }

@@ -6,6 +6,7 @@ import type { MemoryPlace, Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
 import { deadState } from "../interpreter/state";
 import type { Launch } from "../scenario";
+import type { Basis } from "../values/basis";
 import { constantOf, type Scalar } from "../values/scalar";
 import { Term, Variable, type Freedom } from "../values/term";
 import { BOOL, INT, pointerTo, SIZE, sizeOf, typeKey, UNKNOWN_TYPE, VOID, type Type } from "../values/types";
@@ -309,8 +310,9 @@ export class HostMachine extends Machine {
     synchronise(this);
   }
 
-  override onOperation(operator: string, left: NumberValue, right: NumberValue): void {
+  onOperation(operator: string, left: NumberValue, right: NumberValue): Basis {
     if (operator === "-" && this.clocks.size > 1) checkTimer(this, left, right);
+    return left.basis | right.basis;
   }
 
   override onOverflow(value: NumberValue, span: Span): void {

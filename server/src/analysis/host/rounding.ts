@@ -11,17 +11,35 @@ export interface RoundedDivision extends Rounding {
   readonly dividend: NumberValue;
 }
 
+const MAX_DEPTH = 3;
+
 function operationOf({ derivation }: NumberValue, ...operators: string[]): Operation | undefined {
   return derivation?.kind === "operation" && operators.includes(derivation.operator) ? derivation : undefined;
 }
 
 /** The sum's terms and partial sums, outermost first. */
 function partsOfSum(value: NumberValue, depth = 0): NumberValue[] {
-  const sum = depth < 3 ? operationOf(value, "+", "-") : undefined;
+  const sum = depth < MAX_DEPTH ? operationOf(value, "+", "-") : undefined;
   return sum ? [sum.left, sum.right].flatMap((part) => [part, ...partsOfSum(part, depth + 1)]) : [];
 }
 
-export function roundingOf(blocks: NumberValue, evaluate: Evaluate): RoundedDivision | undefined {
+/** In `n % 256 ? n / 256 + 1 : n / 256`, or under a cap, the side that rounds up speaks for both. */
+function roundingOfEither(
+  blocks: NumberValue,
+  sides: readonly NumberValue[],
+  evaluate: Evaluate,
+  depth: number,
+): RoundedDivision | undefined {
+  return sides
+    .map((side) => roundingOf(side, evaluate, depth + 1))
+    .find((side) => side?.direction === "up" && Math.ceil(side.work / side.perBlock) === evaluate(blocks));
+}
+
+export function roundingOf(blocks: NumberValue, evaluate: Evaluate, depth = 0): RoundedDivision | undefined {
+  const either = blocks.derivation?.kind === "choice" ? blocks.derivation : operationOf(blocks, "min", "max");
+  if (either)
+    return depth < MAX_DEPTH ? roundingOfEither(blocks, [either.left, either.right], evaluate, depth) : undefined;
+
   const rounded = (
     direction: Rounding["direction"],
     { span }: Operation,
@@ -42,11 +60,16 @@ export function roundingOf(blocks: NumberValue, evaluate: Evaluate): RoundedDivi
   const division = operationOf(blocks, "/", ">>");
   if (division) {
     const perBlock = division.operator === "/" ? evaluate(division.right) : 2 ** evaluate(division.right);
-    const work = partsOfSum(division.left).find((part) => evaluate(part) === evaluate(division.left) - perBlock + 1);
+    const byOne = operationOf(division.left, "/");
+    const dividend = byOne?.right.scalar === 1 ? byOne.left : division.left;
+    const parts = partsOfSum(dividend);
+    const beforeAdding = (spare: number): NumberValue | undefined =>
+      parts.find((part) => evaluate(part) === evaluate(dividend) - spare);
+    const work = beforeAdding(perBlock - 1) ?? beforeAdding(perBlock);
     if (work) return rounded("up", division, work, perBlock);
-    return partsOfSum(division.left).some((part) => evaluate(part) >= perBlock - 1 && evaluate(part) <= perBlock)
+    return parts.some((part) => evaluate(part) >= perBlock - 1 && evaluate(part) <= perBlock)
       ? undefined
-      : rounded("down", division, division.left, perBlock);
+      : rounded("down", division, dividend, perBlock);
   }
 
   const sum = operationOf(blocks, "+");

@@ -1,8 +1,9 @@
 // Sizes in bytes that do not fit what they measure.
 import type { Span } from "../../syntax/ir";
 import { OVERFLOWED } from "../values/basis";
+import { Evaluation } from "../values/evaluation";
 import { apply, constantOf, type Scalar } from "../values/scalar";
-import { Evaluation } from "../values/search";
+
 import { variablesOf, type Operand, type Variable } from "../values/term";
 import { elementOf, LONG, sizeOf, typeName, VOID, type Type } from "../values/types";
 import type { Derivation, NumberValue, Value } from "../values/value";

@@ -110,6 +110,9 @@ export abstract class Machine {
   /** Where a global, static or `__shared__` variable lives. `initial` evaluates its initialiser. */
   abstract staticStorage(declaration: VariableDeclaration, type: Type, initial: () => Value | undefined): Place;
 
+  /** Returns the basis of the result. */
+  abstract onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis;
+
   /** The machine no longer follows where this value goes. */
   lose?(value: Value): void;
   /** Nor whatever this variable holds from now on. */
@@ -131,7 +134,7 @@ export abstract class Machine {
   /** Rounds of a loop that makes calls were left out. */
   onRoundsLeftOut?(loop: Loop | RangeLoop): void;
   onCondition?(condition: NumberValue): void;
-  onOperation?(operator: string, left: NumberValue, right: NumberValue, span: Span): void;
+
   onOverflow?(value: NumberValue, span: Span): void;
   onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;
   onWrite?(place: VariablePlace, value: Value): void;
@@ -174,7 +177,7 @@ export abstract class Machine {
   split(condition: NumberValue, span?: Span): State {
     const { state } = this;
     if (!state.isLive) return state;
-    state.guards |= condition.basis;
+
     this.onCondition?.(condition);
     const holds = this.decidable(condition.scalar);
     const fails = not(holds);

@@ -21,8 +21,8 @@ export function arithmetic(
   const type = isShift ? promoted(left.type) : commonType(left.type, right.type);
   const a = convertNumber(m, left, type, span);
   const b = isShift ? right : convertNumber(m, right, type, span);
-  m.onOperation?.(operator, a, b, span);
-  const basis = (a.basis | b.basis) & (KEEPS_OVERFLOW.has(operator) ? -1 : ~OVERFLOWED);
+  let basis = m.onOperation(operator, a, b, span);
+  if (basis & OVERFLOWED && !KEEPS_OVERFLOW.has(operator)) basis &= ~OVERFLOWED;
   const derivation = m.side === "host" ? { kind: "operation" as const, operator, left, right, span } : undefined;
   return numberValue(
     yieldsBoolean(operator) ? BOOL : type,

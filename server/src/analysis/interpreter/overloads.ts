@@ -1,5 +1,5 @@
 import type { FunctionDeclaration, TypeSyntax } from "../../syntax/ir";
-import { pointerTo, typeKey, VOID, type Type } from "../values/types";
+import { BUILT_IN_TYPES, DIM3, pointerTo, typeKey, VOID, type Type } from "../values/types";
 import type { Machine } from "./machine";
 import { scopeOf } from "./names";
 import { Scope, type Declared, type TemplateValue } from "./scope";
@@ -44,6 +44,14 @@ function bind(
     if (actual && parameters.length > 0) deduce(type, decays ? pointerTo(actual.of) : actual, parameters, deduced);
   });
   return bindTemplate(m, scope, parameters, given, deduced);
+}
+
+/** No number converts to a `float2`, so `min(a, b)` on numbers is not the `min` that a header adds for vectors. */
+function needsUnseenOverload({ parameters }: FunctionDeclaration, argumentTypes: readonly Type[]): boolean {
+  return parameters.some(({ type }, i) => {
+    const builtIn = type.kind === "named" ? BUILT_IN_TYPES.get(type.name.at(-1)!.text) : undefined;
+    return argumentTypes[i]?.kind === "number" && builtIn?.kind === "record" && builtIn !== DIM3;
+  });
 }
 
 export function chooseOverload(
@@ -94,5 +102,5 @@ export function chooseOverload(
     }
     if (!best || score > best.score) best = { declaration, scope, prototype: prototypeOf(declaration), score };
   }
-  return best;
+  return best && !needsUnseenOverload(best.declaration, argumentTypes) ? best : undefined;
 }

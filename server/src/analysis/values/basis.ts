@@ -34,3 +34,14 @@ export const BLOCK_AXES: Basis = blockAxis(0) | blockAxis(1) | blockAxis(2);
 
 /** An address that stepped over elements whose size is not known. */
 export const UNSIZED = 2048;
+
+/** A thread's position in the grid went into it, but wrapped round, as in `i % width`. */
+export const FOLDED = 1 << 14;
+
+export const MAX_POSITIONS = 14;
+/** The marks of the positions that a value grows with. */
+export const POSITIONS: Basis = ((1 << MAX_POSITIONS) - 1) << 15;
+
+export function positionMark(number: number): Basis {
+  return 1 << (15 + number);
+}

@@ -1,51 +1,25 @@
 // Looks for values that make some conditions true, by trying a few likely ones. Not finding any proves nothing.
-import { compute, type Operator } from "./arithmetic";
-import { Term, Variable, type Operand } from "./term";
+import { Evaluation, type Model } from "./evaluation";
+import { Term, Variable, variablesOf, type Operand } from "./term";
 
-export type Model = Map<Variable, number>;
 /** The values to try for a variable, best first. */
 export type Preference = (variable: Variable) => readonly number[];
 
-const MAX_STEPS = 8_000;
+const MAX_STEPS = 4_000;
 
 export const anyValue: Preference = (variable) => (variable.freedom === "count" ? [1, 9] : [0, 1, 1000, 1024]);
 
-/** Evaluates terms under a model, and remembers which variables that took. */
-export class Evaluation {
-  readonly used: Set<Variable> = new Set();
-  steps = 0;
-  private readonly results = new Map<Term, number>();
-
-  /** @param choose Gives a value to a variable that the model lacks. Without it, evaluation stops there. */
-  constructor(
-    private readonly model: Model,
-    private readonly choose?: (variable: Variable) => number,
-  ) {}
-
-  /** The value, or the variable that is needed next. */
-  of(operand: Operand): number | Variable {
-    if (!(operand instanceof Term)) return operand;
-    const result = this.results.get(operand) ?? this.compute(operand);
-    if (typeof result === "number") this.results.set(operand, result);
-    return result;
-  }
-
-  private compute(term: Term): number | Variable {
-    this.steps++;
-    if (term instanceof Variable) {
-      if (term.settled !== undefined) return term.settled;
-      if (this.choose && !this.model.has(term)) this.model.set(term, this.choose(term));
-      this.used.add(term);
-      return this.model.get(term) ?? term;
-    }
-    const [first, second = 0, third = 0] = term.operands;
-    const a = this.of(first!);
-    if (a instanceof Variable) return a;
-    if (term.operator === "select") return this.of(a ? second : third);
-    if ((term.operator === "&&" && a === 0) || (term.operator === "||" && a === 1)) return a;
-    const b = this.of(second);
-    return b instanceof Variable ? b : compute(term.operator as Operator, term.type, a, b);
-  }
+/** No list of likely values meets `total == rows * cols`, so such a variable is computed from the others. */
+function define(condition: Operand, definitions: Map<Variable, Operand>): void {
+  if (!(condition instanceof Term)) return;
+  const [a, b] = condition.operands as [Operand, Operand];
+  if (condition.operator === "&&") return [a, b].forEach((part) => define(part, definitions));
+  const [variable, value] = a instanceof Variable ? [a, b] : [b, a];
+  if (condition.operator !== "==" || !(variable instanceof Variable) || value instanceof Variable) return;
+  const mentionsIt = (operand: Operand): boolean =>
+    variablesOf(operand).some((other) => other === variable || mentionsIt(definitions.get(other) ?? 0));
+  const isFree = variable.settled === undefined && !definitions.has(variable) && variable.type.name !== "bool";
+  if (isFree && !mentionsIt(value)) definitions.set(variable, value);
 }
 
 export function findModel(
@@ -53,27 +27,28 @@ export function findModel(
   prefer: Preference = anyValue,
 ): { model?: Model; steps: number } {
   const model: Model = new Map();
-  let steps = 0;
+  const evaluation = new Evaluation(model);
+  for (const condition of conditions) define(condition, evaluation.definitions);
 
   /** Undefined on success; else the variables to blame, so that the search jumps back past the others. */
   function solveFrom(start: number): Set<Variable> | undefined {
     for (let index = start; index < conditions.length; index++) {
-      const evaluation = new Evaluation(model);
       const result = evaluation.of(conditions[index]!);
-      steps += evaluation.steps;
-      if (steps > MAX_STEPS) return new Set();
+      if (evaluation.steps > MAX_STEPS) return new Set();
       if (result instanceof Variable) return tryValues(result, index);
-      if (!result) return evaluation.used;
+      if (!result) return evaluation.variablesBehind(conditions[index]!);
     }
+    for (const variable of evaluation.definitions.keys()) model.set(variable, evaluation.of(variable) as number);
     return undefined;
   }
 
   function tryValues(variable: Variable, index: number): Set<Variable> | undefined {
     const blamed = new Set<Variable>();
-    const values = variable.type.name === "bool" ? [0, 1] : new Set([...prefer(variable), ...variable.hints, 0, 1]);
-    for (const value of values) {
+    const values = variable.type.name === "bool" ? [0, 1] : [...prefer(variable), ...variable.hints, 0, 1];
+    for (const [i, value] of values.entries()) {
+      if (values.indexOf(value) < i) continue;
       model.set(variable, value);
-      const conflict = solveFrom(index);
+      const conflict = evaluation.tentatively(() => solveFrom(index));
       if (!conflict) return undefined;
       model.delete(variable);
       if (!conflict.delete(variable)) return conflict;
@@ -82,5 +57,5 @@ export function findModel(
     return blamed;
   }
 
-  return { model: solveFrom(0) ? undefined : model, steps };
+  return { model: solveFrom(0) ? undefined : model, steps: evaluation.steps };
 }

@@ -14,7 +14,8 @@ export type Freedom = "input" | "parameter" | "opaque" | "status" | "count";
 export type Operand = number | Term;
 
 const MAX_DEPTH = 300;
-const MAX_HINTS = 12;
+const MAX_HINTS = 20;
+const MAX_HINTED_DEPTH = 4;
 let nextId = 0;
 
 export class Term {
@@ -63,15 +64,28 @@ export class Variable extends Term {
   }
 }
 
-export function variablesOf(operand: Operand, seen: Set<Term> = new Set()): Variable[] {
-  if (!(operand instanceof Term) || seen.has(operand)) return [];
-  seen.add(operand);
-  return operand instanceof Variable ? [operand] : operand.operands.flatMap((inner) => variablesOf(inner, seen));
+export function variablesOf(root: Operand): Variable[] {
+  const variables: Variable[] = [];
+  const seen = new Set<Term>();
+  const visit = (operand: Operand): void => {
+    if (typeof operand === "number" || seen.has(operand)) return;
+    seen.add(operand);
+    if (operand instanceof Variable) variables.push(operand);
+    else operand.operands.forEach(visit);
+  };
+  visit(root);
+  return variables;
+}
+
+/** The variables close below a term. A choice between values does not count as distance. */
+function nearVariables(term: Term): Variable[] {
+  if (term.depth <= MAX_HINTED_DEPTH) return variablesOf(term);
+  return term.operator === "select" ? outcomesOf(term).filter((outcome) => outcome instanceof Variable) : [];
 }
 
 function addHints(term: Operand, constant: Operand): void {
-  if (!(term instanceof Term) || constant instanceof Term || term.depth > 4) return;
-  for (const { hints } of variablesOf(term)) {
+  if (!(term instanceof Term) || constant instanceof Term) return;
+  for (const { hints } of nearVariables(term)) {
     if (hints.size < MAX_HINTS) for (const hint of [constant, constant + 1, constant - 1]) hints.add(hint);
   }
 }
@@ -121,9 +135,15 @@ export function selectTerms(when: Term, a: Operand, b: Operand): Operand {
 }
 
 /** The values that a chain of selects can give. */
-export function outcomesOf(operand: Operand, seen: Set<Operand> = new Set()): Operand[] {
-  if (seen.has(operand)) return [];
-  seen.add(operand);
-  if (!(operand instanceof Term) || operand.operator !== "select") return [operand];
-  return operand.operands.slice(1).flatMap((inner) => outcomesOf(inner, seen));
+export function outcomesOf(root: Operand): Operand[] {
+  const outcomes: Operand[] = [];
+  const seen = new Set<Operand>();
+  const visit = (operand: Operand): void => {
+    if (seen.has(operand)) return;
+    seen.add(operand);
+    if (typeof operand === "number" || operand.operator !== "select") outcomes.push(operand);
+    else operand.operands.slice(1).forEach(visit);
+  };
+  visit(root);
+  return outcomes;
 }

@@ -15,7 +15,8 @@ export type Derivation =
       readonly left: NumberValue;
       readonly right: NumberValue;
       readonly span: Span;
-    };
+    }
+  | { readonly kind: "choice"; readonly left: NumberValue; readonly right: NumberValue };
 
 export interface NumberValue {
   readonly kind: "number";
@@ -171,7 +172,9 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
   if (a === b || when === 1) return a;
   if (when === 0) return b;
   if (a.kind === "number" && b.kind === "number") {
-    return a.scalar === b.scalar ? a : numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis);
+    if (a.scalar === b.scalar) return a;
+    const derivation = a.derivation || b.derivation ? ({ kind: "choice", left: a, right: b } as const) : undefined;
+    return numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis, derivation);
   }
   if (a.kind === "pointer" && b.kind === "pointer" && a.memory === b.memory) {
     return { ...a, offset: select(when, a.offset, b.offset), basis: a.basis | b.basis };

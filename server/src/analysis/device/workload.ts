@@ -1,0 +1,106 @@
+// How much work a launch has along each axis of its grid, where the buffers' sizes do not tell.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { namesIn } from "../interpreter/shapes";
+import { volume, type Scenario } from "../scenario";
+import type { Dim3 } from "../summary";
+import { AXES, AXIS_NAMES, blockAxis, GUESSED, GUESSED_ARGUMENT, threadAxis, type Axis } from "../values/basis";
+import { numberValue } from "../values/value";
+import { runBlock, type BlockRun, type Execution } from "./execution";
+import { WARP_SIZE, type Access, type Position, type Trace } from "./trace";
+
+/** The names that people give to a length. */
+export const LENGTH_NAME =
+  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|numel)$|^(num|total)_?\w+s$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
+
+/** How the work along one axis of the grid is dealt out. */
+export interface Workload {
+  readonly axis: Axis;
+  readonly work: number;
+  readonly perBlock: number;
+  /** The axis of the block whose threads take the items, as y does where each warp takes a row. */
+  readonly threads: Axis;
+  /** Which item each thread takes, where the kernel computes that and the access uses it. */
+  readonly position?: Position;
+  readonly ignoredLength?: string;
+  /** No launch shows that the threads of the grid count this work. */
+  readonly isGuess?: boolean;
+}
+
+export function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
+  const used = namesIn(kernel.body!);
+  return [...integers.keys()].filter((name) => !used.has(name) && LENGTH_NAME.test(name));
+}
+
+export function isRow({ shape: { block } }: Trace): boolean {
+  return block[1] * block[2] === 1;
+}
+
+/** The kernel's one way of numbering its items, if each goes to a thread, a row of threads or a warp. */
+export function onlyPosition({ positions, shape: { block } }: Trace): Position | undefined {
+  const [position, ...others] = positions;
+  const isUsual = position && [...block, volume(block) / WARP_SIZE].includes(position.stride);
+  return isUsual && others.length === 0 ? position : undefined;
+}
+
+/**
+ * A guessed grid gives each thread along x an item. Where the kernel deals them out otherwise, and ignores their
+ * number, this runs the block in which they end.
+ */
+export function runEdgeBlock(execution: Execution, last: BlockRun): BlockRun | undefined {
+  const { kernel, scenario } = execution;
+  const { axis, stride } = onlyPosition(last) ?? {};
+  if (axis === undefined || !stride || stride === last.shape.block[axis]) return undefined;
+  const [name] = last.shape.gridBasis[axis] & GUESSED ? ignoredLengths(kernel, last) : [];
+  const length = name && last.integers.get(name);
+  if (!length || !((length.scalar as number) > stride)) return undefined;
+  const isWhole = (length.scalar as number) % stride === 0;
+  const work = (length.scalar as number) + Number(isWhole && (length.basis & GUESSED_ARGUMENT) !== 0);
+  const args = kernel.parameters.map((parameter, i) =>
+    parameter.name === name ? numberValue(length.type, work, length.basis) : scenario.args[i],
+  );
+  const grid = last.shape.grid.with(axis, Math.ceil(work / stride)) as unknown as Dim3;
+  const edge = last.blockIndex.with(axis, grid[axis] - 1) as unknown as Dim3;
+  return runBlock({ ...execution, scenario: { ...scenario, args } }, { ...last.shape, grid }, edge);
+}
+
+function positionIn(access: Access, { positions }: Trace, axis: Axis, perBlock: number): Position | undefined {
+  return positions.find((each) => each.axis === axis && each.stride === perBlock && access.basis & each.mark);
+}
+
+/** Of several lengths, the last belongs to the rows, as in (width, height). */
+function lengthOfAxis(run: BlockRun, ignored: readonly string[], access: Access, axis: Axis): string | undefined {
+  if (isRow(run) || onlyPosition(run)) return ignored[0];
+  // A tiled kernel with no guard at all expects whole tiles; one that guards another axis has forgotten this one.
+  const isUntiled = run.builtIns.has(`blockDim.${AXIS_NAMES[axis]}`) && !run.synchronises;
+  if (!isUntiled && !AXES.some((other) => access.guards & blockAxis(other))) return undefined;
+  if (axis === 1) return ignored.at(-1);
+  return ignored.length > 1 || access.guards & blockAxis(1) ? ignored[0] : undefined;
+}
+
+export function workloadOf(
+  scenario: Scenario,
+  run: BlockRun,
+  ignored: readonly string[],
+  access: Access,
+  axis: Axis,
+): Workload | undefined {
+  const { block, gridBasis } = run.shape;
+  const rounding = scenario.rounding[axis];
+  if (rounding?.direction === "up") {
+    const { work, perBlock } = rounding;
+    const threads =
+      [axis, ...AXES].find((along) => block[along] === perBlock && access.basis & threadAxis(along)) ?? axis;
+    const position = positionIn(access, run, axis, perBlock);
+    const [length, ...alike] = [...run.integers.keys()].filter((name) => run.integers.get(name)!.scalar === work);
+    const ignoredLength = alike.length === 0 ? ignored.find((name) => name === length) : undefined;
+    const isDealtOut = position || (perBlock % block[threads] === 0 && access.basis & threadAxis(threads));
+    return isDealtOut ? { axis, work, perBlock, threads, position, ignoredLength } : undefined;
+  }
+  const ignoredLength = gridBasis[axis] & GUESSED ? lengthOfAxis(run, ignored, access, axis) : undefined;
+  if (!ignoredLength) return undefined;
+  const work = run.integers.get(ignoredLength)!.scalar as number;
+  const perBlock = onlyPosition(run)?.stride ?? block[axis];
+  const position = positionIn(access, run, axis, perBlock);
+  const isDealtOut = position || (perBlock === block[axis] && access.basis & threadAxis(axis));
+  return isDealtOut ? { axis, work, perBlock, threads: axis, position, ignoredLength, isGuess: true } : undefined;
+}
