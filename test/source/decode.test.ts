@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { applyEditsToBytes, decode } from "../../server/src/source/decode";
 import { lex } from "../../server/src/source/lexer";
 import { LIMITS } from "../../server/src/source/limits";
-import { fuzzing } from "../syntax/generate";
+import { fuzzing } from "../fuzzing";
 
 const CHINESE = "// 向量加法：每个线程算一个元素 😀\r\nint i = 0；\r\nint n;\r\n";
 const FRENCH = "// Vérifie l'élément à côté, déjà calculé\nint größe;\n";

@@ -5,10 +5,14 @@ import { describe, expect, it } from "vitest";
 import { textAt } from "../../server/src/source/file";
 import { lex } from "../../server/src/source/lexer";
 import { preprocess } from "../../server/src/source/preprocessor";
-import { fuzzing } from "../syntax/generate";
+import { placedTokens } from "../../server/src/source/stretch";
+import { fuzzing } from "../fuzzing";
 import { optionsFor } from "../syntax/reading";
 
-const run = (text, ...options) => preprocess({ path: "main.cu", text }, optionsFor(...options));
+function run(text, ...options) {
+  const result = preprocess({ path: "main.cu", text }, optionsFor(...options));
+  return { ...result, tokens: placedTokens(result) };
+}
 const join = (tokens) => tokens.map((token) => token.text).join(" ");
 const expand = (text, ...options) => join(run(text, ...options).tokens);
 

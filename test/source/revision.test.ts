@@ -4,7 +4,7 @@ import { preprocess } from "../../server/src/source/preprocessor";
 import { revise } from "../../server/src/source/revision";
 import { enclose, placedTokens } from "../../server/src/source/stretch";
 import { chunksSpared, cutIntoChunks } from "../../server/src/syntax/chunker";
-import { fuzzing } from "../syntax/generate";
+import { fuzzing } from "../fuzzing";
 
 const HEADER = { path: "/p/h.h", text: "#pragma once\n#define TWICE(x) x x\nint fromHeader;\n" };
 const OPTIONS = { includePaths: [], defines: {}, load: (path) => (path.endsWith("h.h") ? HEADER : undefined) };
@@ -46,10 +46,10 @@ const PIECES = [
 function shown(reading) {
   const place = ({ file, start, end }) => `${file === reading.file ? "own" : file.path} ${start} ${end}`;
   return {
-    tokens: placedTokens(reading, 0, reading.tokens.length)
+    tokens: placedTokens(reading)
       .map((token) => `${token.kind} ${token.text} ${token.indent} ${token.hasSpaceBefore} ${place(token)}`)
       .join("\n"),
-    spans: reading.tokens
+    spans: placedTokens(reading)
       .slice(40)
       .map((_, index) => place(enclose(reading, index, index + 40)))
       .join(),
@@ -81,13 +81,16 @@ describe("reading only what an edit touched", () => {
         const at = Math.max(0, isAtBoundary ? boundary : where % (text.length + 1));
         const file = fileOf((text = text.slice(0, at) + piece + text.slice(at + removed)));
         const whole = preprocess(file, OPTIONS);
-        const chunks = cutIntoChunks(reading.tokens);
+        const tokens = placedTokens(reading);
+        const chunks = cutIntoChunks(tokens);
         reading = revise(reading, file, OPTIONS) ?? whole;
         if (reading === whole) continue;
         revised++;
         expect(shown(reading)).toEqual(shown(whole));
-        expect(cutIntoChunks(reading.tokens, chunksSpared(chunks, reading.replaced))).toEqual(
-          cutIntoChunks(whole.tokens),
+        const { start, end, tokens: fresh } = reading.replaced;
+        tokens.splice(start, end - start, ...fresh);
+        expect(cutIntoChunks(tokens, chunksSpared(chunks, reading.replaced))).toEqual(
+          cutIntoChunks(placedTokens(whole)),
         );
       }
     });

@@ -3,7 +3,8 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { lex } from "../../server/src/source/lexer";
 import { createReader, type Reader } from "../../server/src/syntax/reader";
 import { descendants } from "../../server/src/syntax/walk";
-import { expressions, fuzzing, PARAMETERS } from "./generate";
+import { fuzzing } from "../fuzzing";
+import { expressions, PARAMETERS } from "./generate";
 import { readText, showBody, showDeclaration, showStatement } from "./reading";
 import { FIRST, HOST, LATER, MACROS } from "./samples";
 

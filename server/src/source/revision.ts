@@ -2,24 +2,34 @@
 import { positionAt, type Location, type SourceFile } from "./file";
 import { detached } from "./intern";
 import { LIMITS } from "./limits";
-import { preprocessExcerpt, type Preprocessed, type ReadingOptions } from "./preprocessor";
-import { findStretch, type Stretch } from "./stretch";
+import type { Preprocessed, ReadingOptions } from "./preprocessed";
+import { preprocessExcerpt } from "./preprocessor";
+import { findStretch, placedTokens, type Stretch } from "./stretch";
+import type { Token } from "./token";
 
 /** Texts are compared a block at a time, which the engine does far faster than a loop over characters. */
 const BLOCK = 1024;
 
-/** A call takes only so many arguments. */
+/** `splice` takes only so many arguments. */
 const MOST_FRESH_TOKENS = 20_000;
 
-export interface Revision extends Preprocessed {
-  /** The old tokens from `start` to `end` were replaced, and those after them moved by `growth`. */
-  readonly replaced: { readonly start: number; readonly end: number; readonly growth: number };
+/** `tokens` stand in place of the old ones from `start` to `end`. */
+export interface Replacement {
+  readonly start: number;
+  readonly end: number;
+  readonly tokens: readonly Token[];
 }
+
+export interface Revision extends Preprocessed {
+  readonly replaced: Replacement;
+}
+
+const NOTHING: Replacement = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER, tokens: [] };
 
 /** Gives what `preprocess` would, or undefined where the edit may reach beyond its own stretches. */
 export function revise(old: Preprocessed, file: SourceFile, options: ReadingOptions): Revision | undefined {
   if (!hasSameSurroundings(old, options) || old.problems.length > 0) return undefined;
-  if (file === old.file) return { ...old, replaced: { start: Infinity, end: Infinity, growth: 0 } };
+  if (file === old.file) return { ...old, replaced: NOTHING };
   if (old.history.includesItself || old.strayCharacters.length > 0 || file.text.length > LIMITS.fileBytes) {
     return undefined;
   }
@@ -40,13 +50,14 @@ export function revise(old: Preprocessed, file: SourceFile, options: ReadingOpti
   const linesBefore = positionAt(file, first.start).line - 1;
   const excerpt = preprocessExcerpt({ path: file.path, text }, options, old.history, first.macroChanges, linesBefore);
   if (excerpt.problems.length > 0 || excerpt.strayCharacters.length > 0) return undefined;
-  if (excerpt.tokens.length > MOST_FRESH_TOKENS || !excerpt.stretches.every(({ isPlain }) => isPlain)) return undefined;
+  const tokens = placedTokens(excerpt);
+  if (tokens.length > MOST_FRESH_TOKENS || !excerpt.stretches.every(({ isPlain }) => isPlain)) return undefined;
   if (next && excerpt.stretches.at(-1)!.start !== text.length - 1) return undefined;
   const movesLines = (): boolean => positionAt(old.file, oldEnd).line !== positionAt(file, oldEnd + growth).line;
   if (next && old.history.hasUsedLine && movesLines()) return undefined;
 
-  const oldEndToken = next?.firstToken ?? old.tokens.length;
-  const tokenGrowth = first.firstToken + excerpt.tokens.length - oldEndToken;
+  const oldEndToken = stretches[to - 1]!.firstToken + stretches[to - 1]!.tokens.length;
+  const tokenGrowth = first.firstToken + tokens.length - oldEndToken;
   const relocated = (location: Location): Location => {
     if (location.file !== old.file) return location;
     const shift = location.start < oldEnd ? 0 : growth;
@@ -58,8 +69,7 @@ export function revise(old: Preprocessed, file: SourceFile, options: ReadingOpti
   return {
     ...old,
     file,
-    tokens: old.tokens.toSpliced(first.firstToken, oldEndToken - first.firstToken, ...excerpt.tokens),
-    replaced: { start: first.firstToken, end: oldEndToken, growth: tokenGrowth },
+    replaced: { start: first.firstToken, end: oldEndToken, tokens },
     stretches: [
       ...stretches.slice(0, from),
       ...fresh,
@@ -98,14 +108,15 @@ function changedPart(old: string, text: string): { start: number; end: number } 
   return { start, end };
 }
 
-function moved(stretch: Stretch, characters: number, tokens: number): Stretch {
-  const { start, firstToken, macroChanges, isPlain, origin, shift } = stretch;
+function moved(stretch: Stretch, byCharacters: number, byTokens: number): Stretch {
+  const { start, firstToken, tokens, macroChanges, isPlain, origin, shift } = stretch;
   return {
-    start: start + characters,
-    firstToken: firstToken + tokens,
+    start: start + byCharacters,
+    firstToken: firstToken + byTokens,
+    tokens,
     macroChanges,
     isPlain,
     origin,
-    shift: shift + characters,
+    shift: shift + byCharacters,
   };
 }

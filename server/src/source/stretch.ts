@@ -7,6 +7,8 @@ export interface Stretch {
   /** Where it starts in the file's text, and among the unit's tokens. */
   readonly start: number;
   readonly firstToken: number;
+  /** They have the locations of `origin`. `placedTokens` gives today's. */
+  readonly tokens: readonly Token[];
   /** How many times a macro was defined or undefined before it. */
   readonly macroChanges: number;
   /** It holds no directive that bears on other text. */
@@ -19,11 +21,12 @@ export interface Stretch {
 /** Reading this much again takes no time that shows. */
 const USUAL_CHARACTERS = 500;
 
-/** Notes where stretches end while a file is read. */
+/** Gathers the tokens of a file into stretches while it is read. */
 export class StretchRecorder {
   private readonly ended: Stretch[] = [];
   private start = 0;
   private firstToken = 0;
+  private tokens: Token[] = [];
   isPlain = true;
 
   constructor(
@@ -31,17 +34,30 @@ export class StretchRecorder {
     private macroChanges: number,
   ) {}
 
-  /** `token` is the file's own, nothing after it has been read, and the counts include it. */
-  passed({ text, end }: Token, tokenCount: number, macroChanges: number): void {
+  add(token: Token): void {
+    this.tokens.push(token);
+  }
+
+  tokenCount(): number {
+    return this.firstToken + this.tokens.length;
+  }
+
+  /** For the token just added, where it is the file's own and nothing after it has been read. */
+  mayEndAt({ text, end }: Token, macroChanges: number): void {
     if (text !== ";" && text !== "}") return;
     const following = this.origin.text[end];
     if (following !== "\n" && following !== "\r") return;
     if (this.isPlain && end - this.start < USUAL_CHARACTERS && end + 1 < this.origin.text.length) return;
     this.ended.push(this.current());
     this.start = end;
-    this.firstToken = tokenCount;
+    this.firstToken += this.tokens.length;
+    this.tokens = [];
     this.macroChanges = macroChanges;
     this.isPlain = true;
+  }
+
+  dropAll(): void {
+    this.ended.length = this.tokens.length = this.start = this.firstToken = 0;
   }
 
   stretches(): Stretch[] {
@@ -49,8 +65,8 @@ export class StretchRecorder {
   }
 
   private current(): Stretch {
-    const { start, firstToken, macroChanges, isPlain, origin } = this;
-    return { start, firstToken, macroChanges, isPlain, origin, shift: 0 };
+    const { start, firstToken, tokens, macroChanges, isPlain, origin } = this;
+    return { start, firstToken, tokens, macroChanges, isPlain, origin, shift: 0 };
   }
 }
 
@@ -68,19 +84,30 @@ export function findStretch(stretches: readonly Stretch[], key: "start" | "first
 
 export interface StretchedTokens {
   readonly file: SourceFile;
-  /** Some may have the locations of an earlier text. `placedTokens` gives today's. */
-  readonly tokens: readonly Token[];
   readonly stretches: readonly Stretch[];
 }
 
+/** Calls `visit` for the part of each stretch that lies between two of the unit's tokens. */
+function forEachPart(
+  stretches: readonly Stretch[],
+  from: number,
+  to: number,
+  visit: (stretch: Stretch, start: number, end: number) => void,
+): void {
+  for (let index = findStretch(stretches, "firstToken", from); index < stretches.length; index++) {
+    const stretch = stretches[index]!;
+    if (stretch.firstToken >= to) return;
+    visit(stretch, Math.max(0, from - stretch.firstToken), Math.min(stretch.tokens.length, to - stretch.firstToken));
+  }
+}
+
 /** The text that holds a slice of the tokens, in the file of the first. Undefined for an empty slice. */
-export function enclose({ file, tokens, stretches }: StretchedTokens, from: number, to: number): Location | undefined {
+export function enclose({ file, stretches }: StretchedTokens, from: number, to: number): Location | undefined {
   let home: SourceFile | undefined;
   let start = Infinity;
   let end = 0;
-  for (let index = from, current = findStretch(stretches, "firstToken", from); index < to; current++) {
-    const { origin, shift } = stretches[current]!;
-    for (const stop = Math.min(to, stretches[current + 1]?.firstToken ?? to); index < stop; index++) {
+  forEachPart(stretches, from, to, ({ tokens, origin, shift }, first, stop) => {
+    for (let index = first; index < stop; index++) {
       const token = tokens[index]!;
       const isOwn = token.file === origin;
       home ??= isOwn ? file : token.file;
@@ -88,21 +115,22 @@ export function enclose({ file, tokens, stretches }: StretchedTokens, from: numb
       start = Math.min(start, token.start + (isOwn ? shift : 0));
       end = Math.max(end, token.end + (isOwn ? shift : 0));
     }
-  }
+  });
   return home && { file: home, start, end };
 }
 
 /** A slice of the tokens, located in the file as it now is. */
-export function placedTokens({ file, tokens, stretches }: StretchedTokens, from: number, to: number): Token[] {
-  const placed = tokens.slice(from, to);
-  let current = findStretch(stretches, "firstToken", from);
-  for (let index = 0; index < placed.length; index++) {
-    while ((stretches[current + 1]?.firstToken ?? Infinity) <= from + index) current++;
-    const { origin, shift } = stretches[current]!;
-    const token = placed[index]!;
-    if (origin === file || token.file !== origin) continue;
-    const location = { file, start: token.start + shift, end: token.end + shift };
-    placed[index] = makeToken(token.kind, token.text, location, token.indent, token.hasSpaceBefore);
-  }
+export function placedTokens({ file, stretches }: StretchedTokens, from = 0, to = Infinity): Token[] {
+  const placed: Token[] = [];
+  forEachPart(stretches, from, to, ({ tokens, origin, shift }, first, stop) => {
+    for (let index = first; index < stop; index++) {
+      const token = tokens[index]!;
+      placed.push(origin === file || token.file !== origin ? token : movedTo(file, token, shift));
+    }
+  });
   return placed;
+}
+
+function movedTo(file: SourceFile, { kind, text, start, end, indent, hasSpaceBefore }: Token, shift: number): Token {
+  return makeToken(kind, text, { file, start: start + shift, end: end + shift }, indent, hasSpaceBefore);
 }

@@ -8,8 +8,9 @@ import type { CudaParser } from "./parser";
 
 interface Entry {
   readonly lowered: LoweredChunk;
-  /** The key is only a hash of these. */
+  /** The key is only a hash of these two. */
   readonly texts: readonly string[];
+  readonly setting: string;
   /** Which tokens start a line, for a chunk that was mended. */
   readonly lineStarts?: readonly boolean[];
 }
@@ -23,55 +24,62 @@ const TOKENS_PER_ENTRY = 8;
 const REMEMBERED_FILES = 16;
 
 export function createChunkCache(parser: CudaParser): (path: string, tokens: readonly Token[]) => ChunkSource {
-  const entries = new LRUCache<string, Entry>({
+  const entries = new LRUCache<number, Entry>({
     maxSize: CACHED_TOKENS,
     sizeCalculation: ({ texts }) => texts.length + TOKENS_PER_ENTRY,
   });
-  const lastReads = new LRUCache<string, Set<string>[]>({ max: REMEMBERED_FILES });
+  const lastReads = new LRUCache<string, Set<number>[]>({ max: REMEMBERED_FILES });
   return (path, tokens) => {
     // What an edit replaced is of no more use. One read's grace covers the text that a next key brings back.
-    const [older, previous = new Set<string>()] = lastReads.get(path) ?? [];
+    const [older, previous = new Set<number>()] = lastReads.get(path) ?? [];
     for (const key of older ?? []) if (!previous.has(key)) entries.delete(key);
-    const keys = new Set<string>();
+    const keys = new Set<number>();
     lastReads.set(path, [previous, keys]);
-    const occurrences = new Map<string, number>();
+    const occurrences = new Map<number, number>();
     return (surroundings) => {
-      const key = keyOf(tokens, surroundings, occurrences);
+      const setting = settingOf(surroundings);
+      const key = keyOf(tokens, surroundings.chunk, setting, occurrences);
       keys.add(key);
       const known = entries.get(key);
-      if (known && matches(known, tokens, surroundings)) return known.lowered;
+      if (known?.setting === setting && matches(known, tokens, surroundings)) return known.lowered;
       const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);
       const lowered = readChunk(own, surroundings, parser);
       const lineStarts = lowered.wasMended ? own.map((token) => token.indent >= 0) : undefined;
       const texts = (surroundings.chunk.content.texts = own.map((token) => token.text));
-      entries.set(key, { lowered, texts, lineStarts });
+      entries.set(key, { lowered, texts, setting, lineStarts });
       return lowered;
     };
   };
 }
 
+/** All else that lowering depends on, apart from its assumptions. Mostly empty. */
+function settingOf({ chunk, isPacked }: Surroundings): string {
+  return (chunk.isCut ? "cut " : "") + (isPacked ? "packed " : "") + chunk.namespaces.join("::");
+}
+
 /** The same text twice in a unit makes two chunks, because a span must lead to one place. */
-function keyOf(tokens: readonly Token[], { chunk, isPacked }: Surroundings, occurrences: Map<string, number>): string {
-  const hash = (chunk.content.hash ??= hashOf(tokens, chunk));
-  const flags = Number(chunk.isCut) + 2 * Number(isPacked);
-  const key = `${hash} ${chunk.end - chunk.start} ${flags} ${chunk.namespaces.join("::")}`;
-  const earlier = occurrences.get(key) ?? 0;
-  occurrences.set(key, earlier + 1);
-  return earlier === 0 ? key : `${key} ${earlier}`;
+function keyOf(tokens: readonly Token[], chunk: Chunk, setting: string, occurrences: Map<number, number>): number {
+  const hash = mixText((chunk.content.hash ??= hashOf(tokens, chunk)), setting);
+  const earlier = occurrences.get(hash) ?? 0;
+  occurrences.set(hash, earlier + 1);
+  return mixHash(hash, earlier);
 }
 
 function hashOf(tokens: readonly Token[], { start, end }: Chunk): number {
-  let hash = 0;
-  for (let index = start; index < end; index++) {
-    const { text } = tokens[index]!;
-    for (let at = 0; at < text.length; at++) hash = mixHash(hash, text.charCodeAt(at));
-  }
+  let hash = end - start;
+  for (let index = start; index < end; index++) hash = mixText(hash, tokens[index]!.text);
+  return hash;
+}
+
+function mixText(hash: number, text: string): number {
+  for (let at = 0; at < text.length; at++) hash = mixHash(hash, text.charCodeAt(at));
   return hash;
 }
 
 function matches({ lowered, texts, lineStarts }: Entry, tokens: readonly Token[], surroundings: Surroundings): boolean {
-  const { start, content } = surroundings.chunk;
+  const { start, end, content } = surroundings.chunk;
   if (content.texts !== texts) {
+    if (texts.length !== end - start) return false;
     for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
     content.texts = texts;
   }

@@ -1,6 +1,6 @@
 // Cuts a preprocessed file into top-level declarations, which are parsed and cached one by one.
 import { LIMITS } from "../source/limits";
-import type { Revision } from "../source/revision";
+import type { Replacement } from "../source/revision";
 import { closingParenthesis, type Token } from "../source/token";
 import { belongsToDefinition, classifyHead, HEAD_REACH, startOfKernel, startsDefinition } from "./heads";
 import { isIdentifier, STATEMENT_WORDS } from "./words";
@@ -24,13 +24,14 @@ const LOOK_BEHIND = 2;
 const LOOK_AHEAD = 5 * HEAD_REACH;
 
 /** The chunks that an edit cannot have changed, where they now are. */
-export function chunksSpared(chunks: readonly Chunk[], { start, end, growth }: Revision["replaced"]): Chunk[] {
+export function chunksSpared(chunks: readonly Chunk[], { start, end, tokens }: Replacement): Chunk[] {
+  const growth = tokens.length - (end - start);
   const spared: Chunk[] = [];
   for (const chunk of chunks) {
     if (chunk.isCut) continue;
     if (chunk.end + LOOK_AHEAD <= start) spared.push(chunk);
     else if (chunk.start - LOOK_BEHIND >= end) {
-      spared.push({ ...chunk, start: chunk.start + growth, end: chunk.end + growth });
+      spared.push(growth === 0 ? chunk : { ...chunk, start: chunk.start + growth, end: chunk.end + growth });
     }
   }
   return spared;

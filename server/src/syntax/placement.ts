@@ -34,7 +34,7 @@ export function placeChunks(source: StretchedTokens, chunks: ReadonlyMap<object,
     locate: (span) => enclose(source, ...rangeOf(span)) ?? { file, start: 0, end: 0 },
     isEditable,
     owns: (span) => chunks.has(span.chunk),
-    tokens: (span) => source.tokens.slice(...rangeOf(span)).map((token) => token.text),
+    tokens: (span) => placedTokens(source, ...rangeOf(span)).map((token) => token.text),
   };
 }
 

@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { SourceFile } from "../source/file";
 import { LIMITS } from "../source/limits";
-import { preprocess, type Preprocessed, type ReadingOptions } from "../source/preprocessor";
+import type { Preprocessed, ReadingOptions } from "../source/preprocessed";
+import { preprocess } from "../source/preprocessor";
 import { refusal } from "../source/problem";
 import { revise } from "../source/revision";
 import { findKernelName } from "../source/scan";
@@ -25,6 +26,8 @@ export interface Reader {
 
 interface Reading {
   readonly preprocessed: Preprocessed;
+  /** All in one list. An edit changes it in place, since a copy would be most of the garbage that an edit makes. */
+  readonly tokens: Token[];
   readonly chunks: readonly Chunk[];
 }
 
@@ -39,18 +42,32 @@ export async function createReader(wasmDirectory?: string): Promise<Reader> {
   const lastReadings = new LRUCache<string, Reading>({
     max: KEPT_READINGS,
     maxSize: KEPT_TOKENS,
-    sizeCalculation: ({ preprocessed: { tokens, history } }) => Math.max(1, tokens.length, history.work.tokensEntered),
+    sizeCalculation: ({ preprocessed, tokens }) => Math.max(1, tokens.length, preprocessed.history.work.tokensEntered),
   });
   return {
     read(file, options) {
       const last = lastReadings.get(file.path);
-      const revision = last && revise(last.preprocessed, file, options);
-      const preprocessed = revision ?? preprocess(file, options);
-      const chunks = cutIntoChunks(preprocessed.tokens, revision && chunksSpared(last.chunks, revision.replaced));
-      lastReadings.set(file.path, { preprocessed, chunks });
-      return assemble(preprocessed, chunks, sourceFor(file.path, preprocessed.tokens));
+      const reading = (last && readAgain(last, file, options)) ?? readAfresh(file, options);
+      lastReadings.set(file.path, reading);
+      return assemble(reading.preprocessed, reading.chunks, sourceFor(file.path, reading.tokens));
     },
   };
+}
+
+function readAfresh(file: SourceFile, options: ReadingOptions): Reading {
+  const preprocessed = preprocess(file, options);
+  const tokens = placedTokens(preprocessed);
+  return { preprocessed, tokens, chunks: cutIntoChunks(tokens) };
+}
+
+/** Uses up `last`, unless it gives nothing. */
+function readAgain(last: Reading, file: SourceFile, options: ReadingOptions): Reading | undefined {
+  const revision = revise(last.preprocessed, file, options);
+  if (!revision) return undefined;
+  const { tokens } = last;
+  const { replaced } = revision;
+  tokens.splice(replaced.start, replaced.end - replaced.start, ...replaced.tokens);
+  return { preprocessed: revision, tokens, chunks: cutIntoChunks(tokens, chunksSpared(last.chunks, replaced)) };
 }
 
 function assemble(preprocessed: Preprocessed, allChunks: readonly Chunk[], lower: ChunkSource): TranslationUnit {

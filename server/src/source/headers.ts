@@ -1,0 +1,71 @@
+// Finds the headers of one unit, and knows which of them need not be read again.
+import path from "node:path";
+import { expandAll, type Expansions } from "./expander";
+import type { SourceFile } from "./file";
+import { includeCandidates, readInclude } from "./include";
+import { lex } from "./lexer";
+import type { ReadingOptions } from "./preprocessed";
+import { endOfLine, startsDirective, type Token } from "./token";
+
+export class Headers {
+  /** Every path that was tried, with what was there. */
+  readonly loaded = new Map<string, SourceFile | undefined>();
+  readonly entered = new Set<SourceFile>();
+  readonly withPragmaOnce = new Set<SourceFile>();
+  hasFoundMainFile = false;
+
+  constructor(
+    private readonly main: SourceFile,
+    private readonly options: ReadingOptions,
+    private readonly expansions: Expansions,
+  ) {}
+
+  find(operand: readonly Token[], includer: SourceFile): SourceFile | undefined {
+    const include = readInclude(operand) ?? readInclude(expandAll(operand, this.expansions));
+    for (const candidate of include ? includeCandidates(include, includer.path, this.options.includePaths) : []) {
+      const header = this.load(candidate);
+      if (header) return header;
+    }
+    return undefined;
+  }
+
+  hasNothingNew(header: SourceFile): boolean {
+    if (this.withPragmaOnce.has(header)) return true;
+    return (this.entered.has(header) || header === this.main) && this.expansions.macros.has(guardOf(header));
+  }
+
+  private load(name: string): SourceFile | undefined {
+    if (name === path.normalize(this.main.path)) {
+      this.hasFoundMainFile = true;
+      return this.main;
+    }
+    if (!this.loaded.has(name)) this.loaded.set(name, this.options.load(name));
+    return this.loaded.get(name);
+  }
+}
+
+const GUARD_TEST = /^# (?:ifndef (\S+)|if ! defined (?:\( (\S+) \)|(\S+)))$/;
+
+const guards = new WeakMap<SourceFile, string>();
+
+/** The macro of an `#ifndef` that encloses the whole file; empty if there is none. */
+function guardOf(file: SourceFile): string {
+  if (!guards.has(file)) guards.set(file, findGuard(lex(file).tokens) ?? "");
+  return guards.get(file)!;
+}
+
+function findGuard(tokens: readonly Token[]): string | undefined {
+  const firstLine = tokens.slice(0, endOfLine(tokens, 0)).map((token) => token.text);
+  const test = GUARD_TEST.exec(firstLine.join(" "));
+  if (!test) return undefined;
+  let depth = 0;
+  for (let index = 0; index < tokens.length; index++) {
+    const name = startsDirective(tokens[index]!) ? (tokens[index + 1]?.text ?? "") : "";
+    if (name.startsWith("if")) depth++;
+    else if (depth === 1 && name.startsWith("el")) return undefined;
+    else if (name === "endif" && --depth === 0) {
+      return endOfLine(tokens, index) === tokens.length ? (test[1] ?? test[2] ?? test[3]) : undefined;
+    }
+  }
+  return undefined;
+}
