@@ -1,11 +1,12 @@
 // `warpwise check`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
 import { newFindings, readBaseline, updateBaseline, type Baseline } from "../../server/src/workspace/baseline";
-import { checkFiles, runInSlices, type Report } from "../../server/src/workspace/check";
+import { checkFiles, type Report } from "../../server/src/workspace/check";
 import { fixAll } from "../../server/src/workspace/fix";
 import { absolutePath } from "../../server/src/workspace/paths";
 import type { PlacedFinding } from "../../server/src/workspace/results";
 import { createRunners } from "../../server/src/workspace/runner";
+import { runToEnd } from "../../server/src/workspace/slices";
 import { findTargets } from "../../server/src/workspace/targets";
 import type { CheckFlags } from "../commands/check";
 import { bundle } from "../package";
@@ -21,19 +22,15 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const nameOf = namerFor(paths);
   const workspace = workspaceOf(flags);
   let baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
-  const targets = await runInSlices(
-    findTargets(
-      paths.map((given) => absolutePath(given)),
-      workspace.projects,
-    ),
-  );
+  const given = paths.map((each) => absolutePath(each));
+  const targets = runToEnd(findTargets(given, workspace.projects));
   refuseBadConfiguration(workspace, targets.files, nameOf);
   printProblems(workspace.projects.problems, nameOf);
 
   const showsHints = flags.hints ?? false;
   const progress = createProgress(process.stderr);
   const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
-  const options = { runners, wantsDigests: flags.fix, onProgress: progress.update };
+  const options = { runners, wantsTexts: flags.fix, onProgress: progress.update };
   const checkAll = (): Promise<Report> => checkFiles(workspace, targets, options);
   const shownIn = (found: Report): PlacedFinding[] =>
     withoutKnown(found, baseline).report.findings.filter((finding) => isShown(finding, showsHints));

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
-import { CancellationTokenSource, LSPErrorCodes } from "vscode-languageserver";
-import { FULLWIDTH, LEAKS, OVERRUNS } from "../workspace/project";
+import { CancellationToken, CancellationTokenSource, LSPErrorCodes } from "vscode-languageserver";
+import { FITS, FULLWIDTH, LEAKS, OVERRUNS } from "../workspace/project";
 import { codes, PATIENCE, startEditor } from "./editor";
 
 it("answers a pull for the text as it then is, and pushes nothing to a client that pulls", async () => {
@@ -53,6 +53,48 @@ it("drops a request that was cancelled before its turn", async () => {
   await editor.request("warpwise/rulePage", { rule: "none" });
   settings.resolve([]);
   await refusal;
+});
+
+/** So many kernels that analysing them takes many slices on any machine. */
+const MANY_KERNELS = Array.from({ length: 400 }, (_, index) =>
+  FITS.replaceAll("scale", `scale${index}`).replace("main", `stage${index}`),
+).join("");
+
+/** Returns once the server has answered a later request, and so has begun on this one. */
+async function beginPull(editor: Awaited<ReturnType<typeof startEditor>>, token = CancellationToken.None) {
+  let isAnswered = false;
+  const answer = editor.request("textDocument/diagnostic", { textDocument: editor.textDocument("a.cu") }, token);
+  void Promise.allSettled([answer]).then(() => (isAnswered = true));
+  await editor.request("warpwise/compileOptions", { textDocument: editor.textDocument("a.cu") });
+  expect(isAnswered).toBe(false);
+  return { answer };
+}
+
+it("stops an analysis under way when its request is cancelled, and goes on with it for the next", async () => {
+  const editor = await startEditor({});
+  await editor.open("a.cu", MANY_KERNELS + LEAKS);
+  const source = new CancellationTokenSource();
+  const { answer } = await beginPull(editor, source.token);
+  source.cancel();
+  await expect(answer).rejects.toMatchObject({ code: LSPErrorCodes.RequestCancelled });
+  expect(codes(await editor.pull("a.cu"))).toEqual(["memory-leak"]);
+});
+
+it("turns an analysis under way to the newest text", async () => {
+  const editor = await startEditor({});
+  await editor.open("a.cu", MANY_KERNELS + LEAKS);
+  const { answer } = await beginPull(editor);
+  await editor.replace("a.cu", LEAKS, FULLWIDTH);
+  expect(codes((await answer).items)).toEqual(["fullwidth-character"]);
+});
+
+it("pushes nothing for a text that was edited while it was analysed", async () => {
+  const editor = await startEditor({}, { capabilities: {} });
+  await editor.open("a.cu", MANY_KERNELS + LEAKS);
+  await editor.request("textDocument/documentSymbol", { textDocument: editor.textDocument("a.cu") });
+  await editor.replace("a.cu", LEAKS, FULLWIDTH);
+  await expect.poll(() => codes(editor.pushed("a.cu")), PATIENCE).toEqual(["fullwidth-character"]);
+  expect(editor.all("textDocument/publishDiagnostics").filter(({ version }) => version !== 2)).toEqual([]);
 });
 
 function deferred() {

@@ -3,6 +3,7 @@ import { textAt } from "../../server/src/source/file";
 import { lex } from "../../server/src/source/lexer";
 import { readCharacter, readNumber } from "../../server/src/source/literal";
 import { scanFile } from "../../server/src/source/scan";
+import { runToEnd } from "../../server/src/workspace/slices";
 
 const lexText = (text) => lex({ path: "a.cu", text });
 const texts = (text) => lexText(text).tokens.map((token) => token.text);
@@ -88,7 +89,7 @@ describe("scanFile", () => {
         cudaLaunchKernelEx(&config, extended, x);
       }
       __global__ void halfTyped(int`;
-    expect(scanFile({ path: "a.cu", text })).toEqual({
+    expect(runToEnd(scanFile({ path: "a.cu", text }))).toEqual({
       includes: [
         { name: "a/b.cuh", isAngled: false },
         { name: "cuda/std/array", isAngled: true },
@@ -96,5 +97,12 @@ describe("scanFile", () => {
       kernelsDefined: ["first", "second", "third", "halfTyped"],
       namesLaunched: ["first", "spaced", "byPointer", "extended"],
     });
+  });
+
+  it("misses nothing in a file that is read in several batches", () => {
+    const names = Array.from({ length: 2000 }, (_, index) => `k${index}`);
+    const text = names.map((name) => `__global__\nvoid ${name}()\n{\n  ${name}\n  <<<1, 1>>>();\n}\n`).join("");
+    expect([...scanFile({ path: "a.cu", text })].length).toBeGreaterThan(1);
+    expect(runToEnd(scanFile({ path: "a.cu", text }))).toMatchObject({ kernelsDefined: names, namesLaunched: names });
   });
 });

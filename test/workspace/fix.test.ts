@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { digestOf } from "../../server/src/workspace/digest";
 import { fixAll, planFixes } from "../../server/src/workspace/fix";
 import { placeOf } from "../../server/src/workspace/results";
 import { createProject } from "./project";
@@ -28,7 +27,7 @@ function reportOf(file: string, text: string) {
     kernels: [],
     findings: [],
     problems: [],
-    digests: { [file]: digestOf(text) },
+    texts: { [file]: text },
   };
   return {
     findings: [finding(0, 0, "+", { file })],

@@ -6,13 +6,13 @@ import { inlayHints } from "../features/inlay-hints";
 import type { CodeLens as Lens } from "../features/types";
 import { offsetOf, positionOf, rangeOf } from "./documents";
 import { protocolLocationOf } from "./navigation";
-import { documentFor, type Session } from "./session";
+import { analysedDocumentFor, type Session } from "./session";
 
 export function serveAnnotations(session: Session): void {
   const { connection, folders } = session;
 
   connection.languages.inlayHint.on(async ({ textDocument, range }, token) => {
-    const document = await documentFor(session, textDocument, token);
+    const document = await analysedDocumentFor(session, textDocument, token);
     if (!document) return [];
     const { file } = document.unit;
     const settings = folders.settingsFor(file.path);
@@ -33,7 +33,7 @@ export function serveAnnotations(session: Session): void {
   });
 
   connection.onCodeLens(async ({ textDocument }, token): Promise<CodeLens[]> => {
-    const document = await documentFor(session, textDocument, token);
+    const document = await analysedDocumentFor(session, textDocument, token);
     return (document ? codeLenses(document) : []).flatMap((lens) =>
       commandsOf(session, lens, textDocument.uri).map((command) => ({ range: rangeOf(lens.location), command })),
     );

@@ -8,16 +8,15 @@ import { placeOf, type PlacedFinding, type PlacedFix } from "../workspace/result
 import { editSuppressingFile, editSuppressingLine } from "../workspace/suppression";
 import { diagnosticOf } from "./diagnostics";
 import { fileOf, rangeOfPlace } from "./documents";
-import { admit, verdictOn, type Session } from "./session";
+import { verdictOn, workOn, type Session } from "./session";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.warpwise`;
 export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL];
 
 export function serveCodeActions(session: Session): void {
   session.connection.onCodeAction(async ({ textDocument, range, context }, token) => {
-    await admit(session, token);
     const file = fileOf(textDocument.uri);
-    const { findings } = verdictOn(session, file);
+    const { findings } = await workOn(session, token, () => verdictOn(session, file));
     const loaded = session.workspace.sources.load(file);
     if (loaded.kind === "refused") return [];
     const only = context?.only;

@@ -1,14 +1,16 @@
 // Gets diagnostics to the client: those of open files as it prefers, and those of other files always pushed.
 import * as l10n from "@vscode/l10n";
 import {
+  CancellationToken,
   DocumentDiagnosticReportKind,
   MessageType,
   ShowMessageNotification,
   type Diagnostic,
 } from "vscode-languageserver";
+import type { Steps } from "../workspace/slices";
 import { diagnosticsByFile } from "./diagnostics";
 import { fileOf } from "./documents";
-import { admit, NO_VERDICT, verdictOn, type Session } from "./session";
+import { NO_VERDICT, verdictOn, workOn, type Session } from "./session";
 
 export interface Publisher {
   /** By file, what the last workspace check found. Call `pushClosed` after changing it. */
@@ -22,27 +24,43 @@ export interface Publisher {
 }
 
 /** Long enough for the edits that are already on their way to arrive first. */
-const PUSH_DELAY_MILLISECONDS = 4;
+const PUSH_DELAY_MILLISECONDS = 1;
 const HEADER_DELAY_MILLISECONDS = 200;
 
 export function createPublisher(session: Session): Publisher {
   const { connection, client, documents, folders, live, workspace } = session;
   const checked = new Map<string, Diagnostic[]>();
   const timers = new Map<string, NodeJS.Timeout>();
+  const beingPushed = new Set<string>();
   /** By closed file, the diagnostics that the client shows, as JSON. */
   const shown = new Map<string, string>();
   let headerTimer: NodeJS.Timeout | undefined;
   const announced = new Set<string>();
 
-  const diagnose = (file: string): Diagnostic[] => diagnosticsByFile(session, verdictOn(session, file)).get(file) ?? [];
+  function* diagnose(file: string): Steps<Diagnostic[]> {
+    const verdict = yield* verdictOn(session, file);
+    pushHeadersSoon();
+    return diagnosticsByFile(session, verdict).get(file) ?? [];
+  }
 
   function send(uri: string, diagnostics: Diagnostic[], version?: number): void {
     void connection.sendDiagnostics({ uri, version, diagnostics });
   }
 
-  function pushOpen(file: string): void {
-    if (documents.isOpen(file)) send(documents.uriOf(file), diagnose(file), documents.versionOf(file));
-    pushHeadersSoon();
+  function* diagnoseIfOpen(file: string): Steps<Diagnostic[]> {
+    return documents.isOpen(file) ? yield* diagnose(file) : [];
+  }
+
+  /** A push that is under way turns to the newest text by itself. */
+  async function pushOpen(file: string): Promise<void> {
+    if (beingPushed.has(file)) return;
+    beingPushed.add(file);
+    try {
+      const diagnostics = await workOn(session, CancellationToken.None, () => diagnoseIfOpen(file));
+      if (documents.isOpen(file)) send(documents.uriOf(file), diagnostics, documents.versionOf(file));
+    } finally {
+      beingPushed.delete(file);
+    }
   }
 
   /** Judging an open file also judges its headers. */
@@ -55,10 +73,7 @@ export function createPublisher(session: Session): Publisher {
     if (client.pullsDiagnostics) return;
     clearTimeout(timers.get(file));
     const push = (): void => void (timers.delete(file) && pushOpen(file));
-    timers.set(
-      file,
-      setTimeout(() => void session.configured.then(push), PUSH_DELAY_MILLISECONDS),
-    );
+    timers.set(file, setTimeout(push, PUSH_DELAY_MILLISECONDS));
   }
 
   function pushClosed(): void {
@@ -103,9 +118,7 @@ export function createPublisher(session: Session): Publisher {
   }
 
   connection.languages.diagnostics.on(async ({ textDocument }, token) => {
-    await admit(session, token);
-    const items = diagnose(fileOf(textDocument.uri));
-    pushHeadersSoon();
+    const items = await workOn(session, token, () => diagnose(fileOf(textDocument.uri)));
     return { kind: DocumentDiagnosticReportKind.Full, items };
   });
 
@@ -125,7 +138,11 @@ export function createPublisher(session: Session): Publisher {
       for (const file of documents.openFiles()) {
         if (isForced || live.isStale(file)) {
           wasAnyStale = true;
-          if (!client.pullsDiagnostics) pushOpen(file);
+          if (!client.pullsDiagnostics) {
+            // At the background's pace, so that the push finds the work done.
+            yield* diagnoseIfOpen(file);
+            void pushOpen(file);
+          }
         }
         yield;
       }

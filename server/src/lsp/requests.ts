@@ -7,7 +7,7 @@ import { rulePage } from "../rules/page";
 import type { Location } from "../source/file";
 import { fileOf, offsetOf, rangeOf } from "./documents";
 import type { DocumentKernel, ParamsOf, Requests, ResultOf } from "./messages";
-import { admit, documentFor, type Session } from "./session";
+import { admit, analysedDocumentFor, type Session } from "./session";
 
 export function serveRequests(session: Session): void {
   function answer<Method extends keyof Requests>(
@@ -20,7 +20,7 @@ export function serveRequests(session: Session): void {
   }
 
   answer("warpwise/picture", async ({ textDocument, position, options }, token) => {
-    const document = await documentFor(session, textDocument, token);
+    const document = await analysedDocumentFor(session, textDocument, token);
     if (!document) return { picture: null, isUnreadable: true };
     const offset = offsetOf(document.unit.file, position);
     const picture = document.summary.pictureAt(offset, options ?? undefined) ?? null;
@@ -28,7 +28,7 @@ export function serveRequests(session: Session): void {
   });
 
   answer("warpwise/kernels", async ({ textDocument }, token) => {
-    const document = await documentFor(session, textDocument, token);
+    const document = await analysedDocumentFor(session, textDocument, token);
     return document ? kernelsOf(document) : [];
   });
 

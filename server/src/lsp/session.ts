@@ -1,9 +1,17 @@
 // What every handler shares.
-import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver";
+import { setImmediate } from "node:timers/promises";
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+  type TextDocumentIdentifier,
+} from "vscode-languageserver";
 import type { AnalysedDocument } from "../features/types";
 import type { LiveAnalysis } from "../workspace/live";
 import type { Verdict } from "../workspace/merge";
 import type { Bundle } from "../workspace/runner";
+import { runFor, runToEnd, type Steps } from "../workspace/slices";
 import type { Workspace } from "../workspace/workspace";
 import type { Client } from "./client";
 import { fileOf, type Documents } from "./documents";
@@ -23,16 +31,43 @@ export interface Session {
 
 export const NO_VERDICT: Verdict = { findings: [], kernels: [], problems: [] };
 
+/** Most edits take less, and so are answered in one piece. */
+const SLICE_MILLISECONDS = 25;
+
 /** Waits for the settings, and spares the work on a request that the client has given up meanwhile. */
 export async function admit(session: Session, token: CancellationToken): Promise<void> {
   await session.configured;
   if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, "cancelled");
 }
 
-/** For the text as it now is. Undefined for a file that was refused. */
+/**
+ * Does a request's work, and looks at the editor's messages between slices. It stops if the request is cancelled, and
+ * starts over if a text has changed; the analyser keeps what it has finished.
+ */
+export async function workOn<Result>(
+  session: Session,
+  token: CancellationToken,
+  start: () => Steps<Result>,
+): Promise<Result> {
+  const { sources } = session.workspace;
+  await admit(session, token);
+  let steps = start();
+  const first = runFor(SLICE_MILLISECONDS, steps);
+  if (first.done) return first.value;
+  do {
+    const editCount = sources.editCount();
+    await setImmediate();
+    await admit(session, token);
+    if (sources.editCount() !== editCount) steps = start();
+  } while (!runFor(SLICE_MILLISECONDS, steps).done);
+  // The index, the settings or a header may have changed meanwhile. If none has, this finds everything done.
+  return runToEnd(start());
+}
+
+/** For a request that seldom needs more than the syntax. Undefined for a file that was refused. */
 export async function documentFor(
   session: Session,
-  { uri }: { readonly uri: string },
+  { uri }: TextDocumentIdentifier,
   token: CancellationToken,
 ): Promise<AnalysedDocument | undefined> {
   await admit(session, token);
@@ -42,14 +77,27 @@ export async function documentFor(
     unit && {
       unit,
       get summary() {
-        return analysis.summary()!;
+        return runToEnd(analysis.summary())!;
       },
     }
   );
 }
 
-export function verdictOn({ folders, live, documents }: Session, file: string): Verdict {
-  const verdict = folders.settingsFor(file).isOn("check.enable") ? live.verdictOn(file) : undefined;
+/** The same for a request that needs the analysis. */
+export function analysedDocumentFor(
+  session: Session,
+  { uri }: TextDocumentIdentifier,
+  token: CancellationToken,
+): Promise<AnalysedDocument | undefined> {
+  return workOn(session, token, function* () {
+    const analysis = session.live.analysisOf(fileOf(uri));
+    const summary = yield* analysis.summary();
+    return analysis.unit && summary && { unit: analysis.unit, summary };
+  });
+}
+
+export function* verdictOn({ folders, live, documents }: Session, file: string): Steps<Verdict> {
+  const verdict = folders.settingsFor(file).isOn("check.enable") ? yield* live.verdictOn(file) : undefined;
   if (!verdict || !documents.isOpen(file)) live.forget(file);
   return verdict ?? NO_VERDICT;
 }

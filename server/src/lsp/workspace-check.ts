@@ -2,13 +2,14 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import type { CancellationToken } from "vscode-languageserver";
-import { checkFiles, runInSlices, type Report } from "../workspace/check";
+import { checkFiles, type Report } from "../workspace/check";
 import { isHidden } from "../workspace/indexing";
 import { filesSharing } from "../workspace/links";
 import { countKernels } from "../workspace/merge";
 import { isCudaFile, isWithin } from "../workspace/paths";
 import { countBySeverity } from "../workspace/results";
 import { createThreadRunner } from "../workspace/runner";
+import { runInSlices } from "../workspace/slices";
 import { findTargets, type Targets } from "../workspace/targets";
 import { diagnosticsByFile } from "./diagnostics";
 import type { CheckWorkspaceParams, CheckWorkspaceResult } from "./messages";

@@ -36,6 +36,8 @@ const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)
 const IS_NAME_PART = Uint8Array.from(ASCII, (character) => Number(/[\w$]/.test(character)));
 const MAY_END_OPERATOR = Uint8Array.from(ASCII, (character) => Number("<>=.:+-&|#*".includes(character)));
 
+const BATCH_TOKENS = 4000;
+
 const lexedFiles = new WeakMap<SourceFile, LexedFile>();
 
 /** Any text gives tokens: an unclosed literal ends with its line. The result lives as long as `file` does. */
@@ -49,6 +51,13 @@ export function lex(file: SourceFile): LexedFile {
 export function lexUncached(file: SourceFile): LexedFile {
   if (file.text.length > LIMITS.fileBytes) return { tokens: [], comments: [], strays: [], isCutShort: true };
   return new Lexer(file).run();
+}
+
+/** The tokens, whole statements at a time, for a caller that keeps none and so lets them die young. */
+export function* lexInBatches(file: SourceFile): Generator<readonly Token[]> {
+  const lexer = new Lexer(file);
+  for (let batch = lexer.nextTokens(BATCH_TOKENS); batch.length > 0; batch = lexer.nextTokens(BATCH_TOKENS))
+    yield batch;
 }
 
 function isDigit(code: number): boolean {
@@ -83,7 +92,9 @@ class Lexer {
   private readonly codes: Uint16Array;
   private readonly lookAlikes: readonly number[];
   private nextLookAlike = 0;
-  private readonly tokens: Token[] = [];
+  private tokens: Token[] = [];
+  private tokensLeft: number = LIMITS.tokens;
+  private at = 0;
   private readonly comments: Location[] = [];
   private readonly strays: StrayCharacter[] = [];
   private lineStart = 0;
@@ -97,12 +108,21 @@ class Lexer {
   }
 
   run(): LexedFile {
-    const { codes, tokens, comments, strays } = this;
+    const tokens = this.nextTokens(Infinity);
+    this.keepOutOfStrays(this.at, this.at);
+    return { tokens, comments: this.comments, strays: this.strays, isCutShort: this.tokensLeft < 0 };
+  }
+
+  /** Goes on to the end, or to the first `;` that ends a line once there are enough. */
+  nextTokens(enough: number): Token[] {
+    const { codes, tokensLeft } = this;
     const { length } = this.plain;
-    let at = 0;
-    while (at < length && tokens.length <= LIMITS.tokens) {
+    const tokens: Token[] = (this.tokens = []);
+    let { at } = this;
+    while (at < length && tokens.length <= tokensLeft) {
       const code = codes[at]!;
       if (code === LINE_FEED || code === CARRIAGE_RETURN) {
+        if (tokens.length >= enough && tokens.at(-1)!.text === ";") break;
         this.isFirstOnLine = true;
         this.lineStart = ++at;
       } else if (code <= SPACE || code === INVISIBLE_CODE) at++;
@@ -111,8 +131,9 @@ class Lexer {
       else if (code === QUOTE || code === APOSTROPHE) at = this.literal(at, at);
       else at = this.punctuatorOrGap(at, code);
     }
-    this.keepOutOfStrays(at, at);
-    return { tokens, comments, strays, isCutShort: tokens.length > LIMITS.tokens };
+    this.at = at;
+    this.tokensLeft -= tokens.length;
+    return tokens;
   }
 
   private intern(start: number, end: number): string {

@@ -1,7 +1,7 @@
 // What the workspace index needs to know of a file, from its tokens alone: no macros, no parsing.
 import type { SourceFile } from "./file";
 import { readInclude, type Include } from "./include";
-import { lexUncached } from "./lexer";
+import { lexInBatches } from "./lexer";
 import { closingParenthesis, endOfLine, startsDirective, type Token } from "./token";
 
 export interface FileScan {
@@ -12,33 +12,49 @@ export interface FileScan {
 }
 
 const LAUNCH_FUNCTION = /^cudaLaunch(?:Cooperative)?Kernel(?:ExC?)?$/;
+const SHORTEST_LAUNCH_FUNCTION = "cudaLaunchKernel".length;
 const TAKES_ARGUMENTS_BEFORE_NAME = /^(?:__\w+__|__declspec|__attribute|alignas|decltype)$/;
 /** How far a declaration's name, or a template's arguments, are looked for. */
 const REACH = 400;
 
-/** Code in every branch of an `#if` and in macro bodies counts. */
-export function scanFile(file: SourceFile): FileScan {
-  const { tokens } = lexUncached(file);
-  const includes: Include[] = [];
-  const defined = new Set<string>();
-  const launched = new Set<string>();
-  tokens.forEach((token, index) => {
-    const next = tokens[index + 1]?.text;
-    if (startsDirective(token) && next === "include") {
+/** Code in every branch of an `#if` and in macro bodies counts. Pauses every few hundred lines. */
+export function* scanFile(file: SourceFile): Generator<void, FileScan> {
+  const found: Found = { includes: [], defined: new Set(), launched: new Set() };
+  for (const tokens of lexInBatches(file)) {
+    scanTokens(tokens, found);
+    yield;
+  }
+  return { includes: found.includes, kernelsDefined: [...found.defined], namesLaunched: [...found.launched] };
+}
+
+interface Found {
+  readonly includes: Include[];
+  readonly defined: Set<string>;
+  readonly launched: Set<string>;
+}
+
+function scanTokens(tokens: readonly Token[], { includes, defined, launched }: Found): void {
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index]!;
+    const { text } = token;
+    if (startsDirective(token) && tokens[index + 1]?.text === "include") {
       const include = readInclude(tokens.slice(index + 2, endOfLine(tokens, index)));
       if (include) includes.push(include);
-    } else if (token.text === "__global__") {
+    } else if (text === "__global__") {
       const kernel = findKernelName(tokens, index);
       if (kernel?.hasBody) defined.add(kernel.name.text);
-    } else if (token.text === "<<<" || (token.text === "<<" && next === "<")) {
+    } else if (text === "<<<" || (text === "<<" && tokens[index + 1]?.text === "<")) {
       const name = nameBefore(tokens, index);
       if (name && name.text !== "operator") launched.add(name.text);
-    } else if (next === "(" && LAUNCH_FUNCTION.test(token.text)) {
-      const name = nameInArgument(tokens, index + 1, token.text.includes("Ex") ? 1 : 0);
+    } else if (
+      text.length >= SHORTEST_LAUNCH_FUNCTION &&
+      LAUNCH_FUNCTION.test(text) &&
+      tokens[index + 1]?.text === "("
+    ) {
+      const name = nameInArgument(tokens, index + 1, text.includes("Ex") ? 1 : 0);
       if (name) launched.add(name.text);
     }
-  });
-  return { includes, kernelsDefined: [...defined], namesLaunched: [...launched] };
+  }
 }
 
 /** The kernel that the `__global__` at `keyword` declares. One that is cut short counts as having a body. */

@@ -1,7 +1,7 @@
 // Does long work in short slices, and none while the user types.
+import { runFor } from "./slices";
 
-/** Yields wherever it can be paused. */
-export type Task = Iterator<unknown>;
+export type Task = Iterator<void>;
 
 export interface Background {
   /** Goes to the back, in place of any task of the same key. Urgent tasks go before all others. */
@@ -26,8 +26,8 @@ export function createBackground(onSettled: () => void, onError: (error: unknown
     for (const queue of queues)
       for (const [key, task] of queue) {
         try {
-          do if (performance.now() > deadline) return;
-          while (!task.next().done);
+          const left = deadline - performance.now();
+          if (left < 0 || !runFor(left, task).done) return;
         } catch (error) {
           onError(error);
         }

@@ -1,10 +1,10 @@
 // Checks many files at once, for the command line and for the editor's workspace check.
-import { setImmediate } from "node:timers/promises";
 import { usersOf } from "./links";
 import { mergeResults, type Verdict } from "./merge";
 import { isHeader, realPathOf } from "./paths";
 import type { UnitResult } from "./results";
 import type { Runner } from "./runner";
+import { runInSlices } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import type { Targets } from "./targets";
 import type { Workspace } from "./workspace";
@@ -17,23 +17,10 @@ export interface Report extends Verdict {
 
 export interface CheckOptions {
   readonly runners: readonly Runner[];
-  readonly wantsDigests?: boolean;
+  readonly wantsTexts?: boolean;
   /** Once it fires, the report holds what was done until then. */
   readonly signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
-}
-
-const SLICE_MILLISECONDS = 8;
-
-/** Runs a generator to its end, letting other work in between its steps. */
-export async function runInSlices<Result>(steps: Generator<void, Result>): Promise<Result> {
-  for (let since = performance.now(); ;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-    if (performance.now() - since < SLICE_MILLISECONDS) continue;
-    await setImmediate();
-    since = performance.now();
-  }
 }
 
 export async function checkFiles(workspace: Workspace, targets: Targets, options: CheckOptions): Promise<Report> {
@@ -54,7 +41,7 @@ export async function checkFiles(workspace: Workspace, targets: Targets, options
     const work = async (runner: Runner): Promise<void> => {
       for (const file of queue) {
         if (options.signal?.aborted) return;
-        const result = await runner.run({ ...workspace.jobFor(file), wantsDigests: options.wantsDigests });
+        const result = await runner.run({ ...workspace.jobFor(file), wantsTexts: options.wantsTexts });
         if (options.signal?.aborted) return;
         finished.set(file, result);
         for (const id of [file, ...result.headers].map(identify)) {

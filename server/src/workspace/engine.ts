@@ -1,6 +1,7 @@
 // Reads and analyses one file with its headers.
 import * as l10n from "@vscode/l10n";
 import { createAnalyser } from "../analysis/analyser";
+import type { ProgramFacts } from "../analysis/facts";
 import type { ProgramSummary } from "../analysis/summary";
 import { findingsOf } from "../rules";
 import type { SourceFile } from "../source/file";
@@ -9,16 +10,17 @@ import type { FunctionDeclaration } from "../syntax/ir";
 import { createReader } from "../syntax/reader";
 import type { TranslationUnit } from "../syntax/unit";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
+import { share, type Steps } from "./slices";
 import type { Sources } from "./sources";
 import { describeUnit } from "./unit-result";
 import type { Job, UnitSpec } from "./workspace";
 
-/** Each step is taken when it is first asked for. */
+/** The work is done when it is first asked for. What one caller leaves unfinished, the next goes on with. */
 export interface Analysis {
   /** Absent where the file was refused; `result` says why. */
   readonly unit: TranslationUnit | undefined;
-  summary(): ProgramSummary | undefined;
-  result(): UnitResult;
+  summary(): Steps<ProgramSummary | undefined>;
+  result(): Steps<UnitResult>;
   /** The stamp of every file that was read, or looked for in vain. */
   readonly inputs: ReadonlyMap<string, string>;
 }
@@ -51,28 +53,35 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
           source && reader.read(source, { includePaths, defines: Object.fromEntries(defines.map(splitDefine)), load })
         );
       } catch (error) {
-        heard.push({ file, message: describeFailure(error), isRefusal: true });
+        heard.push(failureOn(file, error));
         return undefined;
       }
     }
 
     const unit = read(job.unit, problems);
-    const facts = once(() => {
+
+    function* findFacts(): Steps<ProgramFacts | undefined> {
       if (!unit) return undefined;
-      const others = job.launchers.flatMap((launcher) => read(launcher, []) ?? []);
-      const launchers = others.filter((other) => isLinkedWith(unit, other));
-      return analyser.analyse(unit, launchers);
-    });
-    const result = once((): UnitResult => {
-      try {
-        const found = facts();
-        if (!found) return { ...refusedUnit(job.unit.file, ""), problems };
-        return describeUnit(found, findingsOf(found), problems, job.wantsDigests ?? false);
-      } catch (error) {
-        return refusedUnit(job.unit.file, describeFailure(error));
+      const launchers: TranslationUnit[] = [];
+      for (const launcher of job.launchers) {
+        const other = read(launcher, []);
+        if (other && isLinkedWith(unit, other)) launchers.push(other);
+        yield;
       }
-    });
-    return { unit, summary: facts, result, inputs };
+      return yield* analyser.steps(unit, launchers);
+    }
+    const summary = share(findFacts());
+
+    function* describe(): Steps<UnitResult> {
+      try {
+        const facts = yield* summary();
+        if (!facts) return refusedUnit(job.unit.file, problems);
+        return describeUnit(facts, findingsOf(facts), problems, job.wantsTexts ?? false);
+      } catch (error) {
+        return refusedUnit(job.unit.file, [failureOn(job.unit.file, error)]);
+      }
+    }
+    return { unit, summary, result: share(describe()), inputs };
   }
 
   return { analyse };
@@ -101,13 +110,11 @@ function functionsOf(unit: TranslationUnit): FunctionDeclaration[] {
   return unit.declarations.filter((declaration) => declaration.kind === "function");
 }
 
-export function describeFailure(error: unknown): string {
-  if (error instanceof LimitError) return error.message;
+export function failureOn(file: string, error: unknown): Problem {
   const cause = error instanceof Error ? error.message : String(error);
-  return l10n.t("Warpwise failed on this file, so it was not checked. Please report this: {0}", cause);
-}
-
-function once<Value>(compute: () => Value): () => Value {
-  let known: { value: Value } | undefined;
-  return () => (known ??= { value: compute() }).value;
+  const message =
+    error instanceof LimitError
+      ? cause
+      : l10n.t("Warpwise failed on this file, so it was not checked. Please report this: {0}", cause);
+  return { file, message, isRefusal: true };
 }

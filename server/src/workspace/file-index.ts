@@ -48,14 +48,12 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     else entries.delete(file);
   }
 
-  function scanOf(file: string): FileScan | undefined {
+  function* scanOf(file: string): Generator<void, FileScan | undefined> {
+    const stamp = sources.stampOf(file);
     const loaded = sources.peek(file);
-    try {
-      return loaded.kind === "read" ? scanFile(loaded.file) : undefined;
-    } catch {
-      // A file past a limit is refused, with the reason, when it is checked.
-      return undefined;
-    }
+    const scan = loaded.kind === "read" ? yield* scanFile(loaded.file) : undefined;
+    // It may have been edited during a pause.
+    return sources.stampOf(file) === stamp ? scan : yield* scanOf(file);
   }
 
   /** With nothing configured, a project's headers are mostly in a usual folder not far above their user. */
@@ -92,7 +90,7 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     const pending = new Set([root]);
     for (const file of pending) {
       if (file !== root && entries.has(file)) continue;
-      const found = file === root ? scan : scanOf(file);
+      const found = file === root ? scan : yield* scanOf(file);
       const entry = found && resolve(file, found, includePaths);
       store(file, entry);
       for (const header of entry?.headers ?? []) pending.add(header);
@@ -104,10 +102,10 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     get: (file) => entries.get(file),
     files: () => [...entries.keys()],
     *add(file) {
-      if (!entries.has(file)) yield* takeIn(file, scanOf(file));
+      if (!entries.has(file)) yield* takeIn(file, yield* scanOf(file));
     },
     *refresh(file) {
-      yield* takeIn(file, scanOf(file));
+      yield* takeIn(file, yield* scanOf(file));
     },
     *resolveAgain(file) {
       yield* takeIn(file, entries.get(file)?.scan);

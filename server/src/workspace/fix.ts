@@ -3,7 +3,6 @@ import * as l10n from "@vscode/l10n";
 import { readFileSync } from "node:fs";
 import { applyEditsToBytes, decode } from "../source/decode";
 import type { Report } from "./check";
-import { digestOf } from "./digest";
 import { describeFileError, replaceFile } from "./disk";
 import type { Place, PlacedFinding, PlacedFix, Problem } from "./results";
 
@@ -54,7 +53,7 @@ export interface FixOutcome {
 /** Fixes that collide take a round each. */
 const MAX_ROUNDS = 20;
 
-/** Fixes and checks again until nothing is left that is safe to fix. `check` must ask for digests. */
+/** Fixes and checks again until nothing is left that is safe to fix. `check` must ask for texts. */
 export async function fixAll(
   check: () => Promise<Report>,
   choose: (report: Report) => readonly PlacedFinding[],
@@ -98,8 +97,8 @@ function countAlike(findings: readonly PlacedFinding[]): Map<string, number> {
 function write(file: string, { edits }: FixPlan, { results }: Report): string | undefined {
   try {
     const bytes = readFileSync(file);
-    const digest = digestOf(decode(bytes).text);
-    if (results.some(({ digests }) => (digests?.[file] ?? digest) !== digest))
+    const { text: current } = decode(bytes);
+    if (results.some(({ texts }) => (texts?.[file] ?? current) !== current))
       return l10n.t("The file changed while it was being checked, so it was not fixed.");
     const changes = edits.map(({ place: { start, end }, text }) => ({ start, end, text }));
     replaceFile(file, applyEditsToBytes(bytes, changes));

@@ -1,11 +1,11 @@
 // Analyses one file on disk, for a command that looks closely at it.
 import type { ProgramSummary } from "../analysis/summary";
 import type { TranslationUnit } from "../syntax/unit";
-import { runInSlices } from "./check";
-import { expectLittleParsing } from "./v8-tuning";
 import type { Problem } from "./results";
 import { startEngine, type Bundle } from "./runner";
+import { runToEnd } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import { expectLittleParsing } from "./v8-tuning";
 import type { Workspace } from "./workspace";
 
 export interface Inspection {
@@ -17,11 +17,11 @@ export interface Inspection {
 export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
   expectLittleParsing();
   const engine = startEngine(workspace.sources, bundle);
-  await runInSlices(workspace.index.add(file));
+  runToEnd(workspace.index.add(file));
   const awaiting = kernelsAwaitingLaunch(workspace, [file]);
-  if (awaiting.size > 0) await runInSlices(indexSurroundings(workspace, awaiting));
+  if (awaiting.size > 0) runToEnd(indexSurroundings(workspace, awaiting));
   const analysis = (await engine).analyse(workspace.jobFor(file));
   const { unit } = analysis;
-  const summary = analysis.summary();
-  return { program: unit && summary && { unit, summary }, problems: analysis.result().problems };
+  const summary = runToEnd(analysis.summary());
+  return { program: unit && summary && { unit, summary }, problems: runToEnd(analysis.result()).problems };
 }

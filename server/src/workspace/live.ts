@@ -5,13 +5,14 @@ import { contextsOf } from "./links";
 import { mergeResults, type Verdict } from "./merge";
 import { isHeader } from "./paths";
 import type { UnitResult } from "./results";
+import type { Steps } from "./slices";
 import type { Job, Workspace } from "./workspace";
 
 export interface LiveAnalysis {
   /** Of the file as a unit of its own. */
   analysisOf(file: string): Analysis;
   /** What there is to say of the file, from itself and from the files that include it. */
-  verdictOn(file: string): Verdict;
+  verdictOn(file: string): Steps<Verdict>;
   /** Whether `verdictOn` may now answer otherwise than it last did. */
   isStale(file: string): boolean;
   /** What the open files, as last analysed, found in the headers that are not open. */
@@ -25,6 +26,15 @@ interface Remembered<Value> {
   readonly value: Value;
 }
 
+/** What a verdict was made of. */
+interface Grounds {
+  /** The files that seemed to include this one. */
+  readonly users: readonly string[];
+  readonly consulted: readonly UnitResult[];
+  /** Those of `consulted` that turned out to hold the file. */
+  readonly results: readonly UnitResult[];
+}
+
 /** An analysis holds syntax trees and is large; a result is small. */
 const KEPT_ANALYSES = 6;
 const KEPT_RESULTS = 500;
@@ -34,66 +44,69 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
   const { sources, index } = workspace;
   const analyses = new LRUCache<string, Remembered<Analysis>>({ max: KEPT_ANALYSES });
   const results = new LRUCache<string, Remembered<UnitResult>>({ max: KEPT_RESULTS });
-  /** By open file, the results that its last verdict was made of. */
-  const grounds = new Map<string, readonly UnitResult[]>();
+  /** By open file, of its last verdict. */
+  const grounds = new Map<string, Grounds>();
 
   function ifCurrent<Value>(known: Remembered<Value> | undefined, job: Job): Value | undefined {
     if (known?.job !== JSON.stringify(job)) return undefined;
     return [...known.inputs].every(([file, stamp]) => sources.stampOf(file) === stamp) ? known.value : undefined;
   }
 
-  function analysisOf(file: string): Analysis {
-    const job = workspace.jobFor(file);
-    let analysis = ifCurrent(analyses.get(file), job);
+  function analysisFor(job: Job): Analysis {
+    let analysis = ifCurrent(analyses.get(job.unit.file), job);
     if (!analysis) {
       analysis = engine.analyse(job);
-      analyses.set(file, { job: JSON.stringify(job), inputs: analysis.inputs, value: analysis });
+      analyses.set(job.unit.file, { job: JSON.stringify(job), inputs: analysis.inputs, value: analysis });
     }
     return analysis;
   }
 
-  const currentResultOf = (file: string): UnitResult | undefined =>
-    ifCurrent(results.get(file), workspace.jobFor(file));
-
-  function resultOf(file: string): UnitResult {
-    let result = currentResultOf(file);
+  function* resultOf(file: string): Steps<UnitResult> {
+    const job = workspace.jobFor(file);
+    let result = ifCurrent(results.get(file), job);
     if (!result) {
-      result = analysisOf(file).result();
-      results.set(file, { ...analyses.get(file)!, value: result });
+      const analysis = analysisFor(job);
+      result = yield* analysis.result();
+      results.set(file, { job: JSON.stringify(job), inputs: analysis.inputs, value: result });
     }
     return result;
   }
 
-  /** Stops at the first result that `obtain` cannot give. */
-  function groundsFor(file: string, obtain: (file: string) => UnitResult | undefined): UnitResult[] | undefined {
+  function usersOf(file: string): string[] {
     const openIncluders = [...index.includersOf(file)].filter((user) => grounds.has(user) && !isHeader(user));
-    const found: UnitResult[] = [];
-    for (const user of new Set([...contextsOf(index, file), ...openIncluders.slice(0, MAX_OPEN_INCLUDERS)])) {
-      const result = obtain(user);
-      if (!result) return undefined;
-      if (result.headers.includes(file)) found.push(result);
-    }
-    if (found.length > 0 && isHeader(file)) return found;
-    const own = obtain(file);
-    return own && [own, ...found];
+    return [...new Set([...contextsOf(index, file), ...openIncluders.slice(0, MAX_OPEN_INCLUDERS)])];
+  }
+
+  function* groundsFor(file: string): Steps<Grounds> {
+    if (workspace.projects.isExcluded(file)) return { users: [], consulted: [], results: [] };
+    const users = usersOf(file);
+    const consulted: UnitResult[] = [];
+    for (const user of users) consulted.push(yield* resultOf(user));
+    const including = consulted.filter(({ headers }) => headers.includes(file));
+    if (including.length > 0 && isHeader(file)) return { users, consulted, results: including };
+    const own = yield* resultOf(file);
+    return { users, consulted: [own, ...consulted], results: [own, ...including] };
   }
 
   return {
-    analysisOf,
-    verdictOn(file) {
-      const { projects } = workspace;
-      const made = projects.isExcluded(file) ? [] : groundsFor(file, resultOf)!;
-      grounds.set(file, made);
-      return mergeResults(made, { projects, isWanted: (other) => other === file });
+    analysisOf: (file) => analysisFor(workspace.jobFor(file)),
+    *verdictOn(file) {
+      const found = yield* groundsFor(file);
+      grounds.set(file, found);
+      return mergeResults(found.results, { projects: workspace.projects, isWanted: (other) => other === file });
     },
     isStale(file) {
       const last = grounds.get(file);
       if (!last) return false;
-      const now = workspace.projects.isExcluded(file) ? [] : groundsFor(file, currentResultOf);
-      return now?.length !== last.length || now.some((result, at) => result !== last[at]);
+      if (workspace.projects.isExcluded(file)) return last.consulted.length > 0;
+      const isCurrent = (result: UnitResult): boolean =>
+        result === ifCurrent(results.get(result.file), workspace.jobFor(result.file));
+      return (
+        last.consulted.length === 0 || usersOf(file).join() !== last.users.join() || !last.consulted.every(isCurrent)
+      );
     },
     verdictOnHeaders() {
-      const own = [...grounds].flatMap(([file, made]) => made.filter((result) => result.file === file));
+      const own = [...grounds].flatMap(([file, made]) => made.results.filter((result) => result.file === file));
       const verdict = mergeResults(own, { projects: workspace.projects, isWanted: (file) => !grounds.has(file) });
       // A kernel that the open files do not launch is none of their business.
       const findings = verdict.findings.filter(({ lacksLaunch }) => !lacksLaunch);

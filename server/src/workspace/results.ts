@@ -60,8 +60,8 @@ export interface UnitResult {
   readonly kernels: readonly PlacedKernel[];
   readonly findings: readonly PlacedFinding[];
   readonly problems: readonly Problem[];
-  /** By file, a hash of the text that the fixes were made for. Only where a job asked for them. */
-  readonly digests?: Readonly<Record<string, string>>;
+  /** By file, the text that the fixes were made for. Only where a job asked for them. */
+  readonly texts?: Readonly<Record<string, string>>;
 }
 
 export function placeOf({ file, start, end }: Location): Place {
@@ -70,8 +70,7 @@ export function placeOf({ file, start, end }: Location): Place {
   return { file: file.path, start, end, line: from.line, column: from.column, endLine: to.line, endColumn: to.column };
 }
 
-export function refusedUnit(file: string, message: string): UnitResult {
-  const problems = [{ file, message, isRefusal: true }];
+export function refusedUnit(file: string, problems: readonly Problem[]): UnitResult {
   return { file, wasRead: false, headers: [], kernels: [], findings: [], problems };
 }
 

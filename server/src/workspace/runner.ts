@@ -4,12 +4,13 @@ import { availableParallelism } from "node:os";
 import path from "node:path";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { SourceFile } from "../source/file";
-import { createEngine, describeFailure, type Engine } from "./engine";
+import { createEngine, failureOn, type Engine } from "./engine";
 import { currentLanguage, useLanguage, type Language } from "./language";
-import { expectLittleParsing } from "./v8-tuning";
 import { statOf } from "./paths";
-import { refusedUnit, type UnitResult } from "./results";
+import { refusedUnit, type Problem, type UnitResult } from "./results";
+import { runToEnd } from "./slices";
 import { createSources, type Sources } from "./sources";
+import { expectLittleParsing } from "./v8-tuning";
 import type { Job } from "./workspace";
 
 /** Takes one job at a time. */
@@ -55,7 +56,7 @@ export function createRunners(sources: Sources, bundle: Bundle, files: readonly 
 
 function createLocalRunner(sources: Sources, bundle: Bundle): Runner {
   const engine = startEngine(sources, bundle);
-  return { run: async (job) => (await engine).analyse(job).result(), stop: () => undefined };
+  return { run: async (job) => runToEnd((await engine).analyse(job).result()), stop: () => undefined };
 }
 
 /** A file that exhausts the thread's memory is refused, and a new thread takes the next. */
@@ -72,14 +73,8 @@ export function createThreadRunner(sources: Sources, bundle: Bundle): Runner {
       .on("error", (error) => (failure = error))
       .on("exit", () => {
         worker = undefined;
-        const message =
-          (failure as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY"
-            ? l10n.t(
-                "The file needs more than the limit of {0} MB of memory, so it was not checked.",
-                WORKER_HEAP_MEGABYTES,
-              )
-            : describeFailure(failure);
-        current?.finish(refusedUnit(current.job.unit.file, message));
+        const file = current?.job.unit.file ?? "";
+        current?.finish(refusedUnit(file, [threadFailureOn(file, failure)]));
       });
   }
 
@@ -93,11 +88,20 @@ export function createThreadRunner(sources: Sources, bundle: Bundle): Runner {
   };
 }
 
+function threadFailureOn(file: string, error: unknown): Problem {
+  if ((error as NodeJS.ErrnoException | undefined)?.code !== "ERR_WORKER_OUT_OF_MEMORY") return failureOn(file, error);
+  const message = l10n.t(
+    "The file needs more than the limit of {0} MB of memory, so it was not checked.",
+    WORKER_HEAP_MEGABYTES,
+  );
+  return { file, message, isRefusal: true };
+}
+
 export async function serveJobs(): Promise<void> {
   const { bundle, language, buffers } = workerData as WorkerSetup;
   useLanguage(language, packageRootOf(bundle));
   const sources = createSources();
   for (const buffer of buffers) sources.open(buffer.path, buffer.text);
   const engine = await startEngine(sources, bundle);
-  parentPort?.on("message", (job: Job) => parentPort?.postMessage(engine.analyse(job).result()));
+  parentPort?.on("message", (job: Job) => parentPort?.postMessage(runToEnd(engine.analyse(job).result())));
 }

@@ -19,6 +19,8 @@ export interface Sources {
   open(file: string, text: string): void;
   close(file: string): void;
   openFiles(): SourceFile[];
+  /** Grows whenever a file is opened, edited or closed. */
+  editCount(): number;
 }
 
 /** A kept text keeps its tokens too, which weigh some thirty times as much. */
@@ -55,7 +57,10 @@ export function createSources(): Sources {
     open(file, text) {
       if (buffers.get(file)?.text !== text) buffers.set(file, { text, stamp: `edit ${++edits}` });
     },
-    close: (file) => void buffers.delete(file),
+    close(file) {
+      if (buffers.delete(file)) edits++;
+    },
+    editCount: () => edits,
     openFiles: () => [...buffers].map(([file, { text }]) => ({ path: file, text })),
   };
 }

@@ -13,7 +13,7 @@ export interface UnitSpec extends CompileOptions {
 export interface Job {
   readonly unit: UnitSpec;
   readonly launchers: readonly UnitSpec[];
-  readonly wantsDigests?: boolean;
+  readonly wantsTexts?: boolean;
 }
 
 export interface Workspace {
