@@ -22,6 +22,10 @@ export interface DeviceMemory extends Memory {
   /** What it was declared to hold, for an array of the kernel's own. */
   readonly element?: Type;
   readonly declared?: Type;
+  /** Its size was computed from the grid, so it has room for the surplus threads. */
+  readonly isSizedByGrid?: boolean;
+  /** It stands for whatever a launch out of sight passes. */
+  readonly isGuessed?: boolean;
 }
 
 /** A grid dimension that the host got by dividing `work` items among blocks of `perBlock`. */
@@ -29,6 +33,8 @@ export interface Rounding {
   readonly direction: "up" | "down";
   readonly work: number;
   readonly perBlock: number;
+  /** As in `n / 256 + 1`, there is always a thread for one item more. */
+  readonly hasSpare?: boolean;
 }
 
 export interface Scenario {
@@ -88,7 +94,7 @@ function valueKey(value: Value | undefined): string {
       return value.type.isFloat ? "f" : `${value.scalar as number}/${value.basis}`;
     case "pointer": {
       const memory = value.memory as DeviceMemory | undefined;
-      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${JSON.stringify(memory?.extent)}`;
+      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${memory?.extent?.value}/${memory?.extent?.basis}${memory?.isSizedByGrid}`;
     }
     case "aggregate":
       return `${typeKey(value.type)}{${[...value.parts].map(([key, part]) => `${key}:${valueKey(part)}`).join()}}`;

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { Race } from "../analysis/device/faults";
+import type { Race, Touch } from "../analysis/device/faults";
 import { useAtomic } from "./support/atomics";
 import { INDEX } from "./support/examples";
 import { otherAccessRemark, racesIn } from "./support/races";
@@ -16,6 +16,30 @@ import {
 
 const example = (update: string): string =>
   `__global__ void sum(const float* v, float* total, int n) {\n  ${INDEX}\n  if (i < n) ${update}\n}\n`;
+
+function problemText({ fault, trial }: Found<Race>, writer: Touch, other: Touch): string {
+  const facts = [
+    threadText(writer, trial),
+    blockText(writer, trial),
+    elementText(writer),
+    threadText(other, trial),
+    blockText(other, trial),
+  ];
+  if (other.op !== "load" || other.span === writer.span)
+    return l10n.t(
+      "Thread {0} of block {1} and thread {3} of block {4} both write {2}, so one of the results is lost. Use an atomic, or give each its own element.",
+      ...facts,
+    );
+  return fault.reach !== "grid" && (fault.acrossRoundsOf || fault.first === writer)
+    ? l10n.t(
+        "Thread {0} of block {1} writes {2}, which thread {3} of block {4} reads, so the result depends on their order. Put __syncthreads() between, or write to a second buffer.",
+        ...facts,
+      )
+    : l10n.t(
+        "Thread {0} of block {1} writes {2}, which thread {3} of block {4} reads, so the result depends on their order. Write to a second buffer, or use an atomic.",
+        ...facts,
+      );
+}
 
 export const globalRace = defineRule<Found<Race>>({
   id: "global-race",
@@ -36,27 +60,16 @@ export const globalRace = defineRule<Found<Race>>({
   check: (facts) =>
     racesIn(facts, "global").sort((a, b) => Number(b.fault.reach === "grid") - Number(a.fault.reach === "grid")),
 
-  describe({ fault: { first, second, reach, basis, dependsOnData }, trial }) {
+  describe(witness) {
+    const {
+      fault: { first, second, reach, basis, dependsOnData },
+      trial,
+    } = witness;
     const [writer, other] = first.op === "load" ? [second, first] : [first, second];
-    const facts = [
-      threadText(writer, trial),
-      blockText(writer, trial),
-      elementText(writer),
-      threadText(other, trial),
-      blockText(other, trial),
-    ];
-    const problem =
-      other.op !== "load" || other.span === writer.span
-        ? l10n.t(
-            "Thread {0} of block {1} and thread {3} of block {4} both write {2}, so one of the results is lost. Use an atomic, or give each its own element.",
-            ...facts,
-          )
-        : l10n.t(
-            "Thread {0} of block {1} writes {2}, which thread {3} of block {4} reads, so the result depends on their order. Write to a second buffer, or use an atomic.",
-            ...facts,
-          );
-    const stated = dependsOnData ? l10n.t("For some data: {0}", problem) : problem;
+    const problem = problemText(witness, writer, other);
+    const stated = dependsOnData ? l10n.t("{0} This happens only for some data.", problem) : problem;
     const message = reach === "grid" ? l10n.t("{0} __syncthreads does not order blocks.", stated) : stated;
+
     return {
       at: writer.span,
       severity: reach === "warp" ? "warning" : severityOf(basis),

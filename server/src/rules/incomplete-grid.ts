@@ -1,4 +1,5 @@
 import * as l10n from "@vscode/l10n";
+import { isContinued } from "../analysis/continuation";
 import type { ShortGrid } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
 import { isPlain, simpleName } from "../analysis/interpreter/shapes";
@@ -46,13 +47,16 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
       "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. The rest keep their old values, and nothing fails.",
     ),
     limits: l10n.t(
-      "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host takes the remainder of the division, since it may see to the tail itself.",
+      "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host may see to the tail itself: it takes the remainder of the division, or another launch goes on where this one stops.",
     ),
     bad: withBuffer(CLEAR, 1000, "clear<<<n / 256, 256>>>(v, n);"),
     good: withBuffer(CLEAR, 1000, "clear<<<(n + 255) / 256, 256>>>(v, n);"),
   }),
 
-  check: (facts) => deviceFaults(facts, "short-grid").filter(({ trial }) => trial.launch && !trial.launch.hasRemainder),
+  check: (facts) =>
+    deviceFaults(facts, "short-grid").filter(
+      ({ trial }) => trial.launch && !trial.launch.hasRemainder && !isContinued(trial, facts.trials),
+    ),
 
   describe({ fault: { axis, covered, work, guard, basis }, trial }) {
     const [first, last] = [covered, work - 1];

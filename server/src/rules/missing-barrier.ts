@@ -44,7 +44,9 @@ export const missingBarrier = defineRule<Found<Race>>({
     good: example("\n  __syncthreads();"),
   }),
 
-  check: (facts) => racesIn(facts, "shared"),
+  // Of two races on one line, __syncwarp would mend only the one within a warp.
+  check: (facts) =>
+    racesIn(facts, "shared").sort((a, b) => Number(a.fault.reach === "warp") - Number(b.fault.reach === "warp")),
 
   describe(witness) {
     const { fault, trial } = witness;

@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import type { ExactFit, Overrun, Surplus } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
 import { AXES, type Axis } from "../analysis/values/basis";
+import type { Span } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
 import type { Fix } from "./finding";
 import { contains, fixOf, insertBeside, statementAt } from "./support/editing";
@@ -12,6 +13,8 @@ import { derivedFrom, mayWait, mentions } from "./support/threads";
 import { allocationRemark, callRemark, launchRemark, severityOf, touchText, withAssumptions } from "./support/wording";
 
 type Witness = Found<Overrun | Surplus | ExactFit>;
+
+const MAX_SURPLUS_PLACES = 4;
 
 const example = (body: string): string =>
   withBuffer(
@@ -102,6 +105,26 @@ function problemText({ fault, trial }: Witness): string {
     : l10n.t("{0}, but the grid was rounded up from {1} and nothing stops the surplus threads.", clause, fault.work);
 }
 
+function lacksGuard({ fault, trial }: Witness): boolean {
+  if (fault.kind !== "overrun") return fault.kind === "exact-fit" || !fault.isGuarded;
+  return fault.unguarded.length > 0 && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
+}
+
+function writes({ fault }: Witness): boolean {
+  return fault.kind !== "exact-fit" && fault.touch.op !== "load";
+}
+
+/** One guard cures all of a kernel's surplus accesses, so a few places say enough. */
+function fewOfEachKernel(witnesses: readonly Witness[]): Witness[] {
+  const told = new Map<object, Set<Span>>();
+  return witnesses.filter(({ fault, trial: { kernel } }) => {
+    if (fault.kind !== "surplus") return true;
+    const places = told.get(kernel) ?? new Set();
+    told.set(kernel, places);
+    return (places.size < MAX_SURPLUS_PLACES ? places.add(fault.touch.span) : places).has(fault.touch.span);
+  });
+}
+
 export const missingBoundsCheck = defineRule<Witness>({
   id: "missing-bounds-check",
   group: "bounds",
@@ -118,19 +141,13 @@ export const missingBoundsCheck = defineRule<Witness>({
     good: example("if (i < n) v[i] = 1;"),
   }),
 
+  // A stray write does more harm than a stray read on the same line.
   check: (facts) =>
-    deviceFaults(facts, "overrun", "surplus", "exact-fit")
-      .filter(
-        ({ fault, trial }) =>
-          fault.kind !== "overrun" ||
-          (fault.unguarded.length > 0 && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize),
-      )
-      // A stray write does more harm than a stray read on the same line.
-      .sort(
-        (a, b) =>
-          Number("touch" in b.fault && b.fault.touch.op !== "load") -
-          Number("touch" in a.fault && a.fault.touch.op !== "load"),
-      ),
+    fewOfEachKernel(
+      deviceFaults(facts, "overrun", "surplus", "exact-fit")
+        .filter(lacksGuard)
+        .sort((a, b) => Number(writes(b)) - Number(writes(a))),
+    ),
 
   describe(witness, facts) {
     const { fault, trial } = witness;

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
+import type { Overrun, Surplus } from "../analysis/device/faults";
 import { INDEX, withBuffer } from "./support/examples";
-import { defineRule, deviceFaults } from "./support/rule";
+import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { allocationRemark, callRemark, launchRemark, severityOf, touchText, withAssumptions } from "./support/wording";
 
 const example = (guard: string): string =>
@@ -10,7 +11,24 @@ const example = (guard: string): string =>
     "fill<<<(n + 255) / 256, 256>>>(v, n);",
   );
 
-export const outOfBounds = defineRule({
+function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
+  const clause = touchText(fault.touch, trial);
+  if (fault.kind === "surplus")
+    return l10n.t(
+      "{0}, but the grid was rounded up from {1} items. The guard lets one thread too many through.",
+      clause,
+      fault.work,
+    );
+  const facts = [clause, fault.touch.array, fault.length];
+  if (fault.dimension === "row")
+    return l10n.t("{0}, but a row of {1} holds {2} elements. Keep the last index below {2}.", ...facts);
+  if (fault.dimension === "rows") return l10n.t("{0}, but {1} has {2} rows. Keep the first index below {2}.", ...facts);
+  return fault.touch.index < 0
+    ? l10n.t("{0}, before the start of {1}. Keep the index at 0 or above.", ...facts)
+    : l10n.t("{0}, but {1} holds {2} elements. Keep the index below {2}.", ...facts);
+}
+
+export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
   id: "out-of-bounds",
   group: "bounds",
   severity: "error",
@@ -20,28 +38,28 @@ export const outOfBounds = defineRule({
       "A guard that is off by one, a neighbour read at the edge, or a tile smaller than the block makes a thread touch memory that is not its own. The GPU reports this only when the address is far off.",
     ),
     limits: l10n.t(
-      "The array's size must be in sight. Only the first block, its neighbours and the last block are evaluated, and only the first and last rounds of a long loop. An index that depends on data is not judged.",
+      "The array's size must be in sight, or the grid must have been rounded up from it. Only the blocks at the start and the end of the work are evaluated, and only the first and last rounds of a long loop. An index that depends on data is not judged.",
     ),
     bad: example("i <= n"),
     good: example("i < n"),
   }),
 
   check: (facts) =>
-    deviceFaults(facts, "overrun").filter(({ fault, trial }) => {
+    deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
+      if (fault.kind === "surplus") return fault.isGuarded;
       const isUnsized = fault.touch.memoryKey === "dynamic" && trial.case.scenario.sharedBytes?.value === 0;
       return fault.unguarded.length === 0 && !isUnsized && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
     }),
 
-  describe({ fault: { touch, length, basis }, trial }) {
-    const clause = touchText(touch, trial);
-    const message =
-      touch.index < 0
-        ? l10n.t("{0}, before the start of {1}. Keep the index at 0 or above.", clause, touch.array)
-        : l10n.t("{0}, but {1} holds {2} elements. Keep the index below {2}.", clause, touch.array, length);
+  describe(witness) {
+    const {
+      fault: { kind, touch, basis },
+      trial,
+    } = witness;
     return {
       at: touch.span,
-      severity: severityOf(basis),
-      message: withAssumptions(message, basis, trial),
+      severity: kind === "surplus" ? "warning" : severityOf(basis),
+      message: withAssumptions(problemText(witness), basis, trial),
       related: [launchRemark(trial), allocationRemark(touch, trial), callRemark(touch)],
     };
   },

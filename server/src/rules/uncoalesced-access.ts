@@ -24,12 +24,12 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
   group: "access",
   severity: "warning",
   doc: () => ({
-    summary: l10n.t("A warp's access to global memory takes at least four times the transactions it needs."),
+    summary: l10n.t("A warp's access to global memory takes several times the transactions it needs."),
     why: l10n.t(
       "Global memory moves in sectors of 32 bytes. When the 32 threads of a warp use addresses far apart, each gets a sector of its own, and most of the bandwidth is wasted.",
     ),
     limits: l10n.t(
-      "The count is a prediction for one warp, and takes no account of caches. It is a warning where swapping the axes would cure it, and information otherwise. Neighbouring fields that a thread uses together count as one access.",
+      "The count is a prediction for one warp, and takes no account of caches. It speaks from four times the ideal, and from twice where swapped axes spread a warp over 16 rows. It is a warning at four times where swapping the axes would cure it, and information otherwise. Neighbouring fields that a thread uses together count as one access.",
     ),
     bad: example("x", "y"),
     good: example("y", "x"),

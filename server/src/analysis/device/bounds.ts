@@ -6,16 +6,18 @@ import {
   CHOSEN,
   FROM_CALLER,
   GUESSED,
+  GUESSED_ARGUMENT,
+  GUESSED_GRID,
   NOT_OWN,
   OVERFLOWED,
   threadAxis,
   UNSIZED,
   type Axis,
 } from "../values/basis";
-import { inLane } from "../values/lanes";
+import { inLane, type DeviceScalar } from "../values/lanes";
 import { typeKey } from "../values/types";
-import { touchOf, type DeviceFault, type Overrun } from "./faults";
-import { certainOffset, laneCount, threadId, type Access, type Shape, type Trace } from "./trace";
+import { subscriptsOf, touchOf, type DeviceFault, type Overrun } from "./faults";
+import { byteRange, certainOffset, laneCount, threadId, type Access, type Shape, type Trace } from "./trace";
 
 function firstLane(trace: Trace, test: (lane: number) => boolean): number | undefined {
   for (let lane = 0; lane < laneCount(trace); lane++) if (test(lane)) return lane;
@@ -40,7 +42,7 @@ export function isCredible({
   isCollective,
 }: Access): boolean {
   const { extent, element, space } = memory;
-  if (!extent || supposition || isCollective || basis & OVERFLOWED) return false;
+  if (!extent || supposition || (isCollective && space === "shared") || basis & OVERFLOWED) return false;
   if ((basis | extent.basis) & UNSIZED && !(element && typeKey(element) === typeKey(type) && extent.basis & UNSIZED))
     return false;
   if ((basis | extent.basis) & GUESSED) return false;
@@ -58,28 +60,65 @@ function hasSurplus({ rounding }: Scenario, { grid, block }: Shape, elements: nu
   );
 }
 
-export function findOverruns(scenario: Scenario, trace: Trace): Overrun[] {
-  return trace.accesses.flatMap((access) => {
-    if (!isCredible(access)) return [];
-    const { value: extent, basis } = access.memory.extent!;
-    if (access.range[0] >= 0 && access.range[1] <= extent) return [];
-    const lane = firstLane(trace, (lane) => {
-      const offset = certainOffset(access, lane);
-      return offset < 0 || offset + access.size > extent;
-    });
-    if (lane === undefined) return [];
-    const offset = certainOffset(access, lane);
-    return {
-      kind: "overrun",
-      touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
-      length: Math.floor(extent / access.unit),
-      unguarded:
-        offset >= 0 && access.memory.space === "global" && hasSurplus(scenario, trace.shape, extent / access.size)
-          ? unguardedAxes(access, trace)
-          : [],
-      basis: (access.basis | access.trust | basis) & NOT_OWN,
-    };
-  });
+function overrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | undefined {
+  const { memory, range, size, unit, origin } = access;
+  const { value: extent, basis } = memory.extent!;
+  if (range[0] >= 0 && range[1] <= extent) return undefined;
+  const lane = firstLane(
+    trace,
+    (lane) => certainOffset(access, lane) < 0 || certainOffset(access, lane) + size > extent,
+  );
+  if (lane === undefined) return undefined;
+  const offset = certainOffset(access, lane);
+  const isSurplus = offset >= 0 && memory.space === "global" && hasSurplus(scenario, trace.shape, extent / size);
+  const overrun: Overrun = {
+    kind: "overrun",
+    touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
+    length: Math.floor((extent - origin) / unit),
+    unguarded: isSurplus ? unguardedAxes(access, trace) : [],
+    basis: (access.basis | access.trust | basis) & NOT_OWN,
+  };
+  const table = memory.declared;
+  if (offset < extent || isSurplus || table?.kind !== "array" || table.of.kind !== "array") return overrun;
+  const touch = { ...overrun.touch, subscripts: subscriptsOf(table, offset) };
+  return { ...overrun, touch, length: table.length, dimension: "rows" };
+}
+
+/** An index past the end of its row, which lands in the next one. */
+function rowOverrunOf(trace: Trace, access: Access): Overrun | undefined {
+  const { subscript, memory, active, supposition, round, localTrust, size } = access;
+  if (!subscript || !memory.declared || supposition) return undefined;
+  const { index, length } = subscript;
+  if ((index.basis | (round?.basis ?? 0) | localTrust) & NOT_OWN) return undefined;
+  const columns = index.scalar as DeviceScalar;
+  if (!(byteRange(columns, active, 0)[1] >= length)) return undefined;
+  const lane = firstLane(trace, (lane) => inLane(columns, lane) >= length && certainOffset(access, lane) >= 0);
+  if (lane === undefined) return undefined;
+  const [offset, column] = [certainOffset(access, lane), inLane(columns, lane)];
+  const subscripts = subscriptsOf(memory.declared, offset - column * size).with(-1, column);
+  const touch = { ...touchOf(access, threadId(trace, lane), offset), subscripts };
+  return { kind: "overrun", touch, length, dimension: "row", unguarded: [], basis: 0 };
+}
+
+/** `x[i - 1]` in thread 0, of a parameter whose launch is out of sight. */
+function underrunOf(trace: Trace, access: Access): Overrun | undefined {
+  const { memory, range, basis, supposition, unit } = access;
+  if (!memory.isGuessed || range[0] !== -unit || supposition || basis & (GUESSED_ARGUMENT | UNSIZED)) return undefined;
+  const lane = firstLane(trace, (lane) => certainOffset(access, lane) < 0)!;
+  const touch = touchOf(access, threadId(trace, lane), -unit);
+  return { kind: "overrun", touch, length: NaN, unguarded: [], basis: GUESSED_GRID };
+}
+
+/** @param hasOneSize Any other integer argument may say where the work starts, or that there is a halo. */
+export function findOverruns(scenario: Scenario, trace: Trace, hasOneSize: boolean): Overrun[] {
+  const overruns: Overrun[] = [];
+  for (const access of trace.accesses) {
+    const overrun =
+      rowOverrunOf(trace, access) ??
+      (isCredible(access) ? overrunOf(scenario, trace, access) : hasOneSize ? underrunOf(trace, access) : undefined);
+    if (overrun) overruns.push(overrun);
+  }
+  return overruns;
 }
 
 export function findIndexOverflows(trace: Trace): DeviceFault[] {

@@ -72,7 +72,8 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
     const isGuardCredible =
       guard &&
       !(guard.basis & GUESSED) &&
-      (!((guard.basis | shape.gridBasis[axis]) & NOT_OWN) || rounding?.work === guard.limit);
+      (!((guard.basis | shape.gridBasis[axis]) & NOT_OWN) ||
+        scenario.rounding.some((each) => each?.work === guard.limit));
     const work = isGuardCredible
       ? guard.limit
       : isRoundedDown && !guard && !(shape.gridBasis[axis] & FROM_CALLER)

@@ -8,9 +8,10 @@ import type { Program } from "../interpreter/program";
 import { Scope, type TemplateValue } from "../interpreter/scope";
 import { bindTemplate, deduce, matchesSpecialisation } from "../interpreter/templates";
 import { constantValue } from "../interpreter/type-resolution";
-import type { DeviceMemory, Scenario } from "../scenario";
+import { UNKNOWN_LAUNCH, type DeviceMemory, type Scenario } from "../scenario";
 import type { Dim3 } from "../summary";
 import { GUESSED_ARGUMENT, GUESSED_BLOCK } from "../values/basis";
+import { constantOf } from "../values/scalar";
 import { BOOL, elementOf, FLOAT, INT, pointerTo, VOID } from "../values/types";
 import {
   aggregateFrom,
@@ -48,14 +49,20 @@ export interface BlockRun extends Trace {
   readonly synchronises: boolean;
 }
 
-function guesses(size: number): Source {
+function guesses({ guess: size, scenario }: Execution): Source {
   return {
     number: (type) =>
       type.isFloat || type === BOOL || type.size < 2
         ? numberValue(type, NaN)
         : numberValue(type, size, GUESSED_ARGUMENT),
     pointer: (type, name) => {
-      const memory: DeviceMemory = { name, key: `parameter ${name}`, space: "global", exists: NaN };
+      const memory: DeviceMemory = {
+        name,
+        key: `parameter ${name}`,
+        space: "global",
+        exists: NaN,
+        isGuessed: scenario === UNKNOWN_LAUNCH,
+      };
       return { kind: "pointer", type, memory, offset: 0, basis: 0, label: name };
     },
   };
@@ -107,9 +114,9 @@ export function runBlock(
   blockIndex: Dim3,
   prepare?: (m: DeviceMachine) => void,
 ): BlockRun {
-  const { program, kernel, scenario, guess } = execution;
+  const { program, kernel, scenario } = execution;
   const m = new DeviceMachine(program, shape, blockIndex, scenario.sharedBytes, execution.budget);
-  const source = guesses(guess);
+  const source = guesses(execution);
   const integers = new Map<string, NumberValue>();
   let maxThreads = NaN;
   prepare?.(m);
@@ -121,7 +128,10 @@ export function runBlock(
       const given = scenario.args[i];
       const value = given ? convert(m, completed(given, name, source), type) : valueFrom(source, type, name);
       if (value.kind === "number" && !value.type.isFloat && !Number.isNaN(value.scalar)) integers.set(name, value);
-      if (type.kind === "pointer" && type.to !== VOID) m.units.set(name, strideOf(elementOf(type.to)));
+      if (type.kind === "pointer" && type.to !== VOID) {
+        const origin = (value.kind === "pointer" && constantOf(value.offset)) || 0;
+        m.layouts.set(name, { unit: strideOf(elementOf(type.to)), origin });
+      }
       return temporary(value);
     });
     invoke(m, kernel, m.scope, { args });

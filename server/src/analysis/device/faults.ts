@@ -34,6 +34,8 @@ interface Fault<Kind extends string> {
 export interface Overrun extends Fault<"overrun"> {
   readonly touch: Touch;
   readonly length: number;
+  /** Set where `length` counts the rows of a table, or the elements of one row. */
+  readonly dimension?: "rows" | "row";
   /** The axes along which the address moves and no condition stops it. */
   readonly unguarded: readonly Axis[];
 }
@@ -45,6 +47,8 @@ export interface Surplus extends Fault<"surplus"> {
   readonly work: number;
   /** The parameter that holds `work`, where the kernel never reads it. */
   readonly ignoredLength?: string;
+  /** There is a guard, and it lets one thread too many through. */
+  readonly isGuarded: boolean;
 }
 
 /** The grid was rounded up and fits exactly, so only another size would need the guard. */
@@ -116,13 +120,13 @@ export function siteOf({ span, calls, array, memory, op, size, type }: Access): 
 }
 
 export function touchOf(access: Access, who: ThreadId, offset: number): Touch {
-  const index = Math.floor(offset / access.unit);
+  const index = Math.floor((offset - access.origin) / access.unit);
   const { declared, extent } = access.memory;
   const isInside = declared && extent && offset >= 0 && offset < extent.value;
   return { ...siteOf(access), ...who, index, subscripts: isInside ? subscriptsOf(declared, offset) : [index] };
 }
 
-function subscriptsOf(type: Type, offset: number): number[] {
+export function subscriptsOf(type: Type, offset: number): number[] {
   if (type.kind !== "array") return [];
   const stride = strideOf(type.of);
   return [Math.floor(offset / stride), ...subscriptsOf(type.of, offset % stride)];

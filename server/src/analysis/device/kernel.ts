@@ -1,15 +1,16 @@
 // Runs a few blocks of a kernel and gathers what they show.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { Program } from "../interpreter/program";
-import { volume, type Scenario } from "../scenario";
+import type { Scenario } from "../scenario";
 import type { Assumption, Dim3 } from "../summary";
 import { AXES, GUESSED_ARGUMENT } from "../values/basis";
 import { sizeOf } from "../values/types";
 import { findDivergence } from "./barriers";
+import { CHEAP_BLOCK_STEPS, runBlocks } from "./blocks";
 import { findIndexOverflows, findOverruns } from "./bounds";
 import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
 import { boundAlong, findShortGrid, footprintsOf, type Footprint } from "./coverage";
-import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
+import { AWKWARD_SIZE, ROUND_SIZE, type BlockRun, type Execution } from "./execution";
 import type { DeviceFault } from "./faults";
 import { findGlobalRaces, findSharedRaces } from "./races";
 import { fitsItsBlock, runFirstBlock } from "./shape";
@@ -37,8 +38,6 @@ export interface KernelRun {
   readonly dynamicShared?: { readonly span: Span; readonly name: string };
 }
 
-/** Above this, a block is too slow to run the neighbours of the first as well. */
-const CHEAP_BLOCK_STEPS = 5_000;
 const MAX_FAULTS_OF_A_KIND = 100;
 
 export function startKernel(
@@ -55,43 +54,16 @@ export function startKernel(
   return awkward.first.hasFailedAssertion ? start(ROUND_SIZE) : awkward;
 }
 
-export function lastBlockOf({ grid }: Shape): Dim3 {
-  return [grid[0] - 1, grid[1] - 1, grid[2] - 1];
-}
-
-/** Whether, going by the first and last blocks of a flat grid, each block keeps to a stretch of its own. */
-function blocksKeepApart(first: BlockRun, last: BlockRun): boolean {
-  const written = new Set(first.accesses.filter(({ op }) => op !== "load").map(({ memory }) => memory.key));
-  const [ofFirst, ofLast] = [footprintsOf([first]), footprintsOf([last])];
-  return [...ofFirst].every(([key, { touched }]) => {
-    const shift = ((ofLast.get(key)?.touched[0] ?? NaN) - touched[0]) / last.blockIndex[0];
-    return !written.has(key) || (isFlat(first.shape) && shift >= touched[1] - touched[0]);
-  });
-}
-
-/** The first block, those next to it where they might meet it in global memory, and the last. */
-function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
-  const { shape } = first;
-  if (first.isCutShort || volume(shape.grid) === 1) return [first];
-  const last = runBlock(execution, shape, lastBlockOf(shape));
-  const axes =
-    first.steps < CHEAP_BLOCK_STEPS && !blocksKeepApart(first, last) ? AXES.filter((axis) => shape.grid[axis] > 1) : [];
-  const neighbours = axes
-    .map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)])
-    .filter((index) => index.join() !== last.blockIndex.join());
-  return [first, ...neighbours.map((index) => runBlock(execution, shape, index)), last];
-}
-
 function faultsOf({ kernel, scenario }: Execution, traces: readonly BlockRun[], edge: BlockRun): DeviceFault[] {
   const [first, last] = [traces[0]!, traces.at(-1)!];
-  const overruns = traces.flatMap((trace) => findOverruns(scenario, trace));
+  const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
+  const overruns = traces.flatMap((trace) => findOverruns(scenario, trace, hasOneSize));
   const surplus = findSurplus(kernel, scenario, edge);
   if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
   const ofBounds = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...findShortGrid(scenario, traces)];
   const costly = findCostlyAccesses(first);
   if (!fitsItsBlock(first)) return [...ofBounds, ...costly.filter(({ site }) => site.space === "global")];
 
-  const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
   const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
   return [
     ...ofBounds,

@@ -2,9 +2,9 @@
 import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { dereference, forget, read, write, type Place } from "../interpreter/places";
-import { dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
+import { Data, dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
-import { BUILT_IN_TYPES, INT } from "../values/types";
+import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { callGroupFunction } from "./groups";
 import { dataSource, type DeviceMachine } from "./machine";
@@ -13,6 +13,7 @@ const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
 /** Only `__syncwarp` promises to order memory, but code that exchanges through these does not race in practice. */
 const WARP_COLLECTIVE =
   /^__(syncwarp|shfl\w*|ballot\w*|any\w*|all\w*|match_\w+|reduce_\w+_sync|activemask)$|^(load_matrix|store_matrix|mma)_sync$/;
+const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
 const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
 const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
 const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;
@@ -49,6 +50,14 @@ function loadForCopy(m: DeviceMachine, { argSpans }: ForeignCall, [, source, byt
     m.record("load", { kind: "memory", pointer: source, type, span: argSpans[1]! });
 }
 
+/** cuRAND's functions write the state that they are given. */
+function advanceGenerator(m: DeviceMachine, { argSpans }: ForeignCall, values: readonly Value[]): void {
+  values.forEach((value, i) => {
+    if (value.kind !== "pointer" || !typeName(value.type.to).startsWith("curandState")) return;
+    m.record("store", { kind: "memory", pointer: value, type: value.type.to, span: argSpans[i]! }, undefined, true);
+  });
+}
+
 export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const { name, span } = call;
   const values = call.args.map((arg) => read(m, arg));
@@ -73,6 +82,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     return second;
   }
 
+  if (name.startsWith("curand")) advanceGenerator(m, call, values);
   if (name === "aligned_size_t" && first) return first;
   if (ASYNC_COPY.test(name) && first?.kind === "pointer") loadForCopy(m, call, values);
 
@@ -91,8 +101,12 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     const scalar = isUniform ? NaN : inputs.reduce((all: DeviceScalar, input) => dataFrom(all, input.scalar), 0);
     return valueFrom(dataSource(scalar, basis));
   }
-  if (WARP_COLLECTIVE.test(name)) m.order("warp");
-  else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
+  if (WARP_COLLECTIVE.test(name)) {
+    m.order("warp");
+    // Each lane gets another lane's value, so lanes that differed still do.
+    const shifted = SHIFTING_SHUFFLE.test(name) ? inputs[Number(name.endsWith("_sync"))]?.scalar : undefined;
+    if (shifted instanceof Data && shifted.sources) return valueFrom(dataSource(new Data(shifted.sources), basis));
+  } else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
   forgetOutputs(m, call, values);
   return valueFrom(dataSource(UNTRACEABLE, basis));
 }

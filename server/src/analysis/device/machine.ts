@@ -36,7 +36,7 @@ import {
 import { SharedWindow } from "./assembly";
 import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
-import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Shape, type Trace } from "./trace";
+import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
@@ -66,8 +66,8 @@ export class DeviceMachine extends Machine {
   readonly trace: Trace;
   readonly threadIndex: readonly (number | Lanes)[];
   epoch: Epoch = { grid: 0, block: 0, warp: 0 };
-  /** The size of the elements behind each parameter and array. */
-  readonly units: Map<string, number> = new Map();
+  /** By the name of each parameter and array. */
+  readonly layouts: Map<string, Layout> = new Map();
   readonly sharedWindow: SharedWindow = new SharedWindow(this);
   /** Told of each value that a variable takes. */
   watch?: (cell: Cell, value: Value) => void;
@@ -153,7 +153,7 @@ export class DeviceMachine extends Machine {
             element: elementOf(type),
             declared: type,
           };
-    this.units.set(name, strideOf(elementOf(type)));
+    this.layouts.set(name, { unit: strideOf(elementOf(type)), origin: 0 });
     if (isShared) this.trace.sharedArrays.push({ span, type, memory });
     const pointerType = { ...pointerTo(type), isVolatile: isVolatile(declaration.type) };
     return {
@@ -164,7 +164,12 @@ export class DeviceMachine extends Machine {
     };
   }
 
-  record(op: AccessOperation, { pointer, type, span }: MemoryPlace, stored?: Value, isCollective = false): void {
+  record(
+    op: AccessOperation,
+    { pointer, type, span, subscript }: MemoryPlace,
+    stored?: Value,
+    isCollective = false,
+  ): void {
     const memory = pointer.memory as DeviceMemory | undefined;
     if (!memory || !this.state.isLive) return;
     const { path, guards } = this.state;
@@ -178,6 +183,8 @@ export class DeviceMachine extends Machine {
     if (op === "load" && memory.space !== "global") this.sharedLoads++;
     this.tick(4);
     if (this.trace.accesses.length >= MAX_ACCESSES) throw new OutOfBudget();
+    const layout = this.layouts.get(pointer.label ?? "");
+    const size = strideOf(type);
     this.trace.accesses.push({
       span,
       calls: callChain(this.frame),
@@ -185,18 +192,20 @@ export class DeviceMachine extends Machine {
       memory,
       op,
       type,
-      size: strideOf(type),
+      size,
       offset: pointer.offset as DeviceScalar,
-      range: byteRange(pointer.offset as DeviceScalar, path.active, strideOf(type)),
+      range: byteRange(pointer.offset as DeviceScalar, path.active, size),
       basis: pointer.basis | (Number.isNaN(sizeOf(type)) ? UNSIZED : 0),
       active: path.active,
       supposition: path.supposition,
       guards,
       trust: this.trust,
       localTrust: this.localTrust,
-      isUpToData: op === "store" && path.active !== 1 && turnsOnLoadedData(path),
+      isUpToData: op !== "load" && path.active !== 1 && turnsOnLoadedData(path),
       isCollective,
-      unit: this.units.get(pointer.label ?? "") ?? strideOf(type),
+      unit: layout?.unit ?? size,
+      origin: layout?.origin ?? 0,
+      subscript,
       round: this.round,
       epoch: this.epoch,
       isVolatile,

@@ -17,10 +17,10 @@ export type Entry = Omit<Party, "lane">;
 const LANE_SLOTS = 1024;
 const MAX_UNITS_PER_ACCESS = 16;
 
-/** A store that data decides on, at each thread's own address, happens for some data. */
+/** A write that data decides on happens for some data. A `volatile` flag is meant to be polled. */
 function asIfTaken(access: Access): Access {
-  const { active, offset, isUpToData } = access;
-  if (!isUpToData || !isLanes(offset)) return access;
+  const { active, offset, isUpToData, isVolatile } = access;
+  if (!isUpToData || (isVolatile && !isLanes(offset))) return access;
   const taken = isLanes(active) ? active.map((on) => Number(on !== 0)) : 1;
   return { ...access, active: taken, range: byteRange(offset, taken, access.size) };
 }

@@ -1,15 +1,13 @@
 // Threads that meet on an address with nothing to order them.
-import type { Span } from "../../syntax/ir";
-import type { Round } from "../interpreter/machine";
 import { canCoincide } from "../interpreter/state";
-import { volume } from "../scenario";
-import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, threadAxis, UNSIZED } from "../values/basis";
-import { Data, differs, inLane } from "../values/lanes";
-import { constantOf } from "../values/scalar";
+import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, UNSIZED } from "../values/basis";
+import { differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
-import { touchOf, type Race } from "./faults";
+import { lostFlags, lostUpdates, racesThroughData } from "./data-races";
+import type { Race } from "./faults";
 import { forEachMeeting, groupBy, type Entry, type Party } from "./meetings";
-import { certainOffset, laneCount, threadId, WARP_SIZE, type Access, type Trace } from "./trace";
+import { raceOf, reachOf } from "./race-witness";
+import { certainOffset, type Access, type Trace } from "./trace";
 
 function storeDifferently(a: Party, b: Party): boolean {
   const [x, y] = [a.access.stored, b.access.stored];
@@ -53,38 +51,9 @@ function isConflict(writer: Party, other: Party): boolean {
   return a.op !== b.op || storeDifferently(writer, other);
 }
 
-function reachOf(a: Party, b: Party): Race["reach"] {
-  if (a.trace !== b.trace) return "grid";
-  return Math.floor(a.lane / WARP_SIZE) === Math.floor(b.lane / WARP_SIZE) ? "warp" : "block";
-}
-
 /** `volatile` marks code that relies on a warp running in step. */
 function isOrderedInWarp({ access: a }: Party, { access: b }: Party): boolean {
   return a.epoch.warp !== b.epoch.warp || a.isVolatile || b.isVolatile;
-}
-
-function loopBetween(first: Access, second: Access): Span | undefined {
-  for (let a: Round | undefined = first.round; a; a = a.outer) {
-    for (let b: Round | undefined = second.round; b; b = b.outer)
-      if (a.run === b.run && a.number !== b.number) return a.loop.span;
-  }
-  return undefined;
-}
-
-function raceOf(a: Party, b: Party, offset?: number): Race {
-  const [first, second] = a.order <= b.order ? [a, b] : [b, a];
-  const touch = ({ access, trace, lane }: Party): Race["first"] =>
-    touchOf(access, threadId(trace, lane), offset ?? certainOffset(access, lane));
-  return {
-    kind: "race",
-    first: touch(first),
-    second: touch(second),
-    reach: reachOf(a, b),
-    acrossRoundsOf: a.trace === b.trace ? loopBetween(first.access, second.access) : undefined,
-    isGuarded: AXES.some((axis) => a.access.guards & b.access.guards & threadAxis(axis)),
-    dependsOnData: offset !== undefined || a.access.isUpToData || b.access.isUpToData,
-    basis: (a.access.basis | b.access.basis | a.access.trust | b.access.trust) & NOT_OWN,
-  };
 }
 
 /** At most one race for each access, between warps where there is one. */
@@ -98,55 +67,6 @@ function racesAmong(entries: readonly Entry[], counts: (a: Party, b: Party) => b
     return reach !== "warp";
   });
   return [...races.values()];
-}
-
-/** An atomic at an index that comes from data, while other threads touch every element of the array. */
-function racesThroughData(entries: readonly Entry[]): Race[] {
-  const sweeps = entries.filter(
-    ({ access: { range, size, op } }) => range[0] === 0 && range[1] > size && op !== "atomic",
-  );
-  const extent = entries[0]!.access.memory.extent?.value;
-  if (!extent || !entries.some(({ access }) => access.range[1] === extent)) return [];
-  return entries.flatMap((entry) => {
-    const { access, trace } = entry;
-    const isFromData = access.offset instanceof Data && access.offset.sources !== undefined;
-    const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
-    if (!isFromData || !sweep || access.op !== "atomic") return [];
-    const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
-    const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
-    const lane = lanes.findLast((lane) => inLane(access.active, lane) === 1 && lane >= WARP_SIZE);
-    return owner === undefined || owner >= WARP_SIZE || lane === undefined
-      ? []
-      : [raceOf({ ...sweep, lane: owner }, { ...entry, lane }, 0)];
-  });
-}
-
-/** Read, change and write back, where data picks the threads or the address, and threads must share an element. */
-function lostUpdates(entries: readonly Entry[]): Race[] {
-  return entries.flatMap((entry) => {
-    const { access, trace, order } = entry;
-    const { op, offset, active, stored, memory, unit, supposition, isUpToData } = access;
-    if (op !== "store" || supposition || !stored || constantOf(stored.scalar) !== undefined) return [];
-    const isCounter = isUpToData && constantOf(offset) !== undefined;
-    const threads = memory.space === "shared" ? laneCount(trace) : (laneCount(trace) * volume(trace.shape.grid)) / 2;
-    const isHistogram =
-      active === 1 &&
-      offset instanceof Data &&
-      offset.loadedFrom === "global" &&
-      threads >= (memory.extent?.value ?? NaN) / unit;
-    if (!isCounter && !isHistogram) return [];
-    const load = entries.find(
-      (other) =>
-        other.access.op === "load" &&
-        other.order < order &&
-        (isCounter ? other.access.offset === offset : other.access.span === access.span),
-    );
-    const [a, b] = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
-      (lane) => inLane(active, lane) !== 0 && inLane(load?.access.active ?? 0, lane) !== 0,
-    );
-    if (b === undefined) return [];
-    return [raceOf({ ...load!, lane: a! }, { ...entry, lane: b }, isCounter ? (offset as number) : 0)];
-  });
 }
 
 /** @param hasOneSize As for global memory. */
@@ -193,6 +113,6 @@ export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): 
     ...acrossBlocks
       .filter(overlapsAcrossBlocks)
       .flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
-    ...withinBlock.flatMap((group) => [...racesAmong(group, isCertain), ...lostUpdates(group)]),
+    ...withinBlock.flatMap((group) => [...racesAmong(group, isCertain), ...lostUpdates(group), ...lostFlags(group)]),
   ];
 }

@@ -1,7 +1,7 @@
 // Threads past the end of the work that nothing stops, where the buffers' sizes are out of sight.
-import type { FunctionDeclaration } from "../../syntax/ir";
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { Scenario } from "../scenario";
-import { blockAxis, NOT_OWN, type Axis } from "../values/basis";
+import { AXIS_NAMES, blockAxis, NOT_OWN, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
 import type { BlockRun } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
@@ -44,18 +44,34 @@ function surplusLane(run: BlockRun, access: Access, workload: Workload): number 
     : undefined;
 }
 
+/** Whether the kernel means threads past the work to go on. */
+function welcomesSurplus({ bounds, builtIns }: BlockRun, { axis, work }: Workload): boolean {
+  const own = bounds.filter((bound) => bound.axis === axis);
+  // One that lets them run up to a limit of its own is reading a halo.
+  if (own.some(({ limit }) => limit > work + 1)) return true;
+  // One that strides over the grid keeps something for each thread, as a generator's state.
+  return own.length > 0 && builtIns.has(`gridDim.${AXIS_NAMES[axis]}`);
+}
+
+/** A guard `i <= n` cannot be meant where the grid was rounded up from n: thread n exists only for some sizes. */
+function isOffByOne({ rounding }: Scenario, { bounds }: BlockRun, axis: Axis): boolean {
+  const { direction, work, hasSpare } = rounding[axis] ?? {};
+  const limits = bounds.filter((bound) => bound.axis === axis).map(({ limit }) => limit);
+  return direction === "up" && !hasSpare && limits.length > 0 && limits.every((limit) => limit === work! + 1);
+}
+
 export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, last: BlockRun): (Surplus | ExactFit)[] {
   const ignored = ignoredLengths(kernel, last);
   const { block, gridBasis } = last.shape;
   const judge = (access: Access, axis: Axis): Surplus | ExactFit | undefined => {
-    const isUnguarded = access.basis & blockAxis(axis) && !(access.guards & blockAxis(axis));
-    const workload = isUnguarded ? workloadOf(scenario, last, ignored, access, axis) : undefined;
-    if (!workload) return undefined;
+    if (!(access.basis & blockAxis(axis))) return undefined;
+    const isGuarded = (access.guards & blockAxis(axis)) !== 0;
+    if (isGuarded && !isOffByOne(scenario, last, axis)) return undefined;
+    const workload = workloadOf(scenario, last, ignored, access, axis);
+    if (!workload || welcomesSurplus(last, workload)) return undefined;
     const { work, perBlock, ignoredLength } = workload;
-    // A kernel that lets threads run past the work up to a limit of its own is reading a halo.
-    if (last.bounds.some((bound) => bound.axis === axis && bound.limit > work + 1)) return undefined;
     if (work % perBlock === 0) {
-      return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN)
+      return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN) && !isGuarded
         ? { kind: "exact-fit", site: siteOf(access), axis, work, basis: 0 }
         : undefined;
     }
@@ -63,15 +79,16 @@ export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, las
     if (lane === undefined) return undefined;
     const basis = (access.basis | gridBasis[axis] | (last.integers.get(ignoredLength ?? "")?.basis ?? 0)) & NOT_OWN;
     const touch = touchOf(access, threadId(last, lane), certainOffset(access, lane));
-    return { kind: "surplus", touch, axis, work, ignoredLength, basis };
+    return { kind: "surplus", touch, axis, work, ignoredLength, isGuarded, basis };
   };
 
-  const found = new Map<Access["span"], Surplus | ExactFit>();
+  const found = new Map<Span, Surplus | ExactFit>();
   // A loop's last round reaches furthest.
   for (const access of last.accesses.toReversed()) {
     const { memory, supposition, span } = access;
-    if (memory.space !== "global" || !memory.key || supposition || found.get(span)?.kind === "surplus") continue;
-    const fault = judge(access, 0) ?? judge(access, 1) ?? judge(access, 2);
+    if (memory.space !== "global" || !memory.key || memory.isSizedByGrid || supposition) continue;
+    const fault =
+      found.get(span)?.kind === "surplus" ? undefined : (judge(access, 0) ?? judge(access, 1) ?? judge(access, 2));
     if (fault) found.set(span, fault);
   }
   return [...found.values()];

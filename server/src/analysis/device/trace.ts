@@ -1,6 +1,7 @@
 // What one block did.
 import type { Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
+import type { Subscript } from "../interpreter/places";
 import type { Path } from "../interpreter/state";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
@@ -24,7 +25,15 @@ export interface Epoch {
   readonly warp: number;
 }
 
-export interface Access {
+/** How the kernel's own name for some memory counts it. */
+export interface Layout {
+  /** Bytes in an element, as it was declared. */
+  readonly unit: number;
+  /** Where element 0 is: a parameter may point into the middle of a buffer. */
+  readonly origin: number;
+}
+
+export interface Access extends Layout {
   readonly span: Span;
   /** The calls of helpers that led here, outermost first. */
   readonly calls: readonly Span[];
@@ -48,8 +57,7 @@ export interface Access {
   readonly isUpToData: boolean;
   /** It stands for a matrix load or an asynchronous copy, whose cost is not modelled. */
   readonly isCollective: boolean;
-  /** Bytes in an element of the array as it was declared. */
-  readonly unit: number;
+  readonly subscript?: Subscript;
   readonly round?: Round;
   readonly epoch: Epoch;
   readonly isVolatile: boolean;

@@ -10,7 +10,7 @@ import { WARP_SIZE, type Access, type Position, type Trace } from "./trace";
 
 /** The names that people give to a length. */
 export const LENGTH_NAME =
-  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|numel)$|^(num|total)_?\w+s$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
+  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|w|h|numel)$|^(num|total)_?\w+s$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
 
 /** How the work along one axis of the grid is dealt out. */
 export interface Workload {

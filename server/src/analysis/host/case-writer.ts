@@ -25,7 +25,7 @@ import {
 import { buffersIn, isBuffer } from "./buffers";
 import { Choice } from "./choices";
 import type { HostMachine } from "./machine";
-import { roundingOf } from "./rounding";
+import { isMultipleOf, roundingOf } from "./rounding";
 import { hasSizeOf } from "./sizes";
 
 export interface LaunchValues {
@@ -95,10 +95,12 @@ export class CaseWriter {
     return own.length === 0 || (isUsed && isGridCovered) ? extent : undefined;
   }
 
-  private memoryFor(storage: object, extent: Quantity | undefined, passed: PassedBuffer): DeviceMemory {
+  private memoryFor(storage: object, passed: PassedBuffer, size?: NumberValue): DeviceMemory {
     let memory = this.memories.get(storage);
     if (!memory) {
-      memory = { name: passed.name, key: `buffer ${this.memories.size}`, space: "global", exists: 1, extent };
+      const isSizedByGrid = size && this.parts.grid.some((blocks) => isMultipleOf(size, blocks));
+      const key = `buffer ${this.memories.size}`;
+      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size), isSizedByGrid };
       this.memories.set(storage, memory);
       this.buffers.set(memory.key, passed);
     }
@@ -125,14 +127,14 @@ export class CaseWriter {
       hostAllocator: residence === "host" && !this.m.registered.has(buffer) ? allocation?.allocator : undefined,
       countedSize: isCounted && allocation.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
     };
-    const memory = offset ? this.memoryFor(buffer, this.extentOf(size), passed) : this.memoryFor({}, undefined, passed);
+    const memory = offset ? this.memoryFor(buffer, passed, size) : this.memoryFor({}, passed);
     const type = value.type.to === VOID ? { ...value.type, to: element } : value.type;
     return { kind: "pointer", type, memory, offset: offset?.value ?? 0, basis: asArgument(offset?.basis ?? 0) };
   }
 
   private address({ place, type }: AddressValue, argument: Span): Value | undefined {
     if (place.origin || this.m.registered.has(place.cell)) return undefined;
-    const memory = this.memoryFor({}, undefined, { id: -1, name: place.cell.name, argument, hostAllocator: "" });
+    const memory = this.memoryFor({}, { id: -1, name: place.cell.name, argument, hostAllocator: "" });
     return { kind: "pointer", type, memory, offset: 0, basis: 0 };
   }
 
@@ -213,7 +215,12 @@ export class CaseWriter {
       sharedBytes: launch.sharedBytes ? this.quantity(launch.sharedBytes) : { value: 0, basis: 0 },
       rounding: roundings.map((rounding, axis) =>
         rounding && grid[axis] && isBlockKnown
-          ? { direction: rounding.direction, work: rounding.work, perBlock: rounding.perBlock }
+          ? {
+              direction: rounding.direction,
+              work: rounding.work,
+              perBlock: rounding.perBlock,
+              hasSpare: rounding.hasSpare,
+            }
           : undefined,
       ),
       args: launch.args.map((arg, i) => this.argument(arg, launch.argSpans[i]!)),

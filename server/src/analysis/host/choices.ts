@@ -13,6 +13,8 @@ export interface Wishes {
   readonly size: number;
   /** Whether to take the branches that options and command-line arguments open. */
   readonly takesOptions: boolean;
+  /** A size to make smaller than the others, so that a mix-up between them shows. */
+  readonly smaller?: Variable;
 }
 
 export interface Quantities {
@@ -24,6 +26,7 @@ export interface Quantities {
 }
 
 const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
+const SMALLER_SIZE = 600;
 const BLOCK_SIZES = [256, 16, 8, 4];
 
 /** The variables whose values flow into the amount, leaving out those that only choose between amounts. */
@@ -65,6 +68,7 @@ export class Choice {
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
       if (extents.includes(variable))
         return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
+      if (variable === wishes.smaller) return [SMALLER_SIZE, wishes.size, ...OTHER_SIZES];
       if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
       return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
     };

@@ -1,15 +1,17 @@
 // Decides which choices of values a launch is tried under.
+import { MAX_BLOCK_THREADS } from "../device/shape";
 import { asNumber } from "../interpreter/conversions";
 import { scenarioKey, type LaunchCase, type Rounding } from "../scenario";
 import { AXIS_NAMES, CHOSEN } from "../values/basis";
 import { and, apply, type Scalar } from "../values/scalar";
+import type { Variable } from "../values/term";
 import { LONG, UNSIGNED } from "../values/types";
 import { partOf, type Aggregate, type NumberValue, type Value } from "../values/value";
 import { buffersIn, type Buffer } from "./buffers";
 import { CaseWriter, fieldsOf, type LaunchValues, type Parts } from "./case-writer";
 import { Choice, type Wishes } from "./choices";
 import type { HostMachine } from "./machine";
-import { roundingOf } from "./rounding";
+import { divisorsIn, roundingOf } from "./rounding";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -27,14 +29,29 @@ function numbersIn(value: Value, depth = 0): NumberValue[] {
   return value.kind === "aggregate" ? fieldsOf(value, depth).flatMap(([, part]) => numbersIn(part, depth + 1)) : [];
 }
 
+function productOf(factors: readonly NumberValue[]): Scalar {
+  return factors.reduce((product: Scalar, { scalar }) => apply("*", LONG, product, scalar), 1);
+}
+
 /** Conditions that a chosen value should meet, since nobody means a launch to fail. */
 function validity({ grid, block }: Parts): Scalar[] {
-  const threads = block.reduce((product: Scalar, { scalar }) => apply("*", LONG, product, scalar), 1);
   const conditions = [
-    ...[...grid, ...block].map(({ scalar }) => apply(">", LONG, scalar, 0)),
-    apply("<=", LONG, threads, 1024),
+    ...[...grid, ...block, ...grid.flatMap((blocks) => divisorsIn(blocks))].map(({ scalar }) =>
+      apply(">", LONG, scalar, 0),
+    ),
+    apply("<=", LONG, productOf(block), MAX_BLOCK_THREADS),
   ];
   return conditions.filter((condition) => typeof condition !== "number");
+}
+
+/** The size along y, where the user types one size for each of two axes. */
+function secondInput({ grid }: Parts, choice: Choice): Variable | undefined {
+  const [across, down] = grid.map((blocks) => {
+    const size = roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar))?.dividend;
+    const [variable, ...others] = size ? choice.ingredients(size.scalar) : [];
+    return variable?.freedom === "input" && others.length === 0 ? variable : undefined;
+  });
+  return across && across !== down ? down : undefined;
 }
 
 export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
@@ -57,15 +74,17 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
     blockExtents: parts.block.map(({ scalar }) => scalar),
     passed: parts.numbers.map(({ scalar }) => scalar),
   };
-  const find = (wishes: Wishes): Choice | undefined =>
-    Choice.find(m, [launch.when, validity(parts).reduce(and, 1)], quantities, wishes) ??
-    Choice.find(m, [launch.when], quantities, wishes);
+  const isValid = validity(parts).reduce(and, 1);
+  // What the program does when it is given no arguments is tried even if the launch fails.
+  const isTooWideByDefault = (choice: Choice): boolean =>
+    choice.valueOf(productOf(parts.block)) > MAX_BLOCK_THREADS && choice.basisOf(productOf(parts.block)) === 0;
+  const find = (wishes: Wishes): Choice | undefined => {
+    const plain = Choice.find(m, [launch.when], quantities, wishes);
+    if (!plain || plain.valueOf(isValid) || isTooWideByDefault(plain)) return plain;
+    return Choice.find(m, [launch.when, isValid], quantities, wishes) ?? plain;
+  };
   const isModest = (choice: Choice): boolean => {
-    const threads = [...parts.grid, ...parts.block].reduce(
-      (product: Scalar, { scalar }) => apply("*", LONG, product, scalar),
-      1,
-    );
-    return [threads, ...quantities.passed].every(
+    return [productOf([...parts.grid, ...parts.block]), ...quantities.passed].every(
       (amount) => choice.valueOf(amount) < MAX_CHOSEN_ELEMENTS / 4 || !(choice.basisOf(amount) & CHOSEN),
     );
   };
@@ -91,6 +110,9 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
   const choices = options.flatMap((takesOptions) => modest(AWKWARD_SIZES, takesOptions) ?? []);
   const telling = choices.every(isTrivial) ? choices : choices.filter((choice) => !isTrivial(choice));
   const cases = telling.map((choice) => new CaseWriter(m, launch, parts, choice).write());
+  const smaller = telling.at(-1) && secondInput(parts, telling.at(-1)!);
+  const oblong = smaller && find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+  if (oblong && isModest(oblong)) cases.push(new CaseWriter(m, launch, parts, oblong).write());
   const odd =
     telling.some((choice) => roundedUp(choice).length > 0) && !telling.some(hasSurplus)
       ? modest(ODD_SIZES, true)

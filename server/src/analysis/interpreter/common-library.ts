@@ -20,7 +20,7 @@ const BINARY = table({
   min: "min umin llmin ullmin fmin fminf MIN",
   max: "max umax llmax ullmax fmax fmaxf MAX",
   "*": "__mul24 __umul24",
-  pow: "pow powf",
+  pow: "pow powf __powf",
 });
 const UNARY = table({ abs: "abs labs llabs fabs fabsf" });
 const UNARY_ON_FLOATS = table({
@@ -29,7 +29,7 @@ const UNARY_ON_FLOATS = table({
   round: "round roundf lround",
   trunc: "trunc truncf",
   sqrt: "sqrt sqrtf",
-  log2: "log2 log2f",
+  log2: "log2 log2f __log2f",
 });
 
 const IDENTITIES = new Set(["move", "forward", "__builtin_expect", "__builtin_assume_aligned", "likely", "unlikely"]);

@@ -3,6 +3,7 @@ import type { Loop, RangeLoop } from "../../syntax/ir";
 import { GUESSED_ARGUMENT } from "../values/basis";
 import { isLanes } from "../values/lanes";
 import { and, apply, constantOf, not, type Scalar } from "../values/scalar";
+import { Term } from "../values/term";
 import { BOOL, INT, LONG } from "../values/types";
 import {
   aggregateFrom,
@@ -89,8 +90,12 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
   const target: Required<JumpTarget> = { scope: m.scope, breaks: [], continues: [] };
   const { round: outer, stackSize, loopPolicy } = m;
   const run = {};
+  const tested = new Set<Term>();
   const runRound = (number: number, isLast: boolean): void => {
-    const condition = test(isLast ? undefined : number);
+    let condition = test(isLast ? undefined : number);
+    // `while (in >> x)` and `while (!feof(f))` look the same in every round, and yet they end.
+    if (condition.scalar instanceof Term && tested.has(condition.scalar)) condition = m.unknown.number(BOOL, "");
+    else if (condition.scalar instanceof Term) tested.add(condition.scalar);
     m.park(target.breaks, m.split(condition, loop.kind === "loop" ? loop.condition?.span : loop.range.span));
     if (!m.state.isLive) return;
     m.round = { loop, run, number, basis: condition.basis | (outer?.basis ?? 0), outer };

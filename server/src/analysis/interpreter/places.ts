@@ -21,8 +21,17 @@ import {
 import { asPointer, convert, widened } from "./conversions";
 import type { Machine } from "./machine";
 
+/** The index into one row of an array that has several. */
+export interface Subscript {
+  readonly index: NumberValue;
+  readonly length: number;
+}
+
 export interface MemoryPlace {
   readonly kind: "memory";
+  readonly subscript?: Subscript;
+  /** It is a row of an array. */
+  readonly isRow?: boolean;
   readonly pointer: PointerValue;
   readonly type: Type;
   readonly span: Span;
@@ -196,7 +205,14 @@ export function elementAt(m: Machine, base: Place, index: NumberValue, span: Spa
     m.onIndex?.(base, index, span);
     return { ...base, type: step.type, steps: [...base.steps, step] };
   }
-  return dereference(m, moved(m, asPointer(m, read(m, base)), index, span), span);
+  const element = dereference(m, moved(m, asPointer(m, read(m, base)), index, span), span);
+  if (base.kind !== "memory" || base.type.kind !== "array" || element.kind !== "memory") return element;
+  // Code that means to walk a table as if it were flat does so from row 0.
+  const isRow = element.type.kind === "array" && (index.scalar !== 0 || index.basis !== 0);
+  const subscript = base.isRow ? { index, length: base.type.length } : undefined;
+  return isRow || subscript
+    ? { kind: "memory", pointer: element.pointer, type: element.type, span, subscript, isRow }
+    : element;
 }
 
 export function fieldOf(m: Machine, base: Place, name: string, span: Span): Place {

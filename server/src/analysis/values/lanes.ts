@@ -1,5 +1,5 @@
 // Arithmetic on all the threads of a block at once.
-import { compute, type Operator } from "./arithmetic";
+import { compute, yieldsBoolean, type Operator } from "./arithmetic";
 import type { NumberType } from "./types";
 
 /** One number for each thread of a block; NaN where that thread's is not known. */
@@ -66,6 +66,9 @@ function sourcesOf(scalar: DeviceScalar): readonly Lanes[] {
 export function applyToLanes(operator: Operator, type: NumberType, a: DeviceScalar, b: DeviceScalar): DeviceScalar {
   const count = isLanes(a) ? a.length : isLanes(b) ? b.length : 0;
   const isLogical = operator === "&&" || operator === "||";
+  // Whatever a thread's own element is compared with, the answer may differ between threads.
+  const loaded = a === UNTRACEABLE ? b : b === UNTRACEABLE ? a : undefined;
+  if (loaded instanceof Data && loaded.loadedFrom && !isLogical && yieldsBoolean(operator)) return loaded;
   if (count === 0 || (!isLogical && (isUnknown(a) || isUnknown(b)))) return dataFrom(a, b);
 
   const left = isLanes(a) ? a : filled(inLane(a, 0), count);

@@ -101,6 +101,10 @@ function vector(name: string, of: NumberType, count: number): RecordType {
   };
 }
 
+function opaque(name: string, size: number, alignment: number): RecordType {
+  return { kind: "record", name, key: name, size, alignment, fields: new Map(), bases: [] };
+}
+
 export const DIM3 = vector("dim3", UNSIGNED, 3);
 
 const SPELLINGS: [Type, string][] = [
@@ -124,6 +128,8 @@ const SPELLINGS: [Type, string][] = [
   [vector("cuComplex", FLOAT, 2), "cuComplex,cuFloatComplex,cufftComplex"],
   [vector("cuDoubleComplex", DOUBLE, 2), "cuDoubleComplex,cufftDoubleComplex"],
   [DIM3, "dim3"],
+  [opaque("curandState", 48, 8), "curandState,curandState_t,curandStateXORWOW,curandStateXORWOW_t"],
+  [opaque("curandStatePhilox4_32_10_t", 64, 16), "curandStatePhilox4_32_10,curandStatePhilox4_32_10_t"],
 ];
 
 const VECTOR_ELEMENTS = {

@@ -6,7 +6,15 @@ import type { Trial } from "../../analysis/facts";
 import { volume } from "../../analysis/scenario";
 import { assumptionsOf } from "../../analysis/summarise";
 import type { Dim3 } from "../../analysis/summary";
-import { CHOSEN, GUESSED, GUESSED_ARGUMENT, GUESSED_BLOCK, NOT_OWN, type Basis } from "../../analysis/values/basis";
+import {
+  CHOSEN,
+  GUESSED,
+  GUESSED_ARGUMENT,
+  GUESSED_BLOCK,
+  GUESSED_GRID,
+  NOT_OWN,
+  type Basis,
+} from "../../analysis/values/basis";
 import type { Severity } from "../finding";
 import type { Remark } from "./rule";
 
@@ -54,7 +62,10 @@ export function withAssumptions(message: string, basis: Basis, trial: Trial): st
       ? l10n.t("{0} (Assuming blocks of {1} threads, and {2}.)", message, block, list)
       : l10n.t("{0} (Assuming blocks of {1} threads.)", message, block);
   }
-  return list ? l10n.t("{0} (With {1}.)", message, list) : message;
+  const stated = list ? l10n.t("{0} (With {1}.)", message, list) : message;
+  return basis & GUESSED_GRID && trial.launch
+    ? l10n.t("{0} (Assuming a grid of {1} blocks.)", stated, extentsText(trial.run.shape.grid))
+    : stated;
 }
 
 /** A witness under the program's own values is an error; one under values that it merely allows is a warning. */

@@ -1,0 +1,77 @@
+// Races in which data decides the address, or which threads take part.
+import { canCoincide } from "../interpreter/state";
+import { volume } from "../scenario";
+import { Data, inLane } from "../values/lanes";
+import { constantOf } from "../values/scalar";
+import type { Race } from "./faults";
+import type { Entry } from "./meetings";
+import { raceOf } from "./race-witness";
+import { certainOffset, laneCount, WARP_SIZE } from "./trace";
+
+/** An atomic at an index that comes from data, while other threads touch every element of the array. */
+export function racesThroughData(entries: readonly Entry[]): Race[] {
+  const sweeps = entries.filter(
+    ({ access: { range, size, op } }) => range[0] === 0 && range[1] > size && op !== "atomic",
+  );
+  const extent = entries[0]!.access.memory.extent?.value;
+  if (!extent || !entries.some(({ access }) => access.range[1] === extent)) return [];
+  return entries.flatMap((entry) => {
+    const { access, trace } = entry;
+    const isFromData = access.offset instanceof Data && access.offset.sources !== undefined;
+    const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
+    if (!isFromData || !sweep || access.op !== "atomic") return [];
+    const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+    const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
+    const lane = lanes.findLast((lane) => inLane(access.active, lane) === 1 && lane >= WARP_SIZE);
+    return owner === undefined || owner >= WARP_SIZE || lane === undefined
+      ? []
+      : [raceOf({ ...sweep, lane: owner }, { ...entry, lane }, 0)];
+  });
+}
+
+/** Read, change and write back, where data picks the threads or the address, and threads must share an element. */
+export function lostUpdates(entries: readonly Entry[]): Race[] {
+  return entries.flatMap((entry) => {
+    const { access, trace, order } = entry;
+    const { op, offset, active, stored, memory, unit, supposition, isUpToData } = access;
+    if (op !== "store" || supposition || !stored || constantOf(stored.scalar) !== undefined) return [];
+    const isCounter = isUpToData && constantOf(offset) !== undefined;
+    const threads = memory.space === "shared" ? laneCount(trace) : (laneCount(trace) * volume(trace.shape.grid)) / 2;
+    const isHistogram =
+      active === 1 &&
+      offset instanceof Data &&
+      offset.loadedFrom === "global" &&
+      threads >= (memory.extent?.value ?? NaN) / unit;
+    if (!isCounter && !isHistogram) return [];
+    const load = entries.find(
+      (other) =>
+        other.access.op === "load" &&
+        other.order < order &&
+        (isCounter ? other.access.offset === offset : other.access.span === access.span),
+    );
+    const [a, b] = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
+      (lane) => inLane(active, lane) !== 0 && inLane(load?.access.active ?? 0, lane) !== 0,
+    );
+    if (b === undefined) return [];
+    return [raceOf({ ...load!, lane: a! }, { ...entry, lane: b }, isCounter ? (offset as number) : 0)];
+  });
+}
+
+/** One thread clears a flag that others, depending on their data, set. */
+export function lostFlags(entries: readonly Entry[]): Race[] {
+  const stores = entries.filter(
+    ({ access: { stored, offset, supposition } }) =>
+      stored && !supposition && constantOf(stored.scalar) !== undefined && constantOf(offset) !== undefined,
+  );
+  return stores.flatMap((setter) => {
+    const { isUpToData, offset, stored, active } = setter.access;
+    const clearer = stores.find(
+      ({ access }) =>
+        certainOffset(access, 0) === offset && access.stored!.scalar !== stored!.scalar && !access.isUpToData,
+    );
+    const isInBlock = laneCount(setter.trace) > WARP_SIZE && inLane(active, WARP_SIZE) !== 0;
+    return isUpToData && clearer && isInBlock
+      ? [raceOf({ ...clearer, lane: 0 }, { ...setter, lane: WARP_SIZE }, offset as number)]
+      : [];
+  });
+}
