@@ -52,7 +52,11 @@ export function explanationOf(
   const kernels = summary.kernels
     .filter(({ name, location }) => isOwn(location) || summary.launches.some(({ kernel }) => kernel === name))
     .map((kernel) => ({
-      ...kernel,
+      // A summary's fields may be getters, which a spread leaves out.
+      name: kernel.name,
+      nameLocation: kernel.nameLocation,
+      location: kernel.location,
+      skipped: kernel.skipped,
       block: options?.block ?? kernel.block,
       isBlockAssumed: kernel.isBlockAssumed && !options?.block,
       assumptions: kernel.assumptions.filter(({ name }) => options?.arguments?.[name] === undefined),
