@@ -13,7 +13,6 @@ if (!existsSync("MANUAL.md") || readFileSync("MANUAL.md", "utf8") !== manual) wr
 
 await createVSIX({
   packagePath,
-  dependencies: false,
   // Without a public repository the README's links stay relative, and lead to the copies inside the package.
   allowMissingRepository: true,
   rewriteRelativeLinks: repository !== undefined,

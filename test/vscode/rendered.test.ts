@@ -225,7 +225,7 @@ describe("in a trusted workspace", () => {
         await runCommand(page, "Warpwise: Rebuild from Scratch");
         return notification(page, message)
           .first()
-          .waitFor({ timeout: 10_000 })
+          .waitFor({ timeout: 3000 })
           .then(
             () => true,
             () => false,
