@@ -47,6 +47,16 @@ describe("half-typed code", () => {
     expect(shown("void f() {\n  if (a)\n    b();\n  }\n  c();\n}\n")[0]).toMatch(/^damaged/);
   });
 
+  it("takes a kernel's prototype in a body for local, and one at the margin for the end of an unclosed body", () => {
+    const prototype = "extern __global__ void other(float*, int);";
+    const local = shown(`__global__ void k() {}\nint main() {\n  ${prototype}\n  k<<<1, 1>>>();\n}`);
+    expect(local).toEqual(["global k(): void {}", expect.stringMatching(/^host main.*global other.*k <<</)]);
+    expect(shown(`int main() {\n${prototype}`)).toEqual([
+      "damaged host main(): int {}",
+      expect.stringMatching(/^global other/),
+    ]);
+  });
+
   it("names a kernel whose head does not parse", () => {
     const unit = readText(reader, `__global__ void broken(float* x,\n${LATER}`);
     expect(unit.unreadableKernels.map((kernel) => kernel.name)).toEqual(["broken"]);

@@ -1,6 +1,7 @@
 // Cuts a preprocessed file into top-level declarations, which are parsed and cached one by one.
 import { LIMITS } from "../source/limits";
 import type { Replacement } from "../source/revision";
+import { findKernelName } from "../source/scan";
 import { closingParenthesis, type Token } from "../source/token";
 import { belongsToDefinition, classifyHead, HEAD_REACH, startOfKernel, startsDefinition } from "./heads";
 import { isIdentifier, STATEMENT_WORDS } from "./words";
@@ -130,7 +131,10 @@ function measureDeclaration(tokens: readonly Token[], start: number, isUnclosed 
       if (text !== "__global__") continue;
       const kernelStart = startOfKernel(tokens, index, Math.max(start, kernelKeyword + 1));
       const isFriend = isRecord && tokens.slice(kernelStart, index + 3).some((each) => each.text === "friend");
-      const standsApart = open.length > 0 || tokens[kernelStart]!.indent >= 0;
+      const { indent: kernelIndent } = tokens[kernelStart]!;
+      const isLocalPrototype =
+        (kernelIndent < 0 || kernelIndent > indent) && findKernelName(tokens, index)?.hasBody === false;
+      const standsApart = open.length > 0 ? !isLocalPrototype : kernelIndent >= 0;
       if (kernelStart > start && standsApart && !isFriend) return cutAt(kernelStart);
       kernelKeyword = index;
     } else if (text === "(" || text === "[" || text === "{") {
