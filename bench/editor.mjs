@@ -49,7 +49,6 @@ export async function startEditor(folder) {
         await diagnose();
         return performance.now() - start;
       },
-      close: () => connection.sendNotification("textDocument/didClose", { textDocument: { uri } }),
     };
   }
 

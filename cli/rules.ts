@@ -1,7 +1,6 @@
 import { RULES } from "../server/src/rules";
 import { rulePage } from "../server/src/rules/page";
-import { unknownRuleMessage } from "../server/src/workspace/spelling";
-import { RULE_IDS } from "../server/src/workspace/unit-result";
+import { unknownRuleMessage } from "../server/src/workspace/rule-levels";
 import { formatTable } from "./terminal";
 
 export function listRules(): string {
@@ -10,6 +9,6 @@ export function listRules(): string {
 
 export function pageOfRule(id: string): string {
   const rule = RULES.find((candidate) => candidate.id === id);
-  if (!rule) throw new Error(unknownRuleMessage(id, RULE_IDS));
+  if (!rule) throw new Error(unknownRuleMessage(id));
   return `${rulePage(rule).trimEnd()}\n`;
 }

@@ -1,11 +1,9 @@
 // The workspace that a command line describes, and the names by which its files are shown.
-import * as l10n from "@vscode/l10n";
 import path from "node:path";
-import { complaintAboutDefine, RULE_LEVELS, type RuleLevel } from "../server/src/workspace/configuration";
+import { complaintAboutDefine } from "../server/src/workspace/configuration";
 import { absolutePath, isWithin } from "../server/src/workspace/paths";
 import type { Problem } from "../server/src/workspace/results";
-import { unknownRuleMessage } from "../server/src/workspace/spelling";
-import { RULE_IDS } from "../server/src/workspace/unit-result";
+import { readRuleLevel, type RuleLevel } from "../server/src/workspace/rule-levels";
 import { createWorkspace, type Workspace } from "../server/src/workspace/workspace";
 import type { SourceFlags } from "./source-options";
 import { printable } from "./terminal";
@@ -25,16 +23,14 @@ export function workspaceOf(flags: SourceFlags): Workspace {
   return createWorkspace({
     otherwise: { base: absolutePath("."), configuration },
     configurationFile: flags.config && absolutePath(flags.config),
-    ruleIds: RULE_IDS,
   });
 }
 
 function parseRuleLevel(text: string): [string, RuleLevel] {
   const [rule = "", written] = text.split("=");
-  if (!RULE_IDS.includes(rule)) throw new Error(unknownRuleMessage(rule, RULE_IDS));
-  const level = RULE_LEVELS.find((candidate) => candidate === written);
-  if (!level) throw new Error(l10n.t("The level of '{0}' must be one of: {1}.", rule, RULE_LEVELS.join(", ")));
-  return [rule, level];
+  const read = readRuleLevel(rule, written);
+  if (read.kind !== "read") throw new Error(read.message);
+  return [rule, read.level];
 }
 
 /** Names a file as it was given, or as found under a given folder; any other in the style of those. */

@@ -1,7 +1,7 @@
 // `warpwise check`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
 import { newFindings, readBaseline, updateBaseline, type Baseline } from "../../server/src/workspace/baseline";
-import { checkFiles, type Report } from "../../server/src/workspace/check";
+import { checkFiles, type CheckOptions, type Report } from "../../server/src/workspace/check";
 import { fixAll } from "../../server/src/workspace/fix";
 import { absolutePath } from "../../server/src/workspace/paths";
 import type { PlacedFinding } from "../../server/src/workspace/results";
@@ -30,7 +30,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const showsHints = flags.hints ?? false;
   const progress = createProgress(process.stderr);
   const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
-  const options = { runners, wantsTexts: flags.fix, onProgress: progress.update };
+  const options: CheckOptions = { runners, detail: flags.fix ? "texts" : "fixes", onProgress: progress.update };
   const checkAll = (): Promise<Report> => checkFiles(workspace, targets, options);
   const shownIn = (found: Report): PlacedFinding[] =>
     withoutKnown(found, baseline).report.findings.filter((finding) => isShown(finding, showsHints));

@@ -1,4 +1,4 @@
-import { countKernels, skippedKernelsOf } from "../../server/src/workspace/merge";
+import { countKernels, skippedKernelsOf } from "../../server/src/workspace/verdict";
 import type { Place } from "../../server/src/workspace/results";
 import type { Outcome } from "./outcome";
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { RULES } from "../../server/src/rules";
 import type { RuleInfo, Severity } from "../../server/src/rules/finding";
 import { rulePage } from "../../server/src/rules/page";
-import { skippedKernelsOf } from "../../server/src/workspace/merge";
+import { skippedKernelsOf } from "../../server/src/workspace/verdict";
 import { withForwardSlashes } from "../../server/src/workspace/paths";
 import type { Place, PlacedFinding, PlacedFix, Problem } from "../../server/src/workspace/results";
 import { rulePageUri } from "../../server/src/workspace/rule-pages";

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Severity } from "../../server/src/rules/finding";
 import { safeFixOf } from "../../server/src/workspace/fix";
-import { countKernels, skippedKernelsOf } from "../../server/src/workspace/merge";
+import { countKernels, skippedKernelsOf } from "../../server/src/workspace/verdict";
 import { countBySeverity, type Place, type PlacedFinding } from "../../server/src/workspace/results";
 import { printable, type Colours } from "../terminal";
 import { describeProblem, type Namer } from "../workspace";

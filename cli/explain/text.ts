@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ExplainedAccess, ExplainedKernel, Explanation } from "../../server/src/features/explanation";
 import { positionAt, textAt } from "../../server/src/source/file";
-import { describeSkipping } from "../../server/src/workspace/merge";
+import { describeSkipping } from "../../server/src/workspace/verdict";
 import { formatTable, printable } from "../terminal";
 import type { Namer } from "../workspace";
 import { drawAccess } from "./draw-access";

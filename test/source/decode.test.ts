@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
-import { applyEditsToBytes, decode } from "../../server/src/source/decode";
+import { applyEditsToBytes } from "../../server/src/source/byte-edits";
+import { decode } from "../../server/src/source/decode";
 import { lex } from "../../server/src/source/lexer";
 import { LIMITS } from "../../server/src/source/limits";
 import { fuzzing } from "../fuzzing";

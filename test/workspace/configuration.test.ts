@@ -6,10 +6,10 @@ import { splitCommand } from "../../server/src/workspace/compile-commands";
 import { parseConfiguration } from "../../server/src/workspace/configuration";
 import { languageOfLocale, languageOfSystem } from "../../server/src/workspace/language";
 import { createProjects } from "../../server/src/workspace/projects";
-import { RULE_IDS } from "../../server/src/workspace/unit-result";
+import { RULE_IDS } from "../../server/src/workspace/rule-levels";
 import { createProject } from "./project";
 
-const parse = (text: string) => parseConfiguration({ path: "warpwise.json", text }, RULE_IDS);
+const parse = (text: string) => parseConfiguration({ path: "warpwise.json", text });
 
 describe("warpwise.json", () => {
   it("may have a BOM, comments and trailing commas", () => {

@@ -16,12 +16,19 @@ export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL];
 export function serveCodeActions(session: Session): void {
   session.connection.onCodeAction(async ({ textDocument, range, context }, token) => {
     const file = fileOf(textDocument.uri);
-    const { findings } = await workOn(session, token, () => verdictOn(session, file));
-    const loaded = session.workspace.sources.load(file);
-    if (loaded.kind === "refused") return [];
     const only = context?.only;
     const isAsked = (kind: string): boolean => only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? false;
-    const near = !only || isAsked(CodeActionKind.QuickFix) ? findings.filter((each) => touches(each, range)) : [];
+    const isNear = (finding: PlacedFinding): boolean =>
+      (!only || isAsked(CodeActionKind.QuickFix)) && touches(finding, range);
+    const { findings } = await workOn(session, token, function* () {
+      // Editors ask at every move of the cursor, mostly far from any finding.
+      const plain = yield* verdictOn(session, file);
+      const needsFixes = plain.findings.some((finding) => isAsked(FIX_ALL) || isNear(finding));
+      return needsFixes ? yield* session.live.verdictWithFixesOn(file) : plain;
+    });
+    const loaded = session.workspace.sources.load(file);
+    if (loaded.kind === "refused") return [];
+    const near = findings.filter(isNear);
     const fixAll = isAsked(FIX_ALL) || near.length > 0 ? fixAllIn(session, file, findings) : undefined;
     const actions = [
       ...near.flatMap((finding) => quickFixes(session, finding)),

@@ -1,10 +1,10 @@
 // Findings and problems as the protocol's diagnostics.
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import type { Severity } from "../rules/finding";
-import { skippedKernelsOf, type Verdict } from "../workspace/merge";
+import { packageRootOf } from "../workspace/bundle";
 import type { PlacedFinding, Problem } from "../workspace/results";
 import { rulePageUri } from "../workspace/rule-pages";
-import { packageRootOf } from "../workspace/runner";
+import { skippedKernelsOf, type Verdict } from "../workspace/verdict";
 import { rangeOfPlace } from "./documents";
 import type { Session } from "./session";
 

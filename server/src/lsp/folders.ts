@@ -1,9 +1,8 @@
 // The editor's folders, and the settings of each.
 import type { Connection, InitializeParams, WorkspaceFoldersChangeEvent } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import { absolutePath, isWithin } from "../workspace/paths";
+import { absolutePath, innermost } from "../workspace/paths";
 import type { ProjectOptions } from "../workspace/projects";
-import { RULE_IDS } from "../workspace/unit-result";
 import type { Client } from "./client";
 import { fileOf } from "./documents";
 import { parseSettings, type Settings } from "./settings";
@@ -46,17 +45,11 @@ export function createFolders(connection: Connection, client: Client, params: In
       general = settingsAt(0);
       byRoot = new Map(scopes.map((uri, index) => [fileOf(uri), settingsAt(index + 1)]));
     },
-    settingsFor: (file) =>
-      settingsOfRoot(
-        roots()
-          .filter((root) => isWithin(root, file))
-          .sort((a, b) => b.length - a.length)[0],
-      ),
+    settingsFor: (file) => settingsOfRoot(innermost(roots(), file)),
     complaints: () => [general, ...byRoot.values()].flatMap(({ complaints }) => complaints),
     projectOptions: () => ({
       folders: roots().map((base) => ({ base, configuration: settingsOfRoot(base).configuration })),
       otherwise: { base: roots()[0] ?? absolutePath("."), configuration: general.configuration },
-      ruleIds: RULE_IDS,
     }),
   };
 }

@@ -11,14 +11,15 @@ import {
 import { version } from "../../../package.json";
 import { COMPLETION_TRIGGERS } from "../features/completion";
 import { SIGNATURE_TRIGGERS } from "../features/signature-help";
+import { packageRootOf, startEngine, type Bundle } from "../workspace/bundle";
 import { languageOfLocale, useLanguage } from "../workspace/language";
 import { createLiveAnalysis } from "../workspace/live";
 import { expectLittleParsing, expectLongLife } from "../workspace/v8-tuning";
-import { packageRootOf, startEngine, type Bundle } from "../workspace/runner";
 import { createWorkspace } from "../workspace/workspace";
 import { serveAnnotations } from "./annotations";
 import { serveAssistance } from "./assistance";
 import { clientOf, type Client } from "./client";
+import { createClosedFiles } from "./closed-files";
 import { CODE_ACTION_KINDS, serveCodeActions } from "./code-actions";
 import { trackDocuments } from "./documents";
 import { followEvents } from "./events";
@@ -65,8 +66,9 @@ async function startSession(connection: Connection, params: InitializeParams, bu
     configured: Promise.resolve(),
   };
 
-  const publisher = createPublisher(session);
-  documents.listen(followEvents(session, publisher, serveWorkspaceCheck(session, publisher)));
+  const closedFiles = createClosedFiles(session);
+  const publisher = createPublisher(session, closedFiles);
+  documents.listen(followEvents(session, publisher, serveWorkspaceCheck(session, closedFiles)));
   for (const serve of [serveCodeActions, serveAssistance, serveNavigation, serveAnnotations, serveRequests])
     serve(session);
   return client;

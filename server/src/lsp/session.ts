@@ -8,10 +8,10 @@ import {
   type TextDocumentIdentifier,
 } from "vscode-languageserver";
 import type { AnalysedDocument } from "../features/types";
+import type { Bundle } from "../workspace/bundle";
 import type { LiveAnalysis } from "../workspace/live";
-import type { Verdict } from "../workspace/merge";
-import type { Bundle } from "../workspace/runner";
 import { runFor, runToEnd, type Steps } from "../workspace/slices";
+import { NO_VERDICT, type Verdict } from "../workspace/verdict";
 import type { Workspace } from "../workspace/workspace";
 import type { Client } from "./client";
 import { fileOf, type Documents } from "./documents";
@@ -28,8 +28,6 @@ export interface Session {
   /** Settles once the settings are known. */
   configured: Promise<void>;
 }
-
-export const NO_VERDICT: Verdict = { findings: [], kernels: [], problems: [] };
 
 /** Most edits take less, and so are answered in one piece. */
 const SLICE_MILLISECONDS = 25;

@@ -1,8 +1,6 @@
 // Reads the `warpwise` section of an editor's settings, which may hold anything.
-import * as l10n from "@vscode/l10n";
-import { complaintAboutDefine, RULE_LEVELS, type Configuration, type RuleLevel } from "../workspace/configuration";
-import { unknownRuleMessage } from "../workspace/spelling";
-import { RULE_IDS } from "../workspace/unit-result";
+import { complaintAboutDefine, type Configuration } from "../workspace/configuration";
+import { readRuleLevel, type RuleLevel } from "../workspace/rule-levels";
 
 export type Switch =
   | "check.enable"
@@ -29,10 +27,9 @@ export function parseSettings(section: unknown): Settings {
 
   const rules: Record<string, RuleLevel> = {};
   for (const [rule, written] of Object.entries(recordOf(at("check.rules")))) {
-    const level = RULE_LEVELS.find((candidate) => candidate === written);
-    if (!RULE_IDS.includes(rule)) complaints.push(unknownRuleMessage(rule, RULE_IDS));
-    else if (level) rules[rule] = level;
-    else complaints.push(l10n.t("The level of '{0}' must be one of: {1}.", rule, RULE_LEVELS.join(", ")));
+    const read = readRuleLevel(rule, written);
+    if (read.kind === "read") rules[rule] = read.level;
+    else complaints.push(read.message);
   }
 
   const beside = at("besideCppTools");

@@ -5,16 +5,16 @@ import type { CancellationToken } from "vscode-languageserver";
 import { checkFiles, type Report } from "../workspace/check";
 import { isHidden } from "../workspace/indexing";
 import { filesSharing } from "../workspace/links";
-import { countKernels } from "../workspace/merge";
 import { isCudaFile, isWithin } from "../workspace/paths";
 import { countBySeverity } from "../workspace/results";
-import { createThreadRunner } from "../workspace/runner";
 import { runInSlices } from "../workspace/slices";
 import { findTargets, type Targets } from "../workspace/targets";
+import { createThreadRunner } from "../workspace/thread";
+import { countKernels } from "../workspace/verdict";
+import type { ClosedFiles } from "./closed-files";
 import { diagnosticsByFile } from "./diagnostics";
 import type { CheckWorkspaceParams, CheckWorkspaceResult } from "./messages";
 import { showProgress } from "./progress";
-import type { Publisher } from "./publisher";
 import { admit, type Session } from "./session";
 
 /** Once the workspace has been checked, these keep its findings true. */
@@ -29,9 +29,9 @@ const RECHECK_DELAY_MILLISECONDS = 500;
 /** After a change to a header that everything includes, the rest keep their findings until the next full check. */
 const MAX_RECHECKED_DEPENDENTS = 30;
 
-export function serveWorkspaceCheck(session: Session, publisher: Publisher): WorkspaceCheck {
+export function serveWorkspaceCheck(session: Session, closedFiles: ClosedFiles): WorkspaceCheck {
   const { connection, documents, folders, workspace, bundle } = session;
-  const { checked } = publisher;
+  const { checked } = closedFiles;
   const outdated = new Set<string>();
   let hasChecked = false;
   let fullCheck: AbortController | undefined;
@@ -45,7 +45,9 @@ export function serveWorkspaceCheck(session: Session, publisher: Publisher): Wor
   ): Promise<Report> {
     const runner = createThreadRunner(workspace.sources, bundle);
     signal?.addEventListener("abort", () => runner.stop());
-    return checkFiles(workspace, targets, { runners: [runner], signal, onProgress }).finally(() => runner.stop());
+    return checkFiles(workspace, targets, { runners: [runner], detail: "findings", signal, onProgress }).finally(() =>
+      runner.stop(),
+    );
   }
 
   async function checkAll(
@@ -63,7 +65,7 @@ export function serveWorkspaceCheck(session: Session, publisher: Publisher): Wor
       if (!controller.signal.aborted) checked.clear();
       for (const [file, diagnostics] of diagnosticsByFile(session, report)) checked.set(file, diagnostics);
       hasChecked = true;
-      publisher.pushClosed();
+      closedFiles.push();
       return {
         files: report.checkedFiles.length,
         findings: countBySeverity(report.findings),
@@ -86,7 +88,7 @@ export function serveWorkspaceCheck(session: Session, publisher: Publisher): Wor
     if (files.length === 0) return;
     const found = diagnosticsByFile(session, await run({ files, problems: [] }));
     for (const file of files) checked.set(file, found.get(file) ?? []);
-    publisher.pushClosed();
+    closedFiles.push();
   }
 
   function recheckSoon(files: Iterable<string>): void {

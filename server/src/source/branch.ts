@@ -1,5 +1,5 @@
 // Decides which branch of an `#if` is read.
-import { evaluateCondition, WORD_OPERATORS } from "./condition";
+import { evaluateCondition, CONDITION_KEYWORDS } from "./condition";
 import { expandAll, type Expansions } from "./expander";
 import { PREDEFINED_MACROS } from "./macro";
 import type { Directive } from "./open-file";
@@ -27,7 +27,7 @@ export class BranchGroup {
     // A macro may itself expand to `defined(X)`.
     const condition = this.answerQueries(expandAll(this.answerQueries(operands), this.expansions));
     this.isUncertain ||=
-      condition.some((token) => token.kind === "name" && !WORD_OPERATORS.has(token.text)) ||
+      condition.some((token) => token.kind === "name" && !CONDITION_KEYWORDS.has(token.text)) ||
       operands.some((token) => PREDEFINED_MACROS.has(token.text));
     return evaluateCondition(condition);
   }

@@ -23,7 +23,7 @@ const OPERATORS = new Map(
   LEVELS.flatMap((operations, level) => Object.entries(operations).map(([text, apply]) => [text, { level, apply }])),
 );
 
-export const WORD_OPERATORS: ReadonlySet<string> = new Set(["and", "or", "not", "true", "false"]);
+export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(["and", "or", "not", "true", "false"]);
 
 /** A name that is left counts as 0, also with arguments, and so does a missing operand. */
 export function evaluateCondition(tokens: readonly Token[]): boolean {

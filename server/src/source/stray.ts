@@ -1,7 +1,7 @@
 // Characters that an input method or a web page leaves in code, and the ASCII that was meant.
 import type { Location } from "./file";
 
-/** A character that an input method or a web page left in code. It is read as its `replacement`. */
+/** It is read as its `replacement`. */
 export interface StrayCharacter {
   readonly location: Location;
   readonly replacement: string;

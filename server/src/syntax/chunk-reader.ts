@@ -5,9 +5,10 @@ import type { Chunk } from "./chunker";
 import type { Declaration } from "./ir";
 import type { Context } from "./lowering/context";
 import { lowerDeclaration } from "./lowering/declarations";
-import type { CudaParser, Passage } from "./parser";
+import type { CudaParser } from "./parser";
 import { replaceUnreadable } from "./recovery";
 import type { Draft, NameKind } from "./spelling/draft";
+import type { Passage } from "./spelling/passage";
 import { spell, type Spelling } from "./spelling/spell";
 import { isIdentifier } from "./words";
 
@@ -69,7 +70,7 @@ export function readChunk(tokens: readonly Token[], surroundings: Surroundings, 
 }
 
 /** `using namespace a;`, an explicit instantiation, or `MACRO(...);`. */
-export function declaresNothing(tokens: readonly Token[]): boolean {
+function declaresNothing(tokens: readonly Token[]): boolean {
   const [first, second, third] = tokens;
   if (first?.text === "using") return second?.text === "namespace" || third?.text === "::";
   if (first?.text === "template") return second !== undefined && second.text !== "<";

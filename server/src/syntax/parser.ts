@@ -6,29 +6,8 @@ import { fileURLToPath } from "node:url";
 import { Language, Parser, type Tree } from "web-tree-sitter";
 import { LIMITS, LimitError } from "../source/limits";
 import { regroup } from "./precedence";
-import type { Draft } from "./spelling/draft";
-
-/** A named node of the grammar. Punctuation and keywords leave no node. */
-export interface SyntaxNode {
-  readonly type: string;
-  /** Its role in its parent; empty if it has none. */
-  readonly field: string;
-  /** Indices into the chunk's tokens, both inclusive. */
-  first: number;
-  last: number;
-  readonly children: SyntaxNode[];
-  hasError: boolean;
-}
-
-/** Tokens `first` to `last` of a draft, with text around them that makes them a whole file. */
-export interface Passage {
-  readonly draft: Draft;
-  readonly first: number;
-  readonly last: number;
-  readonly before?: string;
-  readonly after?: string;
-  readonly showsHidden?: boolean;
-}
+import { writeOut, type Passage } from "./spelling/passage";
+import type { SyntaxNode } from "./tree";
 
 export interface CudaParser {
   /** Undefined unless the text is free of errors. */
@@ -72,7 +51,7 @@ async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
     allowsErrors: boolean,
     use: (tree: Tree, ends: Int32Array) => Result,
   ): Result | undefined {
-    const { text, ends } = print(passage);
+    const { text, ends } = writeOut(passage);
     let reportsLeft = SPARE_REPORTS + REPORTS_PER_TOKEN * ends.length;
     const tree = parser.parse((offset) => text.slice(offset, offset + 4096), null, {
       progressCallback: (state) => (state.hasError && !allowsErrors) || --reportsLeft < 0,
@@ -95,26 +74,6 @@ async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
     parseDespiteErrors: (passage) => parse(passage, true),
     isValid: (passage) => withTree(passage, false, () => true) ?? false,
   };
-}
-
-/** `ends` holds the offset after each token's spelling. */
-function print({ draft, first, last, before = "", after = "", showsHidden }: Passage): {
-  text: string;
-  ends: Int32Array;
-} {
-  const ends = new Int32Array(Math.max(0, last - first + 1));
-  const words = [before];
-  let length = before.length;
-  for (let index = first; index <= last; index++) {
-    const spelt = draft.spelt[index]!;
-    if (spelt !== "" && (showsHidden || draft.hidden[index] === 0)) {
-      words.push(spelt);
-      length += spelt.length + 1;
-    }
-    ends[index - first] = length;
-  }
-  words.push(after);
-  return { text: words.join(" "), ends };
 }
 
 /** Each step of a cursor is a call into wasm, so only leaves are asked where they are. */
@@ -173,12 +132,4 @@ function copyTree(tree: Tree, isNamed: readonly boolean[], ends: Int32Array, fir
 
 function isLeaf(type: string): boolean {
   return type === "identifier" || type === "number_literal" || type === "field_identifier" || type === "primitive_type";
-}
-
-export function childAt(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.field === field);
-}
-
-export function childOfType(node: SyntaxNode | undefined, type: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.type === type);
 }

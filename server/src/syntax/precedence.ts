@@ -1,5 +1,5 @@
 // Puts right the two places where the grammar can group operators unlike C++.
-import type { SyntaxNode } from "./parser";
+import type { SyntaxNode } from "./tree";
 
 const POSTFIX = new Set(["update_expression", "subscript_expression", "field_expression", "call_expression"]);
 const PREFIX = new Set(["unary_expression", "pointer_expression", "cast_expression"]);

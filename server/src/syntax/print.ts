@@ -11,10 +11,7 @@ const ENDS_TYPE = new Set([")", ">", ">>", ",", "*"]);
 
 /** The code of a span after macro expansion, on one line and spaced as people write it. */
 export function printSpan(unit: Pick<TranslationUnit, "tokens">, span: Span): string {
-  return printTokens(unit.tokens(span));
-}
-
-export function printTokens(tokens: readonly string[]): string {
+  const tokens = unit.tokens(span);
   const angles = findTemplateBrackets(tokens);
   let printed = "";
   let followsOperand = false;

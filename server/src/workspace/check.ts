@@ -1,12 +1,15 @@
 // Checks many files at once, for the command line and for the editor's workspace check.
 import { usersOf } from "./links";
-import { mergeResults, type Verdict } from "./merge";
+import { memoise } from "./memoise";
+import { mergeResults } from "./merge";
 import { isHeader, realPathOf } from "./paths";
 import type { UnitResult } from "./results";
 import type { Runner } from "./runner";
-import { runInSlices } from "./slices";
+import { runInSlices, type Steps } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import type { Targets } from "./targets";
+import type { Detail } from "./unit-result";
+import type { Verdict } from "./verdict";
 import type { Workspace } from "./workspace";
 
 export interface Report extends Verdict {
@@ -17,7 +20,7 @@ export interface Report extends Verdict {
 
 export interface CheckOptions {
   readonly runners: readonly Runner[];
-  readonly wantsTexts?: boolean;
+  readonly detail: Detail;
   /** Once it fires, the report holds what was done until then. */
   readonly signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
@@ -25,8 +28,7 @@ export interface CheckOptions {
 
 export async function checkFiles(workspace: Workspace, targets: Targets, options: CheckOptions): Promise<Report> {
   const { index, projects } = workspace;
-  const realPaths = new Map<string, string>();
-  const identify = (file: string): string => realPaths.get(file) ?? realPaths.set(file, realPathOf(file)).get(file)!;
+  const identify = memoise(realPathOf);
   const results = new Map<string, UnitResult>();
   const asked = new Set(targets.files.map(identify));
   /** The files asked for, and the headers that they include. */
@@ -41,7 +43,7 @@ export async function checkFiles(workspace: Workspace, targets: Targets, options
     const work = async (runner: Runner): Promise<void> => {
       for (const file of queue) {
         if (options.signal?.aborted) return;
-        const result = await runner.run({ ...workspace.jobFor(file), wantsTexts: options.wantsTexts });
+        const result = await runner.run(workspace.jobFor(file), options.detail);
         if (options.signal?.aborted) return;
         finished.set(file, result);
         for (const id of [file, ...result.headers].map(identify)) {
@@ -57,7 +59,7 @@ export async function checkFiles(workspace: Workspace, targets: Targets, options
     for (const file of pending) if (finished.has(file)) results.set(file, finished.get(file)!);
   }
 
-  function* indexTargets(): Generator<void> {
+  function* indexTargets(): Steps {
     for (const file of targets.files) if (!options.signal?.aborted) yield* index.add(file);
     const awaiting = kernelsAwaitingLaunch(workspace, targets.files);
     if (awaiting.size > 0) yield* indexSurroundings(workspace, awaiting);

@@ -1,5 +1,6 @@
 // Takes -I and -D from a compile_commands.json. Nothing in it is ever run.
 import path from "node:path";
+import { memoise } from "./memoise";
 import { absolutePath, closeness, isCudaFile } from "./paths";
 
 export interface CompileOptions {
@@ -30,17 +31,13 @@ export function createCompileDatabase(file: string, items: readonly unknown[], r
     const source = path.resolve(directory, item.file);
     if (isCudaFile(source) && !entries.has(keyOf(source))) entries.set(keyOf(source), { directory, command });
   }
-  const nearestByFolder = new Map<string, Entry | undefined>();
-  const nearest = (source: string): Entry | undefined => {
-    const folder = path.dirname(source);
-    if (!nearestByFolder.has(folder)) nearestByFolder.set(folder, entries.get(nearestTo(source, entries.keys())));
-    return nearestByFolder.get(folder);
-  };
+  // Closeness goes by folders, so any name in the folder will do.
+  const nearestIn = memoise((folder: string) => entries.get(nearestTo(path.join(folder, "any"), entries.keys())));
 
   return {
     optionsFor(source) {
       const key = keyOf(source);
-      const entry = entries.get(key) ?? entries.get(key.replace(/\.\w+$/, ".cu")) ?? nearest(key);
+      const entry = entries.get(key) ?? entries.get(key.replace(/\.\w+$/, ".cu")) ?? nearestIn(path.dirname(key));
       return entry && optionsOf(entry, readText);
     },
   };

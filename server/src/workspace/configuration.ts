@@ -1,15 +1,12 @@
 // Reads warpwise.json.
 import * as l10n from "@vscode/l10n";
 import { parseTree, type Node, type ParseError } from "jsonc-parser";
-import type { Severity } from "../rules/finding";
 import type { SourceFile } from "../source/file";
 import { placeOf, type Problem } from "./results";
-import { nearestSpelling, unknownRuleMessage } from "./spelling";
+import { readRuleLevel, type RuleLevel } from "./rule-levels";
+import { nearestSpelling } from "./nearest-spelling";
 
 export const CONFIGURATION_FILE = "warpwise.json";
-
-export type RuleLevel = Severity | "off";
-export const RULE_LEVELS: readonly RuleLevel[] = ["off", "hint", "info", "warning", "error"];
 
 /** What the configuration file, the editor's settings and the command line's flags can each say. */
 export interface Configuration {
@@ -24,11 +21,8 @@ const KEYS = ["$schema", "version", "includePaths", "defines", "compileCommands"
 
 type Complain = (node: Pick<Node, "offset" | "length">, message: string) => void;
 
-/** Keeps every entry that is right, and names each one that is wrong. Without `ruleIds`, any id passes. */
-export function parseConfiguration(
-  file: SourceFile,
-  ruleIds?: readonly string[],
-): { configuration: Configuration; problems: Problem[] } {
+/** Keeps every entry that is right, and names each one that is wrong. */
+export function parseConfiguration(file: SourceFile): { configuration: Configuration; problems: Problem[] } {
   const problems: Problem[] = [];
   const complain: Complain = ({ offset, length }, message) => {
     const place = placeOf({ file, start: offset, end: offset + length });
@@ -61,7 +55,7 @@ export function parseConfiguration(
         else complain(value, l10n.t("'{0}' must be a string.", name));
         break;
       case "rules":
-        configuration.rules = levelsOf(value, ruleIds, complain);
+        configuration.rules = levelsOf(value, complain);
         break;
       default:
         complain(key, unknownKeyMessage(name));
@@ -96,15 +90,14 @@ function definesOf(node: Node, complain: Complain): string[] {
   });
 }
 
-function levelsOf(node: Node, ruleIds: readonly string[] | undefined, complain: Complain): Record<string, RuleLevel> {
+function levelsOf(node: Node, complain: Complain): Record<string, RuleLevel> {
   if (node.type !== "object") complain(node, l10n.t("'{0}' must be an object that gives each rule a level.", "rules"));
   const levels: Record<string, RuleLevel> = {};
   for (const [key, value] of propertiesOf(node)) {
     const rule = key.value as string;
-    const level = RULE_LEVELS.find((candidate) => candidate === value.value);
-    if (ruleIds && !ruleIds.includes(rule)) complain(key, unknownRuleMessage(rule, ruleIds));
-    else if (level) levels[rule] = level;
-    else complain(value, l10n.t("The level of '{0}' must be one of: {1}.", rule, RULE_LEVELS.join(", ")));
+    const read = readRuleLevel(rule, value.value);
+    if (read.kind === "read") levels[rule] = read.level;
+    else complain(read.kind === "unknown-rule" ? key : value, read.message);
   }
   return levels;
 }

@@ -12,7 +12,7 @@ import type { TranslationUnit } from "../syntax/unit";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
 import { share, type Steps } from "./slices";
 import type { Sources } from "./sources";
-import { describeUnit } from "./unit-result";
+import { describeUnit, type Detail } from "./unit-result";
 import type { Job, UnitSpec } from "./workspace";
 
 /** The work is done when it is first asked for. What one caller leaves unfinished, the next goes on with. */
@@ -20,7 +20,7 @@ export interface Analysis {
   /** Absent where the file was refused; `result` says why. */
   readonly unit: TranslationUnit | undefined;
   summary(): Steps<ProgramSummary | undefined>;
-  result(): Steps<UnitResult>;
+  result(detail: Detail): Steps<UnitResult>;
   /** The stamp of every file that was read, or looked for in vain. */
   readonly inputs: ReadonlyMap<string, string>;
 }
@@ -72,16 +72,16 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     }
     const summary = share(findFacts());
 
-    function* describe(): Steps<UnitResult> {
+    function* result(detail: Detail): Steps<UnitResult> {
       try {
         const facts = yield* summary();
         if (!facts) return refusedUnit(job.unit.file, problems);
-        return describeUnit(facts, findingsOf(facts), problems, job.wantsTexts ?? false);
+        return describeUnit(facts, findingsOf(facts), problems, detail);
       } catch (error) {
         return refusedUnit(job.unit.file, [failureOn(job.unit.file, error)]);
       }
     }
-    return { unit, summary, result: share(describe()), inputs };
+    return { unit, summary, result, inputs };
   }
 
   return { analyse };

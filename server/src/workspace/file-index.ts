@@ -4,6 +4,7 @@ import { includeCandidates, type Include } from "../source/include";
 import { scanFile, type FileScan } from "../source/scan";
 import { ancestors } from "./paths";
 import type { Projects } from "./projects";
+import type { Steps } from "./slices";
 import type { Sources } from "./sources";
 
 export interface IndexedFile {
@@ -17,11 +18,11 @@ export interface FileIndex {
   get(file: string): IndexedFile | undefined;
   files(): string[];
   /** Takes in a file and the headers it leads to, unless it is known. Pauses after each. */
-  add(file: string): Generator<void>;
+  add(file: string): Steps;
   /** Reads a file again, or drops it if it is gone. */
-  refresh(file: string): Generator<void>;
+  refresh(file: string): Steps;
   /** Looks for a known file's headers again, without reading it. */
-  resolveAgain(file: string): Generator<void>;
+  resolveAgain(file: string): Steps;
   definersOf(kernel: string): ReadonlySet<string>;
   launchersOf(kernel: string): ReadonlySet<string>;
   /** The file and every header that it leads to. */
@@ -48,7 +49,7 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     else entries.delete(file);
   }
 
-  function* scanOf(file: string): Generator<void, FileScan | undefined> {
+  function* scanOf(file: string): Steps<FileScan | undefined> {
     const stamp = sources.stampOf(file);
     const loaded = sources.peek(file);
     const scan = loaded.kind === "read" ? yield* scanFile(loaded.file) : undefined;
@@ -85,7 +86,7 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     return { scan, headers: [...headers], guessedFolders: [...guessedFolders] };
   }
 
-  function* takeIn(root: string, scan: FileScan | undefined): Generator<void> {
+  function* takeIn(root: string, scan: FileScan | undefined): Steps {
     const { includePaths } = projects().optionsFor(root);
     const pending = new Set([root]);
     for (const file of pending) {

@@ -1,7 +1,8 @@
 // Applies the safe fixes of a report to the files on disk.
 import * as l10n from "@vscode/l10n";
 import { readFileSync } from "node:fs";
-import { applyEditsToBytes, decode } from "../source/decode";
+import { applyEditsToBytes } from "../source/byte-edits";
+import { decode } from "../source/decode";
 import type { Report } from "./check";
 import { describeFileError, replaceFile } from "./disk";
 import type { Place, PlacedFinding, PlacedFix, Problem } from "./results";

@@ -2,13 +2,14 @@
 import path from "node:path";
 import { discover, isSkippedFolder } from "./discovery";
 import { isCudaFile, isHeader, statOf } from "./paths";
+import type { Steps } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import type { Workspace } from "./workspace";
 
 /** Files and folders; far beyond any CUDA code base, but it ends the walk of a whole disk. */
 const MAX_ENTRIES = 200_000;
 
-export function* indexFolder(workspace: Workspace, folder: string, isShallow = false): Generator<void> {
+export function* indexFolder(workspace: Workspace, folder: string, isShallow = false): Steps {
   let entries = 0;
   for (const found of discover(folder, { isShallow, isExcluded: (file) => workspace.projects.isExcluded(file) })) {
     if (++entries > MAX_ENTRIES) return;
@@ -18,19 +19,19 @@ export function* indexFolder(workspace: Workspace, folder: string, isShallow = f
 }
 
 /** A file that was just opened, and then the files that may launch its kernels or include it. */
-export function* indexOpened(workspace: Workspace, file: string): Generator<void> {
+export function* indexOpened(workspace: Workspace, file: string): Steps {
   yield* workspace.index.refresh(file);
   const kernels = kernelsAwaitingLaunch(workspace, [file]).get(file);
   if (kernels || isHeader(file)) yield* indexSurroundings(workspace, new Map([[file, kernels ?? []]]));
 }
 
 /** After include paths changed, or a header came or went. */
-export function* resolveAllAgain({ index }: Workspace): Generator<void> {
+export function* resolveAllAgain({ index }: Workspace): Steps {
   for (const file of index.files()) yield* index.resolveAgain(file);
 }
 
 /** Takes note that something happened on disk at `changed`, which may be a folder that was moved or deleted. */
-export function* indexChange(workspace: Workspace, changed: string): Generator<void> {
+export function* indexChange(workspace: Workspace, changed: string): Steps {
   const { index, projects } = workspace;
   const stats = statOf(changed);
   if (index.get(changed)) yield* index.refresh(changed);

@@ -1,11 +1,11 @@
 // Analyses one file on disk, for a command that looks closely at it.
 import type { ProgramSummary } from "../analysis/summary";
 import type { TranslationUnit } from "../syntax/unit";
+import { startEngine, type Bundle } from "./bundle";
 import type { Problem } from "./results";
-import { startEngine, type Bundle } from "./runner";
 import { runToEnd } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
-import { expectLittleParsing } from "./v8-tuning";
+import { expectLittleParsing, spareTheCompiler } from "./v8-tuning";
 import type { Workspace } from "./workspace";
 
 export interface Inspection {
@@ -16,6 +16,7 @@ export interface Inspection {
 
 export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
   expectLittleParsing();
+  spareTheCompiler();
   const engine = startEngine(workspace.sources, bundle);
   runToEnd(workspace.index.add(file));
   const awaiting = kernelsAwaitingLaunch(workspace, [file]);
@@ -23,5 +24,5 @@ export async function inspectFile(workspace: Workspace, file: string, bundle: Bu
   const analysis = (await engine).analyse(workspace.jobFor(file));
   const { unit } = analysis;
   const summary = runToEnd(analysis.summary());
-  return { program: unit && summary && { unit, summary }, problems: runToEnd(analysis.result()).problems };
+  return { program: unit && summary && { unit, summary }, problems: runToEnd(analysis.result("findings")).problems };
 }

@@ -2,10 +2,11 @@
 import { LRUCache } from "lru-cache";
 import type { Analysis, Engine } from "./engine";
 import { contextsOf } from "./links";
-import { mergeResults, type Verdict } from "./merge";
+import { mergeResults } from "./merge";
 import { isHeader } from "./paths";
 import type { UnitResult } from "./results";
 import type { Steps } from "./slices";
+import type { Verdict } from "./verdict";
 import type { Job, Workspace } from "./workspace";
 
 export interface LiveAnalysis {
@@ -13,6 +14,8 @@ export interface LiveAnalysis {
   analysisOf(file: string): Analysis;
   /** What there is to say of the file, from itself and from the files that include it. */
   verdictOn(file: string): Steps<Verdict>;
+  /** The same with the findings' fixes, which is not kept. */
+  verdictWithFixesOn(file: string): Steps<Verdict>;
   /** Whether `verdictOn` may now answer otherwise than it last did. */
   isStale(file: string): boolean;
   /** What the open files, as last analysed, found in the headers that are not open. */
@@ -66,7 +69,7 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
     let result = ifCurrent(results.get(file), job);
     if (!result) {
       const analysis = analysisFor(job);
-      result = yield* analysis.result();
+      result = yield* analysis.result("findings");
       results.set(file, { job: JSON.stringify(job), inputs: analysis.inputs, value: result });
     }
     return result;
@@ -88,12 +91,22 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
     return { users, consulted: [own, ...consulted], results: [own, ...including] };
   }
 
+  const analysisOf = (file: string): Analysis => analysisFor(workspace.jobFor(file));
+  const mergeFor = (file: string, made: readonly UnitResult[]): Verdict =>
+    mergeResults(made, { projects: workspace.projects, isWanted: (other) => other === file });
+
   return {
-    analysisOf: (file) => analysisFor(workspace.jobFor(file)),
+    analysisOf,
     *verdictOn(file) {
       const found = yield* groundsFor(file);
       grounds.set(file, found);
-      return mergeResults(found.results, { projects: workspace.projects, isWanted: (other) => other === file });
+      return mergeFor(file, found.results);
+    },
+    *verdictWithFixesOn(file) {
+      const detailed: UnitResult[] = [];
+      for (const plain of (yield* groundsFor(file)).results)
+        detailed.push(yield* analysisOf(plain.file).result("fixes"));
+      return mergeFor(file, detailed);
     },
     isStale(file) {
       const last = grounds.get(file);

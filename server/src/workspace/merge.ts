@@ -1,5 +1,5 @@
 // Several units may see one header. This gives each finding and kernel once, from the unit that knows it best.
-import * as l10n from "@vscode/l10n";
+import { memoise } from "./memoise";
 import type { Projects } from "./projects";
 import {
   SEVERITIES,
@@ -9,12 +9,7 @@ import {
   type Problem,
   type UnitResult,
 } from "./results";
-
-export interface Verdict {
-  readonly findings: readonly PlacedFinding[];
-  readonly kernels: readonly PlacedKernel[];
-  readonly problems: readonly Problem[];
-}
+import type { Verdict } from "./verdict";
 
 export interface MergeOptions {
   readonly projects: Projects;
@@ -23,74 +18,68 @@ export interface MergeOptions {
   identify?(file: string): string;
 }
 
+/** A file's one name, or undefined where nothing is to be said of it. */
+type IdOf = (file: string) => string | undefined;
+
 export function mergeResults(results: readonly UnitResult[], options: MergeOptions): Verdict {
   const { projects } = options;
-  const idOf = (file: string): string => options.identify?.(file) ?? file;
-  const keyOf = ({ file, start }: Place, name: string): string => `${idOf(file)}\n${start}\n${name}`;
-  const wanted = new Map<string, boolean>();
-  const isWanted = (file: string): boolean => {
-    if (!wanted.has(file)) wanted.set(file, options.isWanted(file) && !projects.isExcluded(file));
-    return wanted.get(file)!;
+  const idOf: IdOf = memoise((file: string) =>
+    options.isWanted(file) && !projects.isExcluded(file) ? (options.identify?.(file) ?? file) : undefined,
+  );
+  const findings = mergeFindings(results, idOf).flatMap((finding) => {
+    const level = projects.levelFor(finding.place.file, finding.rule) ?? finding.severity;
+    return level === "off" ? [] : [{ ...finding, severity: level }];
+  });
+  return {
+    findings: findings.sort(byPlace),
+    kernels: mergeKernels(results, idOf).sort(byPlace),
+    problems: mergeProblems(results, idOf),
   };
+}
 
-  const kernels = new Map<string, PlacedKernel>();
-  const launched = new Set<string>();
-  for (const kernel of results.flatMap((result) => result.kernels)) {
-    if (!isWanted(kernel.place.file)) continue;
-    const key = keyOf(kernel.place, kernel.name);
-    const known = kernels.get(key);
-    if (!known || worthOf(kernel) > worthOf(known)) kernels.set(key, kernel);
-    if (kernel.isLaunched)
-      launched.add(`${idOf(kernel.place.file)}\n${kernel.name}`).add(`${idOf(kernel.place.file)}\n`);
-  }
-
+function mergeFindings(results: readonly UnitResult[], idOf: IdOf): PlacedFinding[] {
+  let launched: ReadonlySet<string> | undefined;
   // One unit may have several findings of a rule at one place, as at the use of a macro.
   const findings = new Map<string, { from: UnitResult; alike: PlacedFinding[] }>();
   for (const result of results)
     for (const finding of result.findings) {
-      if (!isWanted(finding.place.file)) continue;
-      if (finding.lacksLaunch && launched.has(`${idOf(finding.place.file)}\n${finding.kernel ?? ""}`)) continue;
-      const key = keyOf(finding.place, finding.rule);
+      const id = idOf(finding.place.file);
+      if (id === undefined) continue;
+      if (finding.lacksLaunch && (launched ??= launchedIn(results, idOf)).has(`${id}\n${finding.kernel ?? ""}`))
+        continue;
+      const key = `${id}\n${finding.place.start}\n${finding.rule}`;
       const known = findings.get(key);
       if (known?.from === result) known.alike.push(finding);
       else if (!known || known.alike.every((other) => rankOf(finding) < rankOf(other)))
         findings.set(key, { from: result, alike: [finding] });
     }
-
-  const problems = new Map<string, Problem>();
-  for (const problem of results.flatMap((result) => result.problems))
-    if (isWanted(problem.file))
-      problems.set(`${idOf(problem.file)}\n${problem.place?.start}\n${problem.message}`, problem);
-
-  return {
-    findings: [...findings.values()]
-      .flatMap(({ alike }) => alike)
-      .flatMap((finding) => {
-        const level = projects.levelFor(finding.place.file, finding.rule) ?? finding.severity;
-        return level === "off" ? [] : [{ ...finding, severity: level }];
-      })
-      .sort(byPlace),
-    kernels: [...kernels.values()].sort(byPlace),
-    problems: [...problems.values()],
-  };
+  return [...findings.values()].flatMap(({ alike }) => alike);
 }
 
-/** Silence must not pass for a clean result. */
-export function skippedKernelsOf({ kernels }: Verdict): Problem[] {
-  return kernels.flatMap(({ name, place, skipped }) =>
-    skipped ? [{ file: place.file, place, message: describeSkipping(name, skipped), isRefusal: false }] : [],
-  );
+/** Each kernel that some unit launches, by file and name; and with no name, each file that has such a kernel. */
+function launchedIn(results: readonly UnitResult[], idOf: IdOf): Set<string> {
+  const launched = results.flatMap(({ kernels }) => kernels).filter(({ isLaunched }) => isLaunched);
+  return new Set(launched.flatMap(({ place, name }) => [`${idOf(place.file)}\n${name}`, `${idOf(place.file)}\n`]));
 }
 
-export function describeSkipping(kernel: string, reason: NonNullable<PlacedKernel["skipped"]>): string {
-  return reason === "budget"
-    ? l10n.t("Kernel '{0}' was skipped: it passes the limit of work per kernel.", kernel)
-    : l10n.t("Kernel '{0}' was skipped: its code could not be read.", kernel);
+function mergeKernels(results: readonly UnitResult[], idOf: IdOf): PlacedKernel[] {
+  const best = new Map<string, PlacedKernel>();
+  for (const kernel of results.flatMap(({ kernels }) => kernels)) {
+    const id = idOf(kernel.place.file);
+    const key = `${id}\n${kernel.place.start}\n${kernel.name}`;
+    const known = best.get(key);
+    if (id !== undefined && (!known || worthOf(kernel) > worthOf(known))) best.set(key, kernel);
+  }
+  return [...best.values()];
 }
 
-export function countKernels({ kernels }: Verdict): { analysed: number; skipped: number } {
-  const skipped = kernels.filter((kernel) => kernel.skipped).length;
-  return { analysed: kernels.length - skipped, skipped };
+function mergeProblems(results: readonly UnitResult[], idOf: IdOf): Problem[] {
+  const unique = new Map<string, Problem>();
+  for (const problem of results.flatMap(({ problems }) => problems)) {
+    const id = idOf(problem.file);
+    if (id !== undefined) unique.set(`${id}\n${problem.place?.start}\n${problem.message}`, problem);
+  }
+  return [...unique.values()];
 }
 
 function worthOf({ isLaunched, skipped }: PlacedKernel): number {

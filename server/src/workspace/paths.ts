@@ -20,6 +20,11 @@ export function isWithin(folder: string, file: string): boolean {
   return relative !== ".." && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
+/** Of the folders that hold `file`. */
+export function innermost(folders: readonly string[], file: string): string | undefined {
+  return folders.filter((folder) => isWithin(folder, file)).sort((a, b) => b.length - a.length)[0];
+}
+
 export function withForwardSlashes(file: string): string {
   return file.replaceAll(path.sep, "/");
 }

@@ -2,11 +2,13 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import { createCompileDatabase, type CompileDatabase, type CompileOptions } from "./compile-commands";
-import { CONFIGURATION_FILE, parseConfiguration, type Configuration, type RuleLevel } from "./configuration";
+import { CONFIGURATION_FILE, parseConfiguration, type Configuration } from "./configuration";
 import { readJson, readText, textOrNothing } from "./disk";
 import { createExclusion } from "./exclusion";
-import { absolutePath, ancestors, isWithin, stampOf, statOf } from "./paths";
+import { memoise } from "./memoise";
+import { absolutePath, ancestors, innermost, stampOf, statOf } from "./paths";
 import type { Problem } from "./results";
+import type { RuleLevel } from "./rule-levels";
 
 export const DATABASE_FILE = "compile_commands.json";
 
@@ -23,7 +25,6 @@ export interface ProjectOptions {
   readonly otherwise?: Layer;
   /** Read instead of the nearest warpwise.json. */
   readonly configurationFile?: string;
-  readonly ruleIds?: readonly string[];
 }
 
 /** Reads each configuration once. Make a new one when any of them changes. */
@@ -39,7 +40,7 @@ export interface Projects {
   isCurrent(): boolean;
 }
 
-export function createProjects({ folders = [], otherwise, configurationFile, ruleIds }: ProjectOptions): Projects {
+export function createProjects({ folders = [], otherwise, configurationFile }: ProjectOptions): Projects {
   const problems: Problem[] = [];
   const stamps = new Map<string, string>();
   const watch = (file: string): void => void stamps.set(file, stampOfFile(file));
@@ -53,7 +54,7 @@ export function createProjects({ folders = [], otherwise, configurationFile, rul
     watch(file);
     const read = readText(file);
     if (read.kind === "refused") problems.push({ file, message: read.message, isRefusal: true });
-    const parsed = parseConfiguration({ path: file, text: read.kind === "read" ? read.text : "" }, ruleIds);
+    const parsed = parseConfiguration({ path: file, text: read.kind === "read" ? read.text : "" });
     problems.push(...parsed.problems);
     return { base: path.dirname(file), configuration: parsed.configuration };
   });
@@ -73,8 +74,13 @@ export function createProjects({ folders = [], otherwise, configurationFile, rul
   const findAbove = (folder: string, names: readonly string[]): string | undefined =>
     [...ancestors(folder)].flatMap((above) => names.map((name) => path.join(above, name))).find(exists);
 
-  const editorFolderOf = (folder: string): Layer | undefined =>
-    folders.filter(({ base }) => isWithin(base, folder)).sort((a, b) => b.base.length - a.base.length)[0];
+  const editorFolderOf = (folder: string): Layer | undefined => {
+    const root = innermost(
+      folders.map(({ base }) => base),
+      folder,
+    );
+    return folders.find(({ base }) => base === root);
+  };
 
   /** Weakest first. */
   const layersOf = memoise((folder: string | undefined): Layer[] => {
@@ -120,9 +126,9 @@ export function createProjects({ folders = [], otherwise, configurationFile, rul
       };
     }),
     levelFor: (file, rule) =>
-      layersOf(folderOf(file)).findLast(({ configuration }) => configuration.rules?.[rule])?.configuration.rules?.[
-        rule
-      ],
+      layersOf(folderOf(file))
+        .map(({ configuration }) => configuration.rules?.[rule])
+        .findLast((level) => level),
     isExcluded: (file) => path.isAbsolute(file) && layersOf(folderOf(file)).some((layer) => exclusionOf(layer)(file)),
     rootOf: (file) => rootOf(folderOf(file)),
     problems,
@@ -138,12 +144,4 @@ function resolveIn({ base }: Layer, written: string): string {
 function stampOfFile(file: string): string {
   const stats = statOf(file);
   return stats?.isDirectory() ? "folder" : stampOf(stats);
-}
-
-function memoise<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new Map<Key, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
-  };
 }

@@ -26,6 +26,7 @@ export interface PlacedFinding {
   readonly place: Place;
   readonly message: string;
   readonly related: readonly { readonly place: Place; readonly message: string }[];
+  /** Empty unless they were asked for. */
   readonly fixes: readonly PlacedFix[];
   /** The text of the first line. */
   readonly code: string;
@@ -60,7 +61,7 @@ export interface UnitResult {
   readonly kernels: readonly PlacedKernel[];
   readonly findings: readonly PlacedFinding[];
   readonly problems: readonly Problem[];
-  /** By file, the text that the fixes were made for. Only where a job asked for them. */
+  /** By file, the text that the fixes were made for. Only where they were asked for. */
   readonly texts?: Readonly<Record<string, string>>;
 }
 

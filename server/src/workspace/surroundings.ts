@@ -1,6 +1,7 @@
 // When only part of a project is checked, the launches of its kernels may be in the rest.
 import path from "node:path";
 import { discover } from "./discovery";
+import type { Steps } from "./slices";
 import type { Workspace } from "./workspace";
 
 /** Keeps the search short where the root turns out to be a home folder. */
@@ -13,7 +14,7 @@ const MAX_ENTRIES = 5000;
 export function* indexSurroundings(
   { index, projects, sources }: Workspace,
   kernelsByFile: ReadonlyMap<string, readonly string[]>,
-): Generator<void> {
+): Steps {
   const words = new Set([...kernelsByFile].flatMap(([file, kernels]) => [path.parse(file).name, ...kernels]));
   const mention = new RegExp(`\\b(?:${[...words].map((word) => word.replace(/\W/g, ".")).join("|")})\\b`);
   const roots = new Map<string, { isShallow: boolean }>();

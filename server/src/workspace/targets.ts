@@ -4,6 +4,7 @@ import { discover } from "./discovery";
 import { realPathOf, statOf } from "./paths";
 import type { Projects } from "./projects";
 import type { Problem } from "./results";
+import type { Steps } from "./slices";
 
 export interface Targets {
   readonly files: readonly string[];
@@ -11,7 +12,7 @@ export interface Targets {
 }
 
 /** A file that is named is taken whatever its extension; if it is missing, reading it will say so. Pauses often. */
-export function* findTargets(paths: readonly string[], projects: Projects): Generator<void, Targets> {
+export function* findTargets(paths: readonly string[], projects: Projects): Steps<Targets> {
   const byRealPath = new Map<string, string>();
   const problems: Problem[] = [];
   const take = (file: string): void => {

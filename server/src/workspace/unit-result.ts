@@ -5,14 +5,15 @@ import type { Finding } from "../rules/finding";
 import { lineText, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
 import { placeOf, type PlacedFinding, type Problem, type UnitResult } from "./results";
-import { unknownRuleMessage } from "./spelling";
+import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { isSuppressed, suppressionsIn } from "./suppression";
-
-export const RULE_IDS: readonly string[] = RULES.map(({ id }) => id);
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
 const MAX_CODE_LENGTH = 2000;
+
+/** Fixes cost more to make than the findings do. Writing them to disk also needs the texts that they were made for. */
+export type Detail = "findings" | "fixes" | "texts";
 
 interface LocatedKernel {
   readonly name: string;
@@ -24,7 +25,7 @@ export function describeUnit(
   facts: ProgramFacts,
   findings: readonly Finding[],
   problems: readonly Problem[],
-  wantsTexts: boolean,
+  detail: Detail,
 ): UnitResult {
   const { unit, kernels } = facts;
   const tried = new Set<string>();
@@ -47,18 +48,19 @@ export function describeUnit(
       isLaunched: isLaunched(name),
       skipped,
     })),
-    findings: spoken.map((finding) => placeFinding(finding, located)),
+    findings: spoken.map((finding) => placeFinding(finding, located, detail)),
     problems: [
       ...problems,
       ...unit.problems.map(({ location, message, isRefusal }) => problemAt(location, message, isRefusal)),
       ...[unit.file, ...unit.headers].flatMap(misspeltSuppressions),
     ],
-    texts: wantsTexts ? textsOf(spoken) : undefined,
+    texts: detail === "texts" ? textsOf(spoken) : undefined,
   };
 }
 
-function placeFinding(finding: Finding, kernels: readonly LocatedKernel[]): PlacedFinding {
-  const { rule, severity, location, message, related, fixes } = finding;
+function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], detail: Detail): PlacedFinding {
+  const { rule, severity, location, message, related } = finding;
+  const fixes = detail === "findings" ? [] : finding.fixes;
   const neighbours = kernels.filter((kernel) => kernel.location.file.path === location.file.path);
   const kernel = neighbours.find((candidate) => contains(candidate.location, location));
   // A finding in a device function may come from any kernel of its file.
@@ -93,7 +95,7 @@ function misspeltSuppressions(file: SourceFile): Problem[] {
   return suppressionsIn(file)
     .flatMap(({ rules }) => rules)
     .filter(({ id }) => !RULE_IDS.includes(id))
-    .map(({ id, location }) => problemAt(location, unknownRuleMessage(id, RULE_IDS), false));
+    .map(({ id, location }) => problemAt(location, unknownRuleMessage(id), false));
 }
 
 function textsOf(findings: readonly Finding[]): Record<string, string> {

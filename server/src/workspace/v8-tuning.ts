@@ -10,6 +10,14 @@ export function expectLittleParsing(): void {
   setFlagsFromString("--no-wasm-tier-up");
 }
 
+/**
+ * V8 optimises on threads of its own, and on the analyser they take nearly as long as the work itself. Without inlining
+ * they take about half of that. It pays in a short run, and where the work leaves them no core.
+ */
+export function spareTheCompiler(): void {
+  setFlagsFromString("--no-turbo-inlining");
+}
+
 /** Left alone, V8 lets the heap grow to four times what is live before it collects: too much for a day in an editor. */
 export function expectLongLife(): void {
   setFlagsFromString("--heap-growing-percent=30");

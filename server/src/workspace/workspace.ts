@@ -13,7 +13,6 @@ export interface UnitSpec extends CompileOptions {
 export interface Job {
   readonly unit: UnitSpec;
   readonly launchers: readonly UnitSpec[];
-  readonly wantsTexts?: boolean;
 }
 
 export interface Workspace {

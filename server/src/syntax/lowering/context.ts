@@ -1,6 +1,7 @@
 import type { Span, UnknownExpression } from "../ir";
-import { childOfType, type CudaParser, type SyntaxNode } from "../parser";
+import type { CudaParser } from "../parser";
 import type { Draft } from "../spelling/draft";
+import { childOfType, type SyntaxNode } from "../tree";
 import { isIdentifier } from "../words";
 
 export interface TokenRange {
@@ -44,18 +45,14 @@ export function unknownExpression(context: Context, range: TokenRange): UnknownE
 }
 
 /** Parses what stands between the parentheses at `open` as the arguments of a call, whatever it was taken for. */
-export function parseArguments({ draft, parser }: Context, open: number): SyntaxNode[] | undefined {
-  const close = draft.partnerOf(open);
+export function parseArguments(context: Context, open: number): SyntaxNode[] | undefined {
+  const close = context.draft.partnerOf(open);
   if (close <= open + 1) return close < 0 ? undefined : [];
-  return parseExpressions({ draft, parser }, { first: open + 1, last: close - 1 });
+  return parseExpressions(context, { first: open + 1, last: close - 1 });
 }
 
-export function parseExpressions(
-  { draft, parser }: Pick<Context, "draft" | "parser">,
-  { first, last }: TokenRange,
-): SyntaxNode[] | undefined {
+export function parseExpressions({ draft, parser }: Context, { first, last }: TokenRange): SyntaxNode[] | undefined {
   const showsHidden = draft.hidden[first] === 1;
   const root = parser.parse({ draft, first, last, before: "int x = {", after: "} ;", showsHidden });
-
   return childOfType(childOfType(root?.children[0], "init_declarator"), "initializer_list")?.children;
 }

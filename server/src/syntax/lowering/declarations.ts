@@ -1,6 +1,6 @@
 // Variables, aliases and templates; functions and records have their own files.
 import type { Declaration, Span, TemplateArgument, TemplateParameter, TypeSyntax, VariableDeclaration } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { parseArguments, spanOf, unknownExpression, withSpecifiers, type Context, type TokenRange } from "./context";
 import { lowerAll, lowerExpression } from "./expressions";
 import { lowerFunction } from "./functions";
@@ -19,14 +19,14 @@ import {
 } from "./types";
 
 /** Where a declaration stands. */
-export interface Place {
+export interface Enclosure {
   readonly scope: readonly string[];
   readonly isLocal: boolean;
   /** The `template <...>` that comes before it. */
   readonly template?: { readonly first: number; readonly parameters: readonly TemplateParameter[] };
 }
 
-export const LOCAL: Place = { scope: [], isLocal: true };
+export const LOCAL: Enclosure = { scope: [], isLocal: true };
 
 /** What every kind of declaration has. */
 export interface Identity {
@@ -42,33 +42,33 @@ export function identify(
   context: Context,
   range: TokenRange,
   nameNode: SyntaxNode | undefined,
-  place: Place,
+  enclosure: Enclosure,
 ): Identity {
   const parts = nameNode ? lowerName(context, nameNode) : [];
   const own = parts.pop();
-  const first = place.template?.first ?? withSpecifiers(context, range).first;
+  const first = enclosure.template?.first ?? withSpecifiers(context, range).first;
   const nameRange = nameNode ? lastIdentifierOf(nameNode) : { first: range.first, last: range.first };
   return {
     span: spanOf(context, { first, last: range.last }),
     name: own?.text ?? "",
     nameSpan: spanOf(context, nameRange),
-    scope: parts.length === 0 ? place.scope : [...place.scope, ...parts.map((part) => part.text)],
-    templateParameters: place.template?.parameters,
+    scope: parts.length === 0 ? enclosure.scope : [...enclosure.scope, ...parts.map((part) => part.text)],
+    templateParameters: enclosure.template?.parameters,
     specialisation: own?.templateArguments,
   };
 }
 
-export function lowerDeclaration(context: Context, node: SyntaxNode, place: Place): Declaration[] {
+export function lowerDeclaration(context: Context, node: SyntaxNode, enclosure: Enclosure): Declaration[] {
   switch (node.type) {
     case "template_declaration": {
       const list = childAt(node, "parameters")?.children ?? [];
       // A member template defined outside its class template has two headers.
       const parameters = [
-        ...(place.template?.parameters ?? []),
+        ...(enclosure.template?.parameters ?? []),
         ...list.map((each) => lowerTemplateParameter(context, each)),
       ];
-      const template = { first: place.template?.first ?? node.first, parameters };
-      return node.children.slice(1).flatMap((child) => lowerDeclaration(context, child, { ...place, template }));
+      const template = { first: enclosure.template?.first ?? node.first, parameters };
+      return node.children.slice(1).flatMap((child) => lowerDeclaration(context, child, { ...enclosure, template }));
     }
     case "friend_declaration":
       return [];
@@ -76,13 +76,15 @@ export function lowerDeclaration(context: Context, node: SyntaxNode, place: Plac
     case "declaration":
     case "field_declaration":
     case "type_definition":
-      return lowerDeclarators(context, node, place);
+      return lowerDeclarators(context, node, enclosure);
     case "alias_declaration": {
       const type = lowerTypeDescriptor(context, childAt(node, "type"));
-      return node.hasError ? [] : [{ kind: "alias", ...identify(context, node, childAt(node, "name"), place), type }];
+      return node.hasError
+        ? []
+        : [{ kind: "alias", ...identify(context, node, childAt(node, "name"), enclosure), type }];
     }
     default:
-      return lowerDefinedType(context, node, place)?.declarations ?? [];
+      return lowerDefinedType(context, node, enclosure)?.declarations ?? [];
   }
 }
 
@@ -90,18 +92,18 @@ export function lowerDeclaration(context: Context, node: SyntaxNode, place: Plac
 function lowerDefinedType(
   context: Context,
   node: SyntaxNode | undefined,
-  place: Place,
+  enclosure: Enclosure,
 ): { type: TypeSyntax; declarations: Declaration[] } | undefined {
   if (!node?.type.endsWith("_specifier") || !childAt(node, "body")) return undefined;
   if (node.type === "enum_specifier") {
-    return { type: lowerTypeSpecifier(context, node), declarations: lowerEnum(context, node, place) };
+    return { type: lowerTypeSpecifier(context, node), declarations: lowerEnum(context, node, enclosure) };
   }
-  const record = lowerRecord(context, node, place);
+  const record = lowerRecord(context, node, enclosure);
   return { type: { kind: "record", record }, declarations: record.name === "" ? [] : [record] };
 }
 
-function lowerDeclarators(context: Context, node: SyntaxNode, place: Place): Declaration[] {
-  const defined = lowerDefinedType(context, childAt(node, "type"), place);
+function lowerDeclarators(context: Context, node: SyntaxNode, enclosure: Enclosure): Declaration[] {
+  const defined = lowerDefinedType(context, childAt(node, "type"), enclosure);
   const base = defined?.type ?? lowerBaseType(context, node);
   const declarations = defined?.declarations ?? [];
   if (node.hasError && node.type !== "function_definition") return declarations;
@@ -113,26 +115,27 @@ function lowerDeclarators(context: Context, node: SyntaxNode, place: Place): Dec
     specifiers ??= specifiersIn(context, head);
     if (node.type === "type_definition") {
       const type = declared.parameters ? ({ kind: "unknown" } as const) : declared.type;
-      declarations.push({ kind: "alias", ...identify(context, node, declared.name, place), type });
+      declarations.push({ kind: "alias", ...identify(context, node, declared.name, enclosure), type });
       return;
     }
     const following = node.children[position + 1];
     const value = childAt(declarator, "value") ?? (following?.field.endsWith("value") ? following : undefined);
     const written = { node, declared, specifiers, value };
     const isFunction = declared.parameters !== undefined || isConversionOperator(declared.name);
-    const args = declared.parameters && place.isLocal ? parseArguments(context, declared.parameters.first) : undefined;
-    if (isFunction && !args) declarations.push(lowerFunction(context, node, declared, place));
+    const args =
+      declared.parameters && enclosure.isLocal ? parseArguments(context, declared.parameters.first) : undefined;
+    if (isFunction && !args) declarations.push(lowerFunction(context, node, declared, enclosure));
     else if (declared.name?.type === "structured_binding_declarator") {
-      declarations.push(...lowerBindings(context, written, declared.name, place));
+      declarations.push(...lowerBindings(context, written, declared.name, enclosure));
     } else {
-      const variable = lowerVariable(context, written, place);
+      const variable = lowerVariable(context, written, enclosure);
       const constructorArguments = args?.map((argument) => lowerExpression(context, argument));
       declarations.push(constructorArguments ? { ...variable, constructorArguments } : variable);
     }
   });
   const isAnonymousMember = !specifiers && base.kind === "record" && base.record.name === "";
   if (!isAnonymousMember) return declarations;
-  return [lowerVariable(context, { node, declared: { type: base, isPack: false }, specifiers: new Map() }, place)];
+  return [lowerVariable(context, { node, declared: { type: base, isPack: false }, specifiers: new Map() }, enclosure)];
 }
 
 function isConversionOperator(name: SyntaxNode | undefined): boolean {
@@ -147,12 +150,12 @@ interface WrittenVariable {
   readonly value?: SyntaxNode;
 }
 
-export function lowerVariable(context: Context, written: WrittenVariable, place: Place): VariableDeclaration {
+export function lowerVariable(context: Context, written: WrittenVariable, enclosure: Enclosure): VariableDeclaration {
   const { node, declared, specifiers, value } = written;
   const isCalled = value?.type === "argument_list";
   return {
     kind: "variable",
-    ...identify(context, node, declared.name, place),
+    ...identify(context, node, declared.name, enclosure),
     type: declared.type,
     space: memorySpace(specifiers),
     isStatic: specifiers.has("static"),
@@ -167,12 +170,12 @@ function lowerBindings(
   context: Context,
   written: WrittenVariable,
   names: SyntaxNode,
-  place: Place,
+  enclosure: Enclosure,
 ): VariableDeclaration[] {
   const initialiser = unknownExpression(context, written.value ?? names);
   return names.children.map((name) => {
     const declared: Declared = { type: { kind: "auto" }, name, isPack: false };
-    return { ...lowerVariable(context, { ...written, declared, value: undefined }, place), initialiser };
+    return { ...lowerVariable(context, { ...written, declared, value: undefined }, enclosure), initialiser };
   });
 }
 

@@ -1,6 +1,6 @@
 import { readCharacter, readNumber } from "../../source/literal";
 import type { ArithmeticOperator, BinaryOperator, Expression, List, Span, TypeSyntax, Unary } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { CAST_WORDS, WORD_OPERATORS } from "../words";
 import { spanOf, unknownExpression, type Context } from "./context";
 import { lowerLambda } from "./functions";

@@ -1,7 +1,7 @@
 import type { FunctionDeclaration, TypeSyntax, VariableDeclaration } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { withSpecifiers, type Context } from "./context";
-import { identify, LOCAL, lowerVariable, type Place } from "./declarations";
+import { identify, LOCAL, lowerVariable, type Enclosure } from "./declarations";
 import { lowerAll } from "./expressions";
 import { attributeArgument, executionSpace, specifiersIn } from "./specifiers";
 import { lowerBlock } from "./statements";
@@ -11,7 +11,7 @@ export function lowerFunction(
   context: Context,
   node: SyntaxNode,
   declared: Declared,
-  place: Place,
+  enclosure: Enclosure,
 ): FunctionDeclaration {
   const damageBefore = context.damage;
   const bodyNode = childAt(node, "body") ?? childOfType(node, "try_statement");
@@ -23,7 +23,7 @@ export function lowerFunction(
   const initialisers = childOfType(node, "field_initializer_list")?.children ?? [];
   return {
     kind: "function",
-    ...identify(context, node, declared.name, place),
+    ...identify(context, node, declared.name, enclosure),
     space: executionSpace(specifiers) ?? "host",
     returns: conversion ? convertedType(context, conversion) : declared.type,
     ...lowerParameters(context, declared.parameters),

@@ -1,9 +1,9 @@
 // Structs, classes, unions and enums.
 import type { Declaration, Expression, RecordDeclaration, Span } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { looksLikeMacro, RECORD_WORDS, SPECIFIERS } from "../words";
 import { withSpecifiers, type Context } from "./context";
-import { identify, lowerDeclaration, type Place } from "./declarations";
+import { identify, lowerDeclaration, type Enclosure } from "./declarations";
 import { lowerExpression } from "./expressions";
 import { attributeArgument, specifiersIn } from "./specifiers";
 import { lowerTypeSpecifier, plainType } from "./types";
@@ -11,11 +11,11 @@ import { lowerTypeSpecifier, plainType } from "./types";
 const ALIGNMENTS = ["__align__", "alignas", "__builtin_align__", "_Alignas", "aligned", "__aligned__", "align"];
 const CHANGES_LAYOUT = new Set(["virtual", "packed", "__packed__"]);
 
-export function lowerRecord(context: Context, node: SyntaxNode, place: Place): RecordDeclaration {
+export function lowerRecord(context: Context, node: SyntaxNode, enclosure: Enclosure): RecordDeclaration {
   const { draft } = context;
-  const identity = identify(context, node, childAt(node, "name"), place);
+  const identity = identify(context, node, childAt(node, "name"), enclosure);
   const body = childAt(node, "body") ?? node;
-  const inside: Place = {
+  const inside: Enclosure = {
     scope: identity.name === "" ? identity.scope : [...identity.scope, identity.name],
     isLocal: false,
   };
@@ -46,13 +46,16 @@ function hidesLayout(context: Context, member: SyntaxNode): boolean {
 }
 
 /** The enum's own name as an alias, then its enumerators as constants. */
-export function lowerEnum(context: Context, node: SyntaxNode, place: Place): Declaration[] {
+export function lowerEnum(context: Context, node: SyntaxNode, enclosure: Enclosure): Declaration[] {
   const base = childAt(node, "base");
   const type = base ? lowerTypeSpecifier(context, base) : plainType("int");
-  const identity = identify(context, node, childAt(node, "name"), place);
+  const identity = identify(context, node, childAt(node, "name"), enclosure);
   const declarations: Declaration[] = identity.name === "" ? [] : [{ kind: "alias", ...identity, type }];
-  const isScoped = RECORD_WORDS.has(context.draft.text(node.first + 1)) && !place.isLocal;
-  const inside: Place = { scope: isScoped ? [...identity.scope, identity.name] : place.scope, isLocal: place.isLocal };
+  const isScoped = RECORD_WORDS.has(context.draft.text(node.first + 1)) && !enclosure.isLocal;
+  const inside: Enclosure = {
+    scope: isScoped ? [...identity.scope, identity.name] : enclosure.scope,
+    isLocal: enclosure.isLocal,
+  };
   let lastWritten: Expression | undefined;
   let distance = 0;
   for (const enumerator of childAt(node, "body")?.children ?? []) {

@@ -1,5 +1,5 @@
 import type { Assembly, Block, Expression, Statement, Switch, VariableDeclaration } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { ASSEMBLY_WORDS, STATEMENT_WORDS } from "../words";
 import { namesIn, spanOf, unknownExpression, withSpecifiers, type Context, type TokenRange } from "./context";
 import { LOCAL, lowerDeclaration } from "./declarations";

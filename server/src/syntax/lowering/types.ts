@@ -1,14 +1,18 @@
 // Names, types and declarators.
 import type { Name, NamePart, TemplateArgument, TypeSyntax } from "../ir";
-import { childAt, childOfType, type SyntaxNode } from "../parser";
+import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { QUALIFIERS, TYPE_WORDS } from "../words";
 import { parseExpressions, type Context, type TokenRange } from "./context";
 import { lowerExpression } from "./expressions";
 
 export const UNKNOWN_TYPE: TypeSyntax = { kind: "unknown" };
 
+function namedType(name: Name): TypeSyntax {
+  return { kind: "named", name, isConst: false, isVolatile: false };
+}
+
 export function plainType(text: string): TypeSyntax {
-  return { kind: "named", name: [{ text }], isConst: false, isVolatile: false };
+  return namedType([{ text }]);
 }
 
 export function lowerName(context: Context, node: SyntaxNode): NamePart[] {
@@ -46,7 +50,7 @@ export function lowerTypeOrValue(context: Context, node: SyntaxNode): TemplateAr
   }
   const value = lowerExpression(context, node);
   if (value.kind !== "name") return { kind: "value", value };
-  return { kind: "type", type: { kind: "named", name: value.name, isConst: false, isVolatile: false } };
+  return { kind: "type", type: namedType(value.name) };
 }
 
 function isValueInDisguise({ draft }: Context, node: SyntaxNode): boolean {
@@ -79,20 +83,19 @@ export function lowerBaseType(context: Context, owner: SyntaxNode): TypeSyntax {
 }
 
 export function lowerTypeSpecifier(context: Context, node: SyntaxNode): TypeSyntax {
-  const named = (name: Name): TypeSyntax => ({ kind: "named", name, isConst: false, isVolatile: false });
   switch (node.type) {
     case "primitive_type":
     case "type_identifier":
       return plainType(builtInTypeAt(context, node.first) ?? context.draft.text(node.first));
     case "qualified_identifier":
     case "template_type":
-      return named(lowerName(context, node));
+      return namedType(lowerName(context, node));
     case "struct_specifier":
     case "class_specifier":
     case "union_specifier":
     case "enum_specifier": {
       const name = childAt(node, "name");
-      if (name) return named(lowerName(context, name));
+      if (name) return namedType(lowerName(context, name));
       return node.type === "enum_specifier" ? plainType("int") : UNKNOWN_TYPE;
     }
     case "dependent_type":

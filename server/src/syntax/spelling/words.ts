@@ -42,14 +42,12 @@ export function spellWords(draft: Draft): void {
     const { kind, text } = tokens[index]!;
     if (kind === "string") joinStrings(draft, index);
     else if (kind === "name") respellInContext(draft, index, text);
-    else if (
-      text === "[" &&
-      draft.text(index + 1) === "[" &&
-      draft.partnerOf(index) === draft.partnerOf(index + 1) + 1
-    ) {
-      draft.hidden.fill(1, index, draft.partnerOf(index) + 1);
-    }
+    else if (text === "[" && opensAttribute(draft, index)) draft.hidden.fill(1, index, draft.partnerOf(index) + 1);
   }
+}
+
+function opensAttribute(draft: Draft, bracket: number): boolean {
+  return draft.text(bracket + 1) === "[" && draft.partnerOf(bracket) === draft.partnerOf(bracket + 1) + 1;
 }
 
 function startsDestructor(draft: Draft, tilde: number): boolean {
@@ -75,13 +73,8 @@ function spellOperatorName(draft: Draft, keyword: number): void {
   if (symbol === "::" || (draft.tokens[keyword + 1]?.kind !== "punctuator" && !isAllocator)) return;
   const isPair = draft.partnerOf(keyword + 1) === keyword + 2;
   if (!isPair && /^[(){}[\];]$/.test(symbol)) return;
-  const last =
-    keyword +
-    (isPair
-      ? 2
-      : isAllocator && draft.partnerOf(keyword + 2) === keyword + 3 && draft.text(keyword + 2) === "["
-        ? 3
-        : 1);
+  const isForArrays = isAllocator && draft.text(keyword + 2) === "[" && draft.partnerOf(keyword + 2) === keyword + 3;
+  const last = keyword + (isPair ? 2 : isForArrays ? 3 : 1);
   draft.leaveOut(keyword + 1, last);
   draft.spelt[last] = "+";
 }

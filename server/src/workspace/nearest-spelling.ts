@@ -1,12 +1,3 @@
-import * as l10n from "@vscode/l10n";
-
-export function unknownRuleMessage(rule: string, ruleIds: readonly string[]): string {
-  const nearest = nearestSpelling(rule, ruleIds);
-  return nearest
-    ? l10n.t("Unknown rule '{0}'. Did you mean '{1}'?", rule, nearest)
-    : l10n.t("Unknown rule '{0}'. 'warpwise rule' lists the rules.", rule);
-}
-
 /** The candidate that `word` is probably a slip for. */
 export function nearestSpelling(word: string, candidates: readonly string[]): string | undefined {
   let best: string | undefined;
