@@ -14,14 +14,19 @@ export class Memo<Result> {
   private readonly shelves: LRUCache<string, { owner: Declaration; variants: Map<string, Entry<Result>> }>;
 
   /** @param capacity How many functions to keep results for. */
-  constructor(capacity: number) {
+  constructor(
+    capacity: number,
+    private readonly survivesEdit?: (result: Result, program: Program, old: Declaration, now: Declaration) => boolean,
+  ) {
     this.shelves = new LRUCache({ max: capacity });
   }
 
   find(program: Program, owner: Declaration, variant: string): Result | undefined {
     const shelf = this.shelves.get(program.labelOf(owner));
     const entry = shelf?.owner === owner ? shelf.variants.get(variant) : undefined;
-    return entry && program.satisfies(entry.dependencies) ? entry.result : undefined;
+    const isAlike = (old: Declaration, now: Declaration): boolean =>
+      this.survivesEdit?.(entry!.result, program, old, now) ?? false;
+    return entry && program.satisfies(entry.dependencies, isAlike) ? entry.result : undefined;
   }
 
   /** An edited function takes over the old one's shelf, so that editing leaves nothing behind. */

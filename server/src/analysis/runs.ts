@@ -2,7 +2,7 @@
 import type { FunctionDeclaration } from "../syntax/ir";
 import { runKernel, type KernelRun } from "./device/kernel";
 import type { Trial } from "./facts";
-import { hostRoots } from "./host/roots";
+import { hostRoots, isAlikeToCallers } from "./host/roots";
 import { runHost, type HostRoot, type HostRun } from "./host/run";
 import type { Program } from "./interpreter/program";
 import { onceEach } from "./interpreter/shapes";
@@ -41,7 +41,10 @@ function inOrderOfInterest(launches: readonly Launch[]): Turn[] {
 }
 
 export class Runs {
-  private readonly ofHost = new Memo<HostRun>(KEPT_FUNCTIONS);
+  private readonly ofHost = new Memo<HostRun>(
+    KEPT_FUNCTIONS,
+    ({ entered }, program, old, now) => !entered.has(old as FunctionDeclaration) && isAlikeToCallers(program, old, now),
+  );
   private readonly ofKernels = new Memo<KernelRun>(KEPT_FUNCTIONS);
   private computed = 0;
 

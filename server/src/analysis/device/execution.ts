@@ -17,6 +17,7 @@ import {
   aggregateFrom,
   LAMBDA,
   numberValue,
+  pointerValue,
   valueFrom,
   type NumberValue,
   type Source,
@@ -63,14 +64,14 @@ function guesses({ guess: size, scenario }: Execution): Source {
         exists: NaN,
         isGuessed: scenario === UNKNOWN_LAUNCH,
       };
-      return { kind: "pointer", type, memory, offset: 0, basis: 0, label: name };
+      return pointerValue(type, memory, 0, 0, name);
     },
   };
 }
 
 /** Names the argument's pointers after the parameter, and guesses the parts that it lacks. */
 function completed(value: Value, name: string, source: Source): Value {
-  if (value.kind === "pointer") return { ...value, label: name };
+  if (value.kind === "pointer") return pointerValue(value.type, value.memory, value.offset, value.basis, name);
   if (value.kind !== "aggregate") return value;
   const parts = [...value.parts].map(([key, part]): [string, Value] => [
     key,

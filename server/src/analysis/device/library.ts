@@ -1,7 +1,7 @@
 // CUDA's device functions, as far as they touch memory or order threads.
 import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
-import { dereference, forget, read, write, type Place } from "../interpreter/places";
+import { dereference, forget, memoryPlace, read, write, type Place } from "../interpreter/places";
 import { Data, dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
@@ -46,15 +46,14 @@ function forgetOutputs(m: DeviceMachine, { args, prototype, receiver }: ForeignC
 /** One thread's asynchronous copy reads its source as a plain load of that size would. */
 function loadForCopy(m: DeviceMachine, { argSpans }: ForeignCall, [, source, bytes]: readonly Value[]): void {
   const type = bytes?.kind === "number" ? BUILT_IN_TYPES.get(`int${constantOf(bytes.scalar)! / 4}`) : undefined;
-  if (type && source?.kind === "pointer")
-    m.record("load", { kind: "memory", pointer: source, type, span: argSpans[1]! });
+  if (type && source?.kind === "pointer") m.record("load", memoryPlace(source, type, argSpans[1]!));
 }
 
 /** cuRAND's functions write the state that they are given. */
 function advanceGenerator(m: DeviceMachine, { argSpans }: ForeignCall, values: readonly Value[]): void {
   values.forEach((value, i) => {
     if (value.kind !== "pointer" || !typeName(value.type.to).startsWith("curandState")) return;
-    m.record("store", { kind: "memory", pointer: value, type: value.type.to, span: argSpans[i]! }, undefined, true);
+    m.record("store", memoryPlace(value, value.type.to, argSpans[i]!), undefined, true);
   });
 }
 

@@ -1,7 +1,7 @@
 // Runs one block of a kernel, all its threads at once.
 import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
 import { callChain, Machine, OutOfBudget, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
-import { strideOf, type MemoryPlace, type Place } from "../interpreter/places";
+import { memoryPlace, strideOf, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import { turnsOnLoadedData } from "../interpreter/state";
@@ -26,6 +26,7 @@ import { apply, constantOf } from "../values/scalar";
 import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
 import {
   numberValue,
+  pointerValue,
   valueFrom,
   type Cell,
   type NumberValue,
@@ -49,7 +50,7 @@ const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: Na
 export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
   return {
     number: (type) => numberValue(type, scalar, basis),
-    pointer: (type) => ({ kind: "pointer", type, memory: ELSEWHERE, offset: UNTRACEABLE, basis }),
+    pointer: (type) => pointerValue(type, ELSEWHERE, UNTRACEABLE, basis),
   };
 }
 
@@ -62,7 +63,7 @@ const threadIndices = onceEach((block: Dim3) =>
 export class DeviceMachine extends Machine {
   readonly side = "device";
   readonly unknown: Source = dataSource(UNTRACEABLE);
-  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 120 };
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 120, leisurelySteps: 3_000 };
   readonly trace: Trace;
   readonly threadIndex: readonly (number | Lanes)[];
   epoch: Epoch = { grid: 0, block: 0, warp: 0 };
@@ -155,13 +156,7 @@ export class DeviceMachine extends Machine {
           };
     this.layouts.set(name, { unit: strideOf(elementOf(type)), origin: 0 });
     if (isShared) this.trace.sharedArrays.push({ span, type, memory });
-    const pointerType = { ...pointerTo(type), isVolatile: isVolatile(declaration.type) };
-    return {
-      kind: "memory",
-      pointer: { kind: "pointer", type: pointerType, memory, offset: 0, basis: 0, label: name },
-      type,
-      span,
-    };
+    return memoryPlace(pointerValue(pointerTo(type, isVolatile(declaration.type)), memory, 0, 0, name), type, span);
   }
 
   record(
@@ -218,21 +213,13 @@ export class DeviceMachine extends Machine {
     const { memory, label } = place.pointer;
     const offset = place.pointer.offset as DeviceScalar;
     const basis = (place.pointer.basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES;
-    if (typeof offset !== "number")
-      return valueFrom(
-        dataSource(isLanes(offset) ? new Data([offset], (memory as DeviceMemory | undefined)?.space) : offset, basis),
-        place.type,
-      );
+    const { type } = place;
+    const data = isLanes(offset) ? new Data([offset], (memory as DeviceMemory | undefined)?.space) : offset;
+    if (type.kind === "number") return numberValue(type, typeof data === "number" ? NaN : data, basis);
+    if (typeof data !== "number") return valueFrom(dataSource(data, basis), type);
     // A pointer that the whole block loads from one place starts a buffer of its own.
-    const pointer: Source["pointer"] = (type) => ({
-      kind: "pointer",
-      type,
-      memory: { ...ELSEWHERE },
-      offset: 0,
-      basis: 0,
-      label,
-    });
-    return valueFrom({ ...dataSource(NaN, basis), pointer }, place.type);
+    const pointer: Source["pointer"] = (loaded) => pointerValue(loaded, { ...ELSEWHERE }, 0, 0, label);
+    return valueFrom({ ...dataSource(NaN, basis), pointer }, type);
   }
 
   store(place: MemoryPlace, value: Value): void {
@@ -321,8 +308,7 @@ export class DeviceMachine extends Machine {
       extent: { value: sizeOf(type), basis: 0 },
     };
     const offset = apply("*", LONG, index.scalar, sizeOf(type.of));
-    const pointer = { kind: "pointer", type: pointerTo(type.of), memory, offset, basis: index.basis } as const;
-    this.record("load", { kind: "memory", pointer, type: type.of, span });
+    this.record("load", memoryPlace(pointerValue(pointerTo(type.of), memory, offset, index.basis), type.of, span));
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {

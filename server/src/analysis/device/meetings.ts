@@ -16,6 +16,8 @@ export type Entry = Omit<Party, "lane">;
 
 const LANE_SLOTS = 1024;
 const MAX_UNITS_PER_ACCESS = 16;
+/** Within a block, an access whose first warps have met others harmlessly is not searched further. */
+const MAX_MEETINGS = 160;
 
 /** A write that data decides on happens for some data. A `volatile` flag is meant to be polled. */
 function asIfTaken(access: Access): Access {
@@ -65,34 +67,48 @@ function readsOwnElement({ access, trace }: Entry, writes: readonly Entry[]): bo
   );
 }
 
-/** Calls `meet` for each access of a unit of memory together with the first write of that unit. */
+function partyOf({ trace, access, order }: Entry, lane: number): Party {
+  return { trace, access, order, lane };
+}
+
+/**
+ * Calls `meet` for each access of a unit of memory together with the first write of that unit by another thread,
+ * until it returns true for that access.
+ */
 export function forEachMeeting(entries: readonly Entry[], meet: (writer: Party, other: Party) => boolean): void {
   const known = entries.filter(({ access: { range } }) => range[0] < range[1]);
-  const unit = Math.min(...known.map(({ access }) => access.size));
-
   const writes = ["store", "atomic"].flatMap((op) => known.filter(({ access }) => access.op === op));
-  const [start, end] = [
-    Math.min(...writes.map(({ access }) => access.range[0])),
-    Math.max(...writes.map(({ access }) => access.range[1])),
-  ];
-  const reads = known.filter(({ access: { op, range } }) => op === "load" && range[0] < end && range[1] > start);
-  const writers = new Map<number, number>();
-  const distinct = [...writes, ...reads.filter((entry) => !readsOwnElement(entry, writes))];
-  if (distinct.length === 1 && isIncreasing(distinct[0]!.access)) return;
-  distinct.forEach((entry, position) => {
+  let [unit, start, end] = [Infinity, Infinity, -Infinity];
+  for (const { access } of known) unit = Math.min(unit, access.size);
+  for (const { access } of writes) [start, end] = [Math.min(start, access.range[0]), Math.max(end, access.range[1])];
+  const reads = known
+    .filter(({ access: { op, range } }) => op === "load" && range[0] < end && range[1] > start)
+    .filter((entry) => !readsOwnElement(entry, writes));
+  if (reads.length === 0 && writes.length === 1 && isIncreasing(writes[0]!.access)) return;
+  if (reads.length === 0 && writes.every(({ access }) => access.op === "atomic")) return;
+
+  // Each holds a write's position and lane. The second serves the thread that made the first.
+  const [firsts, seconds] = [new Map<number, number>(), new Map<number, number>()];
+  const isOwn = (slot: number, trace: Trace, lane: number): boolean =>
+    slot % LANE_SLOTS === lane && writes[Math.floor(slot / LANE_SLOTS)]!.trace === trace;
+  const limit = known.every(({ trace }) => trace === known[0]!.trace) ? MAX_MEETINGS : Infinity;
+  [...writes, ...reads].forEach((entry, position) => {
     const { access, trace } = entry;
+    const isWrite = position < writes.length;
     const units = Math.min(Math.floor(access.size / unit), MAX_UNITS_PER_ACCESS);
-    let isSettled = false;
-    for (let lane = 0, lanes = laneCount(trace); lane < lanes; lane++) {
+    let meetings = 0;
+    for (let lane = 0, lanes = laneCount(trace); lane < lanes && (isWrite || meetings < limit); lane++) {
       const first = Math.floor((certainOffset(access, lane) - start) / unit);
       for (let key = first; key < first + units; key++) {
-        const slot = writers.get(key);
-        if (slot !== undefined && !isSettled) {
-          const writer = writes[Math.floor(slot / LANE_SLOTS)]!;
-          const isSelf = writer.trace === trace && slot % LANE_SLOTS === lane;
-          if (!isSelf) isSettled = meet({ ...writer, lane: slot % LANE_SLOTS }, { ...entry, lane });
+        const earliest = firsts.get(key);
+        const slot = earliest !== undefined && isOwn(earliest, trace, lane) ? seconds.get(key) : earliest;
+        if (slot !== undefined && meetings < limit) {
+          const writer = partyOf(writes[Math.floor(slot / LANE_SLOTS)]!, slot % LANE_SLOTS);
+          meetings = meet(writer, partyOf(entry, lane)) ? limit : meetings + 1 / units;
         }
-        if (access.op !== "load" && slot === undefined) writers.set(key, position * LANE_SLOTS + lane);
+        if (!isWrite) continue;
+        if (earliest === undefined) firsts.set(key, position * LANE_SLOTS + lane);
+        else if (slot === earliest && !seconds.has(key)) seconds.set(key, position * LANE_SLOTS + lane);
       }
     }
   });

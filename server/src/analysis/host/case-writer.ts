@@ -24,9 +24,10 @@ import {
 } from "../values/value";
 import { buffersIn, isBuffer } from "./buffers";
 import { Choice } from "./choices";
+import { hostOriginOf } from "./kernel-arguments";
 import type { HostMachine } from "./machine";
 import { isMultipleOf, roundingOf } from "./rounding";
-import { hasSizeOf } from "./sizes";
+import { hasSizeOf } from "./units";
 
 export interface LaunchValues {
   /** The condition under which this kernel is the one launched. */
@@ -111,7 +112,7 @@ export class CaseWriter {
     const buffer = value.memory;
     if (!buffer) return value;
     if (!isBuffer(buffer)) return undefined;
-    const { id, name, allocation, residence, element } = buffer;
+    const { id, name, allocation, element } = buffer;
     const offset = this.quantity(numberValue(LONG, value.offset));
     const size = allocation?.size;
     const isCounted =
@@ -124,7 +125,7 @@ export class CaseWriter {
       name,
       allocation: allocation?.span,
       argument,
-      hostAllocator: residence === "host" && !this.m.registered.has(buffer) ? allocation?.allocator : undefined,
+      hostAllocator: hostOriginOf(this.m, buffer),
       countedSize: isCounted && allocation.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
     };
     const memory = offset ? this.memoryFor(buffer, passed, size) : this.memoryFor({}, passed);

@@ -13,6 +13,7 @@ import { DIM3, UNKNOWN_TYPE } from "../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../values/value";
 import { buffersIn } from "./buffers";
 import type { LaunchValues } from "./case-writer";
+import { passToKernel } from "./kernel-arguments";
 import type { HostMachine } from "./machine";
 import { checkUse } from "./ownership";
 import { casesOf } from "./scenarios";
@@ -47,10 +48,11 @@ function launch(m: HostMachine, request: Request): void {
   args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
   m.uncheckedLaunches.add(span);
   const buffers = args.flatMap((arg) => buffersIn(arg));
-  for (const buffer of buffers) buffer.reads.clear();
+  for (const buffer of buffers) buffer.reads = undefined;
 
   for (const { when, value: kernel } of alternativesOf(callee) ?? []) {
     if (kernel.kind !== "function") continue;
+    passToKernel(m, kernel.name.at(-1)!.text, args, argSpans);
     const isWorthRunning =
       m.launches.filter((other) => other.span === span && other.kernel.at(-1) === kernel.name.at(-1)!.text).length <
       MAX_LAUNCHES_PER_SITE;

@@ -1,6 +1,7 @@
 // Which host functions to start from: those that use CUDA, callers before the functions they call.
 import type { Declaration, FunctionDeclaration } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
+import type { Machine } from "../interpreter/machine";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import type { HostRoot } from "./run";
@@ -26,18 +27,35 @@ export function isSelfContained(program: Program, declaration: FunctionDeclarati
   );
 }
 
+/** A caller that passed over the old function would treat the new one just the same. */
+export function isAlikeToCallers(program: Program, old: Declaration, now: Declaration): boolean {
+  if (old.kind !== "function" || now.kind !== "function" || !old.body || old.parameters.length > 0) return false;
+  const [before, after] = [old, now].map(({ returns }) => returns.kind === "named" && returns.name.at(-1)!.text);
+  return before === after && old.space === now.space && isSelfContained(program, now);
+}
+
+/** In a long run, a helper that has twice computed a lot and changed nothing is not worth a third time. */
+export function isRoutine({ steps, loopPolicy, idleRuns }: Machine, declaration: FunctionDeclaration): boolean {
+  return steps > 2 * loopPolicy.leisurelySteps && (idleRuns.get(declaration) ?? 0) >= 2;
+}
+
 export function functionsOf(declarations: readonly Declaration[], outer?: readonly string[]): HostRoot[] {
-  return declarations.flatMap((declaration): HostRoot[] => {
+  const functions: HostRoot[] = [];
+  for (const declaration of declarations) {
     const scope = outer ?? declaration.scope;
-    if (declaration.kind === "record") return functionsOf(declaration.members, [...scope, declaration.name]);
-    return declaration.kind === "function" && declaration.body ? [{ declaration, scope }] : [];
-  });
+    if (declaration.kind === "record")
+      functions.push(...functionsOf(declaration.members, [...scope, declaration.name]));
+    else if (declaration.kind === "function" && declaration.body) functions.push({ declaration, scope });
+  }
+  return functions;
 }
 
 export function hostRoots(functions: readonly HostRoot[]): HostRoot[] {
   const onHost = functions.filter(
     ({ declaration: { space, isDamaged } }) => space !== "device" && space !== "global" && !isDamaged,
   );
+  const users = onHost.filter(({ declaration }) => usesCudaItself(declaration));
+  if (users.length === 0) return [];
   const callersOf = new Map<string, HostRoot[]>(onHost.map(({ declaration }) => [declaration.name, []]));
   for (const root of onHost) {
     for (const name of namesIn(root.declaration)) if (name !== root.declaration.name) callersOf.get(name)?.push(root);
@@ -52,8 +70,7 @@ export function hostRoots(functions: readonly HostRoot[]): HostRoot[] {
     ordered.add(root);
   };
   // `main` goes first: it reaches constructors and destructors without naming them.
-  const users = onHost.filter(({ declaration }) => usesCudaItself(declaration));
-  const main = users.length > 0 ? onHost.filter(({ declaration }) => declaration.name === "main") : [];
+  const main = onHost.filter(({ declaration }) => declaration.name === "main");
   [...main, ...users].forEach(addAfterCallers);
   return [...ordered];
 }

@@ -27,6 +27,11 @@ export interface CallSite {
 
 const MAX_CALL_DEPTH = 24;
 const MAX_RECURSION = 2;
+const COSTLY_CALL_STEPS = 100;
+
+function on(receiver: Place | undefined, { span, name, args, argSpans, templateArguments }: CallSite): CallSite {
+  return { span, name, args, argSpans, templateArguments, receiver };
+}
 
 function canEnter(m: Machine, declaration: FunctionDeclaration): boolean {
   if (!declaration.body || declaration.isDamaged || declaration.space === "global") return false;
@@ -130,7 +135,13 @@ export function callDeclared(m: Machine, meaning: Declared, call: CallSite): Pla
   );
   if (!overload) return callForeign(m, call);
   const { declaration, scope, prototype } = overload;
-  if (canEnter(m, declaration)) return invoke(m, declaration, scope, call, prototype);
+  if (canEnter(m, declaration)) {
+    const { steps, activity, heapWrites } = m;
+    const result = invoke(m, declaration, scope, call, prototype);
+    if (m.activity !== activity || m.heapWrites !== heapWrites) m.idleRuns.set(declaration, -Infinity);
+    else if (m.steps - steps > COSTLY_CALL_STEPS) m.idleRuns.set(declaration, (m.idleRuns.get(declaration) ?? 0) + 1);
+    return result;
+  }
   return callForeign(
     m,
     call,
@@ -144,7 +155,7 @@ export function callMethod(m: Machine, receiver: Place, call: CallSite): Place {
   const type = typeHeld(m, receiver);
   if (type.kind === "record" && type.fields.has(text)) return callValue(m, fieldOf(m, receiver, text, call.span), call);
   const methods = type.kind === "record" ? membersNamed(m, type, text) : undefined;
-  return methods ? callDeclared(m, methods, { ...call, receiver }) : callForeign(m, { ...call, receiver });
+  return methods ? callDeclared(m, methods, on(receiver, call)) : callForeign(m, on(receiver, call));
 }
 
 function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): Place {
@@ -179,7 +190,7 @@ function callNamed(m: Machine, call: CallSite): Place {
     if (!meaning.scope) return callDeclared(m, meaning, call);
     const receiver = thisObject(m, call);
     const method = name.length === 1 ? overrideOf(m, meaning, receiver, name[0]!.text) : meaning;
-    return callDeclared(m, method, { ...call, receiver });
+    return callDeclared(m, method, on(receiver, call));
   }
   return callValue(m, placeOfName(m, { kind: "name", name, span }, meaning), call);
 }
@@ -187,12 +198,9 @@ function callNamed(m: Machine, call: CallSite): Place {
 export function evaluateCall(m: Machine, { callee, args: expressions, span }: Call): Place {
   const receiver = callee.kind === "name" ? undefined : placeOf(m, callee.kind === "member" ? callee.base : callee);
   const name = callee.kind === "name" ? callee.name : [callee.kind === "member" ? callee.member : { text: "" }];
-  const call: CallSite = {
-    span,
-    name,
-    ...evaluateArguments(m, expressions),
-    templateArguments: templateValues(m, name.at(-1)!.templateArguments),
-  };
+  const { args, argSpans } = evaluateArguments(m, expressions);
+  const templateArguments = templateValues(m, name.at(-1)!.templateArguments);
+  const call: CallSite = { span, name, args, argSpans, templateArguments, receiver: undefined };
   if (!m.state.isLive) return temporary(valueFrom(m.unknown));
   if (!receiver) return callNamed(m, call);
   if (callee.kind !== "member") return callValue(m, receiver, call);

@@ -3,6 +3,7 @@ import type { Operator } from "../values/arithmetic";
 import { BOOL, BUILT_IN_TYPES, DOUBLE, INT } from "../values/types";
 import { numberValue, valueFrom, type NumberValue } from "../values/value";
 import { asNumber, convertNumber, truthOf } from "./conversions";
+import { expiring } from "./copying";
 import type { ForeignCall, Machine } from "./machine";
 import { newTemporary } from "./objects";
 import { arithmetic } from "./operators";
@@ -62,7 +63,7 @@ export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   }
   if (!first || args.some(({ type }) => type.kind === "record" && !IDENTITIES.has(name) && name !== "swap"))
     return undefined;
-  if (IDENTITIES.has(name)) return first;
+  if (IDENTITIES.has(name)) return name === "move" ? expiring(first) : first;
   if ((first.type === BOOL || (name === "assert" && first.type.kind === "number")) && ASSERTION.test(name)) {
     m.assume(truthOf(m, read(m, first)), span);
     return nothing();

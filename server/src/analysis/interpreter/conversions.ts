@@ -19,6 +19,7 @@ import {
   NULL,
   numberValue,
   partOf,
+  pointerValue,
   valueFrom,
   ZEROS,
   type Aggregate,
@@ -27,6 +28,8 @@ import {
 } from "../values/value";
 import type { Machine } from "./machine";
 import { convertByOperator, fromList, LIST } from "./objects";
+
+const ANY_POINTER = pointerTo(UNKNOWN_TYPE);
 
 export function asNumber(m: Machine, value: Value): NumberValue {
   switch (value.kind) {
@@ -44,7 +47,7 @@ export function asNumber(m: Machine, value: Value): NumberValue {
   }
 }
 
-export function asPointer(m: Machine, value: Value, type: PointerType = pointerTo(UNKNOWN_TYPE)): Value {
+export function asPointer(m: Machine, value: Value, type: PointerType = ANY_POINTER): Value {
   if (value.kind === "number") return value.scalar === 0 ? NULL : m.unknown.pointer(type, "");
   if (value.kind !== "aggregate") return value;
   const element = value.type.kind === "foreign" ? value.type.element : undefined;
@@ -72,23 +75,29 @@ export function truthOf(m: Machine, value: Value): NumberValue {
 /** A narrow integer about to be used as 64 bits, which is where an overflow does its harm. */
 export function widened(m: Machine, value: NumberValue, span?: Span, isIndex = false): NumberValue {
   const { scalar, type } = value;
-  if (type.size === 8 || type.isFloat || (type.size === 4 && isLanes(scalar) && isSmall(scalar))) return value;
+  if (type.size === 8 || type.isFloat) return value;
+  if (
+    type.size === 4 &&
+    (typeof scalar === "number" ? scalar >= 0 && scalar < 2 ** 31 : isLanes(scalar) && isSmall(scalar))
+  )
+    return value;
+  let { basis } = value;
   if (typeof scalar === "number" || isLanes(scalar)) {
-    const lanes = typeof scalar === "number" ? [scalar] : scalar;
     let least = 0;
     let greatest = 0;
-    for (const lane of lanes) {
+    for (const lane of typeof scalar === "number" ? [scalar] : scalar) {
       if (lane < least) least = lane;
       else if (lane > greatest) greatest = lane;
     }
     if (overflows(greatest, type)) {
       if (span) m.onOverflow?.(value, span);
-      return { ...value, scalar: apply("wrap", type, scalar), basis: value.basis | OVERFLOWED };
+      basis |= OVERFLOWED;
+    } else if (isIndex || wrap(least, type) === least) {
+      // An unsigned index just below zero is left there: [-1] tells the reader more than [4294967295].
+      return value;
     }
-    // An unsigned index just below zero is left there: [-1] tells the reader more than [4294967295].
-    if (isIndex || wrap(least, type) === least) return value;
   }
-  return { ...value, scalar: apply("wrap", type, scalar) };
+  return numberValue(type, apply("wrap", type, scalar), basis, value.derivation);
 }
 
 export function convertNumber(m: Machine, value: NumberValue, type: NumberType, span?: Span): NumberValue {
@@ -108,7 +117,9 @@ export function dim3From(m: Machine, extents: readonly Value[]): Aggregate {
 
 function convertPointer(m: Machine, value: Value, type: PointerType): Value {
   const pointer = asPointer(m, value, type);
-  if (pointer.kind === "pointer" || pointer.kind === "address") return { ...pointer, type };
+  if (pointer.kind === "pointer")
+    return pointerValue(type, pointer.memory, pointer.offset, pointer.basis, pointer.label);
+  if (pointer.kind === "address") return { kind: "address", type, place: pointer.place };
   if (pointer.kind !== "either") return pointer.kind === "function" ? pointer : m.unknown.pointer(type, "");
   return { ...pointer, type, then: convert(m, pointer.then, type), otherwise: convert(m, pointer.otherwise, type) };
 }
@@ -126,7 +137,7 @@ export function convert(m: Machine, value: Value, type: Type, span?: Span): Valu
     case "array":
     case "record":
       if (type === DIM3 && value.kind === "number") return dim3From(m, [value]);
-      if (value.kind === "aggregate") return { ...value, type };
+      if (value.kind === "aggregate") return { kind: "aggregate", type, parts: value.parts, rest: value.rest };
       m.lose?.(value);
       return valueFrom(m.unknown, type);
   }

@@ -27,7 +27,7 @@ function initialise(m: Machine, place: VariablePlace, declaration: VariableDecla
   const { initialiser, constructorArguments, span } = declaration;
   const isList = initialiser?.kind === "list" && !initialiser.type;
   if (initialiser && !(isList && hasConstructor(m, place.type))) {
-    return write(m, place, convert(m, copyOf(m, placeOf(m, initialiser)), place.type, initialiser.span));
+    return write(m, place, convert(m, copyOf(m, placeOf(m, initialiser), place.type), place.type, initialiser.span));
   }
   const args = constructorArguments ?? (isList ? initialiser.items.map(({ value }) => value) : []);
   construct(
@@ -54,7 +54,7 @@ function destroyOnLeaving(m: Machine, place: VariablePlace, span: Span): void {
 /** Binds a parameter or a loop variable to what it is given. */
 export function bindVariable(m: Machine, declaration: VariableDeclaration, given: Place, declared: Type): void {
   if (declaration.type.kind === "reference" && given.kind !== "temporary") return m.scope.bind(declaration.name, given);
-  const value = copyOf(m, given);
+  const value = copyOf(m, given, isDeduced(declaration) || declared === UNKNOWN_TYPE ? given.type : declared);
   const type = isDeduced(declaration) || declared === UNKNOWN_TYPE ? value.type : declared;
   const converted = convert(m, value, type);
   const place = m.newLocal(declaration.name, type, converted);

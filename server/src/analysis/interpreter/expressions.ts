@@ -24,17 +24,17 @@ import {
   type NumberType,
   type Type,
 } from "../values/types";
-import { blend, NULL, numberValue, valueFrom, type NumberValue, type Value } from "../values/value";
+import { blend, NULL, numberValue, pointerValue, valueFrom, type NumberValue, type Value } from "../values/value";
 import { callMethod, evaluateCall } from "./calls";
 import { asNumber, convert, truthOf } from "./conversions";
-import { copyOf } from "./copying";
+import { assignObject, copyOf } from "./copying";
 import type { Machine } from "./machine";
 import { lookUp, membersNamed, placeOfName } from "./names";
 import { construct, destroy, evaluateList, hasOwnAllocator, needsDestruction } from "./objects";
 import { arithmetic, negated, operate, opposite } from "./operators";
 import { addressOf, dereference, elementAt, fieldOf, forget, read, temporary, write, type Place } from "./places";
 import { isPlain } from "./shapes";
-import { deadState } from "./state";
+import { NOWHERE } from "./state";
 import { resolveType } from "./type-resolution";
 
 const ONE = numberValue(INT, 1);
@@ -45,7 +45,7 @@ export function evaluate(m: Machine, expression: Expression): Value {
     case "number":
       return numberValue((BUILT_IN_TYPES.get(expression.type) as NumberType | undefined) ?? INT, expression.value);
     case "string":
-      return { kind: "pointer", type: pointerTo(CHAR), memory: { name: "", exists: 1 }, offset: 0, basis: 0 };
+      return pointerValue(pointerTo(CHAR), { name: "", exists: 1 }, 0);
     case "null":
       return NULL;
     case "name":
@@ -128,7 +128,7 @@ export function conditionOf(m: Machine, expression: Expression): NumberValue {
 /** Evaluates on a dead state, where nothing is observed and nothing lasts. */
 export function typeOfExpression(m: Machine, expression: Expression): Type {
   const { state } = m;
-  m.state = state.copy(deadState().path);
+  m.state = state.copy(NOWHERE);
   const { type } = placeOf(m, expression);
   m.state = state;
   return type;
@@ -183,8 +183,11 @@ function update(m: Machine, { operator, target, isPrefix, span }: Update): Value
 }
 
 function assignment(m: Machine, { operator, target, value: source, span }: Assignment): Value {
-  const given = operator || m.side !== "host" ? evaluate(m, source) : copyOf(m, placeOf(m, source));
-  const place = placeOf(m, target);
+  const origin = operator || m.side !== "host" ? undefined : placeOf(m, source);
+  const object = origin?.type.kind === "record" ? placeOf(m, target) : undefined;
+  if (origin && object && assignObject(m, object, origin, span)) return valueFrom(m.unknown, object.type);
+  const given = origin ? copyOf(m, origin) : evaluate(m, source);
+  const place = object ?? placeOf(m, target);
   const value = convert(
     m,
     operator ? operate(m, operator, read(m, place), given, span) : given,
@@ -233,7 +236,7 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
 
 function conditional(m: Machine, expression: Conditional): Value {
   const condition = conditionOf(m, expression.condition);
-  const holds = { ...condition, scalar: m.decidable(condition.scalar) };
+  const holds = numberValue(BOOL, m.decidable(condition.scalar), condition.basis);
   const sides: (Value | undefined)[] = [];
   const side = (index: number, operand: Expression) => (): void => void (sides[index] = evaluate(m, operand));
   m.structured(false, () => m.branch(holds, expression.span, side(0, expression.then), side(1, expression.otherwise)));
@@ -241,7 +244,9 @@ function conditional(m: Machine, expression: Conditional): Value {
   const type = [a, b].find((value) => value?.kind === "pointer" && value.memory)?.type;
   const alike = (value: Value): Value => (type ? convert(m, value, type) : value);
   const value = a && b ? blend(holds.scalar, alike(a), alike(b), m.unknown) : (a ?? b ?? valueFrom(m.unknown));
-  return value.kind === "number" ? { ...value, basis: value.basis | condition.basis } : value;
+  return value.kind === "number"
+    ? numberValue(value.type, value.scalar, value.basis | condition.basis, value.derivation)
+    : value;
 }
 
 function sizedType(m: Machine, { of, span }: SizeOf): Type {

@@ -1,19 +1,9 @@
-// Loops. A long one runs its first rounds and its last; what the rounds between may have changed is forgotten.
+// Loops. A long one runs its first rounds and its last.
 import type { Loop, RangeLoop } from "../../syntax/ir";
-import { GUESSED_ARGUMENT } from "../values/basis";
-import { isLanes } from "../values/lanes";
-import { and, apply, constantOf, not, type Scalar } from "../values/scalar";
+import { constantOf } from "../values/scalar";
 import { Term } from "../values/term";
-import { BOOL, INT, LONG } from "../values/types";
-import {
-  aggregateFrom,
-  numberValue,
-  partOf,
-  valueFrom,
-  type Cell,
-  type NumberValue,
-  type Value,
-} from "../values/value";
+import { BOOL, INT } from "../values/types";
+import { numberValue, partOf, type NumberValue } from "../values/value";
 import { asNumber } from "./conversions";
 import { bindVariable } from "./declarations";
 import { conditionOf, evaluate, placeOf } from "./expressions";
@@ -21,12 +11,15 @@ import type { JumpTarget, Machine } from "./machine";
 import { arithmetic } from "./operators";
 import { elementAt, read, temporary, type Place } from "./places";
 import { hasJump, shapeOfLoop } from "./shapes";
-import { deadState, hasCertainThread, type Path, type State } from "./state";
+import { forgetRounds, skipRounds } from "./skipping";
+import { deadState, hasCertainThread, type Path } from "./state";
 import { execute, inNewScope } from "./statements";
 import { resolveType } from "./type-resolution";
 
 const ROUNDS_BEFORE_SKIPPING = 2;
-const MAX_SKIPPED_ROUNDS = 2 ** 40;
+/** This many times past its leisure, a run leaves out even the last round of a loop that it has been through. */
+const HASTE_FACTOR = 3;
+const MAX_BRIEF_ROUNDS = 6;
 const MAX_LISTED_ELEMENTS = 16;
 const ALWAYS = numberValue(BOOL, 1);
 
@@ -86,6 +79,13 @@ function isUndecided(m: Machine, before: Path): boolean {
   return path.supposition !== before.supposition || (path !== before && !hasCertainThread(path));
 }
 
+function roundsToSkip({ steps, loopPolicy }: Machine, available: number, stepsEach: number, isBrief: boolean): number {
+  const { maxRounds, cheapSteps, leisurelySteps } = loopPolicy;
+  if (isBrief) return available + Number(steps > HASTE_FACTOR * leisurelySteps);
+  const isCheap = available < maxRounds - ROUNDS_BEFORE_SKIPPING - 1 && available * stepsEach < cheapSteps;
+  return isCheap ? 0 : available;
+}
+
 function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
   const target: Required<JumpTarget> = { scope: m.scope, breaks: [], continues: [] };
   const { round: outer, stackSize, loopPolicy } = m;
@@ -111,6 +111,8 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
 
   m.structured(hasJump(loop.body), () => {
     m.frame?.targets.push(target);
+    const isRoutine = m.steps > loopPolicy.leisurelySteps && m.loopsRun.has(loop);
+    m.loopsRun.add(loop);
     let undecided = 0;
     let maySkip = loop.kind === "loop" && shapeOfLoop(loop).isCounted;
     for (let number = 0; m.state.isLive; number++) {
@@ -120,121 +122,20 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       if (!m.state.isLive) break;
       // Rounds that do little are alike enough for one to stand for the next.
       const isQuiet = m.activity === activity;
-      if (isUndecided(m, before.path)) undecided += isQuiet ? 2 : 1;
-      if (undecided >= loopPolicy.undecidedRounds || number >= loopPolicy.maxRounds) {
+      const isBrief = isRoutine && (isQuiet || m.side === "device");
+      if (isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
+      if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
         forgetRounds(m, loop, before);
         runRound(number + 1, true);
         m.state = deadState();
-      } else if (maySkip && (isQuiet || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
+      } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         maySkip = false;
-        skipRounds(m, loop as Loop, before, m.steps - steps);
+        const cost = m.steps - steps;
+        skipRounds(m, loop as Loop, before, (available) => roundsToSkip(m, available, cost, isBrief));
       }
     }
+
     m.frame?.targets.pop();
     m.resume(target.breaks);
   });
-}
-
-function cellsNamed(m: Machine, names: Iterable<string>): Cell[] {
-  return [...names].flatMap((name) => {
-    const binding = m.scope.find(name);
-    return binding?.kind === "variable" && binding.steps.length === 0 && binding.cell.owner === m.identity
-      ? [binding.cell]
-      : [];
-  });
-}
-
-/** What is left of a value that rounds keep changing. Host pointers keep their targets, so that owners stay known. */
-function blurred(m: Machine, before: Value | undefined, after: Value): Value {
-  switch (after.kind) {
-    case "number":
-      return m.unknown.number(after.type, "");
-    case "pointer": {
-      const hasSameTarget = before?.kind === "pointer" && before.memory === after.memory;
-      if (m.side === "host" && (!hasSameTarget || before.offset === after.offset)) return after;
-      return hasSameTarget ? { ...after, offset: m.unknown.number(LONG, "").scalar } : valueFrom(m.unknown, after.type);
-    }
-    case "aggregate": {
-      const earlier = before?.kind === "aggregate" ? before : undefined;
-      const isArray = after.type.kind === "array";
-      const parts = [...after.parts].map(([key, part]): [string, Value] => {
-        const was = earlier?.parts.get(key);
-        return [key, was === part && !isArray ? part : blurred(m, was, part)];
-      });
-      return isArray ? aggregateFrom(m.unknown, after.type, "", new Map(parts)) : { ...after, parts: new Map(parts) };
-    }
-    case "address":
-      return { ...after, place: { ...after.place, isPunned: after.place.steps.length > 0 } };
-    default:
-      return after;
-  }
-}
-
-function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
-  const { state } = m;
-  const { assigned, hasCall } = shapeOfLoop(loop);
-  const slots = new Set(cellsNamed(m, assigned).map(({ slot }) => slot));
-  for (let slot = 0; slot < m.stackSize; slot++) {
-    const value = state.stack[slot];
-    if (value && (value !== before.stack[slot] || slots.has(slot)))
-      state.stack[slot] = blurred(m, before.stack[slot], value);
-  }
-  for (const [cell, value] of state.heap) {
-    if (!cell.isLedger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
-  }
-  if (hasCall) m.onRoundsLeftOut?.(loop);
-}
-
-function positionOf(value: Value | undefined): Scalar | undefined {
-  return value?.kind === "number" ? value.scalar : value?.kind === "pointer" ? value.offset : undefined;
-}
-
-/** Moves a counted loop on to the last round that all its present threads still run. */
-function skipRounds(m: Machine, loop: Loop, before: State, stepsPerRound: number): void {
-  const { state } = m;
-  const counters = cellsNamed(m, shapeOfLoop(loop).counters).flatMap((cell) => {
-    const value = state.get(cell);
-    const [now, then] = [positionOf(value), positionOf(before.get(cell))];
-    return value && now !== undefined && then !== undefined
-      ? [{ cell, value, now, delta: apply("-", LONG, now, then) }]
-      : [];
-  });
-  const advance = (into: State, rounds: number, basis: number): void => {
-    for (const { cell, value, now, delta } of counters) {
-      const position = apply("+", LONG, now, apply("*", LONG, delta, rounds));
-      if (value.kind === "number") into.set(cell, numberValue(value.type, position, value.basis | basis));
-      else if (value.kind === "pointer") into.set(cell, { ...value, offset: position, basis: value.basis | basis });
-    }
-  };
-
-  // The probes run on a dead state, where nothing is observed.
-  const probe = (m.state = state.copy(deadState().path));
-  let conditionBasis = 0;
-  const allRun = (rounds: number): boolean => {
-    advance(probe, rounds, 0);
-    const condition = conditionOf(m, loop.condition!);
-    conditionBasis = condition.basis;
-    const leaving = and(state.path.active, not(condition.scalar));
-    return (
-      leaving === 0 ||
-      (isLanes(leaving) &&
-        isLanes(state.path.active) &&
-        state.path.active.every((on, lane) => on !== 1 || leaving[lane] === 0))
-    );
-  };
-  let [low, high] = [0, 1];
-  for (; high < MAX_SKIPPED_ROUNDS && allRun(high); high *= 4) low = high;
-  while (high - low > 1 && high < MAX_SKIPPED_ROUNDS) {
-    const middle = Math.floor((low + high) / 2);
-    if (allRun(middle)) low = middle;
-    else high = middle;
-  }
-  m.state = state;
-
-  const isCheap =
-    low < m.loopPolicy.maxRounds - ROUNDS_BEFORE_SKIPPING - 1 && low * stepsPerRound < m.loopPolicy.cheapSteps;
-  if (low === 0 || isCheap || high >= MAX_SKIPPED_ROUNDS) return;
-  forgetRounds(m, loop, before);
-  // A round that was left out might have jumped out of the loop.
-  advance(state, low, conditionBasis | (hasJump(loop.body) ? GUESSED_ARGUMENT : 0));
 }

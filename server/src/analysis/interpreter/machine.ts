@@ -11,11 +11,22 @@ import type {
 import type { Basis } from "../values/basis";
 import { not, type Scalar } from "../values/scalar";
 import type { RecordType, Type } from "../values/types";
-import type { Cell, NumberValue, PointerValue, Source, Value, VariablePlace } from "../values/value";
+import {
+  variablePlace,
+  type Cell,
+  type NumberValue,
+  type PointerValue,
+  type Source,
+  type Step,
+  type Value,
+  type VariablePlace,
+} from "../values/value";
 import type { MemoryPlace, Place } from "./places";
 import type { Program } from "./program";
 import { Scope, type TemplateValue } from "./scope";
 import { deadState, implies, join, narrow, START, State } from "./state";
+
+const NO_STEPS: readonly Step[] = [];
 
 export class OutOfBudget extends Error {}
 
@@ -71,6 +82,8 @@ export interface LoopPolicy {
   readonly maxRounds: number;
   /** The rest of a counted loop is run, not skipped, if it takes fewer steps than this. */
   readonly cheapSteps: number;
+  /** Past this many steps, a loop that has been run before gets fewer rounds. */
+  readonly leisurelySteps: number;
 }
 
 /**
@@ -88,6 +101,10 @@ export abstract class Machine {
   departures = 0;
   readonly globals: Map<string, Place> = new Map();
   readonly records: Map<string, RecordType> = new Map();
+  readonly loopsRun: Set<Loop | RangeLoop> = new Set();
+  /** How often each function has run at some cost and to no effect; -Infinity once it has had one. */
+  readonly idleRuns: Map<FunctionDeclaration, number> = new Map();
+  heapWrites = 0;
   readonly openAliases: Set<AliasDeclaration> = new Set();
   /** Stands for the machine in its cells, so that they do not keep it alive. */
   readonly identity: object = {};
@@ -129,6 +146,8 @@ export abstract class Machine {
   /** A local variable of a type out of sight goes out of scope. */
   destroyForeign?(value: Value, span: Span): void;
   placeAt?(pointer: PointerValue, span: Span): Place | undefined;
+  /** An element at an index that is not known. */
+  anyElement?(array: Value, type: Type): Value;
   /** Code ran that was not understood. */
   onUnseenCode?(): void;
   /** Rounds of a loop that makes calls were left out. */
@@ -156,13 +175,13 @@ export abstract class Machine {
   }
 
   newLocal(name: string, type: Type, value: Value): VariablePlace {
-    const cell: Cell = { name, type, slot: this.stackSize++, owner: this.identity };
+    const cell: Cell = { name, type, slot: this.stackSize++, initial: undefined, owner: this.identity };
     this.state.set(cell, value);
-    return { kind: "variable", cell, steps: [], type };
+    return variablePlace(cell, NO_STEPS, type);
   }
 
   newHeapCell(name: string, type: Type, initial: Value): VariablePlace {
-    return { kind: "variable", cell: { name, type, slot: -1, initial, owner: this.identity }, steps: [], type };
+    return variablePlace({ name, type, slot: -1, initial, owner: this.identity }, NO_STEPS, type);
   }
 
   within<Result>(scope: Scope, run: () => Result): Result {
@@ -194,7 +213,7 @@ export abstract class Machine {
   }
 
   join(other: State): void {
-    if (other.isLive) this.tick((this.stackSize + other.heap.size) / 32);
+    if (other.isLive) this.tick((this.stackSize + (other.heap === this.state.heap ? 0 : other.heap.size)) / 32);
     this.state = join(this.state, other, this.stackSize, this.unknown);
   }
 

@@ -4,7 +4,7 @@ import { BOOL, typeKey, UNKNOWN_TYPE, type RecordType } from "../values/types";
 import { numberValue, valueFrom, type Value } from "../values/value";
 import { initialValue, variableType } from "./declarations";
 import type { Machine } from "./machine";
-import { dereference, fieldOf, read, temporary, type Place } from "./places";
+import { dereference, fieldOf, memoryPlace, read, temporary, type Place } from "./places";
 import { identityOf } from "./program";
 import { Scope, type Binding, type Declared } from "./scope";
 import { bindTemplate, templateKey, templateValues } from "./templates";
@@ -85,7 +85,8 @@ function globalPlace(m: Machine, meaning: Declared, variables: VariableDeclarati
 /** `std::is_same_v<A, B>` and `std::is_same<A, B>::value`. */
 function sameness(m: Machine, name: Name): Value | undefined {
   const trait = name.find(({ text }) => text === "is_same" || text === "is_same_v");
-  const [a, b] = templateValues(m, trait?.templateArguments);
+  if (!trait) return undefined;
+  const [a, b] = templateValues(m, trait.templateArguments);
   if (a?.kind !== "type" || b?.kind !== "type" || a.type.kind === "foreign" || b.type.kind === "foreign")
     return undefined;
   return numberValue(BOOL, Number(typeKey(a.type) === typeKey(b.type)));
@@ -106,7 +107,7 @@ export function placeOfName(m: Machine, expression: NameExpression, meaning = lo
     case "temporary":
       return meaning;
     case "memory":
-      return { ...meaning, span };
+      return memoryPlace(meaning.pointer, meaning.type, span);
     case "type":
       return temporary(valueFrom(m.unknown));
     case "field":

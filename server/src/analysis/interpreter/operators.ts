@@ -3,7 +3,7 @@ import { yieldsBoolean, type Operator } from "../values/arithmetic";
 import { OVERFLOWED } from "../values/basis";
 import { apply, not } from "../values/scalar";
 import { BOOL, commonType, INT, LONG, promoted } from "../values/types";
-import { numberValue, valueFrom, type NumberValue, type Value } from "../values/value";
+import { numberValue, samePlace, valueFrom, type NumberValue, type Value } from "../values/value";
 import { asNumber, convertNumber, truthOf } from "./conversions";
 import type { Machine } from "./machine";
 import { moved, strideOf } from "./places";
@@ -58,6 +58,12 @@ function onPointers(m: Machine, operator: Operator, left: Value, right: Value, s
     const basis = left.basis | right.basis;
     if (operator !== "-") return numberValue(BOOL, result, basis);
     return numberValue(LONG, apply("/", LONG, result, strideOf(left.type.to)), basis);
+  }
+  // `this != &other`.
+  if ((operator === "==" || operator === "!=") && left.kind === "address" && right.kind === "address") {
+    const isSame = samePlace(left.place, right.place);
+    const isKnown = isSame ? !left.place.isPunned && !right.place.isPunned : left.place.cell !== right.place.cell;
+    if (isKnown) return numberValue(BOOL, Number(isSame === (operator === "==")));
   }
   if (operator === "+" && !isPointer(left)) return moved(m, right, asNumber(m, left), span);
   if (operator === "+") return moved(m, left, asNumber(m, right), span);

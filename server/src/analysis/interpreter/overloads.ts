@@ -60,8 +60,12 @@ export function chooseOverload(
   given: readonly TemplateValue[],
   argumentTypes: readonly Type[],
 ): Overload | undefined {
-  const functions = meaning.declarations.filter((declaration) => declaration.kind === "function");
   const count = argumentTypes.length;
+  const only = meaning.declarations.length === 1 ? meaning.declarations[0]! : undefined;
+  if (only?.kind === "function" && !only.templateParameters && !only.specialisation && only.parameters.length === count)
+    return needsUnseenOverload(only, argumentTypes) ? undefined : { declaration: only, scope: scopeOf(only, meaning) };
+
+  const functions = meaning.declarations.filter((declaration) => declaration.kind === "function");
   const prototypeOf = (declaration: FunctionDeclaration): FunctionDeclaration | undefined =>
     functions.find(
       ({ parameters }) => parameters.length === declaration.parameters.length && parameters[count]?.initialiser,

@@ -18,8 +18,7 @@ export const onlyExpands: (declaration: FunctionDeclaration) => boolean = onceEa
   );
 });
 
-function placesFor(m: Machine, expression: Expression): Place[] {
-  if (expression.kind !== "expansion") return [placeOf(m, expression)];
+function expand(m: Machine, expression: Extract<Expression, { kind: "expansion" }>): Place[] {
   let owner: Scope | undefined = m.scope;
   while (owner && !(owner.pack && namesIn(expression).has(owner.pack.name))) owner = owner.parent;
   const { pack } = owner ?? {};
@@ -35,7 +34,7 @@ export function evaluateArguments(m: Machine, expressions: readonly Expression[]
   const args: Place[] = [];
   const argSpans: Span[] = [];
   for (const expression of expressions) {
-    for (const place of placesFor(m, expression)) {
+    for (const place of expression.kind === "expansion" ? expand(m, expression) : [placeOf(m, expression)]) {
       args.push(place);
       argSpans.push(expression.span);
     }

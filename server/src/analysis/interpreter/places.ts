@@ -8,7 +8,9 @@ import {
   alternativesOf,
   numberValue,
   partOf,
+  pointerValue,
   valueFrom,
+  variablePlace,
   withPart,
   type AddressValue,
   type Aggregate,
@@ -48,9 +50,20 @@ export type Place = VariablePlace | MemoryPlace | Temporary;
 /** Stands in for the size of a type from a header that was not read. Addresses that use it are marked. */
 const ASSUMED_SIZE = 4;
 const MAX_TRACKED_ELEMENTS = 64;
+const ZERO = numberValue(INT, 0);
 
 export function temporary(value: Value): Temporary {
   return { kind: "temporary", value, type: value.type };
+}
+
+export function memoryPlace(
+  pointer: PointerValue,
+  type: Type,
+  span: Span,
+  subscript?: Subscript,
+  isRow = false,
+): MemoryPlace {
+  return { kind: "memory", pointer, type, span, subscript, isRow };
 }
 
 export function strideOf(type: Type): number {
@@ -70,8 +83,7 @@ function asAggregate(m: Machine, value: Value | undefined, type: Type): Aggregat
 function partAt(m: Machine, whole: Value, step: Step): Value {
   const key = keyOf(step);
   if (key !== undefined) return partOf(asAggregate(m, whole, whole.type), key, step.type);
-  m.lose?.(whole);
-  return valueFrom(m.unknown, step.type);
+  return m.anyElement?.(whole, step.type) ?? valueFrom(m.unknown, step.type);
 }
 
 /** A variable's value as it is stored; an array stays an array. */
@@ -89,13 +101,16 @@ export function read(m: Machine, place: Place): Value {
 }
 
 function firstElement(array: VariablePlace | MemoryPlace, type: Type): Place {
-  if (array.kind === "memory") return { ...array, type };
-  return { ...array, type, steps: [...array.steps, { key: numberValue(INT, 0), type }] };
+  return array.kind === "memory" ? memoryPlace(array.pointer, type, array.span) : inside(array, { key: ZERO, type });
+}
+
+function inside({ cell, steps, isPunned, origin }: VariablePlace, step: Step): VariablePlace {
+  return variablePlace(cell, [...steps, step], step.type, isPunned, origin);
 }
 
 function replaced(m: Machine, whole: Value | undefined, type: Type, steps: readonly Step[], value: Value): Value {
-  const [step, ...inner] = steps;
-  if (!step) return value;
+  if (steps.length === 0) return value;
+  const [step, inner] = [steps[0]!, steps.slice(1)];
   const aggregate = asAggregate(m, whole, type);
   const key = keyOf(step);
   if (key === undefined || aggregate.parts.size > MAX_TRACKED_ELEMENTS) {
@@ -115,6 +130,7 @@ export function write(m: Machine, place: Place, value: Value): void {
     return forget(m, place);
   }
   m.onWrite?.(place, value);
+  if (place.cell.initial) m.heapWrites++;
   m.state.set(place.cell, replaced(m, m.state.get(place.cell), place.cell.type, place.steps, value));
 }
 
@@ -125,7 +141,7 @@ export function assign(m: Machine, place: Place, value: Value): void {
 /** The variable or field that holds the place: the whole array, for an element. */
 export function containerOf({ cell, steps }: VariablePlace): VariablePlace {
   const kept = steps.slice(0, steps.findLastIndex(({ key }) => typeof key === "string") + 1);
-  return { kind: "variable", cell, steps: kept, type: kept.at(-1)?.type ?? cell.type };
+  return variablePlace(cell, kept, kept.at(-1)?.type ?? cell.type);
 }
 
 export function forget(m: Machine, place: VariablePlace, source = m.unknown): void {
@@ -137,8 +153,10 @@ export function forget(m: Machine, place: VariablePlace, source = m.unknown): vo
 
 export function addressOf(m: Machine, place: Place): Value {
   switch (place.kind) {
-    case "memory":
-      return { ...place.pointer, type: { ...place.pointer.type, to: place.type } };
+    case "memory": {
+      const { type, memory, offset, basis, label } = place.pointer;
+      return pointerValue(pointerTo(place.type, type.isVolatile), memory, offset, basis, label);
+    }
     case "variable":
       if (place.origin && place.steps.length === 0) return place.origin;
       return { kind: "address", type: pointerTo(place.type), place };
@@ -157,7 +175,7 @@ function isViewOf(view: Type, actual: Type): boolean {
 export function dereference(m: Machine, value: Value, span: Span): Place {
   const pointer = asPointer(m, value);
   if (pointer.kind === "pointer") {
-    return m.placeAt?.(pointer, span) ?? { kind: "memory", pointer, type: pointer.type.to, span };
+    return m.placeAt?.(pointer, span) ?? memoryPlace(pointer, pointer.type.to, span);
   }
   if (pointer.kind === "address") {
     const { place, type } = pointer;
@@ -187,7 +205,7 @@ export function moved(m: Machine, pointer: Value, by: NumberValue, span: Span): 
       const bytes = apply("*", LONG, count.scalar, strideOf(pointer.type.to));
       const isUnsized = count.scalar !== 0 && Number.isNaN(sizeOf(pointer.type.to));
       const basis = pointer.basis | count.basis | (isUnsized ? UNSIZED : 0);
-      return { ...pointer, offset: apply("+", LONG, pointer.offset, bytes), basis };
+      return pointerValue(pointer.type, pointer.memory, apply("+", LONG, pointer.offset, bytes), basis, pointer.label);
     }
     case "address":
       return movedAddress(pointer, by);
@@ -203,16 +221,14 @@ export function elementAt(m: Machine, base: Place, index: NumberValue, span: Spa
     const step: Step = { key: index, type: base.type.of };
     if (base.kind === "temporary") return temporary(partAt(m, base.value, step));
     m.onIndex?.(base, index, span);
-    return { ...base, type: step.type, steps: [...base.steps, step] };
+    return inside(base, step);
   }
   const element = dereference(m, moved(m, asPointer(m, read(m, base)), index, span), span);
   if (base.kind !== "memory" || base.type.kind !== "array" || element.kind !== "memory") return element;
   // Code that means to walk a table as if it were flat does so from row 0.
   const isRow = element.type.kind === "array" && (index.scalar !== 0 || index.basis !== 0);
   const subscript = base.isRow ? { index, length: base.type.length } : undefined;
-  return isRow || subscript
-    ? { kind: "memory", pointer: element.pointer, type: element.type, span, subscript, isRow }
-    : element;
+  return isRow || subscript ? memoryPlace(element.pointer, element.type, span, subscript, isRow) : element;
 }
 
 export function fieldOf(m: Machine, base: Place, name: string, span: Span): Place {
@@ -223,12 +239,14 @@ export function fieldOf(m: Machine, base: Place, name: string, span: Span): Plac
       return temporary(partAt(m, base.value, step));
     case "variable": {
       const isUnion = base.type.kind === "record" && base.type.definition?.declaration.isUnion;
-      if (isUnion) return { ...base, type: step.type, isPunned: true };
-      return { ...base, type: step.type, steps: base.isPunned ? base.steps : [...base.steps, step] };
+      return isUnion || base.isPunned
+        ? variablePlace(base.cell, base.steps, step.type, true, base.origin)
+        : inside(base, step);
     }
     case "memory": {
-      const offset = apply("+", LONG, base.pointer.offset, field?.offset ?? NaN);
-      return { kind: "memory", pointer: { ...base.pointer, offset }, type: step.type, span };
+      const { type, memory, offset, basis, label } = base.pointer;
+      const pointer = pointerValue(type, memory, apply("+", LONG, offset, field?.offset ?? NaN), basis, label);
+      return memoryPlace(pointer, step.type, span);
     }
   }
 }

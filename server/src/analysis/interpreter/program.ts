@@ -71,11 +71,16 @@ export class Program {
     }
   }
 
-  satisfies(dependencies: Dependencies): boolean {
+  /** @param isAlike Whether an edited declaration is as good as the old one, which it then replaces. */
+  satisfies(dependencies: Dependencies, isAlike?: (old: Declaration, now: Declaration) => boolean): boolean {
     for (const [name, then] of dependencies) {
       const now = this.byName.get(name) ?? NONE;
       if (now.length !== then.length) return false;
-      for (let i = 0; i < now.length; i++) if (now[i] !== then[i]) return false;
+      for (let i = 0; i < now.length; i++) {
+        if (now[i] === then[i]) continue;
+        if (now.length > 1 || !isAlike?.(then[i]!, now[i]!)) return false;
+        dependencies.set(name, now);
+      }
     }
     return true;
   }

@@ -16,7 +16,7 @@ export interface Declared {
 }
 
 export class Scope {
-  private bindings?: Map<string, Binding>;
+  private bindings: Map<string, Binding> | undefined;
   /** Set on the scope that holds a record's template arguments; its members are visible below it. */
   record?: RecordType;
   /** Destructors to run on leaving, in the order of their objects' declarations. */

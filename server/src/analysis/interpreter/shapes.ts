@@ -29,16 +29,15 @@ export const hasJump: (statement: Statement) => boolean = onceEach((statement) =
 );
 
 /** Every name that the code mentions, fields and methods included. */
-export const namesIn: (node: IrNode) => ReadonlySet<string> = onceEach(
-  (root) =>
-    new Set(
-      descendants(root).flatMap((node) => {
-        if (node.kind === "name") return node.name.at(-1)!.text;
-        if (node.kind === "member") return node.member.text;
-        return node.kind === "unknown" || node.kind === "unreadable" ? node.names : [];
-      }),
-    ),
-);
+export const namesIn: (node: IrNode) => ReadonlySet<string> = onceEach((root) => {
+  const names = new Set<string>();
+  for (const node of descendants(root)) {
+    if (node.kind === "name") names.add(node.name.at(-1)!.text);
+    else if (node.kind === "member") names.add(node.member.text);
+    else if (node.kind === "unknown" || node.kind === "unreadable") for (const name of node.names) names.add(name);
+  }
+  return names;
+});
 
 export function simpleName(expression: Expression): string | undefined {
   return expression.kind === "name" && expression.name.length === 1 ? expression.name[0]!.text : undefined;

@@ -18,13 +18,25 @@ export interface Path {
   supposition?: Path;
 }
 
-export const START: Path = { depth: 0, condition: 1, active: 1 };
+export const START: Path = {
+  parent: undefined,
+  depth: 0,
+  condition: 1,
+  span: undefined,
+  active: 1,
+  supposition: undefined,
+};
+
+const NO_CELLS = new Map<Cell, Value>();
 
 export class State {
+  /** Copies share their heap until one of them writes: most branches do not. */
+  private ownsHeap = false;
+
   constructor(
     public path: Path,
     readonly stack: (Value | undefined)[] = [],
-    readonly heap: Map<Cell, Value> = new Map(),
+    private cells: Map<Cell, Value> = NO_CELLS,
     /** What the enclosing conditions and earlier returns tested. */
     public guards: Basis = 0,
   ) {}
@@ -33,22 +45,47 @@ export class State {
     return this.path.active !== 0;
   }
 
+  get heap(): ReadonlyMap<Cell, Value> {
+    return this.cells;
+  }
+
   get(cell: Cell): Value | undefined {
-    return cell.initial ? (this.heap.get(cell) ?? cell.initial) : this.stack[cell.slot];
+    return cell.initial ? (this.cells.get(cell) ?? cell.initial) : this.stack[cell.slot];
   }
 
   set(cell: Cell, value: Value): void {
-    if (cell.initial) this.heap.set(cell, value);
+    if (cell.initial) this.ownHeap().set(cell, value);
     else this.stack[cell.slot] = value;
   }
 
+  /** Gives a heap cell its initial value again. */
+  reset(cell: Cell): void {
+    if (this.cells.has(cell)) this.ownHeap().delete(cell);
+  }
+
   copy(path: Path = this.path): State {
-    return new State(path, this.stack.slice(), new Map(this.heap), this.guards);
+    this.ownsHeap = false;
+    return new State(path, this.stack.slice(), this.cells, this.guards);
+  }
+
+  private ownHeap(): Map<Cell, Value> {
+    if (!this.ownsHeap) this.cells = new Map(this.cells);
+    this.ownsHeap = true;
+    return this.cells;
   }
 }
 
+export const NOWHERE: Path = {
+  parent: undefined,
+  depth: 0,
+  condition: 0,
+  span: undefined,
+  active: 0,
+  supposition: undefined,
+};
+
 export function deadState(): State {
-  return new State({ depth: 0, condition: 0, active: 0 });
+  return new State(NOWHERE);
 }
 
 /** The path on which the condition also holds, or undefined if nothing can take it. */
@@ -141,11 +178,14 @@ export function join(a: State, b: State, stackSize: number, unknown: Source): St
     const y = b.stack[slot];
     if (x !== y) a.stack[slot] = x && y ? blend(isFirst, x, y, unknown) : (x ?? y);
   }
-  for (const [cell, x] of a.heap) {
-    const y = b.get(cell)!;
-    if (x !== y) a.heap.set(cell, blend(isFirst, x, y, unknown));
+  if (a.heap !== b.heap) {
+    for (const [cell, x] of a.heap) {
+      const y = b.get(cell)!;
+      if (x !== y) a.set(cell, blend(isFirst, x, y, unknown));
+    }
+    for (const [cell, y] of b.heap) if (!a.heap.has(cell)) a.set(cell, blend(isFirst, cell.initial!, y, unknown));
   }
-  for (const [cell, y] of b.heap) if (!a.heap.has(cell)) a.heap.set(cell, blend(isFirst, cell.initial!, y, unknown));
+
   a.path = path;
   a.guards |= b.guards;
   return a;

@@ -1,7 +1,15 @@
 // From a type as written to its size and layout.
 import type { AliasDeclaration, Expression, Name, RecordDeclaration, TypeSyntax } from "../../syntax/ir";
 import { constantOf } from "../values/scalar";
-import { alignmentOf, BUILT_IN_TYPES, sizeOf, UNKNOWN_TYPE, type RecordType, type Type } from "../values/types";
+import {
+  alignmentOf,
+  BUILT_IN_TYPES,
+  pointerTo,
+  sizeOf,
+  UNKNOWN_TYPE,
+  type RecordType,
+  type Type,
+} from "../values/types";
 import { asNumber } from "./conversions";
 import { evaluate, typeOfExpression } from "./expressions";
 import type { Machine } from "./machine";
@@ -10,6 +18,8 @@ import { identityOf } from "./program";
 import { Scope, type Declared, type TemplateValue } from "./scope";
 import { bindTemplate, matchesSpecialisation, templateKey, templateValues } from "./templates";
 
+/** No program can give these names another meaning. */
+const KEYWORD_TYPES: ReadonlySet<string> = new Set(["void", "bool", "char", "int", "unsigned int", "float", "double"]);
 const MAX_NESTING = 40;
 let nesting = 0;
 
@@ -26,7 +36,7 @@ export function resolveType(m: Machine, syntax: TypeSyntax): Type {
     case "named":
       return namedType(m, syntax.name) ?? foreignType(m, syntax.name);
     case "pointer":
-      return { kind: "pointer", to: resolveType(m, syntax.to), isVolatile: isVolatile(syntax.to) };
+      return pointerTo(resolveType(m, syntax.to), isVolatile(syntax.to));
     case "reference":
       return resolveType(m, syntax.to);
     case "array":
@@ -61,6 +71,7 @@ export function foreignType(m: Machine, name: Name): Type {
 /** Undefined if the name is not that of a type in sight. */
 export function namedType(m: Machine, name: Name): Type | undefined {
   const { text, templateArguments } = name.at(-1)!;
+  if (KEYWORD_TYPES.has(text)) return BUILT_IN_TYPES.get(text);
   m.tick(0.5);
   const meaning = lookUp(m, name);
   if (meaning?.kind === "type") return meaning.type;

@@ -1,6 +1,6 @@
 // Gives terms their values under a model.
 import { compute, type Operator } from "./arithmetic";
-import { Term, Variable, type Operand } from "./term";
+import { newStamp, Term, Variable, type Operand } from "./term";
 
 export type Model = Map<Variable, number>;
 
@@ -8,7 +8,7 @@ export class Evaluation {
   steps = 0;
   /** Variables that take the value of a term, and are not chosen. */
   readonly definitions: Map<Variable, Operand> = new Map();
-  private readonly results = new Map<Term, number>();
+  private readonly stamp = newStamp();
   private readonly trail: Term[] = [];
 
   /** @param choose Gives a value to a variable that the model lacks. Without it, evaluation stops there. */
@@ -20,9 +20,11 @@ export class Evaluation {
   /** The value, or the variable that is needed next. */
   of(operand: Operand): number | Variable {
     if (typeof operand === "number") return operand;
-    let result: number | Variable | undefined = this.results.get(operand);
-    if (result === undefined && typeof (result = this.compute(operand)) === "number") {
-      this.results.set(operand, result);
+    if (operand.evaluatedBy === this.stamp) return operand.value;
+    const result = this.compute(operand);
+    if (typeof result === "number") {
+      operand.evaluatedBy = this.stamp;
+      operand.value = result;
       this.trail.push(operand);
     }
     return result;
@@ -32,17 +34,16 @@ export class Evaluation {
   tentatively<Result>(attempt: () => Result): Result {
     const { length } = this.trail;
     const result = attempt();
-    while (this.trail.length > length) this.results.delete(this.trail.pop()!);
+    while (this.trail.length > length) this.trail.pop()!.evaluatedBy = 0;
     return result;
   }
 
   /** The variables that the value rests on. Where the second operand alone settles `&&` or `||`, the first is left out. */
   variablesBehind(root: Operand): Set<Variable> {
     const variables = new Set<Variable>();
-    const seen = new Set<Term>();
+    const walk = newStamp();
     const visit = (term: Operand | undefined): void => {
-      if (!(term instanceof Term) || seen.has(term)) return;
-      seen.add(term);
+      if (!(term instanceof Term) || !term.isNewTo(walk)) return;
       this.steps++;
       if (term instanceof Variable) {
         if (this.definitions.has(term)) visit(this.definitions.get(term));

@@ -71,23 +71,25 @@ export function applyToLanes(operator: Operator, type: NumberType, a: DeviceScal
   if (loaded instanceof Data && loaded.loadedFrom && !isLogical && yieldsBoolean(operator)) return loaded;
   if (count === 0 || (!isLogical && (isUnknown(a) || isUnknown(b)))) return dataFrom(a, b);
 
-  const left = isLanes(a) ? a : filled(inLane(a, 0), count);
-  const right = isLanes(b) ? b : filled(inLane(b, 0), count);
+  const [left, right] = [isLanes(a) ? a : single(a), isLanes(b) ? b : single(b)];
   const result = blankLanes(count);
   if (!applyQuickly(operator, type, left, right, result)) {
-    for (let i = 0; i < count; i++) result[i] = compute(operator, type, left[i]!, right[i]!);
+    const [x, y] = [maskOf(left), maskOf(right)];
+    for (let i = 0; i < count; i++) result[i] = compute(operator, type, left[i & x]!, right[i & y]!);
   }
   return collapse(result);
 }
 
-const fillings = new Map<number, number[]>();
-
-/** The same array each time: at most one operand is a plain number, and it is read at once. */
-function filled(value: number, count: number): Lanes {
-  let lanes = fillings.get(count);
-  if (!lanes) fillings.set(count, (lanes = blankLanes(count)));
-  for (let i = 0; i < count; i++) lanes[i] = value;
+/** A list that stands for the same value in every lane. */
+function single(scalar: number | Data): Lanes {
+  const lanes = [NaN];
+  if (typeof scalar === "number") lanes[0] = scalar;
   return lanes;
+}
+
+/** A mask for the lane's number, so that one loop serves lanes and single values alike. */
+function maskOf(lanes: Lanes): number {
+  return lanes.length > 1 ? -1 : 0;
 }
 
 /** Whether every lane is known, and is the same number in every integer type of 32 bits or more. */
@@ -98,17 +100,21 @@ export function isSmall(lanes: Lanes): boolean {
 
 /** Tight loops for the operations that most of the time goes into. */
 function applyQuickly(operator: Operator, type: NumberType, a: Lanes, b: Lanes, result: number[]): boolean {
-  const count = result.length;
-  if (operator === "+") for (let i = 0; i < count; i++) result[i] = a[i]! + b[i]!;
-  else if (operator === "-") for (let i = 0; i < count; i++) result[i] = a[i]! - b[i]!;
-  else if (operator === "*") for (let i = 0; i < count; i++) result[i] = a[i]! * b[i]!;
+  const n = result.length;
+  const [x, y] = [maskOf(a), maskOf(b)];
+  if (operator === "+") for (let i = 0; i < n; i++) result[i] = a[i & x]! + b[i & y]!;
+  else if (operator === "-") for (let i = 0; i < n; i++) result[i] = a[i & x]! - b[i & y]!;
+  else if (operator === "*") for (let i = 0; i < n; i++) result[i] = a[i & x]! * b[i & y]!;
   else if (type.isFloat || type.size < 4 || !isSmall(a) || !isSmall(b)) return false;
-  else if (operator === "<") for (let i = 0; i < count; i++) result[i] = a[i]! < b[i]! ? 1 : 0;
-  else if (operator === ">=") for (let i = 0; i < count; i++) result[i] = a[i]! >= b[i]! ? 1 : 0;
-  else if (operator === "==") for (let i = 0; i < count; i++) result[i] = a[i] === b[i] ? 1 : 0;
-  else if (operator === "&&") for (let i = 0; i < count; i++) result[i] = a[i] !== 0 && b[i] !== 0 ? 1 : 0;
-  else if (operator === "/" && !b.includes(0)) for (let i = 0; i < count; i++) result[i] = Math.floor(a[i]! / b[i]!);
-  else if (operator === "%" && !b.includes(0)) for (let i = 0; i < count; i++) result[i] = (a[i]! | 0) % (b[i]! | 0);
+  else if (operator === "<") for (let i = 0; i < n; i++) result[i] = a[i & x]! < b[i & y]! ? 1 : 0;
+  else if (operator === ">=") for (let i = 0; i < n; i++) result[i] = a[i & x]! >= b[i & y]! ? 1 : 0;
+  else if (operator === "==") for (let i = 0; i < n; i++) result[i] = a[i & x] === b[i & y] ? 1 : 0;
+  else if (operator === "&&") for (let i = 0; i < n; i++) result[i] = a[i & x] !== 0 && b[i & y] !== 0 ? 1 : 0;
+  else if (operator === "||") for (let i = 0; i < n; i++) result[i] = a[i & x] !== 0 || b[i & y] !== 0 ? 1 : 0;
+  else if (operator === "&") for (let i = 0; i < n; i++) result[i] = a[i & x]! & b[i & y]!;
+  else if (b.includes(0)) return false;
+  else if (operator === "/") for (let i = 0; i < n; i++) result[i] = Math.floor(a[i & x]! / b[i & y]!);
+  else if (operator === "%") for (let i = 0; i < n; i++) result[i] = (a[i & x]! | 0) % (b[i & y]! | 0);
   else return false;
   return true;
 }

@@ -17,37 +17,66 @@ const MAX_DEPTH = 300;
 const MAX_HINTS = 20;
 const MAX_HINTED_DEPTH = 4;
 let nextId = 0;
+let lastStamp = 0;
+
+/** Names one walk or one evaluation. Terms carry such stamps, which is far quicker than keeping sets of terms. */
+export function newStamp(): number {
+  return ++lastStamp;
+}
+
+/** A term that is too deep is replaced by a variable. */
+interface Derived {
+  readonly written: Term;
+  readonly term: Term;
+}
 
 export class Term {
   readonly id: number = nextId++;
   readonly depth: number;
-  /** Terms built on this one, so that equal terms are the same object. */
-  private derived?: Map<string, Term>;
+  /** The evaluation that `value` belongs to. */
+  evaluatedBy = 0;
+  value = NaN;
+  private seenBy = 0;
+  /** Terms built on this one, by their last operand, so that equal terms are the same object. */
+  private derived: Map<Operand, Derived[]> | undefined;
 
   constructor(
     readonly operator: Operator | "select" | "variable",
     readonly type: NumberType,
     readonly operands: readonly Operand[],
   ) {
-    this.depth = 1 + Math.max(0, ...operands.map((operand) => (operand instanceof Term ? operand.depth : 0)));
+    let deepest = 0;
+    for (const operand of operands) if (typeof operand !== "number") deepest = Math.max(deepest, operand.depth);
+    this.depth = deepest + 1;
+  }
+
+  isNewTo(walk: number): boolean {
+    const isNew = this.seenBy !== walk;
+    this.seenBy = walk;
+    return isNew;
   }
 
   static of(operator: Operator | "select", type: NumberType, operands: readonly Operand[]): Term {
-    const owner = operands.find((operand) => operand instanceof Term)!;
-    const key = `${operator} ${type.name} ${operands.map((o) => (o instanceof Term ? `#${o.id}` : o)).join(" ")}`;
-    let term = (owner.derived ??= new Map<string, Term>()).get(key);
-    if (!term) {
-      term = new Term(operator, type, operands);
-      if (term.depth > MAX_DEPTH || operands.some(Number.isNaN)) term = new Variable("opaque", "", type);
-      owner.derived.set(key, term);
+    if (operands.some(Number.isNaN)) return new Variable("opaque", "", type);
+    const [first, second] = operands;
+    const owner = (typeof first === "number" ? second : first) as Term;
+    const key = typeof first === "number" ? first : operands[operands.length - 1]!;
+    let alike = (owner.derived ??= new Map<Operand, Derived[]>()).get(key);
+    if (!alike) owner.derived.set(key, (alike = []));
+    for (const { written, term } of alike) {
+      const isSame = written.operator === operator && written.type === type;
+      if (isSame && written.operands[0] === first && written.operands[1] === second) return term;
     }
+    const written = new Term(operator, type, operands);
+    const term = written.depth > MAX_DEPTH ? new Variable("opaque", "", type) : written;
+    alike.push({ written, term });
     return term;
   }
 }
 
 export class Variable extends Term {
   /** Values near the constants that the program compares it with. */
-  readonly hints: Set<number> = new Set();
+  readonly hints: number[] = [];
 
   /** How deep in calls it got its name; a caller's name for it is the better one. */
   namedAtDepth = Infinity;
@@ -66,10 +95,9 @@ export class Variable extends Term {
 
 export function variablesOf(root: Operand): Variable[] {
   const variables: Variable[] = [];
-  const seen = new Set<Term>();
+  const walk = newStamp();
   const visit = (operand: Operand): void => {
-    if (typeof operand === "number" || seen.has(operand)) return;
-    seen.add(operand);
+    if (typeof operand === "number" || !operand.isNewTo(walk)) return;
     if (operand instanceof Variable) variables.push(operand);
     else operand.operands.forEach(visit);
   };
@@ -79,6 +107,7 @@ export function variablesOf(root: Operand): Variable[] {
 
 /** The variables close below a term. A choice between values does not count as distance. */
 function nearVariables(term: Term): Variable[] {
+  if (term instanceof Variable) return [term];
   if (term.depth <= MAX_HINTED_DEPTH) return variablesOf(term);
   return term.operator === "select" ? outcomesOf(term).filter((outcome) => outcome instanceof Variable) : [];
 }
@@ -86,7 +115,8 @@ function nearVariables(term: Term): Variable[] {
 function addHints(term: Operand, constant: Operand): void {
   if (!(term instanceof Term) || constant instanceof Term) return;
   for (const { hints } of nearVariables(term)) {
-    if (hints.size < MAX_HINTS) for (const hint of [constant, constant + 1, constant - 1]) hints.add(hint);
+    if (hints.length >= MAX_HINTS) continue;
+    for (const hint of [constant, constant + 1, constant - 1]) if (!hints.includes(hint)) hints.push(hint);
   }
 }
 
@@ -137,10 +167,9 @@ export function selectTerms(when: Term, a: Operand, b: Operand): Operand {
 /** The values that a chain of selects can give. */
 export function outcomesOf(root: Operand): Operand[] {
   const outcomes: Operand[] = [];
-  const seen = new Set<Operand>();
+  const walk = newStamp();
   const visit = (operand: Operand): void => {
-    if (seen.has(operand)) return;
-    seen.add(operand);
+    if (typeof operand === "number" ? outcomes.includes(operand) : !operand.isNewTo(walk)) return;
     if (typeof operand === "number" || operand.operator !== "select") outcomes.push(operand);
     else operand.operands.slice(1).forEach(visit);
   };

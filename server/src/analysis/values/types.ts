@@ -154,8 +154,8 @@ export const BUILT_IN_TYPES: ReadonlyMap<string, Type> = new Map([
   ),
 ]);
 
-export function pointerTo(to: Type): PointerType {
-  return { kind: "pointer", to };
+export function pointerTo(to: Type, isVolatile = false): PointerType {
+  return { kind: "pointer", to, isVolatile };
 }
 
 /** NaN where it is not known. */

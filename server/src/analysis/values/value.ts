@@ -120,8 +120,11 @@ export interface Source {
   replaces?(value: Value): void;
 }
 
-export const NULL: PointerValue = { kind: "pointer", type: pointerTo(VOID), offset: 0, basis: 0 };
-export const ZEROS: Source = { number: (type) => numberValue(type, 0), pointer: (type) => ({ ...NULL, type }) };
+export const NULL: PointerValue = pointerValue(pointerTo(VOID), undefined, 0);
+export const ZEROS: Source = {
+  number: (type) => numberValue(type, 0),
+  pointer: (type) => pointerValue(type, undefined, 0),
+};
 
 /** The part that holds the function, in a lambda whose other parts are its captures. */
 export const LAMBDA = "#lambda";
@@ -131,6 +134,27 @@ const NO_PARTS: ReadonlyMap<string, Value> = new Map();
 
 export function numberValue(type: NumberType, scalar: Scalar, basis: Basis = 0, derivation?: Derivation): NumberValue {
   return { kind: "number", type, scalar, basis, derivation };
+}
+
+/** Values and places are built field by field, in one order: V8 runs much slower on objects made by spreading. */
+export function pointerValue(
+  type: PointerType,
+  memory: Memory | undefined,
+  offset: Scalar,
+  basis: Basis = 0,
+  label?: string,
+): PointerValue {
+  return { kind: "pointer", type, memory, offset, basis, label };
+}
+
+export function variablePlace(
+  cell: Cell,
+  steps: readonly Step[],
+  type: Type,
+  isPunned = false,
+  origin?: PointerValue,
+): VariablePlace {
+  return { kind: "variable", cell, steps, type, isPunned, origin };
 }
 
 function remembering(make: Aggregate["rest"]): Aggregate["rest"] {
@@ -157,7 +181,8 @@ export function partOf(aggregate: Aggregate, key: string, type: Type): Value {
 }
 
 export function withPart(aggregate: Aggregate, key: string, value: Value): Aggregate {
-  return { ...aggregate, parts: new Map(aggregate.parts).set(key, value) };
+  const { type, parts, rest } = aggregate;
+  return { kind: "aggregate", type, parts: new Map(parts).set(key, value), rest };
 }
 
 export function samePlace(a: VariablePlace, b: VariablePlace): boolean {
@@ -177,7 +202,7 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
     return numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis, derivation);
   }
   if (a.kind === "pointer" && b.kind === "pointer" && a.memory === b.memory) {
-    return { ...a, offset: select(when, a.offset, b.offset), basis: a.basis | b.basis };
+    return pointerValue(a.type, a.memory, select(when, a.offset, b.offset), a.basis | b.basis, a.label);
   }
   if (a.kind === "address" && b.kind === "address" && samePlace(a.place, b.place)) return a;
   if (a.kind === "aggregate" && b.kind === "aggregate") return blendAggregates(when, a, b, unknown);

@@ -70,7 +70,9 @@ export function deviceFaults<Kind extends DeviceFault["kind"]>(
   ...kinds: Kind[]
 ): Found<DeviceFault & { kind: Kind }>[] {
   const isWanted = (fault: DeviceFault): fault is DeviceFault & { kind: Kind } => kinds.includes(fault.kind as Kind);
-  return trials.flatMap((trial) => trial.run.faults.filter(isWanted).map((fault) => ({ fault, trial })));
+  const found: Found<DeviceFault & { kind: Kind }>[] = [];
+  for (const trial of trials) for (const fault of trial.run.faults) if (isWanted(fault)) found.push({ fault, trial });
+  return found;
 }
 
 export function hostFaults<Kind extends HostFault["kind"]>(
