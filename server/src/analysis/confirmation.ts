@@ -1,11 +1,15 @@
 // Some host faults hold only if a kernel, or the rest of the program, does a certain thing. This settles them.
-import type { FunctionDeclaration } from "../syntax/ir";
+import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { ByteRange } from "./device/trace";
 import type { Trial } from "./facts";
 import type { BufferUse, HostFault, Leak } from "./host/faults";
-import { namesReleasedBy, TAKES_OWNERSHIP } from "./host/escapes";
-import { namesIn } from "./interpreter/shapes";
+import type { KernelUse } from "./host/buffers";
+import { TAKES_OWNERSHIP } from "./host/call-names";
+import { namesReleasedBy, type LookUp } from "./host/escapes";
+import { storesArgument, useOfInnerPointer } from "./host/kernel-pointers";
+import { lastPartOf } from "./host/naming";
+import { namesIn, onceEach } from "./interpreter/shapes";
 import { volume, type Launch } from "./scenario";
 
 export interface Context {
@@ -17,6 +21,25 @@ export interface Context {
 /** A launch this small leaves nearly all of any GPU idle. */
 const SMALL_LAUNCH_THREADS = 8192;
 
+/** Finds a unit's declarations by name, methods included. */
+export const lookUpIn: (unit: TranslationUnit) => LookUp = onceEach((unit) => {
+  const byName = new Map<string, Declaration[]>();
+  for (const each of unit.declarations.flatMap((top) => (top.kind === "record" ? [top, ...top.members] : [top])))
+    if (!byName.get(each.name)?.push(each)) byName.set(each.name, [each]);
+  return (name) => byName.get(name) ?? [];
+});
+
+export function kernelsFor(unit: TranslationUnit, { kernel }: KernelUse): FunctionDeclaration[] {
+  return lookUpIn(unit)(kernel).filter((each): each is FunctionDeclaration => each.kind === "function" && !!each.body);
+}
+
+/** Whether a kernel that was given the buffer leaves a pointer to it in device memory. */
+export function isStoredByKernel(unit: TranslationUnit, { kernelUses }: Leak): boolean {
+  return kernelUses.some((use) =>
+    kernelsFor(unit, use).some((kernel) => storesArgument(lookUpIn(unit), kernel, use.position)),
+  );
+}
+
 /** Some function frees most of the buffers that were allocated along with this one, and never mentions it. */
 function isForgotten(functions: readonly FunctionDeclaration[], { holders, siblings = [] }: Leak): boolean {
   const cleaners = functions.filter(
@@ -26,7 +49,9 @@ function isForgotten(functions: readonly FunctionDeclaration[], { holders, sibli
 }
 
 function isLeak({ unit, functions }: Context, leak: Leak): boolean {
-  const { name, holders, isStillOwned, siblings, span } = leak;
+  const { holders, isStillOwned, siblings, span } = leak;
+  const name = lastPartOf(leak.name);
+  if (leak.mayComeBack && isStoredByKernel(unit, leak)) return false;
   const isReleased = (holder: string): boolean => functions.some((each) => namesReleasedBy(each).has(holder));
   if (isStillOwned && (!name || [name, ...holders].some(isReleased))) return false;
   if (siblings && !isForgotten(functions, leak)) return false;
@@ -68,6 +93,10 @@ export function isConfirmed(context: Context, fault: HostFault): boolean {
   switch (fault.kind) {
     case "leak":
       return isLeak(context, fault);
+    case "inner-host-pointer": {
+      const kernels = kernelsFor(context.unit, fault);
+      return kernels.length > 0 && kernels.every((kernel) => useOfInnerPointer(kernel, fault.position, fault.field));
+    }
     case "missing-sync":
       return !fault.ifWritten || writes(context, fault.ifWritten) === true;
     case "loop-waste":

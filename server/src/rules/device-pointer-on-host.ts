@@ -21,12 +21,17 @@ export const devicePointerOnHost = defineRule({
 
   check: (facts) => hostFaults(facts, "device-pointer-on-host"),
 
-  describe: ({ span, name, allocation }) => ({
+  describe: ({ span, name, allocation, isSymbol }) => ({
     at: span,
-    message: l10n.t(
-      "The host uses {0}, which is device memory, so the program crashes here. Copy it with cudaMemcpy, or allocate it with cudaMallocManaged.",
-      bufferText(name),
-    ),
+    message: isSymbol
+      ? l10n.t(
+          "{0} is a variable on the GPU, so the host reads a stand-in that no kernel changes. Fetch it with cudaMemcpyFromSymbol, or declare it __managed__.",
+          name,
+        )
+      : l10n.t(
+          "The host uses {0}, which is device memory, so the program crashes here. Copy it with cudaMemcpy, or allocate it with cudaMallocManaged.",
+          bufferText(name),
+        ),
     related: [[allocation, l10n.t("allocated here")]],
   }),
 });

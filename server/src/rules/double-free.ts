@@ -31,11 +31,18 @@ export const doubleFree = defineRule({
 
   check: (facts) => hostFaults(facts, "double-free"),
 
-  describe({ span, name, freed }, facts) {
+  describe({ span, name, freed, isOwned }, facts) {
+    if (isOwned) {
+      const message = l10n.t(
+        "The memory of {0} belongs to a smart pointer, which frees it too. Remove this call, or call reset() on the smart pointer.",
+        bufferText(name),
+      );
+      return { at: span, message, related: [[freed, l10n.t("the smart pointer takes it over here")]] };
+    }
     const owner = ancestorsOf(facts, span).findLast((node) => node.kind === "function");
     if (owner?.name.startsWith("~") && contains(span, freed)) {
       const message = l10n.t(
-        "This destructor frees the memory of {0} twice: two objects hold the same pointer, as after a copy. Pass the object by reference, and delete or write its copy constructor and assignment.",
+        "This destructor frees the memory of {0} twice: two objects hold the same pointer, as after a copy. Pass the object by reference, and delete or write its copy constructor and assignment. A move must set the source's pointer to nullptr.",
         bufferText(name),
       );
       return { at: span, message };
@@ -44,6 +51,6 @@ export const doubleFree = defineRule({
       "The memory of {0} has already been freed. Remove one of the calls, or set the pointer to nullptr after the first.",
       bufferText(name),
     );
-    return { at: span, message, related: [[freed, l10n.t("freed here")]] };
+    return { at: span, message, related: [[freed, l10n.t("freed here")]], subject: name };
   },
 });

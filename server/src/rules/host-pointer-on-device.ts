@@ -1,9 +1,70 @@
 import * as l10n from "@vscode/l10n";
+import { kernelsFor } from "../analysis/confirmation";
+import type { ProgramFacts } from "../analysis/facts";
+import type { InnerHostPointer } from "../analysis/host/faults";
+import { SYMBOL } from "../analysis/host/kernel-arguments";
+import { useOfInnerPointer } from "../analysis/host/kernel-pointers";
+import type { PassedBuffer } from "../analysis/scenario";
+import type { Span } from "../syntax/ir";
 import { CLEAR, withBuffer } from "./support/examples";
-import { defineRule } from "./support/rule";
+import { defineRule, hostFaults, type Description } from "./support/rule";
 import { bufferText } from "./support/wording";
 
-export const hostPointerOnDevice = defineRule({
+/** A launch's argument that is itself a pointer to host memory. */
+interface HostArgument {
+  readonly kind: "host-argument";
+  readonly kernel: string;
+  readonly buffer: PassedBuffer;
+  readonly use?: Span;
+}
+
+function describeArgument({ kernel, buffer, use }: HostArgument): Description {
+  const name = bufferText(buffer.name);
+  return {
+    at: buffer.argument,
+    message:
+      buffer.hostAllocator === SYMBOL
+        ? l10n.t(
+            "In host code, {1} names a stand-in in host memory, which {0} cannot reach. Let the kernel name the variable itself, or pass what cudaGetSymbolAddress gives.",
+            kernel,
+            name,
+          )
+        : l10n.t(
+            "{0} uses {1}, which is host memory that the GPU cannot reach. Copy it to memory from cudaMalloc, or allocate it with cudaMallocManaged.",
+            kernel,
+            name,
+          ),
+    related: [
+      [buffer.allocation, l10n.t("allocated here")],
+      [use, l10n.t("the kernel uses it here")],
+    ],
+  };
+}
+
+function describeInner(fault: InnerHostPointer, { unit }: ProgramFacts): Description {
+  const { span, kernel, position, name, field, allocation } = fault;
+  return {
+    at: span,
+    message: field
+      ? l10n.t(
+          "{0} uses the field {1} of {2}, which still points to host memory: copying a struct does not copy what it points to. Set the field to memory from cudaMalloc before the copy.",
+          kernel,
+          field,
+          bufferText(name),
+        )
+      : l10n.t(
+          "{0} uses the pointers in {1}, which still point to host memory: copying a table does not copy its rows. Allocate each row with cudaMalloc, or use one flat array.",
+          kernel,
+          bufferText(name),
+        ),
+    related: [
+      [allocation, l10n.t("allocated here")],
+      [useOfInnerPointer(kernelsFor(unit, fault)[0]!, position, field)?.span, l10n.t("the kernel uses it here")],
+    ],
+  };
+}
+
+export const hostPointerOnDevice = defineRule<HostArgument | InnerHostPointer>({
   id: "host-pointer-on-device",
   group: "host",
   severity: "error",
@@ -19,25 +80,17 @@ export const hostPointerOnDevice = defineRule({
     good: withBuffer(CLEAR, 256, "clear<<<1, n>>>(v, n);"),
   }),
 
-  *check({ trials }) {
-    for (const { kernel, case: each, run } of trials) {
+  *check(facts) {
+    for (const { kernel, case: each, run } of facts.trials) {
       for (const [key, buffer] of each.buffers) {
-        const use = run.costs.find(({ site }) => site.memoryKey === key)?.site;
-        if (buffer.hostAllocator !== undefined && run.footprints.get(key)?.isCertain) yield { kernel, buffer, use };
+        if (buffer.hostAllocator === undefined || !run.footprints.get(key)?.isCertain) continue;
+        const use = run.costs.find(({ site }) => site.memoryKey === key)?.site.span;
+        yield { kind: "host-argument", kernel: kernel.name, buffer, use };
       }
     }
+    yield* hostFaults(facts, "inner-host-pointer");
   },
 
-  describe: ({ kernel, buffer, use }) => ({
-    at: buffer.argument,
-    message: l10n.t(
-      "{0} uses {1}, which is host memory that the GPU cannot reach. Copy it to memory from cudaMalloc, or allocate it with cudaMallocManaged.",
-      kernel.name,
-      bufferText(buffer.name),
-    ),
-    related: [
-      [buffer.allocation, l10n.t("allocated here")],
-      [use?.span, l10n.t("the kernel uses it here")],
-    ],
-  }),
+  describe: (witness, facts) =>
+    witness.kind === "host-argument" ? describeArgument(witness) : describeInner(witness, facts),
 });

@@ -1,9 +1,11 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
+import type { WrongDirection, WrongEnd } from "../analysis/host/faults";
 import { namesIn } from "../analysis/interpreter/shapes";
 import type { Span, TypeSyntax } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
 import type { Fix } from "./finding";
+import { describeEnd, fixEnd, wrongEnds } from "./support/copy-ends";
 import { ancestorsOf, fixOf, replace, sourceOf } from "./support/editing";
 import { withBuffer } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
@@ -35,7 +37,7 @@ function swapPointers(facts: ProgramFacts, direction: Span): Fix | undefined {
   );
 }
 
-export const memcpyDirection = defineRule({
+export const memcpyDirection = defineRule<WrongDirection | WrongEnd>({
   id: "memcpy-direction",
   group: "host",
   severity: "error",
@@ -49,9 +51,11 @@ export const memcpyDirection = defineRule({
     good: example("cudaMemcpyHostToDevice"),
   }),
 
-  check: (facts) => hostFaults(facts, "wrong-direction"),
+  check: (facts) => [...hostFaults(facts, "wrong-direction"), ...wrongEnds(facts, "direction")],
 
-  describe({ span, given, name, role, side, wanted, allocation }) {
+  describe(fault) {
+    if (fault.kind === "wrong-end") return describeEnd(fault);
+    const { span, given, name, role, side, wanted, allocation } = fault;
     const buffer = bufferText(name);
     const problem =
       role === "source"
@@ -68,9 +72,13 @@ export const memcpyDirection = defineRule({
     };
   },
 
-  // Only the author knows whether the direction or the pointers are the wrong way round.
-  fix: ({ span, given, wanted }, facts) => [
-    fixOf(l10n.t("Use {0}", wanted), false, replace(facts, span, wanted)),
-    ACROSS.includes(given) && ACROSS.includes(wanted) ? swapPointers(facts, span) : undefined,
-  ],
+  fix(fault, facts) {
+    if (fault.kind === "wrong-end") return fixEnd(fault, facts);
+    const { span, given, wanted } = fault;
+    // Only the author knows whether the direction or the pointers are the wrong way round.
+    return [
+      fixOf(l10n.t("Use {0}", wanted), false, replace(facts, span, wanted)),
+      ACROSS.includes(given) && ACROSS.includes(wanted) ? swapPointers(facts, span) : undefined,
+    ];
+  },
 });

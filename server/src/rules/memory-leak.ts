@@ -1,11 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import type { Leak } from "../analysis/host/faults";
-import { descendants } from "../syntax/walk";
+import { descendants, type IrNode } from "../syntax/walk";
+import { mayBeKept } from "./support/aliases";
 import { deallocatorFor } from "./support/allocators";
 import { ancestorsOf, fixOf } from "./support/editing";
 import { program } from "./support/examples";
-import { freeAt, isFreedElsewhere, mayBeKept } from "./support/frees";
+import { freeAt, isFreedElsewhere, isNull } from "./support/frees";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
 import { bufferText } from "./support/wording";
 
@@ -22,6 +23,8 @@ function exitRemark({ how, exit, function: owner }: Leak): Remark {
       return [exit, l10n.t("the only pointer to it is overwritten here")];
     case "destructor":
       return [exit, l10n.t("the destructor does not free it")];
+    case "reset":
+      return [exit, l10n.t("only this reset frees it")];
   }
 }
 
@@ -34,6 +37,47 @@ function hasOtherExit(facts: ProgramFacts, leaks: Witness): boolean {
   );
 }
 
+/** Whether the variable belongs to a loop's body, so that each round loses a buffer. */
+function isLostEachRound(facts: ProgramFacts, { span, name, how }: Leak): boolean {
+  const path = ancestorsOf(facts, span);
+  const declares = (node: IrNode): boolean => node.kind === "variable" && node.name === name && !node.isStatic;
+  return how !== "return" && path.some((node) => isRepeating(node) && descendants(node).some(declares));
+}
+
+function isRepeating(node: IrNode): boolean {
+  return node.kind === "range-loop" || (node.kind === "loop" && !isNull(node.condition));
+}
+
+function messageFor(facts: ProgramFacts, leaks: Witness): string {
+  const last = leaks.at(-1)!;
+  const { name, allocator, bytes, function: owner, how, isSometimesFreed } = last;
+  const buffer =
+    bytes === undefined || bytes === 1 ? bufferText(name) : l10n.t("{0} ({1} bytes)", bufferText(name), bytes);
+  const free = deallocatorFor(allocator);
+  if (how === "overwritten")
+    return l10n.t("The memory of {0} is allocated again before it is freed. Call {1} first.", buffer, free);
+  if (how === "reset")
+    return l10n.t(
+      "The memory of {0} stays taken until the device is reset, though other buffers are freed. Call {1} for it too.",
+      buffer,
+      free,
+    );
+  if (isLostEachRound(facts, last))
+    return l10n.t(
+      "The memory of {0} is allocated in each round of the loop, and a round can end without freeing it. Call {1} before the round ends.",
+      buffer,
+      free,
+    );
+  return isSometimesFreed || isFreedElsewhere(facts, leaks[0]) || hasOtherExit(facts, leaks)
+    ? l10n.t(
+        "The memory of {0} is not freed on every path through {1}. Call {2} before each return.",
+        buffer,
+        owner,
+        free,
+      )
+    : l10n.t("The memory of {0} is never freed. Call {1} when you are done with it.", buffer, free);
+}
+
 export const memoryLeak = defineRule<Witness>({
   id: "memory-leak",
   group: "memory",
@@ -44,7 +88,7 @@ export const memoryLeak = defineRule<Witness>({
       "The memory stays taken until the process ends. In a function that runs for every frame or batch, that soon exhausts the GPU.",
     ),
     limits: l10n.t(
-      "A path that ends in `exit`, a `throw` or a failure return from `main` is no leak. A pointer that is returned, added to a container, given to a smart pointer, or passed to an unseen function whose name suggests that it takes ownership, counts as someone else's to free.",
+      "A path that ends in `exit`, a `throw` or a failure return from `main` is no leak, nor is a buffer in a function's static variable. A pointer counts as someone else's to free if it is returned, added to a container, given to a smart pointer, stored by a kernel, or passed to unseen code that may take it: a constructor, a method, a function whose name suggests so, or one that is given no length. `cudaDeviceReset` frees everything; a buffer left to it is reported, as information, only where the program frees at least half of its buffers itself.",
     ),
     bad: program("", "float *a, *b;", "cudaMalloc(&a, 4096);", "cudaMalloc(&b, 4096);", "cudaFree(a);"),
     good: program(
@@ -70,22 +114,15 @@ export const memoryLeak = defineRule<Witness>({
   },
 
   describe(leaks, facts) {
-    const { span, allocation, name, allocator, bytes, function: owner, how, isSometimesFreed } = leaks.at(-1)!;
-    const buffer = bytes === undefined ? bufferText(name) : l10n.t("{0} ({1} bytes)", bufferText(name), bytes);
-    const free = deallocatorFor(allocator);
-    const message =
-      how === "overwritten"
-        ? l10n.t("The memory of {0} is allocated again before it is freed. Call {1} first.", buffer, free)
-        : isSometimesFreed || isFreedElsewhere(facts, leaks[0]) || hasOtherExit(facts, leaks)
-          ? l10n.t(
-              "The memory of {0} is not freed on every path through {1}. Call {2} before each return.",
-              buffer,
-              owner,
-              free,
-            )
-          : l10n.t("The memory of {0} is never freed. Call {1} when you are done with it.", buffer, free);
+    const { span, allocation, name, how } = leaks.at(-1)!;
     const origin: Remark | undefined = allocation === span ? undefined : [allocation, l10n.t("allocated here")];
-    return { at: span, message, related: [origin, ...leaks.map(exitRemark)], subject: name };
+    return {
+      at: span,
+      severity: how === "reset" ? "info" : "warning",
+      message: messageFor(facts, leaks),
+      related: [origin, ...leaks.map(exitRemark)],
+      subject: name,
+    };
   },
 
   fix(leaks, facts) {

@@ -39,7 +39,9 @@ export const mismatchedFree = defineRule({
   group: "memory",
   severity: "error",
   doc: () => ({
-    summary: l10n.t("Memory is freed by a function that does not go with the one that allocated it."),
+    summary: l10n.t(
+      "Memory is freed by a function that does not go with the one that allocated it, or through a pointer into its middle.",
+    ),
     why: l10n.t(
       "`free` or `delete` on memory from CUDA corrupts the heap or crashes. `cudaFree` on host memory fails, and the memory stays taken.",
     ),
@@ -50,10 +52,17 @@ export const mismatchedFree = defineRule({
 
   check: (facts) => hostFaults(facts, "mismatched-free"),
 
-  describe: ({ span, name, allocator, allocation, deallocator }) => ({
+  describe: ({ span, name, allocator, allocation, deallocator, isInterior }) => ({
     at: span,
-    message:
-      allocator === "" || allocator === "std::vector"
+    subject: name,
+    message: isInterior
+      ? l10n.t(
+          "This points into the middle of {0}, so {1} fails. Free only the pointer that {2} gave, once.",
+          bufferText(name),
+          deallocator,
+          allocator,
+        )
+      : allocator === "" || allocator === "std::vector"
         ? l10n.t(
             "{0} cannot free {1}, which is host memory that frees itself. Pass it the device pointer.",
             deallocator,
@@ -69,18 +78,20 @@ export const mismatchedFree = defineRule({
     related: [[allocation, l10n.t("allocated here")]],
   }),
 
-  fix({ span, allocator }, facts) {
+  fix({ span, allocator, isInterior }, facts) {
+    if (isInterior) return undefined;
     const node = expressionAt(facts, span);
     const pointer = node?.kind === "delete" ? node.operand : node?.kind === "call" ? node.args[0] : undefined;
     const text = sourceOf(facts, pointer?.span);
-    const free = deallocatorFor(allocator);
+    // `cudaFree` takes memory from a pool too, and needs no stream.
+    const free = deallocatorFor(allocator).replace("Async", "");
     const isCuda = allocator.startsWith("cuda");
     // `free` gives nothing that a checking macro could take.
     const isStatement = ancestorsOf(facts, span).some((each) => each.kind === "expression" && each.expression === node);
     if (!pointer || !text || !(isCuda || (isStatement && /^[mc]alloc$/.test(allocator)))) return undefined;
     return fixOf(
       l10n.t("Use {0}", free),
-      isCuda && hasOneOrigin(facts, pointer, span),
+      isCuda && !allocator.endsWith("Async") && hasOneOrigin(facts, pointer, span),
       replace(facts, span, `${free}(${text})`),
     );
   },

@@ -42,6 +42,24 @@ function describe({ reason, span, work, name }: MissingSync): Description {
         ),
         related: [[work, l10n.t("the copy starts here")]],
       };
+    case "stream":
+      return {
+        at: span,
+        message: l10n.t(
+          "The host reads {0} while an asynchronous copy may still be filling it: it has waited only for other streams. Wait for the copy's own.",
+          bufferText(name),
+        ),
+        related: [[work, l10n.t("the copy starts here")]],
+      };
+    case "event":
+      return {
+        at: span,
+        message: l10n.t(
+          "This call fails and gives no time while {0} is still running. Call cudaEventSynchronize on the second event first.",
+          name,
+        ),
+        related: [launched],
+      };
     case "timer":
       return {
         at: span,
@@ -85,7 +103,7 @@ export const missingSync = defineRule<MissingSync>({
       "A launch and an asynchronous copy return at once. If `main` then ends, the kernel's output is lost; if the host reads the result, it gets old data; if a timer stops, it has timed nothing.",
     ),
     limits: l10n.t(
-      "Streams are not told apart: any wait counts for all of them. A call of a function out of sight is taken as a possible wait.",
+      "Streams are told apart only for a copy to the host, and where they are seen being created; otherwise any wait counts for all of them. A call of a function out of sight is taken as a possible wait.",
     ),
     bad: program(HELLO, "hello<<<1, 1>>>();"),
     good: program(HELLO, "hello<<<1, 1>>>();", "cudaDeviceSynchronize();"),

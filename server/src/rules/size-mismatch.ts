@@ -1,8 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
-import type { WrongSize } from "../analysis/host/faults";
+import type { WrongEnd, WrongSize } from "../analysis/host/faults";
 import { sizeOf, typeName } from "../analysis/values/types";
-import { expressionAt, fixOf, operandText, replace } from "./support/editing";
+import { describeEnd, fixEnd, wrongEnds } from "./support/copy-ends";
+import { expressionAt, fixOf, operandText, replace, sourceOf } from "./support/editing";
 import { withBuffer } from "./support/examples";
 import { defineRule, deviceFaults, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -42,7 +43,7 @@ function messageFor({ name, problem }: WrongSize): string {
       );
     case "type":
       return l10n.t(
-        "This size counts in {0} ({1} bytes), but the elements of {2} are {3} ({4} bytes). Use sizeof({3}).",
+        "This size counts in {0}, whose size is {1}, but the elements of {2} are {3}, whose size is {4}. Use sizeof({3}).",
         problem.measured,
         problem.measuredSize,
         buffer,
@@ -51,14 +52,30 @@ function messageFor({ name, problem }: WrongSize): string {
       );
     case "too-large":
       return l10n.t("This covers {0} bytes, but {1} has room for {2}.", problem.bytes, buffer, problem.capacity);
+    case "pitch":
+      return l10n.t(
+        "Rows this far apart span {0} bytes, but {1} has room for {2}. Give each end of the copy its own pitch.",
+        problem.bytes,
+        buffer,
+        problem.capacity,
+      );
+    case "empty":
+      return l10n.t("{0} is an empty vector, and a copy does not make it grow. Give it a size first.", buffer);
+    case "swapped":
+      return l10n.t("The value and the size are the wrong way round. The order is pointer, value, bytes.");
   }
+}
+
+function withValues(message: string, { problem }: WrongSize): string {
+  const values = "assumptions" in problem ? problem.assumptions.map(({ name, value }) => `${name} = ${value}`) : [];
+  return values.length > 0 ? l10n.t("{0} (With {1}.)", message, [...new Set(values)].join(", ")) : message;
 }
 
 function wrongSizes(facts: ProgramFacts): WrongSize[] {
   return [...hostFaults(facts, "wrong-size"), ...overrunByKernels(facts)];
 }
 
-export const sizeMismatch = defineRule<WrongSize>({
+export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
   id: "size-mismatch",
   group: "host",
   severity: "error",
@@ -68,22 +85,23 @@ export const sizeMismatch = defineRule<WrongSize>({
       "Allocations, copies and fills count bytes. A number of elements, the size of a pointer or the size of another type moves too little or too much, and the results are only partly right.",
     ),
     limits: l10n.t(
-      "A size with no `sizeof` is reported only where it equals the buffer's number of elements. Sizes of structs and vector types are not compared with each other.",
+      "A size with no `sizeof` is reported only where it equals the buffer's number of elements, or of elements in a row. Two sizes that rest on different open values are compared only under the program's defaults, or where all come from the command line. Sizes of structs and vector types are not compared with each other.",
     ),
     bad: example("n"),
     good: example("n * sizeof(float)"),
   }),
 
-  check: wrongSizes,
+  check: (facts) => [...wrongSizes(facts), ...wrongEnds(facts, "size")],
 
   describe(fault) {
+    if (fault.kind === "wrong-end") return describeEnd(fault);
     const { span, problem, isOwn } = fault;
     return {
       at: span,
       severity: fault.isOnlyWaste ? "info" : isOwn && problem.kind !== "type" ? "error" : "warning",
-      message: messageFor(fault),
+      message: withValues(messageFor(fault), fault),
       related: [
-        problem.kind === "too-large"
+        "capacity" in problem
           ? [problem.allocation, l10n.t("allocated here")]
           : "sizeof" in problem
             ? [problem.sizeof, l10n.t("measured here")]
@@ -92,8 +110,17 @@ export const sizeMismatch = defineRule<WrongSize>({
     };
   },
 
-  fix({ span, problem }, facts) {
-    if (problem.kind === "too-large" || !problem.element) return undefined;
+  fix(fault, facts) {
+    if (fault.kind === "wrong-end") return fixEnd(fault, facts);
+    const { span, problem } = fault;
+    if (problem.kind === "swapped")
+      return fixOf(
+        l10n.t("Swap value and size"),
+        false,
+        replace(facts, problem.value, sourceOf(facts, span)),
+        replace(facts, span, sourceOf(facts, problem.value)),
+      );
+    if (!("element" in problem) || !problem.element) return undefined;
     const unit = `sizeof(${problem.element})`;
     if (problem.kind !== "count")
       return problem.sizeof.first === span.first && problem.sizeof.last === span.last

@@ -4,6 +4,7 @@ import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { arithmetic } from "../interpreter/operators";
 import { read, write } from "../interpreter/places";
+import { namesIn } from "../interpreter/shapes";
 import { Variable } from "../values/term";
 import { elementOf, pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type ForeignType, type Type } from "../values/types";
 import {
@@ -78,6 +79,13 @@ function lengthFrom([source, ...others]: readonly Value[]): Value | undefined {
   return source?.kind === "aggregate" && others.length === 0 ? source.parts.get("#size") : undefined;
 }
 
+/** A shared pointer's deleter often does nothing, so that it can point to what it does not own. */
+function hasFreeingDeleter(type: Type, deleter: Value | undefined): boolean {
+  if (deleter?.kind !== "function") return isStandard(type, /^unique_ptr$/) && type.argumentCount === 2;
+  const names = deleter.closure ? [...namesIn(deleter.closure.declaration)] : [deleter.name.at(-1)!.text];
+  return isStandard(type, /^(unique|shared)_ptr$/) && names.some((name) => name.startsWith("cudaFree"));
+}
+
 export function constructContainer(m: HostMachine, type: Type, args: readonly Value[], span: Span): Value {
   const name = type.kind === "foreign" ? type.name : "";
   const [first] = args;
@@ -86,13 +94,17 @@ export function constructContainer(m: HostMachine, type: Type, args: readonly Va
   if (VECTORS.has(name)) {
     if (first && first.kind !== "number") synchronise(m);
     const count = lengthFrom(args);
-    return vectorOf(m, type, count && asNumber(m, count), span);
+    const vector = vectorOf(m, type, count && asNumber(m, count), span);
+    onlyTarget(vector)!.buffer.isEmpty = !first && residenceOf(type) === "host";
+    return vector;
   }
   if (first?.kind === "pointer" && /_ptr$/.test(name)) {
     const parts = new Map<string, Value>([["#pointer", first]]);
     const hasNoDeleter = isStandard(type, /^(unique|shared)_ptr$/) && type.argumentCount === 1 && args.length === 1;
     // A class may bring its own `operator delete`.
     if (hasNoDeleter && elementOf(type.element ?? type).kind === "number") parts.set(DELETES, numberValue(SIZE, 1));
+    const owned = onlyTarget(first)?.buffer;
+    if (owned?.allocation && hasFreeingDeleter(type, args[1])) owned.adoption = span;
     return aggregateFrom(m.unknown, type, "", parts);
   }
   // A typedef of a number from a header that was not read.
@@ -121,6 +133,8 @@ export function callContainer(
   { name, receiver, span }: ForeignCall,
   args: readonly Value[],
 ): Value | undefined {
+  // Which pointer lets go is not always known.
+  if (name === "release") for (const buffer of m.buffers) buffer.adoption = undefined;
   const object = receiver?.kind === "memory" ? undefined : read(m, receiver!);
   if (object?.kind === "pointer" && name === "get") return object;
   if (object?.kind !== "aggregate") return undefined;
@@ -139,7 +153,10 @@ export function callContainer(
   if (args.length === 0 && (name === "size" || name === "length")) return partOf(object, "#size", SIZE);
   if (args.length === 0 && (name === "data" || name === "get" || (isVector && name === "begin")))
     return partOf(object, "#pointer", pointerTo(element));
-  for (const { buffer } of targetsOf(object)) loseContents(buffer);
+  for (const { buffer } of targetsOf(object)) {
+    loseContents(buffer);
+    buffer.isEmpty = false;
+  }
   if (name !== "resize" && !RESIZES.test(name)) return undefined;
   for (const arg of args) m.lose(arg);
   write(

@@ -1,17 +1,19 @@
 // cudaMemcpy and its relatives.
 import { asNumber, asPointer } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
-import { addressOf, forget } from "../interpreter/places";
+import { addressOf, contentsOf, forget } from "../interpreter/places";
 import { apply, constantOf } from "../values/scalar";
 import { LONG } from "../values/types";
-import { alternativesOf, type Value } from "../values/value";
+import { alternativesOf, type NumberValue, type Value } from "../values/value";
 import { isBuffer, loseContents, onlyTarget, targetsOf } from "./buffers";
 import type { CopyEnd } from "./events";
 import { isPossible } from "./evidence";
-import type { Side } from "./faults";
+import type { Side, WrongEnd } from "./faults";
 import type { HostMachine } from "./machine";
 import { synchronise } from "./pending";
-import { checkTransferSize } from "./sizes";
+import { checkFill, checkRows, checkTransferSize } from "./sizes";
+import { copyPointers } from "./tables";
+import { hasSizeOf } from "./units";
 
 /** In the order of the runtime's enum. */
 export const DIRECTIONS: readonly (readonly [from: Side, to: Side])[] = [
@@ -24,6 +26,8 @@ export const DIRECTIONS: readonly (readonly [from: Side, to: Side])[] = [
 export function directionName([from, to]: readonly [Side, Side]): string {
   return `cudaMemcpy${from}To${to}`;
 }
+
+const POINTER_BYTES = 8;
 
 /** Where the pointer is sure to point. Managed memory is on both sides. */
 function sideOf(pointer: Value): Side | undefined {
@@ -81,9 +85,11 @@ function checkDirection(
 export function overwrite(m: HostMachine, destination: Value): void {
   if (destination.kind === "address") forget(m, destination.place);
   for (const { buffer } of targetsOf(destination)) {
-    buffer.reads.clear();
+    buffer.reads = buffer.hostPointers = undefined;
+    buffer.isEmpty = false;
+    if (buffer.symbol) buffer.symbol.holdsHostData = true;
     if (buffer.allocation) loseContents(buffer);
-    for (const place of buffer.cells.values()) forget(m, place);
+    buffer.cells?.forEach((place) => forget(m, place));
   }
 }
 
@@ -99,29 +105,89 @@ export function checkSymbolCopy(m: HostMachine, call: ForeignCall, args: readonl
   checkTransferSize(m, ends, asNumber(m, size), call.argSpans[2]!);
 }
 
+/** @param side Where the direction says that this end is. */
+function wrongEnd(
+  m: HostMachine,
+  end: Value,
+  side: Side | undefined,
+  size: NumberValue,
+): Pick<WrongEnd, "what" | "shownBy"> | undefined {
+  if (end.kind !== "address")
+    return side === "Device" && onlyTarget(end)?.buffer.symbol ? { what: "symbol", shownBy: "direction" } : undefined;
+  const { place } = end;
+  if (place.origin || place.isPunned || place.steps.length > 0) return undefined;
+  const buffer = onlyTarget(contentsOf(m, place))?.buffer;
+  if (!buffer?.allocation) return undefined;
+  if (buffer.allocation.allocator === "std::vector" && place.type.kind === "foreign")
+    return { what: "vector", shownBy: "size" };
+  if (place.type.kind !== "pointer") return undefined;
+  if (side === "Device") return buffer.residence === "host" ? undefined : { what: "pointer", shownBy: "direction" };
+  const isWhole =
+    constantOf(size.scalar) === undefined && hasSizeOf(size) && size.scalar === buffer.allocation.size?.scalar;
+  return isWhole || constantOf(size.scalar)! > POINTER_BYTES ? { what: "pointer", shownBy: "size" } : undefined;
+}
+
+/** The arguments of `cudaMemcpy` or `cudaMemcpy2D`, by position. */
+const FLAT = { destination: 0, source: 1, size: 2, direction: 3, stream: 4 };
+const PITCHED = { destination: 0, source: 2, size: 4, direction: 6, stream: 7 };
+
+function checkCopy(m: HostMachine, call: ForeignCall, args: readonly Value[], direction?: readonly [Side, Side]): void {
+  const { argSpans } = call;
+  const at = call.name.includes("2D") ? PITCHED : FLAT;
+  const [source, destination] = [at.source, at.destination].map((i) => asPointer(m, args[i]!)) as [Value, Value];
+  const number = (position: number): NumberValue => asNumber(m, args[position]!);
+  for (const [end, pointer] of [source, destination].entries()) {
+    const problem = wrongEnd(m, pointer, direction?.[end], number(at.size));
+    if (!problem || !isPossible(m, 1)) continue;
+    const span = argSpans[end === 0 ? at.source : at.destination]!;
+    m.report({ kind: "wrong-end", span, name: endOf(pointer).name, ...problem });
+    return;
+  }
+  if (direction) checkDirection(m, call, source, destination, direction, at.direction);
+  if (at === FLAT) return checkTransferSize(m, [destination, source], number(at.size), argSpans[at.size]!);
+  const ends = [
+    { pointer: destination, pitch: number(at.destination + 1), span: argSpans[at.destination + 1]! },
+    { pointer: source, pitch: number(at.source + 1), span: argSpans[at.source + 1]! },
+  ];
+  checkRows(m, ends, { size: number(at.size), span: argSpans[at.size]! }, number(at.size + 1));
+}
+
 export function copy(m: HostMachine, call: ForeignCall, args: readonly Value[]): void {
-  const isPitched = call.name.includes("2D");
-  const positions = isPitched ? { source: 2, direction: 6 } : { source: 1, direction: 3 };
-  if (args.length <= positions.source + 1) return;
-  const destination = asPointer(m, args[0]!);
-  const source = asPointer(m, args[positions.source]!);
-  const size = asNumber(m, args[isPitched ? 4 : 2]!);
-  const given = args[positions.direction];
+  const at = call.name.includes("2D") ? PITCHED : FLAT;
+  if (args.length < at.direction) return;
+  const destination = asPointer(m, args[at.destination]!);
+  const source = asPointer(m, args[at.source]!);
+  const given = args[at.direction];
   const direction = given && DIRECTIONS[constantOf(asNumber(m, given).scalar) ?? -1];
-  if (direction) checkDirection(m, call, source, destination, direction, positions.direction);
-  if (!isPitched) checkTransferSize(m, [destination, source], size, call.argSpans[2]!);
+  checkCopy(m, call, args.with(at.destination, destination).with(at.source, source), direction);
 
   const isAsync = call.name.endsWith("Async");
   const [from, to] = direction ?? [sideOf(source), sideOf(destination)];
-  const bytes = isPitched ? NaN : size.scalar;
+  const bytes = at === FLAT ? asNumber(m, args[at.size]!).scalar : NaN;
+  const how = { bytes, isAsync, stream: m.streams.streamOf(args[at.stream]) };
   let event = 0;
   if (from === "Host" && to === "Device")
-    m.note({ kind: "upload", host: endOf(source), device: endOf(destination), bytes, isAsync }, call.span);
+    m.note({ kind: "upload", host: endOf(source), device: endOf(destination), ...how }, call.span);
   else if (from === "Device" && to === "Host")
-    event = m.note({ kind: "download", host: endOf(destination), device: endOf(source), bytes, isAsync }, call.span);
+    event = m.note({ kind: "download", host: endOf(destination), device: endOf(source), ...how }, call.span);
   else m.note({ kind: "other" }, call.span);
 
   overwrite(m, destination);
+  copyPointers(m, source, destination);
   if (!isAsync) synchronise(m);
   else if (event) for (const { buffer } of targetsOf(destination)) m.enter(buffer.lastUse, event);
+}
+
+/** `cudaMemset(pointer, value, size)`. */
+export function fill(m: HostMachine, { span, argSpans }: ForeignCall, [target, value, size]: readonly Value[]): void {
+  if (!target || !value || !size) return;
+  const pointer = asPointer(m, target);
+  checkFill(
+    m,
+    pointer,
+    { size: asNumber(m, value), span: argSpans[1]! },
+    { size: asNumber(m, size), span: argSpans[2]! },
+  );
+  overwrite(m, target);
+  for (const { buffer } of targetsOf(target)) m.note({ kind: "write", storage: buffer }, span);
 }

@@ -1,12 +1,10 @@
 // Whether code that is not run may free a pointer or keep it, judged from its text.
-import type { Expression, FunctionDeclaration } from "../../syntax/ir";
+import type { Declaration, Expression, FunctionDeclaration } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
-import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
+import { traitsOf } from "./call-names";
 
-/** The names of functions that may free a buffer, or keep it to free later. */
-export const TAKES_OWNERSHIP =
-  /free|release|destroy|delet|dealloc|dispose|clean|close|shutdown|finali[sz]e|reset|recycle|push|emplace|insert|append|register|adopt|attach|wrap|own|_ptr$|blob|guard|defer|tuple|pair|^(add|put|store|set)([A-Z_]|$)/i;
+export type LookUp = (name: string) => readonly Declaration[];
 
 const MAX_CALL_DEPTH = 6;
 
@@ -51,12 +49,12 @@ function handedOnBy(node: IrNode): readonly (Expression | undefined)[] {
   }
 }
 
-function calleeName({ callee }: Extract<Expression, { kind: "call" }>): string {
+export function calleeName({ callee }: Extract<Expression, { kind: "call" }>): string {
   return callee.kind === "name" ? callee.name.at(-1)!.text : callee.kind === "member" ? callee.member.text : "";
 }
 
 /** Whether the function may free the plain pointer that it is given at a position, or keep it past its return. */
-export function mayKeepArgument(program: Program, declaration: FunctionDeclaration, position: number): boolean {
+export function mayKeepArgument(named: LookUp, declaration: FunctionDeclaration, position: number): boolean {
   const seen = new Set<object>();
 
   function keeps({ parameters, body, isDamaged }: FunctionDeclaration, at: number, depth: number): boolean {
@@ -80,8 +78,8 @@ export function mayKeepArgument(program: Program, declaration: FunctionDeclarati
   }
 
   function callKeeps(name: string, at: number, depth: number): boolean {
-    const bodies = program.named(name).filter((other) => other.kind === "function" && other.body);
-    if (bodies.length === 0) return !name || TAKES_OWNERSHIP.test(name);
+    const bodies = named(name).filter((other) => other.kind === "function" && other.body);
+    if (bodies.length === 0) return !name || traitsOf(name).takesOwnership;
     return bodies.some((other) => keeps(other as FunctionDeclaration, at, depth + 1));
   }
 
@@ -100,7 +98,7 @@ export const namesReleasedBy: (declaration: FunctionDeclaration) => ReadonlySet<
   (declaration) =>
     new Set(
       descendants(declaration).flatMap((node) => {
-        if (node.kind !== "call" || !TAKES_OWNERSHIP.test(calleeName(node))) return [];
+        if (node.kind !== "call" || !traitsOf(calleeName(node)).takesOwnership) return [];
         return [...namesIn(node.callee), ...node.args.flatMap(holdersOf)];
       }),
     ),

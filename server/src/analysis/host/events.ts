@@ -4,6 +4,7 @@ import type { Round } from "../interpreter/machine";
 import type { Launch } from "../scenario";
 import type { Scalar } from "../values/scalar";
 import type { Buffer } from "./buffers";
+import type { Stream } from "./streams";
 
 export interface CopyEnd {
   /** A buffer, or the cell of an array or a variable. */
@@ -25,10 +26,14 @@ export type Happening =
       readonly device: CopyEnd;
       readonly bytes: Scalar;
       readonly isAsync: boolean;
+      /** Its stream, if that was seen being created. */
+      readonly stream?: Stream;
     }
   | { readonly kind: "allocate" | "free"; readonly buffer: Buffer }
   | { readonly kind: "read" | "write"; readonly storage: object }
-  | { readonly kind: "sync" | "timing" | "other" };
+  | { readonly kind: "sync"; readonly stream?: Stream }
+  | { readonly kind: "timing" }
+  | { readonly kind: "other"; readonly beginsCapture?: boolean };
 
 export type HostEvent = Happening & {
   readonly span: Span;

@@ -1,6 +1,8 @@
 // What can go wrong in host code, each with its witness.
 import type { Span } from "../../syntax/ir";
 import type { Launch } from "../scenario";
+import type { Assumption } from "../summary";
+import type { KernelUse } from "./buffers";
 
 /** A launch's use of a buffer. Whether the kernel writes it is known only once the kernel has been run. */
 export interface BufferUse {
@@ -18,8 +20,8 @@ export interface Leak {
   readonly allocator: string;
   readonly bytes?: number;
   readonly function: string;
-  readonly how: "return" | "end" | "overwritten" | "destructor";
-  /** The `return`, the next allocation, or the function's body. */
+  readonly how: "return" | "end" | "overwritten" | "destructor" | "reset";
+  /** The `return`, the next allocation, the reset of the device, or the function's body. */
   readonly exit: Span;
   /** It stays in a global or a member, so it leaks only if no code at all frees that. */
   readonly isStillOwned: boolean;
@@ -29,6 +31,12 @@ export interface Leak {
   readonly siblings?: readonly string[];
   /** Some paths to this exit do free it. */
   readonly isSometimesFreed: boolean;
+  /** One of these kernels may have stored the pointer on the device. */
+  readonly kernelUses: readonly KernelUse[];
+  /** If so, the program goes on and may use it there, or may have fetched it back and freed it. */
+  readonly mayComeBack: boolean;
+  /** Code out of sight was given the pointer. */
+  readonly isExposed: boolean;
 }
 
 export interface Misuse {
@@ -36,6 +44,8 @@ export interface Misuse {
   readonly span: Span;
   readonly name: string;
   readonly freed: Span;
+  /** A smart pointer has yet to free it; `freed` is where that took it over. */
+  readonly isOwned?: boolean;
 }
 
 export interface MismatchedFree {
@@ -46,6 +56,8 @@ export interface MismatchedFree {
   readonly allocator: string;
   readonly allocation?: Span;
   readonly deallocator: string;
+  /** The pointer is not the start of its buffer. */
+  readonly isInterior?: boolean;
 }
 
 export type Side = "Host" | "Device";
@@ -63,6 +75,18 @@ export interface WrongDirection {
   readonly allocation?: Span;
 }
 
+/** An end of a copy that is not the memory that its author had in mind. */
+export interface WrongEnd {
+  readonly kind: "wrong-end";
+  /** The argument. */
+  readonly span: Span;
+  readonly name: string;
+  /** The address of a pointer or of a vector, or a variable on the device as the host names it. */
+  readonly what: "pointer" | "vector" | "symbol";
+  /** What gives it away. */
+  readonly shownBy: "direction" | "size";
+}
+
 export type SizeProblem =
   | { readonly kind: "count"; readonly element: string; readonly elementSize: number }
   | {
@@ -73,7 +97,15 @@ export type SizeProblem =
       readonly element: string;
       readonly elementSize: number;
     }
-  | { readonly kind: "too-large"; readonly bytes: number; readonly capacity: number; readonly allocation?: Span };
+  | {
+      readonly kind: "too-large" | "pitch";
+      readonly bytes: number;
+      readonly capacity: number;
+      readonly allocation?: Span;
+      readonly assumptions: readonly Assumption[];
+    }
+  | { readonly kind: "empty" }
+  | { readonly kind: "swapped"; readonly value: Span };
 
 export interface WrongSize {
   readonly kind: "wrong-size";
@@ -98,11 +130,24 @@ export interface DevicePointerOnHost {
   readonly span: Span;
   readonly name: string;
   readonly allocation?: Span;
+  /** It is a `__device__` or `__constant__` variable. */
+  readonly isSymbol: boolean;
+}
+
+/** A struct or a table went to the device with a pointer to host memory in it, and a kernel is given it. */
+export interface InnerHostPointer extends KernelUse {
+  readonly kind: "inner-host-pointer";
+  /** The launch's argument. */
+  readonly span: Span;
+  readonly name: string;
+  /** Empty for the elements of a table. */
+  readonly field: string;
+  readonly allocation?: Span;
 }
 
 export interface MissingSync {
   readonly kind: "missing-sync";
-  readonly reason: "exit" | "managed" | "copy" | "timer";
+  readonly reason: "exit" | "managed" | "copy" | "stream" | "timer" | "event";
   readonly span: Span;
   /** The launch or copy that may still be running. */
   readonly work: Span;
@@ -133,9 +178,18 @@ export type HostFault =
   | Misuse
   | MismatchedFree
   | WrongDirection
+  | WrongEnd
   | WrongSize
   | SizeOverflow
   | DevicePointerOnHost
+  | InnerHostPointer
   | MissingSync
   | UncheckedLaunch
   | LoopWaste;
+
+/** A loop or a second caller meets a fault again. */
+export function isSameFault(a: HostFault, b: HostFault): boolean {
+  if (a.span !== b.span || a.kind !== b.kind) return false;
+  if (a.kind === "leak" && b.kind === "leak") return a.exit === b.exit && a.name === b.name;
+  return a.kind !== "inner-host-pointer" || b.kind !== "inner-host-pointer" || a.field === b.field;
+}

@@ -1,21 +1,23 @@
 // Buffers that nothing frees.
 import type { Span } from "../../syntax/ir";
 import { callChain, type Frame } from "../interpreter/machine";
-import { apply, constantOf, type Scalar } from "../values/scalar";
+import { apply, constantOf, select, type Scalar } from "../values/scalar";
 import { outcomesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
 import type { Value } from "../values/value";
-import { ALLOCATED, buffersIn, isBuffer, type Buffer } from "./buffers";
+import { ALLOCATED, buffersIn, isBuffer, UNALLOCATED, type Buffer } from "./buffers";
 import { isCertain, isCertainIfCallsSucceed, isPossible, restsOnOpaque } from "./evidence";
 import type { Leak } from "./faults";
+import { isOnLoan } from "./loans";
 import type { HostMachine } from "./machine";
+import { lastPartOf } from "./naming";
 
 function isFromCuda({ residence, allocation }: Buffer): boolean {
   return residence !== "host" && allocation?.allocator.startsWith("cuda") === true;
 }
 
-function canLeak(buffer: Buffer): boolean {
-  return !buffer.isLost && isFromCuda(buffer);
+function canLeak(m: HostMachine, buffer: Buffer, isProgramEnd = false): boolean {
+  return !buffer.isLost && isFromCuda(buffer) && !isOnLoan(m, buffer, isProgramEnd);
 }
 
 function isSometimesFreed(m: HostMachine, { status }: Buffer): boolean {
@@ -30,7 +32,7 @@ function isUnfreed(m: HostMachine, buffer: Buffer): boolean {
   if (!outcomesOf(m.entry(buffer.status) as Operand).includes(ALLOCATED)) return false;
   // Loops are cut short, so a loop that frees an array's buffers may not have reached each one.
   const isFreedNeighbour = ({ wasFreed, allocation, name }: Buffer): boolean =>
-    wasFreed && allocation!.span === buffer.allocation!.span && name === buffer.name;
+    wasFreed && allocation!.span === buffer.allocation!.span && lastPartOf(name) === lastPartOf(buffer.name);
   if (buffer.isInArray && m.buffers.some(isFreedNeighbour)) return false;
   const isHeld = isAllocated(m, buffer);
   return isSometimesFreed(m, buffer) && restsOnOpaque(isHeld) ? isCertain(m, isHeld) : isPossible(m, isHeld);
@@ -59,7 +61,10 @@ function reportLeak(
     span: site,
     allocation: span,
     name: buffer.name,
-    holders: [...buffer.holders],
+    holders: [...(buffer.holders ?? [])],
+    kernelUses: buffer.kernelUses ?? [],
+    isExposed: buffer.isExposed,
+    mayComeBack: !m.isWholeProgram || frame?.caller !== undefined || m.hasFreedUnknownPointer,
     allocator,
     bytes: size && constantOf(size.scalar),
     isSometimesFreed: isSometimesFreed(m, buffer),
@@ -67,10 +72,24 @@ function reportLeak(
   });
 }
 
+/** What was allocated since the frame began, the latest first. */
+function* allocatedWithin({ buffers }: HostMachine, frame: Frame): Generator<Buffer> {
+  for (let i = buffers.length - 1; i >= 0 && isWithin(buffers[i]!.allocation!.frame, frame); i--) yield buffers[i]!;
+}
+
+/** A function's static pointer holds one buffer for the life of the program, as a cache does. */
+function heldByStatics({ state, variables }: HostMachine): Buffer[] {
+  return buffersIn([...variables.statics].map((cell) => state.get(cell)!));
+}
+
 export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
-  const candidates = m.buffers.filter((buffer) => canLeak(buffer) && isWithin(buffer.allocation!.frame, frame));
-  if (candidates.length === 0) return;
+  if (!isWithin(m.buffers.at(-1)?.allocation!.frame, frame)) return;
   const isProgramEnd = !frame.caller && m.isWholeProgram;
+  const cached = isProgramEnd ? heldByStatics(m) : [];
+  const candidates = [...allocatedWithin(m, frame)]
+    .filter((buffer) => canLeak(m, buffer, isProgramEnd) && !cached.includes(buffer))
+    .reverse();
+  if (candidates.length === 0) return;
   const result = m.state.get(frame.result);
   const body = frame.declaration.body!;
   const isLast = !exit || exit === body.statements.at(-1)?.span;
@@ -89,7 +108,7 @@ export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
         function: frame.declaration.name,
       });
     // The callers need not hear of it again.
-    if (!isStillOwned) m.state.heap.delete(buffer.status);
+    if (!isStillOwned) m.state.reset(buffer.status);
   }
 }
 
@@ -98,14 +117,14 @@ export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
  * code that frees its siblings forgets it.
  */
 export function checkLeftBehind(m: HostMachine): void {
-  const kept = m.buffers.filter((buffer) => isFromCuda(buffer) && buffer.holders.size > 0);
+  const kept = m.buffers.filter((buffer) => isFromCuda(buffer) && buffer.holders);
   for (const buffer of kept) {
     const { declaration } = buffer.allocation!.frame ?? {};
     const siblings = kept
       .filter(({ allocation, name }) => allocation!.frame?.declaration === declaration && name !== buffer.name)
-      .map(({ name }) => name);
+      .map(({ name }) => lastPartOf(name));
     const isReported = m.faults.some((fault) => fault.kind === "leak" && fault.allocation === buffer.allocation!.span);
-    if (!declaration || siblings.length === 0 || isReported || !canLeak(buffer) || !isUnfreed(m, buffer)) continue;
+    if (!declaration || siblings.length === 0 || isReported || !canLeak(m, buffer) || !isUnfreed(m, buffer)) continue;
     reportLeak(m, buffer, undefined, {
       how: "end",
       exit: declaration.body!.span,
@@ -119,7 +138,7 @@ export function checkLeftBehind(m: HostMachine): void {
 /** After a destructor, on what its object's methods allocated. */
 export function checkDestroyed(m: HostMachine, object: Value, destructor: Span, owner: string): void {
   for (const buffer of buffersIn(object)) {
-    if (canLeak(buffer) && isUnfreed(m, buffer))
+    if (canLeak(m, buffer) && isUnfreed(m, buffer))
       reportLeak(m, buffer, undefined, { how: "destructor", exit: destructor, isStillOwned: true, function: owner });
   }
 }
@@ -127,7 +146,7 @@ export function checkDestroyed(m: HostMachine, object: Value, destructor: Span, 
 /** After an allocation has replaced `previous` in its variable. */
 export function checkOverwritten(m: HostMachine, previous: Value, span: Span): void {
   const buffer = previous.kind === "pointer" && isBuffer(previous.memory) ? previous.memory : undefined;
-  if (!buffer || !canLeak(buffer) || !isCertainIfCallsSucceed(m, isAllocated(m, buffer))) return;
+  if (!buffer || !canLeak(m, buffer) || !isCertainIfCallsSucceed(m, isAllocated(m, buffer))) return;
   if (reachableBelow(m, m.stackSize).has(buffer)) return;
   reportLeak(m, buffer, undefined, {
     how: "overwritten",
@@ -136,4 +155,26 @@ export function checkOverwritten(m: HostMachine, previous: Value, span: Span): v
     function: m.frame?.declaration.name ?? "",
   });
   buffer.isLost = true;
+}
+
+/** A reset frees all that is left. A program that frees nothing itself, or little, relies on that. */
+export function resetDevice(m: HostMachine, span: Span): void {
+  const own = m.buffers.filter(isFromCuda);
+  const freed = own.filter((buffer) => isSometimesFreed(m, buffer));
+  for (const buffer of own) {
+    const status = m.entry(buffer.status);
+    const isForgotten = 2 * freed.length >= own.length && !buffer.wasFreed && isUnfreed(m, buffer);
+    if (isForgotten) m.leftToReset.set(buffer, span);
+    m.enter(buffer.status, freed.includes(buffer) ? select(isAllocated(m, buffer), UNALLOCATED, status) : UNALLOCATED);
+  }
+}
+
+/** At the end of a run, when it is known which buffers some other path frees. */
+export function checkLeftToReset(m: HostMachine): void {
+  const cached = heldByStatics(m);
+  for (const [buffer, exit] of m.leftToReset) {
+    if (buffer.wasFreed || !canLeak(m, buffer, true) || cached.includes(buffer)) continue;
+    const isStillOwned = buffer.holders !== undefined || m.published.has(buffer);
+    reportLeak(m, buffer, undefined, { how: "reset", exit, isStillOwned, function: m.root.name });
+  }
 }

@@ -2,23 +2,21 @@
 import { asNumber, asPointer } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { arithmetic } from "../interpreter/operators";
-import { forget, read } from "../interpreter/places";
+import { assign, forget, read, type Place } from "../interpreter/places";
+import { identityOf } from "../interpreter/program";
 import { DOUBLE, INT, UNKNOWN_TYPE, VOID } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
-import { loseContents, targetsOf } from "./buffers";
+import { isBuffer, loseContents, onlyTarget, targetsOf } from "./buffers";
+import { traitsOf } from "./call-names";
 import { callContainer, devicePointer, rawPointer } from "./containers";
 import { overwrite } from "./copies";
 import type { HostMachine } from "./machine";
-import { release, touch } from "./ownership";
-import { clockSource, readClock } from "./pending";
+import { scalarKey, touch } from "./memory";
+import { release } from "./ownership";
 import { callRuntime } from "./runtime";
-import { callUnknown, CHECKS_ERRORS } from "./unknown-calls";
+import { clockSource, readClock } from "./timers";
+import { callUnknown, type UnknownCall } from "./unknown-calls";
 
-const RUNTIME = /^cuda[A-Z]/;
-const PARSES_INPUT = /^(ato(i|l|ll|f)|sto(i|l|ll|ul|ull|f|d)|strto(l|ll|ul|ull|f|d))$/;
-const READS_INPUT = /^(f|s)?scanf(_s)?$|^operator>>$/;
-const CLOCKS = /^(clock|now|omp_get_wtime|MPI_Wtime|GetTickCount(64)?)$/;
-const CLOCKS_BY_ADDRESS = /^(gettimeofday|clock_gettime|QueryPerformanceCounter)$/;
 /** What each does with the pointers that it is given, in order. */
 const MEMORY_FUNCTIONS: ReadonlyMap<string, readonly ("read" | "write")[]> = new Map([
   ["memcpy", ["write", "read"]],
@@ -44,13 +42,26 @@ function touchRanges(m: HostMachine, { name, argSpans }: ForeignCall, args: read
   if (name.startsWith("copy") && third?.kind === "pointer") touch(m, third, "write", argSpans[2]!);
 }
 
-function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[]): Value | undefined {
+/** An argument of the program is the same number however often it is parsed. */
+function parse(m: HostMachine, name: string, text: Value | undefined): Value {
+  const type = /[fd]$/.test(name) ? DOUBLE : INT;
+  const target = text && onlyTarget(text);
+  if (!target?.buffer.isCommandLine) return valueFrom(m.source("input"), type);
+  const key = `parsed ${type.name} ${identityOf(target.buffer)}+${scalarKey(target.pointer.offset)}`;
+  return m.remembered(key, () => {
+    const number = m.source("input").number(type, "");
+    m.commandLine.add(number.scalar);
+    return number;
+  });
+}
+
+function callStandard(m: HostMachine, { call, args, traits }: UnknownCall): Value | undefined {
   const { name, span, argSpans } = call;
   const [first, second] = args;
-  if (PARSES_INPUT.test(name)) return valueFrom(m.source("input"), /[fd]$/.test(name) ? DOUBLE : INT);
-  if (CLOCKS.test(name)) return readClock(m, span);
-  if (READS_INPUT.test(name) || CLOCKS_BY_ADDRESS.test(name)) {
-    const source = READS_INPUT.test(name) ? m.source("input") : clockSource(m, span);
+  if (traits.parsesInput) return parse(m, name, first);
+  if (traits.isClock) return readClock(m, span);
+  if (traits.readsInput || traits.isClockByAddress) {
+    const source = traits.readsInput ? m.source("input") : clockSource(m, span);
     for (const arg of args) {
       if (arg.kind === "address") forget(m, arg.place, source);
       for (const { pointer } of targetsOf(arg)) touch(m, pointer, "write", span);
@@ -58,7 +69,7 @@ function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[])
     return valueFrom(m.unknown, INT);
   }
   if (!first) return undefined;
-  if (call.qualifiers.join() === "std") touchRanges(m, call, args);
+  if (call.qualifiers.length === 1 && call.qualifiers[0] === "std") touchRanges(m, call, args);
   if (name === "malloc" || (name === "calloc" && second)) {
     const size = second ? arithmetic(m, "*", asNumber(m, first), asNumber(m, second), span) : asNumber(m, first);
     return m.newBuffer("host", VOID, {
@@ -68,6 +79,10 @@ function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[])
       size,
       sizeSpan: second ? undefined : argSpans[0],
     });
+  }
+  if (name === "exchange" && second && call.qualifiers[0] === "std") {
+    assign(m, call.args[0]!, second);
+    return first;
   }
   if (name === "raw_pointer_cast") return rawPointer(first) ?? asPointer(m, first);
   if (name === "device_pointer_cast") return devicePointer(m, first);
@@ -84,14 +99,17 @@ function callStandard(m: HostMachine, call: ForeignCall, args: readonly Value[])
   return valueFrom(m.unknown, UNKNOWN_TYPE);
 }
 
-/** Programs name their own helpers like the runtime's, above all those that check errors. */
-function isRuntimeCall({ name, prototype }: ForeignCall): boolean {
-  return RUNTIME.test(name) && !prototype && (/^cuda(Get|PeekAt)(Last)?Error/.test(name) || !CHECKS_ERRORS.test(name));
+/** The runtime takes a variable on the device by reference, and a macro out of sight may pass it on to the runtime. */
+function argumentOf(m: HostMachine, place: Place): Value {
+  const isSymbol = place.kind === "memory" && isBuffer(place.pointer.memory) && place.pointer.memory.symbol;
+  return isSymbol && place.type.kind !== "array" ? valueFrom(m.parameters, place.type) : read(m, place);
 }
 
 export function callHostLibrary(m: HostMachine, call: ForeignCall): Value {
-  const args = call.args.map((arg) => read(m, arg));
-  if (call.receiver) return callContainer(m, call, args) ?? callUnknown(m, call, args);
-  if (isRuntimeCall(call)) return callRuntime(m, call, args);
-  return callStandard(m, call, args) ?? callUnknown(m, call, args);
+  const traits = traitsOf(call.name);
+  const args = call.args.map((arg) => (traits.isHarmless ? read(m, arg) : argumentOf(m, arg)));
+  const unknown = { call, args, traits };
+  if (call.receiver) return callContainer(m, call, args) ?? callUnknown(m, unknown);
+  if (traits.isRuntime && !call.prototype) return callRuntime(m, call, args);
+  return callStandard(m, unknown) ?? callUnknown(m, unknown);
 }

@@ -7,12 +7,13 @@ import type { Program } from "../interpreter/program";
 import { deadState } from "../interpreter/state";
 import type { Launch } from "../scenario";
 import type { Basis } from "../values/basis";
-import { constantOf, type Scalar } from "../values/scalar";
-import { Term, Variable, type Freedom } from "../values/term";
-import { BOOL, INT, pointerTo, SIZE, sizeOf, typeKey, UNKNOWN_TYPE, VOID, type Type } from "../values/types";
+import type { Scalar } from "../values/scalar";
+import { Variable, type Freedom } from "../values/term";
+import { BOOL, INT, pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
 import {
   aggregateFrom,
   numberValue,
+  pointerValue,
   valueFrom,
   type Cell,
   type FunctionValue,
@@ -22,42 +23,34 @@ import {
   type Value,
   type VariablePlace,
 } from "../values/value";
-import {
-  ALLOCATED,
-  buffersIn,
-  isBuffer,
-  loseContents,
-  UNALLOCATED,
-  type Allocation,
-  type Buffer,
-  type Residence,
-} from "./buffers";
+import { ALLOCATED, Buffer, buffersIn, newLedger, type Allocation, type Residence } from "./buffers";
 import { constructContainer, convertContainer, destroyContainer } from "./containers";
 import { namesReleasedBy } from "./escapes";
 import type { Happening, HostEvent } from "./events";
 import { failedStatus } from "./evidence";
-import type { HostFault } from "./faults";
+import { isSameFault, type HostFault } from "./faults";
+import { Globals } from "./globals";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
 import { checkLeaks } from "./leaks";
+import { followedPlace, load, store } from "./memory";
 import { nameAfter } from "./naming";
-import { checkUse, keepInTable, release, touch } from "./ownership";
-import { checkExit, checkTimer, synchronise } from "./pending";
-import { isSelfContained } from "./roots";
+import { release } from "./ownership";
+import { checkExit, synchronise } from "./pending";
+import { isRoutine, isSelfContained } from "./roots";
 import { RUNTIME_CONSTANTS } from "./runtime";
+import { Streams } from "./streams";
+import { anyElement } from "./tables";
+import { checkTimer, type Reading } from "./timers";
 
 /** Interpreter steps for one function and all that it calls. */
 export const HOST_BUDGET = 300_000;
-
-export function scalarKey(scalar: Scalar): string {
-  return scalar instanceof Term ? `#${scalar.id}` : typeof scalar === "number" ? String(scalar) : "";
-}
 
 export class HostMachine extends Machine {
   readonly side = "host";
   readonly unknown: Source = this.source("opaque");
   readonly parameters: Source = this.source("parameter");
-  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 1_500 };
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 1_500, leisurelySteps: 4_000 };
 
   readonly faults: HostFault[] = [];
   readonly launches: Launch[] = [];
@@ -66,20 +59,29 @@ export class HostMachine extends Machine {
   readonly buffers: Buffer[] = [];
   readonly entered: Set<FunctionDeclaration> = new Set();
   readonly uncheckedLaunches: Set<Span> = new Set();
-  /** Readings of a clock, with the event of each and the GPU work that was still running then. */
-  readonly clocks: Map<Variable, { readonly event: HostEvent; readonly number: number; readonly running?: number }> =
-    new Map();
+  readonly clocks: Map<Variable, Reading> = new Map();
+  /** The numbers that were parsed from the command line. */
+  readonly commandLine: Set<Scalar> = new Set();
   /** Results of calls and names out of sight, so that asking twice gives the same answer. */
   readonly answers: Map<string, Value> = new Map();
   private readonly lostVariables: Set<Cell> = new Set();
   /** Buffers whose addresses were copied to the device, from where they may come back. */
   readonly published: Set<Buffer> = new Set();
+  /** Host memory that the GPU has been given access to. */
   readonly registered: Set<object> = new Set();
+  /** Functions out of sight that are shown to leave the freeing to their caller. */
+  readonly borrowers: Set<string> = new Set();
+  /** Buffers that a reset of the device freed, where the program had freed most others itself. */
+  readonly leftToReset: Map<Buffer, Span> = new Map();
+  readonly freedAfterAdoption: Map<Buffer, Span> = new Map();
+  readonly variables: Globals = new Globals(this);
+  readonly streams: Streams = new Streams(this);
   /** The number of the latest launch, and of the latest wait for the GPU. */
-  readonly lastLaunch: Cell = this.ledger(0);
-  readonly lastSync: Cell = this.ledger(0);
+  readonly lastLaunch: Cell = newLedger(this.identity);
+  readonly lastSync: Cell = newLedger(this.identity);
   /** How many of the events are plain reads and writes. */
-  touches = 0;
+  private touches = 0;
+  hasFreedUnknownPointer = false;
   lastOverflow?: { readonly span: Span; readonly value: NumberValue };
 
   constructor(
@@ -101,15 +103,11 @@ export class HostMachine extends Machine {
     return {
       replaces: (value) => this.lose(value),
       number: (type, name) => numberValue(type, new Variable(freedom, name, type)),
-      pointer: (type, name) => ({
-        ...this.newBuffer("foreign", type.to, undefined, new Variable(freedom, "", BOOL), name),
-        type,
-      }),
+      pointer: (type, name) => {
+        const memory = new Buffer(this.identity, -1, name, "foreign", type.to, new Variable(freedom, "", BOOL));
+        return pointerValue(type, memory, 0);
+      },
     };
-  }
-
-  ledger(initial: number): Cell {
-    return { name: "", type: INT, slot: -1, initial: numberValue(INT, initial), isLedger: true, owner: this.identity };
   }
 
   entry(ledger: Cell): Scalar {
@@ -121,93 +119,46 @@ export class HostMachine extends Machine {
   }
 
   newBuffer(residence: Residence, element: Type, allocation?: Allocation, exists: Scalar = 1, name = ""): PointerValue {
-    const status = this.ledger(allocation ? UNALLOCATED : ALLOCATED);
-    const buffer: Buffer = {
-      name,
-      id: allocation ? this.buffers.length : -1,
-      exists,
-      residence,
-      allocation,
-      element,
-      status,
-      lastUse: this.ledger(0),
-      holders: new Set(),
-      cells: new Map(),
-      reads: new Map(),
-      isLost: false,
-      isInArray: false,
-      wasFreed: false,
-    };
+    const id = allocation ? this.buffers.length : -1;
+    const buffer = new Buffer(this.identity, id, name, residence, element, exists, allocation);
     if (allocation) {
       this.buffers.push(buffer);
-      this.enter(status, ALLOCATED);
+      this.enter(buffer.status, ALLOCATED);
     }
-    return { kind: "pointer", type: pointerTo(element), memory: buffer, offset: 0, basis: 0 };
+    return pointerValue(pointerTo(element), buffer, 0);
   }
 
   /** Returns the event's number. */
   note(happening: Happening, span: Span): number {
-    if (this.state.isLive && "storage" in happening) this.touches++;
-    return this.state.isLive
-      ? this.events.push({ ...happening, span, calls: callChain(this.frame), round: this.round })
-      : 0;
+    if (!this.state.isLive) return 0;
+    if ("storage" in happening) this.touches++;
+    return this.events.push(Object.assign(happening, { span, calls: callChain(this.frame), round: this.round }));
   }
 
   report(fault: HostFault): void {
-    const isRepeat = (other: HostFault): boolean =>
-      other.kind === fault.kind &&
-      other.span === fault.span &&
-      (other.kind !== "leak" || (fault.kind === "leak" && other.exit === fault.exit && other.name === fault.name));
-    if (!this.faults.some(isRepeat)) this.faults.push(fault);
+    if (!this.faults.some((other) => isSameFault(other, fault))) this.faults.push(fault);
   }
 
   remembered(key: string, make: () => Value): Value {
-    if (!this.answers.has(key)) this.answers.set(key, make());
-    return this.answers.get(key)!;
+    let answer = this.answers.get(key);
+    if (!answer) this.answers.set(key, (answer = make()));
+    return answer;
   }
 
   load(place: MemoryPlace): Value {
-    const { memory, offset } = place.pointer;
-    if (!isBuffer(memory)) return valueFrom(this.unknown, place.type);
-    touch(this, place.pointer, "read", place.span);
-    const key = `${scalarKey(offset)} ${typeKey(place.type)}`;
-    if (!memory.reads.has(key))
-      memory.reads.set(
-        key,
-        valueFrom(
-          memory.residence === "foreign" && constantOf(offset) !== undefined ? this.parameters : this.unknown,
-          place.type,
-        ),
-      );
-    const value = memory.reads.get(key)!;
-    if (value.kind === "pointer" && isBuffer(value.memory)) value.memory.contents = memory.contents;
-    else if (value.kind !== "number" && this.state.isLive) loseContents(memory);
-    return value;
+    return load(this, place);
   }
 
   store(place: MemoryPlace, value: Value): void {
-    if (!keepInTable(this, place, value)) this.lose(value);
-    touch(this, place.pointer, "write", place.span);
+    store(this, place, value);
   }
 
-  /** Structs and pointers at a known place in host memory are followed like variables. */
   override placeAt(pointer: PointerValue, span: Span): Place | undefined {
-    const { memory, offset, type } = pointer;
-    const isFollowed =
-      type.to !== VOID && type.to.kind !== "number" && type.to.kind !== "array" && constantOf(offset) !== undefined;
-    if (!isBuffer(memory) || !isFollowed || (memory.residence !== "host" && memory.residence !== "foreign"))
-      return undefined;
-    if (memory.residence === "host" && (offset !== 0 || memory.allocation?.size?.scalar !== sizeOf(type.to)))
-      return undefined;
-    checkUse(this, pointer, span);
-    const key = `${offset as number} ${typeKey(type.to)}`;
-    const source = memory.residence === "foreign" ? this.parameters : this.unknown;
-    if (!memory.cells.has(key))
-      memory.cells.set(key, {
-        ...this.newHeapCell(memory.name, type.to, valueFrom(source, type.to, memory.name)),
-        origin: pointer,
-      });
-    return memory.cells.get(key);
+    return followedPlace(this, pointer, span);
+  }
+
+  override anyElement(array: Value, type: Type): Value {
+    return anyElement(this, array, type);
   }
 
   callForeign(call: ForeignCall): Value {
@@ -217,19 +168,14 @@ export class HostMachine extends Machine {
   foreignName(name: string): Value {
     const constant = RUNTIME_CONSTANTS.get(name);
     if (constant !== undefined) return numberValue(INT, constant);
-    const parts = new Map<string, Value>(name === "cin" ? [["#stream", numberValue(INT, 1)]] : []);
-    return this.remembered(name, () => aggregateFrom(this.unknown, UNKNOWN_TYPE, "", parts));
+    return this.remembered(name, () => {
+      const parts = name === "cin" ? new Map([["#stream", numberValue(INT, 1)]]) : undefined;
+      return aggregateFrom(this.unknown, UNKNOWN_TYPE, "", parts);
+    });
   }
 
-  staticStorage({ name, space, span }: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
-    if (space) {
-      const pointer = this.newBuffer(space === "managed" ? "managed" : "foreign", type, undefined, 1, name);
-      (pointer.memory as Buffer).declaredBytes = sizeOf(type) || undefined;
-      return { kind: "memory", pointer, type, span };
-    }
-    // Outside `main`, any function may have changed a global since the program began.
-    const value = this.isWholeProgram || type.kind === "array" ? initial() : undefined;
-    return this.newHeapCell(name, type, value ?? valueFrom(this.parameters, type, name));
+  staticStorage(declaration: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
+    return this.variables.storageFor(declaration, type, initial);
   }
 
   /** A failed call that ends the program need not be remembered as a condition on all that follows. */
@@ -246,7 +192,7 @@ export class HostMachine extends Machine {
   }
 
   override lose(value: Value): void {
-    if (!this.state.isLive) return;
+    if (!this.state.isLive || value.kind === "number") return;
     const buffers = buffersIn(
       value,
       (cell) => this.state.get(cell),
@@ -273,7 +219,7 @@ export class HostMachine extends Machine {
 
   /** Past half its budget it enters no more helpers, so that it still reaches its own end. */
   override passesOver(declaration: FunctionDeclaration): boolean {
-    return this.steps > this.budget / 2 || isSelfContained(this.program, declaration);
+    return this.steps > this.budget / 2 || isRoutine(this, declaration) || isSelfContained(this.program, declaration);
   }
 
   override launch(launch: LaunchExpression): void {
@@ -308,6 +254,10 @@ export class HostMachine extends Machine {
 
   override onUnseenCode(): void {
     synchronise(this);
+  }
+
+  override onRoundsLeftOut(): void {
+    this.streams.allowForAnyWait();
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue): Basis {

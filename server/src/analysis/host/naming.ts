@@ -1,8 +1,8 @@
 // Buffers and free values take the name of the first variable that holds them, so that messages can speak of them.
-import { Term, variablesOf } from "../values/term";
+import { outcomesOf, Term, variablesOf } from "../values/term";
 import { VOID } from "../values/types";
-import type { NumberValue, Value, VariablePlace } from "../values/value";
-import { targetsOf } from "./buffers";
+import type { Aggregate, NumberValue, Value, VariablePlace } from "../values/value";
+import { isBuffer, targetsOf, type Buffer } from "./buffers";
 import type { HostMachine } from "./machine";
 
 /** A number further than this from a free value is no longer that value under another name. */
@@ -11,22 +11,50 @@ const MAX_NAMED_DEPTH = 3;
 function nameVariables({ scalar }: NumberValue, name: string, depth: number): void {
   if (!name || !(scalar instanceof Term) || scalar.depth > MAX_NAMED_DEPTH) return;
   for (const variable of variablesOf(scalar)) {
-    const isBetter = !variable.name || (variable.namedAtDepth < Infinity && depth < variable.namedAtDepth);
+    // A caller's name is the better one for the value itself, but not for something computed from it.
+    const isCallers = variable.namedAtDepth < Infinity && depth < variable.namedAtDepth;
+    const isBetter = !variable.name || (isCallers && outcomesOf(scalar).includes(variable));
     if (isBetter && variable.freedom !== "count") Object.assign(variable, { name, namedAtDepth: depth });
   }
 }
 
-export function nameAfter(m: HostMachine, { cell, steps }: VariablePlace, value: Value): void {
+/** `a.rows`, `p->rows` or `pair[1]` for a part of a variable, and else the last name on the way. */
+function nameOf(m: HostMachine, { cell, steps, origin }: VariablePlace, last: string): string {
+  const key = steps.length === 1 && /^\w+$/.test(cell.name) ? steps[0]!.key : undefined;
+  if (key === last) return `${cell.name}${origin ? "->" : "."}${last}`;
+  // The rounds of a loop share one name, so that they give one finding.
+  return typeof key === "object" && typeof key.scalar === "number" && !m.round ? `${last}[${key.scalar}]` : last;
+}
+
+/** The variable or field itself: `rows`, for `a.rows` or `rows[1]`. */
+export function lastPartOf(name: string): string {
+  return name.replace(/^.*(\.|->)|\[\d+\]$/g, "");
+}
+
+/** A helper's local name gives way to its caller's. */
+function isFromHelper(m: HostMachine, { allocation }: Buffer): boolean {
+  return (allocation?.frame?.depth ?? 0) > (m.frame?.depth ?? 0);
+}
+
+/** A struct that a helper has filled and returned. */
+function nameFields(m: HostMachine, name: string, { parts }: Aggregate): void {
+  for (const [field, part] of parts) {
+    if (part.kind === "pointer" && isBuffer(part.memory) && isFromHelper(m, part.memory))
+      part.memory.name = `${name}.${field}`;
+  }
+}
+
+export function nameAfter(m: HostMachine, place: VariablePlace, value: Value): void {
+  if (value.kind === "number" && typeof value.scalar === "number") return;
+  const { cell, steps } = place;
   const field = steps.findLast(({ key }) => typeof key === "string" && !key.startsWith("#"))?.key;
   const name = typeof field === "string" ? field : cell.name;
-  const depth = m.frame?.depth ?? 0;
-  if (value.kind === "number") return nameVariables(value, name, depth);
+  if (value.kind === "number") return nameVariables(value, name, m.frame?.depth ?? 0);
+  if (value.kind === "aggregate" && value.type.kind === "record" && name) nameFields(m, name, value);
   for (const { buffer } of targetsOf(value)) {
-    // A helper's local name gives way to its caller's.
-    const isFromHelper = (buffer.allocation?.frame?.depth ?? 0) > depth;
-    if (!buffer.name || (name && isFromHelper)) buffer.name = name;
+    if (!buffer.name || (name && isFromHelper(m, buffer))) buffer.name = nameOf(m, place, name);
     const isGlobal = cell.initial !== undefined && m.program.variablesNamed(name).length > 0;
-    if (field !== undefined || isGlobal) buffer.holders.add(name);
+    if (field !== undefined || isGlobal) (buffer.holders ??= new Set()).add(name);
     buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");
     if (buffer.element === VOID && value.type.kind === "pointer") buffer.element = value.type.to;
   }

@@ -3,24 +3,52 @@ import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
 import type { Launch } from "../scenario";
 import { and, apply, type Scalar } from "../values/scalar";
-import { Term, variablesOf, type Variable } from "../values/term";
-import { INT, LONG, type Type } from "../values/types";
-import { valueFrom, type Cell, type NumberValue, type Source, type Value } from "../values/value";
+import { INT, LONG } from "../values/types";
+import { numberValue, type Cell } from "../values/value";
 import { DEVICE_VECTOR, type Buffer } from "./buffers";
-import { siteBeside, type HostEvent } from "./events";
+import type { HostEvent } from "./events";
 import { modelFor, isWitnessed, valueUnder } from "./evidence";
 import type { HostMachine } from "./machine";
+import type { Stream } from "./streams";
 
-export function synchronise(m: HostMachine): void {
-  m.enter(m.lastSync, m.events.length);
+/** @param stream The only one that is waited for, if that is known. */
+export function synchronise(m: HostMachine, stream?: Stream): void {
+  const now = numberValue(INT, m.events.length);
+  m.state.set(m.lastSync, now);
+  if (!stream) m.state.set(m.streams.lastWaitForAll, now);
 }
 
 /** The number of the event in the ledger, if nothing has waited for it since. */
-function unfinished(m: HostMachine, ledger: Cell): number | undefined {
+export function unfinished(m: HostMachine, ledger: Cell, wait: Cell = m.lastSync): number | undefined {
   const work = m.entry(ledger);
-  const isRunning = apply(">", INT, work, m.entry(m.lastSync));
-  const model = work !== 0 && isWitnessed(m, isRunning) ? modelFor(m, [isRunning]) : undefined;
+  const isRunning = work === 0 ? 0 : apply(">", INT, work, m.entry(wait));
+  const model = isRunning !== 0 && isWitnessed(m, isRunning) ? modelFor(m, [isRunning]) : undefined;
   return model && valueUnder(model, work);
+}
+
+/** Work on the default stream, and an event, can make one stream wait for another. */
+function mayOrderStreams(event: HostEvent): boolean {
+  if (event.kind === "launch") return !event.hasStream;
+  if ("host" in event) return !event.stream;
+  return event.kind === "other" || event.kind === "timing";
+}
+
+/** A copy into the buffer on one stream, since which the host has waited only for others. */
+function copyOnOtherStream(m: HostMachine, buffer: Buffer): HostEvent | undefined {
+  const number = unfinished(m, buffer.lastUse, m.streams.lastWaitForAll) ?? 0;
+  const work = m.events[number - 1];
+  if (work?.kind !== "download" || !work.stream) return undefined;
+  const since = m.events.slice(number);
+  const isAwaited = since.some((event) => event.kind === "sync" && event.stream === work.stream);
+  return isAwaited ||
+    since
+      .slice(
+        0,
+        since.findLastIndex(({ kind }) => kind === "sync"),
+      )
+      .some(mayOrderStreams)
+    ? undefined
+    : work;
 }
 
 /** One half of a buffer may be read while a copy fills the other. */
@@ -48,7 +76,10 @@ function triedLike({ events }: HostMachine, launch: Launch, buffer: Buffer): Lau
 export function checkFinished(m: HostMachine, buffer: Buffer, offset: Scalar, span: Span): void {
   // A kernel can write a `__managed__` variable without being given it.
   const isVariable = buffer.residence === "managed" && !buffer.allocation;
-  const work = m.events[(unfinished(m, isVariable ? m.lastLaunch : buffer.lastUse) ?? 0) - 1];
+  const ledger = isVariable ? m.lastLaunch : buffer.lastUse;
+  if (m.entry(ledger) === 0) return;
+  const running = m.events[(unfinished(m, ledger) ?? 0) - 1];
+  const work = running ?? copyOnOtherStream(m, buffer);
   if (!work || !reaches(m, work, offset)) return;
   const ifWritten =
     work.kind === "launch"
@@ -60,7 +91,7 @@ export function checkFinished(m: HostMachine, buffer: Buffer, offset: Scalar, sp
   if (!isRepeat)
     m.report({
       kind: "missing-sync",
-      reason: ifWritten ? "managed" : "copy",
+      reason: ifWritten ? "managed" : running ? "copy" : "stream",
       span,
       work: work.span,
       name: buffer.name,
@@ -84,54 +115,4 @@ export function checkExit(m: HostMachine, frame: Frame, exit?: Span): void {
     work: exit ?? { ...frame.declaration.span, first: frame.declaration.span.last },
     name: work.launch.kernel.at(-1)!,
   });
-}
-
-/** Reads a host clock. Every number made from the result is known for a reading of it. */
-export function clockSource(m: HostMachine, span: Span): Source {
-  const launch = unfinished(m, m.lastLaunch);
-  // A program that waits only under some option means to time the launch alone without it.
-  const running = launch && !m.events.slice(launch).some(({ kind }) => kind === "sync") ? launch : undefined;
-  const number = m.note({ kind: "timing" }, span);
-  return {
-    ...m.unknown,
-    number: (type, name) => {
-      const value = m.unknown.number(type, name);
-      if (number > 0) m.clocks.set(value.scalar as Variable, { event: m.events[number - 1]!, number, running });
-      return value;
-    },
-  };
-}
-
-export function readClock(m: HostMachine, span: Span, type?: Type): Value {
-  return valueFrom(clockSource(m, span), type);
-}
-
-/** A program that waited for this very launch in another round times it without waiting on purpose. */
-function wasEverAwaited({ events }: HostMachine, launch: HostEvent): boolean {
-  const isSameSite = ({ span, calls }: HostEvent): boolean =>
-    span === launch.span && calls.every((call, i) => call === launch.calls[i]);
-  return events.some((event, i) => isSameSite(event) && events[i + 1]?.kind === "sync");
-}
-
-/** On `later - earlier`. */
-export function checkTimer(m: HostMachine, later: NumberValue, earlier: NumberValue): void {
-  const readingIn = ({ scalar }: NumberValue): ReturnType<typeof m.clocks.get> =>
-    scalar instanceof Term && scalar.depth < 10
-      ? variablesOf(scalar)
-          .map((variable) => m.clocks.get(variable))
-          .find(Boolean)
-      : undefined;
-  const [stop, start] = [readingIn(later), readingIn(earlier)];
-  if (!stop?.running || !start || start.number > stop.running) return;
-  // A program that also records an event after the launch times the GPU with that, and the launch on purpose.
-  if (m.events.slice(stop.running, stop.number - 1).some(({ kind }) => kind === "timing")) return;
-  const work = m.events[stop.running - 1]!;
-  if (work.kind === "launch" && !wasEverAwaited(m, work))
-    m.report({
-      kind: "missing-sync",
-      reason: "timer",
-      span: siteBeside(stop.event, work),
-      work: work.span,
-      name: work.launch.kernel.at(-1)!,
-    });
 }

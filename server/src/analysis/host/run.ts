@@ -11,11 +11,14 @@ import { Scope } from "../interpreter/scope";
 import { bindTemplate } from "../interpreter/templates";
 import { namedType } from "../interpreter/type-resolution";
 import type { Launch } from "../scenario";
+import { typeKey } from "../values/types";
 import { valueFrom } from "../values/value";
+import { isBuffer } from "./buffers";
 import type { HostFault } from "./faults";
 import { findLoopWaste } from "./loop-waste";
 import { HostMachine } from "./machine";
-import { checkDestroyed, checkLeftBehind } from "./leaks";
+import { checkDestroyed, checkLeftBehind, checkLeftToReset } from "./leaks";
+import { checkAdopted } from "./ownership";
 
 export interface HostRoot {
   readonly declaration: FunctionDeclaration;
@@ -42,6 +45,7 @@ function runRoot(m: HostMachine, { declaration, scope: names }: HostRoot): void 
   const args = declaration.parameters.map(({ name, type: syntax }, i): Place => {
     const type = parameterType(m, syntax);
     const value = valueFrom(m.isWholeProgram && i === 0 ? m.source("count") : m.parameters, type, name);
+    if (value.kind === "pointer" && isBuffer(value.memory)) value.memory.isCommandLine = typeKey(type) === "char**";
     return syntax.kind === "reference" ? m.newHeapCell(name, type, value) : temporary(value);
   });
   const receiver = record && m.newHeapCell("", record, valueFrom(m.parameters, record));
@@ -65,6 +69,8 @@ export function runHost(program: Program, root: HostRoot): HostRun {
   try {
     runRoot(m, root);
     if (!m.isWholeProgram) checkLeftBehind(m);
+    checkLeftToReset(m);
+    checkAdopted(m);
     for (const span of m.uncheckedLaunches) m.report({ kind: "unchecked-launch", span });
     for (const waste of findLoopWaste(m.events)) m.report(waste);
   } catch (error) {

@@ -1,18 +1,16 @@
 // Sizes in bytes that do not fit what they measure.
 import type { Span } from "../../syntax/ir";
 import { OVERFLOWED } from "../values/basis";
-import { Evaluation } from "../values/evaluation";
 import { apply, constantOf, type Scalar } from "../values/scalar";
-
-import { variablesOf, type Operand, type Variable } from "../values/term";
+import { variablesOf, type Operand } from "../values/term";
 import { elementOf, LONG, sizeOf, typeName, VOID, type Type } from "../values/types";
-import type { Derivation, NumberValue, Value } from "../values/value";
-import { onlyTarget, type Buffer } from "./buffers";
-import { isPossible, modelFor } from "./evidence";
+import { numberValue, type NumberValue, type Value } from "../values/value";
+import { onlyTarget, type Buffer, type SizeArgument } from "./buffers";
+import { isPossible } from "./evidence";
 import type { SizeProblem } from "./faults";
 import type { HostMachine } from "./machine";
-
-type SizeOf = Extract<Derivation, { kind: "sizeof" }>;
+import { sample, sampleExcess } from "./samples";
+import { factorsOf, hasSizeOf, unitOf, unitProblem } from "./units";
 
 /** What a pointer has room for. */
 export interface Room {
@@ -22,31 +20,7 @@ export interface Room {
   readonly buffer?: Buffer;
 }
 
-const MAX_DERIVATION_DEPTH = 12;
-/** A `std::vector` itself is three pointers. */
-const VECTOR_OBJECT_BYTES = 24;
-
-export function hasSizeOf({ derivation }: NumberValue, depth = 0): boolean {
-  if (!derivation) return false;
-  return (
-    derivation.kind === "sizeof" ||
-    depth > MAX_DERIVATION_DEPTH ||
-    hasSizeOf(derivation.left, depth + 1) ||
-    hasSizeOf(derivation.right, depth + 1)
-  );
-}
-
-function factorsOf(value: NumberValue, depth = 0): NumberValue[] {
-  const { derivation } = value;
-  const isProduct = derivation?.kind === "operation" && derivation.operator === "*" && depth < MAX_DERIVATION_DEPTH;
-  return isProduct ? [derivation.left, derivation.right].flatMap((factor) => factorsOf(factor, depth + 1)) : [value];
-}
-
-/** The one `sizeof` in a product. */
-function unitOf(size: NumberValue): SizeOf | undefined {
-  const [measure, ...others] = factorsOf(size).filter((factor) => hasSizeOf(factor));
-  return others.length === 0 && measure?.derivation?.kind === "sizeof" ? measure.derivation : undefined;
-}
+const BYTE_VALUES = 256;
 
 export function roomOf(pointer: Value): Room | undefined {
   if (pointer.kind === "address") {
@@ -67,56 +41,6 @@ export function roomOf(pointer: Value): Room | undefined {
     bytes: size === undefined ? undefined : apply("-", LONG, size, exact.offset),
     buffer,
   };
-}
-
-/** Both amounts under one choice of the values that they share. Undefined if they do not rest on the same ones. */
-function sample(m: HostMachine, a: Scalar, b: Scalar): [number, number] | undefined {
-  const [ofA, ofB] = [a, b].map((scalar) =>
-    variablesOf(scalar as Operand).filter(({ freedom }) => freedom !== "status"),
-  ) as [Variable[], Variable[]];
-  if (ofA.length !== ofB.length || ofA.some((variable) => !ofB.includes(variable))) return undefined;
-  if (ofA.filter(({ freedom }) => freedom === "opaque").length > 1) return undefined;
-  const choose = (variable: Variable): number =>
-    ofA.includes(variable) && variable.freedom !== "count" ? 1024 : Number(variable.freedom === "count");
-  const model = modelFor(m, [], (variable) => [choose(variable), 0, 1]);
-  const evaluation = model && new Evaluation(model, choose);
-  return evaluation && [evaluation.of(a as Operand) as number, evaluation.of(b as Operand) as number];
-}
-
-function unitProblem(size: NumberValue, rooms: readonly Room[]): SizeProblem | undefined {
-  const unit = unitOf(size);
-  const element = rooms[0]?.element;
-  if (!unit || !element || rooms.some((room) => room.element.kind === "pointer")) return undefined;
-  const measured = unit.type;
-  const factors = factorsOf(size);
-  const facts = {
-    sizeof: unit.span,
-    measured: typeName(measured),
-    measuredSize: sizeOf(measured),
-    element: typeName(element),
-    elementSize: sizeOf(element),
-  };
-  if (measured.kind === "pointer") {
-    const isSized = sizeOf(element) > 1 || element.kind === "number";
-    const isWholeBuffer = factors.length === 1 && rooms.every(({ bytes }) => bytes !== 8);
-    return isSized && (sizeOf(element) !== 8 || isWholeBuffer) ? { kind: "pointer", ...facts } : undefined;
-  }
-  if (element.kind !== "number" || element.size === 1) return undefined;
-  if (measured.kind === "foreign" && measured.name === "vector" && factors.length === 1)
-    return { kind: "type", ...facts, measuredSize: VECTOR_OBJECT_BYTES };
-  if (measured.kind !== "number" || measured.size === 1) return undefined;
-  // `2 * n * sizeof(float)` is a fair way to measure n doubles.
-  const isMadeUp =
-    factors.length > 2 && factors.some(({ scalar }) => constantOf(scalar)! * measured.size === element.size);
-  // So is `n / 2 * sizeof(float)` for n halves.
-  const isPacked = factors.some(
-    ({ derivation }) =>
-      derivation?.kind === "operation" &&
-      derivation.operator === "/" &&
-      derivation.right.scalar === measured.size / element.size,
-  );
-  const fitsOneEnd = rooms.some((room) => sizeOf(room.element) === measured.size);
-  return isMadeUp || isPacked || fitsOneEnd ? undefined : { kind: "type", ...facts };
 }
 
 function report(
@@ -150,26 +74,55 @@ export function checkAllocationSize(m: HostMachine, room: Room, size: NumberValu
   report(m, span, room.name, size, problem, isOnlyWaste && problem.kind === "type");
 }
 
+/** Whether `count` is the number of elements that `bytes` hold. */
+function isCountOf(m: HostMachine, count: NumberValue, bytes: Scalar | undefined, element: Type): boolean {
+  if (bytes === undefined || bytes === count.scalar || !(sizeOf(element) > 1) || hasSizeOf(count)) return false;
+  const [elements = 0, total] = sample(m, count.scalar, bytes)?.amounts ?? [];
+  return elements > 0 && elements * sizeOf(element) === total;
+}
+
+/** `4` or `n * 4` for floats, where the 4 is no variable that the buffer was allocated with. */
+function spellsOutUnit(size: NumberValue, { element, buffer }: Room): boolean {
+  const allocated = buffer?.allocation?.size ? factorsOf(buffer.allocation.size) : [];
+  const isVariable = (factor: NumberValue): boolean => allocated.length > 2 && allocated.includes(factor);
+  return factorsOf(size).some((factor) => factor.scalar === sizeOf(element) && !isVariable(factor));
+}
+
+/** An array, or a buffer that was allocated with a `sizeof`, of just this size shows that it is in bytes. */
+function isFilledBy({ bytes, buffer }: Room, size: NumberValue): boolean {
+  return bytes === size.scalar && (!buffer?.allocation?.size || hasSizeOf(buffer.allocation.size));
+}
+
 /** A buffer that was allocated by its count shows up when bytes for that count pass through it. */
 function checkCounted(m: HostMachine, { buffer, element, name }: Room, bytes: Scalar): boolean {
   const { size, sizeSpan } = buffer?.allocation ?? {};
-  if (!size || !sizeSpan || hasSizeOf(size) || !(sizeOf(element) > 1)) return false;
-  const amounts = sample(m, size.scalar, bytes);
-  const isCount = amounts !== undefined && amounts[0] > 0 && amounts[0] * sizeOf(element) === amounts[1];
+  const isCount = size && sizeSpan && isCountOf(m, size, bytes, element);
   if (isCount) report(m, sizeSpan, name, size, countProblem(element));
-  return isCount;
+  return isCount === true;
+}
+
+function checkFits(m: HostMachine, room: Room, kind: "too-large" | "pitch", { size, span }: SizeArgument): boolean {
+  const excess = room.bytes === undefined ? undefined : sampleExcess(m, size.scalar, room.bytes);
+  if (!excess) return false;
+  const { amounts, assumptions } = excess;
+  const allocation = room.buffer?.allocation?.span;
+  report(m, span, room.name, size, { kind, bytes: amounts[0], capacity: amounts[1], allocation, assumptions });
+  return true;
+}
+
+/** Whether it is more than 0, and owes nothing to a vector's own length. */
+function isSomeBytes({ scalar }: NumberValue): boolean {
+  return (
+    scalar !== 0 && variablesOf(scalar as Operand).every(({ freedom }) => freedom === "input" || freedom === "count")
+  );
 }
 
 /** For a copy or a fill of `size` bytes at each of the pointers. */
 export function checkTransferSize(m: HostMachine, pointers: readonly Value[], size: NumberValue, span: Span): void {
   const rooms = pointers.flatMap((pointer) => roomOf(pointer) ?? []);
-  const whole = hasSizeOf(size)
+  const whole = rooms.some((room) => isFilledBy(room, size))
     ? undefined
-    : rooms.find((room) => {
-        const amounts =
-          room.bytes !== undefined && sizeOf(room.element) > 1 ? sample(m, size.scalar, room.bytes) : undefined;
-        return amounts && amounts[0] > 0 && amounts[0] * sizeOf(room.element) === amounts[1];
-      });
+    : rooms.find((room) => !spellsOutUnit(size, room) && isCountOf(m, size, room.bytes, room.element));
   if (whole) {
     for (const room of rooms) checkCounted(m, room, whole.bytes!);
     return report(m, span, whole.name, size, countProblem(whole.element));
@@ -177,9 +130,44 @@ export function checkTransferSize(m: HostMachine, pointers: readonly Value[], si
   if (rooms.some((room) => checkCounted(m, room, size.scalar))) return;
   const problem = rooms.length === pointers.length ? unitProblem(size, rooms) : undefined;
   if (problem) return report(m, span, rooms[0]!.name, size, problem);
-  for (const { bytes: room, name, buffer } of rooms) {
-    const [bytes, capacity] = (room !== undefined && sample(m, size.scalar, room)) || [0, 0];
-    if (bytes > capacity && capacity >= 0)
-      return report(m, span, name, size, { kind: "too-large", bytes, capacity, allocation: buffer?.allocation?.span });
+  const empty = rooms.find(({ buffer }) => buffer?.isEmpty && !buffer.isLost);
+  if (empty && isSomeBytes(size)) return report(m, span, empty.name, size, { kind: "empty" });
+  rooms.some((room) => checkFits(m, room, "too-large", { size, span }));
+}
+
+/** For a fill of `size` bytes with `value`. */
+export function checkFill(m: HostMachine, pointer: Value, value: SizeArgument, { size, span }: SizeArgument): void {
+  const room = roomOf(pointer);
+  const isByte = constantOf(size.scalar)! < BYTE_VALUES && !hasSizeOf(size);
+  const isSize = unitOf(value.size) !== undefined || (value.size.scalar === room?.bytes && size.scalar === 0);
+  if (isByte && isSize) report(m, span, room?.name ?? "", size, { kind: "swapped", value: value.span });
+  else checkTransferSize(m, [pointer], size, span);
+}
+
+/** One end of a copy of rows. */
+export interface Rows {
+  readonly pointer: Value;
+  readonly pitch: NumberValue;
+  /** The pitch's argument. */
+  readonly span: Span;
+}
+
+/** For a copy of `height` rows of `width` bytes. */
+export function checkRows(m: HostMachine, ends: readonly Rows[], width: SizeArgument, height: NumberValue): void {
+  const rooms = ends.map(({ pointer }) => roomOf(pointer));
+  for (const [i, room] of rooms.entries()) {
+    if (!room) continue;
+    const { name, element } = room;
+    const { pitch, span } = ends[i]!;
+    const allocated = room.buffer?.allocation?.width;
+    if (allocated && isCountOf(m, allocated.size, width.size.scalar, element))
+      return report(m, allocated.span, name, allocated.size, countProblem(element));
+    // A column of a table is as wide as one element, whatever the length of its rows.
+    const isCount =
+      !spellsOutUnit(width.size, room) && isCountOf(m, width.size, (allocated?.size ?? pitch).scalar, element);
+    if (isCount) return report(m, width.span, name, width.size, countProblem(element));
+    const before = apply("*", LONG, pitch.scalar, apply("-", LONG, height.scalar, 1));
+    const size = numberValue(LONG, apply("+", LONG, before, width.size.scalar));
+    if (!allocated && checkFits(m, room, "pitch", { size, span })) return;
   }
 }

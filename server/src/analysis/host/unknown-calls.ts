@@ -6,22 +6,22 @@ import { templateKey } from "../interpreter/templates";
 import { constantOf } from "../values/scalar";
 import { Variable, type Freedom } from "../values/term";
 import { valueFrom, type Source, type Value } from "../values/value";
-import { buffersIn, isBuffer, loseContents, targetsOf } from "./buffers";
+import { buffersIn, isBuffer, loseContents, targetsOf, type Loan } from "./buffers";
+import type { Traits } from "./call-names";
 import { overwrite } from "./copies";
-import { mayKeepArgument, TAKES_OWNERSHIP } from "./escapes";
+import { mayKeepArgument } from "./escapes";
 import { failedStatus } from "./evidence";
-import { scalarKey, type HostMachine } from "./machine";
+import { endLoans, lend } from "./loans";
+import type { HostMachine } from "./machine";
+import { scalarKey } from "./memory";
 import { checkUse } from "./ownership";
 import { synchronise } from "./pending";
 
-/** They neither wait for the GPU nor keep a pointer. */
-const HARMLESS =
-  /^(f|s|sn)?printf$|^(f?puts|putchar|fflush|perror|s?rand|time|str[a-z]+|c_str|count|duration_cast|duration|setw|setprecision|f?abs|a?(sin|cos|tan)h?f?|(exp|log)\d*f?|min|max|isnan|assert|static_assert)$/;
-const CHANGES_EACH_TIME =
-  /rand|time|next|read|getc|getline|poll|pop|query|alloc|create|open|make|new|use_count|unique/i;
-/** NVIDIA's libraries and MPI replace a pointer that they are given by address only where their name says so. */
-const KEEPS_POINTERS = /^(cublas|cufft|cudnn|curand|cusparse|cusolver|nccl|MPI_)(?!\w*(Get|Create|Alloc))/;
-export const CHECKS_ERRORS = /check|error|assert|verify|safe/i;
+export interface UnknownCall {
+  readonly call: ForeignCall;
+  readonly args: readonly Value[];
+  readonly traits: Traits;
+}
 
 function keyOf(value: Value): string {
   if (value.kind === "number") return scalarKey(value.scalar);
@@ -42,15 +42,27 @@ function isOutput(m: HostMachine, { prototype }: ForeignCall, place: Place, valu
 }
 
 /** Whether a function that is not run may free the argument, or keep it to free later. */
-function mayKeep(
-  m: HostMachine,
-  { name, receiver, prototype, args }: ForeignCall,
-  arg: Value,
-  position: number,
-): boolean {
-  if (prototype?.body) return arg.kind !== "pointer" || mayKeepArgument(m.program, prototype, position);
-  const mayBeConstructor = /^[A-Z]/.test(name) && !prototype && args.length <= 2;
-  return TAKES_OWNERSHIP.test(name) || mayBeConstructor || (receiver !== undefined && name === "operator()");
+function mayKeep(m: HostMachine, { call, args, traits }: UnknownCall, position: number): boolean {
+  const { name, receiver, prototype } = call;
+  if (prototype?.body)
+    return (
+      args[position]!.kind !== "pointer" || mayKeepArgument((callee) => m.program.named(callee), prototype, position)
+    );
+  const mayBeConstructor = !name || (/^[A-Z]/.test(name) && !prototype && args.length <= 2);
+  return traits.takesOwnership || mayBeConstructor || (receiver !== undefined && name === "operator()");
+}
+
+/** On what terms a function has a pointer, where it is not sure only to use it. */
+function termsOf({ call, args, traits }: UnknownCall, position: number): Loan["terms"] | undefined {
+  const { receiver, prototype, returns } = call;
+  if (prototype?.body) return undefined;
+  if (traits.library) return traits.sets ? "keeps" : undefined;
+  const declared = prototype?.parameters[position]?.type;
+  if (declared?.kind === "pointer" && declared.to.kind === "named" && declared.to.isConst) return undefined;
+  if (receiver || traits.sets) return "may-own";
+  // A function that works on a buffer needs its length; one that frees it does not.
+  const hasNoLength = args.every(({ kind }) => kind !== "number") && returns.kind !== "pointer";
+  return hasNoLength && !traits.checksErrors ? "may-free" : undefined;
 }
 
 function holdsAllocation(m: HostMachine, place: Place): boolean {
@@ -62,46 +74,65 @@ function isFreeAs(value: Value | undefined, freedom: Freedom): boolean {
 }
 
 /** Where the call's results come from. One computed from other numbers cannot be chosen apart from them. */
-function sourceOfResults(m: HostMachine, { name, receiver, prototype }: ForeignCall, args: readonly Value[]): Source {
+function sourceOfResults(m: HostMachine, { call: { receiver, prototype }, args, traits }: UnknownCall): Source {
   const isIngredient = (arg: Value): boolean =>
     arg.kind === "number" && !isFreeAs(arg, "count") && !(receiver && constantOf(arg.scalar) !== undefined);
-  return args.some(isIngredient) || CHANGES_EACH_TIME.test(name) || prototype?.body ? m.unknown : m.parameters;
+  return traits.changesEachTime || prototype?.body || args.some(isIngredient) ? m.unknown : m.parameters;
 }
 
-function passArgument(m: HostMachine, call: ForeignCall, arg: Value, position: number, source: Source): void {
-  const place = call.args[position]!;
-  if (mayKeep(m, call, arg, position)) m.lose(arg);
-  else if (!call.prototype?.body) checkUse(m, arg, call.argSpans[position] ?? call.span);
-  if (arg.kind === "aggregate") for (const buffer of buffersIn(arg)) loseContents(buffer);
+/** Allows for what the function may do with the pointers in an argument. */
+function handOver(m: HostMachine, unknown: UnknownCall, position: number): void {
+  const { call, args, traits } = unknown;
+  const arg = args[position]!;
+  const buffers = buffersIn(arg, (cell) => m.state.get(cell));
+  for (const buffer of buffers) {
+    buffer.isExposed = true;
+    if (arg.kind === "aggregate") loseContents(buffer);
+  }
   if (arg.kind === "function" && arg.closure) for (const buffer of m.buffers) buffer.isLost = true;
-
-  if (arg.kind === "address") {
-    if (!KEEPS_POINTERS.test(call.name) || !holdsAllocation(m, arg.place)) forget(m, arg.place, source);
-  } else if (place.kind === "variable" && isOutput(m, call, place, arg, position)) forget(m, place, source);
-  else overwrite(m, arg);
+  if (mayKeep(m, unknown, position)) return m.lose(arg);
+  if (!call.prototype?.body) checkUse(m, arg, call.argSpans[position] ?? call.span);
+  const terms = buffers.length > 0 ? termsOf(unknown, position) : undefined;
+  if (terms) lend(m, buffers, traits.library ?? call.name, terms);
 }
 
-function allowForEffects(m: HostMachine, call: ForeignCall, args: readonly Value[], source: Source): void {
-  const { name, span, receiver, prototype } = call;
-  args.forEach((arg, i) => passArgument(m, call, arg, i, source));
+function allowForOutput(m: HostMachine, { call, args, traits }: UnknownCall, position: number, source: Source): void {
+  const [place, arg] = [call.args[position]!, args[position]!];
+  if (arg.kind === "address") {
+    if (!traits.keepsPointers || !holdsAllocation(m, arg.place)) forget(m, arg.place, source);
+  } else if (place.kind === "variable" && isOutput(m, call, place, arg, position)) forget(m, place, source);
+  else if (arg.kind !== "number") overwrite(m, arg);
+}
+
+function allowForEffects(m: HostMachine, unknown: UnknownCall, source: Source): void {
+  const { call, args, traits } = unknown;
+  const { span, receiver, prototype } = call;
+  args.forEach((arg, i) => {
+    if (arg.kind !== "number") handOver(m, unknown, i);
+    allowForOutput(m, unknown, i, source);
+  });
   if (receiver?.kind === "variable" && prototype) forget(m, receiver);
   if (receiver?.kind === "memory") overwrite(m, receiver.pointer);
-  if (CHECKS_ERRORS.test(name) && args.every((arg) => arg.kind !== "number")) m.uncheckedLaunches.clear();
+  if (traits.library && traits.destroys) endLoans(m, traits.library);
+  if (traits.checksErrors && args.every((arg) => arg.kind !== "number")) m.uncheckedLaunches.clear();
   // A checking macro from a header that was not read only looks at the code it is given.
   if (isFreeAs(args[0], "status")) return;
+  if (prototype && !prototype.body) m.variables.allowForOtherFile();
   synchronise(m);
-  m.note({ kind: /time|clock|tic|toc|bench/i.test(name) ? "timing" : "other" }, span);
+  m.note({ kind: traits.times ? "timing" : "other" }, span);
 }
 
-export function callUnknown(m: HostMachine, call: ForeignCall, args: readonly Value[]): Value {
+export function callUnknown(m: HostMachine, unknown: UnknownCall): Value {
+  const { call, args, traits } = unknown;
   const { name, span, argSpans, receiver, returns } = call;
   const object = receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
-  const source = sourceOfResults(m, call, args);
-  if (!HARMLESS.test(name)) allowForEffects(m, call, args, source);
-  else if (/print|put/.test(name) && m.round && !failedStatus(m.state.path.condition)) m.note({ kind: "other" }, span);
+  const source = sourceOfResults(m, unknown);
+  if (!traits.isHarmless) allowForEffects(m, unknown, source);
+  else if (traits.prints && m.round && !failedStatus(m.state.path.condition)) m.note({ kind: "other" }, span);
 
   const result = (): Value => valueFrom(source, returns);
-  if (CHANGES_EACH_TIME.test(name) || args.some(({ kind }) => kind === "address")) return result();
+  const isOutputOnly = traits.isHarmless && traits.prints;
+  if (traits.changesEachTime || isOutputOnly || args.some(({ kind }) => kind === "address")) return result();
   const spelled = args.map((arg, i) => {
     const isLiteral = arg.kind === "pointer" && arg.memory && !isBuffer(arg.memory);
     return isLiteral ? `"${identityOf(argSpans[i] ?? arg)}` : keyOf(arg);

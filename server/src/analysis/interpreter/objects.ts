@@ -29,6 +29,11 @@ function specialMember(m: Machine, type: Type, prefix: "" | "~"): Declared | und
   return members?.declarations.some(({ kind }) => kind === "function") ? members : undefined;
 }
 
+/** Calls a constructor, a destructor or an assignment operator. */
+export function callSpecial(m: Machine, members: Declared, receiver: Place, args: readonly Place[], span: Span): void {
+  callDeclared(m, members, { span, name: [{ text: "" }], args, argSpans: [], templateArguments: [], receiver });
+}
+
 export function hasConstructor(m: Machine, type: Type): boolean {
   return specialMember(m, type, "") !== undefined;
 }
@@ -128,18 +133,8 @@ export function construct(m: Machine, place: VariablePlace, args: readonly Place
   const isCopy =
     args.length === 1 && args[0]!.type.kind === "record" && type.kind === "record" && args[0]!.type.key === type.key;
   const constructors = isCopy ? undefined : specialMember(m, type, "");
-  if (constructors) {
-    callDeclared(m, constructors, {
-      span,
-      name: [{ text: "" }],
-      args,
-      argSpans: [],
-      templateArguments: [],
-      receiver: place,
-    });
-    return;
-  }
-  const values = args.map((arg) => copyOf(m, arg));
+  if (constructors) return callSpecial(m, constructors, place, args, span);
+  const values = args.map((arg) => copyOf(m, arg, isCopy ? type : undefined));
   if (isCopy) {
     write(m, place, values[0]!);
   } else if (type.kind === "foreign") {
@@ -171,15 +166,7 @@ export function destroy(m: Machine, place: Place, span: Span): void {
   if (type.kind === "array" && place.kind === "variable" && needsDestruction(m, type)) m.lose?.(contentsOf(m, place));
   if (type.kind !== "record" || !m.state.isLive || !needsDestruction(m, type)) return;
   const destructor = specialMember(m, type, "~");
-  if (destructor)
-    callDeclared(m, destructor, {
-      span,
-      name: [{ text: "~" }],
-      args: [],
-      argSpans: [],
-      templateArguments: [],
-      receiver: place,
-    });
+  if (destructor) callSpecial(m, destructor, place, [], span);
   for (const member of type.definition!.declaration.members) {
     if (member.kind === "variable" && type.fields.has(member.name))
       destroy(m, fieldOf(m, place, member.name, span), span);

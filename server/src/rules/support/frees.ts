@@ -7,9 +7,7 @@ import { descendants, type IrNode } from "../../syntax/walk";
 import type { Edit } from "../finding";
 import { deallocatorFor } from "./allocators";
 import { ancestorsOf, appendTo, contains, insertBeside, replace, sourceOf, statementAt } from "./editing";
-import { assignedName, functionsByName } from "./threads";
-
-const KEEPS_NO_POINTER = /^(cuda(Mem(cpy|set|Prefetch|Advise)|Malloc|HostAlloc|Free)\w*|mem(cpy|set|cmp)|f?printf)$/;
+import { assignedName } from "./threads";
 
 export function isNull(value: Expression | undefined): boolean {
   if (value?.kind === "cast") return isNull(value.operand);
@@ -63,12 +61,30 @@ function freeBeforeReturn(facts: ProgramFacts, exit: Span, code: string): (Edit 
   return [replace(facts, span, text && `{ auto ${result} = ${text}; ${code} return ${result}; }`)];
 }
 
+/** A buffer from the stream-ordered allocator goes back on the stream that it came from, if that is still there. */
+function freeingCode(
+  path: readonly IrNode[],
+  { name, allocator, allocation }: Leak,
+  facts: ProgramFacts,
+): string | undefined {
+  const free = deallocatorFor(allocator);
+  if (!free.endsWith("Async")) return `${free}(${name});`;
+  const call = path.findLast((node) => node.kind === "call");
+  const owner = path.findLast((node) => node.kind === "function");
+  const stream = call?.span === allocation ? call.args.at(-1) : undefined;
+  const isLasting =
+    stream && owner && !namesIn(owner).has("cudaStreamDestroy") && (isNull(stream) || stream.kind === "name");
+  const text = isLasting ? sourceOf(facts, stream.span) : undefined;
+  return text && `${free}(${name}, ${text});`;
+}
+
 /** Frees it at one exit, if a variable certainly holds the buffer, or null, there. */
 export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
-  const { how, exit, name, span, allocator, isSometimesFreed } = leak;
-  if (how === "overwritten" || isSometimesFreed || !/^\w+$/.test(name)) return [undefined];
-  const code = `${deallocatorFor(allocator)}(${name});`;
+  const { how, exit, name, span, isSometimesFreed } = leak;
+  if (how === "overwritten" || how === "reset" || isSometimesFreed || !/^\w+$/.test(name)) return [undefined];
   const path = ancestorsOf(facts, span);
+  const code = freeingCode(path, leak, facts);
+  if (!code) return [undefined];
   const local = localAt(path, name);
   if (how === "destructor") {
     const body = ancestorsOf(facts, exit).findLast((node) => node.kind === "function")?.body;
@@ -76,6 +92,8 @@ export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
     return [body && isOwnField && !local ? appendTo(facts, body, code) : undefined];
   }
   if (!local || local.variable.isStatic || isMoved(local.block, name, span)) return [undefined];
+  // It outlives the function that allocates it.
+  if (leak.isStillOwned && !contains(path[0]!.span, exit)) return [undefined];
   const { variable, block } = local;
   const inside = path.slice(path.indexOf(block));
   const isRepeated = inside.some((node) => node.kind.endsWith("loop") && !alwaysRuns(node, span));
@@ -90,28 +108,9 @@ export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
   return isReturnInScope ? freeBeforeReturn(facts, exit, code) : [appendTo(facts, block, code)];
 }
 
-function isAddressOf(expression: Expression, name: string): boolean {
+export function isAddressOf(expression: Expression, name: string): boolean {
   if (expression.kind === "cast") return isAddressOf(expression.operand, name);
   return expression.kind === "unary" && expression.operator === "&" && simpleName(expression.operand) === name;
-}
-
-/** Whether a copy of the pointer may outlive the function: it is stored, or given to code that is out of sight. */
-export function mayBeKept(facts: ProgramFacts, { span, name }: Leak): boolean {
-  const functions = functionsByName(facts.unitOf(span));
-  const isPointer = (value: Expression | undefined): boolean => {
-    if (value?.kind === "cast") return isPointer(value.operand);
-    if (value?.kind === "binary") return isPointer(value.left) || isPointer(value.right);
-    if (value?.kind === "list") return value.items.some((item) => isPointer(item.value));
-    if (value?.kind === "unary") return value.operator === "&" && namesIn(value).has(name);
-    return value !== undefined && simpleName(value) === name;
-  };
-  return descendants(ancestorsOf(facts, span)[0]!).some((node) => {
-    if (node.kind === "assign") return isPointer(node.value);
-    if (node.kind === "variable") return [node.initialiser, ...(node.constructorArguments ?? [])].some(isPointer);
-    if (node.kind !== "call" || contains(node.span, span) || !node.args.some(isPointer)) return false;
-    const callee = simpleName(node.callee) ?? "";
-    return node.args.some((arg) => isAddressOf(arg, name)) || !(KEEPS_NO_POINTER.test(callee) || functions.has(callee));
-  });
 }
 
 /** Whether the function that loses the buffer frees it somewhere, which is then on another path. */

@@ -1,0 +1,69 @@
+// Global and static variables, as host code sees them.
+import type { VariableDeclaration } from "../../syntax/ir";
+import { contentsOf, forget, type Place } from "../interpreter/places";
+import { sizeOf, type Type } from "../values/types";
+import { partOf, valueFrom, type Cell, type Value, type VariablePlace } from "../values/value";
+import type { Buffer } from "./buffers";
+import type { HostMachine } from "./machine";
+
+/** Zero or null, which in a global stands for a value that is yet to be set. */
+function isBlank(value: Value): boolean {
+  if (value.kind !== "aggregate")
+    return value.kind === "pointer" ? !value.memory : value.kind === "number" && value.scalar === 0;
+  const fields = value.type.kind === "record" ? [...value.type.fields] : [];
+  return fields.length > 0 && fields.every(([name, { type }]) => isBlank(partOf(value, name, type)));
+}
+
+/** A global that other files can name. */
+interface Exported {
+  readonly place: VariablePlace;
+  /** An `extern` declaration in sight shows that they do. */
+  readonly isShared: boolean;
+}
+
+export class Globals {
+  /** The static variables of functions. */
+  readonly statics: Set<Cell> = new Set();
+  private readonly exported: Exported[] = [];
+  private hasRunOtherFile = false;
+
+  constructor(private readonly m: HostMachine) {}
+
+  storageFor(declaration: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
+    const { m } = this;
+    const { name, space, isStatic } = declaration;
+    if (space) return this.onDevice(declaration, type);
+    const declarations = m.program.variablesNamed(name);
+    const isExported = !isStatic && declarations.includes(declaration);
+    const isShared = isExported && declarations.some(({ isExtern }) => isExtern);
+    // Outside `main`, any function may have changed a global since the program began.
+    let value = m.isWholeProgram || type.kind === "array" ? initial() : undefined;
+    if (value && isExported && this.hasRunOtherFile && (isShared || isBlank(value)))
+      value = valueFrom(m.unknown, type, name);
+    const place = m.newHeapCell(name, type, value ?? valueFrom(m.parameters, type, name));
+    if (isExported && m.isWholeProgram) this.exported.push({ place, isShared });
+    if (isStatic && !declarations.includes(declaration)) this.statics.add(place.cell);
+    return place;
+  }
+
+  /** A function of the program has been called whose body is not run. */
+  allowForOtherFile(): void {
+    this.hasRunOtherFile = true;
+    for (const { place, isShared } of this.exported) {
+      const value = contentsOf(this.m, place);
+      const isSettled = value.kind === "number" && typeof value.scalar === "number";
+      if ((isShared && isSettled) || isBlank(value)) forget(this.m, place);
+      else if (isShared) this.m.lose(value);
+    }
+  }
+
+  private onDevice({ name, space, span, isConstant, initialiser }: VariableDeclaration, type: Type): Place {
+    const pointer = this.m.newBuffer(space === "managed" ? "managed" : "foreign", type, undefined, 1, name);
+    const buffer = pointer.memory as Buffer;
+    buffer.declaredBytes = sizeOf(type) || undefined;
+    // The host's stand-in for a table of constants starts with the same values.
+    if (space === "device" || space === "constant")
+      buffer.symbol = { holdsHostData: initialiser !== undefined && (isConstant || space === "constant") };
+    return { kind: "memory", pointer, type, span };
+  }
+}
