@@ -6,6 +6,7 @@ import { apply } from "../../server/src/analysis/values/scalar";
 import { findModel } from "../../server/src/analysis/values/search";
 import { Variable } from "../../server/src/analysis/values/term";
 import { INT, SIZE, UNSIGNED } from "../../server/src/analysis/values/types";
+import { fuzzing } from "../fuzzing";
 
 describe("C++ arithmetic", () => {
   it("truncates towards zero", () => {
@@ -35,7 +36,7 @@ describe("C++ arithmetic", () => {
         const result = apply(op, type, a, b);
         operands.forEach(([x, y], lane) => expect(inLane(result, lane) + 0).toBe(compute(op, type, x, y) + 0));
       }),
-      { seed: 7, numRuns: 2000 },
+      fuzzing(2000),
     );
   });
 });

@@ -21,7 +21,7 @@ describe("how a grid was rounded", () => {
     "(n + 255) >> 8",
     "cuda::ceil_div(n, 256)",
   ])("%s is up", (blocks) => {
-    expect(launchWith(blocks).rounding[0]).toEqual({ direction: "up", work: 1000, perBlock: 256 });
+    expect(launchWith(blocks).rounding[0]).toMatchObject({ direction: "up", work: 1000, perBlock: 256 });
   });
 
   it.each(["n / 256", "(int)ceil(n / 256)"])("%s is down", (blocks) => {

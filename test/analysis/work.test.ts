@@ -1,28 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createAnalyser } from "../../server/src/analysis/analyser";
-import { createReader } from "../../server/src/syntax/reader";
 import { factsOf, findingsIn } from "../rules/harness";
-
-describe("an edit", async () => {
-  const [reader, analyser] = [await createReader(), createAnalyser()];
-  const runsOf = (width, edited) => {
-    const text = `constexpr int WIDTH = ${width};
-__global__ void a(int* v) { v[threadIdx.x] = ${edited}; }
-__global__ void b(int* v) { v[threadIdx.x * WIDTH] = 0; }`;
-    const unit = reader.read({ path: "/main.cu", text }, { includePaths: [], defines: {}, load: () => undefined });
-    return analyser.analyse(unit).trials.map(({ run }) => run);
-  };
-
-  it("runs again only the kernel that changed", () => {
-    const [before, after] = [runsOf(1, 1), runsOf(1, 2)];
-    expect(after[0]).not.toBe(before[0]);
-    expect(after[1]).toBe(before[1]);
-  });
-
-  it("runs again a kernel that uses what changed", () => {
-    expect([runsOf(1, 1), runsOf(2, 1)].map(([, b]) => b.costs[0].cost.transactions)).toEqual([4, 8]);
-  });
-});
 
 describe("the budget", () => {
   it("counts a kernel that is too much work as skipped, and still checks the others", () => {

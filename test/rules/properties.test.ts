@@ -1,17 +1,12 @@
-// WARPWISE_FUZZ_RUNS multiplies the number of runs, and WARPWISE_FUZZ_SEED chooses other inputs.
 import fc from "fast-check";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { lex } from "../../server/src/source/lexer";
 import { descendants } from "../../server/src/syntax/walk";
+import { fuzzing } from "../fuzzing";
 import { applyFix, factsOf, findingsIn, lineOf, programsIn, withoutMarkers } from "./harness";
 
-const seed = Number(process.env.WARPWISE_FUZZ_SEED ?? 1);
-const runs = (count: number) => ({
-  seed,
-  numRuns: count * Number(process.env.WARPWISE_FUZZ_RUNS ?? 1),
-  endOnFailure: true,
-});
+const runs = (count: number) => ({ ...fuzzing(count), endOnFailure: true });
 
 const programs = new Map(
   ["cases", "programs"]

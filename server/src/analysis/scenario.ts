@@ -48,6 +48,8 @@ export interface Scenario {
   readonly isForSurplusOnly?: boolean;
   /** Parts that are left out are guessed. */
   readonly args: readonly (Value | undefined)[];
+  /** The `__constant__` variables that the host has set, by name. */
+  readonly constants?: ReadonlyMap<string, Value | undefined>;
 }
 
 /** What the host knows of a buffer that a launch passes. */
@@ -108,8 +110,9 @@ function valueKey(value: Value | undefined): string {
 }
 
 /** Scenarios with the same key make a kernel do the same. */
-export function scenarioKey({ templateArguments, args, ...shape }: Scenario): string {
-  return `<${templateKey(templateArguments)}>${JSON.stringify(shape)}(${args.map(valueKey).join()})`;
+export function scenarioKey({ templateArguments, args, constants, ...shape }: Scenario): string {
+  const named = [...(constants ?? [])].map(([name, value]) => `${name}=${valueKey(value)}`);
+  return `<${templateKey(templateArguments)}>${JSON.stringify(shape)}(${args.map(valueKey).join()})${named.join()}`;
 }
 
 export function volume([x, y, z]: Dim3): number {

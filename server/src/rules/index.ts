@@ -61,9 +61,9 @@ const GRAVITY: readonly Severity[] = ["error", "warning", "info", "hint"];
 /** A kernel is tried under several launches, and a line often repeats its fault. The gravest telling is kept. */
 export function findingsOf(facts: ProgramFacts): Finding[] {
   const kept = new Map<string, Finding>();
-  for (const { subject = "", ...finding } of RULES.flatMap((rule) => rule.findings(facts))) {
+  for (const finding of RULES.flatMap((rule) => rule.findings(facts))) {
     const { file, start } = finding.location;
-    const key = `${finding.rule} ${file.path} ${positionAt(file, start).line} ${subject}`;
+    const key = `${finding.rule} ${file.path} ${positionAt(file, start).line} ${finding.subject}`;
     const other = kept.get(key);
     if (!other || GRAVITY.indexOf(finding.severity) < GRAVITY.indexOf(other.severity)) kept.set(key, finding);
   }

@@ -1,6 +1,7 @@
 // Sets a kernel going under a scenario, guessing what the scenario leaves open.
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { invoke } from "../interpreter/calls";
+import { convert } from "../interpreter/conversions";
 import { OutOfBudget } from "../interpreter/machine";
 import { parameterType } from "../interpreter/overloads";
 import { strideOf, temporary } from "../interpreter/places";
@@ -23,7 +24,6 @@ import {
   type Source,
   type Value,
 } from "../values/value";
-import { convert } from "../interpreter/conversions";
 import { DeviceMachine } from "./machine";
 import type { Shape, Trace } from "./trace";
 
@@ -120,6 +120,8 @@ export function runBlock(
   const source = guesses(execution);
   const integers = new Map<string, NumberValue>();
   let maxThreads = NaN;
+  for (const [name, value] of scenario.constants ?? [])
+    if (value) m.constants.set(name, completed(value, name, source));
   prepare?.(m);
   try {
     m.scope = bindKernelTemplate(m, execution);

@@ -41,12 +41,13 @@ export function callGroupFunction(m: DeviceMachine, call: ForeignCall, values: r
   const calculate = (operator: "+" | "*" | "/" | "%", a: NumberValue, b: NumberValue): NumberValue =>
     arithmetic(m, operator, a, b, span);
   const sizeOf = (extents: string): NumberValue =>
-    AXES.map((axis) => m.builtIn(extents, axis)).reduce((a, b) => calculate("*", a, b));
+    AXES.map((axis) => m.builtIns.part(extents, axis)).reduce((a, b) => calculate("*", a, b));
   const rankOf = (index: string, extents: string): NumberValue => {
     const { block, grid } = m.shape;
     const axes = AXES.filter((axis) => axis === 0 || (index === "threadIdx" ? block : grid)[axis] > 1);
     const rank = axes.reduceRight(
-      (outer, axis) => calculate("+", calculate("*", outer, m.builtIn(extents, axis)), m.builtIn(index, axis)),
+      (outer, axis) =>
+        calculate("+", calculate("*", outer, m.builtIns.part(extents, axis)), m.builtIns.part(index, axis)),
       numberValue(INT, 0),
     );
     // The other axes count as unused, so that an assumed launch stays flat.

@@ -26,7 +26,7 @@ function markPosition(m: DeviceMachine, left: NumberValue, right: NumberValue): 
   if (axis === undefined) return 0;
   // Block 0 starts at 0 whatever its stride, so a lone block counts only where it adds a plain thread index.
   const isLone = m.shape.grid[axis] === 1 && start === 0;
-  const stride = isLone ? m.shape.block[m.threadIndex.indexOf(within)] : start / m.blockIndex[axis];
+  const stride = isLone ? m.shape.block[m.builtIns.threadIndex.indexOf(within)] : start / m.blockIndex[axis];
   if (!stride || !Number.isInteger(stride)) return 0;
 
   const { positions } = m.trace;
@@ -53,7 +53,7 @@ function noteBound(m: DeviceMachine, operator: string, left: NumberValue, right:
   const axis = AXES.find((along) => {
     const start = m.blockIndex[along] * m.shape.block[along];
     const isInGrid = (lane: number): boolean =>
-      inLane(index.scalar as DeviceScalar, lane) === start + inLane(m.threadIndex[along]!, lane);
+      inLane(index.scalar as DeviceScalar, lane) === start + inLane(m.builtIns.threadIndex[along]!, lane);
     return (
       index.basis & threadAxis(along) && index.basis & blockAxis(along) && [0, Math.min(1, last), last].every(isInGrid)
     );

@@ -7,7 +7,8 @@ import { constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { callGroupFunction } from "./groups";
-import { dataSource, type DeviceMachine } from "./machine";
+import type { DeviceMachine } from "./machine";
+import { dataSource } from "./unknowns";
 
 const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
 /** Only `__syncwarp` promises to order memory, but code that exchanges through these does not race in practice. */

@@ -1,29 +1,17 @@
 // Runs one block of a kernel, all its threads at once.
 import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
 import { callChain, Machine, OutOfBudget, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
-import { memoryPlace, strideOf, type MemoryPlace, type Place } from "../interpreter/places";
+import { memoryPlace, strideOf, temporary, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { namesIn } from "../interpreter/shapes";
 import { turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
-import { volume, type DeviceMemory, type Quantity } from "../scenario";
+import type { DeviceMemory, Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
-import {
-  AXES,
-  AXIS_NAMES,
-  BLOCK_AXES,
-  blockAxis,
-  CALLERS_ARGUMENT,
-  GUESSED_ARGUMENT,
-  NOT_OWN,
-  threadAxis,
-  UNSIZED,
-  type Axis,
-  type Basis,
-} from "../values/basis";
-import { Data, isLanes, lanesFrom, UNTRACEABLE, type DeviceScalar, type Lanes } from "../values/lanes";
+import { BLOCK_AXES, CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, UNSIZED, type Basis } from "../values/basis";
+import { Data, isLanes, type DeviceScalar } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
-import { DIM3, elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, UNSIGNED, type Type } from "../values/types";
+import { elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
 import {
   numberValue,
   pointerValue,
@@ -35,9 +23,11 @@ import {
   type VariablePlace,
 } from "../values/value";
 import { SharedWindow } from "./assembly";
+import { BuiltIns } from "./built-ins";
 import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
-import { byteRange, threadOfLane, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
+import { byteRange, emptyTrace, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
+import { loadedFrom, UNIFORM_DATA, UNKNOWN_DATA } from "./unknowns";
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
@@ -45,30 +35,18 @@ export const BLOCK_BUDGET = 400_000;
 const MAX_ACCESSES = 4_000;
 
 const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
-const ELSEWHERE: DeviceMemory = { name: "", key: "", space: "global", exists: NaN };
-
-export function dataSource(scalar: DeviceScalar, basis: Basis = 0): Source {
-  return {
-    number: (type) => numberValue(type, scalar, basis),
-    pointer: (type) => pointerValue(type, ELSEWHERE, UNTRACEABLE, basis),
-  };
-}
-
-const UNIFORM = dataSource(NaN);
-
-const threadIndices = onceEach((block: Dim3) =>
-  AXES.map((axis) => (block[axis] > 1 ? lanesFrom(volume(block), (lane) => threadOfLane(block, lane)[axis]) : 0)),
-);
 
 export class DeviceMachine extends Machine {
   readonly side = "device";
-  readonly unknown: Source = dataSource(UNTRACEABLE);
+  readonly unknown: Source = UNKNOWN_DATA;
   readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 14, cheapSteps: 120, leisurelySteps: 3_000 };
   readonly trace: Trace;
-  readonly threadIndex: readonly (number | Lanes)[];
+  readonly builtIns: BuiltIns;
   epoch: Epoch = { grid: 0, block: 0, warp: 0 };
   /** By the name of each parameter and array. */
   readonly layouts: Map<string, Layout> = new Map();
+  /** The `__constant__` variables whose values are known. */
+  readonly constants: Map<string, Value> = new Map();
   readonly sharedWindow: SharedWindow = new SharedWindow(this);
   /** Told of each value that a variable takes. */
   watch?: (cell: Cell, value: Value) => void;
@@ -79,7 +57,6 @@ export class DeviceMachine extends Machine {
   private readonly contents = new Map<DeviceMemory, Basis>();
   private readonly loopsThatWait = new Set<Loop | RangeLoop>();
   private readonly dynamicShared: DeviceMemory;
-  private readonly builtIns = new Map<string, Value>();
 
   constructor(
     program: Program,
@@ -89,56 +66,24 @@ export class DeviceMachine extends Machine {
     budget = BLOCK_BUDGET,
   ) {
     super(program, budget);
-    this.threadIndex = threadIndices(shape.block);
+
     this.dynamicShared = { name: "", key: "dynamic", space: "shared", exists: 1, extent: sharedBytes };
-    this.trace = {
-      shape,
-      blockIndex,
-      accesses: [],
-      barriers: [],
-      exits: [],
-      bounds: [],
-      overflows: new Map(),
-      sharedArrays: [],
-      builtIns: new Set(),
-      positions: [],
-      hasCustomSynchronisation: false,
-      hasFailedAssertion: false,
-      isCutShort: false,
-      steps: 0,
-    };
+    this.trace = emptyTrace(shape, blockIndex);
+    this.builtIns = new BuiltIns(this.trace);
   }
 
   get activity(): number {
     return this.trace.accesses.length - this.sharedLoads + this.epoch.block;
   }
 
-  builtIn(variable: string, axis: Axis): NumberValue {
-    const { grid, block, gridBasis, blockBasis } = this.shape;
-    this.trace.builtIns.add(`${variable}.${AXIS_NAMES[axis]}`);
-    if (variable === "threadIdx") return numberValue(UNSIGNED, this.threadIndex[axis]!, blockBasis | threadAxis(axis));
-    if (variable === "blockIdx") return numberValue(UNSIGNED, this.blockIndex[axis], gridBasis[axis] | blockAxis(axis));
-    return variable === "blockDim"
-      ? numberValue(UNSIGNED, block[axis], blockBasis)
-      : numberValue(UNSIGNED, grid[axis], gridBasis[axis]);
-  }
-
   foreignName(name: string): Value {
-    if (name === "warpSize") return numberValue(INT, WARP_SIZE);
-    if (!["threadIdx", "blockIdx", "blockDim", "gridDim"].includes(name)) return valueFrom(UNIFORM);
-    let value = this.builtIns.get(name);
-    if (!value) {
-      const rest = (key: string): Value =>
-        key.startsWith("#")
-          ? valueFrom(this.unknown, INT)
-          : this.builtIn(name, Math.max(0, "xyz".indexOf(key)) as Axis);
-      this.builtIns.set(name, (value = { kind: "aggregate", type: DIM3, parts: new Map(), rest }));
-    }
-    return value;
+    return this.builtIns.named(name) ?? (name === "warpSize" ? numberValue(INT, WARP_SIZE) : valueFrom(UNIFORM_DATA));
   }
 
   staticStorage(declaration: VariableDeclaration, type: Type): Place {
     const { name, nameSpan: span, space, isExtern } = declaration;
+    const given = space === "constant" ? this.constants.get(name) : undefined;
+    if (given) return temporary(given);
     const isShared = space === "shared";
     const bytes = strideOf(type);
     const memory: DeviceMemory =
@@ -210,16 +155,8 @@ export class DeviceMachine extends Machine {
 
   load(place: MemoryPlace): Value {
     this.record("load", place);
-    const { memory, label } = place.pointer;
-    const offset = place.pointer.offset as DeviceScalar;
-    const basis = (place.pointer.basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES;
-    const { type } = place;
-    const data = isLanes(offset) ? new Data([offset], (memory as DeviceMemory | undefined)?.space) : offset;
-    if (type.kind === "number") return numberValue(type, typeof data === "number" ? NaN : data, basis);
-    if (typeof data !== "number") return valueFrom(dataSource(data, basis), type);
-    // A pointer that the whole block loads from one place starts a buffer of its own.
-    const pointer: Source["pointer"] = (loaded) => pointerValue(loaded, { ...ELSEWHERE }, 0, 0, label);
-    return valueFrom({ ...dataSource(NaN, basis), pointer }, type);
+    const { memory, basis } = place.pointer;
+    return loadedFrom(place, (basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES);
   }
 
   store(place: MemoryPlace, value: Value): void {

@@ -115,6 +115,25 @@ export interface Trace {
   steps: number;
 }
 
+export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
+  return {
+    shape,
+    blockIndex,
+    accesses: [],
+    barriers: [],
+    exits: [],
+    bounds: [],
+    overflows: new Map(),
+    sharedArrays: [],
+    builtIns: new Set(),
+    positions: [],
+    hasCustomSynchronisation: false,
+    hasFailedAssertion: false,
+    isCutShort: false,
+    steps: 0,
+  };
+}
+
 export interface ThreadId {
   readonly thread: Dim3;
   readonly block: Dim3;

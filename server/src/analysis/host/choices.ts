@@ -1,11 +1,13 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
+import type { Machine } from "../interpreter/machine";
+import type { Quantity } from "../scenario";
 import type { Assumption } from "../summary";
+import { wrap } from "../values/arithmetic";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { Evaluation, type Model } from "../values/evaluation";
 import { apply, type Scalar } from "../values/scalar";
-
 import { outcomesOf, Term, Variable, type Operand } from "../values/term";
-import type { Machine } from "../interpreter/machine";
+import type { NumberValue } from "../values/value";
 import { localModelFor } from "./evidence";
 
 export interface Wishes {
@@ -110,6 +112,13 @@ export class Choice {
     return (
       CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)
     );
+  }
+
+  /** Undefined where it rests on something that was not followed. */
+  quantityOf({ scalar, type }: NumberValue): Quantity | undefined {
+    const basis = this.basisOf(scalar);
+    const value = wrap(this.valueOf(scalar), type);
+    return basis & GUESSED_ARGUMENT || Number.isNaN(value) ? undefined : { value, basis };
   }
 
   assumptions(): Assumption[] {

@@ -12,17 +12,17 @@ import type { Launch, LaunchCase } from "../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../values/value";
 import { buffersIn } from "./buffers";
-import type { LaunchValues } from "./case-writer";
 import { passToKernel } from "./kernel-arguments";
+import type { LaunchValues } from "./launch-values";
 import type { HostMachine } from "./machine";
 import { checkUse } from "./ownership";
 import { casesOf } from "./scenarios";
+import { constantsOf } from "./symbols";
 
 /** One place in the code may launch in every round of a loop, or for every caller. */
 const MAX_LAUNCHES_PER_SITE = 8;
 
-interface Request extends Omit<LaunchValues, "templateArguments" | "when"> {
-  readonly span: Span;
+interface Request extends Omit<LaunchValues, "templateArguments" | "when" | "constants"> {
   readonly callee: Value;
   readonly configuration: readonly Span[];
   readonly hasStream: boolean;
@@ -43,7 +43,7 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
 }
 
 function launch(m: HostMachine, request: Request): void {
-  const { span, callee, configuration, args, argSpans, hasStream } = request;
+  const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
   if (!m.state.isLive) return;
   args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
   m.uncheckedLaunches.add(span);
@@ -56,7 +56,19 @@ function launch(m: HostMachine, request: Request): void {
     const isWorthRunning =
       m.launches.filter((other) => other.span === span && other.kernel.at(-1) === kernel.name.at(-1)!.text).length <
       MAX_LAUNCHES_PER_SITE;
-    const cases = isWorthRunning ? casesOf(m, { ...request, when, templateArguments: kernel.templateArguments }) : [];
+    const cases = isWorthRunning
+      ? casesOf(m, {
+          span,
+          grid,
+          block,
+          sharedBytes,
+          args,
+          argSpans,
+          when,
+          templateArguments: kernel.templateArguments,
+          constants: constantsOf(m),
+        })
+      : [];
     const fact: Launch = {
       span,
       kernel: kernel.name.map(({ text }) => text),

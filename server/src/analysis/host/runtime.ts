@@ -7,7 +7,7 @@ import { INT } from "../values/types";
 import { aggregateFrom, numberValue, type Value } from "../values/value";
 import { allocate, allocateVolume, ALLOCATORS } from "./allocations";
 import { Buffer, targetsOf } from "./buffers";
-import { checkSymbolCopy, copy, directionName, DIRECTIONS, fill } from "./copies";
+import { checkSymbolCopy, copy, directionName, DIRECTIONS, fill, overwrite } from "./copies";
 import type { HostEvent } from "./events";
 import { launchFromCall } from "./launches";
 import { resetDevice } from "./leaks";
@@ -15,6 +15,7 @@ import { endLoans, lend } from "./loans";
 import type { HostMachine } from "./machine";
 import { checkUse, release } from "./ownership";
 import { synchronise } from "./pending";
+import { setConstant } from "./symbols";
 import { copyPointers } from "./tables";
 import { checkElapsed } from "./timers";
 
@@ -117,6 +118,8 @@ function callOnBuffers(m: HostMachine, call: ForeignCall, args: readonly Value[]
   if (/^cudaMemset(Async)?$/.test(name)) return fill(m, call, args);
   if (name.startsWith("cudaMemcpy") && args[1]) copyPointers(m, args[1]);
   if (/^cudaMemcpy(To|From)Symbol/.test(name)) checkSymbolCopy(m, call, args);
+  if (name.startsWith("cudaMemcpyToSymbol")) setConstant(m, call, args);
+  if (name.startsWith("cudaMemcpyFromSymbol") && args[0]?.kind === "pointer") overwrite(m, args[0]);
   callOther(m, call, args);
 }
 

@@ -1,15 +1,14 @@
 // Decides which choices of values a launch is tried under.
 import { MAX_BLOCK_THREADS } from "../device/shape";
-import { asNumber } from "../interpreter/conversions";
 import { scenarioKey, type LaunchCase, type Rounding } from "../scenario";
-import { AXIS_NAMES, CHOSEN } from "../values/basis";
+import { CHOSEN } from "../values/basis";
 import { and, apply, type Scalar } from "../values/scalar";
 import type { Variable } from "../values/term";
-import { LONG, UNSIGNED } from "../values/types";
-import { partOf, type Aggregate, type NumberValue, type Value } from "../values/value";
-import { buffersIn, type Buffer } from "./buffers";
-import { CaseWriter, fieldsOf, type LaunchValues, type Parts } from "./case-writer";
+import { LONG } from "../values/types";
+import type { NumberValue } from "../values/value";
+import { writeCase } from "./case-writer";
 import { Choice, type Wishes } from "./choices";
+import { partsOf, type LaunchValues, type Parts } from "./launch-values";
 import type { HostMachine } from "./machine";
 import { divisorsIn, roundingOf } from "./rounding";
 
@@ -18,16 +17,6 @@ const AWKWARD_SIZES = [1000, 104, 24];
 /** A product of those can fit the blocks after all. These do not, but they only serve to look for surplus threads. */
 const ODD_SIZES = [1002, 102, 18];
 const MAX_CHOSEN_ELEMENTS = 2 ** 31;
-
-function extentsOf(m: HostMachine, dim3: Value): NumberValue[] {
-  if (dim3.kind === "either") return AXIS_NAMES.map(() => m.unknown.number(UNSIGNED, ""));
-  return AXIS_NAMES.map((axis) => asNumber(m, partOf(dim3 as Aggregate, axis, UNSIGNED)));
-}
-
-function numbersIn(value: Value, depth = 0): NumberValue[] {
-  if (value.kind === "number") return value.type.isFloat ? [] : [value];
-  return value.kind === "aggregate" ? fieldsOf(value, depth).flatMap(([, part]) => numbersIn(part, depth + 1)) : [];
-}
 
 function productOf(factors: readonly NumberValue[]): Scalar {
   return factors.reduce((product: Scalar, { scalar }) => apply("*", LONG, product, scalar), 1);
@@ -55,13 +44,7 @@ function secondInput({ grid }: Parts, choice: Choice): Variable | undefined {
 }
 
 export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
-  const buffers: Buffer[] = launch.args.flatMap((arg) => buffersIn(arg));
-  const parts: Parts = {
-    grid: extentsOf(m, launch.grid),
-    block: extentsOf(m, launch.block),
-    numbers: launch.args.flatMap((arg) => numbersIn(arg)),
-    sizes: buffers.flatMap(({ allocation }) => allocation?.size ?? []),
-  };
+  const parts = partsOf(m, launch);
   const amounts = [
     ...parts.grid,
     ...parts.block,
@@ -109,16 +92,16 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
   const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
   const choices = options.flatMap((takesOptions) => modest(AWKWARD_SIZES, takesOptions) ?? []);
   const telling = choices.every(isTrivial) ? choices : choices.filter((choice) => !isTrivial(choice));
-  const cases = telling.map((choice) => new CaseWriter(m, launch, parts, choice).write());
+  const cases = telling.map((choice) => writeCase(m, launch, parts, choice));
   const smaller = telling.at(-1) && secondInput(parts, telling.at(-1)!);
   const oblong = smaller && find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
-  if (oblong && isModest(oblong)) cases.push(new CaseWriter(m, launch, parts, oblong).write());
+  if (oblong && isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
   const odd =
     telling.some((choice) => roundedUp(choice).length > 0) && !telling.some(hasSurplus)
       ? modest(ODD_SIZES, true)
       : undefined;
   if (odd && hasSurplus(odd)) {
-    const written = new CaseWriter(m, launch, parts, odd).write();
+    const written = writeCase(m, launch, parts, odd);
     cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });
   }
   return cases.filter((each, i) => i === 0 || scenarioKey(each.scenario) !== scenarioKey(cases[0]!.scenario));

@@ -1,39 +1,18 @@
-import type {
-  Assignment,
-  Binary,
-  Cast,
-  Conditional,
-  Delete,
-  Expression,
-  Index,
-  New,
-  SizeOf,
-  Unary,
-  Update,
-} from "../../syntax/ir";
+import type { Assignment, Binary, Cast, Conditional, Expression, Index, Unary, Update } from "../../syntax/ir";
 import { and, or } from "../values/scalar";
-import {
-  BOOL,
-  BUILT_IN_TYPES,
-  CHAR,
-  INT,
-  pointerTo,
-  SIZE,
-  sizeOf,
-  UNKNOWN_TYPE,
-  type NumberType,
-  type Type,
-} from "../values/types";
+import { BOOL, BUILT_IN_TYPES, CHAR, INT, pointerTo, UNKNOWN_TYPE, type NumberType, type Type } from "../values/types";
 import { blend, NULL, numberValue, pointerValue, valueFrom, type NumberValue, type Value } from "../values/value";
 import { callMethod, evaluateCall } from "./calls";
 import { asNumber, convert, truthOf } from "./conversions";
 import { assignObject, copyOf } from "./copying";
+import { create, dispose } from "./heap";
 import type { Machine } from "./machine";
-import { lookUp, membersNamed, placeOfName } from "./names";
-import { construct, destroy, evaluateList, hasOwnAllocator, needsDestruction } from "./objects";
+import { membersNamed, placeOfName } from "./names";
+import { evaluateList, needsDestruction } from "./objects";
 import { arithmetic, negated, operate, opposite } from "./operators";
 import { addressOf, dereference, elementAt, fieldOf, forget, read, temporary, write, type Place } from "./places";
 import { isPlain } from "./shapes";
+import { evaluateSizeOf } from "./sizeof";
 import { NOWHERE } from "./state";
 import { resolveType } from "./type-resolution";
 
@@ -66,7 +45,7 @@ export function evaluate(m: Machine, expression: Expression): Value {
     case "cast":
       return convert(m, evaluate(m, expression.operand), resolveType(m, expression.type), expression.span);
     case "sizeof":
-      return size(m, expression);
+      return evaluateSizeOf(m, expression);
     case "list":
       return evaluateList(m, expression);
     case "lambda": {
@@ -247,49 +226,4 @@ function conditional(m: Machine, expression: Conditional): Value {
   return value.kind === "number"
     ? numberValue(value.type, value.scalar, value.basis | condition.basis, value.derivation)
     : value;
-}
-
-function sizedType(m: Machine, { of, span }: SizeOf): Type {
-  if (of.kind === "value") return typeOfExpression(m, of.value);
-  if (of.type.kind !== "named") return resolveType(m, of.type);
-  const meaning = lookUp(m, of.type.name);
-  const isVariable =
-    meaning?.kind === "declared" ? meaning.declarations[0]!.kind === "variable" : meaning && meaning.kind !== "type";
-  return isVariable ? typeOfExpression(m, { kind: "name", name: of.type.name, span }) : resolveType(m, of.type);
-}
-
-function size(m: Machine, expression: SizeOf): Value {
-  const type = sizedType(m, expression);
-  const bytes = sizeOf(type);
-  const scalar = bytes || asNumber(m, m.foreignName("sizeof")).scalar;
-  return numberValue(SIZE, scalar, 0, { kind: "sizeof", type, span: expression.span });
-}
-
-function create(m: Machine, { type: syntax, count, args, placement, span }: New): Value {
-  const type = resolveType(m, syntax);
-  const places = args.map((arg) => placeOf(m, arg));
-  if (placement.length > 0 || !m.allocate) {
-    for (const value of [...placement.map((arg) => evaluate(m, arg)), ...places.map((arg) => read(m, arg))])
-      m.lose?.(value);
-    return m.unknown.pointer(pointerTo(type), "");
-  }
-  if (hasOwnAllocator(type)) {
-    const pointer = m.unknown.pointer(pointerTo(type), "");
-    const object = dereference(m, pointer, span);
-    if (!count && object.kind === "variable") construct(m, object, places, span);
-    return pointer;
-  }
-  if (count || type.kind !== "record") {
-    for (const place of places) m.lose?.(read(m, place));
-    return m.allocate(type, count ? asNumber(m, evaluate(m, count)) : ONE, span);
-  }
-  const object = m.newHeapCell("", type, valueFrom(m.unknown, type));
-  construct(m, object, places, span);
-  return addressOf(m, object);
-}
-
-function dispose(m: Machine, { operand, span }: Delete): void {
-  const pointer = evaluate(m, operand);
-  if (pointer.kind === "address") destroy(m, pointer.place, span);
-  else m.deallocate?.(pointer, span);
 }

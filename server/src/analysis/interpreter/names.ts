@@ -12,6 +12,8 @@ import { namedType } from "./type-resolution";
 
 export type Meaning = Binding | Declared | { readonly kind: "field" };
 
+const NO_QUALIFIERS: readonly string[] = [];
+
 /** Methods, static members and inner types, with their definitions outside the class. */
 export function membersNamed(m: Machine, record: RecordType, name: string): Declared | undefined {
   if (!record.definition) return undefined;
@@ -32,20 +34,26 @@ function declared(declarations: readonly Declaration[]): Declared | undefined {
   return declarations.length > 0 ? { kind: "declared", declarations } : undefined;
 }
 
-export function lookUp(m: Machine, name: Name): Meaning | undefined {
-  const { text } = name.at(-1)!;
-  if (name.length === 1) {
-    for (let scope: Scope | undefined = m.scope; scope; scope = scope.parent) {
-      const binding = scope.own(text);
-      if (binding) return binding;
-      if (!scope.record) continue;
-      if (scope.record.fields.has(text)) return { kind: "field" };
-      if (text === scope.record.name && !name[0]!.templateArguments) return { kind: "type", type: scope.record };
-      const member = membersNamed(m, scope.record, text);
-      if (member) return member;
-    }
-    return declared(m.program.resolve(text, [], m.scope.namespace));
+/** Among the locals, and the members of the classes round the code. */
+export function lookUpNearby(m: Machine, { text, templateArguments }: Name[number]): Meaning | undefined {
+  for (let scope: Scope | undefined = m.scope; scope; scope = scope.parent) {
+    const binding = scope.own(text);
+    if (binding) return binding;
+    if (!scope.record) continue;
+    if (scope.record.fields.has(text)) return { kind: "field" };
+    if (text === scope.record.name && !templateArguments) return { kind: "type", type: scope.record };
+    const member = membersNamed(m, scope.record, text);
+    if (member) return member;
   }
+  return undefined;
+}
+
+export function lookUp(m: Machine, name: Name): Meaning | undefined {
+  const last = name[name.length - 1]!;
+  const { text } = last;
+  if (name.length === 1)
+    return lookUpNearby(m, last) ?? declared(m.program.resolve(text, NO_QUALIFIERS, m.scope.namespace));
+
   const owner = namedType(m, name.slice(0, -1));
   if (owner?.kind === "record") return membersNamed(m, owner, text);
   const qualifiers = name.slice(0, -1).map((part) => part.text);

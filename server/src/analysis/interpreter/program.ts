@@ -4,7 +4,13 @@ import type { Declaration, VariableDeclaration } from "../../syntax/ir";
 export type Dependencies = Map<string, readonly Declaration[]>;
 
 const NONE: readonly Declaration[] = [];
+/** Stands for a look-up that only asked whether the name is a function's. */
+const ANY_FUNCTION: readonly Declaration[] = [];
 const labels = new WeakMap<Declaration, string>();
+
+function areFunctions(declarations: readonly Declaration[]): boolean {
+  return declarations.length > 0 && declarations.every(({ kind }) => kind === "function");
+}
 
 /** A unit's top-level declarations by name. It notes each look-up, so that results can be kept until those change. */
 export class Program {
@@ -57,6 +63,13 @@ export class Program {
     return hasAny ? this.named(name).filter((declaration) => declaration.kind === "variable") : [];
   }
 
+  /** Counts as a look-up that holds however the function is edited. */
+  isFunction(name: string): boolean {
+    const isFunction = areFunctions(this.byName.get(name) ?? NONE);
+    if (isFunction && this.noted && !this.noted.has(name)) this.noted.set(name, ANY_FUNCTION);
+    return isFunction;
+  }
+
   isRecord(name: string | undefined): boolean {
     return name !== undefined && this.named(name).some(({ kind }) => kind === "record");
   }
@@ -75,8 +88,8 @@ export class Program {
   satisfies(dependencies: Dependencies, isAlike?: (old: Declaration, now: Declaration) => boolean): boolean {
     for (const [name, then] of dependencies) {
       const now = this.byName.get(name) ?? NONE;
-      if (now.length !== then.length) return false;
-      for (let i = 0; i < now.length; i++) {
+      if (then === ANY_FUNCTION ? !areFunctions(now) : now.length !== then.length) return false;
+      for (let i = 0; i < then.length; i++) {
         if (now[i] === then[i]) continue;
         if (now.length > 1 || !isAlike?.(then[i]!, now[i]!)) return false;
         dependencies.set(name, now);

@@ -5,7 +5,7 @@ import { numberValue, valueFrom } from "../values/value";
 import { convert } from "./conversions";
 import { evaluate } from "./expressions";
 import type { Machine } from "./machine";
-import { lookUp, placeOfName } from "./names";
+import { lookUp, lookUpNearby, placeOfName } from "./names";
 import { read, temporary } from "./places";
 import type { Scope, TemplateValue } from "./scope";
 import { resolveType } from "./type-resolution";
@@ -16,6 +16,11 @@ export function templateValue(m: Machine, argument: TemplateArgument): TemplateV
   if (argument.kind === "value") return { kind: "value", value: evaluate(m, argument.value) };
   if (argument.type.kind === "named") {
     const { name } = argument.type;
+    const [only] = name.length === 1 ? name : [];
+    if (only && !lookUpNearby(m, only) && m.program.isFunction(only.text)) {
+      const templateArguments = templateValues(m, only.templateArguments);
+      return { kind: "value", value: { kind: "function", type: UNKNOWN_TYPE, name, templateArguments } };
+    }
     const meaning = lookUp(m, name);
     const first = meaning?.kind === "declared" ? meaning.declarations.at(-1)!.kind : meaning?.kind;
     if (first && first !== "type" && first !== "record" && first !== "alias") {

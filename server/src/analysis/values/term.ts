@@ -30,6 +30,10 @@ interface Derived {
   readonly term: Term;
 }
 
+function codeOf(operand: Operand): number {
+  return typeof operand === "number" ? operand | 0 : operand.id;
+}
+
 export class Term {
   readonly id: number = nextId++;
   readonly depth: number;
@@ -37,8 +41,8 @@ export class Term {
   evaluatedBy = 0;
   value = NaN;
   private seenBy = 0;
-  /** Terms built on this one, by their last operand, so that equal terms are the same object. */
-  private derived: Map<Operand, Derived[]> | undefined;
+  /** Terms built on this one, by a hash of their operands, so that equal terms are the same object. */
+  private derived: Map<number, Derived[]> | undefined;
 
   constructor(
     readonly operator: Operator | "select" | "variable",
@@ -58,14 +62,14 @@ export class Term {
 
   static of(operator: Operator | "select", type: NumberType, operands: readonly Operand[]): Term {
     if (operands.some(Number.isNaN)) return new Variable("opaque", "", type);
-    const [first, second] = operands;
+    const [first, second, third] = [operands[0]!, operands[1]!, operands[2]];
     const owner = (typeof first === "number" ? second : first) as Term;
-    const key = typeof first === "number" ? first : operands[operands.length - 1]!;
-    let alike = (owner.derived ??= new Map<Operand, Derived[]>()).get(key);
+    const key = (codeOf(first) * 961 + codeOf(second) * 31 + codeOf(third ?? 0)) & 0x3fffffff;
+    let alike = (owner.derived ??= new Map<number, Derived[]>()).get(key);
     if (!alike) owner.derived.set(key, (alike = []));
     for (const { written, term } of alike) {
       const isSame = written.operator === operator && written.type === type;
-      if (isSame && written.operands[0] === first && written.operands[1] === second) return term;
+      if (isSame && written.operands.every((operand, i) => operand === operands[i])) return term;
     }
     const written = new Term(operator, type, operands);
     const term = written.depth > MAX_DEPTH ? new Variable("opaque", "", type) : written;

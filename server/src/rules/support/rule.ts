@@ -3,7 +3,7 @@ import type { DeviceFault } from "../../analysis/device/faults";
 import type { HostFault } from "../../analysis/host/faults";
 import type { Location } from "../../source/file";
 import type { Span } from "../../syntax/ir";
-import type { Finding, Fix, RuleInfo, Severity } from "../finding";
+import type { Finding, Fix, Note, RuleInfo, Severity } from "../finding";
 
 export type Remark = readonly [at: Span | undefined, message: string];
 
@@ -28,35 +28,47 @@ export interface Rule extends RuleInfo {
   findings(facts: ProgramFacts): (Finding & Pick<Description, "subject">)[];
 }
 
+class WordedFinding implements Finding {
+  private known?: readonly Fix[];
+
+  constructor(
+    readonly rule: string,
+    readonly severity: Severity,
+    readonly location: Location,
+    readonly message: string,
+    readonly related: readonly Note[],
+    readonly subject: string,
+    private readonly fix: () => Fix | undefined | (Fix | undefined)[],
+  ) {}
+
+  /** Worked out on demand: an editor asks for few of them. */
+  get fixes(): readonly Fix[] {
+    return (this.known ??= [this.fix()].flat().filter((fix) => fix !== undefined));
+  }
+}
+
 export function defineRule<Witness>(definition: Definition<Witness>): Rule {
   const { id, group } = definition;
+  const word = (witness: Witness, facts: ProgramFacts): WordedFinding => {
+    const {
+      at,
+      severity = definition.severity,
+      message,
+      related = [],
+      subject = "",
+    } = definition.describe(witness, facts);
+    const notes = related.flatMap((remark) =>
+      remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
+    );
+    const location = "file" in at ? at : facts.locate(at);
+    return new WordedFinding(id, severity, location, message, notes, subject, () => definition.fix?.(witness, facts));
+  };
   return {
     id,
     group,
     severity: definition.severity,
     doc: () => definition.doc(),
-    findings: (facts) =>
-      [...definition.check(facts)].map((witness) => {
-        const {
-          at,
-          severity = definition.severity,
-          message,
-          related = [],
-          subject,
-        } = definition.describe(witness, facts);
-        const fixes = [definition.fix?.(witness, facts)].flat().filter((fix) => fix !== undefined);
-        return {
-          rule: id,
-          severity,
-          location: "file" in at ? at : facts.locate(at),
-          message,
-          related: related.flatMap((remark) =>
-            remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
-          ),
-          fixes,
-          subject,
-        };
-      }),
+    findings: (facts) => [...definition.check(facts)].map((witness) => word(witness, facts)),
   };
 }
 

@@ -1,0 +1,34 @@
+// What the host has copied into `__constant__` variables. Kernels read it as they would an argument.
+import type { ForeignCall } from "../interpreter/machine";
+import { contentsOf } from "../interpreter/places";
+import { onceEach } from "../interpreter/shapes";
+import { sizeOf, typeKey } from "../values/types";
+import { valueFrom, type Value, type VariablePlace } from "../values/value";
+import type { HostMachine } from "./machine";
+
+const copiesOf = onceEach<HostMachine, Map<string, VariablePlace>>(() => new Map());
+
+/** On `cudaMemcpyToSymbol(symbol, source, size, offset)`. Only a copy of one whole variable is followed. */
+export function setConstant(
+  m: HostMachine,
+  { args: [symbol] }: ForeignCall,
+  [, source, size, offset]: readonly Value[],
+): void {
+  const name = symbol?.kind === "memory" && symbol.type.kind !== "array" ? symbol.pointer.memory?.name : undefined;
+  const [declaration, ...others] = name ? m.program.variablesNamed(name) : [];
+  if (!name || declaration?.space !== "constant" || others.length > 0) return;
+  const { type } = symbol!;
+  const isWhole =
+    source?.kind === "address" &&
+    typeKey(source.place.type) === typeKey(type) &&
+    size?.kind === "number" &&
+    size.scalar === sizeOf(type) &&
+    (!offset || (offset.kind === "number" && offset.scalar === 0));
+  const copy = copiesOf(m).get(name) ?? m.newHeapCell(name, type, valueFrom(m.unknown, type));
+  copiesOf(m).set(name, copy);
+  m.state.set(copy.cell, isWhole ? contentsOf(m, source.place) : valueFrom(m.unknown, type));
+}
+
+export function constantsOf(m: HostMachine): [name: string, value: Value][] {
+  return [...copiesOf(m)].map(([name, copy]) => [name, contentsOf(m, copy)]);
+}
