@@ -41,9 +41,13 @@ export function isStoredByKernel(unit: TranslationUnit, { kernelUses }: Leak): b
 }
 
 /** Some function frees most of the buffers that were allocated along with this one, and never mentions it. */
-function isForgotten(functions: readonly FunctionDeclaration[], { holders, siblings = [] }: Leak): boolean {
+function isForgotten(functions: readonly FunctionDeclaration[], leak: Leak): boolean {
+  const { holders, siblings = [] } = leak;
+  // The function that allocates them frees some when it fails half-way.
   const cleaners = functions.filter(
-    (declaration) => 2 * siblings.filter((name) => namesReleasedBy(declaration).has(name)).length > siblings.length,
+    (declaration) =>
+      declaration.name !== leak.function &&
+      2 * siblings.filter((name) => namesReleasedBy(declaration).has(name)).length > siblings.length,
   );
   return cleaners.length > 0 && !cleaners.some((declaration) => holders.some((name) => namesIn(declaration).has(name)));
 }

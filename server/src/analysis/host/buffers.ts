@@ -97,6 +97,8 @@ export class Buffer implements Memory {
   /** It is that of a vector to which nothing has given a size. */
   isEmpty = false;
   wasFreed = false;
+  /** How deep in calls the variable is that it is named after. */
+  namedAtDepth = Infinity;
   private statusLedger?: Cell;
   private useLedger?: Cell;
 

@@ -66,7 +66,12 @@ export function followedPlace(m: HostMachine, pointer: PointerValue, span: Span)
   const { memory, offset, type } = pointer;
   const isFollowed =
     type.to !== VOID && type.to.kind !== "number" && type.to.kind !== "array" && constantOf(offset) !== undefined;
-  if (!isFollowed || !isBuffer(memory) || (memory.residence !== "host" && memory.residence !== "foreign"))
+  if (
+    !isFollowed ||
+    !isBuffer(memory) ||
+    memory.symbol ||
+    (memory.residence !== "host" && memory.residence !== "foreign")
+  )
     return undefined;
   if (memory.residence === "host" && (offset !== 0 || memory.allocation?.size?.scalar !== sizeOf(type.to)))
     return undefined;

@@ -1,7 +1,7 @@
 // Buffers and free values take the name of the first variable that holds them, so that messages can speak of them.
 import { outcomesOf, Term, variablesOf } from "../values/term";
 import { VOID } from "../values/types";
-import type { Aggregate, NumberValue, Value, VariablePlace } from "../values/value";
+import type { Aggregate, Cell, NumberValue, Value, VariablePlace } from "../values/value";
 import { isBuffer, targetsOf, type Buffer } from "./buffers";
 import type { HostMachine } from "./machine";
 
@@ -31,16 +31,24 @@ export function lastPartOf(name: string): string {
   return name.replace(/^.*(\.|->)|\[\d+\]$/g, "");
 }
 
+/** The depth of the call that a local variable belongs to; for any other, the present one. */
+function depthOf(m: HostMachine, { slot }: Cell): number {
+  let { frame } = m;
+  while (frame && slot >= 0 && frame.stackBase > slot) frame = frame.caller;
+  return frame?.depth ?? 0;
+}
+
 /** A helper's local name gives way to its caller's. */
-function isFromHelper(m: HostMachine, { allocation }: Buffer): boolean {
-  return (allocation?.frame?.depth ?? 0) > (m.frame?.depth ?? 0);
+function takesName(buffer: Buffer, depth: number): boolean {
+  return !buffer.name || (buffer.allocation !== undefined && depth < buffer.namedAtDepth);
 }
 
 /** A struct that a helper has filled and returned. */
-function nameFields(m: HostMachine, name: string, { parts }: Aggregate): void {
+function nameFields(name: string, { parts }: Aggregate, depth: number): void {
   for (const [field, part] of parts) {
-    if (part.kind === "pointer" && isBuffer(part.memory) && isFromHelper(m, part.memory))
-      part.memory.name = `${name}.${field}`;
+    const buffer = part.kind === "pointer" && isBuffer(part.memory) ? part.memory : undefined;
+    if (buffer?.allocation && takesName(buffer, depth))
+      Object.assign(buffer, { name: `${name}.${field}`, namedAtDepth: depth });
   }
 }
 
@@ -50,9 +58,11 @@ export function nameAfter(m: HostMachine, place: VariablePlace, value: Value): v
   const field = steps.findLast(({ key }) => typeof key === "string" && !key.startsWith("#"))?.key;
   const name = typeof field === "string" ? field : cell.name;
   if (value.kind === "number") return nameVariables(value, name, m.frame?.depth ?? 0);
-  if (value.kind === "aggregate" && value.type.kind === "record" && name) nameFields(m, name, value);
+  const depth = depthOf(m, cell);
+  if (value.kind === "aggregate" && value.type.kind === "record" && name) nameFields(name, value, depth);
   for (const { buffer } of targetsOf(value)) {
-    if (!buffer.name || (name && isFromHelper(m, buffer))) buffer.name = nameOf(m, place, name);
+    if (name && takesName(buffer, depth))
+      Object.assign(buffer, { name: nameOf(m, place, name), namedAtDepth: cell.name ? depth : Infinity });
     const isGlobal = cell.initial !== undefined && m.program.variablesNamed(name).length > 0;
     if (field !== undefined || isGlobal) (buffer.holders ??= new Set()).add(name);
     buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");

@@ -7,8 +7,8 @@ import { Evaluation } from "../values/evaluation";
 import { and, apply, select, type Scalar } from "../values/scalar";
 import { variablesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
-import { alternativesOf, type Value } from "../values/value";
-import { ALLOCATED, loseContents, targetsOf, type Buffer, type Residence, type Target } from "./buffers";
+import { alternativesOf, type Value, type VariablePlace } from "../values/value";
+import { ALLOCATED, buffersIn, loseContents, targetsOf, type Buffer, type Residence, type Target } from "./buffers";
 import { isCertain, isPossible, isWitnessed, modelFor, restsOnOpaque, valueUnder } from "./evidence";
 import { learnFrom } from "./loans";
 import type { HostMachine } from "./machine";
@@ -59,6 +59,13 @@ function isInterior(m: HostMachine, { when, pointer: { offset, basis } }: Target
   return TRIAL_VALUES.every(isPast) && isPossible(m, apply(">", INT, offset, 0));
 }
 
+/** What a freed struct pointed to is out of reach, but its owner may have kept a copy. */
+function loseFields(m: HostMachine, places: Iterable<VariablePlace>): void {
+  const values = [...places].map(({ cell }) => m.state.get(cell)!);
+  for (const inner of buffersIn(values, (cell) => m.state.get(cell)))
+    inner.isLost ||= isPossible(m, apply("==", INT, m.entry(inner.status), ALLOCATED));
+}
+
 function releaseTarget(m: HostMachine, target: Target, deallocator: string, span: Span): void {
   const { buffer, when, pointer } = target;
   const { residence, allocation, name } = buffer;
@@ -84,8 +91,7 @@ function releaseTarget(m: HostMachine, target: Target, deallocator: string, span
     m.freedAfterAdoption.set(buffer, span);
   // The object may have been moved from, or returned, and then its destructor frees nothing.
   if (buffer.isLost && isInDestructor(m.frame)) return;
-  // What a freed struct pointed to is out of reach, but its owner may have kept a copy.
-  buffer.cells?.forEach(({ cell }) => m.lose(m.state.get(cell)!));
+  if (buffer.cells) loseFields(m, buffer.cells.values());
   const status = m.entry(buffer.status);
   const event = m.note({ kind: "free", buffer }, span);
   buffer.wasFreed = true;

@@ -53,7 +53,9 @@ function sampleWith(
 function sampleOption(m: HostMachine, a: Scalar, b: Scalar): Sample | undefined {
   const [[size, ...others], ofB] = [[...inputsOf(a)], inputsOf(b)];
   if (!size || others.length > 0 || ofB.size !== 1 || !ofB.has(size)) return undefined;
-  const inputs = outcomesOf(size).filter((outcome) => outcome instanceof Variable && outcome.freedom === "input");
+  const inputs = outcomesOf(size).filter(
+    (outcome) => outcome instanceof Variable && outcome.freedom !== "status" && outcome.freedom !== "count",
+  );
   const sizeFor = (variable: Variable): number => (inputs.includes(variable) ? USUAL_SIZE : 0);
   return inputs.length > 0 ? sampleWith(m, [a, b], sizeFor, [apply("==", INT, size, USUAL_SIZE)]) : undefined;
 }

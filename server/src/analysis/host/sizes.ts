@@ -38,7 +38,7 @@ export function roomOf(pointer: Value): Room | undefined {
   return {
     name: buffer.name,
     element: elementOf(declared),
-    bytes: size === undefined ? undefined : apply("-", LONG, size, exact.offset),
+    bytes: size === undefined || exact.offset === 0 ? size : apply("-", LONG, size, exact.offset),
     buffer,
   };
 }

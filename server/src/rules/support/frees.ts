@@ -50,9 +50,12 @@ function freeBeforeReturn(facts: ProgramFacts, exit: Span, code: string): (Edit 
   const placed = statementAt(facts, exit);
   if (placed?.statement.kind !== "return") return [undefined];
   const { value, span } = placed.statement;
-  if (!value || value.kind === "string" || isPlain(value)) return insertBeside(facts, placed, "before", code);
-  // The value may need the buffer, so it is taken first.
   const owner = ancestorsOf(facts, exit).findLast((node) => node.kind === "function")!;
+  const isReference = (node: IrNode): boolean =>
+    node.kind === "variable" && node.type.kind === "reference" && !!node.initialiser && namesIn(value!).has(node.name);
+  if (!value || value.kind === "string" || (isPlain(value) && !descendants(owner).some(isReference)))
+    return insertBeside(facts, placed, "before", code);
+  // The value may need the buffer, so it is taken first.
   const isVoid = owner.returns.kind === "named" && owner.returns.name[0]?.text === "void";
   const text =
     isVoid || value.kind === "list" || owner.returns.kind === "reference" ? undefined : sourceOf(facts, value.span);

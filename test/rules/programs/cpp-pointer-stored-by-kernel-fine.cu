@@ -1,0 +1,16 @@
+struct World {
+  float *positions;
+};
+__device__ void remember(World *world, float *positions) { world->positions = positions; }
+__global__ void link(World *world, float *positions) { remember(world, positions); }
+__global__ void addRow(float **table, float *row) {
+  float *start = row + 1;
+  table[0] = start;
+}
+void setUp(World *world, float **table, int n) {
+  float *positions, *row;
+  cudaMalloc(&positions, n * sizeof(float));
+  cudaMalloc(&row, n * sizeof(float));
+  link<<<1, 1>>>(world, positions);
+  addRow<<<1, 1>>>(table, row);
+}

@@ -1,0 +1,12 @@
+#include <cstdlib>
+__global__ void step(const int *from, int *to) { to[threadIdx.x] = from[threadIdx.x]; }
+int main(int, char **argv) {
+  int *pair[2], current = 0, steps = atoi(argv[1]);
+  cudaMalloc(&pair[0], 128);
+  cudaMalloc(&pair[1], 128);  // expect: memory-leak
+  for (int t = 0; t < steps; t++) {
+    step<<<1, 32>>>(pair[current], pair[1 - current]);
+    current = 1 - current;
+  }
+  cudaFree(pair[0]);
+}

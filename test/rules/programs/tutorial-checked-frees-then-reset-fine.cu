@@ -1,0 +1,16 @@
+#include <cstdlib>
+#define CHECK(call)              \
+  if ((call) != cudaSuccess) {   \
+    cudaDeviceReset();           \
+    exit(1);                     \
+  }
+int main() {
+  float *a, *b, *c;
+  CHECK(cudaMalloc(&a, 400));
+  CHECK(cudaMalloc(&b, 400));
+  CHECK(cudaMalloc(&c, 400));
+  CHECK(cudaFree(a));
+  CHECK(cudaFree(b));
+  CHECK(cudaFree(c));
+  cudaDeviceReset();
+}
