@@ -1,13 +1,12 @@
-// The only file that touches tree-sitter. It copies each tree into plain objects and frees it.
+// Loads tree-sitter and parses with it. Each tree is copied into plain objects and freed.
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { Language, Parser, type Tree } from "web-tree-sitter";
-import { LIMITS, LimitError } from "../source/limits";
-import { regroup } from "./precedence";
 import { writeOut, type Passage } from "./spelling/passage";
 import type { SyntaxNode } from "./tree";
+import { createTreeCopier } from "./tree-copy";
 
 export interface CudaParser {
   /** Undefined unless the text is free of errors. */
@@ -41,10 +40,12 @@ function readWasm(name: string, packageName: string, directory: string | undefin
 }
 
 async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
-  await Parser.init({ wasmBinary: readWasm(RUNTIME, "web-tree-sitter", wasmDirectory) });
+  // Emscripten makes this very object the module, and adds the exports to it.
+  const runtime = { wasmBinary: readWasm(RUNTIME, "web-tree-sitter", wasmDirectory) };
+  await Parser.init(runtime);
   const language = await Language.load(readWasm(GRAMMAR, "tree-sitter-cuda", wasmDirectory));
   const parser = new Parser().setLanguage(language);
-  const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
+  const copyTree = createTreeCopier(runtime, language);
 
   function withTree<Result>(
     passage: Passage,
@@ -68,68 +69,10 @@ async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
   }
 
   const parse = (passage: Passage, allowsErrors: boolean): SyntaxNode | undefined =>
-    withTree(passage, allowsErrors, (tree, ends) => copyTree(tree, isNamed, ends, passage.first));
+    withTree(passage, allowsErrors, (tree, ends) => copyTree(tree, ends, passage.first));
   return {
     parse: (passage) => parse(passage, false),
     parseDespiteErrors: (passage) => parse(passage, true),
     isValid: (passage) => withTree(passage, false, () => true) ?? false,
   };
-}
-
-/** Each step of a cursor is a call into wasm, so only leaves are asked where they are. */
-function copyTree(tree: Tree, isNamed: readonly boolean[], ends: Int32Array, firstToken: number): SyntaxNode {
-  const { types, fields } = tree.language;
-  const { hasError } = tree.rootNode;
-  const cursor = tree.walk();
-  const root: SyntaxNode = { type: "root", field: "", first: -1, last: -1, children: [], hasError };
-  const ancestors = [root];
-  let token = 0;
-
-  function passLeaf(node: SyntaxNode): void {
-    if (hasError && cursor.nodeIsMissing) node.hasError = true;
-    else for (const offset = cursor.startIndex; token < ends.length - 1 && ends[token]! <= offset;) token++;
-    node.last = firstToken + token;
-    if (node.first < 0) node.first = node.last;
-  }
-
-  function passUp(node: SyntaxNode, parent: SyntaxNode): void {
-    if (parent.first < 0) parent.first = node.first;
-    parent.last = node.last;
-    parent.hasError ||= node.hasError;
-  }
-
-  try {
-    if (!cursor.gotoFirstChild()) return root;
-    for (;;) {
-      const parent = ancestors[ancestors.length - 1]!;
-      const id = cursor.nodeTypeId;
-      if (isNamed[id] === false) passLeaf(parent);
-      else {
-        const type = types[id] ?? "ERROR";
-        const field = fields[cursor.currentFieldId] ?? "";
-        const node: SyntaxNode = { type, field, first: -1, last: -1, children: [], hasError: type === "ERROR" };
-        parent.children.push(node);
-        if (!isLeaf(type) && cursor.gotoFirstChild()) {
-          if (ancestors.push(node) > LIMITS.syntaxDepth) throw new LimitError("syntaxDepth");
-          continue;
-        }
-        passLeaf(node);
-        passUp(node, parent);
-      }
-      while (!cursor.gotoNextSibling()) {
-        const finished = ancestors.pop()!;
-        if (finished === root) return root;
-        cursor.gotoParent();
-        const outer = ancestors[ancestors.length - 1]!;
-        outer.children[outer.children.length - 1] = regroup(finished);
-        passUp(finished, outer);
-      }
-    }
-  } finally {
-    cursor.delete();
-  }
-}
-
-function isLeaf(type: string): boolean {
-  return type === "identifier" || type === "number_literal" || type === "field_identifier" || type === "primitive_type";
 }

@@ -10,22 +10,27 @@ export interface Passage {
   readonly showsHidden?: boolean;
 }
 
-/** `ends` holds the offset after each token's spelling. */
-export function writeOut({ draft, first, last, before = "", after = "", showsHidden }: Passage): {
-  text: string;
-  ends: Int32Array;
-} {
+export interface WrittenPassage {
+  readonly text: string;
+  /** The offset after each token's spelling. */
+  readonly ends: Int32Array;
+}
+
+/** They join with no neighbour, and a space costs the parser as much as any other character. */
+const SEPARATORS = new Set(["(", ")", "{", "}", ",", ";"]);
+
+export function writeOut({ draft, first, last, before = "", after = "", showsHidden }: Passage): WrittenPassage {
   const ends = new Int32Array(Math.max(0, last - first + 1));
-  const words = [before];
-  let length = before.length;
+  let text = before;
+  let needsSpace = true;
   for (let index = first; index <= last; index++) {
     const spelt = draft.spelt[index]!;
     if (spelt !== "" && (showsHidden || draft.hidden[index] === 0)) {
-      words.push(spelt);
-      length += spelt.length + 1;
+      const isSeparator = SEPARATORS.has(spelt);
+      text += needsSpace && !isSeparator ? ` ${spelt}` : spelt;
+      needsSpace = !isSeparator;
     }
-    ends[index - first] = length;
+    ends[index - first] = text.length;
   }
-  words.push(after);
-  return { text: words.join(" "), ends };
+  return { text: `${text} ${after}`, ends };
 }
