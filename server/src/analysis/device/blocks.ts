@@ -2,9 +2,10 @@
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, GUESSED } from "../values/basis";
+import { inLane } from "../values/lanes";
 import { boundAlong, footprintsOf } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
-import { isFlat, type Shape } from "./trace";
+import { isFlat, type Access, type Shape } from "./trace";
 
 /** Above this, a block is too slow to run any but the first and the last. */
 export const CHEAP_BLOCK_STEPS = 5_000;
@@ -21,6 +22,31 @@ function blocksKeepApart(first: BlockRun, last: BlockRun): boolean {
     const shift = ((ofLast.get(key)?.touched[0] ?? NaN) - touched[0]) / last.blockIndex[0];
     return !written.has(key) || (isFlat(first.shape) && shift >= touched[1] - touched[0]);
   });
+}
+
+/** Whether each block writes a tile of its own, a thread to an element, and uses nothing else of those buffers. */
+function blocksOwnTiles(first: BlockRun, last: BlockRun): boolean {
+  const [width, height, depth] = first.shape.block;
+  const [across, down, deep] = last.blockIndex;
+  const written = new Set(
+    first.accesses
+      .filter(({ op, memory }) => op !== "load" && memory.space === "global")
+      .map(({ memory }) => memory.key),
+  );
+  const usesOf = ({ accesses }: BlockRun, key: string): Access[] => accesses.filter(({ memory }) => memory.key === key);
+  const isTiled = (key: string): boolean => {
+    const [early, late] = [usesOf(first, key), usesOf(last, key)];
+    const at = (uses: readonly Access[], lane: number): number => {
+      const offset = inLane(uses[0]?.offset ?? NaN, lane);
+      return uses.every((use) => inLane(use.offset, lane) === offset) ? offset : NaN;
+    };
+    const [column, row] = [at(early, 1) - at(early, 0), at(early, width) - at(early, 0)];
+    const shift = at(late, 0) - at(early, 0);
+    const isInPlace = shift === across * width * column + down * height * row;
+    const isTransposed = shift === down * width * column + across * height * row;
+    return column >= early[0]!.size && row >= 2 * width * column && (isInPlace || isTransposed);
+  };
+  return depth === 1 && deep === 0 && across > 0 && down > 0 && [...written].every(isTiled);
 }
 
 /** The block that takes the last item which the guards let through: not the last, if the grid is too large or strides. */
@@ -42,7 +68,8 @@ export function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   if (first.isCutShort || volume(shape.grid) === 1) return [first];
   const last = runBlock(execution, shape, lastBlockOf(shape));
   if (first.steps >= CHEAP_BLOCK_STEPS) return [first, last];
-  const axes = blocksKeepApart(first, last) ? [] : AXES.filter((axis) => shape.grid[axis] > 1);
+  const axes =
+    blocksKeepApart(first, last) || blocksOwnTiles(first, last) ? [] : AXES.filter((axis) => shape.grid[axis] > 1);
   const neighbours = axes.map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)]);
   const others = new Map([...neighbours, blockOfLastItem(first)].map((index) => [index.join(), index]));
   for (const { blockIndex } of [first, last]) others.delete(blockIndex.join());

@@ -16,6 +16,7 @@ const WASTE_FACTOR = 4;
 /** A few stray lanes cost too little to speak of. */
 const LEAST_SECTORS = 8;
 const CACHE_LINE_BYTES = 128;
+const SMALL_STRUCT_BYTES = 16;
 /** Swapped axes slow a kernel down once a warp spans this many rows, even at twice the ideal; see docs/analyser.md. */
 const LEAST_SWAPPED_ROWS = 16;
 
@@ -81,13 +82,18 @@ function bytesUsedTogether(trace: Trace, access: Access, lane: number, stride: n
   return isLoop && used.size > 2 ? most - least + access.size : [...used.values()].reduce((sum, size) => sum + size, 0);
 }
 
+/** Whether the second thread takes the next element, or the same field of the next small struct. */
+function areNeighbours({ offset, size }: Access, lane: number, next: number): boolean {
+  const distance = Math.abs(inLane(offset, next) - inLane(offset, lane));
+  return distance >= size && distance <= Math.max(size, SMALL_STRUCT_BYTES);
+}
+
 function contiguousAlong(trace: Trace, executions: readonly Access[], lane: number): CostlyAccess["contiguousAlong"] {
   const [access, next] = executions as [Access, Access?];
   const [x, y, z] = trace.shape.block;
-  const isNextElement = (offset: number): boolean => Math.abs(offset - inLane(access.offset, lane)) === access.size;
-  if (y > 1 && isNextElement(inLane(access.offset, lane + x))) return "y";
-  if (z > 1 && isNextElement(inLane(access.offset, lane + x * y))) return "z";
-  return next && isNextElement(inLane(next.offset, lane)) ? "loop" : undefined;
+  if (y > 1 && areNeighbours(access, lane, lane + x)) return "y";
+  if (z > 1 && areNeighbours(access, lane, lane + x * y)) return "z";
+  return next && Math.abs(inLane(next.offset, lane) - inLane(access.offset, lane)) === access.size ? "loop" : undefined;
 }
 
 function tileOf({ sharedArrays }: Trace, { memory }: Access): CostlyAccess["tile"] {
@@ -119,7 +125,7 @@ function costlyAccess(trace: Trace, executions: readonly Access[], access: Acces
     (other) =>
       other.memory.space === "global" &&
       inLane(other.active, first + 1) !== 0 &&
-      Math.abs(inLane(other.offset, first + 1) - inLane(other.offset, first)) === other.size,
+      areNeighbours(other, first, first + 1),
   );
   const isSwapped =
     isSideways && alongX.length === 0 && Math.min(trace.shape.block[0], cost.transactions) >= LEAST_SWAPPED_ROWS;

@@ -1,13 +1,13 @@
 // Decides which choices of values a launch is tried under.
 import { MAX_BLOCK_THREADS } from "../device/shape";
-import { scenarioKey, type LaunchCase, type Rounding } from "../scenario";
+import type { LaunchCase, Rounding } from "../scenario";
 import { CHOSEN } from "../values/basis";
 import { and, apply, type Scalar } from "../values/scalar";
 import type { Variable } from "../values/term";
 import { LONG } from "../values/types";
 import type { NumberValue } from "../values/value";
 import { writeCase } from "./case-writer";
-import { Choice, type Wishes } from "./choices";
+import { Choice, type Quantities, type Wishes } from "./choices";
 import { partsOf, type LaunchValues, type Parts } from "./launch-values";
 import type { HostMachine } from "./machine";
 import { divisorsIn, roundingOf } from "./rounding";
@@ -43,66 +43,88 @@ function secondInput({ grid }: Parts, choice: Choice): Variable | undefined {
   return across && across !== down ? down : undefined;
 }
 
-export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
-  const parts = partsOf(m, launch);
-  const amounts = [
-    ...parts.grid,
-    ...parts.block,
-    ...parts.numbers,
-    ...parts.sizes,
-    ...(launch.sharedBytes ? [launch.sharedBytes] : []),
-  ].map(({ scalar }) => scalar);
-  const quantities = {
-    amounts,
-    blockExtents: parts.block.map(({ scalar }) => scalar),
-    passed: parts.numbers.map(({ scalar }) => scalar),
-  };
-  const isValid = validity(parts).reduce(and, 1);
-  // What the program does when it is given no arguments is tried even if the launch fails.
-  const isTooWideByDefault = (choice: Choice): boolean =>
-    choice.valueOf(productOf(parts.block)) > MAX_BLOCK_THREADS && choice.basisOf(productOf(parts.block)) === 0;
-  const find = (wishes: Wishes): Choice | undefined => {
+/** Finds choices of values for one launch. */
+class Chooser {
+  readonly quantities: Quantities;
+  private readonly isValid: Scalar;
+
+  constructor(
+    private readonly m: HostMachine,
+    private readonly launch: LaunchValues,
+    private readonly parts: Parts,
+  ) {
+    const scalars = (values: readonly NumberValue[]): Scalar[] => values.map(({ scalar }) => scalar);
+    const { grid, block, numbers, sizes } = parts;
+    const shared = launch.sharedBytes ? [launch.sharedBytes] : [];
+    const amounts = scalars([...grid, ...block, ...numbers, ...sizes, ...shared]);
+    this.quantities = { amounts, blockExtents: scalars(block), passed: scalars(numbers) };
+    this.isValid = validity(parts).reduce(and, 1);
+  }
+
+  find(wishes: Wishes): Choice | undefined {
+    const { m, launch, quantities, isValid } = this;
     const plain = Choice.find(m, [launch.when], quantities, wishes);
-    if (!plain || plain.valueOf(isValid) || isTooWideByDefault(plain)) return plain;
+    if (!plain || plain.valueOf(isValid)) return plain;
+    // What the program does when it is given no arguments is tried even if the launch fails.
+    const threads = productOf(this.parts.block);
+    if (plain.valueOf(threads) > MAX_BLOCK_THREADS && plain.basisOf(threads) === 0) return plain;
     return Choice.find(m, [launch.when, isValid], quantities, wishes) ?? plain;
-  };
-  const isModest = (choice: Choice): boolean => {
-    return [productOf([...parts.grid, ...parts.block]), ...quantities.passed].every(
+  }
+
+  isModest(choice: Choice): boolean {
+    const { grid, block } = this.parts;
+    return [productOf([...grid, ...block]), ...this.quantities.passed].every(
       (amount) => choice.valueOf(amount) < MAX_CHOSEN_ELEMENTS / 4 || !(choice.basisOf(amount) & CHOSEN),
     );
-  };
+  }
 
-  const roundedUp = (choice: Choice): Rounding[] =>
-    parts.grid.flatMap((blocks) => {
+  /** With the first of the sizes under which no product nears the limits of 32 bits. */
+  modest(sizes: readonly number[], takesOptions: boolean): Choice | undefined {
+    let choice: Choice | undefined;
+    for (const size of sizes) {
+      choice = this.find({ size, takesOptions });
+      if (!choice || this.isModest(choice)) break;
+    }
+    return choice;
+  }
+
+  roundedUp(choice: Choice): Rounding[] {
+    return this.parts.grid.flatMap((blocks) => {
       const rounding =
         typeof blocks.scalar === "number" ? undefined : roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar));
       return rounding?.direction === "up" ? [rounding] : [];
     });
-  const modest = (sizes: readonly number[], takesOptions: boolean): Choice | undefined => {
-    let choice: Choice | undefined;
-    for (const size of sizes) {
-      choice = find({ size, takesOptions });
-      if (!choice || isModest(choice)) break;
-    }
-    return choice;
-  };
-  const isTrivial = (choice: Choice): boolean => roundedUp(choice).some(({ work }) => work <= 1);
-  const hasSurplus = (choice: Choice): boolean => roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
+  }
 
-  const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
-  const choices = options.flatMap((takesOptions) => modest(AWKWARD_SIZES, takesOptions) ?? []);
-  const telling = choices.every(isTrivial) ? choices : choices.filter((choice) => !isTrivial(choice));
-  const cases = telling.map((choice) => writeCase(m, launch, parts, choice));
-  const smaller = telling.at(-1) && secondInput(parts, telling.at(-1)!);
-  const oblong = smaller && find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
-  if (oblong && isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
-  const odd =
-    telling.some((choice) => roundedUp(choice).length > 0) && !telling.some(hasSurplus)
-      ? modest(ODD_SIZES, true)
-      : undefined;
+  /** With and without the program's options, unless both come to the same or one leaves nothing to do. */
+  usual(): Choice[] {
+    const { amounts } = this.quantities;
+    const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
+    const [first, second] = options.flatMap((takesOptions) => this.modest(AWKWARD_SIZES, takesOptions) ?? []);
+    if (!first || !second || amounts.every((amount) => first.valueOf(amount) === second.valueOf(amount)))
+      return first ? [first] : [];
+    const telling = [first, second].filter((choice) => this.roundedUp(choice).every(({ work }) => work > 1));
+    return telling.length > 0 ? telling : [first, second];
+  }
+}
+
+export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
+  const parts = partsOf(m, launch);
+  const chooser = new Chooser(m, launch, parts);
+  const usual = chooser.usual();
+  const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
+
+  const smaller = usual.length > 0 ? secondInput(parts, usual.at(-1)!) : undefined;
+  const oblong = smaller && chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+  if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+
+  const hasSurplus = (choice: Choice): boolean =>
+    chooser.roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
+  const fitsByChance = usual.some((choice) => chooser.roundedUp(choice).length > 0) && !usual.some(hasSurplus);
+  const odd = fitsByChance ? chooser.modest(ODD_SIZES, true) : undefined;
   if (odd && hasSurplus(odd)) {
     const written = writeCase(m, launch, parts, odd);
     cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });
   }
-  return cases.filter((each, i) => i === 0 || scenarioKey(each.scenario) !== scenarioKey(cases[0]!.scenario));
+  return cases;
 }
