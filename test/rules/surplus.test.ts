@@ -105,6 +105,29 @@ describe("a kernel with no launch in sight", () => {
     expect(finding!.message).toContain("Thread 32 of block 125 writes m[32032], but n is 1001");
   });
 
+  it("reads before the guard that its stores have, but may fill padding", () =>
+    expectMarkedFindings(`
+      __global__ void twice(float* out, const float* v, int n) {
+        ${INDEX}
+        float x = v[i]; // expect: missing-bounds-check
+        if (i < n) out[i] = 2 * x;
+      }
+      __global__ void pad(float* out, const float* v, int n) {
+        ${INDEX}
+        out[i] = i < n ? v[i] : 0;
+      }`));
+
+  it("guards the loads of a table and not the store, unless that has a pitch of its own", () => {
+    const program = (parameters: string, store: string) => `
+      __global__ void copy(float* out, const float* m, ${parameters}) {
+        int r = blockIdx.y * blockDim.y + threadIdx.y, c = blockIdx.x * blockDim.x + threadIdx.x;
+        float x = r < rows && c < cols ? m[r * cols + c] : 0;
+        ${store}
+      }`;
+    expectMarkedFindings(program("int rows, int cols", "out[r * cols + c] = x; // expect: missing-bounds-check"));
+    expectMarkedFindings(program("int rows, int cols, int pitch", "out[r * pitch + c] = x;"));
+  });
+
   it("reads before its array, unless another argument may say where it starts", () => {
     const program = (parameters: string, marker: string) => `
       __global__ void difference(float* out, const float* v, ${parameters}) {

@@ -100,6 +100,7 @@ function problemText({ fault, trial }: Witness): string {
   const clause = touchText(fault.touch, trial);
   if (fault.kind === "overrun")
     return l10n.t("{0}, but {1} holds {2} elements.", clause, fault.touch.array, fault.length);
+  if (fault.limitedBy) return l10n.t("{0}, though the kernel elsewhere stops its threads at {1}.", clause, fault.work);
   return fault.ignoredLength
     ? l10n.t("{0}, but {1} is {2} and the kernel never reads it.", clause, fault.ignoredLength, fault.work)
     : l10n.t("{0}, but the grid was rounded up from {1} and nothing stops the surplus threads.", clause, fault.work);
@@ -135,7 +136,7 @@ export const missingBoundsCheck = defineRule<Witness>({
       "A grid is made of whole blocks, so it usually has more threads than there is data. Unless the kernel stops them, the surplus threads read or overwrite whatever lies after the buffer, often with no error.",
     ),
     limits: l10n.t(
-      "Where the buffer's size is out of sight, the rule goes by a grid that was rounded up, or by a length parameter that the kernel never reads. It is wrong if you padded such a buffer on purpose. A grid that fits exactly gets at most a hint.",
+      "Where the buffer's size is out of sight, the rule goes by a grid that was rounded up, by a length parameter that the kernel never reads, or by a guard on its other accesses, and names at most four places in a kernel. It is wrong if you padded such a buffer on purpose. A grid that fits exactly gets at most a hint.",
     ),
     bad: example("v[i] = 1;"),
     good: example("if (i < n) v[i] = 1;"),
@@ -162,7 +163,12 @@ export const missingBoundsCheck = defineRule<Witness>({
       at: site.span,
       severity: fault.kind === "exact-fit" ? "hint" : fault.kind === "overrun" ? severityOf(fault.basis) : "warning",
       message: withAssumptions(message, fault.basis, trial),
-      related: [launchRemark(trial), allocationRemark(site, trial), callRemark(site)],
+      related: [
+        launchRemark(trial),
+        allocationRemark(site, trial),
+        callRemark(site),
+        [fault.kind === "surplus" ? fault.limitedBy : undefined, l10n.t("the threads are stopped here")],
+      ],
     };
   },
 

@@ -47,6 +47,8 @@ export interface Surplus extends Fault<"surplus"> {
   readonly work: number;
   /** The parameter that holds `work`, where the kernel never reads it. */
   readonly ignoredLength?: string;
+  /** The comparison that stops the threads at `work` elsewhere, where no launch tells of it. */
+  readonly limitedBy?: Span;
   /** There is a guard, and it lets one thread too many through. */
   readonly isGuarded: boolean;
 }

@@ -54,11 +54,12 @@ export function startKernel(
   return awkward.first.hasFailedAssertion ? start(ROUND_SIZE) : awkward;
 }
 
-function faultsOf({ kernel, scenario }: Execution, traces: readonly BlockRun[], edge: BlockRun): DeviceFault[] {
+function faultsOf(execution: Execution, traces: readonly BlockRun[], edge: BlockRun): DeviceFault[] {
+  const { scenario } = execution;
   const [first, last] = [traces[0]!, traces.at(-1)!];
   const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
   const overruns = traces.flatMap((trace) => findOverruns(scenario, trace, hasOneSize));
-  const surplus = findSurplus(kernel, scenario, edge);
+  const surplus = findSurplus(execution, edge);
   if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
   const ofBounds = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...findShortGrid(scenario, traces)];
   const costly = findCostlyAccesses(first);

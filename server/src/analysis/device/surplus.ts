@@ -1,12 +1,13 @@
 // Threads past the end of the work that nothing stops, where the buffers' sizes are out of sight.
-import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import type { Span } from "../../syntax/ir";
 import type { Scenario } from "../scenario";
 import { AXIS_NAMES, blockAxis, NOT_OWN, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
-import type { BlockRun } from "./execution";
+import { boundAlong } from "./coverage";
+import type { BlockRun, Execution } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
 import { certainOffset, laneCount, threadId, threadOfLane, type Access } from "./trace";
-import { ignoredLengths, isRow, LENGTH_NAME, onlyPosition, workloadOf, type Workload } from "./workload";
+import { isRow, LENGTH_NAME, onlyPosition, workloadOf, type Workload } from "./workload";
 
 function hasOneLength({ integers }: BlockRun): boolean {
   return [...integers.keys()].filter((name) => LENGTH_NAME.test(name)).length === 1;
@@ -60,16 +61,15 @@ function isOffByOne({ rounding }: Scenario, { bounds }: BlockRun, axis: Axis): b
   return direction === "up" && !hasSpare && limits.length > 0 && limits.every((limit) => limit === work! + 1);
 }
 
-export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, last: BlockRun): (Surplus | ExactFit)[] {
-  const ignored = ignoredLengths(kernel, last);
+export function findSurplus(execution: Execution, last: BlockRun): (Surplus | ExactFit)[] {
   const { block, gridBasis } = last.shape;
   const judge = (access: Access, axis: Axis): Surplus | ExactFit | undefined => {
     if (!(access.basis & blockAxis(axis))) return undefined;
     const isGuarded = (access.guards & blockAxis(axis)) !== 0;
-    if (isGuarded && !isOffByOne(scenario, last, axis)) return undefined;
-    const workload = workloadOf(scenario, last, ignored, access, axis);
+    if (isGuarded && !isOffByOne(execution.scenario, last, axis)) return undefined;
+    const workload = workloadOf(execution, last, access, axis);
     if (!workload || welcomesSurplus(last, workload)) return undefined;
-    const { work, perBlock, ignoredLength } = workload;
+    const { work, perBlock, ignoredLength, limitedBy } = workload;
     if (work % perBlock === 0) {
       return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN) && !isGuarded
         ? { kind: "exact-fit", site: siteOf(access), axis, work, basis: 0 }
@@ -77,9 +77,10 @@ export function findSurplus(kernel: FunctionDeclaration, scenario: Scenario, las
     }
     const lane = isCredible(access) ? undefined : surplusLane(last, access, workload);
     if (lane === undefined) return undefined;
-    const basis = (access.basis | gridBasis[axis] | (last.integers.get(ignoredLength ?? "")?.basis ?? 0)) & NOT_OWN;
+    const length = limitedBy ? boundAlong([last], axis) : last.integers.get(ignoredLength ?? "");
+    const basis = (access.basis | gridBasis[axis] | (length?.basis ?? 0)) & NOT_OWN;
     const touch = touchOf(access, threadId(last, lane), certainOffset(access, lane));
-    return { kind: "surplus", touch, axis, work, ignoredLength, isGuarded, basis };
+    return { kind: "surplus", touch, axis, work, ignoredLength, limitedBy, isGuarded, basis };
   };
 
   const found = new Map<Span, Surplus | ExactFit>();

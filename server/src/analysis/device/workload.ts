@@ -1,10 +1,12 @@
 // How much work a launch has along each axis of its grid, where the buffers' sizes do not tell.
-import type { FunctionDeclaration } from "../../syntax/ir";
-import { namesIn } from "../interpreter/shapes";
-import { volume, type Scenario } from "../scenario";
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
+import { namesIn, onceEach } from "../interpreter/shapes";
+import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, blockAxis, GUESSED, GUESSED_ARGUMENT, threadAxis, type Axis } from "../values/basis";
 import { numberValue } from "../values/value";
+import { boundAlong } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
 import { WARP_SIZE, type Access, type Position, type Trace } from "./trace";
 
@@ -22,11 +24,17 @@ export interface Workload {
   /** Which item each thread takes, where the kernel computes that and the access uses it. */
   readonly position?: Position;
   readonly ignoredLength?: string;
+  /** The guard that stops the threads at `work` elsewhere in the kernel. */
+  readonly limitedBy?: Span;
   /** No launch shows that the threads of the grid count this work. */
   readonly isGuess?: boolean;
 }
 
-export function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
+const comparisonsIn = onceEach((kernel: FunctionDeclaration) =>
+  descendants(kernel).filter((node) => node.kind === "binary" && /^[<>]=?$/.test(node.operator)),
+);
+
+function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
   const used = namesIn(kernel.body!);
   return [...integers.keys()].filter((name) => !used.has(name) && LENGTH_NAME.test(name));
 }
@@ -77,13 +85,37 @@ function lengthOfAxis(run: BlockRun, ignored: readonly string[], access: Access,
   return ignored.length > 1 || access.guards & blockAxis(1) ? ignored[0] : undefined;
 }
 
+/** Whether the access, which no guard stops along the axis, cannot be meant to run over padding. */
+function forgetsGuard(kernel: FunctionDeclaration, run: BlockRun, access: Access, { axis, mark }: Position): boolean {
+  const isUnguardedStore = ({ op, memory, basis, guards }: Access): boolean =>
+    op !== "load" && memory.space === "global" && (basis & mark) !== 0 && !(guards & blockAxis(axis));
+  if (access.op === "load" && !run.accesses.some(isUnguardedStore)) return true;
+  // A padded table has a pitch of its own, which nothing is compared with.
+  const isTable = AXES.some((other) => other !== axis && access.basis & blockAxis(other));
+  return (
+    isTable && [...run.integers.keys()].every((name) => comparisonsIn(kernel).some((node) => namesIn(node).has(name)))
+  );
+}
+
+/** With no launch to go by, a length that the kernel compares its index with is the amount of work. */
+function workloadByGuard(kernel: FunctionDeclaration, run: BlockRun, access: Access, axis: Axis): Workload | undefined {
+  const perBlock = run.shape.block[axis];
+  const position = positionIn(access, run, axis, perBlock);
+  const bound = position && boundAlong([run], axis);
+  const comparison = bound && comparisonsIn(kernel).find(({ span }) => span === bound.span);
+  const isLength = (name: string): boolean => LENGTH_NAME.test(name) && run.integers.get(name)?.scalar === bound!.limit;
+  if (!comparison || ![...namesIn(comparison)].some(isLength) || !forgetsGuard(kernel, run, access, position))
+    return undefined;
+  return { axis, work: bound.limit, perBlock, threads: axis, position, limitedBy: bound.span };
+}
+
 export function workloadOf(
-  scenario: Scenario,
+  { kernel, scenario }: Execution,
   run: BlockRun,
-  ignored: readonly string[],
   access: Access,
   axis: Axis,
 ): Workload | undefined {
+  const ignored = ignoredLengths(kernel, run);
   const { block, gridBasis } = run.shape;
   const rounding = scenario.rounding[axis];
   if (rounding?.direction === "up") {
@@ -96,8 +128,9 @@ export function workloadOf(
     const isDealtOut = position || (perBlock % block[threads] === 0 && access.basis & threadAxis(threads));
     return isDealtOut ? { axis, work, perBlock, threads, position, ignoredLength } : undefined;
   }
-  const ignoredLength = gridBasis[axis] & GUESSED ? lengthOfAxis(run, ignored, access, axis) : undefined;
-  if (!ignoredLength) return undefined;
+  if (!(gridBasis[axis] & GUESSED)) return undefined;
+  const ignoredLength = lengthOfAxis(run, ignored, access, axis);
+  if (!ignoredLength) return workloadByGuard(kernel, run, access, axis);
   const work = run.integers.get(ignoredLength)!.scalar as number;
   const perBlock = onlyPosition(run)?.stride ?? block[axis];
   const position = positionIn(access, run, axis, perBlock);

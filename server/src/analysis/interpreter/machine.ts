@@ -132,7 +132,6 @@ export abstract class Machine {
 
   /** The machine no longer follows where this value goes. */
   lose?(value: Value): void;
-  isLost?(value: Value): boolean;
   /** Nor whatever this variable holds from now on. */
   loseVariable?(cell: Cell): void;
   /** Whether to treat a function as if its body were out of sight. */
