@@ -1,4 +1,5 @@
 // What a GPU refuses to launch. The limits hold from compute capability 3.0 on.
+import { ARCHITECTURES, DEFAULT_SHARED_BYTES_PER_BLOCK } from "./architectures";
 import type { KernelRun } from "./device/kernel";
 import { MAX_BLOCK_THREADS } from "./device/shape";
 import type { LaunchProblem } from "./facts";
@@ -7,10 +8,8 @@ import { AXES, NOT_OWN } from "./values/basis";
 
 const MAX_BLOCK = [1024, 1024, 64] as const;
 const MAX_GRID = [2 ** 31 - 1, 65535, 65535] as const;
-/** More needs `cudaFuncSetAttribute`. */
-const DEFAULT_SHARED_BYTES = 48 * 1024;
 /** No GPU gives one block more. */
-const MAX_SHARED_BYTES = 227 * 1024;
+const MAX_SHARED_BYTES = Math.max(...ARCHITECTURES.map(({ maxSharedBytesPerBlock }) => maxSharedBytesPerBlock));
 
 export function canRun({ scenario: { grid, block } }: LaunchCase): boolean {
   const isBlockValid =
@@ -53,6 +52,9 @@ export function resourceProblem(
   if (sharedBytes.value === 0 && run.dynamicShared)
     return { kind: "unsized-shared", array: run.dynamicShared.name, declaration: run.dynamicShared.span };
   const bytes = sharedBytes.value + run.staticSharedBytes;
-  const limit = mayOptIn && run.staticSharedBytes <= DEFAULT_SHARED_BYTES ? MAX_SHARED_BYTES : DEFAULT_SHARED_BYTES;
+  const limit =
+    mayOptIn && run.staticSharedBytes <= DEFAULT_SHARED_BYTES_PER_BLOCK
+      ? MAX_SHARED_BYTES
+      : DEFAULT_SHARED_BYTES_PER_BLOCK;
   return bytes > limit ? { kind: "too-much-shared", bytes, limit } : undefined;
 }

@@ -1,7 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../analysis/device/faults";
-import { guardInsteadOfReturn, hoistBarrier } from "./support/barriers";
+import { guardInsteadOfReturn } from "./support/early-returns";
 import { fixOf } from "./support/editing";
+import { hoistBarrier } from "./support/hoisting";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { blockText, callRemark, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
 
@@ -57,7 +58,11 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
     return {
       at: barrier,
       severity: fault.dependsOnData ? "warning" : severityOf(basis),
-      message: withAssumptions(fault.dependsOnData ? l10n.t("For some data: {0}", message) : message, basis, trial),
+      message: withAssumptions(
+        fault.dependsOnData ? l10n.t("{0} This happens only for some data.", message) : message,
+        basis,
+        trial,
+      ),
       related: [[condition, l10n.t("this condition differs between threads")], callRemark(fault), launchRemark(trial)],
     };
   },

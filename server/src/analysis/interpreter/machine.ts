@@ -159,6 +159,7 @@ export abstract class Machine {
   onWrite?(place: VariablePlace, value: Value): void;
   onDeclare?(declaration: VariableDeclaration, cell: Cell): void;
   onEnter?(frame: Frame): void;
+  onThrow?(frame: Frame, span: Span): void;
   /** The frame is about to end, at a `return` or (with no span) at its closing brace. */
   onReturn?(frame: Frame, span?: Span): void;
 

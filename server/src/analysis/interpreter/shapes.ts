@@ -12,7 +12,7 @@ export function onceEach<Key extends object, Answer>(answer: (key: Key) => Answe
 }
 
 const PLAIN_KINDS: ReadonlySet<string> = new Set(["number", "null", "name", "binary", "cast", "sizeof"]);
-const JUMPS: ReadonlySet<string> = new Set(["return", "goto", "break", "continue"]);
+export const JUMPS: ReadonlySet<string> = new Set(["return", "goto", "break", "continue"]);
 
 /** It touches no memory and changes nothing. */
 export const isPlain: (expression: Expression) => boolean = onceEach((expression) =>

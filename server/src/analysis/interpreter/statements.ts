@@ -40,6 +40,7 @@ export function execute(m: Machine, statement: Statement): void {
     case "return":
       return executeReturn(m, statement);
     case "throw":
+      m.onThrow?.(m.frame!, statement.span);
       return m.stop();
     case "goto": {
       const { gotos } = m.frame!;

@@ -22,6 +22,15 @@ export type Operator =
 
 const BOOLEAN_OPERATORS: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!=", "&&", "||"]);
 
+export const OPPOSITES: Partial<Record<string, Operator>> = {
+  "<": ">=",
+  ">=": "<",
+  ">": "<=",
+  "<=": ">",
+  "==": "!=",
+  "!=": "==",
+};
+
 export function yieldsBoolean(operator: string): boolean {
   return BOOLEAN_OPERATORS.has(operator);
 }

@@ -1,5 +1,5 @@
 // Host values that depend on something the program does not fix.
-import { yieldsBoolean, type Operator } from "./arithmetic";
+import { OPPOSITES, yieldsBoolean, type Operator } from "./arithmetic";
 import { INT, type NumberType } from "./types";
 
 /**
@@ -123,15 +123,6 @@ function addHints(term: Operand, constant: Operand): void {
     for (const hint of [constant, constant + 1, constant - 1]) if (!hints.includes(hint)) hints.push(hint);
   }
 }
-
-const OPPOSITES: Partial<Record<Term["operator"], Operator>> = {
-  "<": ">=",
-  ">=": "<",
-  ">": "<=",
-  "<=": ">",
-  "==": "!=",
-  "!=": "==",
-};
 
 function negation(term: Term): Term {
   const opposite = OPPOSITES[term.operator];

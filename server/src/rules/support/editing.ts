@@ -10,6 +10,13 @@ const NEARBY = 500;
 
 const TIGHT_KINDS: ReadonlySet<string> = new Set(["number", "name", "call", "index", "member", "sizeof"]);
 
+/** An undefined one could not be made, and spoils the fix. */
+export type Edits = (Edit | undefined)[];
+
+export function statementsOf(body: Statement): readonly Statement[] {
+  return body.kind === "block" ? body.statements : [body];
+}
+
 export function contains(outer: Span, inner: Span): boolean {
   return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
 }

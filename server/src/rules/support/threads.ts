@@ -1,6 +1,6 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { JUMPS, namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import type { FunctionDeclaration } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
 import { childrenOf, descendants, type IrNode } from "../../syntax/walk";
@@ -8,7 +8,6 @@ import { contains } from "./editing";
 
 const WAITS = /sync|shfl|ballot|barrier|^__(any|all)$|^(Block|Warp)[A-Z]/;
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
-const JUMPS: ReadonlySet<string> = new Set(["return", "goto", "break", "continue"]);
 
 /** The functions of a unit by name, methods included. */
 export const functionsByName = onceEach((unit: TranslationUnit) => {
