@@ -11,8 +11,8 @@ export function expectLittleParsing(): void {
 }
 
 /**
- * V8 optimises on threads of its own, and on the analyser they take nearly as long as the work itself. Without inlining
- * they take about half of that. It pays in a short run, and where the work leaves them no core.
+ * V8 optimises on threads of its own, and on the analyser they work nearly as long as the main one. Without inlining
+ * they take about half of that. It pays where work comes in short bursts, and where it leaves them no core.
  */
 export function spareTheCompiler(): void {
   setFlagsFromString("--no-turbo-inlining");
