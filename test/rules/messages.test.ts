@@ -194,6 +194,8 @@ describe("a leak", () => {
     ["{ return 0; }", NO_PATH],
     ["if (n > 9) return 1;\ncudaFree(d);\nreturn 0;", SOME_PATH],
     ["if (n > 9) cudaFree(d);\nreturn 0;", SOME_PATH],
+    ["if (n > 9) throw n;\ncudaFree(d);\nreturn 0;", "is not freed when f throws."],
+    ["cudaFree(d);\nwhile (n--) { float* e; cudaMalloc(&e, 4); }\nreturn 0;", "in each round of the loop"],
     ["if (n > 9) { cudaFree(d); return 1; }\nreturn 0;", SOME_PATH],
   ])("before %j: %s", (rest, wording) => {
     expect(leak(rest)[0]).toContain(wording);

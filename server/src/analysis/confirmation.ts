@@ -55,6 +55,8 @@ function isForgotten(functions: readonly FunctionDeclaration[], leak: Leak): boo
 function isLeak({ unit, functions }: Context, leak: Leak): boolean {
   const { holders, isStillOwned, siblings, span } = leak;
   const name = lastPartOf(leak.name);
+  // A checking macro that throws is how the program gives up.
+  if (leak.how === "throw" && !unit.isEditable(leak.exit)) return false;
   if (leak.mayComeBack && isStoredByKernel(unit, leak)) return false;
   const isReleased = (holder: string): boolean => functions.some((each) => namesReleasedBy(each).has(holder));
   if (isStillOwned && (!name || [name, ...holders].some(isReleased))) return false;

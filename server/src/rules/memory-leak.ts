@@ -17,6 +17,8 @@ function exitRemark({ how, exit, function: owner }: Leak): Remark {
   switch (how) {
     case "return":
       return [exit, l10n.t("this return leaves without freeing it")];
+    case "throw":
+      return [exit, l10n.t("this throw leaves without freeing it")];
     case "end":
       return [{ ...exit, first: exit.last }, l10n.t("{0} ends here without freeing it", owner)];
     case "overwritten":
@@ -41,7 +43,7 @@ function hasOtherExit(facts: ProgramFacts, leaks: Witness): boolean {
 function isLostEachRound(facts: ProgramFacts, { span, name, how }: Leak): boolean {
   const path = ancestorsOf(facts, span);
   const declares = (node: IrNode): boolean => node.kind === "variable" && node.name === name && !node.isStatic;
-  return how !== "return" && path.some((node) => isRepeating(node) && descendants(node).some(declares));
+  return how === "end" && path.some((node) => isRepeating(node) && descendants(node).some(declares));
 }
 
 function isRepeating(node: IrNode): boolean {
@@ -60,6 +62,13 @@ function messageFor(facts: ProgramFacts, leaks: Witness): string {
     return l10n.t(
       "The memory of {0} stays taken until the device is reset, though other buffers are freed. Call {1} for it too.",
       buffer,
+      free,
+    );
+  if (leaks.every((leak) => leak.how === "throw"))
+    return l10n.t(
+      "The memory of {0} is not freed when {1} throws. Call {2} first, or let an object with a destructor own it.",
+      buffer,
+      owner,
       free,
     );
   if (isLostEachRound(facts, last))
@@ -88,7 +97,7 @@ export const memoryLeak = defineRule<Witness>({
       "The memory stays taken until the process ends. In a function that runs for every frame or batch, that soon exhausts the GPU.",
     ),
     limits: l10n.t(
-      "A path that ends in `exit`, a `throw` or a failure return from `main` is no leak, nor is a buffer in a function's static variable. A pointer counts as someone else's to free if it is returned, added to a container, given to a smart pointer, stored by a kernel, or passed to unseen code that may take it: a constructor, a method, a function whose name suggests so, or one that is given no length. `cudaDeviceReset` frees everything; a buffer left to it is reported, as information, only where the program frees at least half of its buffers itself.",
+      "A path that ends in `exit` or a failure return from `main` is no leak, nor is a buffer in a function's static variable. A `throw` counts only where the function that holds the buffer spells it out, and not after a failed CUDA call. A pointer counts as someone else's to free if it is returned, added to a container, given to a smart pointer, stored by a kernel, or passed to unseen code that may take it: a constructor, a method, a function whose name suggests so, or one that is given no length. `cudaDeviceReset` frees everything; a buffer left to it is reported, as information, only where the program frees at least half of its buffers itself.",
     ),
     bad: program("", "float *a, *b;", "cudaMalloc(&a, 4096);", "cudaMalloc(&b, 4096);", "cudaFree(a);"),
     good: program(
@@ -131,6 +140,8 @@ export const memoryLeak = defineRule<Witness>({
     // Exits after an inner block all lead to the end of that block.
     const distinct = new Map(edits.map((edit) => [edit && `${edit.location.start} ${edit.text}`, edit]));
     const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
-    return fix && { ...fix, isSafe: first.how !== "destructor" && !mayBeKept(facts, first) };
+    // What is thrown may be read from the buffer.
+    const isPlainExit = leaks.every(({ how }) => how === "return" || how === "end");
+    return fix && { ...fix, isSafe: isPlainExit && !mayBeKept(facts, first) };
   },
 });

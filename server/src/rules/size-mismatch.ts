@@ -1,7 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import type { WrongEnd, WrongSize } from "../analysis/host/faults";
-import { sizeOf, typeName } from "../analysis/values/types";
+import { BUILT_IN_TYPES, sizeOf, typeName } from "../analysis/values/types";
+import type { Span } from "../syntax/ir";
 import { describeEnd, fixEnd, wrongEnds } from "./support/copy-ends";
 import { expressionAt, fixOf, operandText, replace, sourceOf } from "./support/editing";
 import { withBuffer } from "./support/examples";
@@ -25,7 +26,15 @@ function overrunByKernels(facts: ProgramFacts): WrongSize[] {
   });
 }
 
-function messageFor({ name, problem }: WrongSize): string {
+/** Several built-in types go by one name in the analysis, so that of the source is better. */
+function spelledType(facts: ProgramFacts, measure: Span): string | undefined {
+  const node = expressionAt(facts, measure);
+  const type = node?.kind === "sizeof" && node.of.kind === "type" ? node.of.type : undefined;
+  const name = type?.kind === "named" ? type.name.at(-1)!.text : "";
+  return BUILT_IN_TYPES.has(name) ? name : undefined;
+}
+
+function messageFor({ name, problem }: WrongSize, facts: ProgramFacts): string {
   const buffer = bufferText(name);
   switch (problem.kind) {
     case "count":
@@ -44,7 +53,7 @@ function messageFor({ name, problem }: WrongSize): string {
     case "type":
       return l10n.t(
         "This size counts in {0}, whose size is {1}, but the elements of {2} are {3}, whose size is {4}. Use sizeof({3}).",
-        problem.measured,
+        spelledType(facts, problem.sizeof) ?? problem.measured,
         problem.measuredSize,
         buffer,
         problem.element,
@@ -61,6 +70,11 @@ function messageFor({ name, problem }: WrongSize): string {
       );
     case "empty":
       return l10n.t("{0} is an empty vector, and a copy does not make it grow. Give it a size first.", buffer);
+    case "table":
+      return l10n.t(
+        "{0} holds pointers to rows, not the rows themselves, so one copy cannot move them. Copy row by row, or use one flat array.",
+        buffer,
+      );
     case "swapped":
       return l10n.t("The value and the size are the wrong way round. The order is pointer, value, bytes.");
   }
@@ -93,13 +107,13 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
 
   check: (facts) => [...wrongSizes(facts), ...wrongEnds(facts, "size")],
 
-  describe(fault) {
+  describe(fault, facts) {
     if (fault.kind === "wrong-end") return describeEnd(fault);
     const { span, problem, isOwn } = fault;
     return {
       at: span,
       severity: fault.isOnlyWaste ? "info" : isOwn && problem.kind !== "type" ? "error" : "warning",
-      message: withValues(messageFor(fault), fault),
+      message: withValues(messageFor(fault, facts), fault),
       related: [
         "capacity" in problem
           ? [problem.allocation, l10n.t("allocated here")]

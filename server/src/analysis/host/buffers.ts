@@ -22,6 +22,8 @@ export type Residence = "device" | "managed" | "pinned" | "host" | "foreign";
 /** A buffer's status is one of these, or the number of the event that freed it. */
 export const UNALLOCATED = 0;
 export const ALLOCATED = -1;
+/** Freed along with all else by a reset of the device. */
+export const RESET = -2;
 
 /** The allocator of a Thrust vector on the device. */
 export const DEVICE_VECTOR = "thrust::device_vector";

@@ -13,7 +13,7 @@ import type { HostMachine } from "./machine";
 import { synchronise } from "./pending";
 import { checkFill, checkRows, checkTransferSize } from "./sizes";
 import { copyPointers } from "./tables";
-import { hasSizeOf } from "./units";
+import { hasSizeOf, unitOf } from "./units";
 
 /** In the order of the runtime's enum. */
 export const DIRECTIONS: readonly (readonly [from: Side, to: Side])[] = [
@@ -120,7 +120,7 @@ function wrongEnd(
   if (!buffer?.allocation) return undefined;
   if (buffer.allocation.allocator === "std::vector" && place.type.kind === "foreign")
     return { what: "vector", shownBy: "size" };
-  if (place.type.kind !== "pointer") return undefined;
+  if (place.type.kind !== "pointer" || unitOf(size)?.type.kind === "pointer") return undefined;
   if (side === "Device") return buffer.residence === "host" ? undefined : { what: "pointer", shownBy: "direction" };
   const isWhole =
     constantOf(size.scalar) === undefined && hasSizeOf(size) && size.scalar === buffer.allocation.size?.scalar;

@@ -20,8 +20,8 @@ export interface Leak {
   readonly allocator: string;
   readonly bytes?: number;
   readonly function: string;
-  readonly how: "return" | "end" | "overwritten" | "destructor" | "reset";
-  /** The `return`, the next allocation, the reset of the device, or the function's body. */
+  readonly how: "return" | "throw" | "end" | "overwritten" | "destructor" | "reset";
+  /** The `return` or `throw`, the next allocation, the reset of the device, or the function's body. */
   readonly exit: Span;
   /** It stays in a global or a member, so it leaks only if no code at all frees that. */
   readonly isStillOwned: boolean;
@@ -104,7 +104,7 @@ export type SizeProblem =
       readonly allocation?: Span;
       readonly assumptions: readonly Assumption[];
     }
-  | { readonly kind: "empty" }
+  | { readonly kind: "empty" | "table" }
   | { readonly kind: "swapped"; readonly value: Span };
 
 export interface WrongSize {

@@ -6,12 +6,12 @@ import { partOf, valueFrom, type Cell, type Value, type VariablePlace } from "..
 import type { Buffer } from "./buffers";
 import type { HostMachine } from "./machine";
 
-/** Zero or null, which in a global stands for a value that is yet to be set. */
+/** Zero, or a struct of zeros and nulls, which in a global stands for a value that is yet to be set. */
 function isBlank(value: Value): boolean {
-  if (value.kind !== "aggregate")
-    return value.kind === "pointer" ? !value.memory : value.kind === "number" && value.scalar === 0;
+  if (value.kind !== "aggregate") return value.kind === "number" && value.scalar === 0;
   const fields = value.type.kind === "record" ? [...value.type.fields] : [];
-  return fields.length > 0 && fields.every(([name, { type }]) => isBlank(partOf(value, name, type)));
+  const isUnset = (part: Value): boolean => (part.kind === "pointer" ? !part.memory : isBlank(part));
+  return fields.length > 0 && fields.every(([name, { type }]) => isUnset(partOf(value, name, type)));
 }
 
 /** A global that other files can name. */
@@ -40,13 +40,15 @@ export class Globals {
     let value = m.isWholeProgram || type.kind === "array" ? initial() : undefined;
     if (value && isExported && this.hasRunOtherFile && (isShared || isBlank(value)))
       value = valueFrom(m.unknown, type, name);
+    // What its initialiser allocates lasts as long as the program.
+    if (value) m.lose(value);
     const place = m.newHeapCell(name, type, value ?? valueFrom(m.parameters, type, name));
     if (isExported && m.isWholeProgram) this.exported.push({ place, isShared });
     if (isStatic && !declarations.includes(declaration)) this.statics.add(place.cell);
     return place;
   }
 
-  /** A function of the program has been called whose body is not run. */
+  /** A function has been called that may be in another file of the program. */
   allowForOtherFile(): void {
     this.hasRunOtherFile = true;
     for (const { place, isShared } of this.exported) {

@@ -1,10 +1,8 @@
 // What a kernel does with a pointer that it is given, judged from its text.
-import type { Expression, FunctionDeclaration } from "../../syntax/ir";
+import type { Declaration, Expression, FunctionDeclaration, VariableDeclaration } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import { simpleName } from "../interpreter/shapes";
 import { calleeName, type LookUp } from "./escapes";
-
-const MAX_CALL_DEPTH = 6;
 
 /** The variable that an element or a field belongs to. */
 function baseOf(place: Expression): string | undefined {
@@ -12,64 +10,94 @@ function baseOf(place: Expression): string | undefined {
   return place.kind === "cast" || place.kind === "unary" ? baseOf(place.operand) : simpleName(place);
 }
 
-/** Whether the value points into what one of the variables points to. */
-function pointsInto(value: Expression | undefined, aliases: ReadonlySet<string | undefined>): boolean {
-  const any = (parts: readonly Expression[]): boolean => parts.some((part) => pointsInto(part, aliases));
-  switch (value?.kind) {
-    case "name":
-      return aliases.has(value.name.at(-1)!.text);
-    case "cast":
-      return any([value.operand]);
-    case "unary":
-      return value.operator === "&" && aliases.has(baseOf(value.operand));
-    case "binary":
-      return value.operator === "+" ? any([value.left, value.right]) : value.operator === "-" && any([value.left]);
-    case "conditional":
-      return any([value.then, value.otherwise]);
-    case "list":
-      return any(value.items.map((item) => item.value));
-    case "new":
-      return any([...value.args, ...value.placement]);
-    default:
-      return false;
+/** Follows a pointer parameter through the text of one function. */
+class Aliases {
+  private readonly locals: ReadonlyMap<string | undefined, VariableDeclaration>;
+  private readonly names: Set<string | undefined>;
+
+  constructor(
+    private readonly named: LookUp,
+    nodes: readonly IrNode[],
+    parameter: string,
+  ) {
+    this.locals = new Map(nodes.flatMap((node) => (node.kind === "variable" ? [[node.name, node]] : [])));
+    this.names = new Set([parameter]);
+  }
+
+  add(name: string | undefined): void {
+    this.names.add(name);
+  }
+
+  /** Whether the value is one of the pointers, or holds one. */
+  areIn(value: Expression | undefined): boolean {
+    const any = (parts: readonly Expression[]): boolean => parts.some((part) => this.areIn(part));
+    switch (value?.kind) {
+      case "name":
+        return this.names.has(value.name.at(-1)!.text);
+      case "cast":
+        return any([value.operand]);
+      case "unary":
+        return value.operator === "&" && this.names.has(baseOf(value.operand));
+      case "binary":
+        return value.operator === "+" ? any([value.left, value.right]) : value.operator === "-" && any([value.left]);
+      case "conditional":
+        return any([value.then, value.otherwise]);
+      case "list":
+        return any(value.items.map((item) => item.value));
+      case "index":
+        return any([value.base]) && isTable(this.locals.get(simpleName(value.base)));
+      case "member":
+        return this.names.has(baseOf(value)) && this.named(value.member.text).some(isPointer);
+      case "call":
+        return this.named(calleeName(value)).some(({ kind }) => kind === "record") && any(value.args);
+      default:
+        return false;
+    }
+  }
+
+  /** Whether the place is a variable of the function, or a part of one. */
+  isLocal(place: Expression): boolean {
+    const { type, isStatic, space } = this.locals.get(baseOf(place)) ?? {};
+    if (!type || type.kind === "reference" || (isStatic && space !== "shared")) return false;
+    const isField = place.kind === "member" && place.base.kind === "name" && !place.isArrow;
+    return place.kind === "name" || type.kind === "array" || isField;
   }
 }
 
-/** Whether the function writes the pointer that it is given at a position to memory that outlives it. */
-export function storesArgument(named: LookUp, owner: FunctionDeclaration, position: number, depth = 0): boolean {
-  const parameter = owner.parameters[position];
-  if (!parameter || !owner.body || depth > MAX_CALL_DEPTH) return false;
-  const nodes = descendants(owner);
-  const locals = new Map(nodes.flatMap((node) => (node.kind === "variable" ? [[node.name, node] as const] : [])));
-  const aliases = new Set([parameter.name]);
-  const isLocal = (target: Expression): boolean => {
-    const { type, isStatic, space } = locals.get(baseOf(target) ?? "") ?? {};
-    const isOwn = type !== undefined && type.kind !== "reference" && (!isStatic || space === "shared");
-    return (
-      isOwn &&
-      (target.kind === "name" ||
-        type.kind === "array" ||
-        (target.kind === "member" && target.base.kind === "name" && !target.isArrow))
-    );
-  };
-  const isStoredBy = (name: string, at: number): boolean =>
-    named(name).some(
-      (callee) => callee.kind === "function" && callee !== owner && storesArgument(named, callee, at, depth + 1),
-    );
-  const isKeptByObject = (name: string): boolean => named(name).some(({ kind }) => kind === "record");
-  const carries = (value: Expression | undefined): boolean =>
-    pointsInto(value, aliases) ||
-    (value?.kind === "call" && isKeptByObject(calleeName(value)) && value.args.some((arg) => pointsInto(arg, aliases)));
+function isPointer(declaration: Declaration): boolean {
+  return declaration.kind === "variable" && declaration.type.kind === "pointer";
+}
 
-  return nodes.some((node) => {
-    if (node.kind === "variable" && [node.initialiser, ...(node.constructorArguments ?? [])].some(carries))
-      aliases.add(node.name);
-    if (node.kind === "call") return node.args.some((arg, i) => carries(arg) && isStoredBy(calleeName(node), i));
-    if (node.kind !== "assign" || !carries(node.value)) return false;
-    if (!isLocal(node.target)) return true;
-    aliases.add(baseOf(node.target)!);
-    return false;
-  });
+function isTable(variable: VariableDeclaration | undefined): boolean {
+  const type = variable?.type;
+  return (type?.kind === "pointer" ? type.to : type?.kind === "array" ? type.of : undefined)?.kind === "pointer";
+}
+
+/** Whether the function writes the pointer that it is given at a position to memory that outlives it. */
+export function storesArgument(named: LookUp, kernel: FunctionDeclaration, position: number): boolean {
+  const seen = new Set<VariableDeclaration>();
+
+  function stores(owner: Declaration, at: number): boolean {
+    const parameter = owner.kind === "function" && owner.body ? owner.parameters[at] : undefined;
+    if (!parameter || seen.has(parameter)) return false;
+    seen.add(parameter);
+    const nodes = descendants(owner);
+    const aliases = new Aliases(named, nodes, parameter.name);
+    const holdsAlias = (value: Expression | undefined): boolean => aliases.areIn(value);
+    return nodes.some((node) => {
+      if (node.kind === "variable" && [node.initialiser, ...(node.constructorArguments ?? [])].some(holdsAlias))
+        aliases.add(node.name);
+      if (node.kind === "new") return node.args.some(holdsAlias);
+      if (node.kind === "call")
+        return node.args.some((arg, i) => holdsAlias(arg) && named(calleeName(node)).some((each) => stores(each, i)));
+      if (node.kind !== "assign" || !holdsAlias(node.value)) return false;
+      if (!aliases.isLocal(node.target)) return true;
+      aliases.add(baseOf(node.target));
+      return false;
+    });
+  }
+
+  return stores(kernel, position);
 }
 
 /** What an expression reads or writes through. */

@@ -1,11 +1,14 @@
 // Buffers that nothing frees.
-import type { Span } from "../../syntax/ir";
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
 import { callChain, type Frame } from "../interpreter/machine";
+import { needsDestruction } from "../interpreter/objects";
+import { onceEach } from "../interpreter/shapes";
 import { apply, constantOf, select, type Scalar } from "../values/scalar";
-import { outcomesOf, type Operand } from "../values/term";
+import { outcomesOf, variablesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
 import type { Value } from "../values/value";
-import { ALLOCATED, buffersIn, isBuffer, UNALLOCATED, type Buffer } from "./buffers";
+import { ALLOCATED, buffersIn, isBuffer, RESET, type Buffer } from "./buffers";
 import { isCertain, isCertainIfCallsSucceed, isPossible, restsOnOpaque } from "./evidence";
 import type { Leak } from "./faults";
 import { isOnLoan } from "./loans";
@@ -29,7 +32,9 @@ function isAllocated(m: HostMachine, { status }: Buffer): Scalar {
 }
 
 function isUnfreed(m: HostMachine, buffer: Buffer): boolean {
-  if (!outcomesOf(m.entry(buffer.status) as Operand).includes(ALLOCATED)) return false;
+  const outcomes = outcomesOf(m.entry(buffer.status) as Operand);
+  // A program that resets each of its devices in a loop is not taken to have none.
+  if (!outcomes.includes(ALLOCATED) || outcomes.includes(RESET)) return false;
   // Loops are cut short, so a loop that frees an array's buffers may not have reached each one.
   const isFreedNeighbour = ({ wasFreed, allocation, name }: Buffer): boolean =>
     wasFreed && allocation!.span === buffer.allocation!.span && lastPartOf(name) === lastPartOf(buffer.name);
@@ -112,6 +117,29 @@ export function checkLeaks(m: HostMachine, frame: Frame, exit?: Span): void {
   }
 }
 
+const hasTry = onceEach((declaration: FunctionDeclaration) =>
+  descendants(declaration).some(({ kind }) => kind === "try"),
+);
+
+function mayBeCaught(m: HostMachine, { caller }: Frame): boolean {
+  return caller ? hasTry(caller.declaration) || mayBeCaught(m, caller) : !m.isWholeProgram;
+}
+
+/** Handlers and destructors are not run for a `throw`, so a function that has either is not judged. */
+export function checkThrow(m: HostMachine, frame: Frame, exit: Span): void {
+  const candidates = [...allocatedWithin(m, frame)].filter((buffer) => canLeak(m, buffer));
+  if (candidates.length === 0 || hasTry(frame.declaration) || !mayBeCaught(m, frame)) return;
+  // After a failed call into CUDA, few programs mean to go on.
+  const isFailure = variablesOf(m.state.path.condition as Operand).some(({ freedom }) => freedom === "status");
+  const locals = m.state.stack.slice(frame.stackBase, m.stackSize);
+  if (isFailure || locals.some((value) => value && needsDestruction(m, value.type))) return;
+  const reachable = reachableBelow(m, frame.stackBase);
+  for (const buffer of candidates.reverse()) {
+    if (!reachable.has(buffer) && isUnfreed(m, buffer))
+      reportLeak(m, buffer, frame, { how: "throw", exit, isStillOwned: false, function: frame.declaration.name });
+  }
+}
+
 /**
  * After a function whose callers are out of sight has left buffers in fields or globals. Each one leaks only if the
  * code that frees its siblings forgets it.
@@ -165,7 +193,7 @@ export function resetDevice(m: HostMachine, span: Span): void {
     const status = m.entry(buffer.status);
     const isForgotten = 2 * freed.length >= own.length && !buffer.wasFreed && isUnfreed(m, buffer);
     if (isForgotten) m.leftToReset.set(buffer, span);
-    m.enter(buffer.status, freed.includes(buffer) ? select(isAllocated(m, buffer), UNALLOCATED, status) : UNALLOCATED);
+    m.enter(buffer.status, freed.includes(buffer) ? select(isAllocated(m, buffer), RESET, status) : RESET);
   }
 }
 

@@ -14,7 +14,6 @@ import {
   aggregateFrom,
   numberValue,
   pointerValue,
-  valueFrom,
   type Cell,
   type FunctionValue,
   type NumberValue,
@@ -32,7 +31,7 @@ import { isSameFault, type HostFault } from "./faults";
 import { Globals } from "./globals";
 import { launchFromSyntax } from "./launches";
 import { callHostLibrary } from "./library";
-import { checkLeaks } from "./leaks";
+import { checkLeaks, checkThrow } from "./leaks";
 import { followedPlace, load, store } from "./memory";
 import { nameAfter } from "./naming";
 import { release } from "./ownership";
@@ -73,6 +72,7 @@ export class HostMachine extends Machine {
   readonly borrowers: Set<string> = new Set();
   /** Buffers that a reset of the device freed, where the program had freed most others itself. */
   readonly leftToReset: Map<Buffer, Span> = new Map();
+  /** Where the program itself freed a buffer that a smart pointer held. */
   readonly freedAfterAdoption: Map<Buffer, Span> = new Map();
   readonly variables: Globals = new Globals(this);
   readonly streams: Streams = new Streams(this);
@@ -276,6 +276,10 @@ export class HostMachine extends Machine {
 
   override onEnter({ declaration }: Frame): void {
     this.entered.add(declaration);
+  }
+
+  override onThrow(frame: Frame, span: Span): void {
+    checkThrow(this, frame, span);
   }
 
   override onReturn(frame: Frame, span?: Span): void {

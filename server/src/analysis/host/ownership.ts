@@ -1,6 +1,8 @@
 // Who frees what: second frees, uses after a free, and the wrong function or pointer for the job.
 import type { Span } from "../../syntax/ir";
+import { isCopiedBitwise } from "../interpreter/copying";
 import type { Frame } from "../interpreter/machine";
+import { needsDestruction } from "../interpreter/objects";
 import { conditionsOf } from "../interpreter/state";
 import { UNSIZED } from "../values/basis";
 import { Evaluation } from "../values/evaluation";
@@ -45,8 +47,12 @@ export function checkUse(m: HostMachine, pointer: Value, span: Span): void {
   for (const { buffer, when } of targetsOf(pointer)) checkNotFreed(m, buffer, when, "use-after-free", span);
 }
 
-function isInDestructor(frame: Frame | undefined): boolean {
-  return frame !== undefined && (frame.declaration.name.startsWith("~") || isInDestructor(frame.caller));
+/** In a destructor, or in a method of a class that may count the copies of its objects. */
+function isInOwner(m: HostMachine, frame: Frame | undefined): boolean {
+  if (!frame) return false;
+  const record = frame.scope.parent?.parent?.record;
+  const mayCount = record !== undefined && needsDestruction(m, record) && !isCopiedBitwise(record);
+  return mayCount || frame.declaration.name.startsWith("~") || isInOwner(m, frame.caller);
 }
 
 /** Whether the pointer certainly lies past the start of its buffer, on a path that nothing unknown decides. */
@@ -87,10 +93,10 @@ function releaseTarget(m: HostMachine, target: Target, deallocator: string, span
   if (checkNotFreed(m, buffer, when, "double-free", span)) return;
   if (residence !== "foreign" && allocation && !DEALLOCATORS[residence].test(deallocator) && isCertain(m, when))
     reportMismatch(false);
-  if (buffer.adoption && when === 1 && !isInDestructor(m.frame) && isPossible(m, 1))
+  if (buffer.adoption && when === 1 && !isInOwner(m, m.frame) && isPossible(m, 1))
     m.freedAfterAdoption.set(buffer, span);
-  // The object may have been moved from, or returned, and then its destructor frees nothing.
-  if (buffer.isLost && isInDestructor(m.frame)) return;
+  // The object may have been moved from, copied or returned unseen, and then it frees nothing.
+  if (buffer.isLost && isInOwner(m, m.frame)) return;
   if (buffer.cells) loseFields(m, buffer.cells.values());
   const status = m.entry(buffer.status);
   const event = m.note({ kind: "free", buffer }, span);

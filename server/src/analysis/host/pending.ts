@@ -40,15 +40,8 @@ function copyOnOtherStream(m: HostMachine, buffer: Buffer): HostEvent | undefine
   if (work?.kind !== "download" || !work.stream) return undefined;
   const since = m.events.slice(number);
   const isAwaited = since.some((event) => event.kind === "sync" && event.stream === work.stream);
-  return isAwaited ||
-    since
-      .slice(
-        0,
-        since.findLastIndex(({ kind }) => kind === "sync"),
-      )
-      .some(mayOrderStreams)
-    ? undefined
-    : work;
+  const lastWait = since.findLastIndex(({ kind }) => kind === "sync");
+  return isAwaited || since.slice(0, lastWait).some(mayOrderStreams) ? undefined : work;
 }
 
 /** One half of a buffer may be read while a copy fills the other. */

@@ -117,6 +117,14 @@ function isSomeBytes({ scalar }: NumberValue): boolean {
   );
 }
 
+/** A table that was allocated for pointers to rows, with a size that counts the elements of those rows. */
+function isTakenForItsRows({ element, buffer }: Room, size: NumberValue): boolean {
+  const allocated = buffer?.residence === "host" ? buffer.allocation?.size : undefined;
+  if (element.kind !== "pointer" || element.to.kind !== "number" || !allocated) return false;
+  // One factor for the rows, one for the columns and one for the element.
+  return unitOf(allocated)?.type.kind === "pointer" && unitOf(size)?.type === element.to && factorsOf(size).length > 2;
+}
+
 /** For a copy or a fill of `size` bytes at each of the pointers. */
 export function checkTransferSize(m: HostMachine, pointers: readonly Value[], size: NumberValue, span: Span): void {
   const rooms = pointers.flatMap((pointer) => roomOf(pointer) ?? []);
@@ -130,6 +138,8 @@ export function checkTransferSize(m: HostMachine, pointers: readonly Value[], si
   if (rooms.some((room) => checkCounted(m, room, size.scalar))) return;
   const problem = rooms.length === pointers.length ? unitProblem(size, rooms) : undefined;
   if (problem) return report(m, span, rooms[0]!.name, size, problem);
+  const table = rooms.find((room) => isTakenForItsRows(room, size));
+  if (table) return report(m, span, table.name, size, { kind: "table" });
   const empty = rooms.find(({ buffer }) => buffer?.isEmpty && !buffer.isLost);
   if (empty && isSomeBytes(size)) return report(m, span, empty.name, size, { kind: "empty" });
   rooms.some((room) => checkFits(m, room, "too-large", { size, span }));
@@ -138,9 +148,10 @@ export function checkTransferSize(m: HostMachine, pointers: readonly Value[], si
 /** For a fill of `size` bytes with `value`. */
 export function checkFill(m: HostMachine, pointer: Value, value: SizeArgument, { size, span }: SizeArgument): void {
   const room = roomOf(pointer);
-  const isByte = constantOf(size.scalar)! < BYTE_VALUES && !hasSizeOf(size);
+  const isByte = ({ scalar }: NumberValue): boolean => constantOf(scalar)! < BYTE_VALUES;
+  const isValue = isByte(size) && !hasSizeOf(size) && (size.scalar === 0 || !isByte(value.size));
   const isSize = unitOf(value.size) !== undefined || (value.size.scalar === room?.bytes && size.scalar === 0);
-  if (isByte && isSize) report(m, span, room?.name ?? "", size, { kind: "swapped", value: value.span });
+  if (isValue && isSize) report(m, span, room?.name ?? "", size, { kind: "swapped", value: value.span });
   else checkTransferSize(m, [pointer], size, span);
 }
 

@@ -104,6 +104,11 @@ function allowForOutput(m: HostMachine, { call, args, traits }: UnknownCall, pos
   else if (arg.kind !== "number") overwrite(m, arg);
 }
 
+/** With no declaration, it may come from a header of the program that was not found. */
+function mayBeInOtherFile({ call: { prototype, receiver, qualifiers }, traits }: UnknownCall): boolean {
+  return prototype ? !prototype.body : !receiver && qualifiers.length === 0 && !traits.library;
+}
+
 function allowForEffects(m: HostMachine, unknown: UnknownCall, source: Source): void {
   const { call, args, traits } = unknown;
   const { span, receiver, prototype } = call;
@@ -117,7 +122,7 @@ function allowForEffects(m: HostMachine, unknown: UnknownCall, source: Source): 
   if (traits.checksErrors && args.every((arg) => arg.kind !== "number")) m.uncheckedLaunches.clear();
   // A checking macro from a header that was not read only looks at the code it is given.
   if (isFreeAs(args[0], "status")) return;
-  if (prototype && !prototype.body) m.variables.allowForOtherFile();
+  if (mayBeInOtherFile(unknown)) m.variables.allowForOtherFile();
   synchronise(m);
   m.note({ kind: traits.times ? "timing" : "other" }, span);
 }

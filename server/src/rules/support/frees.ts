@@ -46,8 +46,9 @@ function isMoved(block: Block, name: string, allocation: Span): boolean {
   );
 }
 
-function freeBeforeReturn(facts: ProgramFacts, exit: Span, code: string): (Edit | undefined)[] {
+function freeBeforeLeaving(facts: ProgramFacts, exit: Span, code: string): (Edit | undefined)[] {
   const placed = statementAt(facts, exit);
+  if (placed?.statement.kind === "throw") return insertBeside(facts, placed, "before", code);
   if (placed?.statement.kind !== "return") return [undefined];
   const { value, span } = placed.statement;
   const owner = ancestorsOf(facts, exit).findLast((node) => node.kind === "function")!;
@@ -108,7 +109,7 @@ export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
   const isPointer = variable.type.kind === "pointer" || variable.type.kind === "auto";
   if (!isPointer || isRepeated || !isSet || jumps.some(leavesBlock)) return [undefined];
   const isReturnInScope = exit !== block.span && contains(block.span, exit);
-  return isReturnInScope ? freeBeforeReturn(facts, exit, code) : [appendTo(facts, block, code)];
+  return isReturnInScope ? freeBeforeLeaving(facts, exit, code) : [appendTo(facts, block, code)];
 }
 
 export function isAddressOf(expression: Expression, name: string): boolean {
