@@ -162,11 +162,12 @@ describe("swapped axes", () => {
   it("are a warning at four times the ideal, and information where data picks the threads", () =>
     expect(told(program("float", 16))).toEqual(["warning", "info"]));
 
-  it("are information at twice the ideal over 16 rows", () =>
-    expect(told(program("double", 16))).toEqual(["info", "info"]));
+  it("are information at twice the ideal", () => {
+    expect(told(program("double", 16))).toEqual(["info", "info"]);
+    expect(told(program("float", 8))).toEqual(["info", "info"]);
+  });
 
-  it("are nothing in blocks of 8 × 8, where they were measured to cost nothing", () =>
-    expect(told(program("float", 8))).toEqual([]));
+  it("are nothing where a warp still fills its sectors", () => expect(told(program("double", 8))).toEqual([]));
 
   it("are not excused by a stencil's neighbours", () =>
     expect(told(program("float", 16, "in[y * n + x - 1] + in[y * n + x] + in[y * n + x + 1]"))).toContain("warning"));

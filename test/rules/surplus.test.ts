@@ -51,6 +51,25 @@ describe("a grid that is rounded up", () => {
       }
       void run(const float* a, float* out, int rows) { sumRows<<<(rows + 127) / 128, 256>>>(a, out, rows); }`));
 
+  it("needs one where each thread takes a pair, in every row", () =>
+    expectMarkedFindings(`
+      __global__ void clear(float* m, int rows, int cols) {
+        int c = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
+        for (int r = 0; r < rows; r++) m[r * cols + c] = m[r * cols + c + 1] = 0; // expect: missing-bounds-check
+      }
+      void run(float* m, int rows, int cols) { clear<<<(cols + 511) / 512, 256>>>(m, rows, cols); }`));
+
+  it("needs one to write a surface, unless that is told to clamp", () => {
+    const program = (mode: string) => `
+      __global__ void paint(cudaSurfaceObject_t image) {
+        int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+        surf2Dwrite(1.0f, image, x * 4, y${mode});
+      }
+      void run(cudaSurfaceObject_t image, int w, int h) { paint<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(image); }`;
+    expect(findingsIn(program(""))[0]!.message).toContain("Thread (8, 15) of block (62, 62) writes image[1007][1000]");
+    expectMarkedFindings(program(", cudaBoundaryModeClamp"));
+  });
+
   it("is not guarded by a test of the column", () =>
     expectMarkedFindings(`
       __global__ void border(float* v, int width) {

@@ -82,6 +82,9 @@ export class SharedWindow {
     if (/cp\.async\.c[ag]\.shared/.test(code)) {
       const target = this.pointerAt(inputs[0]);
       const copy = target && { target, bytes: Number(/\], *(\d+)/.exec(code)?.[1] ?? constantAt(2)), span };
+      // With a fourth operand, the source may be shorter than the copy.
+      const source = /\],[^,\]]*,[^\]]*$/.test(code) ? undefined : inputs[1];
+      if (copy && source?.kind === "pointer") this.touch("load", { ...copy, target: source });
       if (copy) this.touch("store", copy);
       if (copy && this.m.state.path.active === 1) this.groups.at(-1)!.push(copy);
     } else if (code.includes("cp.async.commit_group")) this.groups.push([]);

@@ -18,7 +18,7 @@ const LEAST_SECTORS = 8;
 const CACHE_LINE_BYTES = 128;
 const SMALL_STRUCT_BYTES = 16;
 /** Swapped axes slow a kernel down once a warp spans this many rows, even at twice the ideal; see docs/analyser.md. */
-const LEAST_SWAPPED_ROWS = 16;
+const LEAST_SWAPPED_ROWS = 8;
 
 /** Lanes that may run are counted in. Undefined if one of them has an address that is not known. */
 export function requestOf(trace: Trace, access: Access, warp: number): Request | undefined {

@@ -124,7 +124,7 @@ export function siteOf({ span, calls, array, memory, op, size, type }: Access): 
 export function touchOf(access: Access, who: ThreadId, offset: number): Touch {
   const index = Math.floor((offset - access.origin) / access.unit);
   const { declared, extent } = access.memory;
-  const isInside = declared && extent && offset >= 0 && offset < extent.value;
+  const isInside = declared && offset >= 0 && offset < (extent?.value ?? Infinity);
   return { ...siteOf(access), ...who, index, subscripts: isInside ? subscriptsOf(declared, offset) : [index] };
 }
 

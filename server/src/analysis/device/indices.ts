@@ -12,10 +12,30 @@ import {
   threadAxis,
   type Basis,
 } from "../values/basis";
-import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
+import { inLane, isLanes, lanesFrom, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { NumberValue } from "../values/value";
 import type { DeviceMachine } from "./machine";
+import type { Position } from "./trace";
+
+const MAX_ITEMS_EACH = 16;
+
+function markOf(
+  { trace: { positions } }: DeviceMachine,
+  { axis, stride, within, isScaled }: Omit<Position, "mark">,
+): Basis {
+  const known = positions.find(
+    (other) =>
+      other.axis === axis &&
+      other.stride === stride &&
+      (other.within === within || other.within.every((value, lane) => value === within[lane])),
+  );
+  if (known) return known.mark;
+  if (positions.length >= MAX_POSITIONS || !within.every((value) => value >= 0 && value < stride)) return 0;
+  const mark = positionMark(positions.length);
+  positions.push({ axis, stride, within, isScaled, mark });
+  return mark;
+}
 
 /** The mark of the position that `left + right` is, or 0. */
 function markPosition(m: DeviceMachine, left: NumberValue, right: NumberValue): Basis {
@@ -29,18 +49,22 @@ function markPosition(m: DeviceMachine, left: NumberValue, right: NumberValue): 
   const stride = isLone ? m.shape.block[m.builtIns.threadIndex.indexOf(within)] : start / m.blockIndex[axis];
   if (!stride || !Number.isInteger(stride)) return 0;
 
-  const { positions } = m.trace;
-  const known = positions.find(
-    (other) =>
-      other.axis === axis &&
-      other.stride === stride &&
-      (other.within === within || other.within.every((value, lane) => value === within[lane])),
+  return markOf(m, { axis, stride, within, isScaled: false });
+}
+
+/** The mark of `4 * position`, where each thread takes a few items that lie together. */
+function markScaled(m: DeviceMachine, left: NumberValue, right: NumberValue): Basis {
+  const [value, { scalar: factor, basis }] = left.basis & POSITIONS ? [left, right] : [right, left];
+  const lanes = value.scalar;
+  if (typeof factor !== "number" || basis !== 0 || !(factor > 1 && factor <= MAX_ITEMS_EACH) || !isLanes(lanes))
+    return 0;
+  const position = m.trace.positions.find(
+    ({ axis, stride, within, mark }) =>
+      value.basis & mark && within.every((each, lane) => lanes[lane] === m.blockIndex[axis] * stride + each),
   );
-  if (known) return known.mark;
-  if (positions.length >= MAX_POSITIONS || !within.every((value) => value >= 0 && value < stride)) return 0;
-  const mark = positionMark(positions.length);
-  positions.push({ axis, stride, within, mark });
-  return mark;
+  if (!position) return 0;
+  const within = lanesFrom(lanes.length, (lane) => position.within[lane]! * factor);
+  return markOf(m, { axis: position.axis, stride: position.stride * factor, within, isScaled: true });
 }
 
 /** On `left < right` and its like. */
@@ -75,6 +99,8 @@ export function followIndex(
   switch (operator) {
     case "+":
       return basis | markPosition(m, left, right);
+    case "*":
+      return basis & POSITIONS ? basis | markScaled(m, left, right) : basis;
     case "-":
       // As in `i - row * width`.
       return left.basis & right.basis & POSITIONS ? folded : basis;

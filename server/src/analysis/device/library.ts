@@ -8,6 +8,7 @@ import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { callGroupFunction } from "./groups";
 import type { DeviceMachine } from "./machine";
+import { touchSurface } from "./surfaces";
 import { dataSource } from "./unknowns";
 
 const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
@@ -82,6 +83,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     return second;
   }
 
+  if (name === "surf2Dwrite" || name === "surf2Dread") touchSurface(m, call, values);
   if (name.startsWith("curand")) advanceGenerator(m, call, values);
   if (name === "aligned_size_t" && first) return first;
   if (ASYNC_COPY.test(name) && first?.kind === "pointer") loadForCopy(m, call, values);

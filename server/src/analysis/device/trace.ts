@@ -55,7 +55,7 @@ export interface Access extends Layout {
   readonly localTrust: Basis;
   /** Which threads make it depends only on data that they loaded, so any of them may. */
   readonly isUpToData: boolean;
-  /** It stands for a matrix load or an asynchronous copy, whose cost is not modelled. */
+  /** It stands for a matrix load, an asynchronous copy or the like, whose cost is not modelled. */
   readonly isCollective: boolean;
   readonly subscript?: Subscript;
   readonly round?: Round;
@@ -84,6 +84,8 @@ export interface Position {
   readonly axis: Axis;
   readonly stride: number;
   readonly within: Lanes;
+  /** It is a multiple of another position. */
+  readonly isScaled: boolean;
   /** The bit in the basis of all that is computed from it. */
   readonly mark: Basis;
 }

@@ -45,7 +45,7 @@ export function isRow({ shape: { block } }: Trace): boolean {
 
 /** The kernel's one way of numbering its items, if each goes to a thread, a row of threads or a warp. */
 export function onlyPosition({ positions, shape: { block } }: Trace): Position | undefined {
-  const [position, ...others] = positions;
+  const [position, ...others] = positions.filter(({ isScaled }) => !isScaled);
   const isUsual = position && [...block, volume(block) / WARP_SIZE].includes(position.stride);
   return isUsual && others.length === 0 ? position : undefined;
 }
