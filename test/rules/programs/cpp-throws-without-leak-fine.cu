@@ -11,10 +11,13 @@ void guarded(int n) {
   Guard guard{device};
   if (n < 0) throw std::invalid_argument("negative");
 }
+enum Status { LIBRARY_SUCCESS, LIBRARY_FAILURE };
+Status generate(float *into, int count);
 void givesUp(int n) {
   float *a, *b;
   if (cudaMalloc(&a, 400) != cudaSuccess) throw std::runtime_error("no memory");
   if (cudaMalloc(&b, 400) != cudaSuccess) throw std::runtime_error("no memory");
+  if (generate(a, 100) != LIBRARY_SUCCESS) throw std::runtime_error("no numbers");
   REQUIRE(n > 0);
   cudaFree(a);
   cudaFree(b);

@@ -1,9 +1,10 @@
 // Buffers that nothing frees.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { callChain, type Frame } from "../interpreter/machine";
 import { needsDestruction } from "../interpreter/objects";
-import { onceEach } from "../interpreter/shapes";
+import { namesIn, onceEach } from "../interpreter/shapes";
+import { conditionsOf } from "../interpreter/state";
 import { apply, constantOf, select, type Scalar } from "../values/scalar";
 import { outcomesOf, variablesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
@@ -125,14 +126,24 @@ function mayBeCaught(m: HostMachine, { caller }: Frame): boolean {
   return caller ? hasTry(caller.declaration) || mayBeCaught(m, caller) : !m.isWholeProgram;
 }
 
+/** Few programs mean to go on after a call into CUDA, or into one of its libraries, has failed. */
+function followsFailedCall({ state }: HostMachine, { declaration }: Frame, exit: Span): boolean {
+  const testsStatus = (node: IrNode): boolean =>
+    node.kind === "if" &&
+    [...namesIn(node.condition)].some((name) => /success$/i.test(name)) &&
+    descendants(node).some(({ span }) => span === exit);
+  const variables = variablesOf(state.path.condition as Operand);
+  return variables.some(({ freedom }) => freedom === "status") || descendants(declaration).some(testsStatus);
+}
+
 /** Handlers and destructors are not run for a `throw`, so a function that has either is not judged. */
 export function checkThrow(m: HostMachine, frame: Frame, exit: Span): void {
   const candidates = [...allocatedWithin(m, frame)].filter((buffer) => canLeak(m, buffer));
   if (candidates.length === 0 || hasTry(frame.declaration) || !mayBeCaught(m, frame)) return;
-  // After a failed call into CUDA, few programs mean to go on.
-  const isFailure = variablesOf(m.state.path.condition as Operand).some(({ freedom }) => freedom === "status");
+  // Many a `throw` guards against what cannot happen, so it takes a witness that this one is reached.
+  if (conditionsOf(m.state.path).some(restsOnOpaque)) return;
   const locals = m.state.stack.slice(frame.stackBase, m.stackSize);
-  if (isFailure || locals.some((value) => value && needsDestruction(m, value.type))) return;
+  if (followsFailedCall(m, frame, exit) || locals.some((value) => value && needsDestruction(m, value.type))) return;
   const reachable = reachableBelow(m, frame.stackBase);
   for (const buffer of candidates.reverse()) {
     if (!reachable.has(buffer) && isUnfreed(m, buffer))
