@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { startEditor } from "./editor.mjs";
-import { inPackage, percentile, time, timeCheck, timeNvcc } from "./processes.mjs";
+import { inPackage, oneCore, percentile, time, timeCheck, timeNvcc } from "./processes.mjs";
 import { generateProgram } from "./programs.mjs";
 
 const WARM_UP_EDITS = 20;
@@ -88,22 +88,20 @@ export async function* cold({ scratch, runs }) {
 
 export async function* repository({ folders, runs }) {
   const fewRuns = Math.min(runs, 3);
+  const prefix = await oneCore();
+  const single = prefix.length > 0 ? "one core" : "one thread";
   for (const folder of folders) {
     const name = path.basename(folder);
     const input = cudaFilesIn(folder).join("\n");
-    const floor = (await time(fewRuns, process.execPath, [inPackage("bench/parse-only.mjs")], { input })).milliseconds;
-    const one = await timeCheck(fewRuns, ["--jobs", "1", folder]);
+    const parseOnly = [...prefix, process.execPath, inPackage("bench/parse-only.mjs")];
+    const floor = (await time(fewRuns, parseOnly, { input })).milliseconds;
+    const one = await timeCheck(fewRuns, ["--jobs", "1", folder], { prefix });
     const ratio = one.milliseconds / floor;
     const figures = `${ms(one.milliseconds)} against ${ms(floor)}; ${coverage(one)}`;
-    yield row(
-      `check ${name}, one thread`,
-      `${times(ratio)} parsing and walking (${figures})`,
-      "at most 5×",
-      ratio <= 5,
-    );
+    yield row(`check ${name}, ${single}`, `${times(ratio)} parsing and walking (${figures})`, "at most 5×", ratio <= 5);
     const cores = availableParallelism();
     const all = (await timeCheck(fewRuns, [folder])).milliseconds;
-    const result = `${times(one.milliseconds / all)} as fast as one thread (${ms(all)})`;
+    const result = `${times(one.milliseconds / all)} as fast as ${single} (${ms(all)})`;
     yield row(`check ${name}, ${cores} cores`, result, "faster", cores > 1 ? all < one.milliseconds : undefined);
   }
 }

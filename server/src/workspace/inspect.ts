@@ -5,7 +5,7 @@ import { startEngine, type Bundle } from "./bundle";
 import type { Problem } from "./results";
 import { runToEnd } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
-import { expectLittleParsing, spareTheCompiler } from "./v8-tuning";
+import { expectLittleParsing } from "./v8-tuning";
 import type { Workspace } from "./workspace";
 
 export interface Inspection {
@@ -16,7 +16,6 @@ export interface Inspection {
 
 export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
   expectLittleParsing();
-  spareTheCompiler();
   const engine = startEngine(workspace.sources, bundle);
   runToEnd(workspace.index.add(file));
   const awaiting = kernelsAwaitingLaunch(workspace, [file]);

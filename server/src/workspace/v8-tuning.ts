@@ -11,8 +11,8 @@ export function expectLittleParsing(): void {
 }
 
 /**
- * V8 optimises on threads of its own, and on the analyser they work nearly as long as the main one. Without inlining
- * they take about half of that. It pays where work comes in short bursts, and where it leaves them no core.
+ * V8 optimises on threads of its own, and on the analyser they work as long as the main one, taking cores from it.
+ * Without inlining they take about half of that, and real code is checked no slower.
  */
 export function spareTheCompiler(): void {
   setFlagsFromString("--no-turbo-inlining");
