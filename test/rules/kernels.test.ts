@@ -69,6 +69,21 @@ describe("bounds", () => {
     expectMarkedFindings(program(1000, ""));
   });
 
+  it("stops following a constant whose address is taken", () =>
+    expectMarkedFindings(
+      launched(
+        `__constant__ int n;
+        __global__ void k(float* v) { ${INDEX} if (i < n) v[i] = 0; }`,
+        300,
+        `int size = 1000; void* at;
+        cudaMemcpyToSymbol(n, &size, sizeof(int));
+        cudaGetSymbolAddress(&at, n);
+        size = 300;
+        cudaMemcpy(at, &size, sizeof(int), cudaMemcpyHostToDevice);
+        k<<<2, 256>>>(v);`,
+      ),
+    ));
+
   it("sees cuRAND write a generator's state", () =>
     expectMarkedFindings(`
       __global__ void seed(curandState* states) {
@@ -116,6 +131,14 @@ describe("races", () => {
     }`;
     expectMarkedFindings(program("if (i == 0) *again = false; // expect: global-race"));
     expectMarkedFindings(program(""));
+  });
+
+  it("lets every thread set the same bit, but not add to a count", () => {
+    const program = (update: string) => `__global__ void k(const float* v, int* seen) {
+      if (v[threadIdx.x] > 0) ${update}
+    }`;
+    expectMarkedFindings(program("*seen |= 1;"));
+    expectMarkedFindings(program("*seen += 1; // expect: global-race"));
   });
 
   it("finds a count of the threads whose element differs from something unknown", () =>
@@ -180,3 +203,13 @@ describe("swapped axes", () => {
       }
       void run(const float* in) { k<<<1, dim3(32, 32)>>>(in, 1024); }`));
 });
+
+it("takes an unseen SCOPE_EXIT to free its buffer later", () =>
+  expectMarkedFindings(`
+    __global__ void k(float* v) { v[threadIdx.x] = 0; }
+    void run() {
+      float* v;
+      cudaMalloc(&v, 32 * sizeof(float));
+      SCOPE_EXIT(cudaFree(v));
+      k<<<1, 32>>>(v);
+    }`));

@@ -106,6 +106,32 @@ describe("a grid that is rounded up", () => {
         cudaFree(own);
       }`));
 
+  it.each([
+    ["a static array with room to spare", "__device__ float room[65536];", "room[i] = 0;", ""],
+    ["rows that the kernel is told are padded", "", "v[pitch + i] = 0;", ""],
+    [
+      "a buffer that the file pads",
+      "void make(float** v, int n) { cudaMalloc(v, (n + 255) / 256 * 256 * sizeof(float)); }",
+      "v[i] = 0;",
+      "",
+    ],
+    [
+      "a buffer from an unseen allocator that was given the grid's size",
+      "",
+      "v[i] = 0;",
+      "v = allocate(blocks * 256);",
+    ],
+    ["a ring", "", "v[(i + 7) & 4095] = 0;", ""],
+  ])("needs no guard on %s", (name, before, access, preparation) =>
+    expectMarkedFindings(`${before}
+      __global__ void clear(float* v, int pitch) { ${INDEX} ${access} }
+      void run(float* v, int n) {
+        int blocks = (n + 255) / 256;
+        ${preparation}
+        clear<<<blocks, 256>>>(v, ${name.includes("told") ? "(n + 255) & ~255" : 1});
+      }`),
+  );
+
   it("is told at a few places, however many accesses lack the guard", () => {
     const stores = [..."abcdefg"].map((name) => `${name}[i] = 0;`).join("\n");
     const pointers = [..."abcdefg"].map((name) => `float* ${name}`).join(", ");
@@ -178,8 +204,21 @@ describe("a grid that is short of the kernel's limit", () => {
   it.each([
     ["chunks", "for (int start = 0; start < n; start += 32768) add<<<128, 256>>>(v, start, n);"],
     ["a warm-up", "add<<<1, 32>>>(v, 0, n);\n add<<<(n + 255) / 256, 256>>>(v, 0, n);"],
+    ["a tail on the host", "add<<<n / 256, 256>>>(v, 0, n);\n for (int i = n / 256 * 256; i < n; i++) addOnHost(i);"],
     ["a tail", "add<<<390, 256>>>(v, 0, n);\n add<<<1, 256>>>(v + 99840, 0, 160);"],
   ])("is none with %s", (_name, launches) => expectMarkedFindings(program(launches)));
+});
+
+describe("a single block", () => {
+  it.each([
+    ["warmUp", "v[i] = 0;", ""],
+    ["show", 'printf("%f", v[i]);', ""],
+    ["clear", "v[i] = 0;", "// expect: incomplete-grid"],
+  ])("of %s is judged by what it is for", (name, body, marker) =>
+    expectMarkedFindings(`
+      __global__ void ${name}(float* v, int n) { ${INDEX} if (i < n) ${body} }
+      void run(float* v) { ${name}<<<1, 32>>>(v, 4096); } ${marker}`),
+  );
 });
 
 describe("sizes that the user gives", () => {
@@ -203,6 +242,11 @@ describe("sizes that the user gives", () => {
     expectMarkedFindings(program(TYPED, RIGHT));
     expectMarkedFindings(program(TYPED, `${mixed} // expect: incomplete-grid`));
   });
+
+  it("differ either way, so that the wrong pitch shows", () =>
+    expectMarkedFindings(
+      program(TYPED, RIGHT).replace("m[r * cols + c] = 0;", "m[r * rows + c] = 0; // expect: out-of-bounds"),
+    ));
 
   it.each(["while (std::cin >> x) rows++;", 'while (!feof(stdin)) rows += fscanf(stdin, "%f", &x);'])(
     "are not 0 where they are counted by %s",

@@ -1,9 +1,11 @@
 import * as l10n from "@vscode/l10n";
 import { isContinued } from "../analysis/continuation";
 import type { ShortGrid } from "../analysis/device/faults";
-import type { ProgramFacts } from "../analysis/facts";
+import type { ProgramFacts, Trial } from "../analysis/facts";
 import { isPlain, simpleName } from "../analysis/interpreter/shapes";
+import { volume } from "../analysis/scenario";
 import { AXIS_NAMES } from "../analysis/values/basis";
+import type { Span } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
 import { ancestorsOf, contains } from "./support/editing";
 import { CLEAR, withBuffer } from "./support/examples";
@@ -30,11 +32,24 @@ function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: Program
   const [division, ...others] = trial.case.divisions.filter((_, axis) => trial.case.scenario.rounding[axis]);
   if (!division || others.length > 0 || !onlyComputes || usesBlock || mayWait(facts, trial.kernel)) return false;
   if (!returns && position < statements.length - 1) return false;
-  if (contains(trial.launch!.span, division)) return true;
   const path = ancestorsOf(facts, division);
+  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join("");
+  const twins = descendants(path[0]!).filter(
+    ({ kind, span }) => kind === "binary" && textOf(span) === textOf(division),
+  );
+  const launches = descendants(path[0]!).filter(({ kind }) => kind === "launch");
+  if (twins.some(({ span }) => span !== division && !launches.some((launch) => contains(launch.span, span))))
+    return false;
+  if (contains(trial.launch!.span, division)) return true;
   const variable = path.findLast((node) => node.kind === "variable");
   const uses = descendants(path[0]!).filter((node) => node.kind === "name" && simpleName(node) === variable?.name);
   return uses.length === 1 && contains(trial.launch!.configuration[0]!, uses[0]!.span);
+}
+
+/** One block that warms the GPU up, or only prints the first few items. */
+function isMeantToBeSmall({ kernel, run, case: each }: Trial): boolean {
+  const writes = [...run.footprints.values()].some(({ written }) => written);
+  return volume(run.shape.grid) === 1 && !each.divisions.some(Boolean) && (!writes || /warm_?up/i.test(kernel.name));
 }
 
 export const incompleteGrid = defineRule<Found<ShortGrid>>({
@@ -55,7 +70,8 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
 
   check: (facts) =>
     deviceFaults(facts, "short-grid").filter(
-      ({ trial }) => trial.launch && !trial.launch.hasRemainder && !isContinued(trial, facts.trials),
+      ({ trial }) =>
+        trial.launch && !trial.launch.hasRemainder && !isMeantToBeSmall(trial) && !isContinued(trial, facts.trials),
     ),
 
   describe({ fault: { axis, covered, work, guard, basis }, trial }) {

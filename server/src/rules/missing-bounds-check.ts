@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ExactFit, Overrun, Surplus } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
+import { mayBePadded } from "../analysis/padding";
 import { AXES, type Axis } from "../analysis/values/basis";
 import type { Span } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
@@ -106,8 +107,9 @@ function problemText({ fault, trial }: Witness): string {
     : l10n.t("{0}, but the grid was rounded up from {1} and nothing stops the surplus threads.", clause, fault.work);
 }
 
-function lacksGuard({ fault, trial }: Witness): boolean {
-  if (fault.kind !== "overrun") return fault.kind === "exact-fit" || !fault.isGuarded;
+function lacksGuard({ fault, trial }: Witness, facts: ProgramFacts): boolean {
+  if (fault.kind === "exact-fit") return true;
+  if (fault.kind === "surplus") return !fault.isGuarded && !mayBePadded(facts, trial, fault.axis);
   return fault.unguarded.length > 0 && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
 }
 
@@ -146,7 +148,7 @@ export const missingBoundsCheck = defineRule<Witness>({
   check: (facts) =>
     fewOfEachKernel(
       deviceFaults(facts, "overrun", "surplus", "exact-fit")
-        .filter(lacksGuard)
+        .filter((witness) => lacksGuard(witness, facts))
         .sort((a, b) => Number(writes(b)) - Number(writes(a))),
     ),
 

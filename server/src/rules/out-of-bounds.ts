@@ -52,13 +52,11 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
     }),
 
   describe(witness) {
-    const {
-      fault: { kind, touch, basis },
-      trial,
-    } = witness;
+    const { fault, trial } = witness;
+    const { touch, basis } = fault;
     return {
       at: touch.span,
-      severity: kind === "surplus" ? "warning" : severityOf(basis),
+      severity: fault.kind === "surplus" || fault.staysInside ? "warning" : severityOf(basis),
       message: withAssumptions(problemText(witness), basis, trial),
       related: [launchRemark(trial), allocationRemark(touch, trial), callRemark(touch)],
     };

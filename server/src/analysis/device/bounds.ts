@@ -97,7 +97,8 @@ function rowOverrunOf(trace: Trace, access: Access): Overrun | undefined {
   const [offset, column] = [certainOffset(access, lane), inLane(columns, lane)];
   const subscripts = subscriptsOf(memory.declared, offset - column * size).with(-1, column);
   const touch = { ...touchOf(access, threadId(trace, lane), offset), subscripts };
-  return { kind: "overrun", touch, length, dimension: "row", unguarded: [], basis: 0 };
+  const staysInside = access.range[1] <= (memory.extent?.value ?? Infinity);
+  return { kind: "overrun", touch, length, dimension: "row", staysInside, unguarded: [], basis: 0 };
 }
 
 /** `x[i - 1]` in thread 0, of a parameter whose launch is out of sight. */

@@ -1,6 +1,6 @@
 // How much of its data a launch reaches.
 import type { Scenario } from "../scenario";
-import { AXES, AXIS_NAMES, FROM_CALLER, GUESSED, NOT_OWN, type Axis } from "../values/basis";
+import { AXES, AXIS_NAMES, blockAxis, FROM_CALLER, GUESSED, NOT_OWN, threadAxis, type Axis } from "../values/basis";
 import { Data } from "../values/lanes";
 import type { ShortGrid } from "./faults";
 import { isFlat, type ByteRange, type IndexBound, type Trace } from "./trace";
@@ -46,7 +46,7 @@ export function boundAlong(traces: readonly Trace[], axis: Axis): IndexBound | u
 function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covered: number): boolean {
   return traces.some((trace) =>
     trace.accesses.some((access) => {
-      if (access.memory.space !== "global") return false;
+      if (access.memory.space !== "global" || !(access.basis & (blockAxis(axis) | threadAxis(axis)))) return false;
       const [start, end] = access.range;
       const extent = access.memory.extent?.value;
       if (!(start < end)) return false;

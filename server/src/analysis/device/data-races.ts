@@ -1,6 +1,7 @@
 // Races in which data decides the address, or which threads take part.
 import { canCoincide } from "../interpreter/state";
 import { volume } from "../scenario";
+import { IDEMPOTENT } from "../values/basis";
 import { Data, inLane } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { Race } from "./faults";
@@ -34,7 +35,14 @@ export function lostUpdates(entries: readonly Entry[]): Race[] {
   return entries.flatMap((entry) => {
     const { access, trace, order } = entry;
     const { op, offset, active, stored, memory, unit, supposition, isUpToData } = access;
-    if (op !== "store" || supposition || !stored || constantOf(stored.scalar) !== undefined) return [];
+    if (
+      op !== "store" ||
+      supposition ||
+      !stored ||
+      constantOf(stored.scalar) !== undefined ||
+      stored.basis & IDEMPOTENT
+    )
+      return [];
     const isCounter = isUpToData && constantOf(offset) !== undefined;
     const threads = memory.space === "shared" ? laneCount(trace) : (laneCount(trace) * volume(trace.shape.grid)) / 2;
     const isHistogram =

@@ -36,6 +36,8 @@ export interface Overrun extends Fault<"overrun"> {
   readonly length: number;
   /** Set where `length` counts the rows of a table, or the elements of one row. */
   readonly dimension?: "rows" | "row";
+  /** It leaves its row, but not the table. */
+  readonly staysInside?: boolean;
   /** The axes along which the address moves and no condition stops it. */
   readonly unguarded: readonly Axis[];
 }

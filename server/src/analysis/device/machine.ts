@@ -8,7 +8,15 @@ import { turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
 import type { DeviceMemory, Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
-import { BLOCK_AXES, CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, UNSIZED, type Basis } from "../values/basis";
+import {
+  BLOCK_AXES,
+  CALLERS_ARGUMENT,
+  GUESSED_ARGUMENT,
+  IDEMPOTENT,
+  NOT_OWN,
+  UNSIZED,
+  type Basis,
+} from "../values/basis";
 import { Data, isLanes, type DeviceScalar } from "../values/lanes";
 import { apply, constantOf } from "../values/scalar";
 import { elementOf, INT, LONG, pointerTo, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
@@ -249,7 +257,10 @@ export class DeviceMachine extends Machine {
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
-    const basis = left.basis | right.basis;
-    return basis & BLOCK_AXES && this.state.isLive ? followIndex(this, operator, left, right, span) : basis;
+    const joined = left.basis | right.basis;
+    const basis = joined & BLOCK_AXES && this.state.isLive ? followIndex(this, operator, left, right, span) : joined;
+    const setsBits =
+      (operator === "|" || operator === "&") && Number.isNaN(left.scalar) && constantOf(right.scalar) !== undefined;
+    return setsBits && right.basis === 0 ? basis | IDEMPOTENT : basis & ~IDEMPOTENT;
   }
 }

@@ -1,6 +1,6 @@
 // Threads that meet on an address with nothing to order them.
 import { canCoincide } from "../interpreter/state";
-import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, UNSIZED } from "../values/basis";
+import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
 import { differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
 import { lostFlags, lostUpdates, racesThroughData } from "./data-races";
@@ -47,6 +47,7 @@ function isConflict(writer: Party, other: Party): boolean {
   if ((a.basis | b.basis) & UNSIZED && typeKey(a.type) !== typeKey(b.type)) return false;
   if (writer.trace === other.trace && !canCoincide(a.supposition, b.supposition)) return false;
   if (a.op === "atomic" && b.op === "atomic") return false;
+  if (a.span === b.span && (a.stored?.basis ?? 0) & IDEMPOTENT) return false;
   if (b.op === "load") return a.op === "atomic" ? !isPeek(writer, other) : !readsAgreedValue(writer, other);
   return a.op !== b.op || storeDifferently(writer, other);
 }

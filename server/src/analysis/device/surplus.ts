@@ -1,7 +1,7 @@
 // Threads past the end of the work that nothing stops, where the buffers' sizes are out of sight.
 import type { Span } from "../../syntax/ir";
 import type { Scenario } from "../scenario";
-import { AXIS_NAMES, blockAxis, NOT_OWN, type Axis } from "../values/basis";
+import { AXIS_NAMES, blockAxis, FOLDED, NOT_OWN, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
 import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
@@ -35,7 +35,7 @@ function surplusLane(run: BlockRun, access: Access, workload: Workload): number 
   // With a choice of lengths and axes, the address must show that these two belong together.
   if (isGuess && (isRow(run) || onlyPosition(run)))
     return isOwnRow || (position && hasOneLength(run) && step === access.size) ? lane : undefined;
-  if (position) return lane;
+  if (position || access.basis & FOLDED) return position && lane;
   // Otherwise only the plainest indexing shows that its items are the ones that the grid counts.
   const isPlain =
     block.filter((extent) => extent > 1).length === 1 &&
@@ -46,7 +46,10 @@ function surplusLane(run: BlockRun, access: Access, workload: Workload): number 
 }
 
 /** Whether the kernel means threads past the work to go on. */
-function welcomesSurplus({ bounds, builtIns }: BlockRun, { axis, work }: Workload): boolean {
+function welcomesSurplus({ bounds, builtIns, integers, shape }: BlockRun, { axis, work, perBlock }: Workload): boolean {
+  // One that is told the length rounded up to whole blocks works on padded rows.
+  const padded = shape.grid[axis] * perBlock;
+  if (padded > work && [...integers.values()].some(({ scalar }) => scalar === padded)) return true;
   const own = bounds.filter((bound) => bound.axis === axis);
   // One that lets them run up to a limit of its own is reading a halo.
   if (own.some(({ limit }) => limit > work + 1)) return true;
@@ -76,7 +79,8 @@ export function findSurplus(execution: Execution, last: BlockRun): (Surplus | Ex
         : undefined;
     }
     const lane = isCredible(access) ? undefined : surplusLane(last, access, workload);
-    if (lane === undefined) return undefined;
+    const { extent } = access.memory;
+    if (lane === undefined || (extent?.basis === 0 && certainOffset(access, lane) < extent.value)) return undefined;
     const length = limitedBy ? boundAlong([last], axis) : last.integers.get(ignoredLength ?? "");
     const basis = (access.basis | gridBasis[axis] | (length?.basis ?? 0)) & NOT_OWN;
     const touch = touchOf(access, threadId(last, lane), certainOffset(access, lane));

@@ -1,5 +1,5 @@
 // Kernel launches, written with chevrons or as a call.
-import type { FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
+import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { asNumber, convert } from "../interpreter/conversions";
 import { evaluate } from "../interpreter/expressions";
@@ -28,7 +28,11 @@ interface Request extends Omit<LaunchValues, "templateArguments" | "when" | "con
   readonly hasStream: boolean;
 }
 
-/** Whether the function computes `a % b` or `a - q * b` for a division `a / b` that sets a grid. */
+function isOperation(expression: Expression, operator: string): boolean {
+  return expression.kind === "binary" && expression.operator === operator;
+}
+
+/** Whether the function computes `a % b`, `a - q * b` or `a / b * b` for a division `a / b` that sets a grid. */
 function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
   const divisions = cases.flatMap(({ divisions, scenario }) =>
     divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
@@ -37,7 +41,9 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
   const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
   return operations.some(
     ({ operator, left, right }) =>
-      (operator === "%" || (operator === "-" && right.kind === "binary" && right.operator === "*")) &&
+      (operator === "%" ||
+        (operator === "-" && isOperation(right, "*")) ||
+        (operator === "*" && isOperation(left, "/"))) &&
       dividends.some((name) => namesIn(left).has(name)),
   );
 }

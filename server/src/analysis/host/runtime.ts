@@ -15,7 +15,7 @@ import { endLoans, lend } from "./loans";
 import type { HostMachine } from "./machine";
 import { checkUse, release } from "./ownership";
 import { synchronise } from "./pending";
-import { setConstant } from "./symbols";
+import { exposeConstant, setConstant } from "./symbols";
 import { copyPointers } from "./tables";
 import { checkElapsed } from "./timers";
 
@@ -119,6 +119,7 @@ function callOnBuffers(m: HostMachine, call: ForeignCall, args: readonly Value[]
   if (name.startsWith("cudaMemcpy") && args[1]) copyPointers(m, args[1]);
   if (/^cudaMemcpy(To|From)Symbol/.test(name)) checkSymbolCopy(m, call, args);
   if (name.startsWith("cudaMemcpyToSymbol")) setConstant(m, call, args);
+  if (name === "cudaGetSymbolAddress") exposeConstant(m, call);
   if (name.startsWith("cudaMemcpyFromSymbol") && args[0]?.kind === "pointer") overwrite(m, args[0]);
   callOther(m, call, args);
 }

@@ -33,14 +33,14 @@ function validity({ grid, block }: Parts): Scalar[] {
   return conditions.filter((condition) => typeof condition !== "number");
 }
 
-/** The size along y, where the user types one size for each of two axes. */
-function secondInput({ grid }: Parts, choice: Choice): Variable | undefined {
+/** The sizes along x and y, where the user types one for each. */
+function sidesOf({ grid }: Parts, choice: Choice): Variable[] {
   const [across, down] = grid.map((blocks) => {
     const size = roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar))?.dividend;
     const [variable, ...others] = size ? choice.ingredients(size.scalar) : [];
     return variable?.freedom === "input" && others.length === 0 ? variable : undefined;
   });
-  return across && across !== down ? down : undefined;
+  return across && down && across !== down ? [down, across] : [];
 }
 
 /** Finds choices of values for one launch. */
@@ -114,9 +114,10 @@ export function casesOf(m: HostMachine, launch: LaunchValues): LaunchCase[] {
   const usual = chooser.usual();
   const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
 
-  const smaller = usual.length > 0 ? secondInput(parts, usual.at(-1)!) : undefined;
-  const oblong = smaller && chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
-  if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+  for (const smaller of usual.length > 0 ? sidesOf(parts, usual.at(-1)!) : []) {
+    const oblong = chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+    if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+  }
 
   const hasSurplus = (choice: Choice): boolean =>
     chooser.roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);

@@ -8,6 +8,8 @@ import type { HostMachine } from "./machine";
 
 const copiesOf = onceEach<HostMachine, Map<string, VariablePlace>>(() => new Map());
 
+const exposedOf = onceEach<HostMachine, Set<string>>(() => new Set());
+
 /** On `cudaMemcpyToSymbol(symbol, source, size, offset)`. Only a copy of one whole variable is followed. */
 export function setConstant(
   m: HostMachine,
@@ -29,6 +31,13 @@ export function setConstant(
   m.state.set(copy.cell, isWhole ? contentsOf(m, source.place) : valueFrom(m.unknown, type));
 }
 
+/** On `cudaGetSymbolAddress(&pointer, symbol)`, after which any copy may change it. */
+export function exposeConstant(m: HostMachine, { args: [, symbol] }: ForeignCall): void {
+  if (symbol?.kind === "memory" && symbol.pointer.memory) exposedOf(m).add(symbol.pointer.memory.name);
+}
+
 export function constantsOf(m: HostMachine): [name: string, value: Value][] {
-  return [...copiesOf(m)].map(([name, copy]) => [name, contentsOf(m, copy)]);
+  return [...copiesOf(m)]
+    .filter(([name]) => !exposedOf(m).has(name))
+    .map(([name, copy]) => [name, contentsOf(m, copy)]);
 }

@@ -12,6 +12,7 @@ import { chooseOverload, parameterType } from "./overloads";
 import { evaluateArguments, onlyExpands } from "./packs";
 import { addressOf, contentsOf, dereference, fieldOf, read, temporary, type Place } from "./places";
 import { Scope, type Declared, type TemplateValue } from "./scope";
+import { namesIn } from "./shapes";
 import { execute, leaveFunction } from "./statements";
 import { templateValues } from "./templates";
 import { namedType, resolveType } from "./type-resolution";
@@ -28,6 +29,7 @@ export interface CallSite {
 const MAX_CALL_DEPTH = 24;
 const MAX_RECURSION = 2;
 const COSTLY_CALL_STEPS = 100;
+const DEFERRING_MACRO = /scope_?(exit|guard)|defer|(on|at)_?exit|finally/i;
 
 function on(receiver: Place | undefined, { span, name, args, argSpans, templateArguments }: CallSite): CallSite {
   return { span, name, args, argSpans, templateArguments, receiver };
@@ -195,7 +197,21 @@ function callNamed(m: Machine, call: CallSite): Place {
   return callValue(m, placeOfName(m, { kind: "name", name, span }, meaning), call);
 }
 
-export function evaluateCall(m: Machine, { callee, args: expressions, span }: Call): Place {
+/** `SCOPE_EXIT(cudaFree(p))`, from a header that was not read, runs its code later. */
+function defers(m: Machine, { callee, args }: Call): boolean {
+  const isDeferring = callee.kind === "name" && args[0]?.kind === "call" && DEFERRING_MACRO.test(callee.name[0]!.text);
+  return isDeferring && !lookUp(m, callee.name);
+}
+
+export function evaluateCall(m: Machine, expression: Call): Place {
+  const { callee, args: expressions, span } = expression;
+  if (defers(m, expression)) {
+    for (const name of namesIn(expression)) {
+      const binding = m.scope.find(name);
+      if (binding?.kind === "variable") m.loseVariable?.(binding.cell);
+    }
+    return temporary(valueFrom(m.unknown));
+  }
   const receiver = callee.kind === "name" ? undefined : placeOf(m, callee.kind === "member" ? callee.base : callee);
   const name = callee.kind === "name" ? callee.name : [callee.kind === "member" ? callee.member : { text: "" }];
   const { args, argSpans } = evaluateArguments(m, expressions);

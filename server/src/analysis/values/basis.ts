@@ -45,3 +45,6 @@ export const POSITIONS: Basis = ((1 << MAX_POSITIONS) - 1) << 15;
 export function positionMark(number: number): Basis {
   return 1 << (15 + number);
 }
+
+/** It is `flag | constant` or `flag & constant`, which comes to the same however many threads do it. */
+export const IDEMPOTENT = 1 << 29;

@@ -1,5 +1,6 @@
 // Works out the comparisons that a kernel lacks, in the kernel's own names, and puts them round its accesses.
 import type { Site } from "../../analysis/device/faults";
+import { LENGTH_NAME } from "../../analysis/device/workload";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, AXIS_NAMES, NOT_OWN, type Axis } from "../../analysis/values/basis";
@@ -80,9 +81,11 @@ function limitFor(facts: ProgramFacts, trial: Trial, axis: Axis, work: number): 
   const alike = run.integers.filter(({ value }) => value === work).map(({ name }) => name);
   // In a square image the width equals the height, but it is not the limit along y.
   const free = alike.filter((name) => !AXES.some((other) => sizesGrid(facts, trial, name, other)));
+  // Chosen values are all alike, so there an equal value says nothing.
+  const isLikely = (name: string): boolean => !(run.shape.gridBasis[axis] & NOT_OWN) || LENGTH_NAME.test(name);
   const parameter =
     alike.find((name) => sizesGrid(facts, trial, name, axis)) ??
-    (free.length === 1 ? free[0] : free.find((name) => written.includes(name)));
+    (free.length === 1 && isLikely(free[0]!) ? free[0] : free.find((name) => written.includes(name)));
   if (parameter) return parameter;
   const divided = division && expressionAt(facts, division);
   let first = divided?.kind === "binary" ? divided.left : undefined;
