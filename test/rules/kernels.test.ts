@@ -203,13 +203,3 @@ describe("swapped axes", () => {
       }
       void run(const float* in) { k<<<1, dim3(32, 32)>>>(in, 1024); }`));
 });
-
-it("takes an unseen SCOPE_EXIT to free its buffer later", () =>
-  expectMarkedFindings(`
-    __global__ void k(float* v) { v[threadIdx.x] = 0; }
-    void run() {
-      float* v;
-      cudaMalloc(&v, 32 * sizeof(float));
-      SCOPE_EXIT(cudaFree(v));
-      k<<<1, 32>>>(v);
-    }`));

@@ -121,6 +121,7 @@ describe("a grid that is rounded up", () => {
       "v[i] = 0;",
       "v = allocate(blocks * 256);",
     ],
+    ["padding that it fills on purpose", "", "v[i] = i < pitch ? 1 : 0;", ""],
     ["a ring", "", "v[(i + 7) & 4095] = 0;", ""],
   ])("needs no guard on %s", (name, before, access, preparation) =>
     expectMarkedFindings(`${before}

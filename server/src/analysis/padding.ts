@@ -2,7 +2,7 @@
 import type { Declaration, Span } from "../syntax/ir";
 import { descendants, type IrNode } from "../syntax/walk";
 import type { ProgramFacts, Trial } from "./facts";
-import { onceEach } from "./interpreter/shapes";
+import { onceEach, simpleName } from "./interpreter/shapes";
 import type { Axis } from "./values/basis";
 
 const productsIn = onceEach((declaration: Declaration) =>
@@ -10,6 +10,20 @@ const productsIn = onceEach((declaration: Declaration) =>
     (node): node is Extract<IrNode, { kind: "binary" }> => node.kind === "binary" && node.operator === "*",
   ),
 );
+
+/** As in `out[i] = i < n ? in[i] : 0`, the store says itself what the surplus threads are to write. */
+export function fillsPadding({ kernel }: Trial, store: Span): boolean {
+  const node = descendants(kernel).find((each) => each.kind === "assign" && each.target.span === store);
+  if (node?.kind !== "assign" || node.target.kind !== "index" || node.value.kind !== "conditional") return false;
+  const { condition } = node.value;
+  const index = simpleName(node.target.index);
+  return (
+    index !== undefined &&
+    condition.kind === "binary" &&
+    condition.operator === "<" &&
+    simpleName(condition.left) === index
+  );
+}
 
 /**
  * Whether the launch's file computes `(n + 255) / 256 * 256`, or its function `blocks * 256`. Some buffer is then

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ExactFit, Overrun, Surplus } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
-import { mayBePadded } from "../analysis/padding";
+import { fillsPadding, mayBePadded } from "../analysis/padding";
 import { AXES, type Axis } from "../analysis/values/basis";
 import type { Span } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
@@ -109,7 +109,8 @@ function problemText({ fault, trial }: Witness): string {
 
 function lacksGuard({ fault, trial }: Witness, facts: ProgramFacts): boolean {
   if (fault.kind === "exact-fit") return true;
-  if (fault.kind === "surplus") return !fault.isGuarded && !mayBePadded(facts, trial, fault.axis);
+  if (fault.kind === "surplus")
+    return !fault.isGuarded && !fillsPadding(trial, fault.touch.span) && !mayBePadded(facts, trial, fault.axis);
   return fault.unguarded.length > 0 && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
 }
 
