@@ -2,7 +2,7 @@
 // With --debug they keep their names and get source maps.
 import { build } from "esbuild";
 import { execaNode } from "execa";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { thirdPartyNotices } from "./notices.mjs";
@@ -48,7 +48,8 @@ function escapeToAscii(file) {
 
 const names = named.length > 0 ? named : Object.keys(BUNDLES);
 // V8 tells stale bytecode only by the length of its source.
-if (names.includes("cli")) rmSync("dist/program.bytecode", { force: true });
+if (names.includes("cli"))
+  for (const file of readdirSync("dist")) if (file.endsWith(".bytecode")) rmSync(`dist/${file}`, { force: true });
 
 const common = { bundle: true, outdir: "dist", metafile: true, logLevel: "warning" };
 const style = { minify: !values.debug, sourcemap: values.debug };

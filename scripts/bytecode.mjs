@@ -7,10 +7,10 @@ import v8 from "node:v8";
 // Bytecode is taken only under the flags that it was saved with, and at start-up none is set yet.
 v8.setFlagsFromString = () => undefined;
 
-const { script } = createRequire(import.meta.url)("../dist/cli.cjs");
+const { script, bytecode } = createRequire(import.meta.url)("../dist/cli.cjs");
 
 process.on("exit", () => {
-  const temporary = `dist/program.${process.pid}.tmp`;
+  const temporary = `${bytecode}.${process.pid}.tmp`;
   writeFileSync(temporary, script.createCachedData());
-  renameSync(temporary, "dist/program.bytecode");
+  renameSync(temporary, bytecode);
 });

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
 import { createProject, LEAKS } from "../workspace/project";
@@ -13,11 +13,11 @@ it("starts from the bytecode that the build kept", async () => {
 
 it.for([
   ["missing", (file: string) => rmSync(file)],
-  ["not for this Node", (file: string) => writeFileSync(file, Buffer.alloc(4096, 7))],
+  ["damaged", (file: string) => writeFileSync(file, Buffer.alloc(4096, 7))],
 ] as const)("works where the bytecode is %s", async ([, spoil]) => {
   const { at } = createProject({ "a.cu": LEAKS });
   cpSync(path.dirname(CLI), at("dist"), { recursive: true });
-  spoil(at("dist/program.bytecode"));
+  spoil(at(`dist/${readdirSync(at("dist")).find((name) => name.endsWith(".bytecode"))}`));
   const { stdout } = await execa(process.execPath, [at("dist/cli.cjs"), "check", at("a.cu")], {
     env: PLAIN_ENGLISH,
     reject: false,
