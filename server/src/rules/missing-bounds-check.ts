@@ -121,11 +121,13 @@ function writes({ fault }: Witness): boolean {
 /** One guard cures all of a kernel's surplus accesses, so a few places say enough. */
 function fewOfEachKernel(witnesses: readonly Witness[]): Witness[] {
   const told = new Map<object, Set<Span>>();
-  return witnesses.filter(({ fault, trial: { kernel } }) => {
+  return witnesses.filter(({ fault, trial: { kernel, case: each } }) => {
     if (fault.kind !== "surplus") return true;
     const places = told.get(kernel) ?? new Set();
     told.set(kernel, places);
-    return (places.size < MAX_SURPLUS_PLACES ? places.add(fault.touch.span) : places).has(fault.touch.span);
+    // A size picked only because the usual ones happened to fit is a weaker witness.
+    const most = each.scenario.isForSurplusOnly ? 1 : MAX_SURPLUS_PLACES;
+    return (places.size < most ? places.add(fault.touch.span) : places).has(fault.touch.span);
   });
 }
 

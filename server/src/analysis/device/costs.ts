@@ -148,7 +148,7 @@ function costlyAccess(trace: Trace, executions: readonly Access[], access: Acces
     stride,
     contiguousAlong: along,
     isTranspose: alongX.some((other) => (other.op === "load") !== (access.op === "load")),
-    isSerious: isWasteful,
+    isSerious: isWasteful && cost.transactions >= WARP_SIZE / 2,
     tile: tileOf(trace, access),
     basis: basis & NOT_OWN,
   };

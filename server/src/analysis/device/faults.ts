@@ -111,7 +111,7 @@ export interface CostlyAccess extends Fault<"costly-access"> {
   readonly contiguousAlong?: "y" | "z" | "loop";
   /** The kernel uses other memory along x, so swapping the axes would only move the cost. */
   readonly isTranspose: boolean;
-  /** The whole warp certainly takes part, at four times the ideal or more. */
+  /** It certainly costs four times the ideal, and a sector for at least every other lane. */
   readonly isSerious: boolean;
   /** The shared array, if it has rows that could be padded. */
   readonly tile?: { readonly name: Span; readonly rowBytes: number; readonly elementBytes: number };
