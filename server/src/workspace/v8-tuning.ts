@@ -18,7 +18,10 @@ export function spareTheCompiler(): void {
   setFlagsFromString("--no-turbo-inlining");
 }
 
-/** Left alone, V8 lets the heap grow to four times what is live before it collects: too much for a day in an editor. */
+/**
+ * Left alone, V8 lets the heap grow to four times what is live before it collects: too much for a day in an editor.
+ * Much less than this, and typing in a long file meets a full collection every few dozen keys.
+ */
 export function expectLongLife(): void {
-  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--heap-growing-percent=75");
 }
