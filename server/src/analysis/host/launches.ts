@@ -6,7 +6,8 @@ import { evaluate } from "../interpreter/expressions";
 import type { ForeignCall } from "../interpreter/machine";
 import { evaluateArguments } from "../interpreter/packs";
 import { contentsOf, dereference, read } from "../interpreter/places";
-import { namesIn } from "../interpreter/shapes";
+import { identityOf } from "../interpreter/program";
+import { namesIn, onceEach } from "../interpreter/shapes";
 import { templateValues } from "../interpreter/templates";
 import type { Launch, LaunchCase } from "../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../values/types";
@@ -21,6 +22,7 @@ import { constantsOf } from "./symbols";
 
 /** One place in the code may launch in every round of a loop, or for every caller. */
 const MAX_LAUNCHES_PER_SITE = 8;
+const FAILED_VISIT = 3;
 
 interface Request extends Omit<LaunchValues, "templateArguments" | "when" | "constants"> {
   readonly callee: Value;
@@ -48,10 +50,23 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
   );
 }
 
+const visitsOf = onceEach<HostMachine, Map<string, number>>(() => new Map());
+
+function casesWhileWorthIt(m: HostMachine, kernel: string, values: Omit<LaunchValues, "constants">): LaunchCase[] {
+  const site = `${identityOf(values.span)} ${kernel}`;
+  const visits = visitsOf(m).get(site) ?? 0;
+  if (visits >= MAX_LAUNCHES_PER_SITE) return [];
+  const cases = casesOf(m, { ...values, constants: constantsOf(m) });
+  // Finding no values takes the longest search, and is likely to happen again.
+  visitsOf(m).set(site, visits + (cases.length > 0 ? 1 : FAILED_VISIT));
+  return cases;
+}
+
 function launch(m: HostMachine, request: Request): void {
   const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
   if (!m.state.isLive) return;
   args.forEach((arg, i) => checkUse(m, arg, argSpans[i] ?? span));
+  m.effects++;
   m.uncheckedLaunches.add(span);
   const buffers = args.flatMap((arg) => buffersIn(arg));
   for (const buffer of buffers) buffer.reads = undefined;
@@ -59,22 +74,10 @@ function launch(m: HostMachine, request: Request): void {
   for (const { when, value: kernel } of alternativesOf(callee) ?? []) {
     if (kernel.kind !== "function") continue;
     passToKernel(m, kernel.name.at(-1)!.text, args, argSpans);
-    const isWorthRunning =
-      m.launches.filter((other) => other.span === span && other.kernel.at(-1) === kernel.name.at(-1)!.text).length <
-      MAX_LAUNCHES_PER_SITE;
-    const cases = isWorthRunning
-      ? casesOf(m, {
-          span,
-          grid,
-          block,
-          sharedBytes,
-          args,
-          argSpans,
-          when,
-          templateArguments: kernel.templateArguments,
-          constants: constantsOf(m),
-        })
-      : [];
+    const { templateArguments } = kernel;
+    const values = { span, grid, block, sharedBytes, args, argSpans, when, templateArguments };
+    const cases = casesWhileWorthIt(m, kernel.name.at(-1)!.text, values);
+
     const fact: Launch = {
       span,
       kernel: kernel.name.map(({ text }) => text),

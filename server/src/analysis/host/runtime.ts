@@ -125,6 +125,7 @@ function callOnBuffers(m: HostMachine, call: ForeignCall, args: readonly Value[]
 }
 
 export function callRuntime(m: HostMachine, call: ForeignCall, args: readonly Value[]): Value {
+  m.effects++;
   const { name, span } = call;
   const [first] = args;
   const status = new Variable("status", "", INT);

@@ -138,9 +138,9 @@ export function callDeclared(m: Machine, meaning: Declared, call: CallSite): Pla
   if (!overload) return callForeign(m, call);
   const { declaration, scope, prototype } = overload;
   if (canEnter(m, declaration)) {
-    const { steps, activity, heapWrites } = m;
+    const { steps, effects } = m;
     const result = invoke(m, declaration, scope, call, prototype);
-    if (m.activity !== activity || m.heapWrites !== heapWrites) m.idleRuns.set(declaration, -Infinity);
+    if (m.effects !== effects) m.idleRuns.set(declaration, -Infinity);
     else if (m.steps - steps > COSTLY_CALL_STEPS) m.idleRuns.set(declaration, (m.idleRuns.get(declaration) ?? 0) + 1);
     return result;
   }

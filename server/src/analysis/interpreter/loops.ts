@@ -79,9 +79,13 @@ function isUndecided(m: Machine, before: Path): boolean {
   return path.supposition !== before.supposition || (path !== before && !hasCertainThread(path));
 }
 
-function roundsToSkip({ steps, loopPolicy }: Machine, available: number, stepsEach: number, isBrief: boolean): number {
-  const { maxRounds, cheapSteps, leisurelySteps } = loopPolicy;
-  if (isBrief) return available + Number(steps > HASTE_FACTOR * leisurelySteps);
+function isHasty({ steps, loopPolicy }: Machine): boolean {
+  return steps > HASTE_FACTOR * loopPolicy.leisurelySteps;
+}
+
+function roundsToSkip(m: Machine, available: number, stepsEach: number, isBrief: boolean): number {
+  const { maxRounds, cheapSteps } = m.loopPolicy;
+  if (isBrief) return available + Number(isHasty(m));
   const isCheap = available < maxRounds - ROUNDS_BEFORE_SKIPPING - 1 && available * stepsEach < cheapSteps;
   return isCheap ? 0 : available;
 }
@@ -122,7 +126,7 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       if (!m.state.isLive) break;
       // Rounds that do little are alike enough for one to stand for the next.
       const isQuiet = m.activity === activity;
-      const isBrief = isRoutine && (isQuiet || m.side === "device");
+      const isBrief = isRoutine && (isQuiet || m.side === "device" || isHasty(m));
       if (isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
       if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
         forgetRounds(m, loop, before);

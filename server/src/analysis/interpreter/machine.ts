@@ -104,7 +104,8 @@ export abstract class Machine {
   readonly loopsRun: Set<Loop | RangeLoop> = new Set();
   /** How often each function has run at some cost and to no effect; -Infinity once it has had one. */
   readonly idleRuns: Map<FunctionDeclaration, number> = new Map();
-  heapWrites = 0;
+  /** Counts what would be missed if a function were passed over: writes to globals, and calls that use the GPU. */
+  effects = 0;
   readonly openAliases: Set<AliasDeclaration> = new Set();
   /** Stands for the machine in its cells, so that they do not keep it alive. */
   readonly identity: object = {};
