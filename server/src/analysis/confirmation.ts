@@ -3,10 +3,9 @@ import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { ByteRange } from "./device/trace";
 import type { Trial } from "./facts";
-import type { BufferUse, HostFault, Leak } from "./host/faults";
-import type { KernelUse } from "./host/buffers";
 import { TAKES_OWNERSHIP } from "./host/call-names";
 import { namesReleasedBy, type LookUp } from "./host/escapes";
+import type { BufferUse, HostFault, Leak } from "./host/faults";
 import { storesArgument, useOfInnerPointer } from "./host/kernel-pointers";
 import { lastPartOf } from "./host/naming";
 import { namesIn, onceEach } from "./interpreter/shapes";
@@ -29,14 +28,14 @@ export const lookUpIn: (unit: TranslationUnit) => LookUp = onceEach((unit) => {
   return (name) => byName.get(name) ?? [];
 });
 
-export function kernelsFor(unit: TranslationUnit, { kernel }: KernelUse): FunctionDeclaration[] {
-  return lookUpIn(unit)(kernel).filter((each): each is FunctionDeclaration => each.kind === "function" && !!each.body);
+export function definitionsOf(unit: TranslationUnit, name: string): FunctionDeclaration[] {
+  return lookUpIn(unit)(name).filter((each): each is FunctionDeclaration => each.kind === "function" && !!each.body);
 }
 
 /** Whether a kernel that was given the buffer leaves a pointer to it in device memory. */
 export function isStoredByKernel(unit: TranslationUnit, { kernelUses }: Leak): boolean {
   return kernelUses.some((use) =>
-    kernelsFor(unit, use).some((kernel) => storesArgument(lookUpIn(unit), kernel, use.position)),
+    definitionsOf(unit, use.kernel).some((kernel) => storesArgument(lookUpIn(unit), kernel, use.position)),
   );
 }
 
@@ -100,7 +99,7 @@ export function isConfirmed(context: Context, fault: HostFault): boolean {
     case "leak":
       return isLeak(context, fault);
     case "inner-host-pointer": {
-      const kernels = kernelsFor(context.unit, fault);
+      const kernels = definitionsOf(context.unit, fault.kernel);
       return kernels.length > 0 && kernels.every((kernel) => useOfInnerPointer(kernel, fault.position, fault.field));
     }
     case "missing-sync":

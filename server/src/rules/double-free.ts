@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
-import { ancestorsOf, contains } from "./support/editing";
+import { contains } from "../syntax/walk";
+import { ancestorsOf } from "./support/editing";
 import { program } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import { kernelsFor } from "../analysis/confirmation";
+import { definitionsOf } from "../analysis/confirmation";
 import type { ProgramFacts } from "../analysis/facts";
 import type { InnerHostPointer } from "../analysis/host/faults";
 import { SYMBOL } from "../analysis/host/kernel-arguments";
@@ -59,7 +59,10 @@ function describeInner(fault: InnerHostPointer, { unit }: ProgramFacts): Descrip
         ),
     related: [
       [allocation, l10n.t("allocated here")],
-      [useOfInnerPointer(kernelsFor(unit, fault)[0]!, position, field)?.span, l10n.t("the kernel uses it here")],
+      [
+        useOfInnerPointer(definitionsOf(unit, fault.kernel)[0]!, position, field)?.span,
+        l10n.t("the kernel uses it here"),
+      ],
     ],
   };
 }

@@ -5,9 +5,8 @@ import type { ProgramFacts, Trial } from "../analysis/facts";
 import { isPlain, simpleName } from "../analysis/interpreter/shapes";
 import { volume } from "../analysis/scenario";
 import { AXIS_NAMES } from "../analysis/values/basis";
-import type { Span } from "../syntax/ir";
-import { descendants } from "../syntax/walk";
-import { ancestorsOf, contains } from "./support/editing";
+import { contains, descendants } from "../syntax/walk";
+import { ancestorsOf, isSameCode } from "./support/editing";
 import { CLEAR, withBuffer } from "./support/examples";
 import { roundUp } from "./support/grids";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
@@ -33,9 +32,8 @@ function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: Program
   if (!division || others.length > 0 || !onlyComputes || usesBlock || mayWait(facts, trial.kernel)) return false;
   if (!returns && position < statements.length - 1) return false;
   const path = ancestorsOf(facts, division);
-  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join("");
   const twins = descendants(path[0]!).filter(
-    ({ kind, span }) => kind === "binary" && textOf(span) === textOf(division),
+    ({ kind, span }) => kind === "binary" && isSameCode(facts, span, division),
   );
   const launches = descendants(path[0]!).filter(({ kind }) => kind === "launch");
   if (twins.some(({ span }) => span !== division && !launches.some((launch) => contains(launch.span, span))))

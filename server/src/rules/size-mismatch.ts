@@ -4,7 +4,7 @@ import type { WrongEnd, WrongSize } from "../analysis/host/faults";
 import { BUILT_IN_TYPES, sizeOf, typeName } from "../analysis/values/types";
 import type { Span } from "../syntax/ir";
 import { describeEnd, fixEnd, wrongEnds } from "./support/copy-ends";
-import { expressionAt, fixOf, operandText, replace, sourceOf } from "./support/editing";
+import { expressionAt, fixOf, isSameCode, operandText, replace, sourceOf } from "./support/editing";
 import { withBuffer } from "./support/examples";
 import { defineRule, deviceFaults, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -141,13 +141,12 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
         ? undefined
         : fixOf(l10n.t("Use {0}", unit), false, replace(facts, problem.sizeof, unit));
     // Mending a copy but not its allocation would make the copy too large.
-    const textOf = (each: WrongSize["span"]): string => facts.unitOf(each).tokens(each).join(" ");
     const alike = wrongSizes(facts).filter(
       (other) =>
         other.problem.kind === "count" &&
         other.problem.element === problem.element &&
         other.span.chunk === span.chunk &&
-        textOf(other.span) === textOf(span),
+        isSameCode(facts, other.span, span),
     );
     const edits = [...new Set(alike.map((other) => other.span))].map((each) => {
       const size = expressionAt(facts, each);

@@ -1,6 +1,10 @@
-import type { Declaration, Expression, Statement } from "./ir";
+import type { Declaration, Expression, Span, Statement } from "./ir";
 
 export type IrNode = Statement | Expression | Declaration;
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
+}
 
 /** A node's direct children in source order. Expressions inside types, such as array lengths, are not among them. */
 export function childrenOf(node: IrNode): IrNode[] {

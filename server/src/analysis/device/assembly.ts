@@ -1,7 +1,7 @@
 // Shared memory as tensor-core code uses it: by 32-bit address, through asynchronous copies and matrix loads.
 import type { Assembly, Span } from "../../syntax/ir";
 import { asNumber } from "../interpreter/conversions";
-import { strideOf } from "../interpreter/places";
+import { memoryPlace, strideOf } from "../interpreter/places";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation } from "../summary";
 import { inLane, lanesFrom, type DeviceScalar } from "../values/lanes";
@@ -48,8 +48,7 @@ export class SharedWindow {
 
   private touch(op: AccessOperation, { target, bytes, span }: Copy): void {
     const type = BUILT_IN_TYPES.get(`int${bytes / 4}`);
-    if (type)
-      this.m.record(op, { kind: "memory", pointer: { ...target, type: pointerTo(type) }, type, span }, undefined, true);
+    if (type) this.m.record(op, memoryPlace({ ...target, type: pointerTo(type) }, type, span), undefined, true);
   }
 
   /** `load_matrix_sync` and `store_matrix_sync`, as the corner that every shape covers. */

@@ -1,7 +1,7 @@
 // Which blocks of a grid are worth running.
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
-import { AXES, GUESSED } from "../values/basis";
+import { AXES, GUESSED, type Axis } from "../values/basis";
 import { inLane } from "../values/lanes";
 import { boundAlong, footprintsOf } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
@@ -53,7 +53,7 @@ function blocksOwnTiles(first: BlockRun, last: BlockRun): boolean {
 function blockOfLastItem(first: BlockRun): Dim3 {
   const { grid, block } = first.shape;
   const hasExtent = first.accesses.some(({ memory }) => memory.space === "global" && memory.extent);
-  const along = (axis: 0 | 1 | 2): number => {
+  const along = (axis: Axis): number => {
     const bound = hasExtent ? boundAlong([first], axis) : undefined;
     return bound && !(bound.basis & GUESSED)
       ? Math.floor((bound.limit - 1) / block[axis]) % grid[axis]

@@ -7,7 +7,7 @@ import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
 import { certainOffset, laneCount, threadId, threadOfLane, type Access } from "./trace";
-import { isRow, LENGTH_NAME, onlyPosition, workloadOf, type Workload } from "./workload";
+import { ignoredLengths, isRow, LENGTH_NAME, onlyPosition, workloadOf, type Workload } from "./workload";
 
 function hasOneLength({ integers }: BlockRun): boolean {
   return [...integers.keys()].filter((name) => LENGTH_NAME.test(name)).length === 1;
@@ -66,11 +66,12 @@ function isOffByOne({ rounding }: Scenario, { bounds }: BlockRun, axis: Axis): b
 
 export function findSurplus(execution: Execution, last: BlockRun): (Surplus | ExactFit)[] {
   const { block, gridBasis } = last.shape;
+  const ignored = ignoredLengths(execution.kernel, last);
   const judge = (access: Access, axis: Axis): Surplus | ExactFit | undefined => {
     if (!(access.basis & blockAxis(axis))) return undefined;
     const isGuarded = (access.guards & blockAxis(axis)) !== 0;
     if (isGuarded && !isOffByOne(execution.scenario, last, axis)) return undefined;
-    const workload = workloadOf(execution, last, access, axis);
+    const workload = workloadOf(execution, last, ignored, access, axis);
     if (!workload || welcomesSurplus(last, workload)) return undefined;
     const { work, perBlock, ignoredLength, limitedBy } = workload;
     if (work % perBlock === 0) {

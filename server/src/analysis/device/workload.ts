@@ -34,7 +34,7 @@ const comparisonsIn = onceEach((kernel: FunctionDeclaration) =>
   descendants(kernel).filter((node) => node.kind === "binary" && /^[<>]=?$/.test(node.operator)),
 );
 
-function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
+export function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
   const used = namesIn(kernel.body!);
   return [...integers.keys()].filter((name) => !used.has(name) && LENGTH_NAME.test(name));
 }
@@ -112,10 +112,10 @@ function workloadByGuard(kernel: FunctionDeclaration, run: BlockRun, access: Acc
 export function workloadOf(
   { kernel, scenario }: Execution,
   run: BlockRun,
+  ignored: readonly string[],
   access: Access,
   axis: Axis,
 ): Workload | undefined {
-  const ignored = ignoredLengths(kernel, run);
   const { block, gridBasis } = run.shape;
   const rounding = scenario.rounding[axis];
   if (rounding?.direction === "up") {

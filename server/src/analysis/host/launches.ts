@@ -7,7 +7,7 @@ import type { ForeignCall } from "../interpreter/machine";
 import { evaluateArguments } from "../interpreter/packs";
 import { contentsOf, dereference, read } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { namesIn } from "../interpreter/shapes";
 import { templateValues } from "../interpreter/templates";
 import type { Launch, LaunchCase } from "../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../values/types";
@@ -50,15 +50,13 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
   );
 }
 
-const visitsOf = onceEach<HostMachine, Map<string, number>>(() => new Map());
-
 function casesWhileWorthIt(m: HostMachine, kernel: string, values: Omit<LaunchValues, "constants">): LaunchCase[] {
   const site = `${identityOf(values.span)} ${kernel}`;
-  const visits = visitsOf(m).get(site) ?? 0;
+  const visits = m.launchVisits.get(site) ?? 0;
   if (visits >= MAX_LAUNCHES_PER_SITE) return [];
   const cases = casesOf(m, { ...values, constants: constantsOf(m) });
   // Finding no values takes the longest search, and is likely to happen again.
-  visitsOf(m).set(site, visits + (cases.length > 0 ? 1 : FAILED_VISIT));
+  m.launchVisits.set(site, visits + (cases.length > 0 ? 1 : FAILED_VISIT));
   return cases;
 }
 

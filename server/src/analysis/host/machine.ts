@@ -30,8 +30,8 @@ import { failedStatus } from "./evidence";
 import { isSameFault, type HostFault } from "./faults";
 import { Globals } from "./globals";
 import { launchFromSyntax } from "./launches";
-import { callHostLibrary } from "./library";
 import { checkLeaks, checkThrow } from "./leaks";
+import { callHostLibrary } from "./library";
 import { followedPlace, load, store } from "./memory";
 import { nameAfter } from "./naming";
 import { release } from "./ownership";
@@ -74,6 +74,12 @@ export class HostMachine extends Machine {
   readonly leftToReset: Map<Buffer, Span> = new Map();
   /** Where the program itself freed a buffer that a smart pointer held. */
   readonly freedAfterAdoption: Map<Buffer, Span> = new Map();
+  /** By name, what was copied into each `__constant__` variable. */
+  readonly constantCopies: Map<string, VariablePlace> = new Map();
+  /** Those whose address was taken, so that any copy may change them. */
+  readonly exposedConstants: Set<string> = new Set();
+  /** By site and kernel, how much of its allowance of tries a launch has used. */
+  readonly launchVisits: Map<string, number> = new Map();
   readonly variables: Globals = new Globals(this);
   readonly streams: Streams = new Streams(this);
   /** The number of the latest launch, and of the latest wait for the GPU. */

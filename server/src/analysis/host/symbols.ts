@@ -1,14 +1,9 @@
 // What the host has copied into `__constant__` variables. Kernels read it as they would an argument.
 import type { ForeignCall } from "../interpreter/machine";
 import { contentsOf } from "../interpreter/places";
-import { onceEach } from "../interpreter/shapes";
 import { sizeOf, typeKey } from "../values/types";
-import { valueFrom, type Value, type VariablePlace } from "../values/value";
+import { valueFrom, type Value } from "../values/value";
 import type { HostMachine } from "./machine";
-
-const copiesOf = onceEach<HostMachine, Map<string, VariablePlace>>(() => new Map());
-
-const exposedOf = onceEach<HostMachine, Set<string>>(() => new Set());
 
 /** On `cudaMemcpyToSymbol(symbol, source, size, offset)`. Only a copy of one whole variable is followed. */
 export function setConstant(
@@ -26,18 +21,18 @@ export function setConstant(
     size?.kind === "number" &&
     size.scalar === sizeOf(type) &&
     (!offset || (offset.kind === "number" && offset.scalar === 0));
-  const copy = copiesOf(m).get(name) ?? m.newHeapCell(name, type, valueFrom(m.unknown, type));
-  copiesOf(m).set(name, copy);
+  const copy = m.constantCopies.get(name) ?? m.newHeapCell(name, type, valueFrom(m.unknown, type));
+  m.constantCopies.set(name, copy);
   m.state.set(copy.cell, isWhole ? contentsOf(m, source.place) : valueFrom(m.unknown, type));
 }
 
 /** On `cudaGetSymbolAddress(&pointer, symbol)`, after which any copy may change it. */
 export function exposeConstant(m: HostMachine, { args: [, symbol] }: ForeignCall): void {
-  if (symbol?.kind === "memory" && symbol.pointer.memory) exposedOf(m).add(symbol.pointer.memory.name);
+  if (symbol?.kind === "memory" && symbol.pointer.memory) m.exposedConstants.add(symbol.pointer.memory.name);
 }
 
 export function constantsOf(m: HostMachine): [name: string, value: Value][] {
-  return [...copiesOf(m)]
-    .filter(([name]) => !exposedOf(m).has(name))
+  return [...m.constantCopies]
+    .filter(([name]) => !m.exposedConstants.has(name))
     .map(([name, copy]) => [name, contentsOf(m, copy)]);
 }

@@ -1,6 +1,6 @@
 // Timers that stop before the GPU has finished.
 import type { Span } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { contains, descendants } from "../../syntax/walk";
 import { namesIn } from "../interpreter/shapes";
 import { Term, variablesOf, type Variable } from "../values/term";
 import type { Type } from "../values/types";
@@ -51,19 +51,15 @@ function wasEverAwaited({ events }: HostMachine, launch: HostEvent): boolean {
   return events.some((event, i) => isSameSite(event) && events[i + 1]?.kind === "sync");
 }
 
-function holds(outer: Span, inner: Span): boolean {
-  return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
-}
-
 /** A clock that starts before a loop and is read in every round limits or shows the loop's progress. */
 function pacesLoop({ entered }: HostMachine, start: HostEvent, stop: HostEvent): boolean {
   const [from, to] = [siteBeside(start, stop), siteBeside(stop, start)];
   const loops = [...entered]
-    .filter(({ span }) => holds(span, to))
+    .filter(({ span }) => contains(span, to))
     .flatMap(descendants)
     .filter(({ kind }) => kind === "loop" || kind === "range-loop");
   // One that is started again inside the loop times a round.
-  return loops.some(({ span }) => holds(span, to) && !holds(span, from));
+  return loops.some(({ span }) => contains(span, to) && !contains(span, from));
 }
 
 /** On `later - earlier`. */

@@ -54,8 +54,9 @@ function destroyOnLeaving(m: Machine, place: VariablePlace, span: Span): void {
 /** Binds a parameter or a loop variable to what it is given. */
 export function bindVariable(m: Machine, declaration: VariableDeclaration, given: Place, declared: Type): void {
   if (declaration.type.kind === "reference" && given.kind !== "temporary") return m.scope.bind(declaration.name, given);
-  const value = copyOf(m, given, isDeduced(declaration) || declared === UNKNOWN_TYPE ? given.type : declared);
-  const type = isDeduced(declaration) || declared === UNKNOWN_TYPE ? value.type : declared;
+  const takesGivenType = isDeduced(declaration) || declared === UNKNOWN_TYPE;
+  const value = copyOf(m, given, takesGivenType ? given.type : declared);
+  const type = takesGivenType ? value.type : declared;
   const converted = convert(m, value, type);
   const place = m.newLocal(declaration.name, type, converted);
   m.scope.bind(declaration.name, place);

@@ -1,13 +1,13 @@
 // Whether a buffer may still be in use after the place where a fix would free it.
-import { isStoredByKernel, kernelsFor, lookUpIn } from "../../analysis/confirmation";
+import { definitionsOf, isStoredByKernel, lookUpIn } from "../../analysis/confirmation";
 import type { ProgramFacts } from "../../analysis/facts";
 import { calleeName, mayKeepArgument, type LookUp } from "../../analysis/host/escapes";
 import type { Leak } from "../../analysis/host/faults";
 import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import { BUILT_IN_TYPES } from "../../analysis/values/types";
 import type { Call, Expression, VariableDeclaration } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
-import { ancestorsOf, contains } from "./editing";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
+import { ancestorsOf } from "./editing";
 import { isAddressOf } from "./frees";
 
 const KEEPS_NO_POINTER = /^(cuda(Mem(cpy|set|Prefetch|Advise)|Malloc|HostAlloc|Free)\w*|mem(cpy|set|cmp)|f?printf)$/;
@@ -88,6 +88,7 @@ export function mayBeKept(facts: ProgramFacts, leak: Leak): boolean {
   const unit = facts.unitOf(leak.span);
   // Another stream may still be using memory that goes back to a pool.
   if (leak.isExposed || leak.isStillOwned || leak.allocator.endsWith("Async")) return true;
-  if (leak.kernelUses.some((use) => kernelsFor(unit, use).length === 0) || isStoredByKernel(unit, leak)) return true;
+  if (leak.kernelUses.some((use) => definitionsOf(unit, use.kernel).length === 0) || isStoredByKernel(unit, leak))
+    return true;
   return descendants(ancestorsOf(facts, leak.span)[0]!).some((node) => makesAlias(node, leak, lookUpIn(unit)));
 }

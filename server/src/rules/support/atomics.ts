@@ -6,7 +6,7 @@ import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { Assignment, Expression, Span, Update } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import type { Fix } from "../finding";
-import { ancestorsOf, fixOf, operandText, replace, sourceOf } from "./editing";
+import { ancestorsOf, fixOf, isSameCode, operandText, replace, sourceOf } from "./editing";
 
 const INTEGERS = ["int", "unsigned int", "unsigned long long"];
 const SUMS = { name: "atomicAdd", types: [...INTEGERS, "float", "double"] };
@@ -56,8 +56,7 @@ export function useAtomic(facts: ProgramFacts, { first, second }: Race): Fix | u
   const update = path.findLast((node) => node.kind === "expression")?.expression;
   if (update?.kind !== "assign" && update?.kind !== "update") return undefined;
   const { target } = update;
-  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join(" ");
-  const isTarget = (span: Span): boolean => textOf(span) === textOf(target.span);
+  const isTarget = (span: Span): boolean => isSameCode(facts, span, target.span);
   const operation = isTarget(first.span) && isTarget(second.span) ? operationOf(update, isTarget) : undefined;
   const atomic = operation && ATOMICS.get(operation.operator);
   const types = [writer.type, declaredType(path[0]!, target)];

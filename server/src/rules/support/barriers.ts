@@ -1,8 +1,8 @@
 // Puts a barrier between two accesses that race.
 import type { Race } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
-import { descendants } from "../../syntax/walk";
-import { ancestorsOf, contains, insertBeside, statementAt, statementsOf, type Edits } from "./editing";
+import { contains, descendants } from "../../syntax/walk";
+import { ancestorsOf, insertBeside, statementAt, statementsOf, type Edits } from "./editing";
 import { isReachedByAll } from "./threads";
 
 const BARRIER = "__syncthreads();";

@@ -3,8 +3,8 @@ import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { isPlain, namesIn } from "../../analysis/interpreter/shapes";
 import { OPPOSITES } from "../../analysis/values/arithmetic";
 import type { Expression, Span } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
-import { contains, operandText, remove, statementsOf, type Edits } from "./editing";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
+import { operandText, remove, statementsOf, type Edits } from "./editing";
 import { guardAccesses, isAssignedIn } from "./guards";
 import { derivedFrom, mentions, varyingNames } from "./threads";
 

@@ -2,7 +2,7 @@
 import type { ProgramFacts } from "../../analysis/facts";
 import { lineText, positionAt, textAt, type Location } from "../../source/file";
 import type { Block, Expression, Span, Statement } from "../../syntax/ir";
-import { childrenOf, type IrNode } from "../../syntax/walk";
+import { childrenOf, contains, type IrNode } from "../../syntax/walk";
 import type { Edit, Fix } from "../finding";
 
 /** How many characters round a statement are read for its layout. */
@@ -15,10 +15,6 @@ export type Edits = (Edit | undefined)[];
 
 export function statementsOf(body: Statement): readonly Statement[] {
   return body.kind === "block" ? body.statements : [body];
-}
-
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
 }
 
 /** The nodes that hold a span, outermost first. */
@@ -43,6 +39,12 @@ export function expressionAt(facts: ProgramFacts, span: Span): Expression | unde
 /** The span's text as the user wrote it, unless it comes from a macro's body. */
 export function sourceOf(facts: ProgramFacts, span: Span | undefined): string | undefined {
   return span && facts.unitOf(span).isEditable(span) ? textAt(facts.locate(span)) : undefined;
+}
+
+/** Whether two spans have the same tokens after macro expansion. */
+export function isSameCode(facts: ProgramFacts, a: Span, b: Span): boolean {
+  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join(" ");
+  return textOf(a) === textOf(b);
 }
 
 /** In parentheses, unless it binds tighter than any operator. */

@@ -3,10 +3,10 @@ import type { ProgramFacts } from "../../analysis/facts";
 import type { Leak } from "../../analysis/host/faults";
 import { isPlain, namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { Block, Expression, Span, VariableDeclaration } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
 import type { Edit } from "../finding";
 import { deallocatorFor } from "./allocators";
-import { ancestorsOf, appendTo, contains, insertBeside, replace, sourceOf, statementAt } from "./editing";
+import { ancestorsOf, appendTo, insertBeside, replace, sourceOf, statementAt } from "./editing";
 import { assignedName } from "./threads";
 
 export function isNull(value: Expression | undefined): boolean {

@@ -5,9 +5,9 @@ import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, AXIS_NAMES, NOT_OWN, type Axis } from "../../analysis/values/basis";
 import type { Expression, Statement } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
 import type { Edit } from "../finding";
-import { ancestorsOf, contains, expressionAt, replace, sourceOf, statementAt } from "./editing";
+import { ancestorsOf, expressionAt, replace, sourceOf, statementAt } from "./editing";
 import { assignedName, mayWait } from "./threads";
 
 export interface Guard {

@@ -3,10 +3,10 @@ import type { Divergence } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
 import { hasJump, isPlain, namesIn } from "../../analysis/interpreter/shapes";
 import type { If, Statement } from "../../syntax/ir";
+import { contains } from "../../syntax/walk";
 import type { Edit } from "../finding";
 import {
   ancestorsOf,
-  contains,
   indentOf,
   insertBeside,
   lineEndOf,

@@ -1,32 +1,21 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
+import { definitionsOf } from "../../analysis/confirmation";
 import type { ProgramFacts } from "../../analysis/facts";
 import { JUMPS, namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
-import type { FunctionDeclaration } from "../../syntax/ir";
-import type { TranslationUnit } from "../../syntax/unit";
-import { childrenOf, descendants, type IrNode } from "../../syntax/walk";
-import { contains } from "./editing";
+import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 
 const WAITS = /sync|shfl|ballot|barrier|^__(any|all)$|^(Block|Warp)[A-Z]/;
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
 
-/** The functions of a unit by name, methods included. */
-export const functionsByName = onceEach((unit: TranslationUnit) => {
-  const functions = new Map<string, FunctionDeclaration[]>();
-  for (const each of unit.declarations.flatMap((top) => (top.kind === "record" ? top.members : [top]))) {
-    if (each.kind === "function" && each.body) functions.set(each.name, [...(functions.get(each.name) ?? []), each]);
-  }
-  return functions;
-});
-
 /** Whether the code, or a function that it calls, may wait for other threads. */
 export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
-  const functions = functionsByName(facts.unitOf(node.span));
+  const unit = facts.unitOf(node.span);
   const reached = new Set([node]);
   for (const each of reached) {
     if (descendants(each).some(({ kind }) => kind === "asm")) return true;
     for (const name of namesIn(each)) {
       if (WAITS.test(name)) return true;
-      for (const callee of functions.get(name) ?? []) reached.add(callee);
+      for (const callee of definitionsOf(unit, name)) reached.add(callee);
     }
   }
   return false;
