@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const SOURCE = ["server/src/**/*.ts", "client/**/*.{ts,tsx}", "cli/**/*.ts"];
+const SOURCE = ["server/src/**/*.ts", "toolchain/**/*.ts", "client/**/*.{ts,tsx}", "cli/**/*.ts"];
 
 const only = {
   treeSitter: { group: ["web-tree-sitter"], message: "Only server/src/syntax sees tree-sitter." },
@@ -11,10 +11,15 @@ const only = {
     message: "Only server/src/lsp knows the protocol.",
   },
   editor: { group: ["vscode"], message: "This code also runs outside VS Code." },
-  spawning: { group: ["execa"], message: "Only client/src/toolchain spawns." },
+  spawning: { group: ["execa"], message: "Only toolchain spawns." },
 };
 const rawSpawning = { group: ["child_process", "node:child_process"], message: "Spawn with execa." };
 const network = { regex: "^(node:)?(https?|http2|net|tls|dgram|dns)(/|$)", message: "Warpwise uses no network." };
+
+const pastTheDoor = {
+  regex: "^(\\.\\./)+(server/src|toolchain)/(?!api$)",
+  message: "Import the server and the toolchain through their api.ts.",
+};
 
 /** Forbids `files` to import the given folders, and every restricted library but those it `may` use. */
 function layer(files, folders, may = []) {
@@ -22,7 +27,9 @@ function layer(files, folders, may = []) {
   const upward = folders.map((folder) => ({ group: [`**/${folder}/**`], message: "Imports point one way." }));
   return {
     files,
-    rules: { "no-restricted-imports": ["error", { patterns: [...patterns, rawSpawning, network, ...upward] }] },
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [...patterns, rawSpawning, network, pastTheDoor, ...upward] }],
+    },
   };
 }
 
@@ -46,9 +53,13 @@ export default typescript.config(
     },
   },
   ...SERVER_LAYERS.map((name, index) =>
-    layer([`server/src/${name}/**`], [...SERVER_LAYERS.slice(index + 1), "client", "cli"], SERVER_LIBRARIES[name]),
+    layer(
+      [`server/src/${name}/**`],
+      [...SERVER_LAYERS.slice(index + 1), "toolchain", "client", "cli"],
+      SERVER_LIBRARIES[name],
+    ),
   ),
   layer(["client/src/**"], ["cli"], ["editor"]),
-  layer(["client/src/toolchain/**"], ["commands", "panel", "cli"], ["spawning"]),
+  layer(["toolchain/**"], ["client", "cli"], ["spawning"]),
   layer(["client/webview/**", "cli/**"], []),
 );

@@ -1,7 +1,7 @@
 // The flags that `build`, `run` and `doctor` share.
 import * as l10n from "@vscode/l10n";
 import type { Command } from "commander";
-import type { ToolchainChoice } from "../client/src/toolchain/find/types";
+import type { ToolchainChoice } from "../toolchain/api";
 import { collect } from "./option-values";
 
 export interface BuildFlags extends ToolchainChoice {

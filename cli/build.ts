@@ -1,9 +1,13 @@
 // `warpwise build`, and the build that `warpwise run` starts with.
-import { build } from "../client/src/toolchain/build/build";
-import { buildAsText, explanationAsText } from "../client/src/toolchain/build/text";
-import type { BuildRequest, BuildResult } from "../client/src/toolchain/build/types";
-import { nodeSystem } from "../client/src/toolchain/system/node";
-import type { System } from "../client/src/toolchain/system/system";
+import {
+  build,
+  buildAsText,
+  explanationAsText,
+  nodeSystem,
+  type BuildRequest,
+  type BuildResult,
+  type System,
+} from "../toolchain/api";
 import type { BuildFlags } from "./build-options";
 import { interruptSignal } from "./interrupt";
 

@@ -1,11 +1,12 @@
 // `warpwise doctor`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
-import { runDoctor } from "../client/src/toolchain/doctor/doctor";
-import { reportAsMarkdown } from "../client/src/toolchain/doctor/markdown";
-import { reportAsText } from "../client/src/toolchain/doctor/text";
-import { nodeSystem } from "../client/src/toolchain/system/node";
-import type { DoctorFlags } from "./commands/doctor";
+import { nodeSystem, reportAsMarkdown, reportAsText, runDoctor, type ToolchainChoice } from "../toolchain/api";
 import { interruptSignal } from "./interrupt";
+
+export interface DoctorFlags extends ToolchainChoice {
+  readonly format: "text" | "json" | "markdown";
+  readonly smokeTest: boolean;
+}
 
 export async function doctor(flags: DoctorFlags): Promise<number> {
   const system = nodeSystem();

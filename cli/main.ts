@@ -24,4 +24,4 @@ function addCommands(program: Command): void {
 }
 
 if (isMainThread) void runProgram(process.argv.slice(2), addCommands);
-else void import("../server/src/workspace/thread").then(({ serveJobs }) => serveJobs());
+else void import("./serving").then(({ serveJobs }) => serveJobs());

@@ -1,8 +1,14 @@
 // `warpwise occupancy`, from flags to output.
 import * as l10n from "@vscode/l10n";
-import { ARCHITECTURES, computeOccupancy, findArchitecture } from "../server/src/analysis/occupancy";
-import { describeOccupancy } from "../server/src/features/occupancy-text";
-import type { OccupancyFlags } from "./commands/occupancy";
+import { ARCHITECTURES, computeOccupancy, describeOccupancy, findArchitecture } from "../server/src/api";
+
+export interface OccupancyFlags {
+  readonly arch: string;
+  readonly registers: number;
+  readonly block: number;
+  readonly shared: number;
+  readonly format: "text" | "json";
+}
 
 export function printOccupancy({ arch, registers, block, shared, format }: OccupancyFlags): void {
   const architecture = findArchitecture(arch);

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { Command, CommanderError } from "commander";
-import { languageOfLocale, languageOfSystem, useLanguage } from "../server/src/workspace/language";
+import { languageOfLocale, languageOfSystem, useLanguage } from "../server/src/api";
 import { translatedHelp, translateUsageError } from "./commander-words";
 import { packageRoot, version } from "./package";
 

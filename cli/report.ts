@@ -1,9 +1,13 @@
 // `warpwise report`, from flags to output.
-import { readReportFile } from "../client/src/toolchain/run/report-file";
-import type { ReportFlags } from "./commands/report";
+import { readReportFile } from "../toolchain/api";
 import { checkOutputs, saveChromeTrace } from "./run/outputs";
 import { reportAsText } from "./run/text";
 import { coloursFor } from "./terminal";
+
+export interface ReportFlags {
+  readonly compare?: string;
+  readonly chromeTrace?: string;
+}
 
 export async function showReport(file: string, { compare, chromeTrace }: ReportFlags): Promise<void> {
   checkOutputs([chromeTrace], [file, compare]);

@@ -1,6 +1,4 @@
-import { RULES } from "../server/src/rules";
-import { rulePage } from "../server/src/rules/page";
-import { unknownRuleMessage } from "../server/src/workspace/rule-levels";
+import { rulePage, RULES, unknownRuleMessage } from "../server/src/api";
 import { formatTable } from "./terminal";
 
 export function listRules(): string {

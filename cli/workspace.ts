@@ -1,10 +1,15 @@
 // The workspace that a command line describes, and the names by which its files are shown.
 import path from "node:path";
-import { complaintAboutDefine } from "../server/src/workspace/configuration";
-import { absolutePath, isWithin } from "../server/src/workspace/paths";
-import type { Problem } from "../server/src/workspace/results";
-import { readRuleLevel, type RuleLevel } from "../server/src/workspace/rule-levels";
-import { createWorkspace, type Workspace } from "../server/src/workspace/workspace";
+import {
+  absolutePath,
+  complaintAboutDefine,
+  createWorkspace,
+  isWithin,
+  readRuleLevel,
+  type Problem,
+  type RuleLevel,
+  type Workspace,
+} from "../server/src/api";
 import type { SourceFlags } from "./source-options";
 import { printable } from "./terminal";
 

@@ -6,6 +6,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { thirdPartyNotices } from "./notices.mjs";
+import { throughDoors } from "./through-doors.mjs";
 
 const node = {
   platform: "node",
@@ -51,7 +52,7 @@ const names = named.length > 0 ? named : Object.keys(BUNDLES);
 if (names.includes("cli"))
   for (const file of readdirSync("dist")) if (file.endsWith(".bytecode")) rmSync(`dist/${file}`, { force: true });
 
-const common = { bundle: true, outdir: "dist", metafile: true, logLevel: "warning" };
+const common = { bundle: true, outdir: "dist", metafile: true, logLevel: "warning", plugins: [throughDoors] };
 const style = { minify: !values.debug, sourcemap: values.debug };
 const results = await Promise.all(names.map((name) => build({ ...common, ...style, ...BUNDLES[name] })));
 const outputs = results.flatMap((result) => Object.entries(result.metafile.outputs));

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import ts from "typescript";
 
-const SOURCE_FOLDERS = ["server", "client", "cli"];
+const SOURCE_FOLDERS = ["server", "toolchain", "client", "cli"];
 export const CHINESE_BUNDLE = "l10n/bundle.l10n.zh-cn.json";
 
 /**

@@ -1,14 +1,21 @@
 // `warpwise check`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
-import { newFindings, readBaseline, updateBaseline, type Baseline } from "../../server/src/workspace/baseline";
-import { checkFiles, type CheckOptions, type Report } from "../../server/src/workspace/check";
-import { fixAll } from "../../server/src/workspace/fix";
-import { absolutePath } from "../../server/src/workspace/paths";
-import type { PlacedFinding } from "../../server/src/workspace/results";
-import { createRunners } from "../../server/src/workspace/runner";
-import { runToEnd } from "../../server/src/workspace/slices";
-import { findTargets } from "../../server/src/workspace/targets";
-import type { CheckFlags } from "../commands/check";
+import {
+  absolutePath,
+  checkFiles,
+  createRunners,
+  findTargets,
+  fixAll,
+  newFindings,
+  readBaseline,
+  runToEnd,
+  updateBaseline,
+  type Baseline,
+  type CheckOptions,
+  type PlacedFinding,
+  type Report,
+} from "../../server/src/api";
+import type { CheckFlags } from "./flags";
 import { bundle } from "../package";
 import { coloursFor } from "../terminal";
 import { namerFor, printProblems, refuseBadConfiguration, workspaceOf } from "../workspace";

@@ -1,5 +1,5 @@
 // The line of a finding, with a row of carets beneath.
-import type { Place } from "../../server/src/workspace/results";
+import type { Place } from "../../server/src/api";
 import { printable, widthOf } from "../terminal";
 
 const TAB_WIDTH = 4;

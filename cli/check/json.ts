@@ -1,5 +1,4 @@
-import { countKernels, skippedKernelsOf } from "../../server/src/workspace/verdict";
-import type { Place } from "../../server/src/workspace/results";
+import { countKernels, skippedKernelsOf, type Place } from "../../server/src/api";
 import type { Outcome } from "./outcome";
 
 export function formatJson({ report, nameOf, fixed, baselined }: Outcome): string {

@@ -1,5 +1,4 @@
-import type { Report } from "../../server/src/workspace/check";
-import type { PlacedFinding } from "../../server/src/workspace/results";
+import type { PlacedFinding, Report } from "../../server/src/api";
 import type { Namer } from "../workspace";
 
 /** What every format of `warpwise check` is made from. */

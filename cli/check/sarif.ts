@@ -1,13 +1,19 @@
 // SARIF 2.1.0, as code scanning services take it.
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { RULES } from "../../server/src/rules";
-import type { RuleInfo, Severity } from "../../server/src/rules/finding";
-import { rulePage } from "../../server/src/rules/page";
-import { skippedKernelsOf } from "../../server/src/workspace/verdict";
-import { withForwardSlashes } from "../../server/src/workspace/paths";
-import type { Place, PlacedFinding, PlacedFix, Problem } from "../../server/src/workspace/results";
-import { rulePageUri } from "../../server/src/workspace/rule-pages";
+import {
+  rulePage,
+  rulePageUri,
+  RULES,
+  skippedKernelsOf,
+  withForwardSlashes,
+  type Place,
+  type PlacedFinding,
+  type PlacedFix,
+  type Problem,
+  type RuleInfo,
+  type Severity,
+} from "../../server/src/api";
 import { packageRoot, version } from "../package";
 import type { Namer } from "../workspace";
 import { isShown, type Outcome } from "./outcome";

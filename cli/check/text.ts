@@ -1,8 +1,13 @@
 import * as l10n from "@vscode/l10n";
-import type { Severity } from "../../server/src/rules/finding";
-import { safeFixOf } from "../../server/src/workspace/fix";
-import { countKernels, skippedKernelsOf } from "../../server/src/workspace/verdict";
-import { countBySeverity, type Place, type PlacedFinding } from "../../server/src/workspace/results";
+import {
+  countBySeverity,
+  countKernels,
+  safeFixOf,
+  skippedKernelsOf,
+  type Place,
+  type PlacedFinding,
+  type Severity,
+} from "../../server/src/api";
 import { printable, type Colours } from "../terminal";
 import { describeProblem, type Namer } from "../workspace";
 import { frameOf } from "./frame";

@@ -1,16 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import { collect, wholeNumber } from "../option-values";
-import { addSourceOptions, type SourceFlags } from "../source-options";
-
-export interface CheckFlags extends SourceFlags {
-  readonly format: "text" | "json" | "sarif";
-  readonly fix?: boolean;
-  readonly hints?: boolean;
-  readonly baseline?: string;
-  readonly writeBaseline?: string;
-  readonly jobs?: number;
-}
+import { addSourceOptions } from "../source-options";
+import type { CheckFlags } from "../check/flags";
 
 export function registerCheck(program: Command): void {
   const command = program

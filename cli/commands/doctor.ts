@@ -1,12 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
-import type { ToolchainChoice } from "../../client/src/toolchain/find/types";
 import { addToolchainOptions } from "../build-options";
-
-export interface DoctorFlags extends ToolchainChoice {
-  readonly format: "text" | "json" | "markdown";
-  readonly smokeTest: boolean;
-}
+import type { DoctorFlags } from "../doctor";
 
 export function registerDoctor(program: Command): void {
   const command = program

@@ -1,15 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import { collect, wholeNumber } from "../option-values";
-import { addSourceOptions, type SourceFlags } from "../source-options";
-
-export interface ExplainFlags extends SourceFlags {
-  readonly format: "text" | "json";
-  readonly line?: number;
-  readonly block?: string;
-  readonly warp?: number;
-  readonly arg?: readonly string[];
-}
+import { addSourceOptions } from "../source-options";
+import type { ExplainFlags } from "../explain/flags";
 
 export function registerExplain(program: Command): void {
   const command = program

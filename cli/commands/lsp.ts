@@ -1,6 +1,5 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
-import { bundle } from "../package";
 
 export function registerLsp(program: Command): void {
   program
@@ -10,7 +9,7 @@ export function registerLsp(program: Command): void {
     // Some clients add this; the protocol library reads it.
     .addOption(new Option("--clientProcessId <pid>").hideHelp())
     .action(async () => {
-      const { startServer } = await import("../../server/src/lsp/server");
-      startServer(bundle, "stdio");
+      const { serveEditor } = await import("../serving");
+      serveEditor();
     });
 }

@@ -1,14 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
 import { wholeNumber } from "../option-values";
-
-export interface OccupancyFlags {
-  readonly arch: string;
-  readonly registers: number;
-  readonly block: number;
-  readonly shared: number;
-  readonly format: "text" | "json";
-}
+import type { OccupancyFlags } from "../occupancy";
 
 export function registerOccupancy(program: Command): void {
   program

@@ -1,10 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Command } from "commander";
-
-export interface ReportFlags {
-  readonly compare?: string;
-  readonly chromeTrace?: string;
-}
+import type { ReportFlags } from "../report";
 
 export function registerReport(program: Command): void {
   program

@@ -1,30 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import { Option, type Command } from "commander";
-import { addBuildOptions, type BuildFlags } from "../build-options";
+import { addBuildOptions } from "../build-options";
 import { collect, wholeNumber } from "../option-values";
-
-export interface RunFlags extends BuildFlags {
-  readonly report?: string;
-  readonly chromeTrace?: string;
-  readonly benchmark?: boolean;
-  readonly repeats?: number;
-  readonly sanitize?: boolean;
-  readonly sanitizerTool?: readonly string[];
-  readonly profile?: boolean;
-  readonly env?: readonly string[];
-  readonly cwd?: string;
-  readonly timeLimit?: string;
-  readonly launcher?: string;
-  readonly traceFolder?: string;
-  readonly trace: boolean;
-  readonly baselineFunction?: string;
-  readonly baselineRange?: string;
-  readonly baselineCommand?: string;
-  readonly compare?: string;
-  readonly pin?: boolean;
-  readonly unpin?: boolean;
-  readonly history: boolean;
-}
+import type { RunFlags } from "../run/flags";
 
 const UNTIMED = ["sanitize", "sanitizerTool", "profile"];
 const BASELINES = ["baselineFunction", "baselineRange", "baselineCommand"];

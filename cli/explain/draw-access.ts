@@ -1,7 +1,13 @@
 // One warp's request in plain characters: its lanes, and the sectors or banks that they touch.
 import * as l10n from "@vscode/l10n";
-import type { AccessPicture, Lane } from "../../server/src/analysis/summary";
-import { SECTOR_BYTES, unitsTouched, wordsByBank, type Touch } from "../../server/src/features/warp-memory";
+import {
+  SECTOR_BYTES,
+  unitsTouched,
+  wordsByBank,
+  type AccessPicture,
+  type Lane,
+  type Touch,
+} from "../../server/src/api";
 import { formatTable } from "../terminal";
 import { describeAssumptions, describeOperation, describeShape, describeSpace, describeValues } from "./words";
 

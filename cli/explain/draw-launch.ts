@@ -1,6 +1,6 @@
 // A grid laid over its data, one axis at a time.
 import * as l10n from "@vscode/l10n";
-import type { LaunchPicture } from "../../server/src/analysis/summary";
+import type { LaunchPicture } from "../../server/src/api";
 import { describeAssumptions, describeShape } from "./words";
 
 const CELLS_PER_BLOCK = 8;

@@ -1,8 +1,6 @@
 // `warpwise explain`, from flags to output and exit status.
-import { explanationOf } from "../../server/src/features/explanation";
-import { inspectFile } from "../../server/src/workspace/inspect";
-import { absolutePath } from "../../server/src/workspace/paths";
-import type { ExplainFlags } from "../commands/explain";
+import { absolutePath, explanationOf, inspectFile } from "../../server/src/api";
+import type { ExplainFlags } from "./flags";
 import { bundle } from "../package";
 import { namerFor, printProblems, refuseBadConfiguration, workspaceOf } from "../workspace";
 import { formatJson } from "./json";

@@ -1,5 +1,4 @@
-import type { Explanation } from "../../server/src/features/explanation";
-import { positionAt } from "../../server/src/source/file";
+import { positionAt, type Explanation } from "../../server/src/api";
 import type { Namer } from "../workspace";
 
 export function formatJson({ kernels, launches, isOneLine }: Explanation, nameOf: Namer): string {

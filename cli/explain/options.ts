@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
-import type { Dim3, InspectionOptions } from "../../server/src/analysis/summary";
-import type { ExplainFlags } from "../commands/explain";
+import type { Dim3, InspectionOptions } from "../../server/src/api";
+import type { ExplainFlags } from "./flags";
 
 const MAX_BLOCK_THREADS = 1024;
 

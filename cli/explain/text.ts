@@ -1,7 +1,12 @@
 import * as l10n from "@vscode/l10n";
-import type { ExplainedAccess, ExplainedKernel, Explanation } from "../../server/src/features/explanation";
-import { positionAt, textAt } from "../../server/src/source/file";
-import { describeSkipping } from "../../server/src/workspace/verdict";
+import {
+  describeSkipping,
+  positionAt,
+  textAt,
+  type ExplainedAccess,
+  type ExplainedKernel,
+  type Explanation,
+} from "../../server/src/api";
 import { formatTable, printable } from "../terminal";
 import type { Namer } from "../workspace";
 import { drawAccess } from "./draw-access";

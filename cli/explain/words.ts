@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { AccessOperation, Assumption, Dim3, MemorySpace } from "../../server/src/analysis/summary";
+import type { AccessOperation, Assumption, Dim3, MemorySpace } from "../../server/src/api";
 
 export function describeShape([x, y, z]: Dim3): string {
   return (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join(" × ");

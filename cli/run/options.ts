@@ -1,8 +1,7 @@
 // From the flags of `warpwise run` to the options of a run.
 import * as l10n from "@vscode/l10n";
-import { SANITIZER_TOOLS, type BaselineChoice, type SanitizerTool } from "../../client/src/toolchain/report/types";
-import type { RunOptions } from "../../client/src/toolchain/run/options";
-import type { RunFlags } from "../commands/run";
+import { SANITIZER_TOOLS, type BaselineChoice, type RunOptions, type SanitizerTool } from "../../toolchain/api";
+import type { RunFlags } from "./flags";
 
 function variableOf(assignment: string): [string, string] {
   const equals = assignment.indexOf("=");

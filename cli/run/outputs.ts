@@ -2,10 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs";
 import path from "node:path";
-import { HEADER_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/file-kinds";
-import { toChromeTrace } from "../../client/src/toolchain/report/chrome";
-import type { Report } from "../../client/src/toolchain/report/types";
-import { writeTextFile } from "../../client/src/toolchain/run/report-file";
+import { HEADER_FILE, SOURCE_FILE, toChromeTrace, writeTextFile, type Report } from "../../toolchain/api";
 
 /** Refuses before the run what could not be saved after it, or would overwrite the user's work. */
 export function checkOutputs(outputs: readonly (string | undefined)[], inputs: readonly (string | undefined)[]): void {

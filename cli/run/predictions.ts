@@ -1,6 +1,5 @@
-import type { PredictedKernel } from "../../client/src/toolchain/run/options";
-import { inspectFile } from "../../server/src/workspace/inspect";
-import { absolutePath } from "../../server/src/workspace/paths";
+import type { PredictedKernel } from "../../toolchain/api";
+import { absolutePath, inspectFile } from "../../server/src/api";
 import type { BuildFlags } from "../build-options";
 import { bundle } from "../package";
 import { workspaceOf } from "../workspace";

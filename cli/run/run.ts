@@ -1,19 +1,27 @@
 // `warpwise run`, from flags to output and exit status.
 import * as l10n from "@vscode/l10n";
-import { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "../../client/src/toolchain/build/file-kinds";
-import { explanationAsText } from "../../client/src/toolchain/build/text";
-import { hasSucceeded, toolFailureOf } from "../../client/src/toolchain/report/outcome";
-import { problemsOf } from "../../client/src/toolchain/report/problems";
-import type { Report } from "../../client/src/toolchain/report/types";
-import { historyFolder, openHistory } from "../../client/src/toolchain/run/history";
-import type { RunProgress, RunTarget } from "../../client/src/toolchain/run/options";
-import { readReportFile, writeReportFile } from "../../client/src/toolchain/run/report-file";
-import { runProgram } from "../../client/src/toolchain/run/run";
-import { nodeSystem } from "../../client/src/toolchain/system/node";
-import { isFolder } from "../../client/src/toolchain/system/search";
-import type { System } from "../../client/src/toolchain/system/system";
+import {
+  explanationAsText,
+  hasSucceeded,
+  HEADER_FILE,
+  historyFolder,
+  isFolder,
+  nodeSystem,
+  openHistory,
+  problemsOf,
+  PROJECT_FILE,
+  readReportFile,
+  runProgram,
+  SOURCE_FILE,
+  toolFailureOf,
+  writeReportFile,
+  type Report,
+  type RunProgress,
+  type RunTarget,
+  type System,
+} from "../../toolchain/api";
 import { buildRequestOf, printBuild } from "../build";
-import type { RunFlags } from "../commands/run";
+import type { RunFlags } from "./flags";
 import { interruptSignal } from "../interrupt";
 import { packageRoot } from "../package";
 import { coloursFor } from "../terminal";

@@ -1,22 +1,26 @@
 // The tables of a report, for a terminal.
 import * as l10n from "@vscode/l10n";
-import { TIME_PARTS, timeBreakdown } from "../../client/src/toolchain/report/breakdown";
 import {
-  measurementOf,
-  type Change,
-  type Comparison,
-  type Measurement,
-} from "../../client/src/toolchain/report/compare";
-import {
+  copyStatistics,
   describeChange,
   directionLabel,
   hostMemoryLabel,
+  kernelStatistics,
+  measurementOf,
+  profileFigures,
+  TIME_PARTS,
+  timeBreakdown,
   timePartLabel,
-} from "../../client/src/toolchain/report/labels";
-import { profileFigures } from "../../client/src/toolchain/report/roofline";
-import { copyStatistics, kernelStatistics } from "../../client/src/toolchain/report/statistics";
-import type { Benchmark, GlobalTraffic, Profile, Report, Trace } from "../../client/src/toolchain/report/types";
-import * as units from "../../client/src/toolchain/report/units";
+  type Benchmark,
+  type Change,
+  type Comparison,
+  type GlobalTraffic,
+  type Measurement,
+  type Profile,
+  type Report,
+  type Trace,
+} from "../../toolchain/api";
+import * as units from "../../toolchain/report/units";
 import { formatTable } from "../terminal";
 
 const { formatBandwidth, formatBytes, formatCount, formatDim3, formatDuration, formatNumber, formatPercent } = units;

@@ -1,20 +1,26 @@
 // A report, for a terminal. What went wrong comes last, where the eye rests.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
-import { adviceFor, describeAdvice } from "../../client/src/toolchain/report/advice";
-import { timeBreakdown } from "../../client/src/toolchain/report/breakdown";
-import { compareReports } from "../../client/src/toolchain/report/compare";
 import {
+  adviceFor,
+  compareReports,
+  describeAdvice,
   describeBaselineProblem,
   describeGaps,
   describeOutcome,
   describeUnavailable,
-} from "../../client/src/toolchain/report/outcome-text";
-import { problemsOf, type RunProblem } from "../../client/src/toolchain/report/problems";
-import { speedupOf } from "../../client/src/toolchain/report/speedup";
-import type { Report, Site } from "../../client/src/toolchain/report/types";
-import { formatBytes, formatDuration, formatNumber, formatPercent } from "../../client/src/toolchain/report/units";
-import { joinSentences } from "../../client/src/toolchain/system/sentences";
+  formatBytes,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  joinSentences,
+  problemsOf,
+  speedupOf,
+  timeBreakdown,
+  type Report,
+  type RunProblem,
+  type Site,
+} from "../../toolchain/api";
 import { printable, type Colours } from "../terminal";
 import { benchmarkTable, breakdownTable, comparisonTable, copyTable, kernelTable, profileTables } from "./tables";
 

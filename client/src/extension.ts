@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { languageOfLocale, useLanguage } from "../../server/src/workspace/language";
+import { languageOfLocale, useLanguage } from "../../server/src/api";
 import { registerCommands } from "./commands/commands";
 import { createServices, type Services } from "./services";
 

@@ -15,8 +15,7 @@ import { Runner } from "./run/runner";
 import { showActivity } from "./run/status";
 import { Targets } from "./run/targets";
 import { registerTasks } from "./run/tasks";
-import { historyFolder, openHistory } from "./toolchain/run/history";
-import { nodeSystem } from "./toolchain/system/node";
+import { historyFolder, nodeSystem, openHistory } from "../../toolchain/api";
 
 export interface Services {
   readonly server: LanguageServer;

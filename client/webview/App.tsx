@@ -1,8 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { EnvironmentState, Init, RunState, WarpState } from "../src/panel/protocol";
-import type { GpuStatus } from "../src/toolchain/find/types";
-import type { Report } from "../src/toolchain/report/types";
+import type { GpuStatus, Report } from "../../toolchain/api";
 import { EnvironmentPage } from "./environment/EnvironmentPage";
 import { RunPage } from "./run/RunPage";
 import { Textures } from "./ui/Drawing";

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { joinSentences } from "../../client/src/toolchain/system/sentences";
+import { joinSentences } from "../../toolchain/system/sentences";
 import { CLI } from "../cli/warpwise";
 import { startEditor } from "../lsp/editor";
 

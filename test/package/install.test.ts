@@ -73,7 +73,7 @@ describe.each([
   });
 
   it("has the tracer's source and the notices, and needs no other package", () => {
-    expect(readdirSync(path.join(installed, "client", "tracer"))).toEqual(readdirSync("client/tracer"));
+    expect(readdirSync(path.join(installed, "toolchain", "tracer"))).toEqual(readdirSync("toolchain/tracer"));
     expect(readdirSync(path.join(installed, "dist"))).toContain("THIRD-PARTY-NOTICES.txt");
     expect(readdirSync(path.join(cwd, "node_modules")).filter((entry) => !entry.startsWith("."))).toEqual(["warpwise"]);
   });

@@ -29,7 +29,7 @@ it("holds every file that the manifest and the README point to", () => {
   expect(files).toEqual(expect.arrayContaining(wanted));
 });
 
-it.for(["client/tracer", "docs/rules", "l10n", "schemas", "templates"])("holds all of %s", (folder) => {
+it.for(["toolchain/tracer", "docs/rules", "l10n", "schemas", "templates"])("holds all of %s", (folder) => {
   const inside = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(inside).not.toEqual([]);
   expect(files).toEqual(

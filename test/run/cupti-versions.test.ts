@@ -2,7 +2,7 @@
 import { execa } from "execa";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { tracerArguments } from "../../client/src/toolchain/trace/libraries";
+import { tracerArguments } from "../../toolchain/trace/libraries";
 import { ROOT } from "../toolchain/real-machine";
 import { PACKAGE_ROOT } from "./machine";
 
@@ -11,7 +11,7 @@ const folders = process.env.WARPWISE_TEST_CUPTI?.split(path.delimiter) ?? [undef
 it.for(folders)("compiles and links the tracer against the CUPTI in %s", async (folder, context) => {
   if (!folder) return context.skip("needs CUPTI releases in WARPWISE_TEST_CUPTI; see docs/running.md");
   const cupti = { includeFolder: path.join(folder, "include"), libraryFolder: path.join(folder, "lib") };
-  const source = path.join(PACKAGE_ROOT, "client", "tracer", "tracer.cpp");
+  const source = path.join(PACKAGE_ROOT, "toolchain", "tracer", "tracer.cpp");
   const flags = tracerArguments({ kind: "gcc" }, { includeFolders: [] }, cupti);
   const built = await execa("g++", [source, "-o", path.join(ROOT, "tracer.so"), ...flags, "-Wl,--no-undefined"], {
     reject: false,

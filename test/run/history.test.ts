@@ -1,8 +1,8 @@
 import { mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { openHistory } from "../../client/src/toolchain/run/history";
-import { readReportFile } from "../../client/src/toolchain/run/report-file";
+import { openHistory } from "../../toolchain/run/history";
+import { readReportFile } from "../../toolchain/run/report-file";
 import { ROOT } from "../toolchain/real-machine";
 import { report, reportText } from "./recorded";
 

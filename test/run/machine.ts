@@ -2,7 +2,7 @@
 import { chmodSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { runProgram } from "../../client/src/toolchain/run/run";
+import { runProgram } from "../../toolchain/run/run";
 import { folderWith, realSystem } from "../toolchain/real-machine";
 
 export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));

@@ -2,13 +2,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseReport } from "../../client/src/toolchain/report/parse";
-import type { Outcome } from "../../client/src/toolchain/report/types";
-import { traceOf } from "../../client/src/toolchain/trace/collect";
-import { shortName } from "../../client/src/toolchain/trace/kernel-names";
-import { parseRecords } from "../../client/src/toolchain/trace/records";
-import { userSite } from "../../client/src/toolchain/trace/sites";
-import { parseAddr2line } from "../../client/src/toolchain/trace/symbols";
+import { parseReport } from "../../toolchain/report/parse";
+import type { Outcome } from "../../toolchain/report/types";
+import { traceOf } from "../../toolchain/trace/collect";
+import { shortName } from "../../toolchain/trace/kernel-names";
+import { parseRecords } from "../../toolchain/trace/records";
+import { userSite } from "../../toolchain/trace/sites";
+import { parseAddr2line } from "../../toolchain/trace/symbols";
 
 const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 

@@ -1,14 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { adviceFor, describeAdvice } from "../../client/src/toolchain/report/advice";
-import { timeBreakdown } from "../../client/src/toolchain/report/breakdown";
-import { toChromeTrace } from "../../client/src/toolchain/report/chrome";
-import { compareReports } from "../../client/src/toolchain/report/compare";
-import { fingerprint } from "../../client/src/toolchain/report/fingerprint";
-import { parseReport, serialiseReport } from "../../client/src/toolchain/report/parse";
-import { problemsOf } from "../../client/src/toolchain/report/problems";
-import { speedupOf } from "../../client/src/toolchain/report/speedup";
-import { copyStatistics, kernelStatistics, sum } from "../../client/src/toolchain/report/statistics";
-import { formatBytes, formatDuration } from "../../client/src/toolchain/report/units";
+import { adviceFor, describeAdvice } from "../../toolchain/report/advice";
+import { timeBreakdown } from "../../toolchain/report/breakdown";
+import { toChromeTrace } from "../../toolchain/report/chrome";
+import { compareReports } from "../../toolchain/report/compare";
+import { fingerprint } from "../../toolchain/report/fingerprint";
+import { parseReport, serialiseReport } from "../../toolchain/report/parse";
+import { problemsOf } from "../../toolchain/report/problems";
+import { speedupOf } from "../../toolchain/report/speedup";
+import { copyStatistics, kernelStatistics, sum } from "../../toolchain/report/statistics";
+import { formatBytes, formatDuration } from "../../toolchain/report/units";
 import { report, REPORT_NAMES, reportText } from "./recorded";
 
 const kernel = (name = "k", blocks = 1000) => ({

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { PassThrough, Readable } from "node:stream";
 import { beforeEach, describe, expect, it } from "vitest";
-import { talliesOf } from "../../client/src/toolchain/report/statistics";
-import { timeLimitMs } from "../../client/src/toolchain/run/start";
+import { talliesOf } from "../../toolchain/report/statistics";
+import { timeLimitMs } from "../../toolchain/run/start";
 import { folderWith, MACHINE_TOOLKIT, needs } from "../toolchain/real-machine";
 import { pathWith, run, scripts } from "./machine";
 import { recording } from "./recorded";

@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { profileFigures } from "../../client/src/toolchain/report/roofline";
-import { splitCommandLine } from "../../client/src/toolchain/run/command-line";
-import { exclusionsSparing, functionsNamed } from "../../client/src/toolchain/run/function-baseline";
-import { parseNumber, parseProfilerCsv } from "../../client/src/toolchain/run/profiler-csv";
-import { parseSanitizerXml } from "../../client/src/toolchain/run/sanitizer-xml";
-import { outcomeOf } from "../../client/src/toolchain/run/start";
+import { profileFigures } from "../../toolchain/report/roofline";
+import { splitCommandLine } from "../../toolchain/run/command-line";
+import { exclusionsSparing, functionsNamed } from "../../toolchain/run/function-baseline";
+import { parseNumber, parseProfilerCsv } from "../../toolchain/run/profiler-csv";
+import { parseSanitizerXml } from "../../toolchain/run/sanitizer-xml";
+import { outcomeOf } from "../../toolchain/run/start";
 import { FILTER, recording } from "./recorded";
 
 const findings = (tool, xml = recording(`${tool}.xml`)) => parseSanitizerXml(xml, tool, FILTER).findings;

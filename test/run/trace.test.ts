@@ -1,10 +1,10 @@
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { describeGaps } from "../../client/src/toolchain/report/outcome-text";
-import { kernelStatistics } from "../../client/src/toolchain/report/statistics";
-import { MOST_EVENTS } from "../../client/src/toolchain/trace/assemble";
-import { shortName } from "../../client/src/toolchain/trace/kernel-names";
-import { userSite } from "../../client/src/toolchain/trace/sites";
+import { describeGaps } from "../../toolchain/report/outcome-text";
+import { kernelStatistics } from "../../toolchain/report/statistics";
+import { MOST_EVENTS } from "../../toolchain/trace/assemble";
+import { shortName } from "../../toolchain/trace/kernel-names";
+import { userSite } from "../../toolchain/trace/sites";
 import { filesOf, FILTER, recording, replay } from "./recorded";
 
 const traceOf = (name: string, outcome?) => replay([filesOf(name)], recording(`${name}.addr2line`), outcome).trace!;

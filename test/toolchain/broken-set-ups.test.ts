@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { runDoctor, type DoctorOptions } from "../../client/src/toolchain/doctor/doctor";
+import { runDoctor, type DoctorOptions } from "../../toolchain/doctor/doctor";
 import { HANGS, simulate, type Part } from "./simulated-machine";
 import * as parts from "./simulated-parts";
 

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
-import { build } from "../../client/src/toolchain/build/build";
+import { build } from "../../toolchain/build/build";
 import { built, folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, outputOf, realSystem, ROOT } from "./real-machine";
 
 const system = realSystem();

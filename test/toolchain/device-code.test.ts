@@ -1,7 +1,7 @@
 // With the real nvcc.
 import { beforeEach, expect, it } from "vitest";
-import { deviceListing, kernelResources } from "../../client/src/toolchain/ptx/device-code";
-import { listingLinesFor } from "../../client/src/toolchain/ptx/listing";
+import { deviceListing, kernelResources } from "../../toolchain/ptx/device-code";
+import { listingLinesFor } from "../../toolchain/ptx/listing";
 import { CUDA_12, folderWith, MACHINE_TOOLKIT, needs, NO_CUDA_12, NO_NVCC, realSystem } from "./real-machine";
 
 const system = realSystem();

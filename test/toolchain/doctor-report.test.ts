@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { runDoctor } from "../../client/src/toolchain/doctor/doctor";
-import { gpuStatus } from "../../client/src/toolchain/doctor/gpu-status";
-import { reportAsMarkdown, withoutUserName } from "../../client/src/toolchain/doctor/markdown";
-import { parseCudaCeiling, parseGpus } from "../../client/src/toolchain/find/nvidia-smi";
-import { terminalVariables } from "../../client/src/toolchain/find/toolkit-environment";
-import { findToolkits } from "../../client/src/toolchain/find/toolkits";
+import { runDoctor } from "../../toolchain/doctor/doctor";
+import { gpuStatus } from "../../toolchain/doctor/gpu-status";
+import { reportAsMarkdown, withoutUserName } from "../../toolchain/doctor/markdown";
+import { parseCudaCeiling, parseGpus } from "../../toolchain/find/nvidia-smi";
+import { terminalVariables } from "../../toolchain/find/toolkit-environment";
+import { findToolkits } from "../../toolchain/find/toolkits";
 import { simulate } from "./simulated-machine";
 import { linuxToolkit, NOT_LOADED, SMI, toolkit, UBUNTU } from "./simulated-parts";
 

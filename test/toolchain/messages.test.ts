@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { diagnose } from "../../client/src/toolchain/build/diagnostics";
-import { namesInSymbol } from "../../client/src/toolchain/build/mangling";
-import { parseMessages } from "../../client/src/toolchain/build/messages";
-import { explainRuntimeError } from "../../client/src/toolchain/find/runtime-errors";
-import { resolveToolchain } from "../../client/src/toolchain/find/toolchain";
+import { diagnose } from "../../toolchain/build/diagnostics";
+import { namesInSymbol } from "../../toolchain/build/mangling";
+import { parseMessages } from "../../toolchain/build/messages";
+import { explainRuntimeError } from "../../toolchain/find/runtime-errors";
+import { resolveToolchain } from "../../toolchain/find/toolchain";
 import { MACHINE_TOOLKIT, needs, NO_NVCC } from "./real-machine";
 import { simulate } from "./simulated-machine";
 import { linuxToolkit, UBUNTU } from "./simulated-parts";

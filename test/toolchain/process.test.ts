@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { describe, expect, it } from "vitest";
-import { commandLine } from "../../client/src/toolchain/system/shell";
+import { commandLine } from "../../toolchain/system/shell";
 import { realSystem, ROOT } from "./real-machine";
 
 const system = realSystem();

@@ -1,9 +1,9 @@
 // With the real CMake, make and nvcc.
 import { readdirSync, writeFileSync } from "node:fs";
 import { beforeEach, expect, it } from "vitest";
-import { build } from "../../client/src/toolchain/build/build";
-import { findProject, listTargets } from "../../client/src/toolchain/build/project";
-import { findProgram } from "../../client/src/toolchain/system/search";
+import { build } from "../../toolchain/build/build";
+import { findProject, listTargets } from "../../toolchain/build/project";
+import { findProgram } from "../../toolchain/system/search";
 import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, outputOf, realSystem } from "./real-machine";
 
 const system = realSystem();

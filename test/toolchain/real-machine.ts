@@ -4,9 +4,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, type TestContext } from "vitest";
-import type { BuildResult, BuiltProgram } from "../../client/src/toolchain/build/types";
-import { selectToolkit } from "../../client/src/toolchain/find/toolkits";
-import { nodeSystem } from "../../client/src/toolchain/system/node";
+import type { BuildResult, BuiltProgram } from "../../toolchain/build/types";
+import { selectToolkit } from "../../toolchain/find/toolkits";
+import { nodeSystem } from "../../toolchain/system/node";
 
 export const ROOT = realpathSync(mkdtempSync(path.join(os.tmpdir(), "warpwise-test-")));
 afterAll(() => rmSync(ROOT, { recursive: true, force: true }));

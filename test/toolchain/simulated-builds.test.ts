@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
-import { build } from "../../client/src/toolchain/build/build";
+import { build } from "../../toolchain/build/build";
 import { simulate, type Part } from "./simulated-machine";
 import * as parts from "./simulated-parts";
 

@@ -1,6 +1,6 @@
 // A machine in memory, so that Windows, WSL and broken drivers can be tested anywhere.
 import path from "node:path";
-import type { ProcessRequest, ProcessResult, System } from "../../client/src/toolchain/system/system";
+import type { ProcessRequest, ProcessResult, System } from "../../toolchain/system/system";
 
 export type Reply = string | Partial<ProcessResult>;
 export type Program = (request: ProcessRequest, system: System) => Reply | Promise<Reply>;

@@ -1,8 +1,8 @@
 // With a real CUDA 12.4 beside the machine's own toolkit.
 import { beforeEach, expect, it } from "vitest";
-import { build } from "../../client/src/toolchain/build/build";
-import { runDoctor } from "../../client/src/toolchain/doctor/doctor";
-import { findToolkits } from "../../client/src/toolchain/find/toolkits";
+import { build } from "../../toolchain/build/build";
+import { runDoctor } from "../../toolchain/doctor/doctor";
+import { findToolkits } from "../../toolchain/find/toolkits";
 import { CUDA_12, folderWith, MACHINE_TOOLKIT, needs, NO_CUDA_12, NO_NVCC, outputOf, realSystem } from "./real-machine";
 
 const NEW_GCC = process.env.WARPWISE_TEST_NEW_GCC;

@@ -1,5 +1,5 @@
 // How the cost of a frame of the timeline grows with the number of events: npm run bench:panel
-import { median } from "../../client/src/toolchain/report/statistics";
+import { median } from "../../toolchain/report/statistics";
 import { startHarness } from "./harness/panel";
 import { manyLaunches, runScene } from "./samples/reports";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { kernelStatistics } from "../../client/src/toolchain/report/statistics";
-import { problemsOf } from "../../client/src/toolchain/report/problems";
-import { formatDuration } from "../../client/src/toolchain/report/units";
+import { kernelStatistics } from "../../toolchain/report/statistics";
+import { problemsOf } from "../../toolchain/report/problems";
+import { formatDuration } from "../../toolchain/report/units";
 import { press, textOf, usePanel } from "./harness/suite";
 import {
   comparedScene,

@@ -1,9 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
-import type { BuildDiagnostic } from "../toolchain/build/types";
-import type { Explanation } from "../toolchain/find/types";
-import { joinSentences } from "../toolchain/system/sentences";
+import { joinSentences, type BuildDiagnostic, type Explanation } from "../../../toolchain/api";
 
 export interface NextStep {
   readonly title: string;

@@ -1,6 +1,6 @@
 // Markdown pages that ship inside the extension.
 import * as vscode from "vscode";
-import { currentLanguage } from "../../../server/src/workspace/language";
+import { currentLanguage } from "../../../server/src/api";
 import { exists } from "./documents";
 
 export async function localisedPage(root: vscode.Uri, english: string, chinese: string): Promise<vscode.Uri> {

@@ -3,10 +3,7 @@ import * as l10n from "@vscode/l10n";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import type { BuildOptions } from "../toolchain/build/types";
-import type { ToolchainChoice } from "../toolchain/find/types";
-import { SANITIZER_TOOLS } from "../toolchain/report/types";
-import type { RunOptions } from "../toolchain/run/options";
+import { SANITIZER_TOOLS, type BuildOptions, type RunOptions, type ToolchainChoice } from "../../../toolchain/api";
 import { commandStep, Refusal } from "./messages";
 
 type Scope = vscode.Uri | undefined;

@@ -1,8 +1,7 @@
 // The one door to the machine. Whatever starts a process needs a System, and gets it here or not at all.
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import { nodeSystem } from "../toolchain/system/node";
-import type { System } from "../toolchain/system/system";
+import { nodeSystem, type System } from "../../../toolchain/api";
 import { commandStep, Refusal } from "./messages";
 
 let system: System | undefined;

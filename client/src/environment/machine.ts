@@ -2,11 +2,15 @@ import * as vscode from "vscode";
 import { Service } from "../editor/service";
 import { onSettingChanged, toolchainChoice } from "../editor/settings";
 import { systemIfTrusted } from "../editor/trust";
-import { queryGpus, visibleGpus } from "../toolchain/find/gpus";
-import { terminalVariables } from "../toolchain/find/toolkit-environment";
-import { findToolkits } from "../toolchain/find/toolkits";
-import type { Gpu, Toolkit } from "../toolchain/find/types";
-import type { System } from "../toolchain/system/system";
+import {
+  findToolkits,
+  queryGpus,
+  terminalVariables,
+  visibleGpus,
+  type Gpu,
+  type System,
+  type Toolkit,
+} from "../../../toolchain/api";
 
 export interface Inventory {
   readonly toolkits: readonly Toolkit[];

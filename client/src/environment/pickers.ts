@@ -3,11 +3,7 @@ import * as vscode from "vscode";
 import { explained } from "../editor/messages";
 import { saveChoice } from "../editor/settings";
 import { trustedSystem } from "../editor/trust";
-import { gpuStatus } from "../toolchain/doctor/gpu-status";
-import { findToolkits } from "../toolchain/find/toolkits";
-import type { Gpu } from "../toolchain/find/types";
-import { formatBytes } from "../toolchain/report/units";
-import type { System } from "../toolchain/system/system";
+import { findToolkits, formatBytes, gpuStatus, type Gpu, type System } from "../../../toolchain/api";
 import type { Machine } from "./machine";
 
 const MIB = 1024 * 1024;

@@ -6,7 +6,7 @@ import { describeFirstError, explained } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import type { LanguageServer } from "../language/server";
 import { buildOptionsFor } from "../run/build-options";
-import type { DeviceCodeRequest, DeviceCodeResult } from "../toolchain/ptx/types";
+import type { DeviceCodeRequest, DeviceCodeResult } from "../../../toolchain/api";
 
 /** How long typing must pause before the compiler is started. */
 export const PAUSE_MS = 2000;

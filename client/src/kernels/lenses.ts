@@ -1,17 +1,28 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import { computeOccupancy, findArchitecture, type Occupancy } from "../../../server/src/analysis/occupancy";
-import { describeOccupancy } from "../../../server/src/features/occupancy-text";
-import type { DocumentKernel } from "../../../server/src/lsp/messages";
+import {
+  computeOccupancy,
+  describeOccupancy,
+  findArchitecture,
+  type DocumentKernel,
+  type Occupancy,
+} from "../../../server/src/api";
 import { CUDA_SELECTOR } from "../editor/documents";
 import { Service } from "../editor/service";
 import { isOn, onSettingChanged } from "../editor/settings";
 import { toPosition } from "../language/locations";
 import type { LanguageServer } from "../language/server";
 import type { Results } from "../run/results";
-import { kernelStatistics, sourceNameOf, type KernelStatistics } from "../toolchain/report/statistics";
-import type { Trace } from "../toolchain/report/types";
-import { formatBytes, formatCount, formatDuration, formatPercent } from "../toolchain/report/units";
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatPercent,
+  kernelStatistics,
+  sourceNameOf,
+  type KernelStatistics,
+  type Trace,
+} from "../../../toolchain/api";
 import type { KernelFigures, Resources } from "./resources";
 
 const markStale = (title: string, isStale: boolean): string => (isStale ? l10n.t("{0} (stale)", title) : title);

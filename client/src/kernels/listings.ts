@@ -5,9 +5,7 @@ import { messageOf } from "../editor/messages";
 import { Service } from "../editor/service";
 import { trustedSystem } from "../editor/trust";
 import type { LanguageServer } from "../language/server";
-import { deviceListing } from "../toolchain/ptx/device-code";
-import { listingLinesFor } from "../toolchain/ptx/listing";
-import type { Listing } from "../toolchain/ptx/types";
+import { deviceListing, listingLinesFor, type Listing } from "../../../toolchain/api";
 import { compileWithProgress, deviceCodeRequest, PAUSE_MS, requireCompiled } from "./device-code";
 
 const SCHEME = "warpwise-listing";

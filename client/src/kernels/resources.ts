@@ -1,15 +1,18 @@
 import * as vscode from "vscode";
-import type { DocumentKernel } from "../../../server/src/lsp/messages";
+import type { DocumentKernel } from "../../../server/src/api";
 import { isCuda } from "../editor/documents";
 import { Service } from "../editor/service";
 import { isOn, onSettingChanged } from "../editor/settings";
 import { systemIfTrusted, trustedSystem } from "../editor/trust";
 import type { LanguageServer } from "../language/server";
-import { HEADER_FILE } from "../toolchain/build/file-kinds";
-import { kernelResources } from "../toolchain/ptx/device-code";
-import type { DeviceCodeResult, KernelResources } from "../toolchain/ptx/types";
-import { sourceNameOf } from "../toolchain/report/statistics";
-import type { System } from "../toolchain/system/system";
+import {
+  HEADER_FILE,
+  kernelResources,
+  sourceNameOf,
+  type DeviceCodeResult,
+  type KernelResources,
+  type System,
+} from "../../../toolchain/api";
 import { compileWithProgress, deviceCodeRequest, PAUSE_MS, requireCompiled } from "./device-code";
 
 const COMPILER_SETTINGS = ["toolkit", "hostCompiler", "gpu", "build", "includePaths", "defines", "codeLens.resources"];

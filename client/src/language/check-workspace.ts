@@ -1,8 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { CheckWorkspaceResult } from "../../../server/src/lsp/messages";
+import type { CheckWorkspaceResult } from "../../../server/src/api";
 import { commandStep, Refusal, showProblemsStep, tell } from "../editor/messages";
-import { joinSentences } from "../toolchain/system/sentences";
+import { joinSentences } from "../../../toolchain/api";
 import type { LanguageServer } from "./server";
 
 function summarise({ files, findings, kernels, refused }: CheckWorkspaceResult): string {

@@ -8,13 +8,7 @@ import {
   type CloseHandlerResult,
   type ErrorHandler,
 } from "vscode-languageclient/node";
-import type {
-  InitializationOptions,
-  Notifications,
-  ParamsOf,
-  Requests,
-  ResultOf,
-} from "../../../server/src/lsp/messages";
+import type { InitializationOptions, Notifications, ParamsOf, Requests, ResultOf } from "../../../server/src/api";
 import { CUDA_SELECTOR, isCuda } from "../editor/documents";
 import { commandStep, Refusal, tellError } from "../editor/messages";
 import { Service } from "../editor/service";

@@ -1,11 +1,16 @@
 // Every message between the extension and the panel's pages. Plain JSON in both directions.
 import type { l10nJsonFormat } from "@vscode/l10n";
-import type { InspectionOptions, Picture } from "../../../server/src/analysis/summary";
-import type { BuildDiagnostic } from "../toolchain/build/types";
-import type { DoctorReport } from "../toolchain/doctor/report";
-import type { Explanation, GpuStatus } from "../toolchain/find/types";
-import type { Comparison } from "../toolchain/report/compare";
-import type { Outcome, Report, RunMode } from "../toolchain/report/types";
+import type { InspectionOptions, Picture } from "../../../server/src/api";
+import type {
+  BuildDiagnostic,
+  Comparison,
+  DoctorReport,
+  Explanation,
+  GpuStatus,
+  Outcome,
+  Report,
+  RunMode,
+} from "../../../toolchain/api";
 
 export type PageName = "run" | "environment" | "warp";
 

@@ -7,8 +7,7 @@ import { toPosition } from "../language/locations";
 import type { LanguageServer } from "../language/server";
 import type { Results } from "../run/results";
 import type { Runner } from "../run/runner";
-import { kernelStatistics, sourceNameOf } from "../toolchain/report/statistics";
-import type { Report } from "../toolchain/report/types";
+import { kernelStatistics, sourceNameOf, type Report } from "../../../toolchain/api";
 import { Page } from "./page";
 import type { HostMessage, PageMessage } from "./protocol";
 

@@ -1,7 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { InspectionOptions, Picture } from "../../../server/src/analysis/summary";
-import type { DocumentKernel } from "../../../server/src/lsp/messages";
+import type { DocumentKernel, InspectionOptions, Picture } from "../../../server/src/api";
 import { currentCudaEditor, isCuda, requireCudaEditor, reveal } from "../editor/documents";
 import { Service } from "../editor/service";
 import type { Resources } from "../kernels/resources";

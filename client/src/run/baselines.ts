@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import { commandStep, tell } from "../editor/messages";
 import type { LanguageServer } from "../language/server";
-import type { BaselineChoice } from "../toolchain/report/types";
+import type { BaselineChoice } from "../../../toolchain/api";
 import { nameOf, type Program } from "./program";
 
 const keyOf = (program: Program): string => `baseline.v1:${program.file.toString()}`;

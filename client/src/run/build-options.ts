@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import { buildSettings } from "../editor/settings";
 import type { LanguageServer } from "../language/server";
-import type { BuildOptions } from "../toolchain/build/types";
+import type { BuildOptions } from "../../../toolchain/api";
 
 /** The settings, with the same -I and -D that the file is checked under. A build does not depend on the server. */
 export async function buildOptionsFor(server: LanguageServer, file: vscode.Uri): Promise<BuildOptions> {

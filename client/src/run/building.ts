@@ -1,9 +1,13 @@
 // A job's build, and what the user is told of it.
 import * as l10n from "@vscode/l10n";
 import { describeFirstError, explained, showProblemsStep, tell } from "../editor/messages";
-import { build } from "../toolchain/build/build";
-import type { BuildRequest, BuildResult, BuiltProgram } from "../toolchain/build/types";
-import type { Explanation } from "../toolchain/find/types";
+import {
+  build,
+  type BuildRequest,
+  type BuildResult,
+  type BuiltProgram,
+  type Explanation,
+} from "../../../toolchain/api";
 import { buildOptionsFor } from "./build-options";
 import type { Job } from "./job";
 

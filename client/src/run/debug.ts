@@ -5,9 +5,7 @@ import * as vscode from "vscode";
 import { commandStep, Refusal } from "../editor/messages";
 import { runSettings } from "../editor/settings";
 import { trustedSystem } from "../editor/trust";
-import type { BuiltProgram } from "../toolchain/build/types";
-import { quote } from "../toolchain/system/shell";
-import type { System } from "../toolchain/system/system";
+import { quote, type BuiltProgram, type System } from "../../../toolchain/api";
 import { nameOf, type Program } from "./program";
 import type { Runner } from "./runner";
 

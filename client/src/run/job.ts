@@ -1,8 +1,7 @@
-import type { BuildRequest } from "../toolchain/build/types";
+import type { BuildRequest, System } from "../../../toolchain/api";
 import type { LanguageServer } from "../language/server";
 import type { RunActivity } from "../panel/protocol";
 import type { BuildLog } from "../terminal/log";
-import type { System } from "../toolchain/system/system";
 import type { Baselines } from "./baselines";
 import type { Problems } from "./problems";
 import type { Program } from "./program";

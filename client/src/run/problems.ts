@@ -2,9 +2,7 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { openDocumentAt } from "../editor/documents";
 import type { SourcePlace } from "../panel/protocol";
-import type { BuildDiagnostic } from "../toolchain/build/types";
-import { problemsOf } from "../toolchain/report/problems";
-import type { Report } from "../toolchain/report/types";
+import { problemsOf, type BuildDiagnostic, type Report } from "../../../toolchain/api";
 
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,

@@ -4,7 +4,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { currentCudaEditor } from "../editor/documents";
 import { commandStep, Refusal } from "../editor/messages";
-import { HEADER_FILE } from "../toolchain/build/file-kinds";
+import { HEADER_FILE } from "../../../toolchain/api";
 
 export interface Program {
   readonly kind: "source" | "executable";

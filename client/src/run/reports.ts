@@ -4,12 +4,16 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { commandStep, Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
-import { toChromeTrace } from "../toolchain/report/chrome";
-import type { HistoryEntry } from "../toolchain/report/history-entry";
-import { describeOutcome } from "../toolchain/report/outcome-text";
-import type { Report } from "../toolchain/report/types";
-import { formatDuration } from "../toolchain/report/units";
-import { readReportFile, writeReportFile, writeTextFile } from "../toolchain/run/report-file";
+import {
+  describeOutcome,
+  formatDuration,
+  readReportFile,
+  toChromeTrace,
+  writeReportFile,
+  writeTextFile,
+  type HistoryEntry,
+  type Report,
+} from "../../../toolchain/api";
 import type { Problems } from "./problems";
 import type { Results } from "./results";
 

@@ -3,11 +3,7 @@ import * as vscode from "vscode";
 import { isCuda, isSameFile, openDocumentAt } from "../editor/documents";
 import { Service } from "../editor/service";
 import type { RunState } from "../panel/protocol";
-import { compareReports } from "../toolchain/report/compare";
-import { isStale } from "../toolchain/report/fingerprint";
-import type { HistoryEntry } from "../toolchain/report/history-entry";
-import type { Report } from "../toolchain/report/types";
-import type { History } from "../toolchain/run/history";
+import { compareReports, isStale, type History, type HistoryEntry, type Report } from "../../../toolchain/api";
 
 interface Shown {
   readonly report: Report;

@@ -5,12 +5,19 @@ import * as vscode from "vscode";
 import { commandStep, showProblemsStep, tell } from "../editor/messages";
 import { isOn, runSettings, toolchainChoice } from "../editor/settings";
 import { runInTerminal } from "../terminal/program";
-import { toolFailureOf } from "../toolchain/report/outcome";
-import { describeOutcome, describeUnavailable } from "../toolchain/report/outcome-text";
-import { problemsOf } from "../toolchain/report/problems";
-import type { Report, RunMode } from "../toolchain/report/types";
-import type { Console, RunOptions, RunProgress, RunTarget } from "../toolchain/run/options";
-import { runProgram } from "../toolchain/run/run";
+import {
+  describeOutcome,
+  describeUnavailable,
+  problemsOf,
+  runProgram,
+  toolFailureOf,
+  type Console,
+  type Report,
+  type RunMode,
+  type RunOptions,
+  type RunProgress,
+  type RunTarget,
+} from "../../../toolchain/api";
 import { buildRequestFor, refuse, settleBuild } from "./building";
 import type { Job } from "./job";
 import { nameOf } from "./program";

@@ -4,9 +4,15 @@ import * as vscode from "vscode";
 import { isSameFile } from "../editor/documents";
 import { Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
-import { findProject, listTargets } from "../toolchain/build/project";
-import type { BuildRequest, BuildResult, Project, ProjectTarget } from "../toolchain/build/types";
-import type { System } from "../toolchain/system/system";
+import {
+  findProject,
+  listTargets,
+  type BuildRequest,
+  type BuildResult,
+  type Project,
+  type ProjectTarget,
+  type System,
+} from "../../../toolchain/api";
 
 type Choice = { readonly kind: "file" } | { readonly kind: "target"; readonly name: string };
 type Options = Omit<BuildRequest, "files">;

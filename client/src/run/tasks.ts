@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import { LogTerminal } from "../terminal/log";
-import { hasSucceeded } from "../toolchain/report/outcome";
+import { hasSucceeded } from "../../../toolchain/api";
 import type { Wishes } from "./job";
 import type { Runner } from "./runner";
 

@@ -1,8 +1,7 @@
 // The process that a terminal starts. It runs one program there as the command line would, and leaves the result in a
 // file: a terminal itself reports neither signals nor exact times.   node launcher.cjs REQUEST.json RESULT.json
 import { readFileSync, writeFileSync } from "node:fs";
-import { runProcess } from "../toolchain/system/process";
-import type { ProcessRequest, ProcessResult } from "../toolchain/system/system";
+import { runProcess, type ProcessRequest, type ProcessResult } from "../../../toolchain/api";
 import { styledLine } from "./style";
 
 export interface LaunchResult extends ProcessResult {

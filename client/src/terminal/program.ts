@@ -1,7 +1,6 @@
 // Runs the user's program in a real terminal, where its prompts show and it can read input.
 import * as vscode from "vscode";
-import { commandLine } from "../toolchain/system/shell";
-import type { Environment, ProcessRequest, System } from "../toolchain/system/system";
+import { commandLine, type Environment, type ProcessRequest, type System } from "../../../toolchain/api";
 import type { LaunchRequest, LaunchResult } from "./launcher";
 import { showTask, type ShownTask } from "./task";
 

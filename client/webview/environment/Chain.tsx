@@ -1,7 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { ChainLink, CheckStatus, DoctorReport } from "../../src/toolchain/doctor/report";
-import { compareVersions } from "../../src/toolchain/find/versions";
+import { compareVersions, type ChainLink, type CheckStatus, type DoctorReport } from "../../../toolchain/api";
 import { Icon } from "../ui/Icon";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";

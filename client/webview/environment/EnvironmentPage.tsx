@@ -1,8 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { EnvironmentState } from "../../src/panel/protocol";
-import type { Check, DoctorReport } from "../../src/toolchain/doctor/report";
-import type { GpuStatus } from "../../src/toolchain/find/types";
+import type { Check, DoctorReport, GpuStatus } from "../../../toolchain/api";
 import { act } from "../host";
 import { ActionButton, IconButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";

@@ -1,7 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { Gpu, GpuProcess, GpuStatus } from "../../src/toolchain/find/types";
-import { formatBytes } from "../../src/toolchain/report/units";
+import { formatBytes, type Gpu, type GpuProcess, type GpuStatus } from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Facts, Meter } from "../ui/Figures";
 import { Notice } from "../ui/Notice";

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { DoctorReport, VariableEntry } from "../../src/toolchain/doctor/report";
+import type { DoctorReport, VariableEntry } from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Section } from "../ui/Section";

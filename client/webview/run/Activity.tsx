@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { RunActivity } from "../../src/panel/protocol";
-import type { BuildDiagnostic } from "../../src/toolchain/build/types";
+import type { BuildDiagnostic } from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Bar } from "../ui/Figures";

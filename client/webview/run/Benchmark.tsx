@@ -1,8 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
-import { measurementOf, type Measurement } from "../../src/toolchain/report/compare";
-import type { Benchmark as Repeats } from "../../src/toolchain/report/types";
-import { formatDuration, formatPercent } from "../../src/toolchain/report/units";
+import {
+  formatDuration,
+  formatPercent,
+  measurementOf,
+  type Benchmark as Repeats,
+  type Measurement,
+} from "../../../toolchain/api";
 import { percentWidth } from "../ui/Figures";
 import { Section } from "../ui/Section";
 import { Table, type Column } from "../ui/Table";

@@ -1,9 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
 import type { RunState } from "../../src/panel/protocol";
-import type { Change, Comparison as Result } from "../../src/toolchain/report/compare";
-import { describeChange } from "../../src/toolchain/report/labels";
-import { formatDuration } from "../../src/toolchain/report/units";
+import { describeChange, formatDuration, type Change, type Comparison as Result } from "../../../toolchain/api";
 import { Icon, type IconName } from "../ui/Icon";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";

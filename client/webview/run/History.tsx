@@ -1,9 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { PastRun, RunState } from "../../src/panel/protocol";
-import { hasSucceeded } from "../../src/toolchain/report/outcome";
-import { describeOutcome } from "../../src/toolchain/report/outcome-text";
-import { formatDuration } from "../../src/toolchain/report/units";
+import { describeOutcome, formatDuration, hasSucceeded } from "../../../toolchain/api";
 import { send } from "../host";
 import { IconButton } from "../ui/Button";
 import { Bar } from "../ui/Figures";

@@ -1,14 +1,16 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { profileFigures } from "../../src/toolchain/report/roofline";
-import type { Profile as Counters, GlobalTraffic, KernelProfile } from "../../src/toolchain/report/types";
 import {
   formatBandwidth,
   formatCount,
   formatDuration,
   formatNumber,
   formatPercent,
-} from "../../src/toolchain/report/units";
+  profileFigures,
+  type GlobalTraffic,
+  type KernelProfile,
+  type Profile as Counters,
+} from "../../../toolchain/api";
 import { Meter } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";

@@ -3,8 +3,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { adviceFor, describeAdvice } from "../../src/toolchain/report/advice";
-import type { Report } from "../../src/toolchain/report/types";
+import { adviceFor, describeAdvice, type Report } from "../../../toolchain/api";
 import { act } from "../host";
 import { Timeline } from "../timeline/Timeline";
 import { IconButton } from "../ui/Button";

@@ -1,8 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { RooflinePoint } from "../../src/toolchain/report/roofline";
-import { formatBandwidth, formatFlops, formatNumber } from "../../src/toolchain/report/units";
+import { formatBandwidth, formatFlops, formatNumber, type RooflinePoint } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 
 interface Point extends RooflinePoint {

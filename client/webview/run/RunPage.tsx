@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { isBusy, type RunState } from "../../src/panel/protocol";
-import type { Report } from "../../src/toolchain/report/types";
+import type { Report } from "../../../toolchain/api";
 import { act } from "../host";
 import { ActionButton } from "../ui/Button";
 import { Section } from "../ui/Section";

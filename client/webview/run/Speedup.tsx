@@ -1,9 +1,13 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { describeBaselineProblem } from "../../src/toolchain/report/outcome-text";
-import { speedupOf, type Speedup as Ratios } from "../../src/toolchain/report/speedup";
-import type { Report } from "../../src/toolchain/report/types";
-import { formatDuration, formatNumber } from "../../src/toolchain/report/units";
+import {
+  describeBaselineProblem,
+  formatDuration,
+  formatNumber,
+  speedupOf,
+  type Report,
+  type Speedup as Ratios,
+} from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Bar, Facts, type Paint } from "../ui/Figures";
 import { Notice } from "../ui/Notice";

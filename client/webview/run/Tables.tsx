@@ -1,21 +1,21 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { directionLabel, hostMemoryLabel } from "../../src/toolchain/report/labels";
 import {
   copyStatistics,
-  kernelStatistics,
-  type CopyStatistics,
-  type KernelStatistics,
-} from "../../src/toolchain/report/statistics";
-import type { Occupancy, Trace } from "../../src/toolchain/report/types";
-import {
+  directionLabel,
   formatBandwidth,
   formatBytes,
   formatCount,
   formatDim3,
   formatDuration,
   formatPercent,
-} from "../../src/toolchain/report/units";
+  hostMemoryLabel,
+  kernelStatistics,
+  type CopyStatistics,
+  type KernelStatistics,
+  type Occupancy,
+  type Trace,
+} from "../../../toolchain/api";
 import { Bar } from "../ui/Figures";
 import { Section } from "../ui/Section";
 import { SourceLink } from "../ui/SourceLink";

@@ -1,11 +1,17 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { TIME_PARTS, timeBreakdown, type TimePart } from "../../src/toolchain/report/breakdown";
-import { totalsOf } from "../../src/toolchain/report/compare";
-import { timePartLabel } from "../../src/toolchain/report/labels";
-import { median } from "../../src/toolchain/report/statistics";
-import type { Report } from "../../src/toolchain/report/types";
-import { formatBytes, formatDuration, formatPercent } from "../../src/toolchain/report/units";
+import {
+  formatBytes,
+  formatDuration,
+  formatPercent,
+  median,
+  TIME_PARTS,
+  timeBreakdown,
+  timePartLabel,
+  totalsOf,
+  type Report,
+  type TimePart,
+} from "../../../toolchain/api";
 import { Bar, Facts, type Paint } from "../ui/Figures";
 import { Section } from "../ui/Section";
 

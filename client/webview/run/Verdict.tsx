@@ -1,10 +1,15 @@
 // Did it work? A program can exit with 0 after every one of its launches has failed.
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { hasSucceeded } from "../../src/toolchain/report/outcome";
-import { describeGaps, describeOutcome, describeUnavailable } from "../../src/toolchain/report/outcome-text";
-import { problemsOf, type RunProblem } from "../../src/toolchain/report/problems";
-import type { Report } from "../../src/toolchain/report/types";
+import {
+  describeGaps,
+  describeOutcome,
+  describeUnavailable,
+  hasSucceeded,
+  problemsOf,
+  type Report,
+  type RunProblem,
+} from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Notice, type Tone } from "../ui/Notice";

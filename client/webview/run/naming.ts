@@ -1,6 +1,6 @@
 // How a run is named wherever the page mentions one.
 import * as l10n from "@vscode/l10n";
-import type { RunMode } from "../../src/toolchain/report/types";
+import type { RunMode } from "../../../toolchain/api";
 
 export function modeLabel(mode: RunMode): string {
   return {

@@ -1,8 +1,16 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { hostMemoryLabel, operationLabel, rowLabel } from "../../src/toolchain/report/labels";
-import type { Operation, Trace } from "../../src/toolchain/report/types";
-import { formatBandwidth, formatBytes, formatDim3, formatDuration } from "../../src/toolchain/report/units";
+import {
+  formatBandwidth,
+  formatBytes,
+  formatDim3,
+  formatDuration,
+  hostMemoryLabel,
+  operationLabel,
+  rowLabel,
+  type Operation,
+  type Trace,
+} from "../../../toolchain/api";
 import { Facts, Swatch, type Fact } from "../ui/Figures";
 import { SourceLink } from "../ui/SourceLink";
 import { lookOf } from "./boxes";

@@ -1,8 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Trace } from "../../src/toolchain/report/types";
-import { formatDuration } from "../../src/toolchain/report/units";
+import { formatDuration, type Trace } from "../../../toolchain/api";
 import { send } from "../host";
 import { IconButton } from "../ui/Button";
 import { Legend, percentWidth } from "../ui/Figures";

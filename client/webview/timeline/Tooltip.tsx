@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Trace } from "../../src/toolchain/report/types";
+import type { Trace } from "../../../toolchain/api";
 import { EventCard } from "./EventCard";
 import { eventAt, STRIP_HEIGHT, type Layout, type Spot } from "./layout";
 

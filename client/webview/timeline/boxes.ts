@@ -1,5 +1,5 @@
 // What there is to see of a strip: about a box a pixel at most, however many events it has.
-import type { Operation, Trace } from "../../src/toolchain/report/types";
+import type { Operation, Trace } from "../../../toolchain/api";
 import { momentAt, nsPerPixel, xAt, type Layout } from "./layout";
 import { firstAbove, operationOf, type Strip } from "./tracks";
 import type { Span } from "./viewport";

@@ -1,5 +1,4 @@
-import { operationLabel } from "../../src/toolchain/report/labels";
-import type { Trace } from "../../src/toolchain/report/types";
+import { operationLabel, type Trace } from "../../../toolchain/api";
 import { boxesOf, lookOf, type Box, type Look } from "./boxes";
 import { AXIS_HEIGHT, eventAt, STRIP_HEIGHT, xAt, type Layout, type Spot } from "./layout";
 import type { Palette } from "./palette";

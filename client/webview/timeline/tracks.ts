@@ -1,7 +1,5 @@
 // The trace's events, arranged so that drawing and pointing cost by the pixel and not by the event.
-import { coverage, isGpuWork } from "../../src/toolchain/report/breakdown";
-import { rowLabel } from "../../src/toolchain/report/labels";
-import type { Operation, Trace } from "../../src/toolchain/report/types";
+import { coverage, isGpuWork, rowLabel, type Operation, type Trace } from "../../../toolchain/api";
 import type { Span } from "./viewport";
 
 /** Events that follow one another, in order of start. */

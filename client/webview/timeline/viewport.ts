@@ -1,5 +1,5 @@
 // The stretch of time in view, and the ways to move it.
-import { formatDuration } from "../../src/toolchain/report/units";
+import { formatDuration } from "../../../toolchain/api";
 
 /** In nanoseconds since the process started. */
 export interface Span {

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { formatCount } from "../../src/toolchain/report/units";
+import { formatCount } from "../../../toolchain/api";
 
 const MORE = 50;
 

@@ -1,7 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { AccessPicture, Lane } from "../../../server/src/analysis/summary";
 import {
   bankOf,
   bytesUsed,
@@ -10,8 +9,10 @@ import {
   SECTOR_BYTES,
   unitsTouched,
   WORD_BYTES,
-} from "../../../server/src/features/warp-memory";
-import { formatCount, formatNumber, formatPercent } from "../../src/toolchain/report/units";
+  type AccessPicture,
+  type Lane,
+} from "../../../server/src/api";
+import { formatCount, formatNumber, formatPercent } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts, Legend, type Fact } from "../ui/Figures";
 import { Notice } from "../ui/Notice";

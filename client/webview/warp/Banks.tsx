@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { AccessPicture } from "../../../server/src/analysis/summary";
-import { deepestBank, freeDepth, wordsByBank } from "../../../server/src/features/warp-memory";
+import { deepestBank, freeDepth, wordsByBank, type AccessPicture } from "../../../server/src/api";
 import { ColumnNumbers, columnX, Lanes, LANES_BOTTOM, Wire, type LaneView } from "./Lanes";
 
 const TOP = LANES_BOTTOM + 44;

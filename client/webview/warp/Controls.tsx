@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { AccessPicture, Dim3, InspectionOptions, KernelArgument } from "../../../server/src/analysis/summary";
+import type { AccessPicture, Dim3, InspectionOptions, KernelArgument } from "../../../server/src/api";
 import { send } from "../host";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";

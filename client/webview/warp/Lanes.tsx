@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Lane } from "../../../server/src/analysis/summary";
+import type { Lane } from "../../../server/src/api";
 
 const NUMBER_HEIGHT = 14;
 const LANE_HEIGHT = 16;

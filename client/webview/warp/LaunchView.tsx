@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { Dim3, LaunchPicture } from "../../../server/src/analysis/summary";
-import { formatCount, formatDim3 } from "../../src/toolchain/report/units";
+import type { Dim3, LaunchPicture } from "../../../server/src/api";
+import { formatCount, formatDim3 } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts, Legend } from "../ui/Figures";
 import { Notice } from "../ui/Notice";

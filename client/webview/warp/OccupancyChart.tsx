@@ -3,14 +3,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import {
   computeOccupancy,
+  describeOccupancy,
   findArchitecture,
   occupancyCurve,
   type OccupancyPoint,
-} from "../../../server/src/analysis/occupancy";
-import { describeOccupancy } from "../../../server/src/features/occupancy-text";
+} from "../../../server/src/api";
 import type { KernelResources } from "../../src/panel/protocol";
-import { formatBytes, formatPercent } from "../../src/toolchain/report/units";
-import { joinSentences } from "../../src/toolchain/system/sentences";
+import { formatBytes, formatPercent, joinSentences } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts } from "../ui/Figures";
 import { Notice } from "../ui/Notice";

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { AccessPicture } from "../../../server/src/analysis/summary";
-import { unitsTouched, type Unit } from "../../../server/src/features/warp-memory";
+import { unitsTouched, type AccessPicture, type Unit } from "../../../server/src/api";
 import { Lanes, LANES_BOTTOM, Wire, type LaneView } from "./Lanes";
 
 const TOP = LANES_BOTTOM + 44;

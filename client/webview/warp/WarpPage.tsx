@@ -1,8 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { Assumption, Picture } from "../../../server/src/analysis/summary";
+import type { Assumption, Picture } from "../../../server/src/api";
 import type { KernelResources, WarpState } from "../../src/panel/protocol";
-import { formatDim3, volume } from "../../src/toolchain/report/units";
+import { formatDim3, volume } from "../../../toolchain/api";
 import { Notice } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
 import { Welcome } from "../ui/Welcome";

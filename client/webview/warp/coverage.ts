@@ -1,5 +1,5 @@
 // How a grid covers its data, arranged for drawing.
-import type { LaunchPicture } from "../../../server/src/analysis/summary";
+import type { LaunchPicture } from "../../../server/src/api";
 
 export interface Axis {
   readonly blocks: number;

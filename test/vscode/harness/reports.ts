@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { fingerprint } from "../../../client/src/toolchain/report/fingerprint";
+import { fingerprint } from "../../../toolchain/report/fingerprint";
 
 /** A report that was recorded on a real GPU, as if its program had been at `file`. */
 export function recordedReportFor(recorded: string, file: string): string {

@@ -1,7 +1,7 @@
 // Results of the doctor: one recorded on a real GPU, and made-up ones for a healthy machine and a broken one.
 import type { EnvironmentState } from "../../../client/src/panel/protocol";
-import type { Check, DoctorReport } from "../../../client/src/toolchain/doctor/report";
-import type { GpuStatus } from "../../../client/src/toolchain/find/types";
+import type { Check, DoctorReport } from "../../../toolchain/doctor/report";
+import type { GpuStatus } from "../../../toolchain/find/types";
 import recordedReport from "../../toolchain/fixtures/h200-doctor.json";
 import recordedStatus from "../../toolchain/fixtures/h200-status.json";
 import type { Scene } from "../harness/panel";

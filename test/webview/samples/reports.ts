@@ -1,7 +1,7 @@
 // Made-up reports, for what a recording cannot be made to order: exact figures, hostile names, any number of events.
 import type { RunState } from "../../../client/src/panel/protocol";
-import { compareReports, totalsOf } from "../../../client/src/toolchain/report/compare";
-import type { KernelOperation, Operation, Report, Row, Trace } from "../../../client/src/toolchain/report/types";
+import { compareReports, totalsOf } from "../../../toolchain/report/compare";
+import type { KernelOperation, Operation, Report, Row, Trace } from "../../../toolchain/report/types";
 import type { Scene } from "../harness/panel";
 
 export const FILE = "/home/user/向量 加法/add.cu";

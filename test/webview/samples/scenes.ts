@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import type { Report } from "../../../client/src/toolchain/report/types";
+import type { Report } from "../../../toolchain/report/types";
 import type { Scene } from "../harness/panel";
 import { ENVIRONMENT_SCENES } from "./doctor";
 import { WARP_SCENES } from "./pictures";

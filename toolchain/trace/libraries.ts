@@ -51,7 +51,7 @@ async function compile(
 ): Promise<string | Unavailable> {
   const { path, files } = system;
   const { packageRoot, toolkit, compiler, signal } = request;
-  const sourceFolder = path.join(packageRoot, "client", "tracer");
+  const sourceFolder = path.join(packageRoot, "toolchain", "tracer");
   const sources = await Promise.all(
     (await files.list(sourceFolder)).map((file) => files.readText(path.join(sourceFolder, file))),
   );

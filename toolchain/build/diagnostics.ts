@@ -1,6 +1,6 @@
 // Puts each of the tools' messages at its place in the user's own files, with its cause and cure.
 import * as l10n from "@vscode/l10n";
-import { lineText, positionAt } from "../../../../server/src/source/file";
+import { lineText, positionAt } from "../../server/src/api";
 import type { Toolchain } from "../find/toolchain";
 import { excerpt } from "../system/probe";
 import type { System } from "../system/system";

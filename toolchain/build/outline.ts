@@ -1,8 +1,14 @@
 // What a build needs to know of one file, from its tokens alone. Every branch of an #if counts.
-import type { SourceFile } from "../../../../server/src/source/file";
-import { readInclude, type Include } from "../../../../server/src/source/include";
-import { lexUncached } from "../../../../server/src/source/lexer";
-import { closingParenthesis, endOfLine, startsDirective, type Token } from "../../../../server/src/source/token";
+import {
+  closingParenthesis,
+  endOfLine,
+  lexUncached,
+  readInclude,
+  startsDirective,
+  type Include,
+  type SourceFile,
+  type Token,
+} from "../../server/src/api";
 
 export interface IncludeDirective extends Include {
   /** The offsets of the name with its quotes or brackets. */

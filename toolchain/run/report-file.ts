@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs/promises";
-import { replaceFile } from "../../../../server/src/workspace/disk";
+import { replaceFile } from "../../server/src/api";
 import { parseReport, serialiseReport } from "../report/parse";
 import type { Report } from "../report/types";
 import { formatBytes } from "../report/units";

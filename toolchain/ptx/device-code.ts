@@ -1,6 +1,6 @@
 // What the compiler made of a file's kernels: their registers and memory, their PTX and their machine code.
 import * as l10n from "@vscode/l10n";
-import { lineText } from "../../../../server/src/source/file";
+import { lineText } from "../../server/src/api";
 import { explainThrown, Refusal } from "../build/refusal";
 import { makeScratchFolder } from "../build/safe-names";
 import type { Target } from "../build/target";

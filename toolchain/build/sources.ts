@@ -1,6 +1,5 @@
 // Reads a program's own files, and follows their includes as the compiler will.
-import { decode, type Encoding } from "../../../../server/src/source/decode";
-import { LIMITS } from "../../../../server/src/source/limits";
+import { decode, LIMITS, type Encoding } from "../../server/src/api";
 import { enclosingFolders, findFile, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";

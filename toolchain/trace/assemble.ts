@@ -1,5 +1,5 @@
 // Merges the records of a run's processes into the report's trace.
-import { computeOccupancy, findArchitecture } from "../../../../server/src/analysis/occupancy";
+import { computeOccupancy, findArchitecture } from "../../server/src/api";
 import { sum } from "../report/statistics";
 import type { Device, Occupancy, OmittedEvents, Operation, Outcome, Row, Trace } from "../report/types";
 import { volume } from "../report/units";

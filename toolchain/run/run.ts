@@ -1,6 +1,6 @@
 // Build, run, report: the one path that the editor and the command line both take.
 import { randomBytes } from "node:crypto";
-import { decode } from "../../../../server/src/source/decode";
+import { decode } from "../../server/src/api";
 import { build } from "../build/build";
 import type { BuildRequest, BuiltProgram } from "../build/types";
 import { fingerprint } from "../report/fingerprint";

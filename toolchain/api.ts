@@ -1,0 +1,98 @@
+// The toolchain's only door: the command line and the extension import nothing else of it.
+export { build } from "./build/build";
+export { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "./build/file-kinds";
+export { findProject, listTargets } from "./build/project";
+export { buildAsText, explanationAsText } from "./build/text";
+export type {
+  BuildDiagnostic,
+  BuildOptions,
+  BuildRequest,
+  BuildResult,
+  BuiltProgram,
+  Project,
+  ProjectTarget,
+} from "./build/types";
+export { runDoctor } from "./doctor/doctor";
+export { gpuStatus } from "./doctor/gpu-status";
+export { reportAsMarkdown } from "./doctor/markdown";
+export type { ChainLink, Check, CheckStatus, DoctorReport, VariableEntry } from "./doctor/report";
+export { reportAsText } from "./doctor/text";
+export { queryGpus, visibleGpus } from "./find/gpus";
+export { terminalVariables } from "./find/toolkit-environment";
+export { findToolkits } from "./find/toolkits";
+export type { Explanation, Gpu, GpuProcess, GpuStatus, ToolchainChoice, Toolkit } from "./find/types";
+export { compareVersions } from "./find/versions";
+export { deviceListing, kernelResources } from "./ptx/device-code";
+export { listingLinesFor } from "./ptx/listing";
+export type { DeviceCodeRequest, DeviceCodeResult, KernelResources, Listing } from "./ptx/types";
+export { adviceFor, describeAdvice } from "./report/advice";
+export { coverage, isGpuWork, TIME_PARTS, timeBreakdown, type TimePart } from "./report/breakdown";
+export { toChromeTrace } from "./report/chrome";
+export {
+  compareReports,
+  measurementOf,
+  totalsOf,
+  type Change,
+  type Comparison,
+  type Measurement,
+} from "./report/compare";
+export { isStale } from "./report/fingerprint";
+export type { HistoryEntry } from "./report/history-entry";
+export {
+  describeChange,
+  directionLabel,
+  hostMemoryLabel,
+  operationLabel,
+  rowLabel,
+  timePartLabel,
+} from "./report/labels";
+export { hasSucceeded, toolFailureOf } from "./report/outcome";
+export { describeBaselineProblem, describeGaps, describeOutcome, describeUnavailable } from "./report/outcome-text";
+export { problemsOf, type RunProblem } from "./report/problems";
+export { profileFigures, type RooflinePoint } from "./report/roofline";
+export { speedupOf, type Speedup } from "./report/speedup";
+export {
+  copyStatistics,
+  kernelStatistics,
+  median,
+  sourceNameOf,
+  type CopyStatistics,
+  type KernelStatistics,
+} from "./report/statistics";
+export {
+  SANITIZER_TOOLS,
+  type BaselineChoice,
+  type Benchmark,
+  type GlobalTraffic,
+  type KernelProfile,
+  type Occupancy,
+  type Operation,
+  type Outcome,
+  type Profile,
+  type Report,
+  type RunMode,
+  type SanitizerTool,
+  type Site,
+  type Trace,
+} from "./report/types";
+export {
+  formatBandwidth,
+  formatBytes,
+  formatCount,
+  formatDim3,
+  formatDuration,
+  formatFlops,
+  formatNumber,
+  formatPercent,
+  volume,
+} from "./report/units";
+export { historyFolder, openHistory, type History } from "./run/history";
+export type { Console, PredictedKernel, RunOptions, RunProgress, RunTarget } from "./run/options";
+export { readReportFile, writeReportFile, writeTextFile } from "./run/report-file";
+export { runProgram } from "./run/run";
+export { nodeSystem } from "./system/node";
+export { runProcess } from "./system/process";
+export { isFolder } from "./system/search";
+export { joinSentences } from "./system/sentences";
+export { commandLine, quote } from "./system/shell";
+export type { Environment, ProcessRequest, ProcessResult, System } from "./system/system";
