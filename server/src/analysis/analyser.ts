@@ -92,11 +92,12 @@ export function createAnalyser(): Analyser {
       .flatMap(({ faults }) => faults)
       .filter((fault) => isConfirmed({ unit, functions, trialOf }, fault));
 
+    const gaps = own.flatMap((run) => run.gaps);
     const unitOf = (span: Span): TranslationUnit =>
       unit.owns(span) ? unit : (launchers.find((other) => other.owns(span)) ?? unit);
     const locate = (span: Span): Location => unitOf(span).locate(span);
     const summary = summarise({ unit, program, trials }, ownLaunches, launchesOf, locate);
-    return Object.assign(summary, { unit, trials, invalidLaunches, hostFaults, unitOf, locate });
+    return Object.assign(summary, { unit, trials, invalidLaunches, hostFaults, gaps, unitOf, locate });
   }
 
   function analyse(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): ProgramFacts {

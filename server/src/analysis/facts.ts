@@ -36,11 +36,24 @@ export interface InvalidLaunch {
   readonly problem: LaunchProblem;
 }
 
+/**
+ * Where a limit ended the work.
+ * - `launches`: the kernel was not tried under this launch, and perhaps others, that differ from those it was.
+ * - `steps`, `depth`: the rest of the host function was not checked, since it is too long or nests too deeply.
+ */
+export interface Gap {
+  readonly kind: "launches" | "steps" | "depth";
+  /** The kernel or the function. */
+  readonly name: string;
+  readonly span: Span;
+}
+
 export interface ProgramFacts extends ProgramSummary {
   readonly unit: TranslationUnit;
   readonly trials: readonly Trial[];
   readonly invalidLaunches: readonly InvalidLaunch[];
   readonly hostFaults: readonly HostFault[];
+  readonly gaps: readonly Gap[];
   /** The unit that a span belongs to: this one, or one that launches its kernels. */
   unitOf(span: Span): TranslationUnit;
   locate(span: Span): Location;

@@ -1,5 +1,6 @@
 // Runs a host function that nothing in sight calls, with parameters that are free to choose.
 import type { FunctionDeclaration } from "../../syntax/ir";
+import type { Gap } from "../facts";
 import { invoke } from "../interpreter/calls";
 import { OutOfBudget } from "../interpreter/machine";
 import { membersNamed } from "../interpreter/names";
@@ -29,6 +30,7 @@ export interface HostRoot {
 export interface HostRun {
   readonly faults: readonly HostFault[];
   readonly launches: readonly Launch[];
+  readonly gaps: readonly Gap[];
   readonly entered: ReadonlySet<FunctionDeclaration>;
 }
 
@@ -66,6 +68,7 @@ function runRoot(m: HostMachine, { declaration, scope: names }: HostRoot): void 
 
 export function runHost(program: Program, root: HostRoot): HostRun {
   const m = new HostMachine(program, root.declaration);
+  const gaps: Gap[] = [];
   try {
     runRoot(m, root);
     if (!m.isWholeProgram) checkLeftBehind(m);
@@ -76,6 +79,8 @@ export function runHost(program: Program, root: HostRoot): HostRun {
   } catch (error) {
     // What was found up to there stands. A RangeError is the stack running out on very deep code.
     if (!(error instanceof OutOfBudget || error instanceof RangeError)) throw error;
+    const { name, nameSpan: span } = root.declaration;
+    gaps.push({ kind: error instanceof OutOfBudget ? "steps" : "depth", name, span });
   }
-  return { faults: m.faults, launches: m.launches, entered: m.entered };
+  return { faults: m.faults, launches: m.launches, gaps, entered: m.entered };
 }
