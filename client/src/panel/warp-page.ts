@@ -6,7 +6,7 @@ import { Service } from "../editor/service";
 import type { Resources } from "../kernels/resources";
 import type { LanguageServer } from "../language/server";
 import { Page } from "./page";
-import type { KernelResources, WarpState } from "./protocol";
+import type { KernelResources, WarpState } from "./warp-state";
 
 /** Long enough to skip the places that a held arrow key passes. */
 const DELAY_MS = 60;

@@ -8,7 +8,7 @@ import {
   occupancyCurve,
   type OccupancyPoint,
 } from "../../../server/src/api";
-import type { KernelResources } from "../../src/panel/protocol";
+import type { KernelResources } from "../../src/panel/warp-state";
 import { formatBytes, formatPercent, joinSentences } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts } from "../ui/Figures";

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { Assumption, Picture } from "../../../server/src/api";
-import type { KernelResources, WarpState } from "../../src/panel/protocol";
+import type { KernelResources, WarpState } from "../../src/panel/warp-state";
 import { formatDim3, volume } from "../../../toolchain/api";
 import { Notice } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
