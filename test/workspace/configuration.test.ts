@@ -1,10 +1,9 @@
 import Ajv from "ajv";
-import path from "node:path";
 import { describe, expect, it } from "vitest";
 import schema from "../../schemas/warpwise.schema.json";
-import { splitCommand } from "../../server/src/workspace/compile-commands";
 import { parseConfiguration } from "../../server/src/workspace/configuration";
 import { languageOfLocale, languageOfSystem } from "../../server/src/workspace/language";
+import { projectSettingsOf } from "../../server/src/workspace/project-settings";
 import { createProjects } from "../../server/src/workspace/projects";
 import { RULE_IDS } from "../../server/src/workspace/rule-levels";
 import { createProject } from "./project";
@@ -28,6 +27,9 @@ describe("warpwise.json", () => {
     [{ includePaths: "include" }, "'includePaths' must be a list of strings."],
     [{ defines: ["-DN=4"] }, "'-DN=4' is not a macro definition"],
     [{ compileCommands: 1 }, "'compileCommands' must be a string."],
+    [{ platform: "mac" }, "'platform' must be one of: linux, windows."],
+    [{ encoding: 936 }, "'encoding' must name an encoding"],
+    [{ extends: [".."] }, "'extends' must be a string."],
     [{ version: 2 }, '"version": 1'],
     [[], "must be a JSON object"],
   ])("names what is wrong in %j, as the schema does", (content, message) => {
@@ -50,6 +52,10 @@ describe("warpwise.json", () => {
       includePaths: ["a"],
       defines: ["A", "B=1", "C(x)=x"],
       compileCommands: "build",
+      extends: "..",
+      platform: "windows",
+      encoding: "shift_jis",
+      include: ["*.cu.in"],
       exclude: ["b"],
       rules: Object.fromEntries(RULE_IDS.map((id) => [id, "off"])),
     };
@@ -81,7 +87,7 @@ describe("warpwise.json", () => {
       rules: { "global-race": "error" },
     } as const;
     const projects = createProjects({ folders: [{ base: root, configuration }] });
-    expect(projects.optionsFor(at("a.cu"))).toEqual({
+    expect(projects.optionsFor(at("a.cu"))).toMatchObject({
       defines: ["N=1", "N=2", "N=3"],
       includePaths: [at("set"), at("own"), at("build/db")],
     });
@@ -101,50 +107,76 @@ describe("warpwise.json", () => {
   });
 });
 
-describe("compile_commands.json", () => {
-  function optionsOf(file: string, entries: object[], more = {}) {
-    const project = createProject(more);
-    const database = entries.map((entry) => ({ directory: project.root, ...entry }));
-    project.write({ "compile_commands.json": JSON.stringify(database) });
-    const { includePaths, defines } = createProjects({}).optionsFor(project.at(file));
-    return { includePaths: includePaths.map((folder) => path.relative(project.root, folder)), defines };
-  }
+describe("a nested warpwise.json", () => {
+  const top = {
+    defines: ["N=1"],
+    includePaths: ["inc"],
+    exclude: ["*_gen.cu"],
+    platform: "windows",
+    encoding: "gbk",
+    rules: { "global-race": "off", "bank-conflict": "off" },
+  };
 
-  it("gives every spelling of -I and -D", () => {
-    const command =
-      'nvcc -I a -I"b c" --include-path=d,e -isystem f -DA -D B=2 -DC=3,D=4 -DS=\\"x,y\\" -DGONE -UGONE -c k.cu';
-    expect(optionsOf("k.cu", [{ file: "k.cu", command }])).toEqual({
-      includePaths: ["a", "b c", "d", "e"],
-      defines: ["A", "B=2", "C=3", "D=4", 'S="x,y"'],
+  it("adds to the one that it extends, whose paths start from its own folder", () => {
+    const nested = {
+      extends: "..",
+      defines: ["N=2"],
+      includePaths: ["inc"],
+      encoding: "big5",
+      rules: { "global-race": "error" },
+    };
+    const { at, root } = createProject({
+      "warpwise.json": JSON.stringify(top),
+      "sub/warpwise.json": JSON.stringify(nested),
     });
+    const projects = createProjects({});
+    const file = at("sub/a.cu");
+    expect(projects.optionsFor(file)).toEqual({
+      defines: ["N=1", "N=2"],
+      includePaths: [at("sub/inc"), at("inc")],
+      platform: "windows",
+      encoding: "big5",
+    });
+    expect(["global-race", "bank-conflict"].map((rule) => projects.levelFor(file, rule))).toEqual(["error", "off"]);
+    expect([projects.isExcluded(at("sub/a_gen.cu")), projects.rootOf(file)]).toEqual([true, root]);
   });
 
-  it("follows CMake's response files, even one that names itself", () => {
-    const entry = { file: "k.cu", arguments: ["nvcc", "--options-file", "includes.rsp"] };
-    expect(optionsOf("k.cu", [entry], { "includes.rsp": '-I"inc" @includes.rsp' }).includePaths).toEqual(["inc"]);
+  it("stands alone otherwise", () => {
+    const { at } = createProject({ "warpwise.json": JSON.stringify(top), "sub/warpwise.json": "{}" });
+    expect(createProjects({}).optionsFor(at("sub/a.cu"))).toEqual({ defines: [], includePaths: [] });
   });
 
-  it("lends a header the options of the nearest source", () => {
-    const entries = ["a/x.cu", "b/y.cu", "b/z.cu"].map((file) => ({
-      file,
-      command: `nvcc -D${path.parse(file).name}`,
-    }));
-    expect(optionsOf("b/deep/h.cuh", entries).defines).toEqual(["y"]);
-    expect(optionsOf("b/z.cuh", entries).defines).toEqual(["z"]);
+  it.each([
+    ["../warpwise.json", "circle"],
+    ["../none.json", "none.json, which does not exist"],
+  ])("is refused where it extends %s", (parent, cause) => {
+    const { at } = createProject({
+      "warpwise.json": '{ "extends": "sub" }',
+      "sub/warpwise.json": JSON.stringify({ extends: parent }),
+    });
+    const projects = createProjects({});
+    projects.optionsFor(at("sub/a.cu"));
+    expect(projects.problems).toMatchObject([{ isRefusal: true, message: expect.stringContaining(cause) }]);
   });
+});
 
-  it("leaves out the toolkit's own headers", () => {
-    const entries = [{ file: "k.cu", command: "nvcc -Icuda -Imine" }];
-    expect(optionsOf("k.cu", entries, { "cuda/cuda_runtime_api.h": "" }).includePaths).toEqual(["mine"]);
+it("gives a build the settings that a check uses", () => {
+  const { at, write } = createProject({
+    "warpwise.json": '{ "defines": ["N=4096"], "includePaths": ["own"], "encoding": "big5" }',
+    "compile_commands.json": '[{ "file": "src/a.cu", "command": "nvcc -DN=1 -DM -arch=sm_80" }]',
+    "src/a.cu": '#include "k.h"',
+    "include/k.h": "",
   });
-
-  it("keeps the backslashes of Windows paths", () => {
-    expect(splitCommand('C:\\cuda\\nvcc.exe -IC:\\a\\b -I"C:\\Program Files\\x"')).toEqual([
-      "C:\\cuda\\nvcc.exe",
-      "-IC:\\a\\b",
-      "-IC:\\Program Files\\x",
-    ]);
+  expect(projectSettingsOf(at("src/a.cu"))).toEqual({
+    defines: ["N=4096", "M"],
+    includePaths: [at("own"), at("include")],
+    encoding: "big5",
+    refusals: [],
   });
+  write({ "warpwise.json": '{ "encoding": "klingon" }' });
+  expect(projectSettingsOf(at("src/a.cu")).refusals).toEqual([
+    expect.stringMatching(/warpwise\.json:1:15: 'encoding' must/),
+  ]);
 });
 
 it("chooses the language from the locale", () => {

@@ -1,7 +1,11 @@
-// Takes -I and -D from a compile_commands.json. Nothing in it is ever run.
+// Finds a file's command in a compile_commands.json. Nothing in it is ever run.
+import * as l10n from "@vscode/l10n";
 import path from "node:path";
+import { splitCommand } from "./command-words";
+import { compilationOf, type Compilation } from "./compilation";
+import { readCommand } from "./compiler-arguments";
 import { memoise } from "./memoise";
-import { absolutePath, closeness, isCudaFile } from "./paths";
+import { ancestors, closeness, isCudaFile, isHeader, isWithin, realPathOf } from "./paths";
 
 export interface CompileOptions {
   /** Absolute folders, in the order they are searched. */
@@ -11,44 +15,72 @@ export interface CompileOptions {
 }
 
 export interface CompileDatabase {
-  /** A file with no entry, as every header is, borrows that of the nearest CUDA source. */
-  optionsFor(file: string): CompileOptions | undefined;
+  /** Of the file's own entry. */
+  compilationOf(file: string): Compilation | undefined;
+  /** For a file with no entry, as every header is: that of the nearest CUDA source, if any lies below `within`. */
+  lendTo(file: string, within?: string): Compilation | undefined;
+  /** Whether the file lies among the sources that the database builds. */
+  surrounds(file: string): boolean;
+}
+
+export interface DatabaseHost {
+  readText(file: string): string | undefined;
+  complain(message: string): void;
 }
 
 interface Entry {
+  readonly source: string;
   readonly directory: string;
   readonly command: string | readonly string[];
 }
 
-type ReadText = (file: string) => string | undefined;
-
-export function createCompileDatabase(file: string, items: readonly unknown[], readText: ReadText): CompileDatabase {
+export function createCompileDatabase(file: string, items: readonly unknown[], host: DatabaseHost): CompileDatabase {
+  // The build may have been configured through a link, or the check started through one.
+  const realFolderOf = memoise(realPathOf);
+  const keyOf = (source: string): string => {
+    const real = path.join(realFolderOf(path.dirname(source)), path.basename(source));
+    return process.platform === "win32" ? real.toLowerCase() : real;
+  };
   const entries = new Map<string, Entry>();
   for (const item of items as (Record<string, unknown> | null)[]) {
     const command = Array.isArray(item?.arguments) ? item.arguments.map(String) : item?.command;
     if (typeof item?.file !== "string" || (typeof command !== "string" && !Array.isArray(command))) continue;
     const directory = path.resolve(path.dirname(file), typeof item.directory === "string" ? item.directory : ".");
     const source = path.resolve(directory, item.file);
-    if (isCudaFile(source) && !entries.has(keyOf(source))) entries.set(keyOf(source), { directory, command });
+    if (!entries.has(keyOf(source))) entries.set(keyOf(source), { source, directory, command });
   }
-  // Closeness goes by folders, so any name in the folder will do.
-  const nearestIn = memoise((folder: string) => entries.get(nearestTo(path.join(folder, "any"), entries.keys())));
+
+  const read = memoise((entry: Entry) => readEntry(entry, host));
+  const mayBeCuda = ({ command }: Entry): boolean => /-x[ =,]?cu/.test(String(command));
+  const cudaSources = [...entries].flatMap(([key, entry]) =>
+    isCudaFile(key) || (mayBeCuda(entry) && read(entry).isCuda) ? [key] : [],
+  );
+  const lendersWithin = memoise((within: string | undefined) => {
+    const lenders = cudaSources.filter((source) => within === undefined || isWithin(realFolderOf(within), source));
+    // Closeness goes by folders, so any name in the folder will do.
+    const nearestIn = memoise((folder: string) => nearestTo(path.join(folder, "any"), lenders));
+    return { all: new Set(lenders), nearestIn };
+  });
+  const readAt = (key: string | undefined): Compilation | undefined => {
+    const entry = key === undefined ? undefined : entries.get(key);
+    return entry && read(entry);
+  };
+  let commonFolder: string | undefined;
 
   return {
-    optionsFor(source) {
+    compilationOf: (source) => readAt(keyOf(source)),
+    lendTo(source, within) {
       const key = keyOf(source);
-      const entry = entries.get(key) ?? entries.get(key.replace(/\.\w+$/, ".cu")) ?? nearestIn(path.dirname(key));
-      return entry && optionsOf(entry, readText);
+      const { all, nearestIn } = lendersWithin(within);
+      const namesake = key.replace(/\.\w+$/, ".cu");
+      return readAt(isHeader(key) && all.has(namesake) ? namesake : nearestIn(path.dirname(key)));
     },
+    surrounds: (source) => isWithin((commonFolder ??= commonFolderOf([...entries.keys()])), keyOf(source)),
   };
 }
 
-function keyOf(file: string): string {
-  return process.platform === "win32" ? file.toLowerCase() : file;
-}
-
-function nearestTo(file: string, sources: Iterable<string>): string {
-  let best = { source: "", score: -1 };
+function nearestTo(file: string, sources: readonly string[]): string | undefined {
+  let best: { source?: string; score: number } = { score: -1 };
   for (const source of sources) {
     const score = closeness(file, source);
     if (score > best.score) best = { source, score };
@@ -56,47 +88,30 @@ function nearestTo(file: string, sources: Iterable<string>): string {
   return best.source;
 }
 
-const FLAG =
-  /^(?:(-[IDU]|-iquote|@)|(--include-path|--define-macro|--undefine-macro|--options-file|-optf)(?:=|$))(.*)/s;
-const MAX_RESPONSE_FILES = 16;
-
-/** `-isystem` is left out: findings in a library's headers are not the user's to mend. */
-function optionsOf({ directory, command }: Entry, readText: ReadText): CompileOptions {
-  const args = typeof command === "string" ? splitCommand(command) : [...command];
-  const includePaths: string[] = [];
-  let defines: string[] = [];
-  let responseFiles = 0;
-  for (let i = 1; i < args.length; i++) {
-    const [, short, long, attached] = FLAG.exec(args[i]!) ?? [];
-    const flag = short ?? long;
-    if (!flag) continue;
-    const value = attached || (args[++i] ?? "");
-    if (flag === "-D" || flag === "--define-macro") defines.push(...splitDefines(value));
-    else if (flag === "-U" || flag === "--undefine-macro")
-      defines = defines.filter((define) => define.split(/[=(]/)[0] !== value);
-    else if (flag === "-I" || flag === "-iquote" || flag === "--include-path")
-      includePaths.push(...value.split(",").map((folder) => absolutePath(directory, folder)));
-    // CMake's Makefile generator hands nvcc its include paths in a response file.
-    else if (responseFiles++ < MAX_RESPONSE_FILES)
-      args.splice(i + 1, 0, ...splitCommand(readText(path.resolve(directory, value)) ?? ""));
-  }
-  return { includePaths, defines };
+function commonFolderOf(files: readonly string[]): string {
+  const folders = [...ancestors(path.dirname(files[0] ?? path.sep))];
+  return folders.find((folder) => files.every((file) => isWithin(folder, file))) ?? folders.at(-1)!;
 }
 
-/** nvcc reads `-DA=1,B=2` as two macros. Any other comma belongs to the value. */
-function splitDefines(value: string): string[] {
-  const parts = value.split(",");
-  return parts.every((part) => /^[A-Za-z_]\w*(=[\w.]*)?$/.test(part)) ? parts : [value.replaceAll("\\,", ",")];
-}
-
-/** Splits as a shell would, but keeps a backslash that escapes nothing, as those of Windows paths do. */
-export function splitCommand(command: string): string[] {
-  const words = command.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\["' \\]|\S)+/gs) ?? [];
-  return words.map((word) =>
-    word.replace(
-      /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(["' \\])/gs,
-      (_, double?: string, single?: string, escaped?: string) =>
-        double?.replace(/\\(["\\])/g, "$1") ?? single ?? escaped ?? "",
-    ),
-  );
+function readEntry({ source, directory, command }: Entry, host: DatabaseHost): Compilation {
+  const program = typeof command === "string" ? command : (command[0] ?? "");
+  const dialect = process.platform === "win32" || /^"?[a-z]:[\\/]/i.test(program) ? "windows" : "posix";
+  const split = (line: string): string[] => {
+    const words = splitCommand(line, dialect);
+    if (!words)
+      host.complain(l10n.t("A quote is left open in the command for {0}, so its flags are not used.", source));
+    return words ?? [];
+  };
+  const responseFiles = new Set<string>();
+  // CMake's Makefile generator hands nvcc its include paths in a response file.
+  const wordsIn = (name: string): string[] => {
+    const file = path.resolve(directory, name);
+    if (responseFiles.has(file)) return [];
+    responseFiles.add(file);
+    const text = host.readText(file);
+    if (text === undefined) host.complain(l10n.t("{0} could not be read, so the flags in it are not used.", file));
+    return split(text ?? "");
+  };
+  const options = readCommand(typeof command === "string" ? split(command) : command, { dialect, wordsIn });
+  return compilationOf(options, directory);
 }

@@ -1,5 +1,6 @@
 // Reads warpwise.json.
 import * as l10n from "@vscode/l10n";
+import iconv from "iconv-lite";
 import { parseTree, type Node, type ParseError } from "jsonc-parser";
 import type { SourceFile } from "../source/file";
 import { placeOf, type Problem } from "./results";
@@ -8,16 +9,37 @@ import { nearestSpelling } from "./nearest-spelling";
 
 export const CONFIGURATION_FILE = "warpwise.json";
 
+export const PLATFORMS = ["linux", "windows"] as const;
+export type Platform = (typeof PLATFORMS)[number];
+
 /** What the configuration file, the editor's settings and the command line's flags can each say. */
 export interface Configuration {
   readonly includePaths?: readonly string[];
   readonly defines?: readonly string[];
   readonly compileCommands?: string;
   readonly rules?: Readonly<Record<string, RuleLevel>>;
+  readonly include?: readonly string[];
   readonly exclude?: readonly string[];
+  readonly platform?: Platform;
+  /** Of the files that are not UTF-8, by iconv-lite's names. */
+  readonly encoding?: string;
+  /** Another configuration file, or its folder. */
+  readonly extends?: string;
 }
 
-const KEYS = ["$schema", "version", "includePaths", "defines", "compileCommands", "rules", "exclude"];
+const KEYS = [
+  "$schema",
+  "version",
+  "extends",
+  "includePaths",
+  "defines",
+  "compileCommands",
+  "platform",
+  "encoding",
+  "rules",
+  "include",
+  "exclude",
+];
 
 type Complain = (node: Pick<Node, "offset" | "length">, message: string) => void;
 
@@ -44,14 +66,26 @@ export function parseConfiguration(file: SourceFile): { configuration: Configura
         if (value.value !== 1) complain(value, l10n.t('This version of Warpwise reads only "version": 1.'));
         break;
       case "includePaths":
+      case "include":
       case "exclude":
         configuration[name] = stringsOf(name, value, complain).map((item) => item.value as string);
         break;
       case "defines":
         configuration.defines = definesOf(value, complain);
         break;
+      case "platform":
+        configuration.platform = PLATFORMS.find((platform) => platform === value.value);
+        if (!configuration.platform) complain(value, l10n.t("'{0}' must be one of: {1}.", name, PLATFORMS.join(", ")));
+        break;
+      case "encoding":
+        if (value.type === "string" && iconv.encodingExists(value.value as string))
+          configuration.encoding = value.value as string;
+        else
+          complain(value, l10n.t("'encoding' must name an encoding, such as gbk, big5, shift_jis, euc-kr or cp1251."));
+        break;
+      case "extends":
       case "compileCommands":
-        if (value.type === "string") configuration.compileCommands = value.value as string;
+        if (value.type === "string") configuration[name] = value.value as string;
         else complain(value, l10n.t("'{0}' must be a string.", name));
         break;
       case "rules":

@@ -67,5 +67,10 @@ export function isCudaFile(file: string): boolean {
 
 /** Whether the file is written to be included rather than compiled. */
 export function isHeader(file: string): boolean {
-  return /\.(cuh|h|hh|hpp|hxx|inl|inc)$/i.test(file);
+  return /\.(cuh|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc)$/i.test(file);
+}
+
+/** C or C++ by its name, headers included. */
+export function isCppFile(file: string): boolean {
+  return isHeader(file) || /\.(c|cc|cpp|cxx|c\+\+)$/i.test(file);
 }
