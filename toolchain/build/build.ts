@@ -86,7 +86,7 @@ async function outputPath(system: System, wanted: string, inputs: readonly strin
 }
 
 /** A file is built by itself unless a project or a target is asked for. */
-async function projectFor(
+export async function projectFor(
   system: System,
   request: BuildRequest,
   [first, ...rest]: readonly string[],

@@ -45,6 +45,7 @@ function cacheVariables({ system, settings, target }: ProjectContext): string[] 
     ...(compiler.kind === "msvc"
       ? { CMAKE_C_COMPILER: "cl", CMAKE_CXX_COMPILER: "cl" }
       : { CMAKE_CUDA_HOST_COMPILER: compiler.path, CMAKE_CXX_COMPILER: compiler.path }),
+    ...settings.cmakeVariables,
   };
   return Object.entries(variables).flatMap(([name, value]) => (value ? [`-D${name}=${value}`] : []));
 }

@@ -14,6 +14,7 @@ export interface Settings {
   /** Sources, objects and libraries that were named among the flags. */
   readonly inputs: readonly string[];
   readonly flags: readonly string[];
+  readonly cmakeVariables?: BuildOptions["cmakeVariables"];
 }
 
 const LISTS = [
@@ -57,6 +58,7 @@ export function readSettings(system: System, options: BuildOptions): Settings {
     defines: lists.defines.filter(Boolean),
     inputs: absolute(inputs),
     flags,
+    cmakeVariables: options.cmakeVariables,
   };
 }
 

@@ -14,6 +14,8 @@ export interface BuildOptions extends ToolchainChoice {
   readonly includeFolders?: readonly string[];
   /** NAME or NAME=VALUE. */
   readonly defines?: readonly string[];
+  /** For a CMake project. They win over Warpwise's own and a preset's. */
+  readonly cmakeVariables?: Readonly<Record<string, string>>;
   /** What relative paths start from. By default, the system's working folder. */
   readonly cwd?: string;
   readonly signal?: AbortSignal;

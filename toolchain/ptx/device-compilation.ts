@@ -2,7 +2,7 @@
 import { entryFolder, lookUp, prune, store } from "../build/cache";
 import { commonFlags, sourceFlags } from "../build/commands";
 import { compile, readerFor } from "../build/compile";
-import { createJournal } from "../build/journal";
+import { createJournal, UNATTENDED_LIMITS } from "../build/journal";
 import { makePlan, workingFolder, type Plan } from "../build/plan";
 import { requireSource } from "../build/program";
 import { safeStem } from "../build/safe-names";
@@ -69,7 +69,8 @@ export async function compileDeviceCode(system: System, request: DeviceCodeReque
   const { folder } = plan;
   try {
     const dependencyFiles = [path.join(folder, "headers.d")];
-    const { succeeded, output, diagnostics } = await compile(plan, createJournal(system, request), async (needs) => {
+    const journal = createJournal(system, request, UNATTENDED_LIMITS);
+    const { succeeded, output, diagnostics } = await compile(plan, journal, async (needs) => {
       const input = sourceFlags(plan, units[0]!, dependencyFiles[0]!, true);
       const outputs = [
         "-fatbin",

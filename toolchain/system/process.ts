@@ -72,6 +72,14 @@ function capture(
   stream?.on("data", (chunk: Buffer) => take(decoder.write(chunk))).on("end", () => take(decoder.end()));
 }
 
+/** Node cannot set a child's limits, so a shell does, and gets the command as arguments that it never reads as code. */
+function limitedCommand({ file, args, memoryLimitBytes }: ProcessRequest): [string, readonly string[]] {
+  if (!memoryLimitBytes || onWindows) return [file, args];
+  // It fails only where the limit is lower already.
+  const script = `ulimit -d ${Math.ceil(memoryLimitBytes / 1024)} 2>/dev/null; exec "$@"`;
+  return ["/bin/sh", ["-c", script, "sh", file, ...args]];
+}
+
 export async function runProcess(request: ProcessRequest, defaultEnv: Environment): Promise<ProcessResult> {
   const started = performance.now();
   const captured: Captured = { stdout: "", stderr: "", output: "", truncated: false };
@@ -85,7 +93,7 @@ export async function runProcess(request: ProcessRequest, defaultEnv: Environmen
     return result({ outcome: "not-started", stderr: "EINVAL" });
 
   const output = request.inheritOutput ? "inherit" : "pipe";
-  const child = execa(request.file, request.args, {
+  const child = execa(...limitedCommand(request), {
     cwd: request.cwd,
     env: request.env ?? defaultEnv,
     extendEnv: false,

@@ -59,6 +59,8 @@ export interface ProcessRequest {
   /** This and `signal` end the whole process tree. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
+  /** For the process and for each that it starts: past it, their allocations fail. Windows has no such limit. */
+  readonly memoryLimitBytes?: number;
   /** Closed by default. */
   readonly stdin?: "inherit" | Readable;
   /** The process writes straight to our own output, and nothing is captured. */
