@@ -111,7 +111,7 @@ describe("output", () => {
 
 describe("files", () => {
   it("gives the same findings however a file was saved", async () => {
-    const text = OVERRUNS.replace("  v[", "  /* 缩放 */ v[");
+    const text = `${OVERRUNS.replace("  v[", "  /* 缩放 */ v[")}// 把向量中的每一个元素都乘以一个数\n`;
     const { findings, files } = await inProject({
       "plain.cu": text,
       "bom.CU": `\ufeff${text}`,
@@ -235,7 +235,7 @@ describe("control", () => {
 describe("--fix", () => {
   it("changes only the fix's bytes", async () => {
     const saved = (text: string) => ({
-      "gbk.cu": iconv.encode(`// 中文注释\n${text}`.replaceAll("\n", "\r\n"), "gbk"),
+      "gbk.cu": iconv.encode(`// 把向量中的每一个元素都乘以一个数\n${text}`.replaceAll("\n", "\r\n"), "gbk"),
       "utf16.cu": iconv.encode(text, "utf-16be", { addBOM: true }),
       "bom.cu": Buffer.from(`\ufeff${text.trimEnd()}`),
     });

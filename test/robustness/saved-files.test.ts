@@ -5,17 +5,23 @@ import { expect, it } from "vitest";
 import { inProject } from "../cli/warpwise";
 import { FULLWIDTH, OVERRUNS } from "../workspace/project";
 
+const SENTENCE = "把向量中的每一个元素都乘以一个数";
 const WAYS = [
   ["latin1", "/* Größe, 5 µs */ "],
-  ["gbk", "/* 缩放 */\t"],
-  ["gb18030", "/* 缩放😀 */ "],
+  ["gbk", `/* ${SENTENCE} */\t`],
+  ["gb18030", `/* ${SENTENCE}😀 */ `],
   ["utf-8", "\t/* 😀缩放 */\t"],
   ["utf-16le", "/* 😀 */ "],
   ["utf-16be", "/* 😀 */ "],
 ] as const;
 
 const filesOf = (textWith: (comment: string) => string, ways: readonly (typeof WAYS)[number][] = WAYS) =>
-  Object.fromEntries(ways.map(([encoding, comment]) => [`${encoding}.cu`, iconv.encode(textWith(comment), encoding)]));
+  Object.fromEntries(
+    ways.map(([encoding, comment]) => [
+      `${encoding}.cu`,
+      iconv.encode(textWith(comment), encoding, { addBOM: encoding.startsWith("utf-16") }),
+    ]),
+  );
 
 it("counts the column after accents, Chinese, emoji and tabs in each encoding", async () => {
   const { findings } = await inProject(filesOf((comment) => OVERRUNS.replace("  v[", `${comment}v[`))).check(".");

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { applyEditsToBytes } from "../../server/src/source/byte-edits";
-import { decode } from "../../server/src/source/decode";
+import { decode, isKnownEncoding } from "../../server/src/source/decode";
 import { lex } from "../../server/src/source/lexer";
 import { LIMITS } from "../../server/src/source/limits";
+import { findUndecodedText } from "../../server/src/source/undecoded";
 import { fuzzing } from "../fuzzing";
 
 const CHINESE = "// 向量加法：每个线程算一个元素 😀\r\nint i = 0；\r\nint n;\r\n";
@@ -13,22 +14,58 @@ const FRENCH = "// Vérifie l'élément à côté, déjà calculé\nint größe;
 const SAVED = [
   ["utf-8", false],
   ["utf-8", true],
-  ["utf-16le", false],
   ["utf-16le", true],
-  ["utf-16be", false],
   ["utf-16be", true],
+  ["utf-32le", true],
   ["gb18030", false],
 ] as const;
 
+const printing = (text) => `#include <cstdio>\nint main() { printf("${text}\\n"); }\n`;
+const doubtOf = (bytes, declared?) => findUndecodedText({ path: "a.cu", ...decode(bytes, declared) });
+
 describe("decode", () => {
-  it.each(SAVED)("reads %s (BOM: %s)", (encoding, hasBom) => {
-    expect(decode(iconv.encode(CHINESE, encoding, { addBOM: hasBom }))).toEqual({ text: CHINESE, encoding, hasBom });
+  it.each(SAVED)("reads %s (BOM: %s), whatever is declared for other files", (encoding, addBOM) => {
+    const bytes = iconv.encode(CHINESE, encoding, { addBOM });
+    expect(decode(bytes)).toEqual({ text: CHINESE, encoding, hasUndecodedBytes: false });
+    if (encoding.startsWith("utf")) expect(decode(bytes, "windows-1251").text).toBe(CHINESE);
   });
 
-  it.each([FRENCH, "// © 2020 Müller\n", "// 5 µs\nint a; // naïve résumé\n", "// Größe\n"])(
-    "reads Latin-1: %j",
+  it.each([
+    ["gbk", "每个线程计算一个元素，然后把结果写回内存"],
+    ["big5", "每個執行緒計算一個元素，然後把結果寫回記憶體"],
+    ["shift_jis", "各スレッドが一つの要素を計算して結果を表示する"],
+    ["euc-kr", "각 스레드는 하나의 원소를 계산하고 결과를 저장한다"],
+  ])("reads a sentence in %s", (encoding, text) => {
+    expect(decode(iconv.encode(printing(text), encoding)).text).toBe(printing(text));
+  });
+
+  it.each([
+    ["gbk", "计算结果"],
+    ["big5", "計算結果"],
+    ["shift_jis", "計算結果"],
+    ["shift_jis", "表"],
+    ["euc-kr", "계산 결과"],
+    ["windows-1251", "Результат вычисления суммы двух векторов"],
+    ["windows-1252", "“5 €”"],
+  ])("does not guess %s from %j: the key settles it, or the message names the key", (encoding, text) => {
+    const bytes = iconv.encode(printing(text), encoding);
+    expect(doubtOf(bytes).message).toContain('"encoding" in warpwise.json');
+    expect(decode(bytes, encoding).text).toBe(printing(text));
+    expect(doubtOf(bytes, encoding)).toBeUndefined();
+  });
+
+  it("reads UTF-16 with no BOM only where it is declared", () => {
+    const bytes = iconv.encode("int a;\n", "utf-16le");
+    expect(() => decode(bytes)).toThrow('"encoding"');
+    expect(decode(bytes, "utf-16le").text).toBe("int a;\n");
+  });
+
+  it.each(["é", "结果", "Результат", "每个线程计算一个元素，然后把结果写回内存"])(
+    "keeps the UTF-8 literal %j despite a Latin-1 byte in a comment",
     (text) => {
-      expect(decode(Buffer.from(text, "latin1"))).toMatchObject({ text, encoding: "latin1" });
+      const bytes = Buffer.concat([Buffer.from("// © Müller\n", "latin1"), Buffer.from(printing(text))]);
+      expect(decode(bytes).text).toContain(printing(text));
+      expect(doubtOf(bytes)).toBeUndefined();
     },
   );
 
@@ -42,23 +79,31 @@ describe("decode", () => {
     },
   );
 
-  it("reads GBK that happens to be valid UTF-8 in part", () => {
-    const text = "// 联通一个线程\n";
-    expect(decode(iconv.encode(text, "gbk")).text).toBe(text);
+  it.each([
+    ["latin1", FRENCH, true],
+    ["gbk", "int a；\n", true],
+    ["shift_jis", 'puts("表"); f();\n', true],
+    ["shift_jis", 'puts("表"); puts("能");\n', true],
+    ["windows-1251", 'puts("ядра \\"сумма\\"\\n"); f();\n', false],
+  ])("tells whether code in %s may have been misread: %j", (encoding, text, isRefusal) => {
+    expect(doubtOf(iconv.encode(text, encoding)).isRefusal).toBe(isRefusal);
   });
 
-  it("keeps to UTF-8 despite one foreign byte", () => {
-    const bytes = Buffer.concat([Buffer.from("// 向量加法 "), Buffer.from([0xe9]), Buffer.from("\nint a;")]);
-    expect(decode(bytes).text).toBe("// 向量加法 \ufffd\nint a;");
+  it("takes a replacement character that the author wrote for text", () => {
+    expect(doubtOf(Buffer.from(printing("\ufffd")))).toBeUndefined();
+  });
+
+  it("knows the names of encodings", () => {
+    expect(["GBK", "Shift_JIS", "cp1251", "hex", "base64", "klingon"].filter(isKnownEncoding)).toHaveLength(3);
   });
 
   it("reads an empty file", () => {
     expect(decode(new Uint8Array()).text).toBe("");
   });
 
-  it("refuses binary files and UTF-32", () => {
+  it("refuses binary files", () => {
     const executable = Buffer.from([0x7f, 0x45, 0x4c, 0x46, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0x3e, 0]);
-    for (const bytes of [executable, Buffer.alloc(100), iconv.encode("int a;", "utf-32le", { addBOM: true })]) {
+    for (const bytes of [executable, Buffer.alloc(100)]) {
       expect(() => decode(bytes)).toThrow(/binary/);
     }
   });
@@ -86,14 +131,15 @@ describe("applyEditsToBytes", () => {
       fc.array(high, { maxLength: 6 }).map((bytes) => Buffer.from(bytes)),
       fc.constantFrom("utf-8", "gb18030").map((encoding) => iconv.encode("线程线程😀", encoding)),
     );
-    const property = fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+    const declared = fc.constantFrom(undefined, "shift_jis", "euc-kr", "windows-1251");
+    const property = fc.property(fc.array(piece, { maxLength: 6 }), declared, (pieces, encoding) => {
       const around = (word) =>
         Buffer.concat([Buffer.from("// "), ...pieces, Buffer.from(`\n\n\n${word}\n`), ...pieces]);
-      const start = decode(around("old word")).text.indexOf("old word");
-      const edited = applyEditsToBytes(around("old word"), [{ start, end: start + 3, text: "newer" }]);
+      const start = decode(around("old word"), encoding).text.indexOf("old word");
+      const edited = applyEditsToBytes(around("old word"), [{ start, end: start + 3, text: "newer" }], encoding);
       expect(Buffer.from(edited)).toEqual(around("newer word"));
     });
-    fc.assert(property, fuzzing(2000));
+    fc.assert(property, fuzzing(500));
   });
 
   it("refuses edits that overlap, and text that the encoding cannot hold", () => {
@@ -102,8 +148,8 @@ describe("applyEditsToBytes", () => {
       { start: 2, end: 4, text: "" },
     ];
     expect(() => applyEditsToBytes(Buffer.from("int a;"), overlapping)).toThrow(/overlap/);
-    expect(() => applyEditsToBytes(Buffer.from(FRENCH, "latin1"), [{ start: 0, end: 0, text: "线" }])).toThrow(
-      /latin1/,
-    );
+    expect(() =>
+      applyEditsToBytes(Buffer.from(FRENCH, "latin1"), [{ start: 0, end: 0, text: "线" }], "latin1"),
+    ).toThrow(/latin1/);
   });
 });

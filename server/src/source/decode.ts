@@ -1,44 +1,51 @@
 import * as l10n from "@vscode/l10n";
+import { analyse } from "chardet";
 import iconv from "iconv-lite";
-import { guessEncoding, SAMPLE_LENGTH, type Encoding } from "./encoding";
+import { isUtf8 } from "node:buffer";
 import { checkFileSize } from "./limits";
 
-export type { Encoding };
+/** A name that iconv-lite knows, in lower case. */
+export type Encoding = string;
 
 export interface DecodedText {
   /** With no BOM, and its line ends as saved. */
   readonly text: string;
   readonly encoding: Encoding;
-  readonly hasBom: boolean;
+  /** Some bytes are no characters in that encoding, and stand in the text as `UNDECODED`. */
+  readonly hasUndecodedBytes: boolean;
 }
 
-export const BOMS: ReadonlyMap<Encoding, Buffer> = new Map([
-  ["utf-8", Buffer.from([0xef, 0xbb, 0xbf])],
-  ["utf-16le", Buffer.from([0xff, 0xfe])],
-  ["utf-16be", Buffer.from([0xfe, 0xff])],
-  ["gb18030", Buffer.from([0x84, 0x31, 0x95, 0x33])],
-]);
+export const UNDECODED = "\ufffd";
 
-/** Throws, with a message for the user, if the bytes are not text or are too many. */
-export function decode(bytes: Uint8Array): DecodedText {
+const SAMPLE_BYTES = 256 * 1024;
+/** chardet judges the others by the English of the code, which says nothing about its few other bytes. */
+const DETECTABLE = /^(?:UTF-(?:16|32)|GB18030|Big5|Shift_JIS|EUC-)/;
+/** A sentence in one of those reaches this. */
+const SURE = 80;
+
+/**
+ * `declared` is the user's word for files that are not UTF-8.
+ * Throws, with a message for the user, if the bytes are not text or are too many.
+ */
+export function decode(bytes: Uint8Array, declared?: Encoding): DecodedText {
   checkFileSize(bytes.length);
-  const buffer = asBuffer(bytes);
-  const marked = [...BOMS].find(([, bom]) => bom.equals(buffer.subarray(0, bom.length)));
-  const encoding = marked?.[0] ?? guessEncoding(buffer);
-  const text = decodeAs(buffer.subarray(marked?.[1].length ?? 0), encoding);
-  if (looksBinary(text)) {
-    throw new Error(l10n.t("The file is binary, or its encoding is not UTF-8, UTF-16, GBK or Latin-1."));
-  }
-  return { text, encoding, hasBom: marked !== undefined };
+  const encoding = encodingOf(bytes, declared).toLowerCase();
+  const text = iconv.decode(bytes, encoding);
+  if (looksBinary(text))
+    throw new Error(l10n.t('The file is binary. If it is text, name its encoding as "encoding" in warpwise.json.'));
+  return { text, encoding, hasUndecodedBytes: text.includes(UNDECODED) && !isUtf8(bytes) };
 }
 
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+export function isKnownEncoding(name: string): boolean {
+  // iconv-lite also takes "hex" and "base64".
+  return iconv.encodingExists(name) && iconv.decode(iconv.encode("int a;", name), name) === "int a;";
 }
 
-export function decodeAs(bytes: Buffer, encoding: Encoding): string {
-  if (encoding === "utf-8" || encoding === "latin1") return bytes.toString(encoding);
-  return iconv.decode(bytes, encoding, { stripBOM: false });
+function encodingOf(bytes: Uint8Array, declared: Encoding | undefined): Encoding {
+  if (isUtf8(bytes) && !bytes.includes(0)) return "utf-8";
+  const matches = analyse(bytes.subarray(0, SAMPLE_BYTES));
+  const detected = matches.find(({ name, confidence }) => confidence >= SURE && DETECTABLE.test(name))?.name;
+  return detected?.startsWith("UTF") ? detected : (declared ?? detected ?? "utf-8");
 }
 
 /** Those that no text holds many of. Tabs, line ends, form feeds, Ctrl+Z and escapes are not among them. */
@@ -46,7 +53,7 @@ export function decodeAs(bytes: Buffer, encoding: Encoding): string {
 const CONTROL_CHARACTERS = /[\x00-\x08\x0e-\x19\x1c-\x1f]/g;
 
 function looksBinary(text: string): boolean {
-  const sample = text.slice(0, SAMPLE_LENGTH);
+  const sample = text.slice(0, SAMPLE_BYTES);
   const controls = sample.match(CONTROL_CHARACTERS)?.length ?? 0;
   return text.includes("\0") || controls > Math.max(2, sample.length / 50);
 }

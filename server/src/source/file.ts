@@ -2,6 +2,8 @@
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
+  /** As `decode` gave it. Without it, a replacement character in a literal is what the author wrote. */
+  readonly hasUndecodedBytes?: boolean;
 }
 
 /** A stretch of a file, in UTF-16 offsets into its text. */

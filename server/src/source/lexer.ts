@@ -1,3 +1,4 @@
+import { UNDECODED } from "./decode";
 import type { Location, SourceFile } from "./file";
 import { detached, intern } from "./intern";
 import { LIMITS } from "./limits";
@@ -235,11 +236,13 @@ class Lexer {
 
   private endOfLineComment(start: number): number {
     const { text } = this.file;
-    for (LINE_END.lastIndex = start; LINE_END.test(text);) {
+    for (let lineStart = (LINE_END.lastIndex = start); LINE_END.test(text); lineStart = LINE_END.lastIndex) {
       const end = LINE_END.lastIndex - 1;
       let last = end - 1;
       while (text[last] === " " || text[last] === "\t") last--;
       if (text[last] !== "\\") return end;
+      // Among bytes that were not decoded, a backslash is the second half of a character.
+      if (text.charCodeAt(last - 1) > 127 && text.slice(lineStart, last).includes(UNDECODED)) return end;
       LINE_END.lastIndex = endOfMatch(SPLICE, text, last);
     }
     return text.length;

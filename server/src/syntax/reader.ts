@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { UNDECODED } from "../source/decode";
 import type { SourceFile } from "../source/file";
 import { LIMITS } from "../source/limits";
 import type { Preprocessed, ReadingOptions } from "../source/preprocessed";
@@ -8,6 +9,7 @@ import { revise } from "../source/revision";
 import { findKernelName } from "../source/scan";
 import { placedTokens } from "../source/stretch";
 import type { Token } from "../source/token";
+import { undecodedProblems } from "../source/undecoded";
 import { createChunkCache, type ChunkSource } from "./chunk-cache";
 import type { LoweredChunk } from "./chunk-reader";
 import { chunksSpared, cutIntoChunks, type Chunk } from "./chunker";
@@ -74,6 +76,8 @@ function assemble(preprocessed: Preprocessed, allChunks: readonly Chunk[], lower
   const { file, packingChanges, headers, strayCharacters, namesInSkippedCode } = preprocessed;
   const placed = ({ start, end }: Chunk): Token[] => placedTokens(preprocessed, start, end);
   const problems = [...preprocessed.problems];
+  if ([file, ...headers].some(({ text }) => text.includes(UNDECODED)))
+    problems.push(...undecodedProblems(placedTokens(preprocessed)));
   const declarations: Declaration[] = [];
   const unreadableKernels: TranslationUnit["unreadableKernels"][number][] = [];
   const chunks = new Map<object, Chunk>();
