@@ -1,34 +1,29 @@
 import * as l10n from "@vscode/l10n";
-import { reportShape } from "./schema";
-import { isRecord, ShapeError } from "./shape";
-import { REPORT_FORMAT, REPORT_VERSION, type Report, type Trace } from "./types";
+import * as v from "valibot";
+import { REPORT_FORMAT, REPORT_VERSION, reportSchema } from "./schema/report";
+import type { Report, Trace } from "./types";
 
-/** What a shape cannot say: that the columns line up, are in order, and point at things that exist. */
-function checkReferences({ events, operations, rows, omitted }: Trace): void {
-  const check = (path: string, isSound: boolean): void => {
-    if (!isSound) throw new ShapeError(`trace.${path}`);
-  };
-  const { startNs } = events;
-  check(
-    "events",
-    [events.operation, events.row, events.durationNs].every(({ length }) => length === startNs.length),
-  );
-  check(
-    "events.operation",
-    events.operation.every((index) => index in operations),
-  );
-  check(
-    "events.row",
-    events.row.every((index) => index in rows),
-  );
-  check(
-    "events.startNs",
-    startNs.every((ns, event) => event === 0 || ns >= startNs[event - 1]!),
-  );
-  check(
-    "omitted",
-    omitted.every(({ operation }) => operation in operations),
-  );
+const headSchema = v.object({ format: v.literal(REPORT_FORMAT), version: v.optional(v.unknown()) });
+
+/** What a schema cannot say: that the columns line up, are in order, and point at things that exist. */
+function unsoundFieldOf({ events, operations, rows, omitted }: Trace): string | undefined {
+  const { operation, row, startNs, durationNs } = events;
+  if ([operation, row, durationNs].some(({ length }) => length !== startNs.length)) return "trace.events";
+  if (!operation.every((index) => index in operations)) return "trace.events.operation";
+  if (!row.every((index) => index in rows)) return "trace.events.row";
+  if (!startNs.every((ns, event) => event === 0 || ns >= startNs[event - 1]!)) return "trace.events.startNs";
+  return omitted.every((each) => each.operation in operations) ? undefined : "trace.omitted";
+}
+
+function fieldOf({ path }: v.BaseIssue<unknown>): string {
+  return (path ?? [])
+    .map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("")
+    .slice(1);
+}
+
+function damaged(field: string): Error {
+  return new Error(l10n.t("This report is damaged: '{0}' is missing or wrong.", field));
 }
 
 /** Throws an Error that says why the text is no report that this release can read. */
@@ -39,7 +34,7 @@ export function parseReport(text: string): Report {
   } catch {
     throw new Error(l10n.t("This is not valid JSON. The report is damaged or was cut off."));
   }
-  if (!isRecord(json) || json.format !== REPORT_FORMAT) throw new Error(l10n.t("This is not a Warpwise report."));
+  if (!v.is(headSchema, json)) throw new Error(l10n.t("This is not a Warpwise report."));
   if (typeof json.version === "number" && json.version > REPORT_VERSION)
     throw new Error(
       l10n.t(
@@ -48,15 +43,11 @@ export function parseReport(text: string): Report {
         REPORT_VERSION,
       ),
     );
-  try {
-    const report = reportShape(json, "");
-    if (report.trace) checkReferences(report.trace);
-    if (Number.isNaN(Date.parse(report.createdAt))) throw new ShapeError("createdAt");
-    return report;
-  } catch (error) {
-    if (!(error instanceof ShapeError)) throw error;
-    throw new Error(l10n.t("This report is damaged: '{0}' is missing or wrong.", error.path), { cause: error });
-  }
+  const { success, output: report, issues } = v.safeParse(reportSchema, json, { abortEarly: true });
+  if (!success) throw damaged(fieldOf(issues[0]));
+  const unsound = report.trace && unsoundFieldOf(report.trace);
+  if (unsound) throw damaged(unsound);
+  return report;
 }
 
 export function serialiseReport(report: Report): string {

@@ -2,9 +2,10 @@
 // time need no lock, and a damaged file costs one run.
 import fs from "node:fs/promises";
 import path from "node:path";
+import * as v from "valibot";
 import { historyEntryOf, type HistoryEntry } from "../report/history-entry";
-import { modeShape, outcomeShape } from "../report/schema";
-import { amount, list, object, oneOf, optional, text, tryShape } from "../report/shape";
+import { amount, parsedOrNothing, text } from "../report/schema/fields";
+import { modeSchema, outcomeSchema } from "../report/schema/report";
 import type { Report } from "../report/types";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
@@ -29,20 +30,20 @@ const REPORT = ".report.json";
 const ENTRY = ".entry.json";
 const PIN = "pinned.json";
 
-const entryShape = object({
-  version: oneOf(1),
-  entry: object({
+const enparsedOrNothing = v.object({
+  version: v.literal(1),
+  entry: v.object({
     id: text,
     createdAt: text,
-    mode: modeShape,
-    outcome: outcomeShape,
-    args: list(text),
+    mode: modeSchema,
+    outcome: outcomeSchema,
+    args: v.array(text),
     wallNs: amount,
-    kernelsNs: optional(amount),
+    kernelsNs: v.optional(amount),
     problems: amount,
   }),
 });
-const pinShape = object({ version: oneOf(1), id: text });
+const pinSchema = v.object({ version: v.literal(1), id: text });
 
 const readText = (file: string): Promise<string> => fs.readFile(file, "utf8").catch(() => "");
 const namesIn = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
@@ -54,7 +55,7 @@ function stemOf(id: string): string {
 }
 
 async function pinnedId(folder: string): Promise<string | undefined> {
-  return tryShape(pinShape, await readText(path.join(folder, PIN)))?.id;
+  return parsedOrNothing(pinSchema, await readText(path.join(folder, PIN)))?.id;
 }
 
 async function forgetRun(folder: string, stem: string): Promise<void> {
@@ -120,7 +121,7 @@ export function openHistory(root: string): History {
         (await stemsIn(folder, ENTRY)).map((stem) => readText(path.join(folder, stem + ENTRY))),
       );
       return texts
-        .flatMap((json) => tryShape(entryShape, json)?.entry ?? [])
+        .flatMap((json) => parsedOrNothing(enparsedOrNothing, json)?.entry ?? [])
         .map((entry) => ({ ...entry, isPinned: entry.id === pinned }));
     },
 

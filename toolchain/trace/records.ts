@@ -1,57 +1,85 @@
-// Reads the files that client/tracer writes: JSON lines, and for each event a line of four numbers.
-import { copyFields, heldFields, kernelFields, omittedShape } from "../report/schema";
-import { amount, flag, list, object, oneOf, optional, text, triple, tryShape, union } from "../report/shape";
-import { CALL_ROLES } from "../report/types";
+// Reads the files that the tracer writes: JSON lines, and for each event a line of four numbers.
+import * as v from "valibot";
+import { amount, dim3, flag, parsedOrNothing, text, type Parsed } from "../report/schema/fields";
+import { CALL_ROLES, copyFields, heldFields, kernelFields, omittedFields } from "../report/schema/trace";
 
 const operation = { id: amount, stack: amount };
-const held = list(object({ stack: amount, ...heldFields }));
+const held = v.array(v.object({ stack: amount, ...heldFields }));
 
-const recordShape = union("type", {
-  process: object({ version: oneOf(1), pid: amount, epochUs: amount, ageUs: optional(amount) }),
-  "cuda-start": object({ ns: amount }),
-  refused: object({ detail: text }),
-  device: object({ id: amount, name: text, major: amount, minor: amount, smCount: amount, memoryBytes: amount }),
-  "default-stream": object({ stream: amount }),
-  stack: object({
+const recordSchema = v.variant("type", [
+  v.object({
+    type: v.literal("process"),
+    version: v.literal(1),
+    pid: amount,
+    epochUs: amount,
+    ageUs: v.optional(amount),
+  }),
+  v.object({ type: v.literal("cuda-start"), ns: amount }),
+  v.object({ type: v.literal("refused"), detail: text }),
+  v.object({
+    type: v.literal("device"),
     id: amount,
-    frames: list(
-      object({ module: text, address: amount, function: optional(text), file: optional(text), line: optional(amount) }),
+    name: text,
+    major: amount,
+    minor: amount,
+    smCount: amount,
+    memoryBytes: amount,
+  }),
+  v.object({ type: v.literal("default-stream"), stream: amount }),
+  v.object({
+    type: v.literal("stack"),
+    id: amount,
+    frames: v.array(
+      v.object({
+        module: text,
+        address: amount,
+        function: v.optional(text),
+        file: v.optional(text),
+        line: v.optional(amount),
+      }),
     ),
   }),
-  row: object({ id: amount, kind: oneOf("host", "ranges", "stream"), index: amount, device: amount }),
-  kernel: object({ ...operation, ...kernelFields }),
-  copy: object({ ...operation, ...copyFields }),
-  memset: object({ ...operation, bytes: amount }),
-  call: object({ ...operation, name: text, role: oneOf(...CALL_ROLES), bytes: amount }),
-  range: object({ ...operation, name: text, depth: amount }),
-  omitted: omittedShape,
-  lost: object({ count: amount }),
-  memory: object({ peakDevice: amount, peakPinned: amount, held }),
-  failure: object({
+  v.object({
+    type: v.literal("row"),
+    id: amount,
+    kind: v.picklist(["host", "ranges", "stream"]),
+    index: amount,
+    device: amount,
+  }),
+  v.object({ type: v.literal("kernel"), ...operation, ...kernelFields }),
+  v.object({ type: v.literal("copy"), ...operation, ...copyFields }),
+  v.object({ type: v.literal("memset"), ...operation, bytes: amount }),
+  v.object({ type: v.literal("call"), ...operation, name: text, role: v.picklist(CALL_ROLES), bytes: amount }),
+  v.object({ type: v.literal("range"), ...operation, name: text, depth: amount }),
+  v.object({ type: v.literal("omitted"), ...omittedFields }),
+  v.object({ type: v.literal("lost"), count: amount }),
+  v.object({ type: v.literal("memory"), peakDevice: amount, peakPinned: amount, held }),
+  v.object({
+    type: v.literal("failure"),
     call: text,
     code: amount,
     stack: amount,
     order: amount,
     count: amount,
-    kernel: optional(text),
-    grid: optional(triple),
-    block: optional(triple),
-    sharedBytes: optional(amount),
-    requestedBytes: optional(amount),
-    freeBytes: optional(amount),
-    totalBytes: optional(amount),
-    held: optional(held),
-    suspects: optional(list(object({ kernel: text, stack: amount, stream: amount }))),
+    kernel: v.optional(text),
+    grid: v.optional(dim3),
+    block: v.optional(dim3),
+    sharedBytes: v.optional(amount),
+    requestedBytes: v.optional(amount),
+    freeBytes: v.optional(amount),
+    totalBytes: v.optional(amount),
+    held: v.optional(held),
+    suspects: v.optional(v.array(v.object({ kernel: text, stack: amount, stream: amount }))),
     /** Kernels that finished before the fault are known to be missing from `suspects`. */
-    areFinishedKnown: optional(flag),
+    areFinishedKnown: v.optional(flag),
   }),
-  unawaited: object({ kernel: text, stack: amount, isFinished: optional(flag) }),
-  crash: object({ stack: amount }),
-  exit: object({ ns: amount }),
-  end: object({}),
-});
+  v.object({ type: v.literal("unawaited"), kernel: text, stack: amount, isFinished: v.optional(flag) }),
+  v.object({ type: v.literal("crash"), stack: amount }),
+  v.object({ type: v.literal("exit"), ns: amount }),
+  v.object({ type: v.literal("end") }),
+]);
 
-export type AnyRecord = ReturnType<typeof recordShape>;
+export type AnyRecord = Parsed<typeof recordSchema>;
 export type RecordOf<Type extends AnyRecord["type"]> = Extract<AnyRecord, { type: Type }>;
 export type RawEvent = readonly [operation: number, row: number, startNs: number, durationNs: number];
 
@@ -73,7 +101,7 @@ export function parseRecords(...files: readonly string[]): ProcessRecords | unde
   // A last line with no line end was cut off, and a number cut short is a wrong number.
   for (const line of files.flatMap((file) => file.split("\n").slice(0, -1))) {
     const event = EVENT.exec(line);
-    const record = event ? undefined : tryShape(recordShape, line);
+    const record = event ? undefined : parsedOrNothing(recordSchema, line);
     if (event) events.push([Number(event[1]), Number(event[2]), Number(event[3]), Number(event[4])]);
     else if (record) records.push(record);
     else damagedLines++;
