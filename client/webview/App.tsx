@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import type { EnvironmentState, Init, RunState, WarpState } from "../src/panel/protocol";
+import type { EnvironmentState, Init, RunState } from "../src/panel/protocol";
+import type { WarpState } from "../src/panel/warp-state";
 import type { GpuStatus, Report } from "../../toolchain/api";
 import { EnvironmentPage } from "./environment/EnvironmentPage";
 import { RunPage } from "./run/RunPage";

@@ -1,6 +1,6 @@
 // Every message between the extension and the panel's pages. Plain JSON in both directions.
 import type { l10nJsonFormat } from "@vscode/l10n";
-import type { InspectionOptions, Picture } from "../../../server/src/api";
+import type { InspectionOptions } from "../../../server/src/api";
 import type {
   BuildDiagnostic,
   Comparison,
@@ -11,31 +11,11 @@ import type {
   Report,
   RunMode,
 } from "../../../toolchain/api";
+import type { WarpState } from "./warp-state";
+
+export type { KernelResources, WarpState } from "./warp-state";
 
 export type PageName = "run" | "environment" | "warp";
-
-/** What ptxas reported for a kernel, from which the page works out occupancy over block size. */
-export interface KernelResources {
-  readonly kernel: string;
-  /** Such as `sm_90`. */
-  readonly arch: string;
-  readonly registers: number;
-  /** Static and dynamic shared memory of a block, in bytes. */
-  readonly sharedBytes: number;
-  /** Threads a block in the program's launch, where it fixes them. */
-  readonly blockSize?: number;
-}
-
-export interface WarpState {
-  /** The picture at the cursor, or the last good one. */
-  readonly picture?: Picture;
-  /** The code or the cursor has moved on, and gave no new picture. */
-  readonly isStale: boolean;
-  /** Where the picture's access or launch is written. */
-  readonly source?: SourcePlace;
-  /** For the kernel at the cursor. Absent with no toolkit. */
-  readonly resources?: KernelResources;
-}
 
 /** Line and column start at 1. */
 export interface SourcePlace {

@@ -18,6 +18,7 @@ function Running({ program, mode, progress }: ActivityOf<"running">): JSX.Elemen
     benchmark: l10n.t("Benchmarking {0}…", name),
     sanitize: l10n.t("Checking {0}…", name),
     profile: l10n.t("Profiling {0}…", name),
+    emulate: l10n.t("Running {0} on the CPU…", name),
   };
   return (
     <Notice tone="busy" title={titles[mode]} isBoxed>

@@ -8,6 +8,7 @@ export function modeLabel(mode: RunMode): string {
     benchmark: l10n.t("Benchmark"),
     sanitize: l10n.t("Check"),
     profile: l10n.t("Profile"),
+    emulate: l10n.t("On the CPU"),
   }[mode];
 }
 

@@ -8,7 +8,7 @@ import { traceSchema } from "./trace";
 export const REPORT_FORMAT = "warpwise-report";
 export const REPORT_VERSION = 1;
 
-export const modeSchema = v.picklist(["trace", "benchmark", "sanitize", "profile"]);
+export const modeSchema = v.picklist(["trace", "benchmark", "sanitize", "profile", "emulate"]);
 
 export const outcomeSchema = v.variant("kind", [
   v.object({ kind: v.literal("exited"), code: integer }),
@@ -19,8 +19,10 @@ export const outcomeSchema = v.variant("kind", [
 ]);
 
 const program = v.object({
-  /** The source file that was built, or the executable where one was run as it is. History is kept by this path. */
+  /** The source file that was built, or the executable where one was run as it is. */
   path: text,
+  /** The CMake or Make target that was built, and its project's folder. */
+  target: v.optional(v.object({ name: text, project: text })),
   args: v.array(text),
   /** The source files as they were at the run, to tell when its figures have gone stale. */
   sources: v.array(v.object({ file: text, fingerprint: text })),
