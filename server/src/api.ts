@@ -19,6 +19,7 @@ export type {
   MemorySpace,
   Picture,
 } from "./analysis/summary";
+export { hasDeviceCode, mentionsCuda } from "./features/cuda-text";
 export { explanationOf, type ExplainedAccess, type ExplainedKernel, type Explanation } from "./features/explanation";
 export { describeOccupancy } from "./features/occupancy-text";
 export {

@@ -89,7 +89,10 @@ it("turns an analysis under way to the newest text", async () => {
 });
 
 it("pushes nothing for a text that was edited while it was analysed", async () => {
-  const editor = await startEditor({}, { capabilities: {} });
+  const editor = await startEditor(
+    {},
+    { capabilities: { textDocument: { publishDiagnostics: { versionSupport: true } } } },
+  );
   await editor.open("a.cu", MANY_KERNELS + LEAKS);
   await editor.request("textDocument/documentSymbol", { textDocument: editor.textDocument("a.cu") });
   await editor.replace("a.cu", LEAKS, FULLWIDTH);

@@ -17,7 +17,10 @@ export const PATIENCE = { timeout: 60_000, interval: 20 };
 export const CAPABLE = {
   textDocument: {
     diagnostic: {},
-    completion: { completionItem: { snippetSupport: true } },
+    publishDiagnostics: { relatedInformation: true, codeDescriptionSupport: true, versionSupport: true },
+    hover: { contentFormat: ["markdown", "plaintext"] },
+    completion: { completionItem: { snippetSupport: true, documentationFormat: ["markdown", "plaintext"] } },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, isPreferredSupport: true },
     documentSymbol: { hierarchicalDocumentSymbolSupport: true },
   },
   workspace: {
@@ -106,10 +109,10 @@ export async function startEditor(
     ...project,
     ...{ uri, server, connection, initialized, received, request, notify, all, textDocument, rangeOf },
     text: (name: string) => texts.get(name)!.getText(),
-    open(name: string, text = readFileSync(project.at(name), "utf8")) {
-      texts.set(name, TextDocument.create(uri(name), "cuda-cpp", 1, text));
+    open(name: string, text = readFileSync(project.at(name), "utf8"), languageId = "cuda-cpp") {
+      texts.set(name, TextDocument.create(uri(name), languageId, 1, text));
       return notify("textDocument/didOpen", {
-        textDocument: { uri: uri(name), languageId: "cuda-cpp", version: 1, text },
+        textDocument: { uri: uri(name), languageId, version: 1, text },
       });
     },
     close: (name: string) => notify("textDocument/didClose", { textDocument: textDocument(name) }),

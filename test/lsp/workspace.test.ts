@@ -43,7 +43,8 @@ describe("across files", () => {
   });
 
   it("follows a launcher as it is created, renamed and deleted", async () => {
-    const editor = await startEditor({ "k.cu": UNGUARDED }, { capabilities: {} });
+    const capabilities = { textDocument: { publishDiagnostics: { relatedInformation: true } } };
+    const editor = await startEditor({ "k.cu": UNGUARDED }, { capabilities });
     const launcher = () =>
       editor.pushed("k.cu").flatMap((each) => each.relatedInformation.map(({ location }) => location.uri));
     await editor.open("k.cu");

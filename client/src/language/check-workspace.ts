@@ -23,7 +23,7 @@ export async function checkWorkspace(server: LanguageServer): Promise<void> {
       commandStep(l10n.t("Open Folder"), "vscode.openFolder"),
     ]);
   }
-  const result = await server.request("warpwise/checkWorkspace", {});
+  const result = await server.checkWorkspace();
   if (result.wasCancelled) return tell("info", l10n.t("The check was cancelled. Files checked: {0}.", result.files));
   const isWhole = result.refused.length === 0 && result.kernels.skipped === 0;
   tell(isWhole ? "info" : "warning", summarise(result), [showProblemsStep()]);

@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import {
   CloseAction,
+  ErrorAction,
   LanguageClient,
   State,
   TransportKind,
@@ -9,10 +10,10 @@ import {
   type ErrorHandler,
 } from "vscode-languageclient/node";
 import type { InitializationOptions, Notifications, ParamsOf, Requests, ResultOf } from "../../../server/src/api";
-import { CUDA_SELECTOR, isCuda } from "../editor/documents";
 import { commandStep, Refusal, tellError } from "../editor/messages";
 import { Service } from "../editor/service";
 import { onSettingChanged } from "../editor/settings";
+import { ANALYSED_SELECTOR, mayHoldCuda } from "./documents";
 import { withRenderedRulePages } from "./rule-pages";
 
 const CPP_EXTENSIONS = ["llvm-vs-code-extensions.vscode-clangd", "ms-vscode.cpptools"];
@@ -31,33 +32,43 @@ function serverGone(): Refusal {
 
 /**
  * Starts when the first CUDA file opens or something asks it a question. The library starts it again after a crash,
- * and gives up after five in three minutes. Changes each time the server has come up.
+ * and gives up after five in three minutes. Changes whenever its answers may have.
  */
 export class LanguageServer extends Service {
   private readonly client: LanguageClient;
   private crashes: ErrorHandler;
   private started?: Promise<void>;
   private toolkitInclude?: string;
+  private hasCheckedWorkspace = false;
   private isBesideCppServer = hasCppServer();
 
   constructor(context: vscode.ExtensionContext) {
     super();
     const server = { module: context.asAbsolutePath("dist/server.cjs"), transport: TransportKind.ipc };
     this.client = new LanguageClient("warpwise", "Warpwise", server, {
-      documentSelector: CUDA_SELECTOR,
+      documentSelector: ANALYSED_SELECTOR,
       diagnosticCollectionName: "warpwise",
       initializationOptions: (): InitializationOptions => ({
         toolkitInclude: this.toolkitInclude,
         hasCppServer: this.isBesideCppServer,
         hasCommands: true,
+        followsChanges: true,
+        hasCheckedWorkspace: this.hasCheckedWorkspace,
       }),
-      errorHandler: { error: (...args) => this.crashes.error(...args), closed: () => this.afterCrash() },
+      errorHandler: {
+        // Writes fail between the server's death and the news of it. The library's own handler would then stop the
+        // client, which makes the crash look like a wanted end, and nothing would start the server again.
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => this.afterCrash(),
+      },
       uriConverters: { code2Protocol: (uri) => uri.toString(), protocol2Code: withRenderedRulePages },
     });
     this.crashes = this.client.createDefaultErrorHandler();
     this.hold(
       this.client.onDidChangeState(({ newState }) => newState === State.Running && this.cameUp()),
+      this.client.onNotification("warpwise/changed", () => this.changed()),
       vscode.workspace.onDidOpenTextDocument((document) => this.startFor(document)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.startFor(document)),
       vscode.extensions.onDidChange(() => this.followCppServer()),
       onSettingChanged(["besideCppTools"], () => this.followCppServer()),
     );
@@ -77,6 +88,13 @@ export class LanguageServer extends Service {
   /** Empty while the server cannot answer: for views that will ask again after the next change. */
   kernelsIn(document: vscode.TextDocument, token?: vscode.CancellationToken): Promise<ResultOf<"warpwise/kernels">> {
     return this.request("warpwise/kernels", { textDocument: { uri: document.uri.toString() } }, token).catch(() => []);
+  }
+
+  /** Its findings then stay true, also across a restart of the server. */
+  async checkWorkspace(): Promise<ResultOf<"warpwise/checkWorkspace">> {
+    const result = await this.request("warpwise/checkWorkspace", {});
+    this.hasCheckedWorkspace = !result.wasCancelled;
+    return result;
   }
 
   useToolkitInclude(folder: string | undefined): void {
@@ -110,7 +128,7 @@ export class LanguageServer extends Service {
   }
 
   private startFor(document: vscode.TextDocument): void {
-    if (isCuda(document)) void this.start();
+    if (!this.started && mayHoldCuda(document)) void this.start();
   }
 
   private cameUp(): void {

@@ -22,6 +22,14 @@ export function codeBlock(lines: readonly string[]): string {
   return `${fence}cuda-cpp\n${code}\n${fence}`;
 }
 
+/** What this file's Markdown says, for a client that renders none. */
+export function plainText(markdown: string): string {
+  const markup = /^(`{3,})cuda-cpp\n([^]*?)\n\1$|\\(.)|`([^`\r\n]+)`|\*\*/gm;
+  return markdown.replace(markup, (_, _fence, block?: string, escaped?: string, code?: string) => {
+    return block ?? escaped ?? code ?? "";
+  });
+}
+
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }

@@ -10,25 +10,28 @@ import {
 } from "vscode-languageserver";
 import { completionDocumentation, completionsAt } from "../features/completion";
 import { hoverAt } from "../features/hover";
+import { plainText } from "../features/markdown";
 import { signatureHelpAt } from "../features/signature-help";
 import { createToolkitReference } from "../features/toolkit-reference";
 import type { Completion, ReferenceOptions, Signature, ToolkitReference } from "../features/types";
 import { textOrNothing } from "../workspace/disk";
 import { statOf } from "../workspace/paths";
+import type { Client } from "./client";
 import { offsetOf, rangeOf } from "./documents";
 import type { Notifications } from "./messages";
 import { documentFor, isBesideCppTools, type Session } from "./session";
 
-const KINDS: Record<Completion["kind"], CompletionItemKind> = {
-  variable: CompletionItemKind.Variable,
-  qualifier: CompletionItemKind.Keyword,
-  type: CompletionItemKind.Struct,
-  function: CompletionItemKind.Function,
-  constant: CompletionItemKind.Constant,
-  error: CompletionItemKind.EnumMember,
-  field: CompletionItemKind.Field,
-  launch: CompletionItemKind.Snippet,
-  word: CompletionItemKind.Text,
+/** A second kind is for clients that know only those of the protocol's first version. */
+const KINDS: Record<Completion["kind"], readonly CompletionItemKind[]> = {
+  variable: [CompletionItemKind.Variable],
+  qualifier: [CompletionItemKind.Keyword],
+  type: [CompletionItemKind.Struct, CompletionItemKind.Class],
+  function: [CompletionItemKind.Function],
+  constant: [CompletionItemKind.Constant, CompletionItemKind.Value],
+  error: [CompletionItemKind.EnumMember, CompletionItemKind.Enum],
+  field: [CompletionItemKind.Field],
+  launch: [CompletionItemKind.Snippet],
+  word: [CompletionItemKind.Text],
 };
 
 export function serveAssistance(session: Session): void {
@@ -46,25 +49,30 @@ export function serveAssistance(session: Session): void {
     const { file } = document.unit;
     const indexRange = folders.settingsFor(file.path).isOn("hover.indexRange");
     const hover = hoverAt(document, offsetOf(file, position), { ...optionsFor(file.path), indexRange });
-    return hover ? { contents: markdown(hover.markdown)!, range: rangeOf(hover.location) } : null;
+    if (!hover) return null;
+    // A bare string in a hover would be Markdown again.
+    const contents = client.rendersMarkdown.hover
+      ? { kind: MarkupKind.Markdown, value: hover.markdown }
+      : { kind: MarkupKind.PlainText, value: plainText(hover.markdown) };
+    return { contents, range: rangeOf(hover.location) };
   });
 
   connection.onCompletion(async ({ textDocument, position }, token) => {
     const unit = (await documentFor(session, textDocument, token))?.unit;
     const completions = unit ? completionsAt(unit, offsetOf(unit.file, position), optionsFor(unit.file.path)) : [];
-    return completions.map((completion) => completionItemOf(completion, client.hasSnippets));
+    return completions.map((completion) => completionItemOf(completion, client));
   });
 
   connection.onCompletionResolve((item) => {
     const documentation = typeof item.data === "string" ? completionDocumentation(item.data, { toolkit }) : undefined;
-    return { ...item, documentation: markdown(documentation) };
+    return { ...item, documentation: documentationOf(documentation, client.rendersMarkdown.completion) };
   });
 
   connection.onSignatureHelp(async ({ textDocument, position }, token) => {
     const unit = (await documentFor(session, textDocument, token))?.unit;
     const help = unit && signatureHelpAt(unit, offsetOf(unit.file, position), optionsFor(unit.file.path));
     if (!help) return null;
-    return { ...help, signatures: help.signatures.map((each) => signatureOf(each, client.hasParameterOffsets)) };
+    return { ...help, signatures: help.signatures.map((each) => signatureOf(each, client)) };
   });
 }
 
@@ -76,16 +84,17 @@ function toolkitAt(named: string | undefined): ToolkitReference | undefined {
   return folder ? createToolkitReference(folder, textOrNothing) : undefined;
 }
 
-function markdown(value: string | undefined): MarkupContent | undefined {
-  return value === undefined ? undefined : { kind: MarkupKind.Markdown, value };
+function documentationOf(markdown: string | undefined, isRendered: boolean): MarkupContent | string | undefined {
+  if (markdown === undefined) return undefined;
+  return isRendered ? { kind: MarkupKind.Markdown, value: markdown } : plainText(markdown);
 }
 
-function completionItemOf(completion: Completion, hasSnippets: boolean): CompletionItem {
+function completionItemOf(completion: Completion, client: Client): CompletionItem {
   const { label, kind, detail, replaces, text, filterText, sortText, reference } = completion;
-  const snippet = hasSnippets ? completion.snippet : undefined;
+  const snippet = client.hasSnippets ? completion.snippet : undefined;
   return {
     label,
-    kind: KINDS[kind],
+    kind: KINDS[kind].find((each) => client.knowsCompletionKind(each)),
     detail,
     filterText,
     sortText,
@@ -95,13 +104,13 @@ function completionItemOf(completion: Completion, hasSnippets: boolean): Complet
   };
 }
 
-function signatureOf(signature: Signature, hasOffsets: boolean): SignatureInformation {
+function signatureOf(signature: Signature, { hasParameterOffsets, rendersMarkdown }: Client): SignatureInformation {
   return {
     label: signature.label,
-    documentation: markdown(signature.markdown),
+    documentation: documentationOf(signature.markdown, rendersMarkdown.signature),
     parameters: signature.parameters.map(({ start, end, markdown: text }) => ({
-      label: hasOffsets ? [start, end] : signature.label.slice(start, end),
-      documentation: markdown(text),
+      label: hasParameterOffsets ? [start, end] : signature.label.slice(start, end),
+      documentation: documentationOf(text, rendersMarkdown.signature),
     })),
   };
 }

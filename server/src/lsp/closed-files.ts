@@ -5,8 +5,8 @@ import { diagnosticsByFile } from "./diagnostics";
 import type { Session } from "./session";
 
 export interface ClosedFiles {
-  /** By file, what the last workspace check found. Call `push` after changing it. */
-  readonly checked: Map<string, Diagnostic[]>;
+  /** By file, what a workspace check found, in place of what the one before it did. */
+  showChecked(found: ReadonlyMap<string, Diagnostic[]>): void;
   /** Sends only what has changed. */
   push(): void;
   /** Once the typing pauses. */
@@ -19,7 +19,7 @@ const PAUSE_MILLISECONDS = 200;
 
 export function createClosedFiles(session: Session): ClosedFiles {
   const { connection, documents, folders, live, workspace } = session;
-  const checked = new Map<string, Diagnostic[]>();
+  let checked: ReadonlyMap<string, Diagnostic[]> = new Map();
   /** By file, the diagnostics that the client shows, as JSON. */
   const shown = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
@@ -44,7 +44,10 @@ export function createClosedFiles(session: Session): ClosedFiles {
   }
 
   return {
-    checked,
+    showChecked(found) {
+      checked = found;
+      push();
+    },
     push,
     pushSoon() {
       clearTimeout(timer);

@@ -1,4 +1,5 @@
 // Findings and problems as the protocol's diagnostics.
+import path from "node:path";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import type { Severity } from "../rules/finding";
 import { packageRootOf } from "../workspace/bundle";
@@ -32,18 +33,21 @@ export function diagnosticsByFile(session: Session, verdict: Verdict): Map<strin
   return byFile;
 }
 
-export function diagnosticOf({ documents, bundle }: Session, finding: PlacedFinding): Diagnostic {
+export function diagnosticOf({ client, documents, bundle }: Session, finding: PlacedFinding): Diagnostic {
+  const { hasLinks, hasRelated } = client.diagnostics;
+  const related = finding.related.map(({ place, message }) => ({
+    location: { uri: documents.uriOf(place.file), range: rangeOfPlace(place) },
+    message,
+  }));
+  const notes = finding.related.map(({ place, message }) => `${path.basename(place.file)}:${place.line}: ${message}`);
   return {
     range: rangeOfPlace(finding.place),
     severity: SEVERITIES[finding.severity],
     code: finding.rule,
-    codeDescription: { href: rulePageUri(finding.rule, packageRootOf(bundle)) },
+    codeDescription: hasLinks ? { href: rulePageUri(finding.rule, packageRootOf(bundle)) } : undefined,
     source: SOURCE,
-    message: finding.message,
-    relatedInformation: finding.related.map(({ place, message }) => ({
-      location: { uri: documents.uriOf(place.file), range: rangeOfPlace(place) },
-      message,
-    })),
+    message: hasRelated ? finding.message : [finding.message, ...notes].join("\n"),
+    relatedInformation: hasRelated ? related : undefined,
   };
 }
 

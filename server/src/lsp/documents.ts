@@ -2,8 +2,9 @@
 import { TextDocuments, type Connection, type Position, type Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { mentionsCuda } from "../features/cuda-text";
 import { lineText, offsetAt, positionAt, type Location, type SourceFile } from "../source/file";
-import { absolutePath } from "../workspace/paths";
+import { absolutePath, isCudaFile } from "../workspace/paths";
 import { placeOf, type Place } from "../workspace/results";
 import type { Sources } from "../workspace/sources";
 
@@ -11,6 +12,8 @@ export interface Documents {
   openFiles(): string[];
   isOpen(file: string): boolean;
   versionOf(file: string): number | undefined;
+  /** It is open as C or C++, and has no word of CUDA in it. */
+  isPlainCpp(file: string): boolean;
   /** Of an open file, as the client spelt it. */
   uriOf(file: string): string;
 }
@@ -37,6 +40,11 @@ export function trackDocuments(
     openFiles: () => [...open.keys()],
     isOpen: (file) => open.has(file),
     versionOf: (file) => open.get(file)?.version,
+    isPlainCpp(file) {
+      const document = open.get(file);
+      const isCpp = document && ["c", "cpp"].includes(document.languageId) && !isCudaFile(file);
+      return Boolean(isCpp && !mentionsCuda(document.getText()));
+    },
     uriOf: (file) => open.get(file)?.uri ?? (/^[\w+.-]{2,}:/.test(file) ? file : URI.file(file).toString()),
     listen(listener) {
       synced.onDidChangeContent(({ document }) => {

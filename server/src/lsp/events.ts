@@ -9,7 +9,8 @@ import {
 } from "vscode-languageserver";
 import { createBackground, type Task } from "../workspace/background";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
-import { indexChange, indexFolder, indexOpened, resolveAllAgain } from "../workspace/indexing";
+import { indexChange, indexFolder, indexOpened, isHidden, resolveAllAgain } from "../workspace/indexing";
+import { filesSharing } from "../workspace/links";
 import { isCudaFile, isHeader, statOf } from "../workspace/paths";
 import { DATABASE_FILE } from "../workspace/projects";
 import { fileOf, type DocumentListener } from "./documents";
@@ -24,7 +25,7 @@ const HEAD_START_MILLISECONDS = 80;
 const SETTINGS_WAIT_MILLISECONDS = 2000;
 
 const WATCHERS = [
-  { globPattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inl,inc,CU,CUH,H}", kind: WatchKind.Change },
+  { globPattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inl,inc,c,cc,cpp,cxx,CU,CUH,H}", kind: WatchKind.Change },
   { globPattern: `**/{${CONFIGURATION_FILE},${DATABASE_FILE}}`, kind: WatchKind.Change },
   // A folder that is moved or deleted is reported once, under its own name.
   { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
@@ -33,6 +34,7 @@ const WATCHERS = [
 export function followEvents(session: Session, publisher: Publisher, check: WorkspaceCheck): DocumentListener {
   const { connection, client, documents, folders, workspace } = session;
   let pendingReview: "none" | "stale" | "all" = "none";
+  let isCheckOutdated = false;
   const background = createBackground(reviewIfDue, (error) => connection.console.error(String(error)));
 
   function schedule(key: string, task: Task, isUrgent = false): void {
@@ -44,6 +46,8 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     if (pendingReview !== "none")
       background.enqueue(`review ${pendingReview}`, publisher.review(pendingReview === "all"), true);
     pendingReview = "none";
+    if (isCheckOutdated) check.follow();
+    isCheckOutdated = false;
   }
 
   function reconfigure(): void {
@@ -51,7 +55,7 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     schedule("resolve", resolveAllAgain(workspace));
     for (const root of folders.roots()) schedule(`folder ${root}`, indexFolder(workspace, root));
     if (documents.openFiles().length > 0) pendingReview = "all";
-    check.reconfigured();
+    isCheckOutdated = true;
   }
 
   function loadSettings(pushed?: unknown): void {
@@ -65,10 +69,28 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     if (!workspace.projects.isCurrent()) reconfigure();
   }
 
+  /** What is gone may have been a folder of sources. */
+  function mayBeSource(file: string): boolean {
+    if (workspace.index.get(file)) return true;
+    return !isHidden(workspace, file) && (isCudaFile(file) || isHeader(file) || !statOf(file)?.isFile());
+  }
+
+  /** Whether an edit to it can change what is said of another file. */
+  function reachesOthers(file: string): boolean {
+    const { index } = workspace;
+    const launched = index.get(file)?.scan.namesLaunched ?? [];
+    const definesKernels = (other: string): boolean => other !== file && !!index.get(other)?.scan.kernelsDefined.length;
+    return (
+      index.includersOf(file).size > 0 ||
+      [...index.closureOf(file)].some(definesKernels) ||
+      launched.some((kernel) => filesSharing(index, file, kernel).length > 0)
+    );
+  }
+
   function changedOnDisk(events: readonly FileEvent[]): void {
     reconfigureIfChanged();
     const files = events.map(({ uri }) => fileOf(uri)).filter((file) => path.isAbsolute(file));
-    check.changedOnDisk(files);
+    isCheckOutdated ||= files.some(mayBeSource);
     for (const file of files) schedule(`change ${file}`, indexChange(workspace, file));
     const mayMoveHeaders = ({ uri, type }: FileEvent): boolean =>
       type !== FileChangeType.Changed && (isHeader(uri) || isCudaFile(uri) || !!statOf(fileOf(uri))?.isDirectory());
@@ -91,12 +113,14 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
   connection.onDidChangeConfiguration(({ settings }) => loadSettings(recordOf(settings).warpwise));
   connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes));
 
-  const reindex = (file: string): Task => (path.isAbsolute(file) ? workspace.index.refresh(file) : [].values());
+  const isIndexed = (file: string): boolean =>
+    path.isAbsolute(file) && (!documents.isPlainCpp(file) || workspace.index.get(file) !== undefined);
+  const reindex = (file: string, isWanted: boolean): Task => (isWanted ? workspace.index.refresh(file) : [].values());
   return {
     opened(file) {
       void session.configured.then(() => {
         reconfigureIfChanged();
-        if (!path.isAbsolute(file)) return;
+        if (!isIndexed(file)) return;
         schedule(`open ${file}`, indexOpened(workspace, file), true);
         schedule(`beside ${path.dirname(file)}`, indexFolder(workspace, path.dirname(file), true));
         background.hurry(HEAD_START_MILLISECONDS);
@@ -105,7 +129,8 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     },
     edited(file) {
       background.yieldToUser();
-      schedule(`edit ${file}`, reindex(file), true);
+      isCheckOutdated ||= reachesOthers(file);
+      schedule(`edit ${file}`, reindex(file, isIndexed(file)), true);
       // A long first indexing must not hold back the files that depend on this one.
       background.enqueue("review stale", publisher.review(false), true);
       publisher.edited(file);
@@ -113,8 +138,8 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     saved: (file) => changedOnDisk([{ uri: documents.uriOf(file), type: FileChangeType.Changed }]),
     closed(file, uri) {
       publisher.closed(file, uri);
-      schedule(`edit ${file}`, reindex(file), true);
-      check.changedOnDisk([file]);
+      schedule(`edit ${file}`, reindex(file, workspace.index.get(file) !== undefined), true);
+      isCheckOutdated = true;
     },
   };
 }

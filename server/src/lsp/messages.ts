@@ -75,9 +75,15 @@ export interface InitializationOptions {
   readonly hasCppServer?: boolean;
   /** The client implements the commands that code lenses name, such as `warpwise.run`. */
   readonly hasCommands?: boolean;
+  /** The client wants `warpwise/changed`. */
+  readonly followsChanges?: boolean;
+  /** The server before this one had checked the workspace, so this one brings those findings back. */
+  readonly hasCheckedWorkspace?: boolean;
 }
 
-/** From the client to the server. */
 export interface Notifications {
+  /** From the server: a file or a setting has changed, so its answers may have. */
+  "warpwise/changed": undefined;
+  /** From the client. */
   "warpwise/toolkit": { readonly toolkitInclude: string | null };
 }

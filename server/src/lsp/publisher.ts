@@ -5,7 +5,7 @@ import type { ClosedFiles } from "./closed-files";
 import { createComplainer } from "./complaints";
 import { diagnosticsByFile } from "./diagnostics";
 import { fileOf } from "./documents";
-import { verdictOn, workOn, type Session } from "./session";
+import { isJudged, verdictOn, workOn, type Session } from "./session";
 
 export interface Publisher {
   opened(file: string): void;
@@ -22,17 +22,25 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   const { connection, client, documents, live } = session;
   const timers = new Map<string, NodeJS.Timeout>();
   const beingPushed = new Set<string>();
+  /** Open files that were last found to be none of our business. */
+  const passedOver = new Set<string>();
   const complain = createComplainer(session);
 
   function* diagnose(file: string): Steps<Diagnostic[]> {
     const verdict = yield* verdictOn(session, file);
+    if (isJudged(session, file)) passedOver.delete(file);
+    else passedOver.add(file);
     // Judging an open file also judges its headers.
     closedFiles.pushSoon();
     return diagnosticsByFile(session, verdict).get(file) ?? [];
   }
 
   function send(uri: string, diagnostics: Diagnostic[], version?: number): void {
-    void connection.sendDiagnostics({ uri, version, diagnostics });
+    void connection.sendDiagnostics({
+      uri,
+      version: client.diagnostics.hasVersions ? version : undefined,
+      diagnostics,
+    });
   }
 
   function* diagnoseIfOpen(file: string): Steps<Diagnostic[]> {
@@ -80,12 +88,13 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
     edited,
     closed(file, uri) {
       live.forget(file);
+      passedOver.delete(file);
       if (!client.pullsDiagnostics) send(uri, []);
     },
     *review(isForced) {
       let wasAnyStale = isForced;
       for (const file of documents.openFiles()) {
-        if (isForced || live.isStale(file)) {
+        if (isForced || (passedOver.has(file) ? isJudged(session, file) : live.isStale(file))) {
           wasAnyStale = true;
           if (!client.pullsDiagnostics) {
             // At the background's pace, so that the push finds the work done.
@@ -98,6 +107,7 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
       if (wasAnyStale) askToRefresh();
       closedFiles.push();
       complain();
+      if (client.followsChanges) void connection.sendNotification("warpwise/changed");
     },
   };
 }

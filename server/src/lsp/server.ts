@@ -21,6 +21,7 @@ import { serveAssistance } from "./assistance";
 import { clientOf, type Client } from "./client";
 import { createClosedFiles } from "./closed-files";
 import { CODE_ACTION_KINDS, serveCodeActions } from "./code-actions";
+import { SERVER_COMMANDS, serveCommands } from "./commands";
 import { trackDocuments } from "./documents";
 import { followEvents } from "./events";
 import { createFolders } from "./folders";
@@ -28,7 +29,7 @@ import { serveNavigation } from "./navigation";
 import { createPublisher } from "./publisher";
 import { serveRequests } from "./requests";
 import type { Session } from "./session";
-import { CHECK_WORKSPACE_COMMAND, serveWorkspaceCheck } from "./workspace-check";
+import { serveWorkspaceCheck } from "./workspace-check";
 
 export function startServer(bundle: Bundle, transport: "stdio" | "ipc"): void {
   const connection =
@@ -68,7 +69,10 @@ async function startSession(connection: Connection, params: InitializeParams, bu
 
   const closedFiles = createClosedFiles(session);
   const publisher = createPublisher(session, closedFiles);
-  documents.listen(followEvents(session, publisher, serveWorkspaceCheck(session, closedFiles)));
+  const check = serveWorkspaceCheck(session, closedFiles);
+  const listener = followEvents(session, publisher, check);
+  documents.listen(listener);
+  serveCommands(session, check, (file) => listener.saved(file));
   for (const serve of [serveCodeActions, serveAssistance, serveNavigation, serveAnnotations, serveRequests])
     serve(session);
   return client;
@@ -78,7 +82,7 @@ function capabilitiesFor(client: Client): ServerCapabilities {
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     diagnosticProvider: { identifier: "warpwise", interFileDependencies: true, workspaceDiagnostics: false },
-    codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
+    codeActionProvider: client.hasActionLiterals ? { codeActionKinds: CODE_ACTION_KINDS } : true,
     hoverProvider: true,
     completionProvider: { triggerCharacters: COMPLETION_TRIGGERS, resolveProvider: true },
     signatureHelpProvider: { triggerCharacters: SIGNATURE_TRIGGERS },
@@ -88,7 +92,7 @@ function capabilitiesFor(client: Client): ServerCapabilities {
     workspaceSymbolProvider: true,
     inlayHintProvider: true,
     codeLensProvider: client.hasCommands ? {} : undefined,
-    executeCommandProvider: { commands: [CHECK_WORKSPACE_COMMAND] },
+    executeCommandProvider: { commands: SERVER_COMMANDS },
     workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
   };
 }

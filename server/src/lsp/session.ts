@@ -10,6 +10,7 @@ import {
 import type { AnalysedDocument } from "../features/types";
 import type { Bundle } from "../workspace/bundle";
 import type { LiveAnalysis } from "../workspace/live";
+import { isCudaFile } from "../workspace/paths";
 import { runFor, runToEnd, type Steps } from "../workspace/slices";
 import { NO_VERDICT, type Verdict } from "../workspace/verdict";
 import type { Workspace } from "../workspace/workspace";
@@ -62,13 +63,14 @@ export async function workOn<Result>(
   return runToEnd(start());
 }
 
-/** For a request that seldom needs more than the syntax. Undefined for a file that was refused. */
+/** For a request that seldom needs more than the syntax. Undefined for a file that was refused, or is not CUDA. */
 export async function documentFor(
   session: Session,
   { uri }: TextDocumentIdentifier,
   token: CancellationToken,
 ): Promise<AnalysedDocument | undefined> {
   await admit(session, token);
+  if (session.documents.isPlainCpp(fileOf(uri))) return undefined;
   const analysis = session.live.analysisOf(fileOf(uri));
   const { unit } = analysis;
   return (
@@ -88,14 +90,22 @@ export function analysedDocumentFor(
   token: CancellationToken,
 ): Promise<AnalysedDocument | undefined> {
   return workOn(session, token, function* () {
+    if (session.documents.isPlainCpp(fileOf(uri))) return undefined;
     const analysis = session.live.analysisOf(fileOf(uri));
     const summary = yield* analysis.summary();
     return analysis.unit && summary && { unit: analysis.unit, summary };
   });
 }
 
-export function* verdictOn({ folders, live, documents }: Session, file: string): Steps<Verdict> {
-  const verdict = folders.settingsFor(file).isOn("check.enable") ? yield* live.verdictOn(file) : undefined;
+/** Plain C++ is judged only as a part of a CUDA file that includes it. */
+export function isJudged({ folders, documents, workspace }: Session, file: string): boolean {
+  if (!folders.settingsFor(file).isOn("check.enable")) return false;
+  return !documents.isPlainCpp(file) || [...workspace.index.includersOf(file)].some(isCudaFile);
+}
+
+export function* verdictOn(session: Session, file: string): Steps<Verdict> {
+  const { live, documents } = session;
+  const verdict = isJudged(session, file) ? yield* live.verdictOn(file) : undefined;
   if (!verdict || !documents.isOpen(file)) live.forget(file);
   return verdict ?? NO_VERDICT;
 }

@@ -124,17 +124,27 @@ describe("findings", () => {
     });
   });
 
-  it("come back after the server has crashed", async function () {
-    if (process.platform !== "linux") skip(this, "finding the server's process needs /proc");
-    const { document } = await open("crash.cu", example("four-bugs.cu"));
-    await shows(document.uri, FOUR);
-    const [crashed] = serverProcesses();
-    process.kill(Number(crashed), "SIGKILL");
-    await replace(document, "cudaFree(x);", "cudaFree(x);\n  cudaFree(sums);");
-    await shows(document.uri, without("memory-leak"));
-    assert.equal(serverProcesses().length, 1);
-    assert.notEqual(serverProcesses()[0], crashed);
-  });
+  for (let round = 1; round <= Number(process.env.WARPWISE_TEST_CRASHES ?? 1); round++) {
+    it(`come back after the server has crashed${round > 1 ? ` (${round})` : ""}`, async function () {
+      if (process.platform !== "linux") skip(this, "finding the server's process needs /proc");
+      // This also forgets earlier crashes, after five of which the server is left dead.
+      await command("restartServer");
+      const { document } = await open(`crash-${round}.cu`, example("four-bugs.cu"));
+      await shows(document.uri, FOUR);
+      const [crashed] = serverProcesses();
+      // The server dies with this very edit on its way, and the editor hears of it only after the writes have failed.
+      const killer = vscode.workspace.onDidChangeTextDocument((event) => {
+        if (event.document !== document) return;
+        killer.dispose();
+        process.kill(Number(crashed), "SIGKILL");
+        while (!/^State:\s*Z[^]*^Threads:\s*1$/m.test(readFileSync(`/proc/${crashed}/status`, "utf8")));
+      });
+      await replace(document, "cudaFree(x);", "cudaFree(x);\n  cudaFree(sums);");
+      await shows(document.uri, without("memory-leak"));
+      assert.equal(serverProcesses().length, 1);
+      assert.notEqual(serverProcesses()[0], crashed);
+    });
+  }
 
   it("follow edits after Restart Language Server", async () => {
     const { document } = await open("restart.cu", example("four-bugs.cu"));

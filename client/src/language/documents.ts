@@ -1,0 +1,25 @@
+// Which documents the analyser sees. VS Code calls a .h or .cpp file C or C++, whatever it holds.
+import * as vscode from "vscode";
+import { hasDeviceCode, mentionsCuda } from "../../../server/src/api";
+import { CUDA_SELECTOR, isCuda } from "../editor/documents";
+
+/** Plain C and C++ too, since an unsaved macro there changes what the CUDA files that include it mean. */
+export const ANALYSED_SELECTOR = [...CUDA_SELECTOR, ...["c", "cpp"].map((language) => ({ language, scheme: "file" }))];
+
+export function isAnalysed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(ANALYSED_SELECTOR, document) > 0;
+}
+
+export function mayHoldCuda(document: vscode.TextDocument): boolean {
+  return isCuda(document) || (isAnalysed(document) && mentionsCuda(document.getText()));
+}
+
+export function mayHoldKernels(document: vscode.TextDocument): boolean {
+  return isCuda(document) || (isAnalysed(document) && hasDeviceCode(document.getText()));
+}
+
+/** The editor whose kernels the user means, also while a panel or a listing has the focus. */
+export function kernelEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && mayHoldKernels(editor.document));
+}
