@@ -2,8 +2,11 @@
 import { execa } from "execa";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
 import { inPackage, PROBE } from "./processes.mjs";
+
+export const INDEXING_MILLISECONDS = 5000;
 
 export async function startEditor(folder) {
   const args = ["--expose-gc", ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
@@ -17,37 +20,44 @@ export async function startEditor(folder) {
   await connection.sendRequest("initialize", { processId: null, rootUri: pathToFileURL(folder).href, capabilities });
   await connection.sendNotification("initialized", {});
 
-  async function open(file) {
+  async function open(file, text = readFileSync(file, "utf8")) {
     const uri = pathToFileURL(file).href;
-    const text = readFileSync(file, "utf8");
-    const diagnose = () => connection.sendRequest("textDocument/diagnostic", { textDocument: { uri } });
+    const document = TextDocument.create(uri, "cuda-cpp", 0, text);
+    const diagnostics = async () =>
+      (await connection.sendRequest("textDocument/diagnostic", { textDocument: { uri } })).items;
     await connection.sendNotification("textDocument/didOpen", {
       textDocument: { uri, languageId: "cuda-cpp", version: 0, text },
     });
-    await diagnose();
+    await diagnostics();
+
+    /** Returns the milliseconds until the diagnostics for the new text. */
+    async function change(contentChange) {
+      const { version } = TextDocument.update(document, [contentChange], document.version + 1);
+      const start = performance.now();
+      await connection.sendNotification("textDocument/didChange", {
+        textDocument: { uri, version },
+        contentChanges: [contentChange],
+      });
+      await diagnostics();
+      return performance.now() - start;
+    }
 
     const literals = text
       .split("\n")
       .map((code, line) => ({ line, character: code.indexOf("0.5f"), length: "0.5f".length }))
       .filter(({ character }) => character >= 0);
-    let version = 0;
     return {
-      /** Gives a kernel or a host function a text it never had. Returns the milliseconds until its diagnostics. */
-      async edit() {
-        const literal = literals[(++version * 7919) % literals.length];
+      text: () => document.getText(),
+      diagnostics,
+      change,
+      /** In a generated program, gives a kernel or a host function a text it never had. */
+      edit() {
+        const version = document.version + 1;
+        const literal = literals[(version * 7919) % literals.length];
         const { line, character, length } = literal;
-        const change = {
-          range: { start: { line, character }, end: { line, character: character + length } },
-          text: `0.5${version}f`,
-        };
-        literal.length = change.text.length;
-        const start = performance.now();
-        await connection.sendNotification("textDocument/didChange", {
-          textDocument: { uri, version },
-          contentChanges: [change],
-        });
-        await diagnose();
-        return performance.now() - start;
+        const text = `0.5${version}f`;
+        literal.length = text.length;
+        return change({ range: { start: { line, character }, end: { line, character: character + length } }, text });
       },
     };
   }

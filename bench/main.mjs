@@ -1,12 +1,14 @@
-// npm run bench -- [--quick] [--only edit,cold,repository,scaling,memory,size] [FOLDER...]
+// npm run bench -- [--quick] [--only edit,typing,cold,repository,scaling,memory,size] [FOLDER or FILE...]
 // Prints a Markdown table. The server's memory is measured with the last folder open.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { cold, edit, memory, repository, scaling, size, writeRepository } from "./measures.mjs";
+import { cold, edit, memory, repository, scaling, size } from "./measures.mjs";
+import { writeRepository } from "./programs.mjs";
+import { typing } from "./typing.mjs";
 
-const MEASURES = { edit, cold, repository, scaling, memory, size };
+const MEASURES = { edit, typing, cold, repository, scaling, memory, size };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,12 +20,13 @@ if (unknown) throw new Error(`There is no measure "${unknown}". Choose from: ${O
 
 const scratch = mkdtempSync(path.join(os.tmpdir(), "warpwise-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+const given = positionals.map((each) => path.resolve(process.env.INIT_CWD ?? ".", each));
+const realFolders = given.filter((each) => statSync(each).isDirectory());
 const setting = {
   scratch,
-  folders: [
-    writeRepository(path.join(scratch, "generated"), 100),
-    ...positionals.map((folder) => path.resolve(process.env.INIT_CWD ?? ".", folder)),
-  ],
+  realFolders,
+  realFiles: given.filter((each) => !realFolders.includes(each)),
+  folders: [writeRepository(path.join(scratch, "generated"), 100), ...realFolders],
   ...(values.quick ? { runs: 1, edits: 60, longEdits: 500 } : { runs: 5, edits: 300, longEdits: 10_000 }),
 };
 

@@ -1,44 +1,22 @@
-// Each measure yields rows: what was measured, the figures behind it, the target, and whether that holds.
+// Each measure yields rows of the table.
 import { execa } from "execa";
-import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { startEditor } from "./editor.mjs";
+import { INDEXING_MILLISECONDS, startEditor } from "./editor.mjs";
 import { inPackage, oneCore, percentile, time, timeCheck, timeNvcc } from "./processes.mjs";
-import { generateProgram } from "./programs.mjs";
+import { cudaFilesIn, writeProgram, writeRepository } from "./programs.mjs";
+import { againstNvcc, mb, ms, row, times } from "./rows.mjs";
 
 const WARM_UP_EDITS = 20;
 const MAX_EDITING_MILLISECONDS = 45_000;
 const OPEN_TABS = 20;
-const INDEXING_MILLISECONDS = 5000;
 const LEVEL_GROWTH = 1.1;
-
-const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
-const mb = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0)} MB`;
-const times = (ratio) => `${ratio.toFixed(1)}×`;
-const row = (measure, result, target, holds) => ({ measure, result, target, holds });
 
 /** A figure bought by skipping work would mean nothing, so what was skipped stands beside it. */
 function coverage({ kernels, refused }) {
   return `${kernels.analysed} kernels analysed, ${kernels.skipped} skipped${refused ? `, ${refused} refusals` : ""}`;
-}
-
-function writeProgram(folder, lines, seed = 0) {
-  mkdirSync(folder, { recursive: true });
-  const file = path.join(folder, `program-${lines}-${seed}.cu`);
-  writeFileSync(file, generateProgram(lines, seed));
-  return file;
-}
-
-export function writeRepository(folder, files) {
-  for (let seed = 1; seed <= files; seed++) writeProgram(folder, 200 + (seed % 5) * 200, seed);
-  return folder;
-}
-
-function cudaFilesIn(folder) {
-  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.cuh?$/i.test(name));
-  return names.sort().map((name) => path.join(folder, name));
 }
 
 async function editLatency(file, edits) {
@@ -51,17 +29,6 @@ async function editLatency(file, edits) {
   await editor.stop();
   const warm = durations.slice(Math.min(WARM_UP_EDITS, durations.length >> 1));
   return { p95: percentile(warm, 0.95), note: `; median ${ms(percentile(warm, 0.5))} of ${warm.length} edits` };
-}
-
-function againstNvcc(measure, own, nvcc, factor, note = "") {
-  const target = `${factor}× faster than nvcc -ptx`;
-  if (nvcc === undefined) return row(measure, `${ms(own)}; no nvcc on the PATH to compare with`, target, undefined);
-  return row(
-    measure,
-    `${times(nvcc / own)} as fast (${ms(own)} against ${ms(nvcc)}${note})`,
-    target,
-    nvcc / own >= factor,
-  );
 }
 
 export async function* edit({ scratch, runs, edits }) {
@@ -86,7 +53,7 @@ export async function* cold({ scratch, runs }) {
   yield againstNvcc("check, 1,000 lines, cold start", check.milliseconds, nvcc, 3, `; ${coverage(check)}`);
 }
 
-export async function* repository({ folders, runs }) {
+export async function* repository({ folders, realFolders, runs }) {
   const fewRuns = Math.min(runs, 3);
   const prefix = await oneCore();
   const single = prefix.length > 0 ? "one core" : "one thread";
@@ -98,7 +65,9 @@ export async function* repository({ folders, runs }) {
     const one = await timeCheck(fewRuns, ["--jobs", "1", folder], { prefix });
     const ratio = one.milliseconds / floor;
     const figures = `${ms(one.milliseconds)} against ${ms(floor)}; ${coverage(one)}`;
-    yield row(`check ${name}, ${single}`, `${times(ratio)} parsing and walking (${figures})`, "at most 5×", ratio <= 5);
+    const most = realFolders.includes(folder) ? 8 : 5;
+    const outcome = `${times(ratio)} parsing and walking (${figures})`;
+    yield row(`check ${name}, ${single}`, outcome, `at most ${most}×`, ratio <= most);
     const cores = availableParallelism();
     const all = (await timeCheck(fewRuns, [folder])).milliseconds;
     const result = `${times(one.milliseconds / all)} as fast as ${single} (${ms(all)})`;

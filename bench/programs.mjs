@@ -1,4 +1,6 @@
 // Writes CUDA programs of a given length: correct kernels of eight usual kinds, each launched by its own host function.
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
 
 const PRELUDE = `#include <cstdio>
 #include <cstdlib>
@@ -164,4 +166,21 @@ export function generateProgram(lines, seed = 0) {
     stages.push(stage(stages.length, seed));
   const calls = stages.map((_, index) => `  printf("%f\\n", stage${index}());\n`).join("");
   return [PRELUDE, ...stages, `int main() {\n${calls}}\n`].join("\n");
+}
+
+export function writeProgram(folder, lines, seed = 0) {
+  mkdirSync(folder, { recursive: true });
+  const file = path.join(folder, `program-${lines}-${seed}.cu`);
+  writeFileSync(file, generateProgram(lines, seed));
+  return file;
+}
+
+export function writeRepository(folder, files) {
+  for (let seed = 1; seed <= files; seed++) writeProgram(folder, 200 + (seed % 5) * 200, seed);
+  return folder;
+}
+
+export function cudaFilesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => /\.cuh?$/i.test(name));
+  return names.sort().map((name) => path.join(folder, name));
 }

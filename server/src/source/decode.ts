@@ -29,6 +29,11 @@ const SURE = 80;
  */
 export function decode(bytes: Uint8Array, declared?: Encoding): DecodedText {
   checkFileSize(bytes.length);
+  return decodeText(bytes, declared);
+}
+
+/** For files that have a size limit of their own. */
+export function decodeText(bytes: Uint8Array, declared?: Encoding): DecodedText {
   const encoding = encodingOf(bytes, declared).toLowerCase();
   const text = iconv.decode(bytes, encoding);
   if (looksBinary(text))
