@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import { Command, CommanderError } from "commander";
 import { languageOfLocale, languageOfSystem, useLanguage } from "../server/src/api";
 import { translatedHelp, translateUsageError } from "./commander-words";
+import { guardOutput } from "./output";
 import { packageRoot, version } from "./package";
 
 /** Runs one command line. Whatever goes wrong ends as one plain message and exit status 2. */
@@ -10,11 +11,7 @@ export async function runProgram(args: readonly string[], addCommands: (program:
     reportFailure(error);
     process.exit();
   });
-  // A reader that has seen enough, as `head` has, is no failure.
-  for (const stream of [process.stdout, process.stderr])
-    stream.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
-    });
+  guardOutput();
 
   try {
     chooseLanguage(args);

@@ -1,6 +1,7 @@
 // The flags that say how source files are read, shared by `check` and `explain`.
 import * as l10n from "@vscode/l10n";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { PLATFORMS, type Platform } from "../server/src/api";
 import { collect } from "./option-values";
 
 export interface SourceFlags {
@@ -9,6 +10,8 @@ export interface SourceFlags {
   readonly compileCommands?: string;
   readonly config?: string;
   readonly rule?: readonly string[];
+  readonly platform?: Platform;
+  readonly include?: readonly string[];
   readonly exclude?: readonly string[];
 }
 
@@ -16,6 +19,12 @@ export function addSourceOptions(command: Command): Command {
   return command
     .option("-I, --include-path <dir>", l10n.t("look for headers in this folder too"), collect)
     .option("-D, --define <name=value>", l10n.t("define a macro"), collect)
-    .option("--compile-commands <path>", l10n.t("take -I and -D from this compile_commands.json"))
+    .option("--compile-commands <path>", l10n.t("take each file's flags from this compile_commands.json"))
+    .addOption(
+      new Option(
+        "--platform <system>",
+        l10n.t("read the code for this system; by default the one that Warpwise runs on"),
+      ).choices(PLATFORMS),
+    )
     .option("--config <file>", l10n.t("read this file instead of the nearest warpwise.json"));
 }

@@ -23,6 +23,8 @@ export function workspaceOf(flags: SourceFlags): Workspace {
     defines: flags.define,
     compileCommands: flags.compileCommands,
     rules: Object.fromEntries(flags.rule?.map(parseRuleLevel) ?? []),
+    platform: flags.platform,
+    include: flags.include,
     exclude: flags.exclude,
   };
   return createWorkspace({

@@ -22,6 +22,7 @@ export { terminalVariables } from "./find/toolkit-environment";
 export { findToolkits } from "./find/toolkits";
 export type { Explanation, Gpu, GpuProcess, GpuStatus, ToolchainChoice, Toolkit } from "./find/types";
 export { compareVersions } from "./find/versions";
+export { changedFiles } from "./git/changes";
 export { deviceListing, kernelResources } from "./ptx/device-code";
 export { listingLinesFor } from "./ptx/listing";
 export type { DeviceCodeRequest, DeviceCodeResult, KernelResources, Listing } from "./ptx/types";

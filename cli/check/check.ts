@@ -1,16 +1,10 @@
 // `warpwise check`, from flags to output and exit status.
-import * as l10n from "@vscode/l10n";
 import {
   absolutePath,
   checkFiles,
   createRunners,
-  findTargets,
   fixAll,
-  newFindings,
   readBaseline,
-  runToEnd,
-  updateBaseline,
-  type Baseline,
   type CheckOptions,
   type PlacedFinding,
   type Report,
@@ -19,10 +13,14 @@ import type { CheckFlags } from "./flags";
 import { bundle } from "../package";
 import { coloursFor } from "../terminal";
 import { namerFor, printProblems, refuseBadConfiguration, workspaceOf } from "../workspace";
+import { writeBaseline } from "./baseline";
+import { formatGithub } from "./github";
+import { formatGitlab } from "./gitlab";
 import { formatJson } from "./json";
-import { isShown, type Outcome } from "./outcome";
+import { allNoticesOf, exitStatusOf, isShown, strictComplaintAbout, withoutKnown, type Outcome } from "./outcome";
 import { createProgress } from "./progress";
 import { formatSarif } from "./sarif";
+import { select } from "./selection";
 import { formatText } from "./text";
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
@@ -30,11 +28,10 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const workspace = workspaceOf(flags);
   let baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
   const given = paths.map((each) => absolutePath(each));
-  const targets = runToEnd(findTargets(given, workspace.projects));
+  const targets = await select(workspace, given, flags);
   refuseBadConfiguration(workspace, targets.files, nameOf);
-  printProblems(workspace.projects.problems, nameOf);
 
-  const showsHints = flags.hints ?? false;
+  const showsHints = Boolean(flags.hints) || flags.failOn === "hint";
   const progress = createProgress(process.stderr);
   const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
   const options: CheckOptions = { runners, detail: flags.fix ? "texts" : "fixes", onProgress: progress.update };
@@ -48,25 +45,27 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     for (const runner of runners) runner.stop();
   });
 
-  printProblems(report.problems, nameOf);
   if (flags.writeBaseline !== undefined) {
-    baseline = updateBaseline(flags.writeBaseline, report);
-    const written = l10n.t(
-      "Wrote the baseline {0}. Findings in it: {1}.",
-      flags.writeBaseline,
-      baseline.entries.length,
-    );
-    process.stderr.write(`${written}\n`);
+    const findings = report.findings.filter((finding) => isShown(finding, flags.failOn === "hint"));
+    baseline = await writeBaseline(flags.writeBaseline, { ...report, findings });
   }
-  const outcome: Outcome = { ...withoutKnown(report, baseline), nameOf, showsHints, fixed: fixed?.length };
+  const outcome: Outcome = {
+    ...withoutKnown({ ...report, problems: [...workspace.projects.problems, ...report.problems] }, baseline),
+    nameOf,
+    showsHints,
+    showsSuppressed: flags.suppressed,
+    isUnaffected: targets.isUnaffected,
+    fixed: fixed?.length,
+  };
+  // The text has what was left unchecked in its body.
+  printProblems(
+    allNoticesOf(outcome).filter(({ unchecked }) => !unchecked || flags.format !== "text"),
+    nameOf,
+  );
   process.stdout.write(format(outcome, flags.format));
-  return exitStatusOf(outcome.report);
-}
-
-function withoutKnown(report: Report, baseline: Baseline | undefined): Pick<Outcome, "report" | "baselined"> {
-  if (!baseline) return { report };
-  const findings = newFindings(report.findings, baseline);
-  return { report: { ...report, findings }, baselined: report.findings.length - findings.length };
+  const complaint = flags.strict && strictComplaintAbout(outcome);
+  if (complaint) process.stderr.write(`warpwise: ${complaint}\n`);
+  return exitStatusOf(outcome, flags);
 }
 
 function format(outcome: Outcome, name: CheckFlags["format"]): string {
@@ -77,10 +76,9 @@ function format(outcome: Outcome, name: CheckFlags["format"]): string {
       return formatJson(outcome);
     case "sarif":
       return formatSarif(outcome);
+    case "github":
+      return formatGithub(outcome);
+    case "gitlab":
+      return formatGitlab(outcome);
   }
-}
-
-function exitStatusOf({ problems, findings }: Report): number {
-  if (problems.some(({ isRefusal }) => isRefusal)) return 2;
-  return findings.some(({ severity }) => severity === "error" || severity === "warning") ? 1 : 0;
 }

@@ -1,7 +1,8 @@
-import { countKernels, skippedKernelsOf, type Place } from "../../server/src/api";
-import type { Outcome } from "./outcome";
+import { countKernels, type Place } from "../../server/src/api";
+import { allNoticesOf, type Outcome } from "./outcome";
 
-export function formatJson({ report, nameOf, fixed, baselined }: Outcome): string {
+export function formatJson(outcome: Outcome): string {
+  const { report, nameOf, fixed, baseline } = outcome;
   const where = ({ file, line, column, endLine, endColumn }: Place): object => ({
     file: nameOf(file),
     line,
@@ -24,14 +25,18 @@ export function formatJson({ report, nameOf, fixed, baselined }: Outcome): strin
     })),
     files: report.checkedFiles.length,
     kernels: countKernels(report),
-    problems: [...report.problems, ...skippedKernelsOf(report)].map(({ file, place, message, isRefusal }) => ({
+    problems: allNoticesOf(outcome).map(({ file, place, message, isRefusal, unchecked }) => ({
       file: nameOf(file),
       line: place?.line,
       message,
       refused: isRefusal,
+      unchecked,
     })),
+    suppressed: report.suppressed.length,
+    unusedSuppressions: report.unusedSuppressions.map(({ place, rule }) => ({ ...where(place), rule })),
     fixed,
-    baselined,
+    baselined: baseline?.known.length,
+    staleBaseline: baseline?.stale.map((entry) => ({ ...entry, file: nameOf(entry.file) })),
   };
   return `${JSON.stringify(document, null, 2)}\n`;
 }

@@ -2,10 +2,10 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import {
+  byPlace,
+  createFingerprinter,
   rulePage,
-  rulePageUri,
   RULES,
-  skippedKernelsOf,
   withForwardSlashes,
   type Place,
   type PlacedFinding,
@@ -14,23 +14,23 @@ import {
   type RuleInfo,
   type Severity,
 } from "../../server/src/api";
-import { packageRoot, version } from "../package";
+import { version } from "../package";
 import type { Namer } from "../workspace";
-import { isShown, type Outcome } from "./outcome";
+import { allNoticesOf, isShown, type Outcome } from "./outcome";
+import { repositoryNamer } from "./repository-paths";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note", hint: "note" };
 
-export function formatSarif({ report, nameOf, showsHints }: Outcome): string {
+export function formatSarif(outcome: Outcome): string {
+  const { report, nameOf } = outcome;
   const run = {
     tool: { driver: { name: "Warpwise", version, semanticVersion: version, rules: RULES.map(describeRule) } },
     columnKind: "utf16CodeUnits",
-    results: report.findings.filter((each) => isShown(each, showsHints)).map((each) => describeFinding(each, nameOf)),
+    results: describeResults(outcome),
     invocations: [
       {
         executionSuccessful: !report.problems.some(({ isRefusal }) => isRefusal),
-        toolExecutionNotifications: [...report.problems, ...skippedKernelsOf(report)].map((problem) =>
-          describeProblem(problem, nameOf),
-        ),
+        toolExecutionNotifications: allNoticesOf(outcome).map((problem) => describeProblem(problem, nameOf)),
       },
     ],
   };
@@ -45,10 +45,31 @@ function describeRule(rule: RuleInfo): object {
     shortDescription: { text: summary },
     fullDescription: { text: why },
     help: { text: `${summary}\n\n${why}`, markdown: rulePage(rule) },
-    helpUri: rulePageUri(rule.id, packageRoot),
     defaultConfiguration: { level: LEVELS[rule.severity] },
     properties: { tags: ["cuda", rule.group] },
   };
+}
+
+/** Suppressed findings are numbered with the others, so that silencing one leaves the fingerprints of the rest. */
+function describeResults({ report, baseline, nameOf, showsHints, showsSuppressed }: Outcome): object[] {
+  const results = [
+    ...report.findings.map((finding) => ({ finding, suppressions: [] })),
+    ...(baseline?.known ?? []).map((finding) => ({ finding, suppressions: [{ kind: "external" }] })),
+    ...report.suppressed.map((finding) => ({
+      finding,
+      suppressions: [{ kind: "inSource", justification: finding.reason }],
+    })),
+  ].sort((a, b) => byPlace(a.finding, b.finding));
+  const pathOf = repositoryNamer();
+  const fingerprintOf = createFingerprinter();
+  return results.flatMap(({ finding, suppressions }) => {
+    // GitHub's upload adds primaryLocationLineHash itself, and warns of one that was worked out in another way.
+    const partialFingerprints = {
+      "warpwise/v1": fingerprintOf(pathOf(finding.place.file), finding.rule, finding.code),
+    };
+    const isWanted = isShown(finding, showsHints) && (showsSuppressed || suppressions.length === 0);
+    return isWanted ? [{ ...describeFinding(finding, nameOf), partialFingerprints, suppressions }] : [];
+  });
 }
 
 function describeFinding({ rule, severity, message, place, related, fixes }: PlacedFinding, nameOf: Namer): object {
@@ -79,9 +100,10 @@ function describeFix({ title, edits }: PlacedFix, nameOf: Namer): object {
   };
 }
 
-function describeProblem({ file, place, message, isRefusal }: Problem, nameOf: Namer): object {
+function describeProblem({ file, place, message, isRefusal, unchecked }: Problem, nameOf: Namer): object {
   return {
-    level: isRefusal ? "error" : "warning",
+    level: isRefusal ? "error" : unchecked ? "warning" : "note",
+    properties: unchecked && { unchecked },
     message: { text: message },
     locations: [locationOf(file, place, nameOf)],
   };

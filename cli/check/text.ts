@@ -2,8 +2,8 @@ import * as l10n from "@vscode/l10n";
 import {
   countBySeverity,
   countKernels,
+  noticesOf,
   safeFixOf,
-  skippedKernelsOf,
   type Place,
   type PlacedFinding,
   type Severity,
@@ -15,12 +15,13 @@ import { isShown, type Outcome } from "./outcome";
 
 export function formatText(outcome: Outcome, colours: Colours): string {
   const { report, nameOf, showsHints } = outcome;
+  const unchecked = noticesOf(report).filter((notice) => notice.unchecked);
   // The cause is on standard error, and there is nothing to sum up.
-  if (report.checkedFiles.length === 0) return "";
+  if (report.checkedFiles.length === 0 && unchecked.length === 0 && !outcome.isUnaffected) return "";
   const shown = report.findings.filter((finding) => isShown(finding, showsHints));
   const paragraphs = [
     ...shown.map((finding) => describeFinding(finding, nameOf, colours)),
-    skippedKernelsOf(report).map((problem) => describeProblem(problem, nameOf)),
+    unchecked.map((problem) => describeProblem(problem, nameOf)),
     summarise(outcome, shown),
   ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
@@ -46,7 +47,12 @@ function describeFinding(finding: PlacedFinding, nameOf: Namer, colours: Colours
   ];
 }
 
-function summarise({ report, fixed, baselined }: Outcome, shown: readonly PlacedFinding[]): string[] {
+export function summarise(
+  { report, fixed, baseline, isUnaffected }: Outcome,
+  shown: readonly PlacedFinding[],
+): string[] {
+  if (isUnaffected) return [l10n.t("The change touches no CUDA file that can be checked.")];
+  const unchecked = noticesOf(report).filter((notice) => notice.unchecked).length;
   const counts = countBySeverity(report.findings);
   const kernels = countKernels(report);
   const refused = new Set(report.problems.filter(({ isRefusal }) => isRefusal).map(({ file }) => file)).size;
@@ -61,9 +67,11 @@ function summarise({ report, fixed, baselined }: Outcome, shown: readonly Placed
       kernels.skipped,
     ),
     refused > 0 && l10n.t("Files refused, in whole or in part: {0}.", refused),
+    unchecked > 0 && l10n.t("Parts left unchecked: {0}.", unchecked),
     fixed !== undefined && l10n.t("Fixed: {0}.", fixed),
     fixable > 0 && l10n.t("Safe to fix with --fix: {0}.", fixable),
-    baselined !== undefined && l10n.t("Known from the baseline and not shown: {0}.", baselined),
+    baseline && l10n.t("Known from the baseline and not shown: {0}.", baseline.known.length),
+    report.suppressed.length > 0 && l10n.t("Silenced by comments: {0}.", report.suppressed.length),
     hidden > 0 && l10n.t("Hints, shown with --hints: {0}.", hidden),
     shown[0] && l10n.t("To read about a rule: warpwise rule {0}", shown[0].rule),
   ];

@@ -53,20 +53,35 @@ export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";
 export { LIMITS } from "./source/limits";
 export { closingParenthesis, endOfLine, startsDirective, type Token } from "./source/token";
-export { newFindings, readBaseline, updateBaseline, type Baseline } from "./workspace/baseline";
+export {
+  compareWithBaseline,
+  readBaseline,
+  updateBaseline,
+  type Baseline,
+  type Comparison,
+} from "./workspace/baseline";
+export { affectedBy } from "./workspace/changes";
 export { checkFiles, type CheckOptions, type Report } from "./workspace/check";
-export { complaintAboutDefine } from "./workspace/configuration";
-export { replaceFile } from "./workspace/disk";
+export { complaintAboutDefine, PLATFORMS, type Platform } from "./workspace/configuration";
+export { describeFileError, replaceFile } from "./workspace/disk";
+export { createFingerprinter } from "./workspace/fingerprint";
 export { fixAll, safeFixOf } from "./workspace/fix";
 export { inspectFile } from "./workspace/inspect";
 export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from "./workspace/language";
-export { absolutePath, isWithin, withForwardSlashes } from "./workspace/paths";
-export { countBySeverity, type Place, type PlacedFinding, type PlacedFix, type Problem } from "./workspace/results";
+export { byPlace } from "./workspace/merge";
+export { absolutePath, ancestors, isWithin, realPathOf, statOf, withForwardSlashes } from "./workspace/paths";
+export {
+  countBySeverity,
+  SEVERITIES,
+  type Place,
+  type PlacedFinding,
+  type PlacedFix,
+  type Problem,
+} from "./workspace/results";
 export { readRuleLevel, unknownRuleMessage, type RuleLevel } from "./workspace/rule-levels";
-export { rulePageUri } from "./workspace/rule-pages";
 export { createRunners } from "./workspace/runner";
 export { runToEnd } from "./workspace/slices";
-export { findTargets } from "./workspace/targets";
+export { findTargets, type Targets } from "./workspace/targets";
 export { serveJobs } from "./workspace/thread";
-export { countKernels, describeSkipping, skippedKernelsOf } from "./workspace/verdict";
+export { countKernels, describeSkipping, noticesOf } from "./workspace/verdict";
 export { createWorkspace, type Workspace } from "./workspace/workspace";

@@ -60,15 +60,15 @@ it("tells two definitions in one folder apart by the header they share with the 
   expect([launchers("one.cu"), launchers("two.cu")]).toEqual([[], ["main.cu"]]);
 });
 
-it("takes only a few launchers, but one for each kernel first", () => {
+it("takes every launcher, and one for each kernel first", () => {
   const many = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`m${index}.cu`, LAUNCH]));
   const found = indexed({
     ...many,
     "k.cu": `${DEFINE}__global__ void rare() {}`,
     "z.cu": "void f() { rare<<<1, 1>>>(); }",
   }).launchers("k.cu");
-  expect(found).toHaveLength(4);
-  expect(found).toContain("z.cu");
+  expect(found).toHaveLength(21);
+  expect(found[1]).toBe("z.cu");
 });
 
 it("judges a header in the source that launches its kernel through another header, round a cycle", () => {

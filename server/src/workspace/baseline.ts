@@ -3,6 +3,7 @@ import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import type { Report } from "./check";
 import { describeFileError, readJson, replaceFile } from "./disk";
+import { bareCode, identityOf } from "./fingerprint";
 import { realPathOf, statOf, withForwardSlashes } from "./paths";
 import type { PlacedFinding } from "./results";
 
@@ -18,6 +19,7 @@ interface Entry {
 }
 
 export interface Baseline {
+  readonly file: string;
   readonly folder: string;
   readonly entries: readonly Entry[];
 }
@@ -30,25 +32,25 @@ export function readBaseline(file: string): Baseline {
     throw new Error(l10n.t("{0} is a baseline of version {1}, which needs a newer Warpwise.", file, version));
   if (version !== VERSION || !Array.isArray(findings) || !findings.every(isEntry))
     throw new Error(l10n.t("{0} is not a baseline. Make one with --write-baseline.", file));
-  return { folder: folderOf(file), entries: findings };
+  return { file, folder: folderOf(file), entries: findings };
 }
 
 function isEntry(item: Partial<Record<keyof Entry, unknown>> | null): item is Entry {
   return typeof item?.file === "string" && typeof item.rule === "string" && typeof item.code === "string";
 }
 
-/** Records the report's findings, hints apart. What an existing baseline says of files outside the report stays. */
-export function updateBaseline(file: string, { findings, checkedFiles }: Report): Baseline {
+/**
+ * Records the report's findings. What an existing baseline says of a file that the report does not settle stays.
+ * The caller keeps other writers away.
+ */
+export function updateBaseline(file: string, report: Report): Baseline {
   const folder = folderOf(file);
-  const recorded = findings.filter(({ severity }) => severity !== "hint");
-  const covered = new Set([...checkedFiles, ...findings.map(({ place }) => place.file)].map(realPathOf));
   // Reading it first also keeps a slip of the hand from overwriting a source file.
   const previous = statOf(file)?.size ? readBaseline(file).entries : [];
-  const kept = previous.filter((entry) => {
-    const source = path.resolve(folder, entry.file);
-    return !covered.has(source) && statOf(source) !== undefined;
-  });
-  const entries = [...kept, ...recorded.map((finding) => entryOf(finding, folder))];
+  const isDecided = deciderFor(report, folder);
+  const kept = previous.filter((entry) => !isDecided(entry));
+  const { fresh } = compareWithBaseline(report, { file, folder, entries: kept });
+  const entries = [...kept, ...fresh.map((finding) => entryOf(finding, folder))];
   entries.sort((a, b) => (a.file === b.file ? 0 : a.file < b.file ? -1 : 1));
   // One entry a line, so that a review shows what was accepted and merges seldom conflict.
   const lines = entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(",");
@@ -57,11 +59,18 @@ export function updateBaseline(file: string, { findings, checkedFiles }: Report)
   } catch (error) {
     throw new Error(`${file}: ${describeFileError(error)}`, { cause: error });
   }
-  return { folder, entries };
+  return { file, folder, entries };
+}
+
+export interface Comparison {
+  readonly fresh: readonly PlacedFinding[];
+  readonly known: readonly PlacedFinding[];
+  /** Entries that excuse nothing any more, each with its file's whole path. */
+  readonly stale: readonly Entry[];
 }
 
 /** Each entry excuses one finding: by choice one in the same kernel, else any on a line that reads the same. */
-export function newFindings(findings: readonly PlacedFinding[], baseline: Baseline): PlacedFinding[] {
+export function compareWithBaseline(report: Report, baseline: Baseline): Comparison {
   const unused = new Map<string, Entry[]>();
   for (const entry of baseline.entries) {
     const alike = unused.get(keyOf(entry));
@@ -73,7 +82,19 @@ export function newFindings(findings: readonly PlacedFinding[], baseline: Baseli
     const at = alike.findIndex((entry) => !needsSameKernel || entry.kernel === finding.kernel);
     return at >= 0 && alike.splice(at, 1).length > 0;
   };
-  return findings.filter((finding) => !excuse(finding, true)).filter((finding) => !excuse(finding, false));
+  const fresh = new Set(report.findings.filter((each) => !excuse(each, true)).filter((each) => !excuse(each, false)));
+  const stale = [...unused.values()].flat().filter(deciderFor(report, baseline.folder));
+  return {
+    fresh: [...fresh],
+    known: report.findings.filter((finding) => !fresh.has(finding)),
+    stale: stale.map((entry) => ({ ...entry, file: path.resolve(baseline.folder, entry.file) })),
+  };
+}
+
+/** Whether the report would hold an entry's finding, were it still there. */
+function deciderFor({ settledFiles }: Report, folder: string): (entry: Entry) => boolean {
+  const settled = new Set(settledFiles.map(realPathOf));
+  return ({ file }) => settled.has(path.resolve(folder, file)) || !statOf(path.resolve(folder, file));
 }
 
 function folderOf(file: string): string {
@@ -82,10 +103,9 @@ function folderOf(file: string): string {
 
 function entryOf({ place, rule, kernel, code }: PlacedFinding, folder: string): Entry {
   const file = withForwardSlashes(path.relative(folder, realPathOf(place.file)));
-  const bare = code.replace(/\/\*.*?\*\/|\/\/.*/g, " ").replace(/\s+/g, " ");
-  return { file, rule, kernel, code: bare.trim() };
+  return { file, rule, kernel, code: bareCode(code) };
 }
 
 function keyOf({ file, rule, code }: Entry): string {
-  return `${file}\n${rule}\n${code.replace(/\s/g, "")}`;
+  return identityOf(file, rule, code);
 }

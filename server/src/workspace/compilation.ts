@@ -11,6 +11,8 @@ export interface Compilation {
   readonly impliedDefines: readonly string[];
   /** Headers that are read before the file, as they were written. */
   readonly preIncludes: readonly string[];
+  /** Where the compiler runs. */
+  readonly directory: string;
   /** Such as `75` and `90a`, oldest first. None where the command leaves it to the toolkit or the machine. */
   readonly architectures: readonly string[];
   /** It says `-x cu`. */
@@ -55,6 +57,7 @@ export function compilationOf(options: readonly CompilerOption[], directory: str
       ...options.flatMap(({ name, value }) => IMPLIED[value ? `${name}=${value}` : name] ?? []),
       ...(standard ? [`__cplusplus=${standard}`] : []),
     ],
+    directory,
     preIncludes: valuesOf("include"),
     architectures: [...new Set(architectures)].sort((a, b) => parseInt(a) - parseInt(b) || a.length - b.length),
     isCuda: /^cu(?:da)?$/.test(valuesOf("x").at(-1) ?? ""),

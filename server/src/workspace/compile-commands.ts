@@ -15,6 +15,7 @@ export interface CompileOptions {
 }
 
 export interface CompileDatabase {
+  readonly file: string;
   /** Of the file's own entry. */
   compilationOf(file: string): Compilation | undefined;
   /** For a file with no entry, as every header is: that of the nearest CUDA source, if any lies below `within`. */
@@ -68,6 +69,7 @@ export function createCompileDatabase(file: string, items: readonly unknown[], h
   let commonFolder: string | undefined;
 
   return {
+    file,
     compilationOf: (source) => readAt(keyOf(source)),
     lendTo(source, within) {
       const key = keyOf(source);

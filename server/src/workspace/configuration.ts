@@ -1,7 +1,7 @@
 // Reads warpwise.json.
 import * as l10n from "@vscode/l10n";
-import iconv from "iconv-lite";
 import { parseTree, type Node, type ParseError } from "jsonc-parser";
+import { isKnownEncoding } from "../source/decode";
 import type { SourceFile } from "../source/file";
 import { placeOf, type Problem } from "./results";
 import { readRuleLevel, type RuleLevel } from "./rule-levels";
@@ -78,7 +78,7 @@ export function parseConfiguration(file: SourceFile): { configuration: Configura
         if (!configuration.platform) complain(value, l10n.t("'{0}' must be one of: {1}.", name, PLATFORMS.join(", ")));
         break;
       case "encoding":
-        if (value.type === "string" && iconv.encodingExists(value.value as string))
+        if (value.type === "string" && isKnownEncoding(value.value as string))
           configuration.encoding = value.value as string;
         else
           complain(value, l10n.t("'encoding' must name an encoding, such as gbk, big5, shift_jis, euc-kr or cp1251."));

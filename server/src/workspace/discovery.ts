@@ -1,9 +1,9 @@
-// Finds the CUDA files below a folder.
+// Finds the source files below a folder.
 import * as l10n from "@vscode/l10n";
 import { readdirSync, type Dirent } from "node:fs";
 import path from "node:path";
 import { describeFileError } from "./disk";
-import { isCudaFile, isWithin, realPathOf, statOf } from "./paths";
+import { isWithin, realPathOf, statOf } from "./paths";
 import type { Problem } from "./results";
 
 export type Discovery =
@@ -13,14 +13,17 @@ export type Discovery =
   | { readonly kind: "problem"; readonly problem: Problem };
 
 export interface DiscoveryOptions {
+  isWanted(file: string): boolean;
   isExcluded(file: string): boolean;
   readonly isShallow?: boolean;
 }
 
 /** Hidden folders, and those that package managers and CMake fill, hold nothing that the user wrote. */
 export function isSkippedFolder(name: string): boolean {
-  return name.startsWith(".") || name === "node_modules" || name === "CMakeFiles" || name === "site-packages";
+  return name.startsWith(".") || ["node_modules", "CMakeFiles", "_deps", "site-packages"].includes(name);
 }
+
+const TOOLKIT_MARKS = ["cuda_runtime_api.h", "crt"];
 
 /** In a fixed order. Links are followed last, so that a file goes by its own name where it has one below `root`. */
 export function* discover(root: string, options: DiscoveryOptions): Generator<Discovery> {
@@ -38,10 +41,12 @@ export function* discover(root: string, options: DiscoveryOptions): Generator<Di
       yield { kind: "problem", problem: { file: folder, message: describeFileError(error), isRefusal: true } };
       return;
     }
+    // A copy of the toolkit's headers, as in a conda environment.
+    if (folder !== root && TOOLKIT_MARKS.every((mark) => entries.some(({ name }) => name === mark))) return;
     for (const entry of entries) {
       const file = path.join(folder, entry.name);
       const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && statOf(file)?.isDirectory());
-      const isWanted = isFolder ? !options.isShallow && !isSkippedFolder(entry.name) : isCudaFile(file);
+      const isWanted = isFolder ? !options.isShallow && !isSkippedFolder(entry.name) : options.isWanted(file);
       if (!isWanted || options.isExcluded(file)) continue;
       if (entry.isSymbolicLink()) links.push(file);
       else if (isFolder) yield* visit(file, path.join(real, entry.name));

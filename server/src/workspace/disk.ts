@@ -3,6 +3,9 @@ import * as l10n from "@vscode/l10n";
 import {
   accessSync,
   chmodSync,
+  closeSync,
+  openSync,
+  readSync,
   chownSync,
   constants,
   readFileSync,
@@ -24,10 +27,14 @@ export interface Refusal {
 /** A generated compile database can be far larger than any source file. */
 const MAX_JSON_MEBIBYTES = 128;
 
-export function readText(file: string): { kind: "read"; text: string } | Refusal {
+/** `encoding` is the user's word for a file that is not UTF-8. */
+export function readText(
+  file: string,
+  encoding?: string,
+): { kind: "read"; text: string; hasUndecodedBytes?: boolean } | Refusal {
   try {
     checkFileSize(sizeOfPlainFile(file));
-    return { kind: "read", text: decode(readFileSync(file)).text };
+    return { kind: "read", ...decode(readFileSync(file), encoding) };
   } catch (error) {
     return { kind: "refused", message: describeFileError(error) };
   }
@@ -36,6 +43,27 @@ export function readText(file: string): { kind: "read"; text: string } | Refusal
 export function textOrNothing(file: string): string | undefined {
   const read = readText(file);
   return read.kind === "read" ? read.text : undefined;
+}
+
+const SKIMMED_BYTES = 16 * 2 ** 20;
+
+/**
+ * The start of a file, not decoded, for a search for ASCII words in any encoding. Empty where there is no plain file,
+ * and undefined where there is one that cannot be read.
+ */
+export function skim(file: string): string | undefined {
+  const stats = statOf(file);
+  if (!stats?.isFile()) return "";
+  let descriptor: number | undefined;
+  try {
+    const bytes = Buffer.allocUnsafe(Math.min(stats.size, SKIMMED_BYTES));
+    descriptor = openSync(file, "r");
+    return bytes.toString("latin1", 0, readSync(descriptor, bytes)).replaceAll("\0", "");
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }
 
 export function readJson(file: string): { kind: "read"; value: unknown } | Refusal {
@@ -105,6 +133,9 @@ export function describeFileError(error: unknown): string {
       return l10n.t("This is a folder, not a file.");
     case "ENOSPC":
       return l10n.t("The disk is full.");
+    case "EFBIG":
+    case "EDQUOT":
+      return l10n.t("The file would pass this user's limit on size.");
     default:
       return error instanceof Error ? error.message : String(error);
   }

@@ -12,6 +12,7 @@ import type { TranslationUnit } from "../syntax/unit";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
 import { share, type Steps } from "./slices";
 import type { Sources } from "./sources";
+import { unreadLauncher } from "./unchecked";
 import { describeUnit, type Detail } from "./unit-result";
 import type { Job, UnitSpec } from "./workspace";
 
@@ -37,12 +38,12 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     const inputs = new Map<string, string>();
     const problems: Problem[] = [];
 
-    function read({ file, includePaths, defines }: UnitSpec, heard: Problem[]): TranslationUnit | undefined {
+    function read({ file, defines, encoding, ...options }: UnitSpec, heard: Problem[]): TranslationUnit | undefined {
       const texts = new Map<string, SourceFile | undefined>();
       const load = (name: string): SourceFile | undefined => {
         if (texts.has(name)) return texts.get(name);
         inputs.set(name, sources.stampOf(name));
-        const loaded = name === file || sources.exists(name) ? sources.load(name) : undefined;
+        const loaded = name === file || sources.exists(name) ? sources.load(name, encoding) : undefined;
         if (loaded?.kind === "refused") heard.push({ file: name, message: loaded.message, isRefusal: true });
         texts.set(name, loaded?.kind === "read" ? loaded.file : undefined);
         return texts.get(name);
@@ -50,7 +51,7 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
       try {
         const source = load(file);
         return (
-          source && reader.read(source, { includePaths, defines: Object.fromEntries(defines.map(splitDefine)), load })
+          source && reader.read(source, { ...options, defines: Object.fromEntries(defines.map(splitDefine)), load })
         );
       } catch (error) {
         heard.push(failureOn(file, error));
@@ -64,8 +65,13 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
       if (!unit) return undefined;
       const launchers: TranslationUnit[] = [];
       for (const launcher of job.launchers) {
-        const other = read(launcher, []);
-        if (other && isLinkedWith(unit, other)) launchers.push(other);
+        const trouble: Problem[] = [];
+        const other = read(launcher, trouble);
+        if (!other || isLinkedWith(unit, other)) {
+          if (other) launchers.push(other);
+          const cause = [...trouble, ...(other?.problems ?? [])].find(({ isRefusal }) => isRefusal);
+          if (cause) problems.push(unreadLauncher(job.unit.file, launcher.file, cause.message));
+        }
         yield;
       }
       return yield* analyser.steps(unit, launchers);

@@ -1,5 +1,6 @@
 // Which file includes which, and where kernels are defined and launched, by name. Holds no text.
 import path from "node:path";
+import type { SourceFile } from "../source/file";
 import { includeCandidates, type Include } from "../source/include";
 import { scanFile, type FileScan } from "../source/scan";
 import { ancestors } from "./paths";
@@ -7,9 +8,18 @@ import type { Projects } from "./projects";
 import type { Steps } from "./slices";
 import type { Sources } from "./sources";
 
+export interface Outline extends FileScan {
+  /** In characters. */
+  readonly length: number;
+  readonly hasMain: boolean;
+  readonly namesArchitecture: boolean;
+}
+
 export interface IndexedFile {
-  readonly scan: FileScan;
+  readonly scan: Outline;
   readonly headers: readonly string[];
+  /** As they were written. */
+  readonly missingHeaders: readonly string[];
   /** Where its headers turned up that no include path leads to. */
   readonly guessedFolders: readonly string[];
 }
@@ -49,10 +59,10 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     else entries.delete(file);
   }
 
-  function* scanOf(file: string): Steps<FileScan | undefined> {
+  function* scanOf(file: string): Steps<Outline | undefined> {
     const stamp = sources.stampOf(file);
     const loaded = sources.peek(file);
-    const scan = loaded.kind === "read" ? yield* scanFile(loaded.file) : undefined;
+    const scan = loaded.kind === "read" ? yield* outlineOf(loaded.file) : undefined;
     // It may have been edited during a pause.
     return sources.stampOf(file) === stamp ? scan : yield* scanOf(file);
   }
@@ -73,26 +83,35 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     return includeCandidates({ ...include, isAngled: true }, includer, [folder]).find((file) => sources.exists(file));
   }
 
-  function resolve(file: string, scan: FileScan, includePaths: readonly string[]): IndexedFile {
-    const headers = new Set<string>();
+  function resolve(
+    file: string,
+    scan: Outline,
+    includePaths: readonly string[],
+    first: readonly string[],
+  ): IndexedFile {
+    const headers = new Set(first);
+    const missingHeaders: string[] = [];
     const guessedFolders = new Set<string>();
     for (const include of scan.includes) {
       const header = includeCandidates(include, file, includePaths).find((candidate) => sources.exists(candidate));
       const folder = header ? undefined : guessFolder(include, file);
       const found = folder ? headerIn(folder, include, file) : header;
       if (found) headers.add(found);
+      else missingHeaders.push(include.name);
       if (folder) guessedFolders.add(folder);
     }
-    return { scan, headers: [...headers], guessedFolders: [...guessedFolders] };
+    return { scan, headers: [...headers], missingHeaders, guessedFolders: [...guessedFolders] };
   }
 
-  function* takeIn(root: string, scan: FileScan | undefined): Steps {
-    const { includePaths } = projects().optionsFor(root);
+  function* takeIn(root: string, scan: Outline | undefined): Steps {
+    const { includePaths, preIncludes = [] } = projects().optionsFor(root);
     const pending = new Set([root]);
     for (const file of pending) {
       if (file !== root && entries.has(file)) continue;
       const found = file === root ? scan : yield* scanOf(file);
-      const entry = found && resolve(file, found, includePaths);
+      const entry =
+        found &&
+        resolve(file, found, includePaths, file === root ? preIncludes.filter((header) => header !== root) : []);
       store(file, entry);
       for (const header of entry?.headers ?? []) pending.add(header);
       yield;
@@ -119,6 +138,17 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
       found.delete(file);
       return found;
     },
+  };
+}
+
+function* outlineOf(file: SourceFile): Steps<Outline> {
+  const { text } = file;
+  const scan = yield* scanFile(file);
+  return {
+    ...scan,
+    length: text.length,
+    hasMain: /^[ \t]*(?:int|void|auto)\s+main\s*\(/m.test(text),
+    namesArchitecture: text.includes("__CUDA_ARCH"),
   };
 }
 

@@ -1,19 +1,18 @@
 // The tasks that keep an editor's index up to date. Each pauses after every file.
 import path from "node:path";
-import { discover, isSkippedFolder } from "./discovery";
-import { isCudaFile, isHeader, statOf } from "./paths";
+import { isSkippedFolder } from "./discovery";
+import { isCudaSource } from "./file-kinds";
+import { isHeader, statOf } from "./paths";
 import type { Steps } from "./slices";
-import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import { candidatesIn, indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import type { Workspace } from "./workspace";
 
 /** Files and folders; far beyond any CUDA code base, but it ends the walk of a whole disk. */
 const MAX_ENTRIES = 200_000;
 
 export function* indexFolder(workspace: Workspace, folder: string, isShallow = false): Steps {
-  let entries = 0;
-  for (const found of discover(folder, { isShallow, isExcluded: (file) => workspace.projects.isExcluded(file) })) {
-    if (++entries > MAX_ENTRIES) return;
-    if (found.kind === "file") yield* workspace.index.add(found.file);
+  for (const file of candidatesIn(workspace, folder, isShallow, MAX_ENTRIES)) {
+    if (file && isCudaSource(workspace.projects, file)) yield* workspace.index.add(file);
     yield;
   }
 }
@@ -39,7 +38,7 @@ export function* indexChange(workspace: Workspace, changed: string): Steps {
     for (const file of index.files().filter((each) => each.startsWith(changed + path.sep))) yield* index.refresh(file);
   else if (isHidden(workspace, changed) || projects.isExcluded(changed)) return;
   else if (stats.isDirectory()) yield* indexFolder(workspace, changed);
-  else if (isCudaFile(changed)) yield* index.add(changed);
+  else if (isCudaSource(projects, changed)) yield* index.add(changed);
 }
 
 /** Whether a search of the project would pass it by. */

@@ -1,8 +1,10 @@
-// Chooses the few other files under whose launches a file's kernels are judged.
+// Finds the other files under whose launches a file's kernels are judged.
 import type { FileIndex } from "./file-index";
 import { closeness, isHeader } from "./paths";
 
-const MAX_LINKS = 4;
+/** The callers that are read together: at least this many, and more while they are short. */
+const GROUP_FILES = 4;
+const GROUP_CHARACTERS = 400_000;
 /** A header of device functions has no launch to choose its users by, and the nearest tell most of the story. */
 const MAX_PLAIN_USERS = 2;
 
@@ -10,13 +12,67 @@ const MAX_PLAIN_USERS = 2;
 export function launchersOf(index: FileIndex, file: string): string[] {
   const kernels = index.get(file)?.scan.kernelsDefined ?? [];
   if (isHeader(file)) return usersOf(index, file, kernels);
-  const own = index.closureOf(file);
   const launched = new Map<string, string[]>();
   for (const kernel of kernels)
-    for (const launcher of index.launchersOf(kernel))
-      if (!own.has(launcher) && definitionFor(index, kernel, launcher) === file)
-        launched.set(launcher, [...(launched.get(launcher) ?? []), kernel]);
-  return chooseCovering(file, launched);
+    for (const launcher of index.launchersOf(kernel)) {
+      if (definitionFor(index, kernel, launcher) !== file) continue;
+      // A launch in a header gets its values from the files that include it.
+      const includers = isHeader(launcher) ? outermost(index.includersOf(launcher)) : [];
+      for (const caller of includers.length > 0 ? includers : [launcher])
+        if (!includedDefinition(index, kernel, caller)) launched.set(caller, [...(launched.get(caller) ?? []), kernel]);
+    }
+  return coveringFirst(file, launched);
+}
+
+/** Cuts the callers into groups that are quick to read and small enough to hold. There is always a first. */
+export function inGroups(index: FileIndex, callers: readonly string[]): string[][] {
+  if (callers.length <= GROUP_FILES) return [[...callers]];
+  const groups: string[][] = [[]];
+  let characters = 0;
+  for (const caller of callers) {
+    const own = [...index.closureOf(caller)].reduce((sum, each) => sum + (index.get(each)?.scan.length ?? 0), 0);
+    if (groups.at(-1)!.length >= GROUP_FILES && characters + own > GROUP_CHARACTERS) {
+      groups.push([]);
+      characters = 0;
+    }
+    groups.at(-1)!.push(caller);
+    characters += own;
+  }
+  return groups;
+}
+
+/** An editor hears the first group alone. */
+export function callersInEditor(index: FileIndex, file: string): { heard: number; all: number } {
+  const users = usersOf(index, file, index.get(file)?.scan.kernelsDefined ?? []);
+  const kinds = isHeader(file) ? [users] : [users, launchersOf(index, file)];
+  return { heard: kinds.flatMap((callers) => inGroups(index, callers)[0]!).length, all: kinds.flat().length };
+}
+
+/** The files that are compiled with `file` in them, or the headers that include it where there are none. */
+export function compiledWith(index: FileIndex, file: string): string[] {
+  return nearestFirst(file, outermost(index.includersOf(file)));
+}
+
+/** The separately compiled files whose kernels `file` launches, by itself or in a header. */
+export function definitionsLaunchedBy(index: FileIndex, file: string): string[] {
+  return [...index.closureOf(file)].flatMap((launcher) =>
+    (index.get(launcher)?.scan.namesLaunched ?? []).flatMap((kernel) => definitionFor(index, kernel, launcher) ?? []),
+  );
+}
+
+/** Launches elsewhere that may as well mean a kernel which `file` never launches as that of a rival. */
+export function ambiguousLaunchesOf(
+  index: FileIndex,
+  file: string,
+): { kernel: string; launcher: string; rival: string }[] {
+  const unlaunched = index.get(file)?.scan.kernelsDefined.filter((name) => !index.launchersOf(name).has(file)) ?? [];
+  return unlaunched.flatMap((kernel) =>
+    [...(index.definersOf(kernel).size > 1 ? index.launchersOf(kernel) : [])].flatMap((launcher) => {
+      const best = bestDefinitionsFor(index, kernel, launcher);
+      const rival = best.find((other) => other !== file);
+      return rival && best.includes(file) ? [{ kernel, launcher, rival }] : [];
+    }),
+  );
 }
 
 /** Files that include `file` and launch some of these kernels of it. */
@@ -28,14 +84,14 @@ export function usersOf(index: FileIndex, file: string, kernels: readonly string
     const names = kernels.filter((kernel) => [...index.launchersOf(kernel)].some((each) => closure.has(each)));
     if (names.length > 0) launched.set(user, names);
   }
-  return chooseCovering(file, launched);
+  return coveringFirst(file, launched);
 }
 
 /** The files in which an editor judges `file`, because they include it. */
 export function contextsOf(index: FileIndex, file: string): string[] {
   const users = usersOf(index, file, index.get(file)?.scan.kernelsDefined ?? []);
-  if (users.length > 0 || !isHeader(file)) return users;
-  return nearestFirst(file, outermost(index.includersOf(file))).slice(0, MAX_PLAIN_USERS);
+  if (users.length > 0 || !isHeader(file)) return inGroups(index, users)[0]!;
+  return compiledWith(index, file).slice(0, MAX_PLAIN_USERS);
 }
 
 /** Other files that define or launch the kernel which `file` knows by this name. */
@@ -59,7 +115,12 @@ function includedDefinition(index: FileIndex, kernel: string, file: string): str
  * as `add`, so it is the one that shares a header with the launcher or lies nearest, and none where that is a tie.
  */
 function definitionFor(index: FileIndex, kernel: string, launcher: string): string | undefined {
-  if (includedDefinition(index, kernel, launcher)) return undefined;
+  const [best, rival] = bestDefinitionsFor(index, kernel, launcher);
+  return rival ? undefined : best;
+}
+
+function bestDefinitionsFor(index: FileIndex, kernel: string, launcher: string): string[] {
+  if (includedDefinition(index, kernel, launcher)) return [];
   const headers = new Set(index.get(launcher)?.headers);
   const ranked = [...index.definersOf(kernel)]
     .filter((definer) => !isHeader(definer))
@@ -70,8 +131,9 @@ function definitionFor(index: FileIndex, kernel: string, launcher: string): stri
       near: closeness(launcher, definer) + (index.launchersOf(kernel).has(definer) ? 0 : 0.25),
     }))
     .sort((a, b) => b.shared - a.shared || b.near - a.near);
-  const [best, next] = ranked;
-  return best && (best.shared !== next?.shared || best.near !== next.near) ? best.definer : undefined;
+  return ranked
+    .filter(({ shared, near }) => shared === ranked[0]!.shared && near === ranked[0]!.near)
+    .map(({ definer }) => definer);
 }
 
 /** Files that are compiled know more than the headers in between. */
@@ -85,8 +147,8 @@ function nearestFirst(file: string, others: readonly string[]): string[] {
   return others.toSorted((a, b) => near.get(b)! - near.get(a)! || (a < b ? -1 : 1));
 }
 
-/** The nearest few, but first those that launch a kernel which no earlier choice does. */
-function chooseCovering(file: string, launched: ReadonlyMap<string, readonly string[]>): string[] {
+/** The nearest first, but before them those that launch a kernel which no nearer one does. */
+function coveringFirst(file: string, launched: ReadonlyMap<string, readonly string[]>): string[] {
   const candidates = nearestFirst(file, [...launched.keys()]);
   const covered = new Set<string>();
   const covering = candidates.filter((candidate) => {
@@ -94,5 +156,5 @@ function chooseCovering(file: string, launched: ReadonlyMap<string, readonly str
     for (const kernel of launched.get(candidate)!) covered.add(kernel);
     return covered.size > before;
   });
-  return [...new Set([...covering, ...candidates])].slice(0, MAX_LINKS);
+  return [...new Set([...covering, ...candidates])];
 }

@@ -6,7 +6,9 @@ import {
   type Place,
   type PlacedFinding,
   type PlacedKernel,
+  type PlacedSuppression,
   type Problem,
+  type SuppressedFinding,
   type UnitResult,
 } from "./results";
 import type { Verdict } from "./verdict";
@@ -22,27 +24,49 @@ export interface MergeOptions {
 type IdOf = (file: string) => string | undefined;
 
 export function mergeResults(results: readonly UnitResult[], options: MergeOptions): Verdict {
-  const { projects } = options;
-  const idOf: IdOf = memoise((file: string) =>
-    options.isWanted(file) && !projects.isExcluded(file) ? (options.identify?.(file) ?? file) : undefined,
-  );
-  const findings = mergeFindings(results, idOf).flatMap((finding) => {
-    const level = projects.levelFor(finding.place.file, finding.rule) ?? finding.severity;
-    return level === "off" ? [] : [{ ...finding, severity: level }];
-  });
+  const idOf = idsUnder(options);
   return {
-    findings: findings.sort(byPlace),
+    findings: mergeFindings(results, ({ findings }) => findings, idOf, options.projects),
     kernels: mergeKernels(results, idOf).sort(byPlace),
     problems: mergeProblems(results, idOf),
   };
 }
 
-function mergeFindings(results: readonly UnitResult[], idOf: IdOf): PlacedFinding[] {
+/** The findings that comments silence, and the comments that silence nothing in any unit. */
+export function mergeSuppressions(
+  results: readonly UnitResult[],
+  options: MergeOptions,
+): { suppressed: SuppressedFinding[]; unused: PlacedSuppression[] } {
+  const idOf = idsUnder(options);
+  const distinct = new Map<string, PlacedSuppression>();
+  for (const suppression of results.flatMap(({ suppressions }) => suppressions)) {
+    const id = idOf(suppression.place.file);
+    const key = `${id}\n${suppression.place.start}`;
+    if (id !== undefined && !distinct.get(key)?.isNeeded) distinct.set(key, suppression);
+  }
+  return {
+    suppressed: mergeFindings(results, ({ suppressed }) => suppressed, idOf, options.projects),
+    unused: [...distinct.values()].filter(({ isNeeded }) => !isNeeded),
+  };
+}
+
+function idsUnder(options: MergeOptions): IdOf {
+  return memoise((file: string) =>
+    options.isWanted(file) && !options.projects.isExcluded(file) ? (options.identify?.(file) ?? file) : undefined,
+  );
+}
+
+function mergeFindings<Found extends PlacedFinding>(
+  results: readonly UnitResult[],
+  findingsIn: (result: UnitResult) => readonly Found[],
+  idOf: IdOf,
+  projects: Projects,
+): Found[] {
   let launched: ReadonlySet<string> | undefined;
   // One unit may have several findings of a rule at one place, as at the use of a macro.
-  const findings = new Map<string, { from: UnitResult; alike: PlacedFinding[] }>();
+  const findings = new Map<string, { from: UnitResult; alike: Found[] }>();
   for (const result of results)
-    for (const finding of result.findings) {
+    for (const finding of findingsIn(result)) {
       const id = idOf(finding.place.file);
       if (id === undefined) continue;
       if (finding.lacksLaunch && (launched ??= launchedIn(results, idOf)).has(`${id}\n${finding.kernel ?? ""}`))
@@ -53,7 +77,13 @@ function mergeFindings(results: readonly UnitResult[], idOf: IdOf): PlacedFindin
       else if (!known || known.alike.every((other) => rankOf(finding) < rankOf(other)))
         findings.set(key, { from: result, alike: [finding] });
     }
-  return [...findings.values()].flatMap(({ alike }) => alike);
+  return [...findings.values()]
+    .flatMap(({ alike }) => alike)
+    .flatMap((finding) => {
+      const level = projects.levelFor(finding.place.file, finding.rule) ?? finding.severity;
+      return level === "off" ? [] : [{ ...finding, severity: level }];
+    })
+    .sort(byPlace);
 }
 
 /** Each kernel that some unit launches, by file and name; and with no name, each file that has such a kernel. */
@@ -82,14 +112,15 @@ function mergeProblems(results: readonly UnitResult[], idOf: IdOf): Problem[] {
   return [...unique.values()];
 }
 
+/** A kernel that was skipped under one caller's launch is not cleared by another's. */
 function worthOf({ isLaunched, skipped }: PlacedKernel): number {
-  return (isLaunched ? 2 : 0) + (skipped ? 0 : 1);
+  return isLaunched ? (skipped ? 3 : 2) : skipped ? 0 : 1;
 }
 
 function rankOf({ severity }: PlacedFinding): number {
   return SEVERITIES.indexOf(severity);
 }
 
-function byPlace({ place: a }: { place: Place }, { place: b }: { place: Place }): number {
+export function byPlace({ place: a }: { place: Place }, { place: b }: { place: Place }): number {
   return a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1;
 }

@@ -17,6 +17,8 @@ export interface Layer {
   /** What relative paths and patterns start from. */
   readonly base: string;
   readonly configuration: Configuration;
+  /** Where it was read from. */
+  readonly file?: string;
 }
 
 export interface ProjectOptions {
@@ -32,6 +34,8 @@ export interface ProjectOptions {
 export interface FileOptions extends CompileOptions {
   readonly platform?: Platform;
   readonly encoding?: string;
+  /** Headers that are read before it. */
+  readonly preIncludes?: readonly string[];
   /** What the compile database says of it. Its paths and macros are among those above. */
   readonly compilation?: Compilation;
 }
@@ -45,6 +49,8 @@ export interface Projects {
   isDeclaredCuda(file: string): boolean;
   /** The editor's folder, or else the nearest folder with a repository or a warpwise.json that extends none above. */
   rootOf(file: string): string | undefined;
+  /** The configuration files and the compile database that apply to it. */
+  settingsFilesOf(file: string): string[];
   /** What was wrong in the configurations read so far. */
   readonly problems: readonly Problem[];
   /** Whether the configurations that were read, or looked for in vain, are still as they were. */
@@ -74,7 +80,7 @@ export function createProjects({ folders = [], otherwise, configurationFile }: P
     if (read.kind === "refused") problems.push({ file, message: read.message, isRefusal: true });
     const parsed = parseConfiguration({ path: file, text: read.kind === "read" ? read.text : "" });
     problems.push(...parsed.problems);
-    return { base: path.dirname(file), configuration: parsed.configuration };
+    return { base: path.dirname(file), configuration: parsed.configuration, file };
   });
 
   /** A configuration file and all that it extends, weakest first. */
@@ -191,6 +197,10 @@ export function createProjects({ folders = [], otherwise, configurationFile }: P
         defines: [...(compiled?.defines ?? []), ...layers.flatMap(({ configuration }) => configuration.defines ?? [])],
         platform: strongest("platform"),
         encoding: strongest("encoding"),
+        preIncludes: compiled?.preIncludes.flatMap(
+          (name) =>
+            [compiled.directory, ...includePaths].map((folder) => absolutePath(folder, name)).find(exists) ?? [],
+        ),
         compilation: compiled,
       };
     }),
@@ -203,6 +213,8 @@ export function createProjects({ folders = [], otherwise, configurationFile }: P
       layersOf(folderOf(file)).some((layer) => inclusionOf(layer)(file)) ||
       (databaseOf(folderOf(file))?.database.compilationOf(file)?.isCuda ?? false),
     rootOf: (file) => rootOf(folderOf(file)),
+    settingsFilesOf: (file) =>
+      [...layersOf(folderOf(file)), databaseOf(folderOf(file))?.database].flatMap((each) => each?.file ?? []),
     problems,
     isCurrent: () => [...stamps].every(([file, stamp]) => stampOfFile(file) === stamp),
   };

@@ -1,4 +1,5 @@
 // What a check found, cut loose from the source texts, so that it can be kept for long and passed between threads.
+import type { Gap } from "../analysis/facts";
 import type { KernelSummary } from "../analysis/summary";
 import type { Severity } from "../rules/finding";
 import { positionAt, type Location } from "../source/file";
@@ -44,6 +45,22 @@ export interface PlacedKernel {
   readonly skipped?: KernelSummary["skipped"];
 }
 
+export interface SuppressedFinding extends PlacedFinding {
+  /** What follows `--` in the comment. */
+  readonly reason?: string;
+}
+
+/** One rule of a comment that silences findings, or the comment itself where it names none. */
+export interface PlacedSuppression {
+  readonly place: Place;
+  readonly rule?: string;
+  /** It silenced something, or may do so in a branch of an `#if` that was not read. */
+  readonly isNeeded: boolean;
+}
+
+/** Why a part of the input was left unchecked, though no file was refused. */
+export type UncheckedReason = Gap["kind"] | "kernel" | "callers" | "search" | "language";
+
 /** Something other than a finding that the user must hear of. */
 export interface Problem {
   readonly file: string;
@@ -51,6 +68,7 @@ export interface Problem {
   readonly message: string;
   /** The file was not checked, or not all of it. */
   readonly isRefusal: boolean;
+  readonly unchecked?: UncheckedReason;
 }
 
 /** The outcome of analysing one file with its headers. */
@@ -60,6 +78,8 @@ export interface UnitResult {
   readonly headers: readonly string[];
   readonly kernels: readonly PlacedKernel[];
   readonly findings: readonly PlacedFinding[];
+  readonly suppressed: readonly SuppressedFinding[];
+  readonly suppressions: readonly PlacedSuppression[];
   readonly problems: readonly Problem[];
   /** By file, the text that the fixes were made for. Only where they were asked for. */
   readonly texts?: Readonly<Record<string, string>>;
@@ -72,7 +92,7 @@ export function placeOf({ file, start, end }: Location): Place {
 }
 
 export function refusedUnit(file: string, problems: readonly Problem[]): UnitResult {
-  return { file, wasRead: false, headers: [], kernels: [], findings: [], problems };
+  return { file, wasRead: false, headers: [], kernels: [], findings: [], suppressed: [], suppressions: [], problems };
 }
 
 /** Most severe first. */

@@ -10,7 +10,7 @@ export type Loaded = { readonly kind: "read"; readonly file: SourceFile } | Refu
 
 export interface Sources {
   /** Gives the same object for an unchanged file that is much in use, since the caches beneath go by identity. */
-  load(file: string): Loaded;
+  load(file: string, encoding?: string): Loaded;
   /** For a text that is wanted once, and should push no other out of memory. */
   peek(file: string): Loaded;
   exists(file: string): boolean;
@@ -26,10 +26,11 @@ export interface Sources {
 /** A kept text keeps its tokens too, which weigh some thirty times as much. */
 const KEPT_CHARACTERS = 1_500_000;
 
-export function createSources(): Sources {
+/** `encodingOf` says how a file that is not UTF-8 was saved, where the one who loads it does not. */
+export function createSources(encodingOf?: (file: string) => string | undefined): Sources {
   const buffers = new Map<string, { text: string; stamp: string }>();
   let edits = 0;
-  const kept = new LRUCache<string, { stamp: string; loaded: Loaded }>({
+  const kept = new LRUCache<string, { stamp: string; encoding?: string; loaded: Loaded }>({
     maxSize: KEPT_CHARACTERS,
     // No one file may be too large to keep, or it would be read afresh at every edit of its user.
     sizeCalculation: ({ loaded }) =>
@@ -38,19 +39,22 @@ export function createSources(): Sources {
 
   const currentStamp = (file: string): string => buffers.get(file)?.stamp ?? stampOf(statOf(file));
 
-  function load(file: string, keeps: boolean): Loaded {
+  function load(file: string, keeps: boolean, encoding = encodingOf?.(file)): Loaded {
     const stamp = currentStamp(file);
     const known = kept.get(file);
-    if (known?.stamp === stamp) return known.loaded;
+    if (known?.stamp === stamp && known.encoding === encoding) return known.loaded;
     const buffer = buffers.get(file);
-    const read = buffer ? admitText(buffer.text) : readText(file);
-    const loaded: Loaded = read.kind === "read" ? { kind: "read", file: { path: file, text: read.text } } : read;
-    if (keeps) kept.set(file, { stamp, loaded });
+    const read = buffer ? admitText(buffer.text) : readText(file, encoding);
+    const loaded: Loaded =
+      read.kind === "read"
+        ? { kind: "read", file: { path: file, text: read.text, hasUndecodedBytes: read.hasUndecodedBytes } }
+        : read;
+    if (keeps) kept.set(file, { stamp, encoding, loaded });
     return loaded;
   }
 
   return {
-    load: (file) => load(file, true),
+    load: (file, encoding) => load(file, true, encoding),
     peek: (file) => load(file, false),
     exists: (file) => buffers.has(file) || (path.isAbsolute(file) && (statOf(file)?.isFile() ?? false)),
     stampOf: currentStamp,

@@ -5,13 +5,15 @@ import type { Edit } from "../rules/finding";
 export interface Suppression {
   /** Absent where it holds for the whole file. */
   readonly line?: number;
+  readonly location: Location;
+  readonly reason?: string;
   /** None means every rule. */
   readonly rules: readonly { readonly id: string; readonly location: Location }[];
 }
 
 const PREFIX = "warpwise-disable-";
-// Strings and characters are matched only to be stepped over.
-const COMMENT_OR_LITERAL =
+/** Strings and characters are matched only to be stepped over. */
+export const COMMENT_OR_LITERAL =
   /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)|R"(\w{0,16})\([^]*?(?:\)\1"|$)|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.[^'\r\n]{0,8}|[^'\\\r\n])'/g;
 const DIRECTIVE = /warpwise-disable-(line|next-line|file)(?![\w-])[ \t:：]*((?:[a-z][\w-]*[ \t,，、]*)*)/gi;
 
@@ -34,9 +36,14 @@ function scan(file: SourceFile): Suppression[] {
         id,
         location: { file, start: listStart + index, end: listStart + index + id.length },
       }));
-      if (scope === "file") suppressions.push({ rules });
-      else if (scope === "line") suppressions.push({ line: positionAt(file, listStart).line, rules });
-      else suppressions.push({ line: nextCodeLine(file, comment.index + comment[0].length), rules });
+      const end = listStart + list.trimEnd().length;
+      const reason = /^[ \t]*--[ \t]*(.+?)\s*(?:\*\/)?$/m.exec(
+        comment[0].slice(directive.index + whole.length).split(/[\r\n]/)[0]!,
+      )?.[1];
+      const common = { rules, reason, location: { file, start: comment.index + directive.index, end } };
+      if (scope === "file") suppressions.push(common);
+      else if (scope === "line") suppressions.push({ ...common, line: positionAt(file, listStart).line });
+      else suppressions.push({ ...common, line: nextCodeLine(file, comment.index + comment[0].length) });
     }
   }
   return suppressions;
@@ -49,15 +56,44 @@ function nextCodeLine(file: SourceFile, offset: number): number {
   return line;
 }
 
-export function isSuppressed(rule: string, { file, start }: Location): boolean {
+/** The comments that silence a finding. */
+export function suppressionsOf(rule: string, { file, start }: Location): Suppression[] {
   const suppressions = suppressionsIn(file);
-  if (suppressions.length === 0) return false;
+  if (suppressions.length === 0) return [];
   const { line } = positionAt(file, start);
-  return suppressions.some(
+  return suppressions.filter(
     (suppression) =>
       (suppression.line ?? line) === line &&
       (suppression.rules.length === 0 || suppression.rules.some(({ id }) => id === rule)),
   );
+}
+
+export function isSuppressed(rule: string, location: Location): boolean {
+  return suppressionsOf(rule, location).length > 0;
+}
+
+const CONDITIONAL = /^[ \t]*#[ \t]*(?:(ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\2[ \t]*$)|(if)|endif)/gm;
+const conditionalsOfFile = new WeakMap<SourceFile, readonly Location[]>();
+
+/** Whether it covers code under an `#if`, other than an include guard, which another build may read otherwise. */
+export function coversConditionalCode({ line, location: { file, start } }: Suppression): boolean {
+  let conditionals = conditionalsOfFile.get(file);
+  if (!conditionals) conditionalsOfFile.set(file, (conditionals = conditionalsIn(file)));
+  return conditionals.some((each) => line === undefined || (each.start < start && start < each.end));
+}
+
+function conditionalsIn(file: SourceFile): Location[] {
+  const found: Location[] = [];
+  const open: (number | undefined)[] = [];
+  for (const { 1: guard, 3: condition, index } of file.text.matchAll(CONDITIONAL)) {
+    if (guard || condition) {
+      open.push(guard ? undefined : index);
+      continue;
+    }
+    const start = open.pop();
+    if (start !== undefined) found.push({ file, start, end: index });
+  }
+  return found;
 }
 
 export function editSuppressingLine(file: SourceFile, line: number, rule: string): Edit {

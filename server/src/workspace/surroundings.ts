@@ -1,48 +1,91 @@
 // When only part of a project is checked, the launches of its kernels may be in the rest.
 import path from "node:path";
 import { discover } from "./discovery";
+import { skim } from "./disk";
+import { isCandidate, isCudaSource } from "./file-kinds";
+import { isHeader, isWithin } from "./paths";
 import type { Steps } from "./slices";
 import type { Workspace } from "./workspace";
 
-/** Keeps the search short where the root turns out to be a home folder. */
-const MAX_ENTRIES = 5000;
+/** Source files and folders. Ends the search where the root turns out to be a home folder. */
+export const MAX_SEARCHED_ENTRIES = 50_000;
 
 /**
- * Indexes the files of the project, or else of the same folder, that mention one of these files or its kernels.
- * Pauses after each file.
+ * Indexes the files of the project, or else of the same folder, that mention one of these kernels or lead to one of
+ * these files. Folders that are `indexed` already are passed over. Pauses after each file.
  */
 export function* indexSurroundings(
-  { index, projects, sources }: Workspace,
+  workspace: Workspace,
   kernelsByFile: ReadonlyMap<string, readonly string[]>,
+  indexed: readonly string[] = [],
 ): Steps {
-  const words = new Set([...kernelsByFile].flatMap(([file, kernels]) => [path.parse(file).name, ...kernels]));
-  const mention = new RegExp(`\\b(?:${[...words].map((word) => word.replace(/\W/g, ".")).join("|")})\\b`);
   const roots = new Map<string, { isShallow: boolean }>();
   for (const file of kernelsByFile.keys()) {
-    const root = projects.rootOf(file);
+    const root = workspace.projects.rootOf(file);
     if (!roots.has(path.dirname(file))) roots.set(path.dirname(file), { isShallow: true });
     if (root) roots.set(root, { isShallow: false });
   }
-
+  const kernels = new Set([...kernelsByFile.values()].flat());
+  const mentioning: string[] = [];
+  const includersByName = new Map<string, string[]>();
+  const mention = new RegExp(`\\b(?:${[...kernels].map(asSkimmed).join("|")})(?!\\w)`);
   for (const [root, { isShallow }] of roots) {
-    let entries = 0;
-    for (const found of discover(root, { isShallow, isExcluded: (file) => projects.isExcluded(file) })) {
-      if (++entries > MAX_ENTRIES) break;
-      if (found.kind === "file" && !index.get(found.file)) {
-        const loaded = sources.peek(found.file);
-        if (loaded.kind === "read" && mention.test(loaded.file.text)) yield* index.add(found.file);
-      }
+    if (indexed.some((folder) => isWithin(folder, root))) continue;
+    for (const file of candidatesIn(workspace, root, isShallow, MAX_SEARCHED_ENTRIES)) {
+      const text = (file && skim(file)) ?? "";
+      if (file && kernels.size > 0 && mention.test(text)) mentioning.push(file);
+      for (const [, name] of text.matchAll(/#[ \t]*include[ \t]*["<](?:[^">\n]*[\\/])?([^">\n]*)/g))
+        if (!includersByName.get(keyOf(name!))?.push(file!)) includersByName.set(keyOf(name!), [file!]);
       yield;
     }
   }
+
+  const related = new Set([...kernelsByFile.keys(), ...mentioning]);
+  for (const file of related) {
+    for (const includer of includersByName.get(keyOf(path.basename(file))) ?? []) related.add(includer);
+    // A header waits for a file that includes it, whose include paths it needs.
+    if (!isHeader(file) && isCudaSource(workspace.projects, file)) yield* workspace.index.add(file);
+  }
+  for (const file of related) if (isCudaSource(workspace.projects, file)) yield* workspace.index.add(file);
 }
 
-/** Of each file, the kernels that it does not launch itself. */
+/** A skimmed text is not decoded, so only its ASCII can be relied on. */
+function asSkimmed(name: string): string {
+  return name.replace(/\W+/g, "\\S+?").replace(/^\\S\+\?/, "\\S*?");
+}
+
+function keyOf(name: string): string {
+  return name.replace(/[^ -~]/g, "").toLowerCase();
+}
+
+/** Gives undefined for a folder, as a place to pause. Tells the workspace whether it came to the end. */
+export function* candidatesIn(
+  { projects, searches }: Workspace,
+  root: string,
+  isShallow: boolean,
+  maxEntries: number,
+): Generator<string | undefined> {
+  const isWanted = (file: string): boolean => isCandidate(projects, file);
+  let entries = 0;
+  for (const found of discover(root, { isShallow, isWanted, isExcluded: (file) => projects.isExcluded(file) })) {
+    if (++entries > maxEntries) {
+      if (!searches.has(root)) searches.set(root, { endedAfter: maxEntries });
+      return;
+    }
+    yield found.kind === "file" ? found.file : undefined;
+  }
+  if (!isShallow) searches.set(root, {});
+}
+
+/** Of each file, the kernels that others may launch. A file with `main` is taken to be the only launcher it needs. */
 export function kernelsAwaitingLaunch({ index }: Workspace, files: readonly string[]): Map<string, string[]> {
   const awaiting = new Map<string, string[]>();
   for (const file of files) {
-    const kernels = index.get(file)?.scan.kernelsDefined.filter((name) => !index.launchersOf(name).has(file)) ?? [];
-    if (kernels.length > 0) awaiting.set(file, kernels);
+    const entry = index.get(file);
+    const kernels = entry?.scan.kernelsDefined.filter(
+      (name) => !entry.scan.hasMain || !index.launchersOf(name).has(file),
+    );
+    if (kernels?.length) awaiting.set(file, kernels);
   }
   return awaiting;
 }

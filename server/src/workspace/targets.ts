@@ -1,6 +1,14 @@
 // From the paths that a user names to the files to check.
 import * as l10n from "@vscode/l10n";
 import { discover } from "./discovery";
+import {
+  complaintAboutKind,
+  embeddedCudaMessage,
+  embedsCuda,
+  isCandidate,
+  isCudaSource,
+  mayEmbedCuda,
+} from "./file-kinds";
 import { realPathOf, statOf } from "./paths";
 import type { Projects } from "./projects";
 import type { Problem } from "./results";
@@ -9,31 +17,50 @@ import type { Steps } from "./slices";
 export interface Targets {
   readonly files: readonly string[];
   readonly problems: readonly Problem[];
+  /** Those that were searched whole. */
+  readonly folders?: readonly string[];
 }
 
-/** A file that is named is taken whatever its extension; if it is missing, reading it will say so. Pauses often. */
+/** If a file that is named is missing, reading it will say so. Pauses often. */
 export function* findTargets(paths: readonly string[], projects: Projects): Steps<Targets> {
   const byRealPath = new Map<string, string>();
   const problems: Problem[] = [];
+  const folders: string[] = [];
   const take = (file: string): void => {
     const real = realPathOf(file);
     if (!byRealPath.has(real)) byRealPath.set(real, file);
   };
 
-  for (const given of paths) {
-    if (projects.isExcluded(given)) {
-      problems.push({ file: given, message: l10n.t("Not checked, because it is excluded."), isRefusal: false });
-    } else if (statOf(given)?.isDirectory()) {
-      let isEmpty = true;
-      for (const found of discover(given, { isExcluded: (file) => projects.isExcluded(file) })) {
-        if (found.kind === "file") take(found.file);
-        else if (found.kind === "problem") problems.push(found.problem);
-        isEmpty &&= found.kind !== "file";
-        yield;
-      }
-      const message = l10n.t("There is no .cu or .cuh file to check in this folder.");
-      if (isEmpty) problems.push({ file: given, message, isRefusal: false });
-    } else take(given);
+  function* search(folder: string): Steps {
+    let isEmpty = true;
+    const isWanted = (file: string): boolean => mayEmbedCuda(file) || isCandidate(projects, file);
+    for (const found of discover(folder, { isWanted, isExcluded: (file) => projects.isExcluded(file) })) {
+      yield;
+      if (found.kind === "problem") problems.push(found.problem);
+      if (found.kind !== "file") continue;
+      const { file } = found;
+      if (embedsCuda(file))
+        problems.push({ file, message: embeddedCudaMessage(), isRefusal: false, unchecked: "language" });
+      if (mayEmbedCuda(file) || !isCudaSource(projects, file)) continue;
+      take(file);
+      isEmpty = false;
+    }
+    const message = l10n.t(
+      "There is no .cu or .cuh file to check in this folder, and no C or C++ file that uses CUDA.",
+    );
+    if (isEmpty) problems.push({ file: folder, message, isRefusal: false });
+    folders.push(folder);
   }
-  return { files: [...byRealPath.values()], problems };
+
+  for (const given of paths) {
+    if (projects.isExcluded(given))
+      problems.push({ file: given, message: l10n.t("Not checked, because it is excluded."), isRefusal: false });
+    else if (statOf(given)?.isDirectory()) yield* search(given);
+    else {
+      const message = complaintAboutKind(projects, given);
+      if (message) problems.push({ file: given, message, isRefusal: true });
+      else take(given);
+    }
+  }
+  return { files: [...byRealPath.values()], problems, folders };
 }

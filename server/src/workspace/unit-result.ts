@@ -1,12 +1,13 @@
-// Turns the analyser's findings into results that stand on their own, leaving out those that a comment silences.
-import type { ProgramFacts } from "../analysis/facts";
+// Turns the analyser's findings into results that stand on their own, setting apart those that a comment silences.
+import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
 import type { Finding } from "../rules/finding";
 import { lineText, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
-import { placeOf, type PlacedFinding, type Problem, type UnitResult } from "./results";
+import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
-import { isSuppressed, suppressionsIn } from "./suppression";
+import { coversConditionalCode, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
+import { describeGap } from "./unchecked";
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
@@ -33,7 +34,8 @@ export function describeUnit(
   // The list of launches is costly to make, and only a kernel that ran under none of them needs it.
   const isLaunched = (name: string): boolean => tried.has(name) || facts.launches.some(({ kernel }) => kernel === name);
   const spoken = findings.filter(({ rule, location }) => !isSuppressed(rule, location));
-  const located = (spoken.length > 0 ? kernels : []).map(({ name, location }) => ({
+  const silenced = findings.filter(({ rule, location }) => isSuppressed(rule, location));
+  const located = (findings.length > 0 ? kernels : []).map(({ name, location }) => ({
     name,
     location,
     isLaunched: isLaunched(name),
@@ -49,8 +51,14 @@ export function describeUnit(
       skipped,
     })),
     findings: spoken.map((finding) => placeFinding(finding, located, detail)),
+    suppressed: silenced.map((finding) => ({
+      ...placeFinding(finding, located, "findings"),
+      reason: suppressionsOf(finding.rule, finding.location).find(({ reason }) => reason)?.reason,
+    })),
+    suppressions: placeSuppressions([unit.file, ...unit.headers], silenced),
     problems: [
       ...problems,
+      ...facts.gaps.map((gap) => placeGap(facts, gap)),
       ...unit.problems.map(({ location, message, isRefusal }) => problemAt(location, message, isRefusal)),
       ...[unit.file, ...unit.headers].flatMap(misspeltSuppressions),
     ],
@@ -89,6 +97,31 @@ function contains(outer: Location, inner: Location): boolean {
 
 function problemAt(location: Location, message: string, isRefusal: boolean): Problem {
   return { file: location.file.path, place: placeOf(location), message, isRefusal };
+}
+
+/** A launch in another file may be no part of the report, so its gap is told at the kernel. */
+function placeGap(facts: ProgramFacts, gap: Gap): Problem {
+  const location = facts.locate(gap.span);
+  const kernel =
+    gap.kind === "launches" ? facts.kernels.find(({ name }) => name === gap.name)?.nameLocation : undefined;
+  const shown = kernel && kernel.file.path !== location.file.path ? kernel : location;
+  return { ...problemAt(shown, describeGap(gap, placeOf(location)), false), unchecked: gap.kind };
+}
+
+function placeSuppressions(files: readonly SourceFile[], silenced: readonly Finding[]): PlacedSuppression[] {
+  const used = new Set(
+    silenced.flatMap(({ rule, location }) =>
+      suppressionsOf(rule, location).flatMap((each) => [each, ...each.rules.filter(({ id }) => id === rule)]),
+    ),
+  );
+  return files.flatMap(suppressionsIn).flatMap((suppression) => {
+    const isNeeded = coversConditionalCode(suppression);
+    if (suppression.rules.length === 0)
+      return [{ place: placeOf(suppression.location), isNeeded: isNeeded || used.has(suppression) }];
+    return suppression.rules
+      .filter(({ id }) => RULE_IDS.includes(id))
+      .map((named) => ({ place: placeOf(named.location), rule: named.id, isNeeded: isNeeded || used.has(named) }));
+  });
 }
 
 function misspeltSuppressions(file: SourceFile): Problem[] {

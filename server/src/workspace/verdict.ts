@@ -13,8 +13,23 @@ export const NO_VERDICT: Verdict = { findings: [], kernels: [], problems: [] };
 /** Silence must not pass for a clean result. */
 export function skippedKernelsOf({ kernels }: Verdict): Problem[] {
   return kernels.flatMap(({ name, place, skipped }) =>
-    skipped ? [{ file: place.file, place, message: describeSkipping(name, skipped), isRefusal: false }] : [],
+    skipped
+      ? [
+          {
+            file: place.file,
+            place,
+            message: describeSkipping(name, skipped),
+            isRefusal: false,
+            unchecked: "kernel" as const,
+          },
+        ]
+      : [],
   );
+}
+
+/** All that the user must hear of beside the findings. */
+export function noticesOf(verdict: Verdict): Problem[] {
+  return [...verdict.problems, ...skippedKernelsOf(verdict)];
 }
 
 export function describeSkipping(kernel: string, reason: NonNullable<PlacedKernel["skipped"]>): string {

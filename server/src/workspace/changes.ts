@@ -1,0 +1,49 @@
+// Which of a check's files a change can have made wrong.
+import path from "node:path";
+import { CONFIGURATION_FILE } from "./configuration";
+import { definitionsLaunchedBy, launchersOf } from "./links";
+import { memoise } from "./memoise";
+import { ancestors, isHeader, isWithin, realPathOf, statOf } from "./paths";
+import type { Steps } from "./slices";
+import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import type { Targets } from "./targets";
+import type { Workspace } from "./workspace";
+
+/**
+ * Keeps the targets that changed, include a file that did, or are configured by one; those that launch their kernels;
+ * and those whose kernels they launch. A changed path may be gone, or be a folder, as a submodule is.
+ */
+export function* affectedBy(workspace: Workspace, targets: Targets, changed: readonly string[]): Steps<Targets> {
+  const { index, projects } = workspace;
+  const identify = memoise(realPathOf);
+  const changes = new Set(changed.map(identify));
+  const hasChanged = memoise((file: string) =>
+    [file, identify(file)].some((name) => [...ancestors(name)].some((each) => changes.has(each))),
+  );
+  const gone = new Set(changed.filter((file) => !statOf(file)).map((file) => path.basename(file)));
+  const lostHeader = (file: string): boolean =>
+    index.get(file)!.missingHeaders.some((name) => gone.has(path.win32.basename(name)));
+  const configurations = changed.filter((file) => path.basename(file) === CONFIGURATION_FILE);
+  const isReconfigured = (file: string): boolean =>
+    projects.settingsFilesOf(file).some(hasChanged) ||
+    configurations.some((each) => !statOf(each) && isWithin(path.dirname(each), identify(file)));
+
+  if (changed.length > 0) {
+    for (const file of targets.files) if (!isHeader(file)) yield* index.add(file);
+    for (const file of targets.files) yield* index.add(file);
+    // A launcher that changed may lie outside the paths that are checked.
+    yield* indexSurroundings(workspace, kernelsAwaitingLaunch(workspace, targets.files), targets.folders);
+  }
+
+  const altered = new Set(index.files().filter((file) => hasChanged(file) || lostHeader(file)));
+  for (const file of [...altered]) for (const includer of index.includersOf(file)) altered.add(includer);
+  const partners = [...altered].flatMap((file) =>
+    isHeader(file) ? [] : [...launchersOf(index, file), ...definitionsLaunchedBy(index, file)],
+  );
+  const affected = new Set([...altered, ...partners].map(identify));
+  return {
+    files: targets.files.filter((file) => affected.has(identify(file)) || hasChanged(file) || isReconfigured(file)),
+    problems: targets.problems.filter(({ file, isRefusal }) => isRefusal || hasChanged(file)),
+    folders: targets.folders,
+  };
+}

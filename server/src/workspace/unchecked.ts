@@ -1,0 +1,74 @@
+// The words for all that a check left out. Silence must not pass for a clean result.
+import * as l10n from "@vscode/l10n";
+import path from "node:path";
+import type { Gap } from "../analysis/facts";
+import { ambiguousLaunchesOf, callersInEditor } from "./links";
+import { isHeader, isWithin } from "./paths";
+import type { Place, Problem, UncheckedReason } from "./results";
+import type { Workspace } from "./workspace";
+
+export function describeGap({ kind, name }: Gap, { file, line }: Place): string {
+  switch (kind) {
+    case "launches":
+      return l10n.t(
+        "Kernel '{0}' was not tried under the launch at {1}, and perhaps others: it has more different launches than the limit allows.",
+        name,
+        `${path.basename(file)}:${line}`,
+      );
+    case "steps":
+      return l10n.t("The rest of '{0}' was not checked: it passes the limit of work per host function.", name);
+    case "depth":
+      return l10n.t("The rest of '{0}' was not checked: its code is nested too deeply.", name);
+  }
+}
+
+export function unreadLauncher(file: string, launcher: string, cause: string): Problem {
+  const message = l10n.t("The launches in {0} were not all tried. {1}", relativeTo(file, launcher), cause);
+  return unchecked(file, "callers", message);
+}
+
+/** The callers of the file's kernels that could not be found, or could not be told from those of another file. */
+export function unfoundCallersOf({ index, searches }: Workspace, file: string): Problem[] {
+  const scan = index.get(file)?.scan;
+  if (!scan || scan.hasMain || (scan.kernelsDefined.length === 0 && !isHeader(file))) return [];
+  const around = [...searches].filter(([root]) => isWithin(root, file)).map(([, { endedAfter }]) => endedAfter);
+  const endedAfter = around.includes(undefined) ? undefined : around[0];
+  const cutShort = (limit: number): string =>
+    l10n.t(
+      "The search for the callers of this file ended at the limit of {0} files and folders. Narrow it with 'exclude'.",
+      limit,
+    );
+  const ambiguous = ambiguousLaunchesOf(index, file).map(({ kernel, launcher, rival }) =>
+    l10n.t(
+      "The launch of '{0}' in {1} was not tried: it may mean this file's kernel or that of {2}.",
+      kernel,
+      relativeTo(file, launcher),
+      relativeTo(file, rival),
+    ),
+  );
+  return [
+    ...(endedAfter === undefined ? [] : [unchecked(file, "search", cutShort(endedAfter))]),
+    ...ambiguous.map((message) => unchecked(file, "callers", message)),
+  ];
+}
+
+/** For an open file, which is judged under only as many callers as typing leaves time for. */
+export function uncheckedInEditor(workspace: Workspace, file: string): Problem[] {
+  if (workspace.projects.isExcluded(file)) return [];
+  const { heard, all } = callersInEditor(workspace.index, file);
+  const message = (): string =>
+    l10n.t(
+      "While you type, only {0} of the {1} files that launch these kernels are consulted. 'warpwise check' consults them all.",
+      heard,
+      all,
+    );
+  return [...(heard < all ? [unchecked(file, "callers", message())] : []), ...unfoundCallersOf(workspace, file)];
+}
+
+function unchecked(file: string, reason: UncheckedReason, message: string): Problem {
+  return { file, message, isRefusal: false, unchecked: reason };
+}
+
+function relativeTo(file: string, other: string): string {
+  return path.relative(path.dirname(file), other);
+}
