@@ -2,10 +2,10 @@
 import type { Location } from "../source/file";
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
-import { isConfirmed } from "./confirmation";
+import { confirmed } from "./checks";
 import type { InvalidLaunch, ProgramFacts, Trial } from "./facts";
-import { functionsOf } from "./host/roots";
-import type { HostRoot, HostRun } from "./host/run";
+import type { HostRun } from "./host-run";
+import { functionsOf, type HostRoot } from "./host/roots";
 import { Program } from "./interpreter/program";
 import { namesIn, onceEach } from "./interpreter/shapes";
 import { canRun, shapeProblem, resourceProblem } from "./launch-limits";
@@ -88,9 +88,7 @@ export function createAnalyser(): Analyser {
       const kernel = each && canRun(each) ? kernelOf(program, launch) : undefined;
       return kernel && !kernel.isDamaged ? runs.trial(program, kernel, each!, launch) : undefined;
     };
-    const hostFaults = own
-      .flatMap(({ faults }) => faults)
-      .filter((fault) => isConfirmed({ unit, functions, trialOf }, fault));
+    const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, { unit, functions, trialOf }));
 
     const gaps = own.flatMap((run) => run.gaps);
     const unitOf = (span: Span): TranslationUnit =>

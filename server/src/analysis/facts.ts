@@ -2,8 +2,8 @@
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { Location } from "../source/file";
 import type { TranslationUnit } from "../syntax/unit";
+import type { HostFault } from "./checks";
 import type { KernelRun } from "./device/kernel";
-import type { HostFault } from "./host/faults";
 import type { Launch, LaunchCase } from "./scenario";
 import type { ProgramSummary } from "./summary";
 

@@ -3,6 +3,7 @@ import type { FunctionDeclaration } from "../syntax/ir";
 import { HostMachine } from "./host/machine";
 import { chooseOverload } from "./interpreter/overloads";
 import type { Program } from "./interpreter/program";
+import { MODELS } from "./models";
 import type { Launch } from "./scenario";
 
 export function kernelOf(
@@ -17,7 +18,7 @@ export function kernelOf(
   if (!first || (defined.length === 1 && first.parameters.length === argumentTypes.length)) return first;
   const templateArguments = cases[0]?.scenario.templateArguments ?? [];
   const chosen = chooseOverload(
-    new HostMachine(program, first),
+    new HostMachine(program, first, MODELS),
     { kind: "declared", declarations },
     templateArguments,
     argumentTypes,

@@ -2,8 +2,8 @@
 import type { FunctionDeclaration } from "../syntax/ir";
 import { runKernel, type KernelRun } from "./device/kernel";
 import type { Trial } from "./facts";
-import { hostRoots, isAlikeToCallers } from "./host/roots";
-import { runHost, type HostRoot, type HostRun } from "./host/run";
+import { runHost, type HostRun } from "./host-run";
+import { hostRoots, isAlikeToCallers, type HostRoot } from "./host/roots";
 import type { Program } from "./interpreter/program";
 import { onceEach } from "./interpreter/shapes";
 import { canRun } from "./launch-limits";

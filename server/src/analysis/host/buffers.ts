@@ -1,12 +1,11 @@
 // Buffers as the host sees them, and finding them in values.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
-import type { Path } from "../interpreter/state";
 import type { Scalar } from "../values/scalar";
-import { INT, type Type } from "../values/types";
+import { pointerTo, type Type } from "../values/types";
 import {
   alternativesOf,
-  numberValue,
+  pointerValue,
   type Cell,
   type FunctionValue,
   type Memory,
@@ -19,21 +18,21 @@ import {
 /** `foreign` memory comes from code out of sight, and could be anywhere. */
 export type Residence = "device" | "managed" | "pinned" | "host" | "foreign";
 
-/** A buffer's status is one of these, or the number of the event that freed it. */
-export const UNALLOCATED = 0;
-export const ALLOCATED = -1;
-/** Freed along with all else by a reset of the device. */
-export const RESET = -2;
+export interface Deallocator {
+  /** For messages only. */
+  readonly name: string;
+  readonly isForGpu: boolean;
+}
 
-/** The allocator of a Thrust vector on the device. */
-export const DEVICE_VECTOR = "thrust::device_vector";
-
-const ZERO = numberValue(INT, 0);
-const STILL_ALLOCATED = numberValue(INT, ALLOCATED);
-
-/** A number that the machine keeps in its state, so that it follows branches as a variable does. */
-export function newLedger(owner: object, initial: NumberValue = ZERO): Cell {
-  return { name: "", type: INT, slot: -1, initial, isLedger: true, owner };
+export interface Allocator extends Deallocator {
+  /** The usual one comes first. */
+  readonly freedBy: readonly Deallocator[];
+  /** It keeps what is freed for the next allocation. */
+  readonly isPooled?: boolean;
+  /** The buffer holds the elements of an object that frees it. */
+  readonly isContainer?: boolean;
+  /** Using its elements on the host, or freeing them, waits for the GPU. */
+  readonly waits?: boolean;
 }
 
 export interface SizeArgument {
@@ -42,7 +41,7 @@ export interface SizeArgument {
 }
 
 export interface Allocation {
-  readonly allocator: string;
+  readonly allocator: Allocator;
   readonly span: Span;
   readonly frame?: Frame;
   readonly size?: NumberValue;
@@ -51,29 +50,18 @@ export interface Allocation {
   readonly width?: SizeArgument;
 }
 
-/** A pointer in the hands of code that is not run. */
-export interface Loan {
-  /** The function, or the library. */
-  readonly to: string;
-  /** It may have freed the buffer; or keep it and free it later; or keep it and never free it. */
-  readonly terms: "may-free" | "may-own" | "keeps";
-  readonly path: Path;
+/** A `__device__`, `__constant__` or `__managed__` variable. */
+export interface DeviceVariable {
+  readonly bytes?: number;
+  /** The host has only a stand-in of its own under that name. */
+  readonly isSymbol: boolean;
+  /** The stand-in starts with the same values, as that of a table of constants does. */
+  readonly isMirrored: boolean;
 }
 
-/** A kernel's parameter, by position. */
-export interface KernelUse {
-  readonly kernel: string;
-  readonly position: number;
-}
-
-/** Every unknown pointer has one and few are ever used, so its collections and ledgers are made on demand. */
+/** What memory is and holds. What has happened to it is for the checks to remember. */
 export class Buffer implements Memory {
-  /** The size of a `__device__`, `__constant__` or `__managed__` variable. */
-  declaredBytes?: number;
-  /** It is the host's stand-in for a `__device__` or `__constant__` variable. */
-  symbol?: { holdsHostData: boolean };
-  /** The fields and globals that have held it. */
-  holders?: Set<string>;
+  variable?: DeviceVariable;
   /** Structs and pointers stored in it, by offset. */
   cells?: Map<string, VariablePlace>;
   /**
@@ -81,32 +69,14 @@ export class Buffer implements Memory {
    * set, since it may be any of them.
    */
   contents?: Set<Buffer>;
-  /** Pointers to ordinary host memory in it, by field; those of a table are under the empty name. */
-  hostPointers?: Map<string, Buffer>;
   /** Numbers read from it since it was last written, so that two reads agree. */
   reads?: Map<string, Value>;
-  /** Where a smart pointer whose deleter frees it took it over. */
-  adoption?: Span;
-  loans?: Loan[];
-  kernelUses?: KernelUse[];
-  /** A pointer to it went where it is not followed, so someone else may free it. */
-  isLost = false;
-  /** Code out of sight was given a pointer to it. */
-  isExposed = false;
-  isInArray = false;
   /** It is `argv`, or one of its strings. */
   isCommandLine = false;
-  /** It is that of a vector to which nothing has given a size. */
-  isEmpty = false;
-  wasFreed = false;
   /** How deep in calls the variable is that it is named after. */
   namedAtDepth = Infinity;
-  private statusLedger?: Cell;
-  private useLedger?: Cell;
 
-  /** @param owner The identity of its machine. */
   constructor(
-    private readonly owner: object,
     readonly id: number,
     public name: string,
     readonly residence: Residence,
@@ -114,21 +84,16 @@ export class Buffer implements Memory {
     readonly exists: Scalar,
     readonly allocation?: Allocation,
   ) {}
-
-  get status(): Cell {
-    return (this.statusLedger ??= newLedger(this.owner, this.allocation ? ZERO : STILL_ALLOCATED));
-  }
-
-  /** The number of the latest GPU work that uses it. */
-  get lastUse(): Cell {
-    return (this.useLedger ??= newLedger(this.owner));
-  }
 }
 
 export interface Target {
   readonly when: Scalar;
   readonly buffer: Buffer;
   readonly pointer: PointerValue;
+}
+
+export function pointerInto(buffer: Buffer): PointerValue {
+  return pointerValue(pointerTo(buffer.element), buffer, 0);
 }
 
 export function isBuffer(memory: Memory | undefined): memory is Buffer {
@@ -147,15 +112,10 @@ export function targetsOf(value: Value): Target[] {
 }
 
 /** The buffers in a table, and those in the tables among them. */
-function allContents({ contents }: Buffer): Set<Buffer> {
+export function allContents({ contents }: Buffer): Set<Buffer> {
   const all = new Set(contents);
   for (const buffer of all) buffer.contents?.forEach((inner) => all.add(inner));
   return all;
-}
-
-/** Whatever pointers the buffer holds may now be freed unseen. */
-export function loseContents(table: Buffer): void {
-  if (table.contents) for (const buffer of allContents(table)) buffer.isLost = true;
 }
 
 export function onlyTarget(value: Value): Target | undefined {

@@ -1,10 +1,12 @@
 // Global and static variables, as host code sees them.
 import type { VariableDeclaration } from "../../syntax/ir";
+import type { Machine } from "../interpreter/machine";
 import { contentsOf, forget, type Place } from "../interpreter/places";
 import { sizeOf, type Type } from "../values/types";
-import { partOf, valueFrom, type Cell, type Value, type VariablePlace } from "../values/value";
-import type { Buffer } from "./buffers";
-import type { HostMachine } from "./machine";
+import { partOf, valueFrom, type Cell, type Source, type Value, type VariablePlace } from "../values/value";
+import { Buffer, pointerInto } from "./buffers";
+
+type Owner = Machine & { readonly isWholeProgram: boolean; readonly parameters: Source };
 
 /** Zero, or a struct of zeros and nulls, which in a global stands for a value that is yet to be set. */
 function isBlank(value: Value): boolean {
@@ -27,7 +29,7 @@ export class Globals {
   private readonly exported: Exported[] = [];
   private hasRunOtherFile = false;
 
-  constructor(private readonly m: HostMachine) {}
+  constructor(private readonly m: Owner) {}
 
   storageFor(declaration: VariableDeclaration, type: Type, initial: () => Value | undefined): Place {
     const { m } = this;
@@ -41,7 +43,7 @@ export class Globals {
     if (value && isExported && this.hasRunOtherFile && (isShared || isBlank(value)))
       value = valueFrom(m.unknown, type, name);
     // What its initialiser allocates lasts as long as the program.
-    if (value) m.lose(value);
+    if (value) m.lose?.(value);
     const place = m.newHeapCell(name, type, value ?? valueFrom(m.parameters, type, name));
     if (isExported && m.isWholeProgram) this.exported.push({ place, isShared });
     if (isStatic && !declarations.includes(declaration)) this.statics.add(place.cell);
@@ -55,17 +57,17 @@ export class Globals {
       const value = contentsOf(this.m, place);
       const isSettled = value.kind === "number" && typeof value.scalar === "number";
       if ((isShared && isSettled) || isBlank(value)) forget(this.m, place);
-      else if (isShared) this.m.lose(value);
+      else if (isShared) this.m.lose?.(value);
     }
   }
 
   private onDevice({ name, space, span, isConstant, initialiser }: VariableDeclaration, type: Type): Place {
-    const pointer = this.m.newBuffer(space === "managed" ? "managed" : "foreign", type, undefined, 1, name);
-    const buffer = pointer.memory as Buffer;
-    buffer.declaredBytes = sizeOf(type) || undefined;
-    // The host's stand-in for a table of constants starts with the same values.
-    if (space === "device" || space === "constant")
-      buffer.symbol = { holdsHostData: initialiser !== undefined && (isConstant || space === "constant") };
-    return { kind: "memory", pointer, type, span };
+    const buffer = new Buffer(-1, name, space === "managed" ? "managed" : "foreign", type, 1);
+    buffer.variable = {
+      bytes: sizeOf(type) || undefined,
+      isSymbol: space === "device" || space === "constant",
+      isMirrored: initialiser !== undefined && (isConstant || space === "constant"),
+    };
+    return { kind: "memory", pointer: pointerInto(buffer), type, span };
   }
 }

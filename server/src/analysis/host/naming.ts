@@ -3,7 +3,7 @@ import { outcomesOf, Term, variablesOf } from "../values/term";
 import { VOID } from "../values/types";
 import type { Aggregate, Cell, NumberValue, Value, VariablePlace } from "../values/value";
 import { isBuffer, targetsOf, type Buffer } from "./buffers";
-import type { HostMachine } from "./machine";
+import type { Host } from "./host";
 
 /** A number further than this from a free value is no longer that value under another name. */
 const MAX_NAMED_DEPTH = 3;
@@ -19,7 +19,7 @@ function nameVariables({ scalar }: NumberValue, name: string, depth: number): vo
 }
 
 /** `a.rows`, `p->rows` or `pair[1]` for a part of a variable, and else the last name on the way. */
-function nameOf(m: HostMachine, { cell, steps, origin }: VariablePlace, last: string): string {
+function nameOf(m: Host, { cell, steps, origin }: VariablePlace, last: string): string {
   const key = steps.length === 1 && /^\w+$/.test(cell.name) ? steps[0]!.key : undefined;
   if (key === last) return `${cell.name}${origin ? "->" : "."}${last}`;
   // The rounds of a loop share one name, so that they give one finding.
@@ -32,7 +32,7 @@ export function lastPartOf(name: string): string {
 }
 
 /** The depth of the call that a local variable belongs to; for any other, the present one. */
-function depthOf(m: HostMachine, { slot }: Cell): number {
+function depthOf(m: Host, { slot }: Cell): number {
   let { frame } = m;
   while (frame && slot >= 0 && frame.stackBase > slot) frame = frame.caller;
   return frame?.depth ?? 0;
@@ -52,7 +52,7 @@ function nameFields(name: string, { parts }: Aggregate, depth: number): void {
   }
 }
 
-export function nameAfter(m: HostMachine, place: VariablePlace, value: Value): void {
+export function nameAfter(m: Host, place: VariablePlace, value: Value): void {
   if (value.kind === "number" && typeof value.scalar === "number") return;
   const { cell, steps } = place;
   const field = steps.findLast(({ key }) => typeof key === "string" && !key.startsWith("#"))?.key;
@@ -64,8 +64,10 @@ export function nameAfter(m: HostMachine, place: VariablePlace, value: Value): v
     if (name && takesName(buffer, depth))
       Object.assign(buffer, { name: nameOf(m, place, name), namedAtDepth: cell.name ? depth : Infinity });
     const isGlobal = cell.initial !== undefined && m.program.variablesNamed(name).length > 0;
-    if (field !== undefined || isGlobal) (buffer.holders ??= new Set()).add(name);
-    buffer.isInArray ||= steps.some(({ key }) => typeof key !== "string");
+    const holder = field !== undefined || isGlobal ? name : undefined;
+    const isInArray = steps.some(({ key }) => typeof key !== "string");
+    if (buffer.allocation && (holder !== undefined || isInArray))
+      m.emit({ kind: "hold", buffer, holder, isInArray }, buffer.allocation.span);
     if (buffer.element === VOID && value.type.kind === "pointer") buffer.element = value.type.to;
   }
 }

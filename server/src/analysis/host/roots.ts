@@ -4,7 +4,12 @@ import { descendants } from "../../syntax/walk";
 import type { Machine } from "../interpreter/machine";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
-import type { HostRoot } from "./run";
+
+export interface HostRoot {
+  readonly declaration: FunctionDeclaration;
+  /** The namespaces and the class that hold it. */
+  readonly scope: readonly string[];
+}
 
 const usesCudaItself = onceEach(
   (declaration: FunctionDeclaration): boolean =>

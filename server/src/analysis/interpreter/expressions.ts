@@ -71,8 +71,11 @@ export function evaluate(m: Machine, expression: Expression): Value {
 
 export function placeOf(m: Machine, expression: Expression): Place {
   switch (expression.kind) {
-    case "name":
-      return placeOfName(m, expression);
+    case "name": {
+      const place = placeOfName(m, expression);
+      m.onName?.(expression, place);
+      return place;
+    }
     case "index":
       return subscript(m, expression);
     case "member": {

@@ -4,6 +4,7 @@ import type {
   FunctionDeclaration,
   LaunchExpression,
   Loop,
+  NameExpression,
   RangeLoop,
   Span,
   VariableDeclaration,
@@ -159,6 +160,7 @@ export abstract class Machine {
   onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;
   onWrite?(place: VariablePlace, value: Value): void;
   onDeclare?(declaration: VariableDeclaration, cell: Cell): void;
+  onName?(name: NameExpression, place: Place): void;
   onEnter?(frame: Frame): void;
   onThrow?(frame: Frame, span: Span): void;
   /** The frame is about to end, at a `return` or (with no span) at its closing brace. */

@@ -58,7 +58,7 @@ export function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State):
       state.stack[slot] = blurred(m, before.stack[slot], value);
   }
   for (const [cell, value] of state.heap) {
-    if (!cell.isLedger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
+    if (!cell.ledger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
   }
   if (hasCall) m.onRoundsLeftOut?.(loop);
 }

@@ -181,9 +181,10 @@ export function join(a: State, b: State, stackSize: number, unknown: Source): St
   if (a.heap !== b.heap) {
     for (const [cell, x] of a.heap) {
       const y = b.get(cell)!;
-      if (x !== y) a.set(cell, blend(isFirst, x, y, unknown));
+      if (x !== y && cell.ledger !== "mark") a.set(cell, blend(isFirst, x, y, unknown));
     }
-    for (const [cell, y] of b.heap) if (!a.heap.has(cell)) a.set(cell, blend(isFirst, cell.initial!, y, unknown));
+    for (const [cell, y] of b.heap)
+      if (!a.heap.has(cell)) a.set(cell, cell.ledger === "mark" ? y : blend(isFirst, cell.initial!, y, unknown));
   }
 
   a.path = path;

@@ -86,6 +86,8 @@ export class Variable extends Term {
   namedAtDepth = Infinity;
   /** The value that it must have, since the program ends with any other. */
   settled?: number;
+  /** What it was read from, where that matters: the command line, or one reading of a clock. */
+  origin?: "command-line" | object;
 
   /** @param name Empty until the value is stored in a variable of the program. */
   constructor(

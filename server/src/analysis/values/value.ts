@@ -52,8 +52,8 @@ export interface Cell {
   readonly slot: number;
   /** Set for storage that outlives functions: its value until the first write. */
   readonly initial?: Value;
-  /** It holds the machine's own notes, not a variable of the program. */
-  readonly isLedger?: boolean;
+  /** It holds a note of the analysis, not a variable of the program. A mark outlives a join with a path that lacks it. */
+  readonly ledger?: "number" | "mark";
   /** The machine that it belongs to. */
   readonly owner: object;
 }

@@ -1,0 +1,46 @@
+// A check hears the effects of one host run. It keeps its own state, in ledgers where paths matter.
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import type { TranslationUnit } from "../../syntax/unit";
+import type { Trial } from "../facts";
+import type { Listener } from "../host/effects";
+import type { Host } from "../host/host";
+import type { Launch } from "../scenario";
+
+export interface Fault {
+  readonly kind: string;
+  readonly span: Span;
+}
+
+export type Report<Found extends Fault> = (fault: Found) => void;
+
+/** The rest of the program. A run outlives edits to it, so only `confirm` may look. */
+export interface Surroundings {
+  readonly unit: TranslationUnit;
+  readonly functions: readonly FunctionDeclaration[];
+  readonly trialOf: (launch: Launch) => Trial | undefined;
+}
+
+export interface Check<Found extends Fault> {
+  start(m: Host, report: Report<Found>): Listener;
+  /** A loop or a second caller meets a fault again. By default, all of one kind at one place are the same. */
+  isSame?(a: Found, b: Found): boolean;
+  /** Whether it counts in code that only a caller out of sight would run. */
+  holdsIfSupposed?(fault: Found): boolean;
+  /** For a fault that holds only if a kernel, or some other function, does a certain thing. */
+  confirm?(fault: Found, surroundings: Surroundings): boolean;
+}
+
+/** A launch's use of a buffer. Whether the kernel writes it is known only once the kernel has been run. */
+export interface BufferUse {
+  readonly launch: Launch;
+  /** A buffer's id, or the name of a `__managed__` variable. */
+  readonly buffer: number | string;
+}
+
+/** Undefined if the kernel could not be run. */
+export function kernelWrites({ trialOf }: Surroundings, { launch, buffer }: BufferUse): boolean | undefined {
+  const trial = trialOf(launch);
+  if (!trial || trial.run.isCutShort) return undefined;
+  if (typeof buffer === "string") return trial.run.footprints.get(`managed ${buffer}`)?.written !== undefined;
+  return [...trial.case.buffers].some(([key, { id }]) => id === buffer && trial.run.footprints.get(key)?.written);
+}

@@ -1,0 +1,53 @@
+// The ways out of a function.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
+import { GUESS } from "../guesses";
+import type { Effect } from "../host/effects";
+import { restsOnOpaque } from "../host/evidence";
+import type { Host } from "../host/host";
+import type { Frame } from "../interpreter/machine";
+import { needsDestruction } from "../interpreter/objects";
+import { namesIn, onceEach } from "../interpreter/shapes";
+import { conditionsOf } from "../interpreter/state";
+import { variablesOf, type Operand } from "../values/term";
+
+export function isLastExit({ from, exit }: Effect<"return">): boolean {
+  return !exit || exit === from.declaration.body!.statements.at(-1)?.span;
+}
+
+export function endsProgram(m: Host, { from }: Effect<"return">): boolean {
+  return !from.caller && m.isWholeProgram;
+}
+
+/** `main` giving up is as good as `exit`. */
+export function givesUp(m: Host, effect: Effect<"return">): boolean {
+  const result = m.state.get(effect.from.result);
+  return endsProgram(m, effect) && !isLastExit(effect) && result?.kind === "number" && result.scalar !== 0;
+}
+
+const hasTry = onceEach((declaration: FunctionDeclaration) =>
+  descendants(declaration).some(({ kind }) => kind === "try"),
+);
+
+function mayBeCaught(m: Host, { caller }: Frame): boolean {
+  return caller ? hasTry(caller.declaration) || mayBeCaught(m, caller) : !m.isWholeProgram;
+}
+
+/** Few programs mean to go on after a call into CUDA, or into one of its libraries, has failed. */
+function followsFailedCall({ from: { declaration }, span: exit, path }: Effect<"throw">): boolean {
+  const testsStatus = (node: IrNode): boolean =>
+    node.kind === "if" &&
+    [...namesIn(node.condition)].some(GUESS.meansSuccess) &&
+    descendants(node).some(({ span }) => span === exit);
+  const variables = variablesOf(path.condition as Operand);
+  return variables.some(({ freedom }) => freedom === "status") || descendants(declaration).some(testsStatus);
+}
+
+/** Whether the program is shown to go on after it, with nothing tidied. Handlers and destructors are not run. */
+export function isBareThrow(m: Host, effect: Effect<"throw">): boolean {
+  const { from, path } = effect;
+  if (hasTry(from.declaration) || !mayBeCaught(m, from)) return false;
+  // Many a `throw` guards against what cannot happen, so it takes a witness that this one is reached.
+  if (conditionsOf(path).some(restsOnOpaque) || followsFailedCall(effect)) return false;
+  return !m.state.stack.slice(from.stackBase, m.stackSize).some((value) => value && needsDestruction(m, value.type));
+}

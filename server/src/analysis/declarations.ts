@@ -1,0 +1,18 @@
+// A unit's declarations by name, for questions that are answered from the text alone.
+import type { Declaration, FunctionDeclaration } from "../syntax/ir";
+import type { TranslationUnit } from "../syntax/unit";
+import { onceEach } from "./interpreter/shapes";
+
+export type LookUp = (name: string) => readonly Declaration[];
+
+/** Finds a unit's declarations by name, methods included. */
+export const lookUpIn: (unit: TranslationUnit) => LookUp = onceEach((unit) => {
+  const byName = new Map<string, Declaration[]>();
+  for (const each of unit.declarations.flatMap((top) => (top.kind === "record" ? [top, ...top.members] : [top])))
+    if (!byName.get(each.name)?.push(each)) byName.set(each.name, [each]);
+  return (name) => byName.get(name) ?? [];
+});
+
+export function definitionsOf(unit: TranslationUnit, name: string): FunctionDeclaration[] {
+  return lookUpIn(unit)(name).filter((each): each is FunctionDeclaration => each.kind === "function" && !!each.body);
+}

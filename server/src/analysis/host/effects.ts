@@ -1,0 +1,142 @@
+// What host code does, in terms that name no function. Models and the machine emit these, and checks hear them.
+import type { Span } from "../../syntax/ir";
+import { callChain, type Frame, type Round } from "../interpreter/machine";
+import type { Path } from "../interpreter/state";
+import type { Launch } from "../scenario";
+import type { Scalar } from "../values/scalar";
+import type { Type } from "../values/types";
+import type { NumberValue, PointerValue, Value } from "../values/value";
+import type { Buffer, Deallocator, SizeArgument, Target } from "./buffers";
+
+export type Side = "Host" | "Device";
+export type Direction = readonly [from: Side, to: Side];
+/** Stands for a stream or an event of the runtime. */
+export type Handle = object;
+/** How many bytes, from the pointer on. */
+export type Length = Scalar | "unknown";
+
+/**
+ * What code that is not run may do with a pointer: only use it; free it; keep it and free it later; keep it and never
+ * free it; or hold it in device memory, from where it may come back.
+ */
+export type Terms = "uses" | "may-free" | "may-own" | "keeps" | "on-device";
+
+export interface CopyEnd {
+  readonly pointer: Value;
+  /** The argument. */
+  readonly span: Span;
+  /** Where it is sure to be. Managed memory is on both sides. */
+  readonly side?: Side;
+  /** A buffer, or the cell of an array or a variable. */
+  readonly storage?: object;
+  readonly name: string;
+  readonly offset: Scalar;
+  /** From one row to the next, in a copy of rows. */
+  readonly pitch?: SizeArgument;
+}
+
+interface Access {
+  readonly buffer: Buffer;
+  readonly pointer: PointerValue;
+  readonly bytes: Length;
+}
+
+interface Happenings {
+  /** `replaces` is what the variable held before. An empty buffer is a vector's, to which nothing has given a size. */
+  allocate: { buffer: Buffer; element: Type; replaces?: Value; isEmpty?: boolean };
+  /** One that `mayBeSpared` is in the hands of an object that may have been moved from, and then frees nothing. */
+  free: { target: Target; by: Deallocator; isByOwner: boolean; mayBeSpared: boolean };
+  "free-variable": { name: string; by: Deallocator };
+  /** All the device's memory is freed. */
+  reset: object;
+  /** The host's own code goes through the pointer. */
+  read: Access;
+  write: Access & { stored?: Value };
+  /** Something else is given the pointer, and needs the buffer to be there. */
+  use: { target: Target };
+  /** Something else changes what the buffer holds: a copy from `source`, or code that is not run. */
+  overwrite: { target: Target; bytes: Length; source?: Value };
+  fill: { end: CopyEnd; value: SizeArgument; size: SizeArgument };
+  copy: {
+    source: CopyEnd;
+    destination: CopyEnd;
+    /** Of all of it, or of each of its `rows`. */
+    size: SizeArgument;
+    rows?: NumberValue;
+    stated?: { direction: Direction; span: Span };
+    /** Absent unless it goes between the host and the device. */
+    route?: "upload" | "download";
+    isAsync: boolean;
+    /** Absent unless it was seen being created. */
+    stream?: Handle;
+  };
+  launch: { launch: Launch; args: readonly Value[]; argSpans: readonly Span[]; buffers: Buffer[]; hasStream: boolean };
+  /** Something may have failed, and returns no status to say so. */
+  "silent-failure": object;
+  "error-check": object;
+  /** The program asks to wait for a stream, or for all. */
+  sync: { stream?: Handle };
+  /** Something waits for the GPU along the way, or may. */
+  wait: object;
+  /** A clock is read, or an event recorded. */
+  timing: { event?: Handle };
+  elapsed: { until?: Handle };
+  difference: { later: NumberValue; earlier: NumberValue };
+  overflow: { value: NumberValue };
+  /** A field, a global or an array holds a pointer to the buffer. */
+  hold: { buffer: Buffer; holder?: string; isInArray: boolean };
+  lend: { buffers: readonly Buffer[]; to: string; terms: Terms };
+  "end-loans": { to: string };
+  /** A smart pointer that will free the buffer takes it over. */
+  adopt: { buffer: Buffer };
+  /** Some smart pointer lets go. */
+  disown: object;
+  /** Any other call that the GPU or the user could notice. */
+  other: { beginsCapture?: boolean };
+  /** Rounds of a loop were left out. */
+  skip: object;
+  /** `exit` is the `return`, and absent at the closing brace. */
+  return: { from: Frame; exit?: Span };
+  throw: { from: Frame };
+  /** The object whose method was the start of the run has been destroyed. */
+  destroyed: { object: Value; owner: string };
+}
+
+export type EffectKind = keyof Happenings;
+export type Happening = { [Kind in EffectKind]: Readonly<{ kind: Kind } & Happenings[Kind]> }[EffectKind];
+
+export interface Occasion {
+  readonly span: Span;
+  readonly path: Path;
+  readonly frame?: Frame;
+  readonly round?: Round;
+  /** Its position in the history, from 1; 0 if it is not kept there. */
+  readonly number: number;
+  /** A guess is what code out of sight is merely likely to do. */
+  readonly because: "fact" | "guess";
+}
+
+export type Effect<Kind extends EffectKind = EffectKind> = Extract<Happening, { kind: Kind }> & Occasion;
+
+export type Listener = { readonly [Kind in EffectKind]?: (effect: Effect<Kind>) => void } & {
+  /** The run has come to its end. */
+  readonly end?: () => void;
+};
+
+const HISTORIC = new Set<EffectKind>(["free", "fill", "copy", "launch", "sync", "timing", "other"]);
+
+/** Whether its order among the GPU's work may matter later. */
+export function isHistoric(happening: Happening, round: Round | undefined): boolean {
+  if (happening.kind === "read" || happening.kind === "write") return round !== undefined;
+  if (happening.kind === "allocate") return happening.buffer.allocation!.allocator.isForGpu;
+  return HISTORIC.has(happening.kind);
+}
+
+/** At the same place, reached through the same calls. */
+export function isSameSite(a: Effect, b: Effect): boolean {
+  return a.span === b.span && callChain(a.frame).every((call, i) => call === callChain(b.frame)[i]);
+}
+
+export function directionName([from, to]: Direction): string {
+  return `cudaMemcpy${from}To${to}`;
+}

@@ -1,0 +1,139 @@
+// What models act on and checks look at: the state of a host run, and the effects that it has had.
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
+import { namesReleasedBy } from "../escapes";
+import { Machine } from "../interpreter/machine";
+import type { Program } from "../interpreter/program";
+import type { Scalar } from "../values/scalar";
+import { Variable, type Freedom } from "../values/term";
+import { BOOL, type Type } from "../values/types";
+import { numberValue, pointerValue, type Cell, type FunctionValue, type Source, type Value } from "../values/value";
+import { allContents, Buffer, buffersIn, type Allocation, type Residence } from "./buffers";
+import { Constants } from "./constants";
+import { isHistoric, type Effect, type Happening, type Listener, type Occasion } from "./effects";
+import { Globals } from "./globals";
+import { Sites } from "./launching/sites";
+import { Marks } from "./ledgers";
+
+/** Interpreter steps for one function and all that it calls. */
+export const HOST_BUDGET = 300_000;
+
+export abstract class Host extends Machine {
+  readonly side = "host";
+  readonly unknown: Source = this.source("opaque");
+  readonly parameters: Source = this.source("parameter");
+  readonly history: Effect[] = [];
+  /** Those that were seen being allocated. */
+  readonly buffers: Buffer[] = [];
+  readonly entered: Set<FunctionDeclaration> = new Set();
+  readonly variables: Globals = new Globals(this);
+  readonly constants: Constants = new Constants(this);
+  readonly sites: Sites = new Sites();
+  /** Host memory that the GPU has been given access to: buffers, and the cells of variables. */
+  readonly registered: Set<object> = new Set();
+  /** What runs now is what some caller out of sight is likely to do next. */
+  isSupposing = false;
+  /** Buffers and variables that went where they are not followed, so that someone else may free them. */
+  private readonly lost = new Marks<Buffer | Cell>(this);
+  /** Results of calls and names out of sight, so that asking twice gives the same answer. */
+  private readonly answers = new Map<string, Value>();
+  private readonly handlers = new Map<string, ((effect: never) => void)[]>();
+  /** How many effects in the history are plain reads and writes. */
+  private touches = 0;
+
+  constructor(
+    program: Program,
+    readonly root: FunctionDeclaration,
+  ) {
+    super(program, HOST_BUDGET);
+  }
+
+  get activity(): number {
+    return this.history.length - this.touches;
+  }
+
+  get isWholeProgram(): boolean {
+    return this.root.name === "main";
+  }
+
+  listen(listener: Listener): void {
+    for (const [kind, handler] of Object.entries(listener))
+      this.handlers.set(kind, [...(this.handlers.get(kind) ?? []), handler]);
+  }
+
+  /** Tells the checks, unless no run of the program comes here. */
+  emit(happening: Happening, span: Span, because: Occasion["because"] = "fact"): Effect | undefined {
+    if (!this.state.isLive) return undefined;
+    const { frame, round, history } = this;
+    const number = isHistoric(happening, round) ? history.length + 1 : 0;
+    const effect = Object.assign(happening, { span, path: this.state.path, frame, round, number, because });
+    if (number > 0) history.push(effect);
+    if (number > 0 && (effect.kind === "read" || effect.kind === "write" || effect.kind === "fill")) this.touches++;
+    for (const handler of this.handlers.get(effect.kind) ?? []) handler(effect as never);
+    return effect;
+  }
+
+  end(): void {
+    for (const handler of this.handlers.get("end") ?? []) handler(undefined as never);
+  }
+
+  source(freedom: Freedom): Source {
+    return {
+      replaces: (value) => this.lose(value),
+      number: (type, name) => numberValue(type, new Variable(freedom, name, type)),
+      pointer: (type, name) =>
+        pointerValue(type, new Buffer(-1, name, "foreign", type.to, new Variable(freedom, "", BOOL)), 0),
+    };
+  }
+
+  newBuffer(residence: Residence, element: Type, allocation: Allocation, exists: Scalar = 1): Buffer {
+    const buffer = new Buffer(this.buffers.length, "", residence, element, exists, allocation);
+    this.buffers.push(buffer);
+    return buffer;
+  }
+
+  remembered(key: string, make: () => Value): Value {
+    let answer = this.answers.get(key);
+    if (!answer) this.answers.set(key, (answer = make()));
+    return answer;
+  }
+
+  isLost(storage: Buffer | Cell): boolean {
+    return this.lost.has(storage);
+  }
+
+  loseBuffers(buffers: Iterable<Buffer>): void {
+    for (const buffer of buffers) if (buffer.allocation || buffer.cells) this.lost.add(buffer);
+  }
+
+  /** Whatever pointers the buffer holds may now be freed unseen. */
+  loseContents(table: Buffer): void {
+    if (table.contents) this.loseBuffers(allContents(table));
+  }
+
+  override lose(value: Value): void {
+    if (!this.state.isLive || value.kind === "number") return;
+    this.loseBuffers(
+      buffersIn(
+        value,
+        (cell) => this.state.get(cell),
+        (lambda) => this.loseCaptures(lambda),
+      ),
+    );
+  }
+
+  override loseVariable(cell: Cell): void {
+    if (!this.state.isLive || this.lost.has(cell)) return;
+    this.lost.add(cell);
+    const value = this.state.get(cell);
+    if (value) this.lose(value);
+  }
+
+  /** A lambda may free what it captured whenever it is called, as a scope guard's does. */
+  private loseCaptures({ closure }: FunctionValue): void {
+    if (!closure) return;
+    for (const name of namesReleasedBy(closure.declaration)) {
+      const binding = closure.scope.find(name);
+      if (binding?.kind === "variable") this.loseVariable(binding.cell);
+    }
+  }
+}

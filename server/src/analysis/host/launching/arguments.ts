@@ -1,0 +1,156 @@
+// Turns a launch's arguments into the values that the kernel sees, under one choice.
+import type { Span } from "../../../syntax/ir";
+import { asNumber } from "../../interpreter/conversions";
+import type { DeviceMemory, PassedBuffer, Quantity } from "../../scenario";
+import { CALLERS_ARGUMENT, FROM_CALLER, type Basis } from "../../values/basis";
+import type { Variable } from "../../values/term";
+import { elementOf, LONG, sizeOf, VOID } from "../../values/types";
+import {
+  aggregateFrom,
+  LAMBDA,
+  numberValue,
+  ZEROS,
+  type AddressValue,
+  type Aggregate,
+  type NumberValue,
+  type PointerValue,
+  type Value,
+} from "../../values/value";
+import { buffersIn, isBuffer, type Buffer } from "../buffers";
+import type { Choice } from "./choices";
+import { fieldsOf, type Parts } from "./launch-values";
+import type { Host } from "../host";
+import { isMultipleOf } from "./rounding";
+import { hasSizeOf } from "../units";
+
+/** Stands for the allocator of the host's stand-in for a `__device__` or `__constant__` variable. */
+export const SYMBOL = "symbol";
+
+/** Where the buffer comes from, if it is host memory that the GPU cannot reach. */
+export function hostOriginOf(m: Host, buffer: Buffer): string | undefined {
+  if (buffer.variable?.isSymbol) return SYMBOL;
+  return buffer.residence === "host" && !m.registered.has(buffer) ? buffer.allocation?.allocator.name : undefined;
+}
+
+function asArgument(basis: Basis): Basis {
+  return basis & FROM_CALLER ? basis | CALLERS_ARGUMENT : basis;
+}
+
+export class ArgumentWriter {
+  readonly buffers = new Map<string, PassedBuffer>();
+  private readonly memories = new Map<object, DeviceMemory>();
+  private readonly inGrid: ReadonlySet<Variable>;
+  private readonly inArguments: ReadonlySet<Variable>;
+  private readonly inExtents: ReadonlySet<Variable>;
+
+  constructor(
+    private readonly m: Host,
+    private readonly parts: Parts,
+    private readonly choice: Choice,
+  ) {
+    const ingredients = (values: readonly NumberValue[]): Set<Variable> =>
+      new Set(values.flatMap(({ scalar }) => choice.ingredients(scalar)));
+    this.inGrid = ingredients([...parts.grid, ...parts.block]);
+    this.inArguments = ingredients(parts.numbers);
+    this.inExtents = ingredients(parts.sizes);
+  }
+
+  /** Whether the kernel is told all that the amount was computed from. */
+  isTied({ scalar }: NumberValue): boolean {
+    return this.choice
+      .ingredients(scalar)
+      .every((variable) => this.inArguments.has(variable) || this.inExtents.has(variable));
+  }
+
+  /** A caller out of sight may tie its parameters together, so a size counts only if the launch itself uses it. */
+  private extentOf(size: NumberValue | undefined): Quantity | undefined {
+    const extent = size && this.choice.quantityOf(size);
+    if (!extent || extent.value <= 0) return undefined;
+    const own = this.choice.ingredients(size.scalar);
+    const isUsed = own.every(
+      (variable) => variable.freedom !== "opaque" && (this.inGrid.has(variable) || this.inArguments.has(variable)),
+    );
+    const isGridCovered = [...this.inGrid].every((variable) => this.inExtents.has(variable));
+    return own.length === 0 || (isUsed && isGridCovered) ? extent : undefined;
+  }
+
+  private memoryFor(storage: object, passed: PassedBuffer, size?: NumberValue): DeviceMemory {
+    let memory = this.memories.get(storage);
+    if (!memory) {
+      const isSizedByGrid = size && this.parts.grid.some((blocks) => isMultipleOf(size, blocks));
+      const key = `buffer ${this.memories.size}`;
+      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size), isSizedByGrid };
+      this.memories.set(storage, memory);
+      this.buffers.set(memory.key, passed);
+    }
+    return memory;
+  }
+
+  private pointer(value: PointerValue, argument: Span): Value | undefined {
+    const buffer = value.memory;
+    if (!buffer) return value;
+    if (!isBuffer(buffer)) return undefined;
+    const { id, name, allocation, element } = buffer;
+    const offset = this.choice.quantityOf(numberValue(LONG, value.offset));
+    const size = allocation?.size;
+    const isCounted =
+      size &&
+      !hasSizeOf(size) &&
+      sizeOf(elementOf(element)) > 1 &&
+      this.parts.numbers.some(({ scalar }) => scalar === size.scalar);
+    const passed: PassedBuffer = {
+      id,
+      name,
+      allocation: allocation?.span,
+      argument,
+      hostAllocator: hostOriginOf(this.m, buffer),
+      countedSize: isCounted && allocation.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
+    };
+    const memory = offset ? this.memoryFor(buffer, passed, size) : this.memoryFor({}, passed);
+    const type = value.type.to === VOID ? { ...value.type, to: element } : value.type;
+    return { kind: "pointer", type, memory, offset: offset?.value ?? 0, basis: asArgument(offset?.basis ?? 0) };
+  }
+
+  private address({ place, type }: AddressValue, argument: Span): Value | undefined {
+    if (place.origin || this.m.registered.has(place.cell)) return undefined;
+    const memory = this.memoryFor({}, { id: -1, name: place.cell.name, argument, hostAllocator: "" });
+    return { kind: "pointer", type, memory, offset: 0, basis: 0 };
+  }
+
+  argument(value: Value, span: Span, depth = 0): Value | undefined {
+    switch (value.kind) {
+      case "number": {
+        const known = value.type.isFloat ? { value: NaN, basis: 0 } : this.choice.quantityOf(value);
+        return known && numberValue(value.type, known.value, asArgument(known.basis));
+      }
+      case "pointer":
+        return this.pointer(value, span);
+      case "address":
+        return this.address(value, span);
+      case "either": {
+        const chosen = this.choice.valueOf(value.when) ? value.then : value.otherwise;
+        const isHost = buffersIn(value).some(({ residence }) => residence === "host");
+        return isHost ? undefined : this.argument(chosen, span, depth);
+      }
+      case "aggregate": {
+        if (value.type.kind === "foreign" && !value.parts.has("#pointer") && !value.parts.has(LAMBDA))
+          return this.foreign(value, span, depth);
+        const parts = fieldsOf(value, depth).flatMap(([key, part]): [string, Value][] => {
+          const known = this.argument(part, span, depth + 1);
+          return known ? [[key, known]] : [];
+        });
+        return aggregateFrom(ZEROS, value.type, "", new Map(parts));
+      }
+      case "function":
+        return depth > 0 ? value : undefined;
+    }
+  }
+
+  /** A value of unknown type, such as `tensor.size(0)`, is passed as the number that the grid was computed from. */
+  private foreign(value: Aggregate, span: Span, depth: number): Value | undefined {
+    const number = asNumber(this.m, value);
+    return this.choice.ingredients(number.scalar).some((variable) => this.inGrid.has(variable))
+      ? this.argument(number, span, depth)
+      : undefined;
+  }
+}

@@ -1,0 +1,132 @@
+// Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
+import type { Machine } from "../../interpreter/machine";
+import type { Quantity } from "../../scenario";
+import type { Assumption } from "../../summary";
+import { wrap } from "../../values/arithmetic";
+import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../../values/basis";
+import { Evaluation, type Model } from "../../values/evaluation";
+import { apply, type Scalar } from "../../values/scalar";
+import { outcomesOf, Term, Variable, type Operand } from "../../values/term";
+import type { NumberValue } from "../../values/value";
+import { localModelFor } from "../evidence";
+
+export interface Wishes {
+  /** The value for sizes. */
+  readonly size: number;
+  /** Whether to take the branches that options and command-line arguments open. */
+  readonly takesOptions: boolean;
+  /** A size to make smaller than the others, so that a mix-up between them shows. */
+  readonly smaller?: Variable;
+}
+
+export interface Quantities {
+  /** Every number that the launch uses. */
+  readonly amounts: readonly Scalar[];
+  readonly blockExtents: readonly Scalar[];
+  /** The kernel's integer arguments. */
+  readonly passed: readonly Scalar[];
+}
+
+const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
+const SMALLER_SIZE = 600;
+const BLOCK_SIZES = [256, 16, 8, 4];
+
+/** The variables whose values flow into the amount, leaving out those that only choose between amounts. */
+export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
+  if (!(scalar instanceof Term) || seen.has(scalar)) return [];
+  seen.add(scalar);
+  if (scalar instanceof Variable) return [scalar];
+  return scalar.operands.slice(scalar.operator === "select" ? 1 : 0).flatMap((operand) => ingredientsOf(operand, seen));
+}
+
+/** One consistent choice of values. */
+export class Choice {
+  private readonly shown = new Set<Variable>();
+  private readonly vouched = new Set<Variable>();
+  private readonly evaluation: Evaluation;
+
+  private constructor(
+    private readonly model: Model,
+    choose: (variable: Variable) => number,
+  ) {
+    this.evaluation = new Evaluation(model, choose);
+  }
+
+  static find(
+    m: Machine,
+    conditions: readonly Scalar[],
+    { amounts, blockExtents, passed }: Quantities,
+    wishes: Wishes,
+  ): Choice | undefined {
+    const seen = new Set<Term>();
+    const sizes = new Set(amounts.flatMap((amount) => ingredientsOf(amount, seen)));
+    // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
+    const inArguments = passed.flatMap((argument) => ingredientsOf(argument));
+    const isBlockSize = (outcome: Operand): boolean =>
+      blockExtents.includes(outcome) || !inArguments.includes(outcome as Variable);
+    const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
+    const prefer = (variable: Variable): number[] => {
+      if (variable.freedom === "status") return [0];
+      if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
+      if (extents.includes(variable))
+        return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
+      if (variable === wishes.smaller) return [SMALLER_SIZE, wishes.size, ...OTHER_SIZES];
+      if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
+      return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
+    };
+    // The sizes choose first, and whatever the code compares them with follows.
+    const first = [...sizes].map((size) => apply("==", size.type, size, size));
+    const model = localModelFor(m, [...first, ...conditions], prefer);
+    return model && new Choice(model, (variable) => prefer(variable)[0]!);
+  }
+
+  valueOf(scalar: Scalar): number {
+    return this.evaluation.of(scalar as Operand) as number;
+  }
+
+  /** The variables that the amount's value was computed from. */
+  ingredients(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
+    if (!(scalar instanceof Term) || seen.has(scalar)) return [];
+    seen.add(scalar);
+    if (scalar instanceof Variable) return [scalar];
+    const [first, then, otherwise] = scalar.operands;
+    const operands = scalar.operator === "select" ? [this.valueOf(first!) ? then! : otherwise!] : scalar.operands;
+    return operands.flatMap((operand) => this.ingredients(operand, seen));
+  }
+
+  /** The amount may have any value, however it was computed. */
+  vouchFor(scalar: Scalar): void {
+    for (const variable of this.ingredients(scalar)) this.vouched.add(variable);
+  }
+
+  basisOf(scalar: Scalar): Basis {
+    if (!(scalar instanceof Term)) return Number.isNaN(scalar) ? GUESSED_ARGUMENT : 0;
+    const ingredients = this.ingredients(scalar);
+    if (ingredients.some((variable) => variable.freedom === "opaque" && !this.vouched.has(variable)))
+      return GUESSED_ARGUMENT;
+    for (const variable of ingredients) this.shown.add(variable);
+    this.valueOf(scalar);
+    const isDefault = (variable: Variable): boolean =>
+      variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
+    if ([...this.evaluation.variablesBehind(scalar)].every(isDefault)) return 0;
+    return (
+      CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)
+    );
+  }
+
+  /** Undefined where it rests on something that was not followed. */
+  quantityOf({ scalar, type }: NumberValue): Quantity | undefined {
+    const basis = this.basisOf(scalar);
+    const value = wrap(this.valueOf(scalar), type);
+    return basis & GUESSED_ARGUMENT || Number.isNaN(value) ? undefined : { value, basis };
+  }
+
+  assumptions(): Assumption[] {
+    const named = [...this.shown].filter(({ name, type }) => name && !type.isFloat);
+    return [
+      ...new Map(
+        named.map((variable) => [variable.name, { name: variable.name, value: this.valueOf(variable) }]),
+      ).values(),
+    ];
+  }
+}

@@ -1,0 +1,129 @@
+// Kernel launches, written with chevrons or as a call.
+import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../../syntax/ir";
+import { descendants } from "../../../syntax/walk";
+import { asNumber, convert } from "../../interpreter/conversions";
+import { isCopiedBitwise } from "../../interpreter/copying";
+import { destroy, needsDestruction } from "../../interpreter/objects";
+import { evaluate } from "../../interpreter/expressions";
+import { evaluateArguments } from "../../interpreter/packs";
+import { read } from "../../interpreter/places";
+import { identityOf } from "../../interpreter/program";
+import { namesIn } from "../../interpreter/shapes";
+import { templateValues } from "../../interpreter/templates";
+import type { Launch, LaunchCase } from "../../scenario";
+import { DIM3, UNKNOWN_TYPE } from "../../values/types";
+import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../../values/value";
+import { buffersIn } from "../buffers";
+import type { LaunchValues } from "./launch-values";
+import type { Host } from "../host";
+import { use } from "../memory";
+import { casesOf } from "./scenarios";
+
+interface Request extends Omit<LaunchValues, "templateArguments" | "when" | "constants"> {
+  readonly callee: Value;
+  readonly configuration: readonly Span[];
+  readonly hasStream: boolean;
+}
+
+function isOperation(expression: Expression, operator: string): boolean {
+  return expression.kind === "binary" && expression.operator === operator;
+}
+
+/** Whether the function computes `a % b`, `a - q * b` or `a / b * b` for a division `a / b` that sets a grid. */
+function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
+  const divisions = cases.flatMap(({ divisions, scenario }) =>
+    divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
+  );
+  const operations = divisions.length > 0 ? descendants(declaration).filter((node) => node.kind === "binary") : [];
+  const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
+  return operations.some(
+    ({ operator, left, right }) =>
+      (operator === "%" ||
+        (operator === "-" && isOperation(right, "*")) ||
+        (operator === "*" && isOperation(left, "/"))) &&
+      dividends.some((name) => namesIn(left).has(name)),
+  );
+}
+
+/** A launch copies its arguments on the host, and destroys the copies when it returns. */
+function destroyCopy(m: Host, kernel: string, position: number, arg: Value, span: Span): void {
+  const { type } = arg;
+  if (type.kind !== "record" || !needsDestruction(m, type) || !isCopiedBitwise(type)) return;
+  const declarations = m.program.named(kernel).filter((each) => each.kind === "function");
+  const isByValue = declarations.every(({ parameters }) => {
+    const declared = parameters[position]?.type;
+    return declared?.kind === "named" && declared.name.at(-1)!.text === type.name;
+  });
+  if (declarations.length > 0 && isByValue) destroy(m, m.newLocal("", type, arg), span);
+}
+
+export function launch(m: Host, request: Request): void {
+  const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
+  if (!m.state.isLive) return;
+  args.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
+  m.effects++;
+  const buffers = args.flatMap((arg) => buffersIn(arg));
+  for (const buffer of buffers) buffer.reads = undefined;
+
+  for (const { when, value: kernel } of alternativesOf(callee) ?? []) {
+    if (kernel.kind !== "function") continue;
+    const name = kernel.name.at(-1)!.text;
+    args.forEach((arg, position) => destroyCopy(m, name, position, arg, argSpans[position]!));
+    const { templateArguments } = kernel;
+    const values = { span, grid, block, sharedBytes, args, argSpans, when, templateArguments };
+    const cases = m.sites.casesAt(`${identityOf(span)} ${name}`, () =>
+      casesOf(m, { ...values, constants: m.constants.known() }),
+    );
+
+    const fact: Launch = {
+      span,
+      kernel: kernel.name.map(({ text }) => text),
+      namespace: m.scope.namespace,
+      configuration,
+      argumentTypes: args.map(({ type }) => type),
+      hasRemainder: takesRemainder(m.frame!.declaration, cases),
+      cases,
+    };
+    if (fact.cases.length > 0) m.sites.launches.push(fact);
+    m.emit({ kind: "launch", launch: fact, args, argSpans, buffers, hasStream }, span);
+  }
+}
+
+/** A kernel named outright is not looked up, so that editing it does not make its launches be worked out again. */
+function calleeOf(m: Host, { callee }: LaunchExpression): Value {
+  if (callee.kind !== "name" || m.scope.find(callee.name[0]!.text)) return evaluate(m, callee);
+  const templateArguments = templateValues(m, callee.name.at(-1)!.templateArguments);
+  return { kind: "function", type: UNKNOWN_TYPE, name: callee.name, templateArguments } satisfies FunctionValue;
+}
+
+/** A lambda goes to the device as a struct of the variables that it uses. */
+function withCaptures(m: Host, value: Value): Value {
+  if (value.kind !== "function" || !value.closure) return value;
+  const { declaration, scope } = value.closure;
+  const parts = new Map<string, Value>([[LAMBDA, value]]);
+  for (const name of namesIn(declaration)) {
+    const binding = scope.find(name);
+    if (binding?.kind === "variable" && binding.type.kind !== "array") parts.set(name, read(m, binding));
+  }
+  return aggregateFrom(m.unknown, UNKNOWN_TYPE, "", parts);
+}
+
+export function launchFromSyntax(m: Host, expression: LaunchExpression): void {
+  const [grid, block, sharedBytes, stream] = expression.configuration.map((part) => evaluate(m, part));
+  const { args: places, argSpans } = evaluateArguments(m, expression.args);
+  const args = places.map((place) => withCaptures(m, read(m, place)));
+  if (!grid || !block) return;
+  launch(m, {
+    span: expression.span,
+    callee: calleeOf(m, expression),
+    configuration: expression.configuration.map(({ span }) => span),
+    grid: convert(m, grid, DIM3),
+    block: convert(m, block, DIM3),
+    sharedBytes: sharedBytes && asNumber(m, sharedBytes),
+    args,
+    argSpans,
+    hasStream: stream !== undefined && !(stream.kind === "number" && stream.scalar === 0),
+  });
+  m.emit({ kind: "silent-failure" }, expression.span);
+}
+

@@ -1,0 +1,131 @@
+// Decides which choices of values a launch is tried under.
+import { MAX_BLOCK_THREADS } from "../../device/shape";
+import type { LaunchCase, Rounding } from "../../scenario";
+import { CHOSEN } from "../../values/basis";
+import { and, apply, type Scalar } from "../../values/scalar";
+import type { Variable } from "../../values/term";
+import { LONG } from "../../values/types";
+import type { NumberValue } from "../../values/value";
+import { writeCase } from "./case-writer";
+import { Choice, type Quantities, type Wishes } from "./choices";
+import { partsOf, type LaunchValues, type Parts } from "./launch-values";
+import type { Host } from "../host";
+import { divisorsIn, roundingOf } from "./rounding";
+
+/** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
+const AWKWARD_SIZES = [1000, 104, 24];
+/** A product of those can fit the blocks after all. These do not, but they only serve to look for surplus threads. */
+const ODD_SIZES = [1002, 102, 18];
+const MAX_CHOSEN_ELEMENTS = 2 ** 31;
+
+function productOf(factors: readonly NumberValue[]): Scalar {
+  return factors.reduce((product: Scalar, { scalar }) => apply("*", LONG, product, scalar), 1);
+}
+
+/** Conditions that a chosen value should meet, since nobody means a launch to fail. */
+function validity({ grid, block }: Parts): Scalar[] {
+  const conditions = [
+    ...[...grid, ...block, ...grid.flatMap((blocks) => divisorsIn(blocks))].map(({ scalar }) =>
+      apply(">", LONG, scalar, 0),
+    ),
+    apply("<=", LONG, productOf(block), MAX_BLOCK_THREADS),
+  ];
+  return conditions.filter((condition) => typeof condition !== "number");
+}
+
+/** The sizes along x and y, where the user types one for each. */
+function sidesOf({ grid }: Parts, choice: Choice): Variable[] {
+  const [across, down] = grid.map((blocks) => {
+    const size = roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar))?.dividend;
+    const [variable, ...others] = size ? choice.ingredients(size.scalar) : [];
+    return variable?.freedom === "input" && others.length === 0 ? variable : undefined;
+  });
+  return across && down && across !== down ? [down, across] : [];
+}
+
+/** Finds choices of values for one launch. */
+class Chooser {
+  readonly quantities: Quantities;
+  private readonly isValid: Scalar;
+
+  constructor(
+    private readonly m: Host,
+    private readonly launch: LaunchValues,
+    private readonly parts: Parts,
+  ) {
+    const scalars = (values: readonly NumberValue[]): Scalar[] => values.map(({ scalar }) => scalar);
+    const { grid, block, numbers, sizes } = parts;
+    const shared = launch.sharedBytes ? [launch.sharedBytes] : [];
+    const amounts = scalars([...grid, ...block, ...numbers, ...sizes, ...shared]);
+    this.quantities = { amounts, blockExtents: scalars(block), passed: scalars(numbers) };
+    this.isValid = validity(parts).reduce(and, 1);
+  }
+
+  find(wishes: Wishes): Choice | undefined {
+    const { m, launch, quantities, isValid } = this;
+    const plain = Choice.find(m, [launch.when], quantities, wishes);
+    if (!plain || plain.valueOf(isValid)) return plain;
+    // What the program does when it is given no arguments is tried even if the launch fails.
+    const threads = productOf(this.parts.block);
+    if (plain.valueOf(threads) > MAX_BLOCK_THREADS && plain.basisOf(threads) === 0) return plain;
+    return Choice.find(m, [launch.when, isValid], quantities, wishes) ?? plain;
+  }
+
+  isModest(choice: Choice): boolean {
+    const { grid, block } = this.parts;
+    return [productOf([...grid, ...block]), ...this.quantities.passed].every(
+      (amount) => choice.valueOf(amount) < MAX_CHOSEN_ELEMENTS / 4 || !(choice.basisOf(amount) & CHOSEN),
+    );
+  }
+
+  /** With the first of the sizes under which no product nears the limits of 32 bits. */
+  modest(sizes: readonly number[], takesOptions: boolean): Choice | undefined {
+    let choice: Choice | undefined;
+    for (const size of sizes) {
+      choice = this.find({ size, takesOptions });
+      if (!choice || this.isModest(choice)) break;
+    }
+    return choice;
+  }
+
+  roundedUp(choice: Choice): Rounding[] {
+    return this.parts.grid.flatMap((blocks) => {
+      const rounding =
+        typeof blocks.scalar === "number" ? undefined : roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar));
+      return rounding?.direction === "up" ? [rounding] : [];
+    });
+  }
+
+  /** With and without the program's options, unless both come to the same or one leaves nothing to do. */
+  usual(): Choice[] {
+    const { amounts } = this.quantities;
+    const options = amounts.every((amount) => typeof amount === "number") ? [false] : [false, true];
+    const [first, second] = options.flatMap((takesOptions) => this.modest(AWKWARD_SIZES, takesOptions) ?? []);
+    if (!first || !second || amounts.every((amount) => first.valueOf(amount) === second.valueOf(amount)))
+      return first ? [first] : [];
+    const telling = [first, second].filter((choice) => this.roundedUp(choice).every(({ work }) => work > 1));
+    return telling.length > 0 ? telling : [first, second];
+  }
+}
+
+export function casesOf(m: Host, launch: LaunchValues): LaunchCase[] {
+  const parts = partsOf(m, launch);
+  const chooser = new Chooser(m, launch, parts);
+  const usual = chooser.usual();
+  const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
+
+  for (const smaller of usual.length > 0 ? sidesOf(parts, usual.at(-1)!) : []) {
+    const oblong = chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+    if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+  }
+
+  const hasSurplus = (choice: Choice): boolean =>
+    chooser.roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
+  const fitsByChance = usual.some((choice) => chooser.roundedUp(choice).length > 0) && !usual.some(hasSurplus);
+  const odd = fitsByChance ? chooser.modest(ODD_SIZES, true) : undefined;
+  if (odd && hasSurplus(odd)) {
+    const written = writeCase(m, launch, parts, odd);
+    cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });
+  }
+  return cases;
+}

@@ -1,0 +1,194 @@
+// The CUDA runtime. Each entry lists what its calls do, in order; the first that fits a name counts.
+import { GUESS } from "../guesses";
+import { targetsOf } from "../host/buffers";
+import { directionName, type Happening } from "../host/effects";
+import type { Host } from "../host/host";
+import { launch } from "../host/launching/launches";
+import { overwrite, use } from "../host/memory";
+import { release } from "../host/release";
+import { copyPointers } from "../host/tables";
+import { asNumber, asPointer, convert } from "../interpreter/conversions";
+import { assign, contentsOf, dereference, forget, read } from "../interpreter/places";
+import { apply, type Scalar } from "../values/scalar";
+import { Variable } from "../values/term";
+import { DIM3, INT } from "../values/types";
+import { aggregateFrom, numberValue } from "../values/value";
+import { CUDA_DEALLOCATORS, FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR } from "./allocators";
+import { allocateFlat, allocatePitched, allocateVolume } from "./cuda-allocations";
+import { copy, copySymbol, DIRECTIONS, fill, FLAT, PITCHED, setConstant } from "./cuda-copies";
+import { createStream, endCapture, GRAPHS, handleOf, streamOf } from "./cuda-streams";
+import type { Call, Library, Model } from "./model";
+
+type Step = (m: Host, call: Call, succeeds: Scalar) => unknown;
+
+function entry(names: string, ...steps: Step[]): Model {
+  return {
+    names,
+    apply(m, call) {
+      if (call.prototype) return undefined;
+      m.effects++;
+      const status = new Variable("status", "", INT);
+      for (const step of steps) step(m, call, apply("==", INT, status, 0));
+      return numberValue(INT, status);
+    },
+  };
+}
+
+function emits(happening: (call: Call) => Happening): Step {
+  return (m, call) => m.emit(happening(call), call.span);
+}
+
+function writesFirst(count: number): Step {
+  return (m, { values }) => values.slice(0, count).forEach((arg) => arg.kind === "address" && forget(m, arg.place));
+}
+
+const happens = emits(() => ({ kind: "other" }));
+const waits = emits(() => ({ kind: "wait" }));
+const writesAll = writesFirst(Infinity);
+const uses: Step = (m, { values, argSpans, span }) => values.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
+/** A graph or a callback can take over the freeing of a buffer. */
+const takesArguments: Step = (m, { values }) => values.forEach((arg) => m.lose(arg));
+const carriesPointers: Step = (m, { values: [, source], span }) => source && copyPointers(m, span, source);
+const fillsFirst: Step = (m, { values: [first], span }) => first?.kind === "pointer" && overwrite(m, first, span);
+
+const exposesSymbol: Step = (m, { args: [, symbol] }) =>
+  symbol?.kind === "memory" && symbol.pointer.memory && m.constants.expose(symbol.pointer.memory.name);
+
+const registers: Step = (m, { values: [first] }) =>
+  first && m.registered.add(first.kind === "address" ? first.place.cell : (targetsOf(first)[0]?.buffer ?? {}));
+
+/** Whoever holds a texture object can ask it for its buffer, and free that. */
+const keepsInObject: Step = (m, { values: [out, resource] }) => {
+  if (out?.kind !== "address" || resource?.kind !== "address" || out.place.type.kind !== "foreign")
+    return resource && m.lose(resource);
+  const parts = new Map([["#resource", contentsOf(m, resource.place)]]);
+  assign(m, out.place, aggregateFrom(m.unknown, out.place.type, "", parts));
+};
+
+/** `cudaLaunchKernel(kernel, grid, block, addresses, sharedBytes, stream)`. */
+const launches: Step = (m, { span, argSpans, values: [callee, grid, block, addresses, sharedBytes] }) => {
+  if (!callee || !grid || !block || addresses?.kind !== "address") return;
+  const { cell } = addresses.place;
+  const list = contentsOf(m, { kind: "variable", cell, steps: [], type: cell.type });
+  const pointers = list.kind === "aggregate" ? [...list.parts.values()] : [];
+  const args = pointers.map((pointer) =>
+    read(m, pointer.kind === "address" ? pointer.place : dereference(m, pointer, span)),
+  );
+  launch(m, {
+    span,
+    callee,
+    configuration: [1, 2, 4].flatMap((position) => argSpans[position] ?? []),
+    grid: convert(m, grid, DIM3),
+    block: convert(m, block, DIM3),
+    sharedBytes: sharedBytes && asNumber(m, sharedBytes),
+    args,
+    argSpans: args.map(() => argSpans[3]!),
+    hasStream: true,
+  });
+};
+
+/** Any call that is not listed may write to the variables that it is given, and wait. */
+const ANY_CALL = [uses, happens, writesAll, waits];
+const anyOther = entry("cuda*", ...ANY_CALL);
+
+const functions: Model[] = [
+  ...FLAT_ALLOCATORS.map((by) => entry(by.name, (m, call, succeeds) => allocateFlat(m, call, by, succeeds))),
+  entry(PITCHED_ALLOCATOR.name, allocatePitched),
+  entry(VOLUME_ALLOCATOR.name, allocateVolume),
+  ...CUDA_DEALLOCATORS.map((by) =>
+    entry(by.name, (m, { values: [pointer], span }) => pointer && release(m, asPointer(m, pointer), by, span), waits),
+  ),
+  entry("cudaMemcpy", uses, (m, call) => copy(m, call, FLAT, false)),
+  entry("cudaMemcpyAsync", uses, (m, call) => copy(m, call, FLAT, true)),
+  entry("cudaMemcpy2D", uses, (m, call) => copy(m, call, PITCHED, false)),
+  entry("cudaMemcpy2DAsync", uses, (m, call) => copy(m, call, PITCHED, true)),
+  entry("cudaMemcpyToSymbol*", uses, carriesPointers, (m, call) => copySymbol(m, call, 0), setConstant, waits),
+  entry(
+    "cudaMemcpyFromSymbol*",
+    uses,
+    carriesPointers,
+    (m, call) => copySymbol(m, call, 1),
+    fillsFirst,
+    writesFirst(1),
+    waits,
+  ),
+  entry("cudaMemcpy3D*", uses, carriesPointers, happens, waits),
+  entry("cudaMemcpy*", uses, carriesPointers, happens, writesFirst(1), waits),
+  entry("cudaMemset cudaMemsetAsync", uses, fill),
+  entry("cudaGetSymbolAddress", uses, exposesSymbol, happens, writesFirst(1), waits),
+  entry("cudaLaunchKernel cudaLaunchCooperativeKernel", uses, launches),
+  entry(
+    "cudaGetLastError cudaPeekAtLastError",
+    emits(() => ({ kind: "error-check" })),
+  ),
+  entry("cudaGetErrorString cudaGetErrorName"),
+  entry(
+    "cudaDeviceSynchronize cudaThreadSynchronize",
+    emits(() => ({ kind: "sync" })),
+  ),
+  entry(
+    "cudaStreamSynchronize",
+    emits(({ values }) => ({ kind: "sync", stream: streamOf(values[0]) })),
+  ),
+  entry("cudaStreamCreate cudaStreamCreateWith*", happens, createStream),
+  entry(
+    "cudaEventRecord",
+    emits(({ values }) => ({ kind: "timing", event: handleOf(values[0]) })),
+  ),
+  entry(
+    "cudaEventElapsedTime",
+    emits(({ values }) => ({ kind: "elapsed", until: handleOf(values[2]) })),
+    ...ANY_CALL,
+  ),
+  entry(
+    "cudaDeviceReset cudaThreadExit",
+    emits(() => ({ kind: "reset" })),
+    ...ANY_CALL,
+  ),
+  entry("cudaHostRegister", uses, registers, happens, waits),
+  entry(
+    "cudaStreamBeginCapture*",
+    emits(() => ({ kind: "other", beginsCapture: true })),
+    writesAll,
+    waits,
+  ),
+  entry("cudaStreamEndCapture", endCapture, ...ANY_CALL),
+  entry(
+    "cudaGraphExecDestroy",
+    emits(() => ({ kind: "end-loans", to: GRAPHS })),
+    ...ANY_CALL,
+  ),
+  entry("cudaGraph*Memcpy* cudaGraph*Register*", uses, happens, takesArguments, writesFirst(1), waits),
+  entry(
+    "cudaGraph* cudaGet*ResourceDesc cudaLaunchHostFunc* cudaStreamAddCallback cudaUserObject*",
+    takesArguments,
+    ...ANY_CALL,
+  ),
+  entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
+  entry(
+    `cudaEventCreate* cudaStreamWaitEvent cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemset*
+     cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*`,
+    uses,
+    happens,
+    writesAll,
+  ),
+  // Programs name their own helpers like the runtime's, above all those that check errors.
+  {
+    ...anyOther,
+    names: "cuda[A-Z]*",
+    apply: (m, call) => (GUESS.checksErrors(call.name) ? undefined : anyOther.apply(m, call)),
+  },
+];
+
+export const cudaRuntime: Library = {
+  functions,
+  constants: {
+    cudaSuccess: 0,
+    CUDA_SUCCESS: 0,
+    cudaErrorInvalidValue: 1,
+    cudaErrorMemoryAllocation: 2,
+    cudaErrorNotReady: 600,
+    cudaErrorUnknown: 999,
+    ...Object.fromEntries(DIRECTIONS.map((direction, i) => [directionName(direction), i])),
+  },
+};

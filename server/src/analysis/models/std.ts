@@ -1,0 +1,119 @@
+// The C++ library: containers, smart pointers, algorithms, streams and clocks. Other classes have such methods too.
+import type { Span } from "../../syntax/ir";
+import { onlyTarget, pointerInto } from "../host/buffers";
+import type { Host } from "../host/host";
+import { touch } from "../host/memory";
+import { assign, read } from "../interpreter/places";
+import { namesIn } from "../interpreter/shapes";
+import { DOUBLE, elementOf, INT, pointerTo, SIZE, UNKNOWN_TYPE, type ForeignType, type Type } from "../values/types";
+import { aggregateFrom, numberValue, partOf, valueFrom, type NumberValue, type Value } from "../values/value";
+import { CUDA_DEALLOCATORS, DELETE, NEW, VECTOR } from "./allocators";
+import { harmless, parser, readClock, reader } from "./libc";
+import type { Library, Model, TypeModel } from "./model";
+import { arrayOf, disturb, elementsOf, elementTypeOf, method, replaceObject, RESIZING, vectors } from "./vectors";
+
+/** Marks a smart pointer that will call `delete`. */
+const DELETES = "#deletes";
+
+export function allocateObjects(m: Host, type: Type, count: NumberValue, span: Span): Value {
+  return pointerInto(m.newBuffer("host", type, arrayOf(m, NEW, type, count, span)));
+}
+
+function isStandard(type: Type, ...names: string[]): boolean {
+  return type.kind === "foreign" && names.includes(type.name) && (type.qualifier ?? "std") === "std";
+}
+
+/** A shared pointer's deleter often does nothing, so that it can point to what it does not own. */
+function hasFreeingDeleter(type: ForeignType, deleter: Value | undefined): boolean {
+  if (deleter?.kind !== "function") return isStandard(type, "unique_ptr") && type.argumentCount === 2;
+  const names = deleter.closure ? namesIn(deleter.closure.declaration) : new Set([deleter.name.at(-1)!.text]);
+  return isStandard(type, "unique_ptr", "shared_ptr") && CUDA_DEALLOCATORS.some(({ name }) => names.has(name));
+}
+
+const smartPointers: TypeModel = {
+  names: "*_ptr",
+  construct(m, type, args, span) {
+    const [first, deleter] = args;
+    if (first?.kind !== "pointer") return undefined;
+    for (const arg of args) m.lose(arg);
+    const parts = new Map<string, Value>([["#pointer", first]]);
+    const hasNoDeleter = isStandard(type, "unique_ptr", "shared_ptr") && type.argumentCount === 1 && !deleter;
+    // A class may bring its own `operator delete`.
+    if (hasNoDeleter && elementOf(type.element ?? type).kind === "number") parts.set(DELETES, numberValue(SIZE, 1));
+    const buffer = onlyTarget(first)?.buffer;
+    if (buffer?.allocation && hasFreeingDeleter(type, deleter)) m.emit({ kind: "adopt", buffer }, span);
+    return aggregateFrom(m.unknown, type, "", parts);
+  },
+  destroy(m, value, span) {
+    const target = value.kind === "aggregate" && value.parts.has(DELETES) ? onlyTarget(value) : undefined;
+    if (target?.buffer.allocation?.allocator.isForGpu)
+      m.emit({ kind: "free", target, by: DELETE, isByOwner: true, mayBeSpared: true }, span);
+  },
+};
+
+/** What it does with the range that starts at one of its arguments. The rest of the call is not followed. */
+function algorithm(names: string, position: number, kind: "read" | "write"): Model {
+  return {
+    names,
+    scope: "std",
+    apply(m, { values, argSpans }) {
+      const start = values[position];
+      if (start?.kind === "pointer") touch(m, start, kind, argSpans[position]!);
+      return undefined;
+    },
+  };
+}
+
+const vector = vectors("vector", VECTOR, "host");
+
+export const std: Library = {
+  constants: { cin: (m) => aggregateFrom(m.unknown, UNKNOWN_TYPE, "", new Map([["#stream", numberValue(INT, 1)]])) },
+  types: [
+    ...vector.types,
+    smartPointers,
+    // They point at a buffer without owning it.
+    { names: "span mdspan", construct: (m, type) => valueFrom(m.unknown, type) },
+  ],
+  functions: [
+    harmless("c_str count duration_cast duration setw setprecision"),
+    parser("stoi stol stoll stoul stoull", INT),
+    parser("stof stod", DOUBLE),
+    reader("operator>>", (m) => m.source("input")),
+    { names: "now", apply: (m, call) => valueFrom(readClock(m, call)) },
+    algorithm(
+      `copy copy_n copy_if accumulate reduce inner_product transform equal find find_if count_if min_element
+       max_element sort reverse`,
+      0,
+      "read",
+    ),
+    algorithm("copy copy_n copy_if", 2, "write"),
+    algorithm("fill fill_n generate generate_n iota", 0, "write"),
+    {
+      names: "exchange",
+      scope: "std",
+      apply(m, { args, values: [old, fresh] }) {
+        if (fresh) assign(m, args[0]!, fresh);
+        return fresh && old;
+      },
+    },
+    // Which pointer lets go is not always known.
+    { names: "release", on: "object", apply: (m, { span }) => void m.emit({ kind: "disown" }, span) },
+    ...vector.functions,
+    {
+      names: "get",
+      on: "object",
+      apply: (m, { receiver }) =>
+        [receiver!.kind === "memory" ? undefined : read(m, receiver!)].find((object) => object?.kind === "pointer"),
+    },
+    // The elements of a local `std::array` lie in the variable itself.
+    method("data", (_m, { receiver }, { type }) =>
+      receiver?.kind === "variable" && !receiver.cell.initial && isStandard(receiver.type, "array")
+        ? { kind: "address", type: pointerTo(elementTypeOf(type)), place: { ...receiver, isPunned: true } }
+        : undefined,
+    ),
+    method("data get", elementsOf),
+    method("size length", (_m, { values }, object) => (values.length > 0 ? undefined : partOf(object, "#size", SIZE))),
+    method(RESIZING, (m, call, object) => replaceObject(m, call, object, () => valueFrom(m.unknown, object.type))),
+    method("*", disturb),
+  ],
+};

@@ -1,0 +1,142 @@
+// Calls of functions that are not run, and of which no library has a model.
+import { mayKeepArgument } from "../escapes";
+import { GUESS } from "../guesses";
+import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
+import type { Terms } from "../host/effects";
+import type { Host } from "../host/host";
+import { overwrite, scalarKey, use } from "../host/memory";
+import { forget, read, type Place } from "../interpreter/places";
+import { identityOf } from "../interpreter/program";
+import { templateKey } from "../interpreter/templates";
+import { constantOf } from "../values/scalar";
+import { Variable, type Freedom } from "../values/term";
+import type { Type } from "../values/types";
+import { valueFrom, type Source, type Value } from "../values/value";
+import type { Call } from "./model";
+
+/** What a well-known library promises of a call. */
+interface Convention {
+  readonly library: string;
+  readonly terms: Terms;
+  /** It does not replace a pointer that it is given by address. */
+  readonly leavesPointers: boolean;
+}
+
+function keyOf(value: Value): string {
+  if (value.kind === "number") return scalarKey(value.scalar);
+  if (value.kind === "pointer")
+    return isBuffer(value.memory) ? `${identityOf(value.memory)}+${scalarKey(value.offset)}` : `@${identityOf(value)}`;
+  return `@${identityOf(value.kind === "aggregate" ? value.rest : value)}`;
+}
+
+function isFreeAs(value: Value | undefined, freedom: Freedom): boolean {
+  return value?.kind === "number" && value.scalar instanceof Variable && value.scalar.freedom === freedom;
+}
+
+/** Where the call's results come from. One computed from other numbers cannot be chosen apart from them. */
+export function sourceOfResults(m: Host, { name, receiver, prototype, values }: Call): Source {
+  const isIngredient = (arg: Value): boolean =>
+    arg.kind === "number" && !isFreeAs(arg, "count") && !(receiver && constantOf(arg.scalar) !== undefined);
+  return prototype?.body || values.some(isIngredient) || GUESS.changesEachTime(name) ? m.unknown : m.parameters;
+}
+
+function objectOf(m: Host, { receiver }: Call): Value | undefined {
+  return receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
+}
+
+/** The same for the same arguments. */
+export function resultOf(m: Host, call: Call, object = objectOf(m, call), source = sourceOfResults(m, call)): Value {
+  const { name, values, argSpans, returns } = call;
+  const result = (): Value => valueFrom(source, returns);
+  if (GUESS.changesEachTime(name) || values.some(({ kind }) => kind === "address")) return result();
+  const spelled = values.map((arg, i) => {
+    const isLiteral = arg.kind === "pointer" && arg.memory && !isBuffer(arg.memory);
+    return isLiteral ? `"${identityOf(argSpans[i] ?? arg)}` : keyOf(arg);
+  });
+  const callee = `${object ? keyOf(object) : ""}.${name}<${templateKey(call.templateArguments)}>`;
+  return m.remembered(`${callee}(${spelled.join()})`, result);
+}
+
+/** Whether the function may free the argument, or keep it to free later. */
+function mayKeep(m: Host, { name, receiver, prototype, values }: Call, position: number): boolean {
+  if (prototype?.body)
+    return (
+      values[position]!.kind !== "pointer" || mayKeepArgument((callee) => m.program.named(callee), prototype, position)
+    );
+  const mayBeConstructor = !name || (GUESS.constructs(name) && !prototype && values.length <= 2);
+  return GUESS.takesOwnership(name) || mayBeConstructor || (receiver !== undefined && name === "operator()");
+}
+
+function termsOf({ name, receiver, prototype, returns, values }: Call, position: number): Terms {
+  const declared = prototype?.parameters[position]?.type;
+  const isConst = declared?.kind === "pointer" && declared.to.kind === "named" && declared.to.isConst;
+  if (prototype?.body || isConst) return "uses";
+  if (receiver || GUESS.keeps(name)) return "may-own";
+  // A function that works on a buffer needs its length; one that frees it does not.
+  const hasNoLength = values.every(({ kind }) => kind !== "number") && returns.kind !== "pointer";
+  return hasNoLength && !GUESS.checksErrors(name) ? "may-free" : "uses";
+}
+
+/** Allows for what the function may do with the pointers in an argument. */
+function handOver(m: Host, call: Call, position: number, convention?: Convention): void {
+  const arg = call.values[position]!;
+  const buffers = buffersIn(arg, (cell) => m.state.get(cell));
+  if (arg.kind === "function" && arg.closure) m.loseBuffers(m.buffers);
+  if (buffers.length === 0) return arg.kind === "pointer" || !mayKeep(m, call, position) ? undefined : m.lose(arg);
+  if (arg.kind === "aggregate") for (const buffer of buffers) m.loseContents(buffer);
+  if (mayKeep(m, call, position)) return m.lose(arg);
+  if (!call.prototype?.body) use(m, arg, call.argSpans[position] ?? call.span, convention ? "fact" : "guess");
+  const terms = convention?.terms ?? termsOf(call, position);
+  m.emit({ kind: "lend", buffers, to: convention?.library ?? call.name, terms }, call.span, "guess");
+}
+
+/** Whether the function may assign to this argument. */
+function isOutput(m: Host, { prototype }: Call, place: Place, value: Value, position: number): boolean {
+  if (place.type.kind === "array") return false;
+  const declared = prototype?.parameters[position]?.type;
+  if (declared) return declared.kind === "reference" && !(declared.to.kind === "named" && declared.to.isConst);
+  // With no declaration to go by, a variable that holds nothing yet is taken to be passed by reference.
+  return value.kind === "pointer"
+    ? !value.memory
+    : value.kind === "number" && constantOf(value.scalar) === 0 && !m.round;
+}
+
+function holdsAllocation(m: Host, place: Place): boolean {
+  return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
+}
+
+function allowForEffects(m: Host, call: Call, source: Source, convention?: Convention): void {
+  const { name, span, receiver, prototype, qualifiers, values } = call;
+  values.forEach((arg, i) => {
+    const place = call.args[i]!;
+    if (arg.kind !== "number") handOver(m, call, i, convention);
+    if (arg.kind === "address") {
+      if (!convention?.leavesPointers || !holdsAllocation(m, arg.place)) forget(m, arg.place, source);
+    } else if (place.kind === "variable" && isOutput(m, call, place, arg, i)) forget(m, place, source);
+    else if (arg.kind !== "number") overwrite(m, arg, span);
+  });
+  if (receiver?.kind === "variable" && prototype) forget(m, receiver);
+  if (receiver?.kind === "memory") overwrite(m, receiver.pointer, span);
+  if (GUESS.checksErrors(name) && values.every((arg) => arg.kind !== "number"))
+    m.emit({ kind: "error-check" }, span, "guess");
+  // A checking macro from a header that was not read only looks at the code it is given.
+  if (isFreeAs(values[0], "status")) return;
+  // With no declaration, it may come from a header of the program that was not found.
+  if (prototype ? !prototype.body : !receiver && qualifiers.length === 0 && !convention)
+    m.variables.allowForOtherFile();
+  m.emit({ kind: "wait" }, span, "guess");
+  m.emit({ kind: GUESS.times(name) ? "timing" : "other" }, span, "guess");
+}
+
+export function callUnseen(m: Host, call: Call, convention?: Convention): Value {
+  const object = objectOf(m, call);
+  const source = sourceOfResults(m, call);
+  allowForEffects(m, call, source, convention);
+  return resultOf(m, call, object, source);
+}
+
+export function constructUnseen(m: Host, type: Type, args: readonly Value[]): Value {
+  for (const arg of args) m.lose(arg);
+  // A typedef of a number from a header that was not read.
+  return args.length === 1 && args[0]!.kind === "number" ? args[0]! : valueFrom(m.unknown, type);
+}
