@@ -1,0 +1,121 @@
+// Silence means that it looked.
+import { execa } from "execa";
+import iconv from "iconv-lite";
+import { existsSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { FITS, launching, LEAKS, UNGUARDED } from "../workspace/project";
+import { CLI, inProject, PLAIN_ENGLISH } from "./warpwise";
+
+const PROTOTYPE = "__global__ void scale(float* v);\n";
+const HEAVY = `/*${" ".repeat(120_000)}*/\n`;
+
+/** Ten callers, too long to be read in one group, of which the last alone overruns. */
+function callers(top: string) {
+  const caller = (i: number) => `${top}#include "heavy.h"\n${launching(i === 9 ? 1000 : 1024, "d", `f${i}`)}`;
+  return { "heavy.h": HEAVY, ...Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`u${i}.cu`, caller(i)])) };
+}
+
+describe("every caller is heard", () => {
+  it("of a kernel that is compiled apart, though its own file launches it too", async () => {
+    const { check } = inProject({ "k.cu": UNGUARDED + launching(1024, "d", "own"), ...callers(PROTOTYPE) });
+    for (const given of [".", "k.cu"])
+      expect(await check(given)).toMatchObject({ spoken: ["k.cu:2 missing-bounds-check"], problems: [] });
+  });
+
+  it("of a header, through other headers, and beside a caller that was named", async () => {
+    const { check } = inProject({ "k.cuh": UNGUARDED, "all.h": '#include "k.cuh"', ...callers('#include "all.h"\n') });
+    expect((await check("k.cuh", "u0.cu")).spoken).toEqual(["k.cuh:2 missing-bounds-check"]);
+  });
+
+  it("of a device function in a header, and of a launch in a header", async () => {
+    const { check } = inProject({
+      "put.cuh": "__device__ void put(int* s) {\n  s[threadIdx.x] = 1;\n}\n",
+      "user.cu":
+        '#include "put.cuh"\n__global__ void k() { __shared__ int s[4]; put(s); }\nvoid f() { k<<<1, 32>>>(); }',
+      "k.cu": UNGUARDED,
+      "go.h": `${PROTOTYPE}inline void go(float* d, int blocks) { scale<<<blocks, 256>>>(d); }`,
+      "main.cu": '#include "go.h"\nint main() { float* d; cudaMalloc(&d, 4000); go(d, 4); cudaFree(d); }',
+    });
+    expect((await check("put.cuh", "k.cu")).spoken).toEqual(["k.cu:2 missing-bounds-check", "put.cuh:2 out-of-bounds"]);
+  });
+});
+
+describe("what was left unchecked", () => {
+  it("is told in the text, the JSON and SARIF, and fails only --strict", async () => {
+    const { run, check } = inProject({
+      "a/k.cu": UNGUARDED,
+      "b/k.cu": UNGUARDED,
+      "main.cu": PROTOTYPE + launching(1000),
+      ".git/HEAD": "",
+    });
+    const message = expect.stringMatching(/launch of 'scale' in \.\..main\.cu was not tried/);
+    expect(await run("check", "a")).toMatchObject({ exitCode: 0, stdout: message, stderr: "" });
+    expect(await check("--strict", "a")).toMatchObject({
+      exitCode: 1,
+      problems: [{ unchecked: "callers", refused: false, message }],
+    });
+    const { invocations } = JSON.parse((await run("check", "--format", "sarif", "a")).stdout).runs[0];
+    expect(invocations[0].toolExecutionNotifications).toMatchObject([{ level: "warning", message: { text: message } }]);
+  });
+
+  it("includes the launches of a caller that is past a limit", async () => {
+    const deep = `void f() { int x = ${"(".repeat(300)}1${")".repeat(300)}; scale<<<1, 1>>>(0); }`;
+    const { check } = inProject({ "k.cu": UNGUARDED, "u.cu": PROTOTYPE + deep });
+    expect((await check("k.cu")).problems).toMatchObject([
+      { file: "k.cu", unchecked: "callers", message: expect.stringContaining("u.cu") },
+    ]);
+  });
+
+  it("includes CUDA in the Python files of a folder", async () => {
+    const { check } = inProject({ "a.cu": FITS, "k.py": `src = """${UNGUARDED}"""`, "plain.py": "print(1)" });
+    expect(await check(".")).toMatchObject({
+      exitCode: 0,
+      files: 1,
+      problems: [{ file: "k.py", unchecked: "language" }],
+    });
+  });
+});
+
+it("refuses a named file that it does not understand, and takes CUDA under any name", async () => {
+  const refused = { "x.py": `s = """${LEAKS}"""`, "x.ipynb": "{}", "README.md": LEAKS, Makefile: "all:\n\tnvcc a.cu" };
+  const report = await inProject({ ...refused, "kernel.txt": LEAKS }).check(...Object.keys(refused), "kernel.txt");
+  expect(report).toMatchObject({ exitCode: 2, files: 1, spoken: ["kernel.txt:3 memory-leak"] });
+  expect(report.problems).toMatchObject(Object.keys(refused).map((file) => ({ file, refused: true })));
+});
+
+it("reads files in the encoding that the project names, on every thread", async () => {
+  // In Shift JIS the second byte of 表 is a backslash, which would take the next line into the comment.
+  const source = iconv.encode(LEAKS.replace("float* d;", "float* d; // 表"), "shift_jis");
+  const { check } = inProject({ "warpwise.json": '{ "encoding": "shift_jis" }', "a.cu": source, "b.cu": source });
+  expect((await check("--jobs", "2", ".")).spoken).toEqual(["a.cu:3 memory-leak", "b.cu:3 memory-leak"]);
+});
+
+describe.skipIf(!existsSync("/dev/full"))("output that is cut short", () => {
+  const inShell = (script: string, ...args: string[]) =>
+    execa("sh", ["-c", script, "sh", process.execPath, CLI, ...args], {
+      cwd: inProject({ "a.cu": LEAKS }).root,
+      env: PLAIN_ENGLISH,
+      reject: false,
+    });
+
+  it.each(["check --format sarif a.cu", "rule", "check --help"])(
+    "by a limit on size gives `%s` status 2",
+    async (line) =>
+      expect(await inShell('ulimit -f 1; exec "$@" > out', ...line.split(" "))).toMatchObject({
+        exitCode: 2,
+        stderr: expect.stringContaining("cut short"),
+      }),
+  );
+
+  it.each(["check a.cu", "occupancy --arch sm_90 --registers 40 --block 256"])(
+    "by a full disk gives `%s` status 2",
+    async (line) =>
+      expect(await inShell('exec "$@" > /dev/full', ...line.split(" "))).toMatchObject({
+        exitCode: 2,
+        stderr: "warpwise: The output was cut short. The disk is full.",
+      }),
+  );
+
+  it("counts on standard error too", async () =>
+    expect((await inShell('exec "$@" 2> /dev/full', "check", "--write-baseline", "b.json", ".")).exitCode).toBe(2));
+});
