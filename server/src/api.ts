@@ -62,6 +62,7 @@ export {
 } from "./workspace/baseline";
 export { affectedBy } from "./workspace/changes";
 export { checkFiles, type CheckOptions, type Report } from "./workspace/check";
+export { splitCommand } from "./workspace/command-words";
 export { complaintAboutDefine, PLATFORMS, type Platform } from "./workspace/configuration";
 export { describeFileError, replaceFile } from "./workspace/disk";
 export { createFingerprinter } from "./workspace/fingerprint";

@@ -2,14 +2,18 @@
 import * as l10n from "@vscode/l10n";
 import { explainRuntimeError } from "../find/runtime-errors";
 import { joinSentences } from "../system/sentences";
+import { emulationProblems } from "./emulation/problems";
 import { describeFinding } from "./finding-text";
+import { describeLaunch } from "./launch-text";
 import { describeOutcome } from "./outcome-text";
 import { sum } from "./statistics";
 import type { Allocations, Failure, Launch, Outcome, Report, SanitizerFinding, Site } from "./types";
-import { formatBytes, formatCount, formatDim3, volume } from "./units";
+import { formatBytes, formatCount } from "./units";
 
 export interface RunProblem {
-  readonly kind: Failure["kind"] | "leak" | "unawaited" | "crash" | SanitizerFinding["tool"];
+  readonly kind: Failure["kind"] | "leak" | "unawaited" | "crash" | SanitizerFinding["tool"] | "emulator";
+  /** Of the emulator's findings: the analyser's rule id, or one of the few that only a run can give. */
+  readonly rule?: string;
   readonly severity: "error" | "warning";
   readonly message: string;
   readonly cure?: string;
@@ -20,59 +24,15 @@ export interface RunProblem {
 type FailureOf<K> = Extract<Failure, { kind: K }>;
 type Wording = Pick<RunProblem, "message" | "cure"> & Partial<Pick<RunProblem, "site" | "related">>;
 
-const MOST_THREADS = 1024;
-const MOST_THREADS_IN_Z = 64;
-const MOST_BLOCKS = [2 ** 31 - 1, 65535, 65535];
-const SHARED_BYTES_WITHOUT_OPT_IN = 48 * 1024;
-/** cudaErrorInvalidValue and cudaErrorInvalidConfiguration: which one a bad shape gives depends on the toolkit. */
-const SHAPE_ERRORS = [1, 9];
 const MOST_HOLDERS_SHOWN = 5;
 
 function at(site: Site | undefined, message: string): RunProblem["related"] {
   return site ? [{ site, message }] : [];
 }
 
-function shapeFault({ grid, block, sharedBytes }: FailureOf<"launch">): Wording | undefined {
-  if (volume(grid) === 0 || volume(block) === 0)
-    return {
-      message: l10n.t(
-        "Its grid is {0} and its block {1}, and no dimension may be zero.",
-        formatDim3(grid),
-        formatDim3(block),
-      ),
-      cure: l10n.t("Round the grid up: (n + block - 1) / block."),
-    };
-  if (volume(block) > MOST_THREADS)
-    return {
-      message: l10n.t("Its block has {0} threads, and the limit is {1}.", volume(block), MOST_THREADS),
-      cure: l10n.t("Use smaller blocks and more of them. The order is <<<grid, block>>>."),
-    };
-  if (block[2] > MOST_THREADS_IN_Z)
-    return { message: l10n.t("Its block has {0} threads along z, and the limit is {1}.", block[2], MOST_THREADS_IN_Z) };
-  if (grid.some((extent, axis) => extent > MOST_BLOCKS[axis]!))
-    return { message: l10n.t("Its grid is {0}, and the limit is {1}.", formatDim3(grid), MOST_BLOCKS.join("×")) };
-  if (sharedBytes > SHARED_BYTES_WITHOUT_OPT_IN)
-    return {
-      message: l10n.t(
-        "It asks for {0} of shared memory a block, which is more than it may have.",
-        formatBytes(sharedBytes),
-      ),
-      cure: l10n.t(
-        "Past 48 KiB, raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute, within the GPU's limit.",
-      ),
-    };
-  return undefined;
-}
-
 function generalCause({ code }: Failure): Wording {
   const known = explainRuntimeError(code);
   return { message: known?.cause ?? "", cure: known?.cure };
-}
-
-function describeLaunch(failure: FailureOf<"launch">): Wording {
-  const cause = (SHAPE_ERRORS.includes(failure.code) && shapeFault(failure)) || generalCause(failure);
-  const headline = l10n.t("The launch of '{0}' failed ({1}), so the kernel never ran.", failure.kernel, failure.error);
-  return { message: joinSentences([headline, cause.message]), cure: cause.cure };
 }
 
 function describeOutOfMemory(failure: FailureOf<"out-of-memory">): Wording {
@@ -193,13 +153,14 @@ function findingProblem(finding: SanitizerFinding): RunProblem {
 }
 
 /** Errors first, in the order in which they happened. */
-export function problemsOf({ trace, sanitizer, outcome }: Report): RunProblem[] {
+export function problemsOf({ trace, sanitizer, emulation, outcome }: Report): RunProblem[] {
   const crash: RunProblem[] = trace?.crashSite
     ? [{ kind: "crash", severity: "error", message: describeOutcome(outcome), site: trace.crashSite, related: [] }]
     : [];
   return [
     ...(trace?.failures.map(failureProblem) ?? []),
     ...crash,
+    ...(emulation ? emulationProblems(emulation) : []),
     ...(sanitizer?.findings.map(findingProblem) ?? []),
     ...(trace?.unawaited.map((launch) => unawaitedProblem(launch, outcome)) ?? []),
     ...(trace?.leaks.map(leakProblem) ?? []),

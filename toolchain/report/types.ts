@@ -42,3 +42,8 @@ export type KernelProfile = Profile["kernels"][number];
 export type GlobalTraffic = NonNullable<KernelProfile["loads"]>;
 export type Baseline = NonNullable<Report["baseline"]>;
 export type BaselineChoice = Pick<Baseline, "kind" | "name">;
+
+export type Emulation = NonNullable<Report["emulation"]>;
+export type EmulatedKernel = Emulation["kernels"][number];
+export type EmulatedAccess = Emulation["accesses"][number];
+export type EmulatedFinding = Emulation["findings"][number];

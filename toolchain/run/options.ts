@@ -35,6 +35,8 @@ export interface RunOptions {
   readonly sanitizerTools?: readonly SanitizerTool[];
   /** For `profile`. */
   readonly predictions?: readonly PredictedKernel[];
+  /** For `emulate`: the most that the program may allocate. By default it follows from the machine's memory. */
+  readonly memoryLimitBytes?: number;
 }
 
 /** Where the program's input and output go. */
@@ -59,7 +61,13 @@ export type RunProgress =
   | { readonly kind: "preparing-tracer" }
   /** Once for each start of the program. Only the first shows its output. */
   | { readonly kind: "running"; readonly step: number; readonly steps: number; readonly tool?: SanitizerTool }
-  | { readonly kind: "timing-baseline" };
+  | { readonly kind: "timing-baseline" }
+  /** Once for each toolkit and host compiler. */
+  | { readonly kind: "preparing-emulator" }
+  /** Before the run for the program's kernels; in a large program, for each kernel at its first launch. */
+  | { readonly kind: "translating"; readonly kernel?: string }
+  /** A few times a second, while one launch takes long. */
+  | { readonly kind: "emulating"; readonly kernel: string; readonly blocksDone: number; readonly blocks: number };
 
 export type RunTarget =
   | { readonly kind: "source"; readonly build: BuildRequest }

@@ -1,5 +1,6 @@
 // Settles what is to run, where and in what environment, or why nothing can.
 import * as l10n from "@vscode/l10n";
+import { splitCommand } from "../../server/src/api";
 import type { BuiltProgram } from "../build/types";
 import { gpuStatus } from "../doctor/gpu-status";
 import { explainAbsentGpu, gpuNamed } from "../find/gpus";
@@ -9,7 +10,6 @@ import type { Explanation, ToolchainChoice } from "../find/types";
 import { withVariables } from "../system/environment";
 import { findProgram, isFolder } from "../system/search";
 import type { Environment, System } from "../system/system";
-import { splitCommandLine } from "./command-line";
 import type { Job } from "./job";
 import type { RunRequest } from "./options";
 import { NotStarted } from "./start";
@@ -32,7 +32,9 @@ function refuse(cause: string, cure: string): never {
 }
 
 export function wordsOf(line: string): string[] {
-  return splitCommandLine(line) ?? refuse(l10n.t("A quote is left open in: {0}", line), l10n.t("Close the quote."));
+  return (
+    splitCommand(line, "typed") ?? refuse(l10n.t("A quote is left open in: {0}", line), l10n.t("Close the quote."))
+  );
 }
 
 /** Throws NotStarted for what would fail anyway, before the time of a build is spent. */

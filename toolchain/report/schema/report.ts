@@ -1,6 +1,7 @@
 // The saved result of a run; docs/report-format.md describes it. Data only: wording is added where it is shown.
 // Times are nanoseconds.
 import * as v from "valibot";
+import { emulationSchema } from "./emulation";
 import { amount, integer, text } from "./fields";
 import { baselineSchema, benchmarkSchema, profileSchema, sanitizerSchema } from "./measures";
 import { traceSchema } from "./trace";
@@ -72,4 +73,5 @@ export const reportSchema = v.object({
   sanitizer: v.optional(sanitizerSchema),
   profile: v.optional(profileSchema),
   baseline: v.optional(baselineSchema),
+  emulation: v.optional(emulationSchema),
 });

@@ -1,0 +1,72 @@
+// The pieces that the emulator's findings are worded from: who, what, and which memory.
+import * as l10n from "@vscode/l10n";
+import type { RunProblem } from "../problems";
+import type { Dim3, EmulatedFinding, Site } from "../types";
+
+export type FindingOf<Kind extends EmulatedFinding["kind"]> = EmulatedFinding & { readonly kind: Kind };
+export type Access = FindingOf<"race">["access"];
+export type Location = Pick<Access, "object" | "offset">;
+export type Notes = RunProblem["related"];
+
+export interface Verdict {
+  readonly rule: string;
+  /** An error unless given. */
+  readonly severity?: RunProblem["severity"];
+  readonly message: string;
+  readonly cure?: string;
+  readonly related?: Notes;
+}
+
+export type Wordings<Kind extends EmulatedFinding["kind"]> = {
+  readonly [Each in Kind]: (finding: FindingOf<Each>) => Verdict;
+};
+
+export function note(site: Site | undefined, message: string): Notes {
+  return site ? [{ site, message }] : [];
+}
+
+function position([x, y, z]: Dim3): string {
+  return z > 0 ? `(${x}, ${y}, ${z})` : y > 0 ? `(${x}, ${y})` : String(x);
+}
+
+/** In lower case; `sentence` gives it its capital. */
+export function who({ thread, block }: { readonly thread: Dim3; readonly block: Dim3 }): string {
+  return l10n.t("thread {0} of block {1}", position(thread), position(block));
+}
+
+export function sentence(text: string): string {
+  return text.replace(/^(?:thread|the) /, (word) => word[0]!.toUpperCase() + word.slice(1));
+}
+
+export function nameOf(object: Access["object"]): string {
+  if (object?.name) return object.name;
+  if (object?.space === "local") return l10n.t("a local array");
+  if (object?.space === "shared") return l10n.t("the shared memory");
+  return object?.allocatedAt
+    ? l10n.t("the memory allocated at line {0}", object.allocatedAt.line)
+    : l10n.t("a block of GPU memory");
+}
+
+/** The offset in elements, where the type is known and it falls on one. */
+export function indexOf({ object, offset }: Location): number | undefined {
+  const size = object?.name ? object.elementBytes : undefined;
+  return size && offset !== undefined && offset % size === 0 ? offset / size : undefined;
+}
+
+/** `y[1000]`, or a byte of it where its type is not known. */
+export function where(location: Location & { readonly address?: string }): string {
+  const { object, offset, address = "?" } = location;
+  if (!object || offset === undefined) return l10n.t("address {0}", address);
+  const index = indexOf(location);
+  return index === undefined ? l10n.t("byte {0} of {1}", offset, nameOf(object)) : `${nameOf(object)}[${index}]`;
+}
+
+export function did(subject: string, operation: Access["operation"], target: string): string {
+  if (operation === "atomic") return l10n.t("{0} atomically updated {1}", subject, target);
+  return operation === "load" ? l10n.t("{0} read {1}", subject, target) : l10n.t("{0} wrote {1}", subject, target);
+}
+
+/** Where the memory came from, and where it went. */
+export function originOf(object: Access["object"]): Notes {
+  return [...note(object?.allocatedAt, l10n.t("allocated here")), ...note(object?.freedAt, l10n.t("freed here"))];
+}
