@@ -4,7 +4,7 @@ import { reportAsText } from "../../cli/run/text";
 import { coloursFor } from "../../cli/terminal";
 import { toChromeTrace } from "../../toolchain/report/chrome";
 import { parseReport, serialiseReport } from "../../toolchain/report/parse";
-import { splitCommandLine } from "../../toolchain/run/command-line";
+import { splitCommand } from "../../server/src/workspace/command-words";
 import { functionsNamed } from "../../toolchain/run/function-baseline";
 import { parseProfilerCsv } from "../../toolchain/run/profiler-csv";
 import { parseSanitizerXml } from "../../toolchain/run/sanitizer-xml";
@@ -94,7 +94,7 @@ it("splits any quoted words back into themselves", () => {
   fc.assert(
     fc.property(
       words,
-      (each) => void expect(splitCommandLine(each.map((word) => `'${word}'`).join(" "))).toEqual(each),
+      (each) => void expect(splitCommand(each.map((word) => `'${word}'`).join(" "), "typed")).toEqual(each),
     ),
     OPTIONS,
   );

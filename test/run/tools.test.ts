@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { profileFigures } from "../../toolchain/report/roofline";
-import { splitCommandLine } from "../../toolchain/run/command-line";
 import { exclusionsSparing, functionsNamed } from "../../toolchain/run/function-baseline";
 import { parseNumber, parseProfilerCsv } from "../../toolchain/run/profiler-csv";
 import { parseSanitizerXml } from "../../toolchain/run/sanitizer-xml";
@@ -100,12 +99,6 @@ it("finds a baseline by any of its names, with its overloads", () => {
   const addresses = (name: string) => functionsNamed(symbols, name).map(({ address }) => address);
   expect(["sum", "cpu::sum", "cpu::sum<float>", "su"].map(addresses)).toEqual([["0a", "0b"], ["0a", "0b"], ["0a"], []]);
 });
-
-it.each([
-  ["srun  --gres=gpu:1", ["srun", "--gres=gpu:1"]],
-  [`"C:\\My Tools\\a.exe" --name='a b' "" $HOME;x`, ["C:\\My Tools\\a.exe", "--name=a b", "", "$HOME;x"]],
-  ["srun 'open", undefined],
-])("splits %s", (text, words) => expect(splitCommandLine(text)).toEqual(words));
 
 it.each([
   [0xc0000005, { kind: "crashed", signal: "0xC0000005" }],

@@ -164,12 +164,10 @@ it("gives a build the settings that a check uses", () => {
   const { at, write } = createProject({
     "warpwise.json": '{ "defines": ["N=4096"], "includePaths": ["own"], "encoding": "big5" }',
     "compile_commands.json": '[{ "file": "src/a.cu", "command": "nvcc -DN=1 -DM -arch=sm_80" }]',
-    "src/a.cu": '#include "k.h"',
-    "include/k.h": "",
   });
   expect(projectSettingsOf(at("src/a.cu"))).toEqual({
     defines: ["N=4096", "M"],
-    includePaths: [at("own"), at("include")],
+    includePaths: [at("own")],
     encoding: "big5",
     refusals: [],
   });

@@ -1,8 +1,7 @@
 // What a build takes from the configuration, so that it compiles the program that a check reads.
 import { macroNameOf } from "./compilation";
 import type { CompileOptions } from "./compile-commands";
-import { runToEnd } from "./slices";
-import { createWorkspace } from "./workspace";
+import { createProjects } from "./projects";
 
 export interface ProjectSettings extends CompileOptions {
   /** Of the files that are not UTF-8, by iconv-lite's names. */
@@ -11,16 +10,15 @@ export interface ProjectSettings extends CompileOptions {
   readonly refusals: readonly string[];
 }
 
-/** Each macro comes once. The include paths end with the folders in which headers were found with no setting. */
+/** Each macro comes once. */
 export function projectSettingsOf(file: string): ProjectSettings {
-  const workspace = createWorkspace({});
-  runToEnd(workspace.index.add(file));
-  const { defines, encoding } = workspace.projects.optionsFor(file);
+  const projects = createProjects({});
+  const { includePaths, defines, encoding } = projects.optionsFor(file);
   return {
-    includePaths: workspace.specFor(file).includePaths,
+    includePaths,
     defines: [...new Map(defines.map((define) => [macroNameOf(define), define])).values()],
     encoding,
-    refusals: workspace.projects.problems
+    refusals: projects.problems
       .filter(({ isRefusal }) => isRefusal)
       .map(({ file, place, message }) => `${file}${place ? `:${place.line}:${place.column}` : ""}: ${message}`),
   };
