@@ -47,12 +47,13 @@ export { startServer } from "./lsp/server";
 export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";
 export { rulePage } from "./rules/page";
-export { decode, type Encoding } from "./source/decode";
+export { decode, UNDECODED, type Encoding } from "./source/decode";
 export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
 export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";
 export { LIMITS } from "./source/limits";
 export { closingParenthesis, endOfLine, startsDirective, type Token } from "./source/token";
+export { findUndecodedText } from "./source/undecoded";
 export {
   compareWithBaseline,
   readBaseline,
@@ -71,6 +72,7 @@ export { inspectFile } from "./workspace/inspect";
 export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from "./workspace/language";
 export { byPlace } from "./workspace/merge";
 export { absolutePath, ancestors, isWithin, realPathOf, statOf, withForwardSlashes } from "./workspace/paths";
+export { projectSettingsOf } from "./workspace/project-settings";
 export {
   countBySeverity,
   SEVERITIES,

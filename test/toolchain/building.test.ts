@@ -106,6 +106,7 @@ it("builds UTF-16, GBK, a BOM and CRLF as it builds clean files", async () => {
       addBOM: true,
     }),
     "plain.h": '#include "gbk.h"\n#include "bom.h"',
+    "warpwise.json": '{ "encoding": "gbk" }',
     "gbk.h": iconv.encode('// 中文注释誠\n#define GBK "世界"\n', "gbk"),
     "bom.h": '\uFEFF#define BOM "！"\n',
   });

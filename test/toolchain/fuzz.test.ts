@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { parseDependencies } from "../../toolchain/build/cache";
+import { parseDependencies } from "../../toolchain/build/inputs";
 import { readCmakeTargets } from "../../toolchain/build/cmake";
 import { parseMakeDatabase } from "../../toolchain/build/make";
 import { parseMessages } from "../../toolchain/build/messages";

@@ -4,7 +4,7 @@ import { build } from "../../toolchain/build/build";
 import { simulate, type Part } from "./simulated-machine";
 import * as parts from "./simulated-parts";
 
-const PROGRAM = "// 向量加法\nint main() {}\n";
+const PROGRAM = "// 这个程序把两个向量相加，然后把结果从显卡复制回主机并打印出来。\nint main() {}\n";
 const lastCompile = (system) => system.requests.findLast(({ args }) => args.includes("-o"));
 
 describe("a build on a simulated Windows", () => {

@@ -42,7 +42,13 @@ export function simulate(platform: System["platform"], ...parts: Part[]): System
       async stat(file) {
         const isFile = files.has(paths.normalize(file));
         if (!isFile && under(file).length === 0) return undefined;
-        return { kind: isFile ? "file" : "folder", size: bytes(file)?.length ?? 1e6, modifiedMs: 1, executable: true };
+        return {
+          kind: isFile ? "file" : "folder",
+          size: bytes(file)?.length ?? 1e6,
+          modifiedMs: 1,
+          changedMs: 1,
+          executable: true,
+        };
       },
       readBytes: async (file) => bytes(file),
       readText: async (file) => bytes(file)?.toString(),

@@ -27,7 +27,7 @@ export async function build(system: System, request: BuildRequest): Promise<Buil
     const target = await resolveTarget(system, request, settings);
     const outcome = project
       ? await buildProject(project, request, paths[0], { system, settings, target, journal })
-      : await buildFiles(system, paths, settings, target, journal, request.rebuild ?? false);
+      : await buildFiles(system, paths, settings, target, journal, request);
 
     const { product, commands, diagnostics, output } = outcome;
     const log = { commands, diagnostics, output, notes: [...target.notes, ...outcome.notes] };
@@ -39,6 +39,7 @@ export async function build(system: System, request: BuildRequest): Promise<Buil
       executable: copy ?? product.executable,
       cached: product.cached,
       sources: product.sources,
+      target: product.target,
       arch: product.arch,
       toolkit: target.toolkit,
       gpu: target.gpu,

@@ -3,28 +3,23 @@
 import { variable } from "../system/environment";
 import { digest, field, readJson } from "../system/stored";
 import type { System } from "../system/system";
+import { areUnchanged, FLAG_VARIABLES, inputsOf, type Inputs, type Provenance } from "./inputs";
+import { findNeeds } from "./needs";
+import type { Reading } from "./plan";
 import type { Settings } from "./settings";
-import { filesOf, type SourceReader, type Unit } from "./sources";
 import type { Target } from "./target";
-
-/** The user's files are known by their content; the toolkit's and the system's, by size and date. */
-type Inputs = Readonly<Record<"digests" | "stamps", Readonly<Record<string, string>>>>;
 
 interface Manifest<Value> extends Inputs {
   readonly version: typeof CACHE_VERSION;
+  readonly reading: string;
   readonly value: Value;
 }
 
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 const VARIABLES_THAT_COUNT = [
-  "NVCC_PREPEND_FLAGS",
-  "NVCC_APPEND_FLAGS",
-  "CPATH",
-  "CPLUS_INCLUDE_PATH",
-  "LIBRARY_PATH",
-  "INCLUDE",
-  "LIB",
-  "CL",
+  ...FLAG_VARIABLES,
+  ...["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "INCLUDE", "LIB"],
+  ...["COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"],
 ];
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
@@ -49,80 +44,36 @@ export function entryFolder(
   return system.path.join(system.cacheFolder, kind, `${name}-${digest(JSON.stringify(identity)).slice(0, 12)}`);
 }
 
-export async function stampOf(system: System, path: string): Promise<string> {
-  const status = await system.files.stat(path);
-  return status ? `${status.size}@${status.modifiedMs}` : "absent";
-}
-
-/** The files in a Makefile rule, as nvcc writes one. */
-export function parseDependencies(rule: string): string[] {
-  const lines = rule.replace(/^.*? : /, "").split(/\r?\n/);
-  return lines.map((line) => line.replace(/ \\$/, "").trim().replaceAll("\\ ", " ")).filter(Boolean);
-}
-
-export interface Provenance {
-  readonly reader: SourceReader;
-  readonly units: readonly Unit[];
-  readonly dependencyFiles: readonly string[];
-  readonly others: readonly string[];
-  readonly cwd: string;
-  readonly folder: string;
-  readonly startedMs: number;
-}
-
-async function haveDigests(system: System, digests: Inputs["digests"]): Promise<boolean> {
-  const unchanged = await Promise.all(
-    Object.entries(digests).map(async ([path, known]) => {
-      const bytes = await system.files.readBytes(path);
-      return bytes !== undefined && digest(bytes) === known;
-    }),
+/** Which of the user's files make the program, with their content, and all that was concluded from them. */
+async function digestOf({ system, settings, target, reader, units }: Reading): Promise<string> {
+  const files = units.map((unit) =>
+    unit.files.map(({ path, encoding, digest: content, outline }) => [
+      [path, encoding, content],
+      outline.includes.map((include) => reader.resolved.get(include)?.path),
+    ]),
   );
-  return !unchanged.includes(false);
+  return digest(JSON.stringify([files, reader.foundFolders, await findNeeds(system, units, settings, target)]));
 }
 
-/** Nothing, if a file changed while the compiler ran: the result may be of either version. */
-async function inputsOf(
-  system: System,
-  { reader, units, dependencyFiles, others, cwd, folder, startedMs }: Provenance,
-): Promise<Inputs | undefined> {
-  const files = filesOf(units).filter((file) => file.encoding !== "unsaved");
-  const rules = await Promise.all(dependencyFiles.map((file) => system.files.readText(file)));
-  const listed = rules.flatMap((rule) => parseDependencies(rule ?? "")).map((file) => system.path.resolve(cwd, file));
-  const digests = Object.fromEntries(files.map((file) => [file.path, file.digest]));
-  const own = new Set(filesOf(units).map((file) => file.path));
-  const paths = [...new Set([...listed, ...others])].filter((path) => !own.has(path) && !path.startsWith(folder));
-  const dates = await Promise.all(
-    [...paths, ...Object.keys(digests)].map(async (path) => (await system.files.stat(path))?.modifiedMs ?? 0),
-  );
-  if (dates.some((date) => date > startedMs && date <= Date.now())) return undefined;
-  // File dates come from a coarser clock, so a change just after the start shows only in the content.
-  if (!(await haveDigests(system, digests))) return undefined;
-  const stamps = await Promise.all(paths.map(async (path) => [path, await stampOf(system, path)] as const));
-  return {
-    digests,
-    stamps: Object.fromEntries([...stamps, ...[...reader.absent].map((path) => [path, "absent"] as const)]),
-  };
-}
-
-export async function store(system: System, entry: string, provenance: Provenance, value: unknown): Promise<void> {
-  const inputs = await inputsOf(system, provenance);
-  if (!inputs) return;
-  const manifest: Manifest<unknown> = { version: CACHE_VERSION, ...inputs, value };
+export async function store(entry: string, provenance: Provenance, value: unknown): Promise<void> {
+  const { system } = provenance.plan;
+  const file = system.path.join(entry, "manifest.json");
+  const inputs = await inputsOf(provenance);
+  if (!inputs) return system.files.remove(file);
+  const reading = await digestOf(provenance.plan);
+  const manifest: Manifest<unknown> = { version: CACHE_VERSION, reading, ...inputs, value };
   // A cache that cannot be written costs only time.
-  await system.files.write(system.path.join(entry, "manifest.json"), JSON.stringify(manifest)).catch(() => {});
+  await system.files.write(file, JSON.stringify(manifest)).catch(() => {});
 }
 
 /** What was stored, if every input is as it was. A damaged manifest, or one of another version, is a miss. */
-export async function lookUp<Value>(system: System, entry: string): Promise<Value | undefined> {
+export async function lookUp<Value>(entry: string, reading: Reading): Promise<Value | undefined> {
+  const { system } = reading;
   const stored = await readJson(system, system.path.join(entry, "manifest.json"));
-  if (field(stored, "version") !== CACHE_VERSION || !field(stored, "digests") || !field(stored, "stamps"))
+  if (field(stored, "version") !== CACHE_VERSION || field(stored, "reading") !== (await digestOf(reading)))
     return undefined;
-  const { digests, stamps, value } = stored as Manifest<Value>;
-  const unchanged = await Promise.all([
-    haveDigests(system, digests),
-    ...Object.entries(stamps).map(async ([path, known]) => (await stampOf(system, path)) === known),
-  ]);
-  return unchanged.includes(false) ? undefined : value;
+  const manifest = stored as Manifest<Value>;
+  return (await areUnchanged(system, manifest).catch(() => false)) ? manifest.value : undefined;
 }
 
 async function removeOld(system: System, parent: string, keep: number, leastAgeMs: number): Promise<void> {

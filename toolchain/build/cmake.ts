@@ -5,7 +5,8 @@ import { withToolkit } from "../find/toolkit-environment";
 import { entriesMatching, findProgram, isFile, isFolder, pathFolders } from "../system/search";
 import { field, items, readJson, textField } from "../system/stored";
 import type { System } from "../system/system";
-import { entryFolder, prune, stampOf } from "./cache";
+import { entryFolder, prune } from "./cache";
+import { stampOf } from "./inputs";
 import { keepFramesFlags } from "./commands";
 import { diagnose } from "./diagnostics";
 import type { Outcome } from "./outcome";
@@ -74,9 +75,14 @@ export async function readCmakeTargets(
     const sources = parts
       .flatMap((part) => items(field(part, "sources")))
       .flatMap((source) => textField(source, "path") ?? []);
+    const includeFolders = parts
+      .flatMap((part) => items(field(part, "compileGroups")))
+      .flatMap((group) => items(field(group, "includes")))
+      .flatMap((include) => (field(include, "isSystem") ? [] : (textField(include, "path") ?? [])));
     return [
       {
         name,
+        includeFolders: [...new Set(includeFolders)],
         executable: path.resolve(buildFolder, artifact),
         sources: sources.map((source) => path.resolve(sourceFolder, source)),
       },

@@ -1,5 +1,4 @@
 // Runs nvcc over a plan, and tries again when a failure names the flag that would cure it.
-import { foldersIn } from "../system/environment";
 import type { System } from "../system/system";
 import { nvccEnvironment, type Steps } from "./commands";
 import { diagnose } from "./diagnostics";
@@ -8,7 +7,7 @@ import { findNeeds, learnFromFailure, type Needs } from "./needs";
 import { workingFolder, type Plan } from "./plan";
 import type { Settings } from "./settings";
 import { createSourceReader, filesOf, type ReaderOptions, type SourceReader } from "./sources";
-import type { Target } from "./target";
+import { systemHeaderFolders, type Target } from "./target";
 import type { BuildDiagnostic } from "./types";
 
 export interface Compilation {
@@ -22,22 +21,18 @@ export interface Compilation {
 
 const COMPILERS_AT_ONCE = 4;
 
-function systemHeaderFolders(system: System, { toolkit, compiler }: Target): string[] {
-  const ofToolkit = toolkit.includeFolders.flatMap((folder) => [folder, system.path.join(folder, "cccl")]);
-  const named = ["CPATH", "CPLUS_INCLUDE_PATH", "INCLUDE"].flatMap((name) => foldersIn(system, name, compiler.env));
-  return [...ofToolkit, ...named, ...(system.platform === "windows" ? [] : ["/usr/local/include", "/usr/include"])];
-}
-
 export function readerFor(
   system: System,
   settings: Settings,
   target: Target,
-  unsaved?: ReaderOptions["unsaved"],
+  texts?: ReaderOptions["texts"],
 ): SourceReader {
+  const { includeFolders, encoding } = settings;
   return createSourceReader(system, {
-    includeFolders: settings.includeFolders,
+    includeFolders,
     systemFolders: systemHeaderFolders(system, target),
-    unsaved,
+    encoding,
+    texts,
   });
 }
 
@@ -77,7 +72,7 @@ export async function compile(
   stepsFor: (needs: Needs) => Promise<Steps>,
 ): Promise<Compilation> {
   const { system, settings, target, units, staging } = plan;
-  let needs = await findNeeds(system, units, settings, target, systemHeaderFolders(system, target));
+  let needs = await findNeeds(system, units, settings, target);
   for (;;) {
     const steps = await stepsFor(needs);
     const { succeeded, output } = await runSteps(plan, needs, steps, journal);

@@ -1,19 +1,22 @@
 // Builds source files with nvcc, through the cache.
 import * as l10n from "@vscode/l10n";
-import { isFile } from "../system/search";
+import { isFile, isFolder } from "../system/search";
 import type { System } from "../system/system";
-import { entryFolder, lookUp, prune, stampOf, store } from "./cache";
+import { entryFolder, lookUp, prune, store } from "./cache";
+import type { Contest } from "./companions";
+import { stampOf } from "./inputs";
 import { executableSteps } from "./commands";
 import { compile, readerFor, type Compilation } from "./compile";
 import { LINK_INPUT } from "./file-kinds";
 import type { Journal } from "./journal";
 import type { Outcome, Product } from "./outcome";
-import { makePlan, workingFolder, type Plan } from "./plan";
+import { makePlan, type Plan, type Reading } from "./plan";
 import { readProgram } from "./program";
 import { safeStem } from "./safe-names";
-import type { Settings } from "./settings";
-import { filesOf } from "./sources";
+import { withProjectSettings, type Settings } from "./settings";
+import { filesOf, type Source } from "./sources";
 import type { Target } from "./target";
+import type { BuildRequest } from "./types";
 
 interface Stored extends Omit<Outcome, "product"> {
   readonly product: Product;
@@ -25,26 +28,33 @@ const ENTRIES_KEPT = 100;
 export async function buildFiles(
   system: System,
   paths: readonly string[],
-  settings: Settings,
+  given: Settings,
   target: Target,
   journal: Journal,
-  rebuild: boolean,
+  { rebuild, texts }: Pick<BuildRequest, "rebuild" | "texts">,
 ): Promise<Outcome> {
   const { path } = system;
-  const entry = entryFolder(system, "builds", safeStem(system, paths[0]!), settings, target, paths);
-  const stored = rebuild ? undefined : await lookUp<Stored>(system, entry);
-  if (stored?.product && (await stampOf(system, stored.product.executable)) === stored.executableStamp)
-    return { ...stored, product: { ...stored.product, cached: true } };
-
   const startedMs = Date.now();
+  // A folder takes the settings of the files in it.
+  const settings = withProjectSettings(
+    given,
+    (await isFolder(system, paths[0]!)) ? path.join(paths[0]!, "*.cu") : paths[0]!,
+  );
   const all = [...new Set([...paths, ...settings.inputs])];
   const linkInputs = all.filter((each) => LINK_INPUT.test(each));
-  const { reader, units } = await readProgram(
+  const { reader, units, contests } = await readProgram(
     system,
     all.filter((each) => !LINK_INPUT.test(each)),
-    () => readerFor(system, settings, target),
+    () => readerFor(system, settings, target, texts),
   );
-  const plan = await makePlan({ system, settings, target, reader, units }, entry);
+  const reading = { system, settings, target, reader, units };
+  const leftOut = contests.flatMap((contest) => explainContest(reading, contest));
+  const entry = entryFolder(system, "builds", safeStem(system, paths[0]!), settings, target, paths);
+  const stored = rebuild ? undefined : await lookUp<Stored>(entry, reading);
+  if (stored?.product && (await stampOf(system, stored.product.executable)) === stored.executableStamp)
+    return { ...stored, notes: [...stored.notes, ...leftOut], product: { ...stored.product, cached: true } };
+
+  const plan = await makePlan(reading, entry);
   const { folder, isInCache } = plan;
   const built = path.join(
     folder,
@@ -53,7 +63,8 @@ export async function buildFiles(
   const compilation = await compile(plan, journal, (needs) => executableSteps(plan, needs, linkInputs, built));
 
   const { output, diagnostics, needs } = compilation;
-  const log = { commands: journal.commands, output, diagnostics, notes: notesFor(plan, compilation, all) };
+  const notes = notesFor(plan, compilation, all);
+  const log = { commands: journal.commands, output, diagnostics, notes: [...notes, ...leftOut] };
   if (!compilation.succeeded || !(await isFile(system, built))) {
     if (!isInCache || journal.signal?.aborted) await system.files.remove(folder);
     await prune(system, entry, ENTRIES_KEPT);
@@ -68,26 +79,19 @@ export async function buildFiles(
     arch: needs.architectures[0],
     libraryFolders,
   };
-  const others = [...linkInputs, ...userLibraries(system, settings)];
-  const value: Stored = { ...log, product, executableStamp: await stampOf(system, executable) };
-  await store(
-    system,
-    entry,
-    { ...plan, dependencyFiles: compilation.dependencyFiles, others, cwd: workingFolder(plan), startedMs },
-    value,
-  );
+  const value: Stored = { ...log, notes, product, executableStamp: await stampOf(system, executable) };
+  await store(entry, { plan, compilation, linkInputs, startedMs }, value);
   if (executable !== built) await system.files.remove(folder);
   await prune(system, entry, ENTRIES_KEPT);
   return { ...log, product };
 }
 
-/** Where the libraries that the user's -L and -l name may be: a rebuilt one must be linked again. */
-function userLibraries(system: System, { flags, libraryFolders }: Settings): string[] {
-  const names = flags.flatMap(
-    (flag, index) => (flags[index - 1] === "-l" ? flag : /^-l(.+)/.exec(flag)?.[1])?.split(",") ?? [],
-  );
-  const files = names.flatMap((name) => [`lib${name}.a`, `lib${name}.so`, `${name}.lib`]);
-  return libraryFolders.flatMap((folder) => files.map((file) => system.path.join(folder, file)));
+function explainContest({ system, units }: Reading, { name, rivals, winner }: Contest): string[] {
+  const nameOf = ({ path }: Source): string => system.path.basename(path);
+  const others = rivals.filter((rival) => !filesOf(units).includes(rival)).map(nameOf);
+  return others.length > 0
+    ? [l10n.t("Took {0} from {1}, and left out {2}.", name, nameOf(winner!), others.join(", "))]
+    : [];
 }
 
 /** For a cache whose name nvcc cannot take. If it cannot be written either, the executable stays where it is. */

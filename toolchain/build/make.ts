@@ -6,7 +6,7 @@ import { withVariables } from "../system/environment";
 import { findProgram, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { ProcessResult, System } from "../system/system";
-import { stampOf } from "./cache";
+import { stampOf } from "./inputs";
 import { diagnose } from "./diagnostics";
 import { SOURCE_FILE } from "./file-kinds";
 import type { Outcome } from "./outcome";

@@ -7,7 +7,7 @@ import type { System } from "../system/system";
 import { undefinedIn } from "./companions";
 import { userSets, type Settings } from "./settings";
 import { filesOf, type Source, type Unit } from "./sources";
-import type { Target } from "./target";
+import { systemHeaderFolders, type Target } from "./target";
 
 export interface Needs {
   readonly flags: readonly string[];
@@ -86,8 +86,8 @@ export async function findNeeds(
   units: readonly Unit[],
   settings: Settings,
   target: Target,
-  systemFolders: readonly string[],
 ): Promise<Needs> {
+  const systemFolders = systemHeaderFolders(system, target);
   const files = filesOf(units);
   const language = languageNeeds(units, files, settings, target);
   const notes = [...language.values()];

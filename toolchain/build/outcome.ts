@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { BuildDiagnostic, BuildResult, BuiltProgram } from "./types";
 
-export interface Product extends Pick<BuiltProgram, "executable" | "cached" | "sources" | "arch"> {
+export interface Product extends Pick<BuiltProgram, "executable" | "cached" | "sources" | "arch" | "target"> {
   /** Beyond the toolkit's, where the executable's shared libraries are. */
   readonly libraryFolders: readonly string[];
 }

@@ -21,6 +21,10 @@ export interface Entity {
   readonly name: string;
   /** Tells overloads apart by their number of parameters. */
   readonly key: string;
+  /** The innermost class or namespace that holds it, or "". */
+  readonly owner: string;
+  /** Their types, as written. */
+  readonly parameters: string;
   readonly onDevice: boolean;
   readonly isKernel: boolean;
   readonly offset: number;
@@ -85,19 +89,22 @@ function readDeclarations(tokens: readonly Token[]): Pick<Outline, "declared" | 
   const declared: Entity[] = [];
   const defined: (Entity & { exported: boolean })[] = [];
   let launchesFromDevice = false;
+  const owners = [""];
   let start = 0;
   for (let index = 0; index < tokens.length; index++) {
     const { text } = tokens[index]!;
     if (text !== ";" && text !== "{" && text !== "}") continue;
     const head = tokens.slice(start, index);
     const has = (word: string): boolean => head.some((token) => token.text === word);
-    const entity = text === "}" || has("typedef") || has("using") ? undefined : entityIn(head);
+    const entity = text === "}" || has("typedef") || has("using") ? undefined : entityIn(head, owners.at(-1) ?? "");
     const isFunction = entity?.key.includes("/");
     const opensScope =
       text === "{" &&
       !isFunction &&
       !has("=") &&
       (["namespace", "class", "struct"].some(has) || head.at(-1)?.kind === "string");
+    if (opensScope) owners.push(scopeNameIn(head) ?? owners.at(-1) ?? "");
+    else if (text === "}") owners.pop();
     if (entity && !opensScope) {
       if (text === ";" && (isFunction || has("extern"))) declared.push(entity);
       else defined.push({ ...entity, exported: !has("static") && !has("inline") });
@@ -113,13 +120,44 @@ function readDeclarations(tokens: readonly Token[]): Pick<Outline, "declared" | 
   return { declared, defined, launchesFromDevice };
 }
 
+/** The last name before a class's bases, or of a nested namespace. */
+function scopeNameIn(head: readonly Token[]): string | undefined {
+  // No other file can link to what an unnamed namespace holds.
+  if (head.at(-1)?.text === "namespace") return "(unnamed)";
+  const opening = head.slice(head.findLastIndex(({ text }) => /^(?:namespace|class|struct)$/.test(text)) + 1);
+  const end = opening.findIndex(({ text }) => text === ":" || text === "<");
+  const names = opening.slice(0, end < 0 ? undefined : end).filter(({ kind }) => kind === "name");
+  return names.findLast(({ text }) => text !== "final" && text !== "extern")?.text;
+}
+
+const TYPE_WORD = /^(?:void|bool|char|short|int|long|float|double|signed|unsigned)$/;
+
+/** Without the parameters' names, defaults and qualifiers, in which a declaration may differ from its definition. */
+function parameterTypes(tokens: readonly Token[]): string {
+  const words = tokens.map(({ text }) => text).filter((text) => !/^(?:const|__restrict(?:__)?)$/.test(text));
+  return words
+    .join(" ")
+    .split(",")
+    .map((parameter) =>
+      parameter
+        .replace(/=.*/s, "")
+        .trim()
+        .replace(/(?<!::) (\w+)$/, (whole, last: string) => (TYPE_WORD.test(last) ? whole : "")),
+    )
+    .join();
+}
+
 /** The function, or else the first variable, that a declaration's head names. */
-function entityIn(head: readonly Token[]): Entity | undefined {
+function entityIn(head: readonly Token[], scope: string): Entity | undefined {
   const words = new Set(head.map((token) => token.text));
   if (words.has("__shared__")) return undefined;
-  const entity = (name: Token, key: string): Entity => ({
+  const qualifierOf = (at: number): string | undefined =>
+    head[at - 1]?.text === "::" && head[at - 2]?.kind === "name" ? head[at - 2]!.text : undefined;
+  const entity = (name: Token, key: string, parameters: readonly Token[] = []): Entity => ({
     name: name.text,
     key,
+    owner: qualifierOf(head.indexOf(name)) ?? scope,
+    parameters: parameterTypes(parameters),
     onDevice: ["__device__", "__constant__", "__managed__"].some((word) => words.has(word)),
     isKernel: words.has("__global__"),
     offset: name.start,
@@ -133,9 +171,10 @@ function entityIn(head: readonly Token[]): Entity | undefined {
     if (text === "(") {
       const close = closingParenthesis(head, index);
       if (close < 0) return undefined;
-      const parameters = head.slice(index + 1, close).filter((token) => token.text === ",").length;
+      const parameters = head.slice(index + 1, close);
+      const commas = parameters.filter((token) => token.text === ",").length;
       if (before.kind === "name" && !NOT_A_FUNCTION.test(before.text) && angles === 0)
-        return entity(before, `${before.text}/${parameters}`);
+        return entity(before, `${before.text}/${commas}`, parameters);
       index = close;
     } else if (angles === 0 && index > 1 && before.kind === "name" && "=[,;".includes(text))
       return entity(before, before.text);

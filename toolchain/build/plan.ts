@@ -5,13 +5,17 @@ import type { SourceReader, Unit } from "./sources";
 import { stage, type Staging } from "./staging";
 import type { Target } from "./target";
 
-/** All that is known before nvcc starts. */
-export interface Plan {
+/** The program as it is now, and what it is to be built with. */
+export interface Reading {
   readonly system: System;
   readonly settings: Settings;
   readonly target: Target;
   readonly reader: SourceReader;
   readonly units: readonly Unit[];
+}
+
+/** All that is known before nvcc starts. */
+export interface Plan extends Reading {
   readonly staging: Staging;
   /** It has a safe name, and is this build's alone. */
   readonly folder: string;
@@ -20,7 +24,7 @@ export interface Plan {
 }
 
 /** Makes a folder to work in, inside the cache's `entry` if it can, with copies of the sources that need one. */
-export async function makePlan(given: Omit<Plan, "staging" | "folder" | "isInCache">, entry: string): Promise<Plan> {
+export async function makePlan(given: Reading, entry: string): Promise<Plan> {
   const { system, target, reader, units } = given;
   const inCache = await makeSafeFolder(system, system.path.join(entry, "build-"));
   const folder = inCache ?? (await makeScratchFolder(system));

@@ -2,6 +2,8 @@ import * as l10n from "@vscode/l10n";
 import { enclosingFolders, findFile, isFolder, isInside } from "../system/search";
 import type { System } from "../system/system";
 import { openCmake } from "./cmake";
+import { readerFor } from "./compile";
+import { SOURCE_FILE } from "./file-kinds";
 import { createJournal } from "./journal";
 import { openMake } from "./make";
 import { unbuilt, type Outcome, type Unbuilt } from "./outcome";
@@ -11,11 +13,13 @@ import { readSettings } from "./settings";
 import { resolveTarget } from "./target";
 import type { BuildOptions, BuildProgress, BuildRequest, Project, ProjectTarget } from "./types";
 
+const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
+
 /** A CMakeLists.txt with no project() is part of one further up. A Makefile counts only if it has to do with CUDA. */
 export async function projectIn(system: System, folder: string): Promise<Project | undefined> {
   const lists = await system.files.readText(system.path.join(folder, "CMakeLists.txt"));
   if (/^\uFEFF?\s*project\s*\(/im.test(lists ?? "")) return { kind: "cmake", folder };
-  for (const name of ["GNUmakefile", "makefile", "Makefile"]) {
+  for (const name of MAKEFILES) {
     const makefile = await findFile(system, [folder], name);
     if (makefile)
       return /nvcc|cuda|\.cu\b/i.test((await system.files.readText(makefile)) ?? "")
@@ -74,6 +78,23 @@ export async function listTargets(
   }
 }
 
+/** Its sources, the user's headers that they include, and the project's own file. */
+async function filesOfTarget(
+  { kind, folder }: Project,
+  { sources, includeFolders = [] }: ProjectTarget,
+  { system, settings, target }: Omit<ProjectContext, "folder">,
+): Promise<string[]> {
+  const reader = readerFor(system, { ...settings, includeFolders }, target);
+  const files = new Set(sources);
+  for (const path of sources.filter((each) => SOURCE_FILE.test(each))) {
+    const source = await reader.read(path);
+    for (const file of source ? (await reader.unitOf(source)).files : []) files.add(file.path);
+  }
+  const names = kind === "cmake" ? ["CMakeLists.txt"] : MAKEFILES;
+  const own = (await Promise.all(names.map((name) => findFile(system, [folder], name)))).find(Boolean);
+  return own ? [...files, own] : [...files];
+}
+
 export async function buildProject(
   project: Project,
   request: BuildRequest,
@@ -82,7 +103,13 @@ export async function buildProject(
 ): Promise<Outcome> {
   const opened = await open(project, context);
   if ("failure" in opened) return opened.failure;
-  const outcome = await opened.build(pickTarget(opened.targets, request.target, file), request.rebuild ?? false);
+  const picked = pickTarget(opened.targets, request.target, file);
+  const outcome = await opened.build(picked, request.rebuild ?? false);
+  const product = outcome.product && {
+    ...outcome.product,
+    sources: await filesOfTarget(project, picked, context),
+    target: { name: picked.name, project: project.folder },
+  };
   const { flags, includeFolders, defines } = context.settings;
   const hasOwnFlags = flags.length + includeFolders.length + defines.length > 0;
   const notes = [
@@ -91,5 +118,5 @@ export async function buildProject(
       ? [l10n.t("The Makefile decides the architecture and the debug flags.")]
       : []),
   ];
-  return { ...outcome, notes };
+  return { ...outcome, product, notes: [...outcome.notes, ...notes] };
 }

@@ -1,5 +1,6 @@
 // Sorts the user's options into what Warpwise has to understand and what it passes on.
 import * as l10n from "@vscode/l10n";
+import { projectSettingsOf } from "../../server/src/api";
 import type { System } from "../system/system";
 import { LINK_INPUT, SOURCE_FILE } from "./file-kinds";
 import { Refusal } from "./refusal";
@@ -14,6 +15,8 @@ export interface Settings {
   /** Sources, objects and libraries that were named among the flags. */
   readonly inputs: readonly string[];
   readonly flags: readonly string[];
+  /** Of files that are not UTF-8. */
+  readonly encoding?: string;
   readonly cmakeVariables?: BuildOptions["cmakeVariables"];
 }
 
@@ -59,6 +62,24 @@ export function readSettings(system: System, options: BuildOptions): Settings {
     inputs: absolute(inputs),
     flags,
     cmakeVariables: options.cmakeVariables,
+  };
+}
+
+/** With what warpwise.json and the compile database say of `file`, so that a build sees the program that a check does. */
+export function withProjectSettings(settings: Settings, file: string): Settings {
+  const { includePaths, defines, encoding, refusals } = projectSettingsOf(file);
+  if (refusals.length > 0)
+    throw new Refusal({
+      cause: refusals.join("\n"),
+      cure: l10n.t("Correct it: the build takes its settings from there."),
+    });
+  const nameOf = (define: string): string => define.split(/[=(]/)[0]!;
+  const given = new Set(settings.defines.map(nameOf));
+  return {
+    ...settings,
+    includeFolders: [...settings.includeFolders, ...includePaths],
+    defines: [...defines.filter((define) => !given.has(nameOf(define))), ...settings.defines],
+    encoding,
   };
 }
 

@@ -1,5 +1,5 @@
 // Reads a program's own files, and follows their includes as the compiler will.
-import { decode, LIMITS, type Encoding } from "../../server/src/api";
+import { decode, LIMITS, UNDECODED, type Encoding } from "../../server/src/api";
 import { enclosingFolders, findFile, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
@@ -10,6 +10,8 @@ export interface Source {
   readonly text: string;
   /** "unsaved" for the editor's text, and "binary" for what is no text at all. */
   readonly encoding: Encoding | "unsaved" | "binary";
+  /** Some of the file's bytes are no characters in that encoding. */
+  readonly hasUndecodedBytes: boolean;
   readonly digest: string;
   readonly outline: Outline;
 }
@@ -33,15 +35,16 @@ export interface SourceReader {
   readonly resolved: ReadonlyMap<IncludeDirective, Source>;
   /** Folders near the sources where a header was found that the compiler would have missed. */
   readonly foundFolders: readonly string[];
-  /** Where a header was looked for in vain before it was found: a new file there would change the program. */
-  readonly absent: ReadonlySet<string>;
 }
 
 export interface ReaderOptions {
   readonly includeFolders: readonly string[];
   /** The toolkit's and the system's: their headers are not read. */
   readonly systemFolders: readonly string[];
-  readonly unsaved?: { readonly path: string; readonly text: string };
+  /** Of files that are not UTF-8. */
+  readonly encoding?: Encoding;
+  /** The editor's, by path. */
+  readonly texts?: Readonly<Record<string, string>>;
 }
 
 const HEADER_FOLDER_NAMES = ["include", "inc", "common", "Common", "src", "."];
@@ -49,22 +52,27 @@ const MOST_LEVELS_UP = 5;
 /** Past this, headers are left to the compiler, and the cache knows them by size and date. */
 const MOST_FILES_IN_UNIT = 400;
 
-function decodeSource(path: string, bytes: Uint8Array): Source {
-  const source = (text: string, encoding: Source["encoding"], outlined = text): Source => ({
-    path,
-    text,
-    encoding,
-    digest: digest(bytes),
-    outline: outlineOrNothing(path, outlined),
-  });
+type Content = Pick<Source, "text" | "encoding" | "hasUndecodedBytes" | "digest">;
+
+function contentOf(bytes: Uint8Array, declared: Encoding | undefined): Content {
+  const whole = { hasUndecodedBytes: false, digest: digest(bytes) };
   // A huge generated file is the compiler's business; it is passed on unread.
-  if (bytes.length > LIMITS.fileBytes) return source(Buffer.from(bytes).toString(), "utf-8", "");
+  if (bytes.length > LIMITS.fileBytes) return { ...whole, text: Buffer.from(bytes).toString(), encoding: "utf-8" };
   try {
-    const { text, encoding } = decode(bytes);
-    return source(text, encoding);
+    return { ...whole, ...decode(bytes, declared) };
   } catch {
-    return source("", "binary");
+    return { ...whole, text: "", encoding: "binary" };
   }
+}
+
+/** The editor's text counts where it was edited, or where the editor knows the encoding better. */
+function editorsContent(text: string, bytes: Uint8Array | undefined, saved: Content | undefined): Content {
+  const plain = (each: string): string => each.replace(/^\uFEFF|\r/g, "");
+  // An editor that took the file for UTF-8 shows a damaged text, though nothing was edited.
+  const unedited = bytes && saved ? [saved.text, Buffer.from(bytes).toString()] : [];
+  if (saved && unedited.some((each) => plain(each) === plain(text))) return saved;
+  const wasUtf8 = !saved || (saved.encoding === "utf-8" && !saved.hasUndecodedBytes);
+  return { text, encoding: "unsaved", hasUndecodedBytes: !wasUtf8 && text.includes(UNDECODED), digest: digest(text) };
 }
 
 function outlineOrNothing(path: string, text: string): Outline {
@@ -80,15 +88,15 @@ export function createSourceReader(system: System, options: ReaderOptions): Sour
   const sources = new Map<string, Promise<Source | undefined>>();
   const resolved = new Map<IncludeDirective, Source>();
   const foundFolders: string[] = [];
-  const absent = new Set<string>();
 
   async function load(file: string): Promise<Source | undefined> {
-    if (file === options.unsaved?.path) {
-      const { text } = options.unsaved;
-      return { path: file, text, encoding: "unsaved", digest: digest(text), outline: outlineOrNothing(file, text) };
-    }
     const bytes = (await isFile(system, file)) ? await system.files.readBytes(file) : undefined;
-    return bytes && decodeSource(file, bytes);
+    const saved = bytes && contentOf(bytes, options.encoding);
+    const open = options.texts?.[file];
+    const content = open === undefined ? saved : editorsContent(open, bytes, saved);
+    if (!content) return undefined;
+    const outlined = content.text.length > LIMITS.fileBytes ? "" : content.text;
+    return { ...content, path: file, outline: outlineOrNothing(file, outlined) };
   }
 
   function read(file: string): Promise<Source | undefined> {
@@ -106,19 +114,13 @@ export function createSourceReader(system: System, options: ReaderOptions): Sour
     includer: Source,
     unitFolder: string,
   ): Promise<Source | undefined> {
-    const missed: string[] = [];
     for (const folder of [
       ...(isAngled ? [] : [path.dirname(includer.path)]),
       ...options.includeFolders,
       ...foundFolders,
     ]) {
-      const candidate = await join(folder, name);
-      const header = await read(candidate);
-      if (!header) missed.push(candidate);
-      else {
-        for (const each of missed) absent.add(each);
-        return header;
-      }
+      const header = await read(await join(folder, name));
+      if (header) return header;
     }
     // The C++ library's headers have no extension.
     if (!path.extname(name) || (await findFile(system, options.systemFolders, name))) return undefined;
@@ -127,7 +129,6 @@ export function createSourceReader(system: System, options: ReaderOptions): Sour
       const header = await read(path.resolve(folder, name));
       if (!header) continue;
       foundFolders.push(folder);
-      for (const each of missed) absent.add(each);
       return header;
     }
     return undefined;
@@ -146,5 +147,5 @@ export function createSourceReader(system: System, options: ReaderOptions): Sour
     return { source, files: [...files] };
   }
 
-  return { read, unitOf, resolved, foundFolders, absent };
+  return { read, unitOf, resolved, foundFolders };
 }

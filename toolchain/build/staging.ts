@@ -1,8 +1,11 @@
 // A file that nvcc cannot take as it is (for its name, its encoding, or because it is unsaved) is compiled from a copy.
 // The copy starts with a #line directive, so messages, __FILE__ and debug information still name the user's file.
+import * as l10n from "@vscode/l10n";
 import iconv from "iconv-lite";
+import { findUndecodedText, positionAt, UNDECODED } from "../../server/src/api";
 import type { HostCompiler } from "../find/host-compiler";
 import type { System } from "../system/system";
+import { Refusal } from "./refusal";
 import { resolvesSafely, safeStem } from "./safe-names";
 import { filesOf, type Source, type SourceReader, type Unit } from "./sources";
 
@@ -14,10 +17,25 @@ export interface Staging {
   readonly encoding: "utf-8" | "gb18030";
 }
 
+const GBK = /^(?:gb(?:k|2312|18030)|(?:cp|ms|windows-?)?936)$/;
+
+/** Where the text that its author saved is not known, any program built from it could print another. */
+function refuseUndecodedText(files: readonly Source[]): void {
+  for (const file of files.filter(({ hasUndecodedBytes }) => hasUndecodedBytes)) {
+    const location = findUndecodedText(file)?.location;
+    if (!location) continue;
+    const place = `${file.path}:${positionAt(file, location.start).line}`;
+    throw new Refusal({
+      cause: l10n.t("{0}: This text is not UTF-8, and its encoding is not known.", place),
+      cure: l10n.t('Save the file as UTF-8, or name its encoding in warpwise.json, as in { "encoding": "gbk" }.'),
+    });
+  }
+}
+
 /** MSVC on a Chinese Windows reads GBK as it is, and the program's text then suits the console. */
 function encodingFor(files: readonly Source[], compiler: HostCompiler): Staging["encoding"] {
-  const beyondAscii = files.filter((file) => /\P{ASCII}/u.test(file.text));
-  const allGbk = beyondAscii.length > 0 && beyondAscii.every((file) => file.encoding === "gb18030");
+  const beyondAscii = files.filter((file) => /[^\p{ASCII}\ufffd]/u.test(file.text));
+  const allGbk = beyondAscii.length > 0 && beyondAscii.every((file) => GBK.test(file.encoding));
   return allGbk && compiler.outputEncoding === "cp936" ? "gb18030" : "utf-8";
 }
 
@@ -56,8 +74,11 @@ async function filesToCopy(
   encoding: string,
 ): Promise<Set<Source>> {
   const files = filesOf(units).filter((file) => file.encoding !== "binary");
-  const suits = (file: Source): boolean =>
-    file.encoding === encoding || (file.encoding === "utf-8" && !/\P{ASCII}/u.test(file.text));
+  const isAsWanted = (file: Source): boolean =>
+    encoding === "utf-8"
+      ? file.encoding === encoding
+      : GBK.test(file.encoding) || (file.encoding === "utf-8" && !/\P{ASCII}/u.test(file.text));
+  const suits = (file: Source): boolean => isAsWanted(file) && !file.hasUndecodedBytes;
   const copied = new Set(files.filter((file) => !suits(file) || !isSpellable(file.path)));
   for (const { source } of units)
     if (!/\.[a-z]+$/.test(source.path) || !(await resolvesSafely(system, source.path))) copied.add(source);
@@ -79,6 +100,7 @@ export async function stage(
 ): Promise<Staging> {
   const { path } = system;
   const files = filesOf(units);
+  refuseUndecodedText(files);
   const encoding = encodingFor(files, compiler);
   const copies = new Map<Source, string>();
   for (const file of await filesToCopy(system, reader, units, encoding)) {
@@ -96,7 +118,8 @@ export async function stage(
       if (alias && alias !== file.path) aliases.set(alias, file.path);
   }
   for (const [file, copy] of copies) {
-    let { text } = file;
+    // Only comments hold such bytes by now. A backslash after one is half a character, and must not join two lines.
+    let text = file.hasUndecodedBytes ? file.text.replaceAll(`${UNDECODED}\\`, "??") : file.text;
     for (const include of file.outline.includes.toReversed()) {
       const header = reader.resolved.get(include);
       if (header)

@@ -6,7 +6,7 @@ import { resolveToolchain, suitableCudaMajor, type Toolchain } from "../find/too
 import { withToolkitLibraries } from "../find/toolkit-environment";
 import type { Gpu, Toolkit } from "../find/types";
 import { architectureNumber, isAtLeast } from "../find/versions";
-import { withVariables } from "../system/environment";
+import { foldersIn, withVariables } from "../system/environment";
 import type { Environment, System } from "../system/system";
 import { Refusal } from "./refusal";
 import { userSets, type Settings } from "./settings";
@@ -103,4 +103,19 @@ export function architectureFlags(architectures: readonly string[]): string[] {
     const virtual = each.replace("sm", "compute");
     return [`-gencode=arch=${virtual},code=${each}`, `-gencode=arch=${virtual},code=${virtual}`];
   });
+}
+
+const USUAL_HEADER_FOLDERS = [
+  "/usr/local/include",
+  "/usr/include/x86_64-linux-gnu",
+  "/usr/include/aarch64-linux-gnu",
+  "/usr/include",
+];
+
+/** Where the compiler looks with no flag. */
+export function systemHeaderFolders(system: System, { toolkit, compiler }: Target): string[] {
+  const ofToolkit = toolkit.includeFolders.flatMap((folder) => [folder, system.path.join(folder, "cccl")]);
+  const variables = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "INCLUDE"];
+  const named = variables.flatMap((name) => foldersIn(system, name, compiler.env));
+  return [...ofToolkit, ...named, ...(system.platform === "windows" ? [] : USUAL_HEADER_FOLDERS)];
 }

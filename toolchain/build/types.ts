@@ -14,6 +14,8 @@ export interface BuildOptions extends ToolchainChoice {
   readonly includeFolders?: readonly string[];
   /** NAME or NAME=VALUE. */
   readonly defines?: readonly string[];
+  /** The editor's text of open files, by absolute path. It counts where it differs from what the saved bytes give. */
+  readonly texts?: Readonly<Record<string, string>>;
   /** For a CMake project. They win over Warpwise's own and a preset's. */
   readonly cmakeVariables?: Readonly<Record<string, string>>;
   /** What relative paths start from. By default, the system's working folder. */
@@ -52,6 +54,7 @@ export interface ProjectTarget {
   readonly executable?: string;
   /** Absolute, as far as they are known. */
   readonly sources: readonly string[];
+  readonly includeFolders?: readonly string[];
 }
 
 export interface BuildDiagnostic extends Partial<Explanation> {
@@ -82,8 +85,10 @@ export interface BuiltProgram extends BuildLog {
   /** Its debug information names the user's own files. */
   readonly executable: string;
   readonly cached: boolean;
-  /** The files that were compiled, then the user's own headers. For a project, the files that it lists. */
+  /** The files that were compiled, then the user's own headers. For a project, its own file comes last. */
   readonly sources: readonly string[];
+  /** For a CMake or Make build: the target's name and the project's folder. */
+  readonly target?: { readonly name: string; readonly project: string };
   readonly toolkit: Toolkit;
   /** Absent when the project or the user's flags chose it. */
   readonly arch?: string;

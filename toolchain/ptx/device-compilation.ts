@@ -3,10 +3,10 @@ import { entryFolder, lookUp, prune, store } from "../build/cache";
 import { commonFlags, sourceFlags } from "../build/commands";
 import { compile, readerFor } from "../build/compile";
 import { createJournal, UNATTENDED_LIMITS } from "../build/journal";
-import { makePlan, workingFolder, type Plan } from "../build/plan";
+import { makePlan, type Plan } from "../build/plan";
 import { requireSource } from "../build/program";
 import { safeStem } from "../build/safe-names";
-import { readSettings } from "../build/settings";
+import { readSettings, withProjectSettings } from "../build/settings";
 import type { Source } from "../build/sources";
 import { resolveTarget, type Target } from "../build/target";
 import type { BuildDiagnostic } from "../build/types";
@@ -15,7 +15,6 @@ import type { System } from "../system/system";
 import type { DeviceCodeRequest } from "./types";
 
 export interface DeviceCode {
-  readonly sourceDigest: string;
   readonly ptxasReport: string;
   readonly ptx: string;
   /** In base 64. Empty when the build was for PTX alone. */
@@ -38,7 +37,6 @@ async function readKept(system: System, plan: Plan, ptxasReport: string): Promis
     return Buffer.from((file && (await system.files.readBytes(file))) || []);
   };
   return {
-    sourceDigest: plan.units[0]!.source.digest,
     ptxasReport,
     ptx: (await kept("ptx")).toString(),
     cubin: (await kept("cubin")).toString("base64"),
@@ -48,29 +46,27 @@ async function readKept(system: System, plan: Plan, ptxasReport: string): Promis
 
 export async function compileDeviceCode(system: System, request: DeviceCodeRequest): Promise<DeviceCompilation> {
   const { path } = system;
-  const settings = readSettings(system, request);
-  const file = path.resolve(settings.cwd, request.file);
+  const given = readSettings(system, request);
+  const file = path.resolve(given.cwd, request.file);
+  const settings = withProjectSettings(given, file);
   const resolved = await resolveTarget(system, request, settings);
   const target = { ...resolved, architectures: resolved.architectures.slice(0, 1) };
   const startedMs = Date.now();
-  const reader = readerFor(
-    system,
-    settings,
-    target,
-    request.text === undefined ? undefined : { path: file, text: request.text },
-  );
+  const texts = request.text === undefined ? request.texts : { ...request.texts, [file]: request.text };
+  const reader = readerFor(system, settings, target, texts);
   const source = await requireSource(reader, file);
-  const entry = entryFolder(system, "device-code", safeStem(system, file), settings, target, file);
-  const stored = await lookUp<DeviceCode>(system, entry);
-  if (stored?.sourceDigest === source.digest) return { source, target, code: stored };
-
   const units = [await reader.unitOf(source)];
-  const plan = await makePlan({ system, settings, target, reader, units }, entry);
+  const reading = { system, settings, target, reader, units };
+  const entry = entryFolder(system, "device-code", safeStem(system, file), settings, target, file);
+  const stored = await lookUp<DeviceCode>(entry, reading);
+  if (stored) return { source, target, code: stored };
+
+  const plan = await makePlan(reading, entry);
   const { folder } = plan;
   try {
     const dependencyFiles = [path.join(folder, "headers.d")];
     const journal = createJournal(system, request, UNATTENDED_LIMITS);
-    const { succeeded, output, diagnostics } = await compile(plan, journal, async (needs) => {
+    const compilation = await compile(plan, journal, async (needs) => {
       const input = sourceFlags(plan, units[0]!, dependencyFiles[0]!, true);
       const outputs = [
         "-fatbin",
@@ -83,9 +79,9 @@ export async function compileDeviceCode(system: System, request: DeviceCodeReque
       ];
       return { steps: [[[...(await commonFlags(plan, needs)), ...input, ...outputs]]], dependencyFiles };
     });
-    if (!succeeded) return { diagnostics };
-    const code = await readKept(system, plan, output);
-    await store(system, entry, { ...plan, dependencyFiles, others: [], cwd: workingFolder(plan), startedMs }, code);
+    if (!compilation.succeeded) return { diagnostics: compilation.diagnostics };
+    const code = await readKept(system, plan, compilation.output);
+    await store(entry, { plan, compilation, startedMs }, code);
     return { source, target, code };
   } finally {
     await system.files.remove(folder);

@@ -3,6 +3,7 @@ import * as l10n from "@vscode/l10n";
 import type { Explanation } from "../find/types";
 import type { Outcome } from "../report/types";
 import { findProgram } from "../system/search";
+import { quote } from "../system/shell";
 import type { Environment, ProcessRequest, ProcessResult } from "../system/system";
 import type { Ending } from "../trace/collect";
 import { recordInput, type RecordedInput } from "./input";
@@ -48,6 +49,31 @@ export function outcomeOf(result: ProcessResult, limitSeconds = 0): Outcome {
     : { kind: "exited", code: code | 0 };
 }
 
+/**
+ * Not every launcher passes its environment on, so a command behind it sets the variables. Every user of a machine
+ * can read a command line, so the user's own values, which may be secrets, go in the run's private folder.
+ */
+async function environmentCarrier({ system, request, launcher, folder }: Job, env: Environment): Promise<string[]> {
+  if (launcher.length === 0 || system.platform === "windows") return [];
+  const own = Object.keys(request.env ?? {});
+  const ours = Object.entries(env).filter(
+    ([name, value]) => value !== undefined && value !== system.env[name] && !own.includes(name),
+  );
+  const command = ["env", ...ours.map((pair) => pair.join("="))];
+  if (own.length === 0) return command;
+  const unfit = own.find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (unfit !== undefined)
+    throw new NotStarted({
+      cause: l10n.t("The variable '{0}' cannot be handed through a launcher.", unfit),
+      cure: l10n.t("Use only letters, digits and underscores in its name."),
+    });
+  // A script, because a launcher such as ssh would take the quotes off a command.
+  const script = system.path.join(folder, "environment.sh");
+  const exports = own.map((name) => `export ${name}=${quote("linux", env[name] ?? "")}\n`);
+  await system.files.write(script, `${exports.join("")}exec "$@"\n`);
+  return [...command, "/bin/sh", script];
+}
+
 async function commandFor(
   job: Job,
   { env = job.env, tool = [] }: StartOptions,
@@ -57,10 +83,7 @@ async function commandFor(
   // Into a pipe, C's stdio holds output back: a prompt would show after its answer, and a crash would lose the end.
   const stdbuf = isPiped && system.platform !== "windows" ? await findProgram(system, "stdbuf") : undefined;
   const program = [...(stdbuf ? [stdbuf, "-o0"] : []), ...tool, job.executable, ...(request.args ?? [])];
-  // Not every launcher passes its environment on.
-  const changes = Object.entries(env).filter(([name, value]) => value !== undefined && value !== system.env[name]);
-  const carried =
-    launcher.length > 0 && system.platform !== "windows" ? ["env", ...changes.map((pair) => pair.join("="))] : [];
+  const carried = await environmentCarrier(job, env);
   const [file, ...args] = [...launcher, ...carried, ...program];
   return { file: file!, args, cwd, env, timeoutMs: timeLimitMs(request), signal: request.signal };
 }

@@ -47,6 +47,8 @@ export interface FileStatus {
   readonly kind: "file" | "folder" | "other";
   readonly size: number;
   readonly modifiedMs: number;
+  /** When it was last written, replaced or renamed. No copy or archive carries this date over. */
+  readonly changedMs: number;
   readonly executable: boolean;
 }
 
