@@ -17,11 +17,12 @@ export function formatJson({ kernels, launches, isOneLine }: Explanation, nameOf
       return { file, ...positionAt(location.file, location.start), array, space, op, transactions, ideal, lanes };
     }),
   }));
-  const grids = launches.map(({ kernel, grid, block, data, assumptions }) => ({
+  const grids = launches.map(({ kernel, grid, block, data, remainder, assumptions }) => ({
     kernel,
     grid,
     block,
     data,
+    remainder,
     assumptions,
   }));
   return `${JSON.stringify({ kernels: described, launches: isOneLine ? grids : undefined }, null, 2)}\n`;

@@ -11,7 +11,7 @@ import { formatTable, printable } from "../terminal";
 import type { Namer } from "../workspace";
 import { drawAccess } from "./draw-access";
 import { drawLaunch } from "./draw-launch";
-import { describeAssumptions, describeOperation, describeShape, describeSpace } from "./words";
+import { describeAssumptions, describeCount, describeOperation, describeShape, describeSpace } from "./words";
 
 /** Of sectors or banks, where every kernel gets a drawing. */
 const ROWS_IN_OVERVIEW = 6;
@@ -53,7 +53,7 @@ function overview(kernel: ExplainedKernel, nameOf: Namer): string[][] {
 }
 
 function tabulate(accesses: readonly ExplainedAccess[]): string[] {
-  const heading = [l10n.t("line"), l10n.t("access"), "", "", l10n.t("transactions"), l10n.t("ideal")];
+  const heading = [l10n.t("line"), l10n.t("access"), "", "", l10n.t("cost"), l10n.t("ideal")];
   const rows = accesses.map(({ location, space, op, transactions, ideal }) => {
     const code = textAt(location).replace(/\s+/g, " ");
     return [
@@ -61,9 +61,9 @@ function tabulate(accesses: readonly ExplainedAccess[]): string[] {
       code.length > MAX_ACCESS_LENGTH ? `${code.slice(0, MAX_ACCESS_LENGTH - 3)}...` : code,
       describeSpace(space),
       describeOperation(op),
-      transactions === null ? l10n.t("depends on data") : String(transactions),
+      transactions === null ? l10n.t("depends on data") : describeCount(space, transactions),
       ideal === null ? "" : String(ideal),
     ];
   });
-  return formatTable([heading, ...rows], [0, 4, 5]);
+  return formatTable([heading, ...rows], [0, 5]);
 }

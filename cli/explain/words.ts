@@ -23,6 +23,12 @@ export function describeSpace(space: MemorySpace): string {
   return names[space];
 }
 
+/** A warp's cost, under the name that the drawings give it. */
+export function describeCount(space: MemorySpace, count: number): string {
+  if (space === "global") return l10n.t("sectors: {0}", count);
+  return space === "shared" ? l10n.t("wavefronts: {0}", count) : l10n.t("transactions: {0}", count);
+}
+
 export function describeOperation(op: AccessOperation): string {
   return { load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[op];
 }

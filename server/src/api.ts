@@ -18,6 +18,7 @@ export type {
   LaunchPicture,
   MemorySpace,
   Picture,
+  Remainder,
 } from "./analysis/summary";
 export { hasDeviceCode, mentionsCuda } from "./features/cuda-text";
 export { explanationOf, type ExplainedAccess, type ExplainedKernel, type Explanation } from "./features/explanation";

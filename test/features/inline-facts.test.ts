@@ -28,11 +28,12 @@ function expectHints(kind: keyof InlayHintOptions, marked: string, headers = {})
 }
 
 describe("transactions", () => {
-  it("stand once beside each costly access, and beside no other", () => {
+  it("stand at the end of the line, once for each costly array", () => {
     expectHints(
       "transactions",
       `__global__ void k(float* x, const int* map) {
-        x[threadIdx.x * 32]⟦predicted: 32 transactions, ideal 4⟧ += x[threadIdx.x] + x[map[threadIdx.x]];
+        x[threadIdx.x * 32] += x[threadIdx.x] + x[map[threadIdx.x]];⟦x: predicted 32 transactions, ideal 4⟧ // a note
+        x[2 * threadIdx.x] = map[4 * threadIdx.x];⟦x: predicted 8 transactions, ideal 4⟧⟦map: predicted 16 transactions, ideal 4⟧
       }`,
     );
   });
@@ -40,7 +41,7 @@ describe("transactions", () => {
   it("count bank conflicts", () => {
     expectHints(
       "transactions",
-      "__global__ void k() { __shared__ float s[512]; s[2 * threadIdx.x]⟦predicted: 2 transactions, ideal 1⟧ = 0; }",
+      "__global__ void k() { __shared__ float s[512]; s[2 * threadIdx.x] = 0; }⟦s: predicted 2 wavefronts, ideal 1⟧",
     );
   });
 
@@ -96,7 +97,7 @@ it("shows an index variable's range on hover, if asked", () => {
   const document = analysed(`__global__ void k(float* x) { int ‸i = blockIdx.x * blockDim.x + threadIdx.x; x[i] = 0; }
     int main() { float* x; cudaMalloc(&x, 4096); k<<<4, 256>>>(x); }`);
   expect(hoverAt(document, document.offset, { indexRange: true })?.markdown).toBe(
-    "Predicted range of 'i': 0 to 1023.\n\nFor the launch of 4 blocks × 256 = 1024 threads.",
+    "Predicted range of 'i' here: 0 to 1023.\n\nFor the launch of 4 blocks × 256 = 1024 threads.",
   );
   expect(hoverAt(document, document.offset, { indexRange: false })).toBeUndefined();
 });

@@ -21,7 +21,7 @@ describe("the Warp page", () => {
     const text = await textOf(panel);
     for (const words of [
       "Prediction",
-      "32 sectors where 4 would do",
+      "32 transactions where 4 would do",
       "Used: 128 B",
       "Wasted: 896 B",
       "blockDim = 256, n = 1024",
@@ -84,6 +84,15 @@ describe("the Warp page", () => {
     expect(await textOf(surplus)).toContain("24 threads lie past the end");
     expect(await count(surplus, ".surplus")).toBe(24);
     expect(await textOf(await open(WARP_SCENES["launch-short"]))).toContain("64 elements have no thread");
+  });
+
+  it("gives each thread's share where the threads loop, and warns of nothing", async () => {
+    const looped = await open(WARP_SCENES["launch-looped"]);
+    expect(await textOf(looped)).toMatch(/each takes 122 to 123 elements[^]*0, 8192, 16384, … 999424\./);
+    expect(await count(looped, ".warn, .bad")).toBe(0);
+    const unknown = await open(warpScene({ picture: launch({ data: [5000, 1, 1], remainder: ["unknown"] }) }));
+    expect(await textOf(unknown)).toContain("How the threads share them is not known");
+    expect(await count(unknown, ".warn, .bad")).toBe(0);
   });
 
   it("does not guess at a launch", async () => {

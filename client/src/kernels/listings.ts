@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../editor/messages";
 import { Service } from "../editor/service";
 import { trustedSystem } from "../editor/trust";
+import { requireKernelEditor } from "../language/documents";
 import type { LanguageServer } from "../language/server";
 import { deviceListing, listingLinesFor, type Listing } from "../../../toolchain/api";
 import { compileWithProgress, deviceCodeRequest, PAUSE_MS, requireCompiled } from "./device-code";
@@ -52,6 +53,10 @@ export class Listings extends Service {
       vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.forgetIfClosed(uri)),
       { dispose: () => this.cancel() },
     );
+  }
+
+  open(language: Listing["language"]): Promise<void> {
+    return this.show(requireKernelEditor(), language);
   }
 
   async show(editor: vscode.TextEditor, language: Listing["language"]): Promise<void> {

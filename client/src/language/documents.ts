@@ -1,4 +1,5 @@
 // Which documents the analyser sees. VS Code calls a .h or .cpp file C or C++, whatever it holds.
+import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import { hasDeviceCode, mentionsCuda } from "../../../server/src/api";
 import { CUDA_SELECTOR, isCuda } from "../editor/documents";
@@ -22,4 +23,25 @@ export function mayHoldKernels(document: vscode.TextDocument): boolean {
 export function kernelEditor(): vscode.TextEditor | undefined {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
   return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && mayHoldKernels(editor.document));
+}
+
+export function requireKernelEditor(): vscode.TextEditor {
+  const editor = kernelEditor();
+  if (!editor) throw new Error(l10n.t("Open a CUDA file first."));
+  return editor;
+}
+
+/** Menus that offer a kernel's views in a header go by this. */
+export function tellMenusOfDeviceCode(): vscode.Disposable {
+  let told: boolean | undefined;
+  const tell = (): void => {
+    const document = vscode.window.activeTextEditor?.document;
+    const holds = document !== undefined && mayHoldKernels(document);
+    if (holds !== told) void vscode.commands.executeCommand("setContext", "warpwise.hasDeviceCode", (told = holds));
+  };
+  tell();
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(tell),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => isAnalysed(document) && tell()),
+  );
 }

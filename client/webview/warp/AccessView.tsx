@@ -43,14 +43,14 @@ function Verdict({ picture }: { readonly picture: AccessPicture }): JSX.Element 
     return <Notice tone="info" title={l10n.t("This access depends on data, so its cost is known only at run time.")} />;
   if (transactions <= ideal) {
     const titles = {
-      global: l10n.t("Coalesced: the fewest sectors possible."),
+      global: l10n.t("Coalesced: the fewest transactions possible."),
       shared: l10n.t("No bank conflict."),
       constant: l10n.t("One read serves the whole warp."),
     };
     return <Notice tone="ok" title={titles[space]} />;
   }
   const titles = {
-    global: l10n.t("{0} sectors where {1} would do.", transactions, ideal),
+    global: l10n.t("{0} transactions where {1} would do.", transactions, ideal),
     shared: l10n.t("Bank conflict: {0} wavefronts where {1} would do.", transactions, ideal),
     constant: l10n.t("{0} different addresses are read one after another.", transactions),
   };
@@ -64,10 +64,10 @@ function figures(picture: AccessPicture): Fact[] {
   if (!transactions || !ideal || space === "local") return [lanes];
   const cost = { label: l10n.t("Cost to ideal"), value: `${formatNumber(transactions / ideal)}×` };
   if (space === "shared") return [{ label: l10n.t("Wavefronts"), value: transactions }, cost, lanes];
-  if (space === "constant") return [{ label: l10n.t("Reads"), value: transactions }, cost, lanes];
+  if (space === "constant") return [{ label: l10n.t("Transactions"), value: transactions }, cost, lanes];
   const sectors = unitsTouched(picture, SECTOR_BYTES);
   const used = formatPercent(bytesUsed(sectors) / (sectors.length * SECTOR_BYTES));
-  return [{ label: l10n.t("Sectors"), value: transactions }, { label: l10n.t("Bytes used"), value: used }, lanes];
+  return [{ label: l10n.t("Transactions"), value: transactions }, { label: l10n.t("Bytes used"), value: used }, lanes];
 }
 
 function describeLane({ lanes, bytesPerLane, space }: AccessPicture, index: number): string {
@@ -110,8 +110,8 @@ function memoryCaption(picture: AccessPicture): string {
   const sectors = unitsTouched(picture, SECTOR_BYTES);
   const areAdjacent = sectors.every(({ index }, at) => index === sectors[0]!.index + at);
   return areAdjacent
-    ? l10n.t("32-byte sectors of '{0}', by byte offset", array)
-    : l10n.t("32-byte sectors of '{0}', by byte offset, without the gaps between them", array);
+    ? l10n.t("32-byte sectors of '{0}', one transaction each, by byte offset", array)
+    : l10n.t("32-byte sectors of '{0}', one transaction each, by byte offset, without the gaps between them", array);
 }
 
 function RequestLegend({ picture }: { readonly picture: AccessPicture }): JSX.Element {
@@ -155,9 +155,7 @@ export function AccessView({ picture }: { readonly picture: AccessPicture }): JS
       <RequestLegend picture={picture} />
       {picture.space === "shared" && (picture.transactions ?? 0) > deepestBank(picture) && (
         <p class="caption">
-          {l10n.t(
-            "There are more wavefronts than words in any bank, because wide and atomic accesses are served in several passes.",
-          )}
+          {l10n.t("There are more wavefronts than words in any bank, because a wide or atomic access takes several.")}
         </p>
       )}
       <p class="readout">{text}</p>

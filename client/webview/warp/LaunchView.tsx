@@ -5,7 +5,8 @@ import { formatCount, formatDim3 } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts, Legend } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
-import { axesOf, coverageOf, edgeBlock, filledShare, shownBlocks, type Axis, type Coverage } from "./coverage";
+import { axesOf, coverageOf, edgeBlock, filledShare, shownBlocks, type Axis } from "./coverage";
+import { LaunchVerdict } from "./LaunchVerdict";
 
 const GAP = 3;
 const LABEL_HEIGHT = 14;
@@ -91,42 +92,6 @@ function drawEdgeBlock(x: Axis, y: Axis, width: number): JSX.Element {
   );
 }
 
-function Verdict({ coverage: { isKnown, missed, surplus } }: { readonly coverage: Coverage }): JSX.Element {
-  if (missed > 0)
-    return (
-      <Notice
-        tone="warn"
-        title={
-          missed === 1
-            ? l10n.t("One element has no thread of its own.")
-            : l10n.t("{0} elements have no thread of their own.", formatCount(missed))
-        }
-      >
-        <p class="muted">{l10n.t("Round the grid up, unless the kernel loops over the rest.")}</p>
-      </Notice>
-    );
-  if (!isKnown)
-    return (
-      <Notice
-        tone="info"
-        title={l10n.t("The size of the data is not known here, so surplus threads cannot be counted.")}
-      />
-    );
-  if (surplus === 0) return <Notice tone="ok" title={l10n.t("The grid fits the data exactly.")} />;
-  return (
-    <Notice
-      tone="info"
-      title={
-        surplus === 1
-          ? l10n.t("One thread lies past the end of the data.")
-          : l10n.t("{0} threads lie past the end of the data.", formatCount(surplus))
-      }
-    >
-      <p class="muted">{l10n.t("That is usual. A bounds check in the kernel must keep them out.")}</p>
-    </Notice>
-  );
-}
-
 function shapeText(shape: Dim3): string {
   return shape[1] * shape[2] === 1 ? formatCount(shape[0]) : formatDim3(shape);
 }
@@ -140,7 +105,7 @@ export function LaunchView({ picture }: { readonly picture: LaunchPicture }): JS
     { label: l10n.t("Blocks"), value: shapeText(picture.grid) },
     { label: l10n.t("Block size"), value: shapeText(picture.block) },
     { label: l10n.t("Threads"), value: formatCount(coverage.threads) },
-    { label: l10n.t("Elements"), value: coverage.isKnown && shapeText([x.data, y.data, z.data]) },
+    { label: l10n.t("Elements"), value: coverage.isKnown && shapeText([x.items, y.items, z.items]) },
   ];
   if (coverage.threads <= 0 || blockThreads > 1024)
     return (
@@ -156,15 +121,16 @@ export function LaunchView({ picture }: { readonly picture: LaunchPicture }): JS
   const isAnyKnown = x.isKnown || y.isKnown;
   const hasEdge = filledShare(x, edgeBlock(x)) < 1 || filledShare(y, edgeBlock(y)) < 1;
   const edge = y.blocks > 1 ? `(${edgeBlock(x)}, ${edgeBlock(y)})` : String(edgeBlock(x));
-  const gridCaption =
-    z.blocks * z.blockSize > 1
+  const gridCaption = coverage.share
+    ? l10n.t("Blocks over the data, in the loop's first round")
+    : z.blocks * z.blockSize > 1
       ? l10n.t("Blocks over the data, in the first layer along z")
       : l10n.t("Blocks over the data");
   const edgeCaption = l10n.t("The threads of block {0}, where the data ends", edge);
   return (
     <>
       <div role="status">
-        <Verdict coverage={coverage} />
+        <LaunchVerdict axes={axes} coverage={coverage} />
       </div>
       <Facts layout="tiles" facts={facts} />
       <figure>

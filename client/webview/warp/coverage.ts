@@ -1,22 +1,31 @@
 // How a grid covers its data, arranged for drawing.
-import type { LaunchPicture } from "../../../server/src/api";
+import type { LaunchPicture, Remainder } from "../../../server/src/api";
 
 export interface Axis {
   readonly blocks: number;
   readonly blockSize: number;
-  /** Where the data's extent is unknown, the grid's own: nothing is then drawn as surplus or as missed. */
+  /** How many items there are. Where that is unknown, the grid's own extent. */
+  readonly items: number;
+  /** Those that are drawn: data past the grid only where no thread takes it. */
   readonly data: number;
   readonly isKnown: boolean;
+  readonly remainder: Remainder | null;
 }
 
-export function axesOf({ grid, block, data }: LaunchPicture): [x: Axis, y: Axis, z: Axis] {
-  const axis = (at: 0 | 1 | 2): Axis => ({
-    blocks: grid[at],
-    blockSize: block[at],
-    data: Math.max(data[at] ?? grid[at] * block[at], 0),
-    // Every flat launch has one element along y and z, which says nothing of its data.
-    isKnown: data[at] !== null && (at === 0 || data[at] > 1 || grid[at] * block[at] > 1),
-  });
+export function axesOf({ grid, block, data, remainder }: LaunchPicture): [x: Axis, y: Axis, z: Axis] {
+  const axis = (at: 0 | 1 | 2): Axis => {
+    const threads = grid[at] * block[at];
+    const items = Math.max(data[at] ?? threads, 0);
+    return {
+      blocks: grid[at],
+      blockSize: block[at],
+      items,
+      data: remainder[at] === "missed" ? items : Math.min(items, threads),
+      // Every flat launch has one element along y and z, which says nothing of its data.
+      isKnown: data[at] !== null && (at === 0 || data[at] > 1 || threads > 1),
+      remainder: remainder[at] ?? null,
+    };
+  };
   return [axis(0), axis(1), axis(2)];
 }
 
@@ -24,8 +33,12 @@ export interface Coverage {
   readonly threads: number;
   /** Threads past the end of the data. */
   readonly surplus: number;
-  /** Elements past the end of the grid. */
+  /** Elements that no thread takes. */
   readonly missed: number;
+  /** The fewest and the most elements of a thread that has any, where the threads loop over the data. */
+  readonly share?: readonly [least: number, most: number];
+  /** There are more elements than threads, and it cannot be told who takes the rest. */
+  readonly isShareUnknown: boolean;
   /** The data's extent is known along every axis that has more than one thread. */
   readonly isKnown: boolean;
 }
@@ -33,11 +46,16 @@ export interface Coverage {
 export function coverageOf(axes: readonly Axis[]): Coverage {
   const product = (length: (axis: Axis) => number): number => axes.reduce((total, axis) => total * length(axis), 1);
   const span = (axis: Axis): number => axis.blocks * axis.blockSize;
-  const working = product((axis) => Math.min(span(axis), axis.data));
+  const rounds = (axis: Axis): number => (axis.remainder === "looped" ? axis.items / span(axis) : 1);
+  const has = (remainder: Remainder): boolean => axes.some((axis) => axis.remainder === remainder);
+  const reached = product((axis) => (axis.remainder === "missed" ? span(axis) : axis.items));
+  const share = [product((axis) => Math.floor(rounds(axis))), product((axis) => Math.ceil(rounds(axis)))] as const;
   return {
     threads: product(span),
-    surplus: product(span) - working,
-    missed: product((axis) => axis.data) - working,
+    surplus: product(span) - product((axis) => Math.min(span(axis), axis.items)),
+    missed: product((axis) => axis.items) - reached,
+    share: has("looped") && !has("unknown") ? share : undefined,
+    isShareUnknown: has("unknown"),
     isKnown: axes.some((axis) => axis.isKnown) && axes.every((axis) => axis.isKnown || span(axis) === 1),
   };
 }

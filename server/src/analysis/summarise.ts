@@ -3,21 +3,17 @@ import type { Location } from "../source/file";
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { Trial } from "./facts";
-import { accessPicture, launchPicture, variableRange, type Inspected } from "./inspection";
-
+import { accessPicture } from "./access-picture";
+import { assumptionsOf, type Inspected } from "./inspected";
+import { launchPicture } from "./launch-picture";
 import type { Launch, Quantity } from "./scenario";
 import type { AccessSummary, Assumption, Dim3, KernelSummary, LaunchSummary, ProgramSummary } from "./summary";
 import { GUESSED_BLOCK } from "./values/basis";
+import { variableRange } from "./variable-range";
+
+export { assumptionsOf };
 
 const USUAL_BLOCK: Dim3 = [256, 1, 1];
-
-/** What was chosen on the host and what was guessed in the kernel. */
-export function assumptionsOf({ case: each, run }: Trial): Assumption[] {
-  return [
-    ...each.assumptions,
-    ...run.integers.filter(({ isGuessed }) => isGuessed).map(({ name, value }) => ({ name, value })),
-  ];
-}
 
 function accessesOf(unit: TranslationUnit, { run }: Trial): AccessSummary[] {
   return run.costs
@@ -120,6 +116,6 @@ export function summarise(
       return (located ??= launchSummaries([...ownLaunches, ...[...launchesOf.values()].flat()], locate));
     },
     pictureAt: (offset, options) => accessPicture(inspected, offset, options) ?? launchPicture(inspected, offset),
-    rangeAt: (offset) => variableRange(inspected, offset),
+    rangeAt: (offset) => variableRange(inspected, launchesOf, offset),
   };
 }

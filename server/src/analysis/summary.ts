@@ -88,28 +88,46 @@ export interface AccessPicture {
   readonly ideal: number | null;
 }
 
+/** What becomes of data past the end of the grid: no thread takes it, the threads loop over it, or it cannot be told. */
+export type Remainder = "missed" | "looped" | "unknown";
+
 /** A grid laid over the data it works on. */
 export interface LaunchPicture {
   readonly kind: "launch";
   readonly kernel: string;
   readonly grid: Dim3;
   readonly block: Dim3;
-  /** Along each axis, how many threads have work; null where the analysis cannot tell. */
+  /** Dynamic shared memory, where it is known. */
+  readonly sharedBytes?: number;
+  /** Along each axis, how many items there are to work on; null where the analysis cannot tell. */
   readonly data: readonly [x: number | null, y: number | null, z: number | null];
+  /** Along each axis; null where the grid reaches the end of the data. */
+  readonly remainder: readonly (Remainder | null)[];
   readonly assumptions: readonly Assumption[];
 }
 
 export type Picture = AccessPicture | LaunchPicture;
 
-/** The values that an integer variable of a kernel took in the threads that were evaluated. */
-export interface VariableRange {
-  readonly name: string;
+/** The values that a variable has at one place, in the threads of one launch that come there. */
+export interface LaunchRange {
   readonly min: number;
   readonly max: number;
   readonly grid: Dim3;
   readonly block: Dim3;
   readonly isLaunchAssumed: boolean;
+  /** Not every block was evaluated. */
+  readonly isSampled: boolean;
   readonly assumptions: readonly Assumption[];
+}
+
+export interface VariableRange {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+  /** Each different one that reaches the place. */
+  readonly launches: readonly LaunchRange[];
+  /** How many more there was no time for. */
+  readonly untried: number;
 }
 
 /** The part of an analysed unit that features read. */

@@ -4,8 +4,10 @@ import { startsDirective, type Token } from "../source/token";
 import type { TranslationUnit } from "../syntax/unit";
 import { sideAt, type Side } from "./functions";
 import { argumentCompletions, launchCompletions } from "./launch-completion";
+import { macrosOf } from "./macros";
 import { describeEntry } from "./markdown";
 import { lookUp, ownEntries, toolkitEntries } from "./reference/lookup";
+import { sizeCompletions } from "./size-completion";
 import { firstEndingAfter, isInsideText, isMemberName } from "./tokens";
 import type { Completion, ReferenceEntry, ReferenceOptions } from "./types";
 
@@ -36,10 +38,17 @@ export function completionsAt(unit: TranslationUnit, offset: number, options: Re
     ...(side === "host" ? launchCompletions(unit, replaces, word?.end ?? offset) : []),
   ];
   if (options.besideCppTools) return launches;
+  const sizes = sizeCompletions(unit, replaces);
+  const offered = new Set(sizes.map(({ label }) => label));
+  const words = [
+    ...tokens.filter((token) => token.kind === "name" && token !== word).map(({ text }) => text),
+    ...macrosOf(unit).map(({ name }) => name),
+  ].filter((each) => !offered.has(each));
   return [
     ...launches,
+    ...sizes,
     ...referenceCompletions(side, replaces, options),
-    ...wordCompletions(tokens, word, replaces, options),
+    ...wordCompletions(new Set(words), replaces, options),
   ];
 }
 
@@ -89,13 +98,7 @@ function referenceCompletions(side: Side, replaces: Location, options: Reference
 }
 
 /** An editor stops offering the file's own words as soon as a server offers anything, so we must. */
-function wordCompletions(
-  tokens: readonly Token[],
-  typed: Token | undefined,
-  replaces: Location,
-  options: ReferenceOptions,
-): Completion[] {
-  const words = new Set(tokens.filter((token) => token.kind === "name" && token !== typed).map(({ text }) => text));
+function wordCompletions(words: ReadonlySet<string>, replaces: Location, options: ReferenceOptions): Completion[] {
   const isOurs = (word: string): boolean => ownEntries().has(word) || lookUp(word, options)?.side === "both";
   return [...words]
     .filter((word) => !isOurs(word) && !(/^(?:cuda|__)/.test(word) && lookUp(word, options)))

@@ -1,12 +1,10 @@
-import * as l10n from "@vscode/l10n";
-import type { VariableRange } from "../analysis/summary";
 import { lex } from "../source/lexer";
 import type { Token } from "../source/token";
 import type { TranslationUnit } from "../syntax/unit";
 import { launchSites } from "./calls";
 import { kernelsOf, matchingKernels, printKernel } from "./functions";
-import { describeAssumptions, describeLaunchSize } from "./launch-text";
-import { codeBlock, describeEntry, escapeText, paragraphs } from "./markdown";
+import { codeBlock, describeEntry, paragraphs } from "./markdown";
+import { describeRange } from "./range-text";
 import { referenceAt } from "./reference-at";
 import { isMemberName, locationOf, nameIndexAt } from "./tokens";
 import type { AnalysedDocument, Hover, HoverOptions, ReferenceEntry } from "./types";
@@ -38,18 +36,6 @@ function describeReference(entry: ReferenceEntry, { besideCppTools }: HoverOptio
   // Other C++ tools show every signature, and the comments with which the runtime's headers describe their names.
   const summary = besideCppTools && entry.side === "host" ? "" : entry.summary;
   return describeEntry({ ...entry, summary }, { withSignature: !besideCppTools });
-}
-
-function describeRange({ name, min, max, grid, block, isLaunchAssumed, assumptions }: VariableRange): string {
-  const size = describeLaunchSize(grid, block);
-  const sentences = [
-    min === max
-      ? l10n.t("Predicted value of '{0}': {1}.", name, min)
-      : l10n.t("Predicted range of '{0}': {1} to {2}.", name, min, max),
-    isLaunchAssumed ? l10n.t("For an assumed launch of {0}.", size) : l10n.t("For the launch of {0}.", size),
-    describeAssumptions(assumptions),
-  ];
-  return paragraphs(...sentences.map((sentence) => sentence && escapeText(sentence)));
 }
 
 function describeLaunchedKernel(unit: TranslationUnit, name: Token): string | undefined {

@@ -4,8 +4,10 @@ import type { Location } from "../source/file";
 import { lex } from "../source/lexer";
 import type { TranslationUnit } from "../syntax/unit";
 import { launchSites } from "./calls";
+import { describeCost, explainCost } from "./cost-text";
 import { isInOwnFile } from "./functions";
 import { describeAssumptions, describeLaunchSize, formatShape, launchParameters } from "./launch-text";
+import { endOfCode } from "./tokens";
 import type { AnalysedDocument, InlayHint, InlayHintOptions } from "./types";
 
 /** In the unit's own file, in order. */
@@ -19,16 +21,17 @@ export function inlayHints(document: AnalysedDocument, options: InlayHintOptions
 
 function transactionHints({ unit, summary }: AnalysedDocument): InlayHint[] {
   // A `+=`, a macro or a helper of several kernels puts many accesses in one place; the worst speaks for them.
-  const worst = new Map<number, { ratio: number; hint: InlayHint }>();
+  const worst = new Map<string, { ratio: number; hint: InlayHint }>();
   for (const kernel of summary.kernels) {
     for (const access of kernel.accesses) {
-      const { transactions, ideal, location } = access;
+      const { array, space, transactions, ideal, location } = access;
       if (transactions === null || !ideal || !isInOwnFile(unit, location)) continue;
-      const ratio = transactions / ideal;
-      if (ratio <= (worst.get(location.end)?.ratio ?? 1)) continue;
-      const label = l10n.t("predicted: {0} transactions, ideal {1}", transactions, ideal);
+      const offset = endOfCode(location);
+      const [key, ratio] = [`${offset} ${array}`, transactions / ideal];
+      if (ratio <= (worst.get(key)?.ratio ?? 1)) continue;
+      const label = l10n.t("{0}: predicted {1}", array, describeCost(space, transactions, ideal));
       const tooltip = explainPrediction(kernel, access);
-      worst.set(location.end, { ratio, hint: { offset: location.end, kind: "transactions", label, tooltip } });
+      worst.set(key, { ratio, hint: { offset, kind: "transactions", label, tooltip } });
     }
   }
   return [...worst.values()].map(({ hint }) => hint);
@@ -37,11 +40,8 @@ function transactionHints({ unit, summary }: AnalysedDocument): InlayHint[] {
 function explainPrediction(kernel: KernelSummary, { space }: AccessSummary): string {
   const block = formatShape(kernel.block);
   return [
-    space === "shared"
-      ? l10n.t(
-          "Passes through the shared memory banks for one warp's request. Computed from the addresses, not measured.",
-        )
-      : l10n.t("Memory transactions for one warp's request. Computed from the addresses, not measured."),
+    explainCost(space),
+    l10n.t("Computed from the addresses, not measured."),
     kernel.isBlockAssumed
       ? l10n.t("No launch fixes the block, so one of {0} threads is assumed.", block)
       : l10n.t("For a block of {0} threads.", block),

@@ -50,6 +50,14 @@ export function tokensIn({ file, start, end }: Location): Token[] {
   return tokens.slice(firstEndingAfter(tokens, start), firstEndingAfter(tokens, end));
 }
 
+/** After the last token of the line where `location` ends, so that a note there splits no statement. */
+export function endOfCode({ file, end }: Location): number {
+  const { tokens } = lex(file);
+  const lineEnd = /[\r\n]|$/g;
+  lineEnd.lastIndex = end;
+  return Math.max(end, tokens[firstEndingAfter(tokens, lineEnd.exec(file.text)!.index) - 1]?.end ?? end);
+}
+
 export function locationOf({ file, start, end }: Location): Location {
   return { file, start, end };
 }

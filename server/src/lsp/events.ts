@@ -9,6 +9,7 @@ import {
 } from "vscode-languageserver";
 import { createBackground, type Task } from "../workspace/background";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
+import { isCandidate } from "../workspace/file-kinds";
 import { indexChange, indexFolder, indexOpened, isHidden, resolveAllAgain } from "../workspace/indexing";
 import { filesSharing } from "../workspace/links";
 import { isCudaFile, isHeader, statOf } from "../workspace/paths";
@@ -72,7 +73,9 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
   /** What is gone may have been a folder of sources. */
   function mayBeSource(file: string): boolean {
     if (workspace.index.get(file)) return true;
-    return !isHidden(workspace, file) && (isCudaFile(file) || isHeader(file) || !statOf(file)?.isFile());
+    return (
+      !isHidden(workspace, file) && (isCandidate(workspace.projects, file) || isHeader(file) || !statOf(file)?.isFile())
+    );
   }
 
   /** Whether an edit to it can change what is said of another file. */

@@ -44,6 +44,8 @@ export interface CheckWorkspaceResult {
   readonly files: number;
   readonly findings: { readonly error: number; readonly warning: number; readonly info: number; readonly hint: number };
   readonly kernels: { readonly analysed: number; readonly skipped: number };
+  /** How many other things a limit left unchecked. Each is a diagnostic. */
+  readonly unchecked: number;
   /** Files that could not be checked. */
   readonly refused: readonly { readonly uri: string; readonly message: string }[];
   readonly wasCancelled: boolean;

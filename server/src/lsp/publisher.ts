@@ -1,6 +1,7 @@
 // Gets the diagnostics of open files to the client, pulled or pushed as it prefers.
 import { CancellationToken, DocumentDiagnosticReportKind, type Diagnostic } from "vscode-languageserver";
 import type { Steps } from "../workspace/slices";
+import { uncheckedInEditor } from "../workspace/unchecked";
 import type { ClosedFiles } from "./closed-files";
 import { createComplainer } from "./complaints";
 import { diagnosticsByFile } from "./diagnostics";
@@ -22,14 +23,22 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   const { connection, client, documents, live } = session;
   const timers = new Map<string, NodeJS.Timeout>();
   const beingPushed = new Set<string>();
-  /** Open files that were last found to be none of our business. */
-  const passedOver = new Set<string>();
+  /** By open file, its standing when it was last diagnosed. */
+  const standings = new Map<string, string>();
   const complain = createComplainer(session);
+
+  /** What is said of a file can change with the index alone: whether it is judged, and what is left unchecked. */
+  function standingOf(file: string): string {
+    return JSON.stringify(isJudged(session, file) && uncheckedInEditor(session.workspace, file));
+  }
+
+  function isStale(file: string): boolean {
+    return live.isStale(file) || (standings.has(file) && standings.get(file) !== standingOf(file));
+  }
 
   function* diagnose(file: string): Steps<Diagnostic[]> {
     const verdict = yield* verdictOn(session, file);
-    if (isJudged(session, file)) passedOver.delete(file);
-    else passedOver.add(file);
+    standings.set(file, standingOf(file));
     // Judging an open file also judges its headers.
     closedFiles.pushSoon();
     return diagnosticsByFile(session, verdict).get(file) ?? [];
@@ -88,13 +97,13 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
     edited,
     closed(file, uri) {
       live.forget(file);
-      passedOver.delete(file);
+      standings.delete(file);
       if (!client.pullsDiagnostics) send(uri, []);
     },
     *review(isForced) {
       let wasAnyStale = isForced;
       for (const file of documents.openFiles()) {
-        if (isForced || (passedOver.has(file) ? isJudged(session, file) : live.isStale(file))) {
+        if (isForced || isStale(file)) {
           wasAnyStale = true;
           if (!client.pullsDiagnostics) {
             // At the background's pace, so that the push finds the work done.

@@ -12,6 +12,7 @@ import type { Bundle } from "../workspace/bundle";
 import type { LiveAnalysis } from "../workspace/live";
 import { isCudaFile } from "../workspace/paths";
 import { runFor, runToEnd, type Steps } from "../workspace/slices";
+import { uncheckedInEditor } from "../workspace/unchecked";
 import { NO_VERDICT, type Verdict } from "../workspace/verdict";
 import type { Workspace } from "../workspace/workspace";
 import type { Client } from "./client";
@@ -100,14 +101,16 @@ export function analysedDocumentFor(
 /** Plain C++ is judged only as a part of a CUDA file that includes it. */
 export function isJudged({ folders, documents, workspace }: Session, file: string): boolean {
   if (!folders.settingsFor(file).isOn("check.enable")) return false;
-  return !documents.isPlainCpp(file) || [...workspace.index.includersOf(file)].some(isCudaFile);
+  if (!documents.isPlainCpp(file) || workspace.projects.isDeclaredCuda(file)) return true;
+  return [...workspace.index.includersOf(file)].some(isCudaFile);
 }
 
 export function* verdictOn(session: Session, file: string): Steps<Verdict> {
   const { live, documents } = session;
   const verdict = isJudged(session, file) ? yield* live.verdictOn(file) : undefined;
   if (!verdict || !documents.isOpen(file)) live.forget(file);
-  return verdict ?? NO_VERDICT;
+  if (!verdict) return NO_VERDICT;
+  return { ...verdict, problems: [...verdict.problems, ...uncheckedInEditor(session.workspace, file)] };
 }
 
 export function isBesideCppTools({ folders, client }: Session, file: string): boolean {

@@ -83,6 +83,7 @@ export function serveWorkspaceCheck(session: Session, closedFiles: ClosedFiles):
         files: report.checkedFiles.length,
         findings: countBySeverity(report.findings),
         kernels: countKernels(report),
+        unchecked: report.problems.filter(({ unchecked, isRefusal }) => unchecked && !isRefusal).length,
         refused: report.problems
           .filter(({ isRefusal }) => isRefusal)
           .map(({ file, message }) => ({ uri: documents.uriOf(file), message })),

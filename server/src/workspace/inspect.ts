@@ -2,6 +2,7 @@
 import type { ProgramSummary } from "../analysis/summary";
 import type { TranslationUnit } from "../syntax/unit";
 import { startEngine, type Bundle } from "./bundle";
+import { complaintAboutKind } from "./file-kinds";
 import type { Problem } from "./results";
 import { runToEnd } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
@@ -15,6 +16,8 @@ export interface Inspection {
 }
 
 export async function inspectFile(workspace: Workspace, file: string, bundle: Bundle): Promise<Inspection> {
+  const message = complaintAboutKind(workspace.projects, file);
+  if (message) return { problems: [{ file, message, isRefusal: true }] };
   expectLittleParsing();
   const engine = startEngine(workspace.sources, bundle);
   runToEnd(workspace.index.add(file));

@@ -1,5 +1,5 @@
 // Made-up pictures, each with the count that the hardware's rules give for it.
-import type { WarpState } from "../../../client/src/panel/protocol";
+import type { WarpState } from "../../../client/src/panel/warp-state";
 import type { AccessPicture, Lane, LaunchPicture } from "../../../server/src/analysis/summary";
 import type { Scene } from "../harness/panel";
 
@@ -40,6 +40,7 @@ export function launch(rest: Partial<LaunchPicture> = {}): LaunchPicture {
     grid: [4, 1, 1],
     block: [256, 1, 1],
     data: [1000, null, null],
+    remainder: [null, null, null],
     assumptions: [],
     ...rest,
   };
@@ -97,10 +98,14 @@ export const WARP_SCENES = {
   }),
   "launch-surplus": warpScene({ picture: launch() }),
   "launch-image": warpScene({ picture: launch({ grid: [120, 68, 1], block: [16, 16, 1], data: [1913, 1080, null] }) }),
+  "launch-looped": warpScene({
+    picture: launch({ grid: [32, 1, 1], data: [1_000_000, 1, 1], remainder: ["looped", null, null] }),
+  }),
   "launch-short": warpScene({
     picture: launch({
       grid: [3906, 1, 1],
       data: [1_000_000, null, null],
+      remainder: ["missed", null, null],
       assumptions: [{ name: "n", value: 1_000_000 }],
     }),
   }),
