@@ -67,6 +67,7 @@ export { checkFiles, type CheckOptions, type Report } from "./workspace/check";
 export { splitCommand } from "./workspace/command-words";
 export { complaintAboutDefine, PLATFORMS, type Platform } from "./workspace/configuration";
 export { describeFileError, replaceFile } from "./workspace/disk";
+export { isCudaSource } from "./workspace/file-kinds";
 export { createFingerprinter } from "./workspace/fingerprint";
 export { fixAll, safeFixOf } from "./workspace/fix";
 export { inspectFile } from "./workspace/inspect";

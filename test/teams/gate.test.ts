@@ -126,6 +126,17 @@ describe.skipIf(!hasGit)("--changed", () => {
   });
 });
 
+it("--affected reaches past a nested warpwise.json and into a hidden folder, and passes a plain C++ file", async () => {
+  const { check } = inProject({
+    ...{ ".git/HEAD": "", "lib/warpwise.json": "{}", "lib/n.h": "#define N 1000\n", "plain.cpp": "int x;" },
+    ...{ "a.cu": `${UNGUARDED}#include "lib/n.h"\n${launching("N")}`, ".hidden/b.cu": LEAKS, "old.cu": LEAKS },
+  });
+  expect(await check("--affected", "lib/n.h", ".hidden/b.cu", "plain.cpp")).toMatchObject({
+    spoken: [".hidden/b.cu:3 memory-leak", "a.cu:2 missing-bounds-check"],
+    files: 2,
+  });
+});
+
 describe("what fails", () => {
   it.each([
     ["error", "warning", 0],

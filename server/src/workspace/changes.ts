@@ -43,7 +43,7 @@ export function* affectedBy(workspace: Workspace, targets: Targets, changed: rea
   const affected = new Set([...altered, ...partners].map(identify));
   return {
     files: targets.files.filter((file) => affected.has(identify(file)) || hasChanged(file) || isReconfigured(file)),
-    problems: targets.problems.filter(({ file, isRefusal }) => isRefusal || hasChanged(file)),
+    problems: targets.problems.filter(({ file, unchecked }) => !unchecked || hasChanged(file)),
     folders: targets.folders,
   };
 }

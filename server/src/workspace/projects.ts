@@ -49,6 +49,8 @@ export interface Projects {
   isDeclaredCuda(file: string): boolean;
   /** The editor's folder, or else the nearest folder with a repository or a warpwise.json that extends none above. */
   rootOf(file: string): string | undefined;
+  /** The root of the git repository around a folder. */
+  repositoryOf(folder: string): string | undefined;
   /** The configuration files and the compile database that apply to it. */
   settingsFilesOf(file: string): string[];
   /** What was wrong in the configurations read so far. */
@@ -213,6 +215,7 @@ export function createProjects({ folders = [], otherwise, configurationFile }: P
       layersOf(folderOf(file)).some((layer) => inclusionOf(layer)(file)) ||
       (databaseOf(folderOf(file))?.database.compilationOf(file)?.isCuda ?? false),
     rootOf: (file) => rootOf(folderOf(file)),
+    repositoryOf,
     settingsFilesOf: (file) =>
       [...layersOf(folderOf(file)), databaseOf(folderOf(file))?.database].flatMap((each) => each?.file ?? []),
     problems,
