@@ -1,6 +1,6 @@
 // `warpwise report`, from flags to output.
 import { readReportFile } from "../toolchain/api";
-import { checkOutputs, saveChromeTrace } from "./run/outputs";
+import { checkOutputs, saveOutputs } from "./run/exports";
 import { reportAsText } from "./run/text";
 import { coloursFor } from "./terminal";
 
@@ -10,9 +10,9 @@ export interface ReportFlags {
 }
 
 export async function showReport(file: string, { compare, chromeTrace }: ReportFlags): Promise<void> {
-  checkOutputs([chromeTrace], [file, compare]);
+  await checkOutputs({ chromeTrace }, [file, compare]);
   const report = await readReportFile(file);
   const reference = compare === undefined ? undefined : await readReportFile(compare);
-  if (chromeTrace) await saveChromeTrace(chromeTrace, report);
+  await saveOutputs({ chromeTrace }, report);
   process.stdout.write(reportAsText(report, reference, coloursFor(process.stdout)));
 }

@@ -1,6 +1,7 @@
 // The toolchain's only door: the command line and the extension import nothing else of it.
 export { build } from "./build/build";
 export { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "./build/file-kinds";
+export { cudaProgramsHolding } from "./build/main-files";
 export { findProject, listTargets } from "./build/project";
 export { buildAsText, explanationAsText } from "./build/text";
 export type {
@@ -37,19 +38,23 @@ export {
   type Comparison,
   type Measurement,
 } from "./report/compare";
+export { describeCopyShare, describeCopySum } from "./report/copy-times";
 export { isStale } from "./report/fingerprint";
-export type { HistoryEntry } from "./report/history-entry";
+export { historyEntryOf, type HistoryEntry } from "./report/history-entry";
 export {
   describeChange,
   directionLabel,
   hostMemoryLabel,
+  modeLabel,
   operationLabel,
+  programLabel,
   rowLabel,
   timePartLabel,
 } from "./report/labels";
 export { hasSucceeded, toolFailureOf } from "./report/outcome";
 export { describeBaselineProblem, describeGaps, describeOutcome, describeUnavailable } from "./report/outcome-text";
 export { problemsOf, type RunProblem } from "./report/problems";
+export { describeUnusedPin, whyNotCompared } from "./report/reference";
 export { profileFigures, type RooflinePoint } from "./report/roofline";
 export { speedupOf, type Speedup } from "./report/speedup";
 export {
@@ -64,6 +69,9 @@ export {
   SANITIZER_TOOLS,
   type BaselineChoice,
   type Benchmark,
+  type EmulatedAccess,
+  type EmulatedKernel,
+  type Emulation,
   type GlobalTraffic,
   type KernelProfile,
   type Occupancy,
@@ -87,7 +95,9 @@ export {
   formatPercent,
   volume,
 } from "./report/units";
-export { historyFolder, openHistory, type History } from "./run/history";
+export { verdictOf, type RunVerdict } from "./report/verdict";
+export { checkReplaceable, exportRun, type ExportKind } from "./run/exports";
+export { historyFolder, historyKeyOf, openHistory, type History } from "./run/history";
 export type { Console, PredictedKernel, RunOptions, RunProgress, RunTarget } from "./run/options";
 export { readReportFile, writeReportFile, writeTextFile } from "./run/report-file";
 export { runProgram } from "./run/run";

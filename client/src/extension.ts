@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { languageOfLocale, useLanguage } from "../../server/src/api";
 import { registerCommands } from "./commands/commands";
 import { createServices, type Services } from "./services";
+import { leaveWindow } from "./terminal/task";
 
 let services: Services | undefined;
 
@@ -12,5 +13,7 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  await services?.server.stop();
+  // The run is kept, as stopped.
+  leaveWindow();
+  await Promise.allSettled([services?.runner.stop(), services?.server.stop()]);
 }

@@ -1,33 +1,29 @@
 import type * as vscode from "vscode";
 import { Machine } from "./environment/machine";
 import { showStatusBar } from "./environment/status-bar";
-import { KernelLenses } from "./kernels/lenses";
-import { Listings } from "./kernels/listings";
-import { Resources } from "./kernels/resources";
+import { createKernelViews, type KernelViews } from "./kernels/views";
 import { LanguageServer } from "./language/server";
 import { EnvironmentPage } from "./panel/environment-page";
 import { RunPage } from "./panel/run-page";
-import { WarpPage } from "./panel/warp-page";
 import { Baselines } from "./run/baselines";
+import { CurrentProgram } from "./run/current";
 import { Problems } from "./run/problems";
 import { Results } from "./run/results";
 import { Runner } from "./run/runner";
-import { showActivity } from "./run/status";
+import { showActivity, showTarget } from "./run/status";
 import { Targets } from "./run/targets";
 import { registerTasks } from "./run/tasks";
 import { historyFolder, nodeSystem, openHistory } from "../../toolchain/api";
 
-export interface Services {
+export interface Services extends KernelViews {
   readonly server: LanguageServer;
   readonly machine: Machine;
   readonly results: Results;
-  readonly problems: Problems;
+  readonly current: CurrentProgram;
   readonly baselines: Baselines;
   readonly runner: Runner;
-  readonly listings: Listings;
   readonly runPage: RunPage;
   readonly environmentPage: EnvironmentPage;
-  readonly warpPage: WarpPage;
 }
 
 /** Makes the parts of the extension and joins them. */
@@ -37,21 +33,21 @@ export function createServices(context: vscode.ExtensionContext): Services {
 
   const server = keep(new LanguageServer(context));
   const machine = keep(new Machine(context.environmentVariableCollection));
+  const current = keep(new CurrentProgram(context.workspaceState));
   // History is only read and written, so it needs no trust.
-  const results = keep(new Results(openHistory(historyFolder(nodeSystem()))));
+  const results = keep(new Results(openHistory(historyFolder(nodeSystem())), current));
   const baselines = new Baselines(context.workspaceState, server);
   const targets = new Targets(context.workspaceState);
-  const problems = keep(new Problems());
+  const problems = keep(new Problems(results, context.extensionPath));
   const runner = keep(
-    new Runner({ packageRoot: context.extensionPath, server, targets, baselines, results, problems }),
+    new Runner({ packageRoot: context.extensionPath, server, current, targets, baselines, results, problems }),
   );
-  const resources = keep(new Resources(server));
   const environmentPage = keep(new EnvironmentPage(root));
 
-  keep(new KernelLenses(server, results, resources));
   keep(showStatusBar(machine));
   keep(showActivity(runner));
-  keep(registerTasks(runner));
+  keep(showTarget(current));
+  keep(registerTasks({ runner, current }));
   keep(machine.onDidChange(() => server.useToolkitInclude(machine.inventory?.toolkit?.includeFolders[0])));
   // The user checks again after installing something, and the status bar should agree.
   keep(environmentPage.onDidChange(() => machine.refresh()));
@@ -60,12 +56,11 @@ export function createServices(context: vscode.ExtensionContext): Services {
     server,
     machine,
     results,
-    problems,
+    current,
     baselines,
     runner,
     environmentPage,
-    listings: keep(new Listings(server)),
-    runPage: keep(new RunPage(root, runner, results, server)),
-    warpPage: keep(new WarpPage(root, server, resources)),
+    runPage: keep(new RunPage(root, { runner, results, current, machine, baselines, server })),
+    ...createKernelViews(context, server, results),
   };
 }

@@ -48,7 +48,7 @@ export { startServer } from "./lsp/server";
 export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";
 export { rulePage } from "./rules/page";
-export { decode, UNDECODED, type Encoding } from "./source/decode";
+export { decode, decodeText, UNDECODED, type Encoding } from "./source/decode";
 export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
 export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";

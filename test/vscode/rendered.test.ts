@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { findOnPath } from "../on-path";
+import { example } from "./harness/examples";
 import { recordedReportFor } from "./harness/reports";
 import { useSession } from "./harness/session";
 import { pretendThereAreGpus, started } from "./harness/stand-ins";
@@ -21,7 +22,6 @@ import {
   underlinedLines,
 } from "./harness/workbench";
 
-const example = (name: string) => readFileSync(`examples/${name}`, "utf8");
 const hasNvcc = findOnPath("nvcc") !== undefined;
 
 const ASKING = String.raw`#include <cstdio>

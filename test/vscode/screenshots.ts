@@ -1,9 +1,9 @@
 // Takes the READMEs' pictures in a real VS Code: npm run screenshots
 // Run shows a report recorded on a real GPU; Environment shows this machine as it is.
-import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { installChinese } from "./harness/chinese";
 import { startCodeServer } from "./harness/code-server";
+import { example } from "./harness/examples";
 import { recordedReportFor } from "./harness/reports";
 import { createSandbox, type Sandbox } from "./harness/sandbox";
 import { chooseFile, goTo, openFile, panelPage, runCommand, showHover } from "./harness/workbench";
@@ -40,8 +40,6 @@ async function inEditor(locale: string | undefined, scenes: (page: Page, sandbox
     sandbox.remove();
   }
 }
-
-const example = (name: string) => readFileSync(`examples/${name}`, "utf8");
 
 async function show(page: Page, file: string) {
   await runCommand(page, "View: Close All Editor Groups");

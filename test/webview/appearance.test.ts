@@ -47,7 +47,7 @@ describe("every page", () => {
   );
 
   it("speaks the language of its bundle", async () => {
-    const bundle = { "{0} sectors where {1} would do.": "本可用 {1} 个扇区，实际用了 {0} 个。" };
+    const bundle = { "{0} transactions where {1} would do.": "本可用 {1} 个扇区，实际用了 {0} 个。" };
     const panel = await open(SCENES["warp-strided"]!, { language: "zh-cn", bundle });
     expect(await textOf(panel)).toContain("本可用 4 个扇区，实际用了 32 个。");
     expect(await panel.page.locator("html").getAttribute("lang")).toBe("zh-cn");

@@ -22,7 +22,7 @@ const open = usePanel();
 
 describe("the Run page", () => {
   it.each([
-    ["run-empty", "Run this file", "run"],
+    ["run-empty", "Run add.cu", "run"],
     ["run-untrusted", "Manage workspace trust", "manageTrust"],
     ["run-running", "Stop", "stop"],
     ["run-build-failed", "Show in Problems", "showProblems"],

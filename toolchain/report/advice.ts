@@ -93,7 +93,7 @@ export function describeAdvice(advice: Advice): string {
   switch (advice.kind) {
     case "copies-outweigh-kernels":
       return l10n.t(
-        "Copies took {0}, {1} times as long as the kernels ({2}). Keep data on the GPU between kernels, or do more with it for each copy.",
+        "Copies to and from the host took {0}, {1} times as long as the kernels ({2}). Keep data on the GPU between kernels, or do more with it for each copy.",
         formatDuration(advice.copiesNs),
         formatNumber(advice.copiesNs / advice.kernelsNs),
         formatDuration(advice.kernelsNs),

@@ -1,4 +1,5 @@
 import { busyNs, isGpuWork, isKernel } from "./breakdown";
+import { maskedArguments } from "./secrets";
 import { durationsOf, groupBy, median, spread, talliesOf } from "./statistics";
 import type { Report } from "./types";
 
@@ -93,8 +94,10 @@ export function compareReports(before: Report, after: Report): Comparison {
 
   const [old, now] = [kernelMeasurements(before), kernelMeasurements(after)];
   const gpus = ({ trace }: Report): string | undefined => trace?.devices.map((device) => device.name).join();
+  // One of the two may have been exported.
+  const argumentsOf = ({ program }: Report): string => JSON.stringify(maskedArguments(program.args));
   const differences: ("arguments" | "gpu")[] = [];
-  if (JSON.stringify(before.program.args) !== JSON.stringify(after.program.args)) differences.push("arguments");
+  if (argumentsOf(before) !== argumentsOf(after)) differences.push("arguments");
   if (gpus(before) && gpus(after) && gpus(before) !== gpus(after)) differences.push("gpu");
   return {
     kernels: [...new Set([...now.keys(), ...old.keys()])].map((name) => ({

@@ -1,4 +1,5 @@
 import { totalsOf } from "./compare";
+import { toolFailureOf } from "./outcome";
 import { problemsOf } from "./problems";
 import { median } from "./statistics";
 import type { Outcome, Report, RunMode } from "./types";
@@ -14,6 +15,8 @@ export interface HistoryEntry {
   /** Absent for a run with no trace. */
   readonly kernelsNs?: number;
   readonly problems: number;
+  /** The sanitizer or the profiler gave nothing. */
+  readonly isUnchecked?: boolean;
   readonly isPinned: boolean;
 }
 
@@ -29,6 +32,7 @@ export function historyEntryOf(report: Report, isPinned = false): HistoryEntry {
     wallNs: median(benchmark?.wallNs ?? [totals.wallNs]),
     kernelsNs: trace && median(benchmark?.kernelsNs ?? [totals.kernelsNs]),
     problems: problemsOf(report).length,
+    isUnchecked: toolFailureOf(report) !== undefined,
     isPinned,
   };
 }

@@ -2,8 +2,23 @@
 import * as l10n from "@vscode/l10n";
 import type { TimePart } from "./breakdown";
 import type { Change } from "./compare";
-import type { CopyDirection, CopyOperation, Operation, Row, Trace } from "./types";
+import type { CopyDirection, CopyOperation, Operation, Program, Row, RunMode, Trace } from "./types";
 import { formatBytes, formatNumber } from "./units";
+
+/** The report may come from Linux or Windows. */
+export function programLabel({ path, target }: Program): string {
+  return target?.name ?? path.split(/[\\/]/).at(-1) ?? path;
+}
+
+export function modeLabel(mode: RunMode): string {
+  return {
+    trace: l10n.t("Run"),
+    benchmark: l10n.t("Benchmark"),
+    sanitize: l10n.t("Check"),
+    profile: l10n.t("Profile"),
+    emulate: l10n.t("On the CPU"),
+  }[mode];
+}
 
 export function directionLabel(direction: CopyDirection): string {
   return {

@@ -83,7 +83,7 @@ export function describeUnavailable({ cause }: Unavailable): string {
       );
     case "no-cuda-calls":
       return l10n.t(
-        "CUDA did not start in this run, so there is nothing on the GPU to time. If the program does use CUDA, run the doctor (warpwise doctor).",
+        "CUDA did not start in this run, so there is nothing on the GPU to time. If the program does use CUDA, let the doctor check the environment.",
       );
     case "driver-too-old":
       return l10n.t(

@@ -1,16 +1,25 @@
-// The last runs of each program. Each run is two files of its own and there is no shared index, so runs at the same
-// time need no lock, and a damaged file costs one run.
+// The last runs of each program: a project's target, a source file built alone, or an executable.
 import fs from "node:fs/promises";
 import path from "node:path";
-import * as v from "valibot";
 import { historyEntryOf, type HistoryEntry } from "../report/history-entry";
-import { amount, parsedOrNothing, text } from "../report/schema/fields";
-import { modeSchema, outcomeSchema } from "../report/schema/report";
-import type { Report } from "../report/types";
+import { whyNotCompared } from "../report/reference";
+import type { Program, Report } from "../report/types";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
-import { readReportFile, writeReportFile, writeTextFile } from "./report-file";
+import {
+  entriesIn,
+  loadFrom,
+  namesIn,
+  pinIn,
+  pinnedIn,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  remove,
+  storeIn,
+  trimRuns,
+} from "./history-folder";
 
+/** A program is named by its `historyKeyOf`. */
 export interface History {
   add(report: Report): Promise<void>;
   /** Newest first. */
@@ -20,77 +29,14 @@ export interface History {
   pin(program: string, id: string | undefined): Promise<void>;
   /** What to compare `report` with: the pinned run, or else the last earlier one that was measured the same way. */
   reference(report: Report): Promise<Report | undefined>;
-  clear(program: string): Promise<void>;
 }
 
-const MOST_RUNS = 20;
-const MOST_BYTES = 64 << 20;
 const MOST_PROGRAMS = 100;
-const REPORT = ".report.json";
-const ENTRY = ".entry.json";
-const PIN = "pinned.json";
 
-const enparsedOrNothing = v.object({
-  version: v.literal(1),
-  entry: v.object({
-    id: text,
-    createdAt: text,
-    mode: modeSchema,
-    outcome: outcomeSchema,
-    args: v.array(text),
-    wallNs: amount,
-    kernelsNs: v.optional(amount),
-    problems: amount,
-  }),
-});
-const pinSchema = v.object({ version: v.literal(1), id: text });
-
-const readText = (file: string): Promise<string> => fs.readFile(file, "utf8").catch(() => "");
-const namesIn = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
-const remove = (file: string): Promise<void> => fs.rm(file, { recursive: true, force: true }).catch(() => {});
-
-/** An id from a report that someone sent may hold anything. */
-function stemOf(id: string): string {
-  return /^[\w-]{1,64}$/.test(id) ? id : digest(id);
-}
-
-async function pinnedId(folder: string): Promise<string | undefined> {
-  return parsedOrNothing(pinSchema, await readText(path.join(folder, PIN)))?.id;
-}
-
-async function forgetRun(folder: string, stem: string): Promise<void> {
-  await remove(path.join(folder, stem + ENTRY));
-  await remove(path.join(folder, stem + REPORT));
-}
-
-async function stemsIn(folder: string, suffix: string): Promise<string[]> {
-  const names = (await namesIn(folder)).filter((name) => name.endsWith(suffix));
-  return names
-    .map((name) => name.slice(0, -suffix.length))
-    .sort()
-    .reverse();
-}
-
-async function trimRuns(folder: string): Promise<void> {
-  const pinned = stemOf((await pinnedId(folder)) ?? "");
-  let bytes = 0;
-  for (const [age, stem] of (await stemsIn(folder, REPORT)).filter((stem) => stem !== pinned).entries()) {
-    bytes += (await fs.stat(path.join(folder, stem + REPORT)).catch(() => undefined))?.size ?? 0;
-    // Two runs are kept whatever their size, so that there is something to compare.
-    if (age >= MOST_RUNS || (age >= 2 && bytes > MOST_BYTES)) await forgetRun(folder, stem);
-  }
-}
-
-async function trimPrograms(root: string): Promise<void> {
-  const folders = (await namesIn(root))
-    .filter((name) => /^[0-9a-f]{20}$/.test(name))
-    .map((name) => path.join(root, name));
-  if (folders.length <= MOST_PROGRAMS) return;
-  const dated = await Promise.all(
-    folders.map(async (folder) => ({ folder, ms: (await fs.stat(folder).catch(() => undefined))?.mtimeMs ?? 0 })),
-  );
-  for (const { folder } of dated.sort((a, b) => b.ms - a.ms).slice(MOST_PROGRAMS))
-    if (!(await pinnedId(folder))) await remove(folder);
+export function historyKeyOf({ path, target }: Pick<Program, "path" | "target">): string {
+  const key = target ? `${target.project}\0${target.name}` : path;
+  // The editor spells a drive letter in lower case, and the command line in upper.
+  return process.platform === "win32" ? key.toLowerCase() : key;
 }
 
 /** Shared by the editor and the command line. */
@@ -98,56 +44,79 @@ export function historyFolder(system: System): string {
   return system.path.join(system.cacheFolder, "history");
 }
 
-export function openHistory(root: string): History {
-  // The editor spells a drive letter in lower case, and the command line in upper.
-  const folderOf = (program: string): string =>
-    path.join(root, digest(process.platform === "win32" ? program.toLowerCase() : program));
+async function programFolders(root: string): Promise<string[]> {
+  return (await namesIn(root)).filter((name) => /^[0-9a-f]{20}$/.test(name)).map((name) => path.join(root, name));
+}
 
-  const history: History = {
+async function trimPrograms(root: string): Promise<void> {
+  const folders = await programFolders(root);
+  if (folders.length <= MOST_PROGRAMS) return;
+  const dated = await Promise.all(
+    folders.map(async (folder) => ({ folder, ms: (await fs.stat(folder).catch(() => undefined))?.mtimeMs ?? 0 })),
+  );
+  for (const { folder } of dated.sort((a, b) => b.ms - a.ms).slice(MOST_PROGRAMS))
+    if (!(await pinnedIn(folder))) await remove(folder);
+}
+
+/** A run holds the program's arguments, so a history that others can read is closed to them. */
+async function makePrivate(root: string): Promise<void> {
+  const status = await fs.stat(root).catch(() => undefined);
+  if (!status || process.platform === "win32" || (status.mode & 0o077) === 0) return;
+  const close = (file: string, mode: number): Promise<void> => fs.chmod(file, mode).catch(() => {});
+  await close(root, PRIVATE_FOLDER);
+  for (const folder of await programFolders(root)) {
+    await close(folder, PRIVATE_FOLDER);
+    await Promise.all((await namesIn(folder)).map((name) => close(path.join(folder, name), PRIVATE_FILE)));
+  }
+}
+
+/** Copies the runs of `folder` that were the target's, as their sources show, from before targets had a history. */
+async function inherit(folder: string, into: string, { target, sources }: Program): Promise<void> {
+  const own = new Set(sources.map(({ file }) => file));
+  for (const { entry, isFiledByTarget } of await entriesIn(folder)) {
+    const run = isFiledByTarget ? undefined : await loadFrom(folder, entry.id);
+    if (!run?.program.sources.length || !run.program.sources.every(({ file }) => own.has(file))) continue;
+    await storeIn(into, { ...run, program: { ...run.program, target } });
+    if (entry.isPinned) await pinIn(into, entry.id);
+  }
+}
+
+export function openHistory(root: string): History {
+  const closed = makePrivate(root);
+  const folderOf = async (key: string): Promise<string> => (await closed, path.join(root, digest(key)));
+
+  async function folderFor(program: Program): Promise<string> {
+    const folder = await folderOf(historyKeyOf(program));
+    if (!program.target || (await namesIn(folder)).length > 0) return folder;
+    for (const named of new Set([program.target.project, program.path, ...program.sources.map(({ file }) => file)]))
+      await inherit(await folderOf(historyKeyOf({ path: named })), folder, program);
+    return folder;
+  }
+
+  return {
     async add(report) {
-      const folder = folderOf(report.program.path);
-      const stem = path.join(folder, stemOf(report.id));
-      await fs.mkdir(folder, { recursive: true });
-      await writeReportFile(stem + REPORT, report);
-      await writeTextFile(stem + ENTRY, JSON.stringify({ version: 1, entry: historyEntryOf(report) }));
+      const folder = await folderFor(report.program);
+      await storeIn(folder, report);
       await trimRuns(folder);
       await trimPrograms(root);
     },
 
-    async list(program) {
-      const folder = folderOf(program);
-      const pinned = await pinnedId(folder);
-      const texts = await Promise.all(
-        (await stemsIn(folder, ENTRY)).map((stem) => readText(path.join(folder, stem + ENTRY))),
-      );
-      return texts
-        .flatMap((json) => parsedOrNothing(enparsedOrNothing, json)?.entry ?? [])
-        .map((entry) => ({ ...entry, isPinned: entry.id === pinned }));
-    },
-
-    load: (program, id) => readReportFile(path.join(folderOf(program), stemOf(id) + REPORT)).catch(() => undefined),
-
-    async pin(program, id) {
-      const file = path.join(folderOf(program), PIN);
-      await (id === undefined ? remove(file) : writeTextFile(file, JSON.stringify({ version: 1, id })));
-    },
+    list: async (program) => (await entriesIn(await folderOf(program))).map(({ entry }) => entry),
+    load: async (program, id) => loadFrom(await folderOf(program), id),
+    pin: async (program, id) => pinIn(await folderOf(program), id),
 
     async reference(report) {
-      // A run that was cut short did less work, which is no speed-up.
-      if ((!report.trace && !report.profile) || report.outcome.kind !== "exited") return undefined;
-      const alike = (await history.list(report.program.path)).filter(
-        ({ id, mode, kernelsNs }) =>
-          id !== report.id && (report.profile ? mode === "profile" : kernelsNs !== undefined),
-      );
-      const earlier = alike.filter(({ id, outcome }) => id < report.id && outcome.kind === "exited");
+      const folder = await folderFor(report.program);
+      const run = historyEntryOf(report);
+      const alike = (await entriesIn(folder))
+        .map(({ entry }) => entry)
+        .filter((other) => other.id !== run.id && !whyNotCompared(other, run));
+      const earlier = alike.filter(({ id, outcome }) => id < run.id && outcome.kind === "exited");
       for (const { id } of [...alike.filter(({ isPinned }) => isPinned), ...earlier]) {
-        const candidate = await history.load(report.program.path, id);
+        const candidate = await loadFrom(folder, id);
         if (candidate?.trace ?? candidate?.profile) return candidate;
       }
       return undefined;
     },
-
-    clear: (program) => remove(folderOf(program)),
   };
-  return history;
 }

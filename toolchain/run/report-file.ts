@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs/promises";
-import { replaceFile } from "../../server/src/api";
+import { decodeText, replaceFile } from "../../server/src/api";
 import { parseReport, serialiseReport } from "../report/parse";
 import type { Report } from "../report/types";
 import { formatBytes } from "../report/units";
@@ -15,18 +15,16 @@ function reasonOf(error: unknown): string {
   return code === "EACCES" || code === "EPERM" ? l10n.t("Permission was denied.") : message;
 }
 
-/** PowerShell's `>` writes UTF-16. */
-function textOf(bytes: Buffer): string {
-  if (bytes[0] === 0xfe && bytes[1] === 0xff && bytes.length % 2 === 0) bytes.swap16();
-  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+export async function readReportText(path: string): Promise<string> {
+  if ((await fs.stat(path)).size > LARGEST_REPORT_BYTES)
+    throw new Error(l10n.t("It is larger than a report can be ({0}).", formatBytes(LARGEST_REPORT_BYTES)));
+  return decodeText(await fs.readFile(path)).text;
 }
 
 /** Throws an Error that names the file and the cause. */
 export async function readReportFile(path: string): Promise<Report> {
   try {
-    if ((await fs.stat(path)).size > LARGEST_REPORT_BYTES)
-      throw new Error(l10n.t("It is larger than a report can be ({0}).", formatBytes(LARGEST_REPORT_BYTES)));
-    return parseReport(textOf(await fs.readFile(path)));
+    return parseReport(await readReportText(path));
   } catch (error) {
     throw new Error(l10n.t("Cannot open {0}: {1}", path, reasonOf(error)), { cause: error });
   }

@@ -1,6 +1,6 @@
 // Every command of package.json, each one line of wiring.
 import * as vscode from "vscode";
-import { requireCudaEditor, uriArgument } from "../editor/documents";
+import { uriArgument } from "../editor/documents";
 import { tellError } from "../editor/messages";
 import { openManual } from "../editor/pages";
 import { openSettings } from "../editor/settings";
@@ -10,17 +10,18 @@ import { showLocations } from "../language/locations";
 import { openRule } from "../language/rule-pages";
 import { debug } from "../run/debug";
 import { askForExecutable, type Program } from "../run/program";
-import { compareWith, exportReport, exportTrace, openReport, showEarlierRun } from "../run/reports";
+import { compareWith, exportShown, openReport, showEarlierRun } from "../run/reports";
 import type { Services } from "../services";
 import { newProject } from "../start/new-project";
 import { openBugExample, openWalkthrough } from "../start/walkthrough";
 
 type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
 
-function runCommands({ runner, baselines }: Services): Commands {
-  const program = (file: unknown): Program => runner.programFor(uriArgument(file));
+function runCommands({ runner, current, baselines }: Services): Commands {
+  const program = (file: unknown): Program => current.require(uriArgument(file));
   return {
-    run: (file) => runner.run(program(file), "trace"),
+    run: (file) => runner.run(program(file), "trace", { mayUseCpu: true }),
+    runOnCpu: (file) => runner.run(program(file), "emulate"),
     benchmark: (file) => runner.run(program(file), "benchmark"),
     checkRun: (file) => runner.run(program(file), "sanitize"),
     profile: (file) => runner.run(program(file), "profile"),
@@ -35,15 +36,16 @@ function runCommands({ runner, baselines }: Services): Commands {
   };
 }
 
-function reportCommands({ results, problems, runPage: { page } }: Services): Commands {
+function reportCommands({ results, runPage: { page } }: Services): Commands {
   return {
     showRun: (preserveFocus) => page.show(preserveFocus === true),
     openRunInEditor: () => page.openInEditor(),
-    openReport: (file) => openReport(results, problems, uriArgument(file)).then(() => page.show()),
+    openReport: (file) => openReport(results, uriArgument(file)).then(() => page.show()),
+    closeReport: () => results.close(),
     showHistory: () => showEarlierRun(results).then(() => page.show()),
-    compare: () => compareWith(results).then(() => page.show()),
-    exportReport: (file) => exportReport(results, uriArgument(file)),
-    exportTrace: (file) => exportTrace(results, uriArgument(file)),
+    compare: (file) => compareWith(results, uriArgument(file)).then(() => page.show()),
+    exportReport: (file) => exportShown(results, "report", uriArgument(file)),
+    exportTrace: (file) => exportShown(results, "chrome-trace", uriArgument(file)),
   };
 }
 
@@ -67,8 +69,8 @@ function editorCommands(
     showWarpView: () => warpPage.show(),
     openWarpInEditor: () => warpPage.openBesideSource(),
     showOccupancy: (file, position) => warpPage.showOccupancy(uriArgument(file), position),
-    showPtx: () => listings.show(requireCudaEditor(), "ptx"),
-    showSass: () => listings.show(requireCudaEditor(), "sass"),
+    showPtx: () => listings.open("ptx"),
+    showSass: () => listings.open("sass"),
     showLocations,
     checkWorkspace: () => checkWorkspace(server),
     restartServer: () => server.restart(),
@@ -93,7 +95,7 @@ export function registerCommands(context: vscode.ExtensionContext, services: Ser
       try {
         await perform(...args);
       } catch (error) {
-        if (!(error instanceof vscode.CancellationError)) tellError(error);
+        tellError(error);
       }
     };
     context.subscriptions.push(vscode.commands.registerCommand(`warpwise.${name}`, command));

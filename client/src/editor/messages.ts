@@ -58,5 +58,6 @@ export function messageOf(error: unknown): string {
 }
 
 export function tellError(error: unknown): void {
+  if (error instanceof vscode.CancellationError) return;
   tell("error", messageOf(error), error instanceof Refusal ? error.steps : []);
 }

@@ -83,6 +83,7 @@ export function runSettings(file: vscode.Uri): RunOptions {
     cwd: folder("run.cwd", file),
     gpu: text("gpu", file),
     timeLimitSeconds: read("run.timeLimit", file, isAmount) || undefined,
+    memoryLimitBytes: Math.round(read("run.cpuMemoryLimit", file, isAmount) * 2 ** 20) || undefined,
     launcher: text("run.launcher", file),
     traceFolder: folder("run.traceFolder", file),
     isTraced: isOn("run.trace", file),

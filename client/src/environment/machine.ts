@@ -30,9 +30,14 @@ export class Machine extends Service {
     if (!vscode.workspace.isTrusted) terminals.clear();
     this.hold(
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
-      onSettingChanged(["toolkit", "gpu"], () => this.refresh()),
+      onSettingChanged(["toolkit", "gpu", "run.launcher"], () => this.refresh()),
     );
     this.refresh();
+  }
+
+  /** A launcher may well take a program to a GPU. */
+  get hasNoGpu(): boolean {
+    return this.inventory?.gpus.length === 0 && !vscode.workspace.getConfiguration("warpwise").get("run.launcher");
   }
 
   refresh(): void {
@@ -51,6 +56,7 @@ export class Machine extends Service {
     if (look === this.latestLook) {
       this.inventory = inventory;
       this.giveToTerminals(system, choice.toolkit ? selected : undefined);
+      void vscode.commands.executeCommand("setContext", "warpwise.hasNoGpu", this.hasNoGpu);
       this.changed();
     }
     return inventory;

@@ -35,7 +35,7 @@ export interface Init {
   readonly isInEditor?: boolean;
 }
 
-/** What is happening now, or what kept the last attempt from giving a report. `program` is a path. */
+/** What is happening now, or what kept the last attempt from giving a report. `program` is its name. */
 export type RunActivity =
   | { readonly kind: "idle" }
   | { readonly kind: "building"; readonly program: string }
@@ -43,10 +43,15 @@ export type RunActivity =
       readonly kind: "running";
       readonly program: string;
       readonly mode: RunMode;
-      /** Of a benchmark's repeats or the sanitizer's tools. */
-      readonly progress?: { readonly done: number; readonly total: number };
+      /** Of a benchmark's repeats, the sanitizer's tools, or the blocks of the kernel that is on the CPU. */
+      readonly progress?: { readonly done: number; readonly total: number; readonly kernel?: string };
     }
-  | { readonly kind: "build-failed"; readonly program: string; readonly diagnostics: readonly BuildDiagnostic[] }
+  | {
+      readonly kind: "build-failed";
+      readonly program: string;
+      readonly diagnostics: readonly BuildDiagnostic[];
+      readonly isStale?: boolean;
+    }
   /** No toolkit, no GPU, a report that cannot be read, and the like. */
   | { readonly kind: "refused"; readonly explanation: Explanation };
 
@@ -65,6 +70,8 @@ export interface PastRun {
   readonly kernelsNs?: number;
   /** How many failures, leaks and sanitizer findings it had. */
   readonly problems?: number;
+  /** The sanitizer or the profiler gave nothing. */
+  readonly isUnchecked?: boolean;
 }
 
 export interface RunState {
@@ -72,11 +79,26 @@ export interface RunState {
   readonly activity: RunActivity;
   /** The source has been edited since the report on show. */
   readonly isStale: boolean;
-  /** Of the program on show, newest first. Empty for a report opened from a file. */
+  /** The name of the program that the buttons run. */
+  readonly program?: string;
+  /** Known to have neither a GPU nor a launcher, so that Run uses the CPU. */
+  readonly hasNoGpu?: boolean;
+  /** The name of the file that the report on show was opened from. */
+  readonly fileName?: string;
+  /** The user's own runs of the program `historyOf`, newest first. */
   readonly history: readonly PastRun[];
+  readonly historyOf?: string;
   readonly pinnedId?: string;
-  /** The report on show against the pinned run, or else the one before it: `compareReports(that, shown)`. */
-  readonly comparison?: { readonly withId: string; readonly result: Comparison };
+  /** `compareReports(that, shown)`. */
+  readonly comparison?: { readonly against: ComparedRun; readonly result: Comparison };
+  /** Why the run that the user pinned or chose is not the one in `comparison`. */
+  readonly notCompared?: string;
+}
+
+export interface ComparedRun {
+  readonly kind: "previous" | "pinned" | "chosen";
+  readonly createdAt: string;
+  readonly fileName?: string;
 }
 
 export interface EnvironmentState {
@@ -101,12 +123,14 @@ export type HostMessage =
 /** Buttons that carry no data. The extension maps each to a command. */
 export type Action =
   | "run"
+  | "runOnCpu"
   | "stop"
   | "sanitize"
   | "profile"
   | "benchmark"
-  | "setCpuBaseline"
+  | "compare"
   | "openReport"
+  | "closeReport"
   | "exportReport"
   | "exportTrace"
   | "openInEditor"
@@ -121,10 +145,14 @@ export type Action =
   | "selectToolkit"
   | "selectGpu";
 
+/** Buttons that act on the program of the report on show, which need not be the current one. */
+export type ReportAction = "findFault" | "runOnCpu" | "setCpuBaseline";
+
 export type PageMessage =
   /** The page has loaded and holds nothing: answer with `init`, then its state. */
   | { readonly type: "ready" }
   | { readonly type: "action"; readonly action: Action }
+  | { readonly type: "forReport"; readonly action: ReportAction }
   | { readonly type: "openSource"; readonly place: SourcePlace }
   /** Go to a kernel's definition, for a kernel whose place the report does not give. */
   | { readonly type: "openKernel"; readonly name: string }

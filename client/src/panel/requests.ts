@@ -6,12 +6,14 @@ import type { Action, PageMessage, PageName } from "./protocol";
 
 const COMMANDS: Readonly<Record<Exclude<Action, "openInEditor">, string>> = {
   run: "warpwise.run",
+  runOnCpu: "warpwise.runOnCpu",
   stop: "warpwise.stop",
   sanitize: "warpwise.checkRun",
   profile: "warpwise.profile",
   benchmark: "warpwise.benchmark",
-  setCpuBaseline: "warpwise.setCpuBaseline",
+  compare: "warpwise.compare",
   openReport: "warpwise.openReport",
+  closeReport: "warpwise.closeReport",
   exportReport: "warpwise.exportReport",
   exportTrace: "warpwise.exportTrace",
   showTerminal: "workbench.action.terminal.focus",

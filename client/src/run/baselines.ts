@@ -2,10 +2,13 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import { commandStep, tell } from "../editor/messages";
 import type { LanguageServer } from "../language/server";
-import type { BaselineChoice } from "../../../toolchain/api";
-import { nameOf, type Program } from "./program";
+import { SOURCE_FILE, type BaselineChoice } from "../../../toolchain/api";
+import { keyOf, nameOf, type Program } from "./program";
 
-const keyOf = (program: Program): string => `baseline.v1:${program.file.toString()}`;
+/** A target has one baseline, from whichever file it is run. Before its first build, only the file is known. */
+function keysOf(program: Program): string[] {
+  return [...(program.target ? [keyOf(program)] : []), program.file.toString()].map((key) => `baseline.v1:${key}`);
+}
 
 function promptFor(kind: BaselineChoice["kind"]): string {
   return {
@@ -23,7 +26,9 @@ export class Baselines {
   ) {}
 
   of(program: Program): BaselineChoice | undefined {
-    return this.memory.get(keyOf(program));
+    return keysOf(program)
+      .map((key) => this.memory.get<BaselineChoice>(key))
+      .find(Boolean);
   }
 
   async ask(program: Program): Promise<void> {
@@ -39,21 +44,25 @@ export class Baselines {
     const picked = await vscode.window.showQuickPick(items, { placeHolder });
     if (!picked) return;
     const kind = picked.choice;
-    if (!kind) return this.memory.update(keyOf(program), undefined);
+    if (!kind) return this.keep(program, undefined);
 
     const current = this.of(program);
     const value = current?.kind === kind ? current.name : "";
     const name = picked.name ?? (await vscode.window.showInputBox({ prompt: promptFor(kind), value }))?.trim();
     if (!name) return;
-    await this.memory.update(keyOf(program), { kind, name } satisfies BaselineChoice);
+    await this.keep(program, { kind, name });
     const command = program.kind === "source" ? "warpwise.run" : "warpwise.runExecutable";
     tell("info", l10n.t("The next run shows the speed-up over {0}.", name), [
       commandStep(l10n.t("Run"), command, program.file),
     ]);
   }
 
+  private async keep(program: Program, choice: BaselineChoice | undefined): Promise<void> {
+    for (const key of keysOf(program)) await this.memory.update(key, choice);
+  }
+
   private async hostFunctions({ kind, file }: Program): Promise<string[]> {
-    if (kind === "executable") return [];
+    if (kind === "executable" || !SOURCE_FILE.test(file.path)) return [];
     const kernels = await this.server.kernelsIn(await vscode.workspace.openTextDocument(file));
     const symbols = await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(
       "vscode.executeDocumentSymbolProvider",

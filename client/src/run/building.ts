@@ -3,6 +3,7 @@ import * as l10n from "@vscode/l10n";
 import { describeFirstError, explained, showProblemsStep, tell } from "../editor/messages";
 import {
   build,
+  findProject,
   type BuildRequest,
   type BuildResult,
   type BuiltProgram,
@@ -10,16 +11,22 @@ import {
 } from "../../../toolchain/api";
 import { buildOptionsFor } from "./build-options";
 import type { Job } from "./job";
+import { nameOf } from "./program";
 
-async function optionsFor({ server, program, wishes, log, signal }: Job): Promise<Omit<BuildRequest, "files">> {
+export async function buildOptionsOf({
+  server,
+  program,
+  wishes,
+  log,
+  signal,
+}: Job): Promise<Omit<BuildRequest, "files">> {
   const options = await buildOptionsFor(server, program.file);
-  const { profile = options.profile, rebuild, target, output } = wishes;
+  const { profile = options.profile, rebuild, output } = wishes;
   const onCommand = (command: string): void => log.terminal.say(`$ ${command}`);
   return {
     ...options,
     profile,
     rebuild,
-    target,
     output,
     signal,
     onCommand,
@@ -27,12 +34,10 @@ async function optionsFor({ server, program, wishes, log, signal }: Job): Promis
   };
 }
 
-/** Undefined where the program's project could not be configured. */
-export async function buildRequestFor(job: Job): Promise<BuildRequest | undefined> {
-  const options = await optionsFor(job);
-  const target = await job.targets.resolve(job.system, job.program.file, options);
-  if ("status" in target) return void settleBuild(job, target);
-  return { ...options, ...target, files: [job.program.file.fsPath] };
+export async function buildRequestFor(job: Job): Promise<BuildRequest> {
+  const { file, target } = job.program;
+  const project = target && (await findProject(job.system, target.project));
+  return { ...(await buildOptionsOf(job)), project, target: target?.name ?? job.wishes.target, files: [file.fsPath] };
 }
 
 /** Shows the explanation in the panel and the terminal, and gives the error that ends the command. */
@@ -44,16 +49,17 @@ export function refuse({ show, log }: Job, explanation: Explanation): Error {
 
 /** Tells the user how the build went, and gives the program if there is one. */
 export function settleBuild(job: Job, result: BuildResult): BuiltProgram | undefined {
-  const { program, problems, log } = job;
+  const { program, problems, current, log } = job;
   if (result.status === "aborted") return void log.terminal.say(l10n.t("The build was stopped."));
   if (result.status === "refused") throw refuse(job, result.explanation);
   problems.showBuild(program.file.fsPath, result.diagnostics);
   for (const note of result.notes) log.terminal.say(note);
   if (result.status === "built") {
+    current.use(program, result.sources);
     if (result.cached) log.terminal.say(l10n.t("Nothing has changed since the last build."));
     return result;
   }
-  job.show({ kind: "build-failed", program: program.file.fsPath, diagnostics: result.diagnostics });
+  job.show({ kind: "build-failed", program: nameOf(program), diagnostics: result.diagnostics });
   const message = l10n.t("The build failed. {0}", describeFirstError(result.diagnostics));
   log.terminal.say(message, "bold");
   tell("error", message, [showProblemsStep()]);
@@ -61,13 +67,7 @@ export function settleBuild(job: Job, result: BuildResult): BuiltProgram | undef
 }
 
 export async function buildOnly(job: Job): Promise<BuiltProgram | undefined> {
-  const request = await buildRequestFor(job);
-  const built = request && settleBuild(job, await build(job.system, request));
+  const built = settleBuild(job, await build(job.system, await buildRequestFor(job)));
   if (built) job.log.terminal.say(l10n.t("The program is {0}", built.executable));
   return built;
-}
-
-export async function selectTarget(job: Job): Promise<void> {
-  const failure = await job.targets.select(job.system, job.program.file, await optionsFor(job));
-  if (failure) settleBuild(job, failure);
 }

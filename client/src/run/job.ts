@@ -1,8 +1,10 @@
 import type { BuildRequest, System } from "../../../toolchain/api";
 import type { LanguageServer } from "../language/server";
 import type { RunActivity } from "../panel/protocol";
-import type { BuildLog } from "../terminal/log";
+import type { JobLog } from "../terminal/job-log";
+import type { LogTerminal } from "../terminal/log";
 import type { Baselines } from "./baselines";
+import type { CurrentProgram } from "./current";
 import type { Problems } from "./problems";
 import type { Program } from "./program";
 import type { Results } from "./results";
@@ -11,14 +13,17 @@ import type { Targets } from "./targets";
 /** What a command or a task asks for beyond the settings. */
 export interface Wishes extends Pick<BuildRequest, "profile" | "rebuild" | "target" | "output"> {
   readonly args?: readonly string[];
+  /** With no GPU, run on the CPU. */
+  readonly mayUseCpu?: boolean;
   /** A task's own terminal. */
-  readonly log?: BuildLog;
+  readonly terminal?: LogTerminal;
 }
 
 /** What every job works with. */
 export interface JobServices {
   readonly packageRoot: string;
   readonly server: LanguageServer;
+  readonly current: CurrentProgram;
   readonly targets: Targets;
   readonly baselines: Baselines;
   readonly problems: Problems;
@@ -30,7 +35,7 @@ export interface Job extends JobServices {
   readonly system: System;
   readonly program: Program;
   readonly wishes: Wishes;
-  readonly log: BuildLog;
+  readonly log: JobLog;
   readonly signal: AbortSignal;
   readonly show: (activity: RunActivity) => void;
 }

@@ -1,8 +1,14 @@
+import * as l10n from "@vscode/l10n";
 import { existsSync } from "node:fs";
+import path from "node:path";
 import * as vscode from "vscode";
 import { openDocumentAt } from "../editor/documents";
+import { Service } from "../editor/service";
+import { withRenderedRulePages } from "../language/rule-pages";
 import type { SourcePlace } from "../panel/protocol";
 import { problemsOf, type BuildDiagnostic, type Report } from "../../../toolchain/api";
+import { followEdit } from "./moving-problems";
+import type { Results } from "./results";
 
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,
@@ -15,7 +21,7 @@ interface Problem {
   readonly severity: keyof typeof SEVERITIES;
   readonly lines: readonly (string | undefined)[];
   readonly source: string;
-  readonly code?: string;
+  readonly code?: vscode.Diagnostic["code"];
   readonly related?: readonly { readonly site: SourcePlace; readonly message: string }[];
 }
 
@@ -47,10 +53,31 @@ function publish(collection: vscode.DiagnosticCollection, problems: readonly Pro
   collection.set(problems.map((problem) => [vscode.Uri.file(problem.place.file), [toDiagnostic(problem)]]));
 }
 
-/** What the last build and the last run found, in the Problems view. What names no line goes on the program's first. */
-export class Problems implements vscode.Disposable {
+function sourceOf({ mode }: Report): string {
+  if (mode === "emulate") return l10n.t("warpwise run on the CPU");
+  return mode === "sanitize" ? "compute-sanitizer" : "warpwise run";
+}
+
+/** What the last build and the run on show found, in the Problems view. What names no line goes on the program's first. */
+export class Problems extends Service {
   private readonly ofBuild = vscode.languages.createDiagnosticCollection("warpwise-build");
   private readonly ofRun = vscode.languages.createDiagnosticCollection("warpwise-run");
+  private published?: Report;
+
+  constructor(
+    private readonly results: Results,
+    private readonly packageRoot: string,
+  ) {
+    super();
+    this.hold(
+      this.ofBuild,
+      this.ofRun,
+      results.onDidChange(() => this.showRun()),
+      vscode.workspace.onDidChangeTextDocument((edit) => {
+        for (const collection of [this.ofBuild, this.ofRun]) followEdit(collection, edit);
+      }),
+    );
+  }
 
   showBuild(program: string, diagnostics: readonly BuildDiagnostic[]): void {
     const problems = diagnostics.map(({ file = program, line = 1, column, ...found }) => ({
@@ -63,20 +90,28 @@ export class Problems implements vscode.Disposable {
     publish(this.ofBuild, problems);
   }
 
-  showRun(report: Report | undefined): void {
-    if (!report) return this.ofRun.clear();
-    const first = report.program.sources[0];
-    const source = report.mode === "sanitize" ? "compute-sanitizer" : "warpwise run";
-    const problems = problemsOf(report).flatMap(({ site, severity, message, cure, related }) => {
-      const place = site ?? (first && { file: first.file, line: 1 });
-      // A report may come from another machine.
-      return place && existsSync(place.file) ? [{ place, severity, lines: [message, cure], source, related }] : [];
-    });
-    publish(this.ofRun, problems);
+  /** Links to the rule's page, where it has one. */
+  private codeOf(rule: string): Problem["code"] {
+    const page = path.join(this.packageRoot, "docs", "rules", `${rule}.md`);
+    return existsSync(page) ? { value: rule, target: withRenderedRulePages(vscode.Uri.file(page).toString()) } : rule;
   }
 
-  dispose(): void {
-    this.ofBuild.dispose();
-    this.ofRun.dispose();
+  private showRun(): void {
+    const { shown, isStale } = this.results;
+    const report = shown?.report;
+    // While the user mends one problem, the others follow their lines.
+    if (report === this.published && isStale) return;
+    this.published = report;
+    if (!report) return this.ofRun.clear();
+    const first = report.program.sources[0];
+    const source = sourceOf(report);
+    const problems = problemsOf(report).flatMap(({ site, severity, message, cure, related, rule }) => {
+      const place = site ?? (first && { file: first.file, line: 1 });
+      // A report may come from another machine, or be older than the file.
+      const isPlaced = place && existsSync(place.file) && !this.results.isEdited({ uri: vscode.Uri.file(place.file) });
+      const code = rule && this.codeOf(rule);
+      return isPlaced ? [{ place, severity, lines: [message, cure], source, code, related }] : [];
+    });
+    publish(this.ofRun, problems);
   }
 }

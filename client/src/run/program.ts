@@ -1,50 +1,31 @@
-// Which program the user means.
+// A program, as the editor names one.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
-import { currentCudaEditor } from "../editor/documents";
-import { commandStep, Refusal } from "../editor/messages";
-import { HEADER_FILE } from "../../../toolchain/api";
+import { exists } from "../editor/documents";
+import { Refusal } from "../editor/messages";
+import { HEADER_FILE, historyKeyOf, PROJECT_FILE, SOURCE_FILE, type Report } from "../../../toolchain/api";
 
 export interface Program {
   readonly kind: "source" | "executable";
+  /** For a target, one of its source files, or the project's folder. */
   readonly file: vscode.Uri;
+  /** Until the program is built, only what is expected. */
+  readonly target?: Report["program"]["target"];
 }
 
-export function nameOf(program: Program): string {
-  return path.basename(program.file.fsPath);
+export function nameOf({ file, target }: Program): string {
+  return target?.name ?? path.basename(file.fsPath);
 }
 
-/** The file that was named, or the one in view. From a header, or with no CUDA file in view, the last program. */
-export function chooseProgram(named: vscode.Uri | undefined, last: Program | undefined): Program {
-  const file = named ?? currentCudaEditor()?.document.uri;
-  if (file && !HEADER_FILE.test(file.path)) return { kind: "source", file };
-  if (last) return last;
-  if (file) throw new Refusal(l10n.t("A header is not a program. Open the .cu file that has main, and run that."));
-  throw new Refusal(l10n.t("Open the .cu file that has main, or start from a template."), [
-    commandStep(l10n.t("New Project"), "warpwise.newProject"),
-  ]);
+/** The same for two values that mean one program. */
+export function keyOf({ file, target }: Program): string {
+  return historyKeyOf({ path: file.fsPath, target });
 }
 
-async function save(document: vscode.TextDocument): Promise<vscode.Uri> {
-  const saved = await vscode.workspace.save(document.uri);
-  if (saved) return saved;
-  const name = path.basename(document.fileName);
-  throw new Refusal(l10n.t("{0} was not saved, and the compiler reads only saved files. Save it and try again.", name));
-}
-
-/** Saves the program and the other C and C++ files, any of which it may include. An untitled program gets its name. */
-export async function saveSources(program: Program): Promise<Program> {
-  if (program.kind === "executable") return program;
-  let { file } = program;
-  for (const document of vscode.workspace.textDocuments) {
-    const isProgram = document.uri.toString() === program.file.toString();
-    const isSource = ["cuda-cpp", "cpp", "c"].includes(document.languageId) && document.uri.scheme === "file";
-    if (isProgram && (document.isDirty || document.isUntitled)) file = await save(document);
-    else if (isSource && document.isDirty) await save(document);
-  }
-  if (file.scheme !== "file") throw new Refusal(l10n.t("This is not a file on disk. Save a copy of it, and run that."));
-  return { kind: "source", file };
+/** Whether the file is a program of its own, as opposed to a part of one. */
+export function hasMain(file: vscode.Uri, text: string): boolean {
+  return !HEADER_FILE.test(file.path) && /\b(?:main|wmain|_tmain)\s*\(/.test(text);
 }
 
 export async function askForExecutable(named: vscode.Uri | undefined): Promise<Program> {
@@ -52,4 +33,18 @@ export async function askForExecutable(named: vscode.Uri | undefined): Promise<P
   const file = named ?? (await vscode.window.showOpenDialog(options))?.[0];
   if (!file) throw new vscode.CancellationError();
   return { kind: "executable", file };
+}
+
+/** The program that a report is about. One that somebody sent may name anything on this machine. */
+export async function programOfReport({ program }: Report, isOwn: boolean): Promise<Program> {
+  const file = vscode.Uri.file(program.path);
+  if (!path.isAbsolute(program.path) || !(await exists(file)))
+    throw new Refusal(l10n.t("This report is of {0}, which is not on this machine.", program.path));
+  if (!isOwn && !vscode.workspace.getWorkspaceFolder(file)) {
+    const question = l10n.t("This report is of {0}, which is outside the workspace.", program.path);
+    const answer = await vscode.window.showWarningMessage(question, { modal: true }, l10n.t("Use That Program"));
+    if (!answer) throw new vscode.CancellationError();
+  }
+  const isBuilt = program.sources.length > 0 || [SOURCE_FILE, PROJECT_FILE].some((kind) => kind.test(program.path));
+  return { kind: isBuilt || program.target ? "source" : "executable", file, target: program.target };
 }

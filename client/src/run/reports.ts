@@ -6,84 +6,94 @@ import { commandStep, Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import {
   describeOutcome,
+  exportRun,
   formatDuration,
+  modeLabel,
+  programLabel,
   readReportFile,
-  toChromeTrace,
-  writeReportFile,
-  writeTextFile,
+  type ExportKind,
   type HistoryEntry,
   type Report,
 } from "../../../toolchain/api";
-import type { Problems } from "./problems";
 import type { Results } from "./results";
 
 const FILTERS = { JSON: ["json"] };
+
+type Item = vscode.QuickPickItem & { readonly choose: () => Promise<void> };
 
 function noRunYet(): Refusal {
   return new Refusal(l10n.t("There is no run to work with yet."), [commandStep(l10n.t("Run"), "warpwise.run")]);
 }
 
-export async function openReport(results: Results, problems: Problems, named: vscode.Uri | undefined): Promise<void> {
-  const file = named ?? (await vscode.window.showOpenDialog({ title: l10n.t("Open Report"), filters: FILTERS }))?.[0];
+async function askForReport(title: string, named?: vscode.Uri): Promise<[report: Report, fileName: string]> {
+  const file = named ?? (await vscode.window.showOpenDialog({ title, filters: FILTERS }))?.[0];
   if (!file) throw new vscode.CancellationError();
-  const report = await readReportFile(file.fsPath);
-  results.showAlone(report);
-  problems.showRun(report);
+  return [await readReportFile(file.fsPath), path.basename(file.fsPath)];
 }
 
-async function askWhereToSave({ program }: Report, ending: string): Promise<vscode.Uri | undefined> {
-  const name = path.win32.parse(program.path).name + ending;
+export async function openReport(results: Results, named: vscode.Uri | undefined): Promise<void> {
+  await results.open(...(await askForReport(l10n.t("Open Report"), named)));
+}
+
+function askWhereToSave({ program }: Report, kind: ExportKind): Thenable<vscode.Uri | undefined> {
+  const name = path.parse(programLabel(program)).name + (kind === "report" ? ".report.json" : ".trace.json");
   const defaultUri = vscode.Uri.file(path.join(baseFolder(undefined), name));
   return vscode.window.showSaveDialog({ defaultUri, filters: FILTERS });
 }
 
-export async function exportReport({ shown }: Results, named: vscode.Uri | undefined): Promise<void> {
+export async function exportShown({ shown }: Results, kind: ExportKind, named: vscode.Uri | undefined): Promise<void> {
   if (!shown) throw noRunYet();
-  const file = named ?? (await askWhereToSave(shown.report, ".report.json"));
-  if (file) await writeReportFile(file.fsPath, shown.report);
+  if (kind === "chrome-trace" && !shown.report.trace)
+    throw new Refusal(l10n.t("This run has no timeline. The Run page says why."));
+  const file = named ?? (await askWhereToSave(shown.report, kind));
+  if (file) await exportRun(file.fsPath, kind, shown.report);
 }
 
-export async function exportTrace({ shown }: Results, named: vscode.Uri | undefined): Promise<void> {
-  if (!shown) throw noRunYet();
-  if (!shown.report.trace) throw new Refusal(l10n.t("This run has no timeline. The Run page says why."));
-  const file = named ?? (await askWhereToSave(shown.report, ".trace.json"));
-  if (file) await writeTextFile(file.fsPath, toChromeTrace(shown.report));
-}
-
-function itemOf({
-  id,
-  createdAt,
-  outcome,
-  kernelsNs,
-  wallNs,
-  isPinned,
-}: HistoryEntry): vscode.QuickPickItem & { id?: string } {
+function figuresOf({ mode, kernelsNs, wallNs }: HistoryEntry): string {
+  // Under a tool or the emulator, the wall time is not the program's.
+  if (mode !== "trace" && mode !== "benchmark") return modeLabel(mode);
   const wall = formatDuration(wallNs);
-  return {
-    id,
-    label: `${isPinned ? "$(pinned) " : ""}${new Date(createdAt).toLocaleString(vscode.env.language)}`,
-    description: kernelsNs ? l10n.t("kernels {0}, in all {1}", formatDuration(kernelsNs), wall) : wall,
-    detail: describeOutcome(outcome),
-  };
+  return kernelsNs ? l10n.t("kernels {0}, in all {1}", formatDuration(kernelsNs), wall) : wall;
 }
 
-async function pickRun(
-  { shown }: Results,
-  placeHolder: string,
-  first: readonly { label: string; id?: string }[] = [],
-): Promise<string | undefined> {
-  if (!shown?.history.length) throw noRunYet();
-  const picked = await vscode.window.showQuickPick([...first, ...shown.history.map(itemOf)], { placeHolder });
+function runItems({ shown }: Results, choose: (id: string) => Promise<void>): vscode.QuickPickItem[] {
+  if (!shown?.historyOf) return [];
+  const items = shown.history.map((entry) => ({
+    label: `${entry.isPinned ? "$(pinned) " : ""}${new Date(entry.createdAt).toLocaleString(vscode.env.language)}`,
+    description: figuresOf(entry),
+    detail: describeOutcome(entry.outcome),
+    choose: () => choose(entry.id),
+  }));
+  return [{ label: programLabel(shown.historyOf), kind: vscode.QuickPickItemKind.Separator }, ...items];
+}
+
+async function pick(placeHolder: string, items: readonly vscode.QuickPickItem[]): Promise<void> {
+  const picked = await vscode.window.showQuickPick(items as Item[], { placeHolder });
   if (!picked) throw new vscode.CancellationError();
-  return picked.id;
+  await picked.choose();
 }
 
 export async function showEarlierRun(results: Results): Promise<void> {
-  const id = await pickRun(results, l10n.t("Which run do you want to see?"));
-  if (id) await results.showPast(id);
+  const program = results.shown?.historyOf;
+  if (!program) throw noRunYet();
+  const question = l10n.t("Which run of {0} do you want to see?", programLabel(program));
+  await pick(
+    question,
+    runItems(results, (id) => results.showPast(id)),
+  );
 }
 
-export async function compareWith(results: Results): Promise<void> {
-  const previous = { label: l10n.t("Always the previous run") };
-  await results.pin(await pickRun(results, l10n.t("Which run should the others be compared with?"), [previous]));
+/** A file that is named is taken without a question. */
+export async function compareWith(results: Results, named: vscode.Uri | undefined): Promise<void> {
+  const { shown } = results;
+  if (!shown) throw noRunYet();
+  const withFile = async (): Promise<void> =>
+    results.compareWithFile(...(await askForReport(l10n.t("The report to compare with"), named)));
+  if (named) return withFile();
+  const file: Item = { label: `$(file) ${l10n.t("A report file…")}`, choose: withFile };
+  const previous: Item = { label: l10n.t("Always the previous run"), choose: () => results.pin(undefined) };
+  await pick(l10n.t("What should {0} be compared with?", shown.fileName ?? programLabel(shown.report.program)), [
+    ...(shown.fileName ? [file] : [previous, file]),
+    ...runItems(results, (id) => results.compareWithRun(id)),
+  ]);
 }

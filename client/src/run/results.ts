@@ -1,100 +1,155 @@
 import * as l10n from "@vscode/l10n";
-import * as vscode from "vscode";
-import { isCuda, isSameFile, openDocumentAt } from "../editor/documents";
+import type * as vscode from "vscode";
 import { Service } from "../editor/service";
-import type { RunState } from "../panel/protocol";
-import { compareReports, isStale, type History, type HistoryEntry, type Report } from "../../../toolchain/api";
+import { historyKeyOf, type History, type HistoryEntry, type Report } from "../../../toolchain/api";
+import { compareInHistory, compareWithChosen, type Chosen, type Compared } from "./comparing";
+import type { CurrentProgram } from "./current";
+import { Edits } from "./edits";
+import { keyOf } from "./program";
 
-interface Shown {
-  readonly report: Report;
-  /** Empty for a report that was opened from a file. */
-  readonly history: readonly HistoryEntry[];
-  readonly comparison?: RunState["comparison"];
+/** What the user has asked to see. All else is worked out from this, the history and the sources. */
+interface Wanted {
+  /** A run of the user's own, whose program's history is listed. */
+  readonly own?: Report;
+  /** Lies over `own` until it is closed. */
+  readonly opened?: { readonly report: Report; readonly fileName: string };
+  readonly chosen?: Chosen;
 }
 
-/** The report on show, with its program's history and what it is compared with. */
+interface Shown extends Compared {
+  readonly report: Report;
+  /** For a report that was opened from a file. */
+  readonly fileName?: string;
+  /** The user's own runs, also beside an opened report. */
+  readonly history: readonly HistoryEntry[];
+  readonly historyOf?: Report["program"];
+}
+
+/** The report on show, with a history and what it is compared with. It follows the current program. */
 export class Results extends Service {
   shown?: Shown;
-  isStale = false;
-  private latestChoice = 0;
+  /** The newest run on the CPU in that history. */
+  emulated?: Edits;
+  private edits?: Edits;
+  private wanted: Wanted = {};
+  private followed?: string;
+  private work: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly history: History) {
+  constructor(
+    private readonly history: History,
+    current: CurrentProgram,
+  ) {
     super();
-    this.hold(
-      vscode.workspace.onDidChangeTextDocument(({ document }) => this.followEdit(document)),
-      vscode.workspace.onDidOpenTextDocument((document) => this.followEdit(document)),
-      vscode.window.onDidChangeActiveTextEditor((editor) => this.followEditor(editor)),
-    );
-    this.followEditor(vscode.window.activeTextEditor);
+    const follow = (): void => void this.follow(current.program && keyOf(current.program)).catch(() => undefined);
+    this.hold(current.onDidChange(follow), { dispose: () => this.watch(undefined, undefined) });
+    follow();
+  }
+
+  /** A source of the report on show has changed since. */
+  get isStale(): boolean {
+    return this.edits?.isStale ?? false;
+  }
+
+  /** Whether the file has changed since the report on show. Undefined where that report is not about it. */
+  isEdited({ uri }: Pick<vscode.TextDocument, "uri">): boolean | undefined {
+    return this.edits?.isEdited(uri);
   }
 
   /** The report is shown even where it cannot be kept. */
   async add(report: Report): Promise<void> {
-    await this.history.add(report).finally(() => this.showInHistory(report));
+    await this.history.add(report).finally(() => this.want(() => ({ own: report })));
   }
 
-  showAlone(report: Report): void {
-    this.latestChoice++;
-    this.set({ report, history: [] });
+  open(report: Report, fileName: string): Promise<void> {
+    return this.want(({ own }) => ({ own, opened: { report, fileName } }));
   }
 
-  async showPast(id: string): Promise<void> {
-    const report = this.shown && (await this.history.load(this.shown.report.program.path, id));
+  close(): Promise<void> {
+    return this.want(({ own }) => ({ own }));
+  }
+
+  showPast(id: string): Promise<void> {
+    return this.want(async ({ own }) => ({ own: await this.load(own, id) }));
+  }
+
+  /** A pin lasts, for the program's later runs too. An opened report is compared with the run just once. */
+  compareWithRun(id: string | undefined): Promise<void> {
+    if (!this.wanted.opened) return this.pin(id);
+    return this.want(async (now) => ({ ...now, chosen: id ? { report: await this.load(now.own, id) } : undefined }));
+  }
+
+  compareWithFile(report: Report, fileName: string): Promise<void> {
+    return this.want((now) => ({ ...now, chosen: { report, fileName } }));
+  }
+
+  pin(id: string | undefined): Promise<void> {
+    return this.want(async ({ own, opened }) => {
+      if (own) await this.history.pin(historyKeyOf(own.program), id);
+      return { own, opened };
+    });
+  }
+
+  /** Going to a program that has been run brings back its last run. */
+  private async follow(program: string | undefined): Promise<void> {
+    if (!program || program === this.followed) return;
+    this.followed = program;
+    await this.want(async (now) => {
+      if (now.own && historyKeyOf(now.own.program) === program) return now;
+      const [last] = await this.history.list(program);
+      const own = last && (await this.history.load(program, last.id));
+      return own ? { own, opened: now.opened, chosen: now.opened && now.chosen } : now;
+    });
+  }
+
+  private async load(own: Report | undefined, id: string): Promise<Report> {
+    const report = own && (await this.history.load(historyKeyOf(own.program), id));
     if (!report) throw new Error(l10n.t("That run is no longer in the history, or its file is damaged."));
-    await this.showInHistory(report);
+    return report;
   }
 
-  async pin(id: string | undefined): Promise<void> {
-    if (!this.shown) return;
-    await this.history.pin(this.shown.report.program.path, id);
-    await this.showInHistory(this.shown.report);
+  /** One change at a time, so that a slow one never overwrites a later one. */
+  private want(change: (now: Wanted) => Wanted | Promise<Wanted>): Promise<void> {
+    const done = this.work.then(async () => {
+      const wanted = await change(this.wanted);
+      if (wanted !== this.wanted) await this.show(wanted);
+    });
+    this.work = done.catch(() => undefined);
+    return done;
   }
 
-  /** Whether the document has changed since the report on show. Undefined where that report is not about it. */
-  isEdited(document: vscode.TextDocument): boolean | undefined {
-    const report = this.shown?.report;
-    const source = report?.program.sources.find(({ file }) => isSameFile(document.uri, file));
-    return report && source && isStale(report, source.file, document.getText());
-  }
+  private async show(wanted: Wanted): Promise<void> {
+    const { own, opened, chosen } = wanted;
+    const report = opened?.report ?? own;
+    const history = own ? await this.history.list(historyKeyOf(own.program)) : [];
+    let compared: Compared = {};
+    if (report && chosen) compared = compareWithChosen(report, chosen);
+    else if (own && !opened) compared = await compareInHistory(own, this.history, history);
 
-  private async showInHistory(report: Report): Promise<void> {
-    const choice = ++this.latestChoice;
-    const [history, other] = await Promise.all([
-      this.history.list(report.program.path),
-      this.history.reference(report),
+    const onCpu = history.find(({ mode }) => mode === "emulate");
+    const atHand = [own, this.emulated?.report].find((each) => each?.id === onCpu?.id);
+    const emulated = onCpu && (atHand ?? (await this.load(own, onCpu.id).catch(() => undefined)));
+    const edits = await Promise.all([
+      this.editsOf(report, !opened),
+      emulated === report ? undefined : this.editsOf(emulated, true),
     ]);
-    const comparison = other && { withId: other.id, result: compareReports(other, report) };
-    if (choice === this.latestChoice) this.set({ report, history, comparison });
-  }
-
-  private set(shown: Shown): void {
-    this.shown = shown;
-    this.isStale = this.hasEdits();
+    this.watch(edits[0], emulated === report ? edits[0] : edits[1]);
+    this.wanted = wanted;
+    this.shown = report && { report, fileName: opened?.fileName, history, historyOf: own?.program, ...compared };
     this.changed();
   }
 
-  private hasEdits(): boolean {
-    const documents = this.shown?.report.program.sources.map(({ file }) => openDocumentAt(file)) ?? [];
-    return documents.some((document) => document && this.isEdited(document));
+  private async editsOf(report: Report | undefined, isOwn: boolean): Promise<Edits | undefined> {
+    const watching = [this.edits, this.emulated].find((each) => each?.report === report);
+    if (watching || !report) return watching;
+    const edits = new Edits(report, isOwn);
+    await edits.ready;
+    edits.onDidChange(() => this.changed());
+    return edits;
   }
 
-  private followEdit(document: vscode.TextDocument): void {
-    const isSource = this.shown?.report.program.sources.some(({ file }) => isSameFile(document.uri, file));
-    if (!isSource || this.hasEdits() === this.isStale) return;
-    this.isStale = !this.isStale;
-    this.changed();
-  }
-
-  /** Going to a program that has been run brings back its last run. A report opened from a file stays. */
-  private followEditor(editor: vscode.TextEditor | undefined): void {
-    if (!editor || !isCuda(editor.document) || this.shown?.history.length === 0) return;
-    if (this.isEdited(editor.document) === undefined) this.showLastRun(editor.document.fileName).catch(() => undefined);
-  }
-
-  private async showLastRun(program: string): Promise<void> {
-    const choice = this.latestChoice;
-    const [last] = await this.history.list(program);
-    const report = last && (await this.history.load(program, last.id));
-    if (report && choice === this.latestChoice) await this.showInHistory(report);
+  private watch(edits: Edits | undefined, emulated: Edits | undefined): void {
+    for (const old of [this.edits, this.emulated]) if (old !== edits && old !== emulated) old?.dispose();
+    this.edits = edits;
+    this.emulated = emulated;
   }
 }

@@ -1,85 +1,126 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
+import { isSameFile } from "../editor/documents";
+import { tellError } from "../editor/messages";
 import { Service } from "../editor/service";
 import { trustedSystem } from "../editor/trust";
 import { isBusy, type RunActivity } from "../panel/protocol";
-import { showBuildLog } from "../terminal/log";
+import { JobLog, type Ending } from "../terminal/job-log";
 import type { BuiltProgram, Report, RunMode } from "../../../toolchain/api";
-import { buildOnly, selectTarget } from "./building";
+import { buildOnly } from "./building";
 import type { Job, JobServices, Wishes } from "./job";
-import { chooseProgram, nameOf, saveSources, type Program } from "./program";
-import { buildAndRun } from "./running";
+import { nameOf, type Program } from "./program";
+import { resolveProgram, selectTarget } from "./resolving";
+import { buildAndRun, endingOf } from "./running";
+import { saveInputs } from "./saving";
 
-/** Lets one job run at a time, and says what it is doing. */
+/** A kind of job. It gives undefined where it could not be done; the user has been told why. */
+interface Work<Result> {
+  perform(job: Job): Promise<Result | undefined>;
+  ending?(result: Result): Ending;
+}
+
+/** Does `work` on the program that the job's file turns out to belong to. */
+async function onProgram<Result>(job: Job, work: (job: Job) => Promise<Result>): Promise<Result | undefined> {
+  const program = await resolveProgram(job);
+  if (!program) return undefined;
+  job.current.use(program);
+  job.show({ kind: "building", program: nameOf(program) });
+  return work({ ...job, program });
+}
+
+/** Lets one job run at a time, and says what it is doing or why the last one failed. */
 export class Runner extends Service {
   activity: RunActivity = { kind: "idle" };
-  private last?: Program;
-  private current?: { readonly name: string; readonly stopping: AbortController; readonly ended: Promise<unknown> };
+  private job?: { readonly stopping: AbortController; readonly ended: Promise<unknown> };
 
   constructor(private readonly services: JobServices) {
     super();
-    this.hold({ dispose: () => void this.stop() });
+    const { results } = services;
+    let shown = results.shown?.report;
+    this.hold(
+      // A failure must not stand over a report that it has nothing to do with.
+      results.onDidChange(() => {
+        if (results.shown?.report !== shown && !isBusy(this.activity)) this.show({ kind: "idle" });
+        shown = results.shown?.report;
+      }),
+      vscode.workspace.onDidChangeTextDocument((edit) => edit.contentChanges.length && this.followEdit(edit.document)),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (this.activity.kind === "refused" && event.affectsConfiguration("warpwise")) this.show({ kind: "idle" });
+      }),
+    );
   }
 
-  programFor(named: vscode.Uri | undefined): Program {
-    return chooseProgram(named, this.last);
-  }
-
-  /** Undefined where the build did not succeed; the user has been told why. */
   build(program: Program, wishes: Wishes = {}): Promise<BuiltProgram | undefined> {
-    return this.start(program, wishes, buildOnly);
+    return this.start(program, wishes, { perform: (job) => onProgram(job, buildOnly) });
   }
 
-  /** Undefined where the program did not start; the user has been told why. */
   run(program: Program, mode: RunMode, wishes: Wishes = {}): Promise<Report | undefined> {
-    return this.start(program, wishes, (job) => buildAndRun(job, mode));
+    const perform = (job: Job): Promise<Report | undefined> => onProgram(job, (each) => buildAndRun(each, mode));
+    return this.start(program, wishes, { perform, ending: endingOf });
   }
 
-  selectTarget(program: Program): Promise<void> {
-    return this.start(program, {}, selectTarget);
+  async selectTarget(program: Program): Promise<void> {
+    await this.start(program, {}, { perform: async (job) => (await selectTarget(job)) || undefined });
   }
 
   async stop(): Promise<void> {
-    this.current?.stopping.abort();
-    await this.current?.ended;
+    this.job?.stopping.abort();
+    await this.job?.ended;
   }
 
-  private async start<Result>(chosen: Program, wishes: Wishes, work: (job: Job) => Promise<Result>): Promise<Result> {
+  private async start<Result>(chosen: Program, wishes: Wishes, work: Work<Result>): Promise<Result | undefined> {
     const system = trustedSystem();
-    const program = await saveSources(chosen);
-    while (this.current) await this.makeWay(this.current.name);
+    let program = chosen;
+    do {
+      await this.makeWay();
+      program = await saveInputs(program);
+    } while (this.job);
 
-    const log = wishes.log ?? showBuildLog(nameOf(program));
+    const again = (): void => void this.start(program, { ...wishes, terminal: undefined }, work).catch(tellError);
+    const log = new JobLog(nameOf(program), again, wishes.terminal);
     const stopping = new AbortController();
+    const { signal } = stopping;
     log.terminal.interrupted.addEventListener("abort", () => stopping.abort());
     const show = (activity: RunActivity): void => this.show(activity);
-    this.last = program;
-    show({ kind: "building", program: program.file.fsPath });
+    show({ kind: "building", program: nameOf(program) });
 
-    const result = work({ ...this.services, system, program, wishes, log, show, signal: stopping.signal }).finally(
-      async () => {
-        await log.handOver();
-        this.current = undefined;
+    const result = work.perform({ ...this.services, system, program, wishes, log, show, signal });
+    const notDone = (error?: unknown): Ending => ({
+      exitCode: signal.aborted || error instanceof vscode.CancellationError ? undefined : 1,
+    });
+    const ended = result
+      .then((value) => (value === undefined ? notDone() : (work.ending?.(value) ?? { exitCode: 0 })), notDone)
+      .then(async (ending) => {
         if (isBusy(this.activity)) show({ kind: "idle" });
-      },
-    );
-    this.current = { name: nameOf(program), stopping, ended: result.catch(() => undefined) };
-    return result;
+        await log.finish(ending);
+        this.job = undefined;
+      });
+    this.job = { stopping, ended };
+    return result.finally(() => ended);
   }
 
   /** A build can be done again at no cost, but a running program may hold hours of work. */
-  private async makeWay(name: string): Promise<void> {
+  private async makeWay(): Promise<void> {
     if (this.activity.kind === "running") {
-      const question = l10n.t("{0} is still running.", name);
+      const question = l10n.t("{0} is still running.", this.activity.program);
       const answer = await vscode.window.showWarningMessage(question, { modal: true }, l10n.t("Stop It and Go On"));
       if (!answer) throw new vscode.CancellationError();
     }
     await this.stop();
   }
 
+  private followEdit({ uri }: vscode.TextDocument): void {
+    const { activity } = this;
+    if (activity.kind !== "build-failed" || activity.isStale) return;
+    const files = [this.services.current.lastUsed?.file.fsPath, ...activity.diagnostics.map(({ file }) => file)];
+    if (files.some((file) => file && isSameFile(uri, file))) this.show({ ...activity, isStale: true });
+  }
+
   private show(activity: RunActivity): void {
+    if (isBusy(activity) !== isBusy(this.activity))
+      void vscode.commands.executeCommand("setContext", "warpwise.isBusy", isBusy(activity));
     this.activity = activity;
-    void vscode.commands.executeCommand("setContext", "warpwise.isBusy", isBusy(activity));
     this.changed();
   }
 }

@@ -2,15 +2,18 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
-import { commandStep, showProblemsStep, tell } from "../editor/messages";
+import { commandStep, messageOf, showProblemsStep, tell } from "../editor/messages";
 import { isOn, runSettings, toolchainChoice } from "../editor/settings";
+import type { Ending } from "../terminal/job-log";
 import { runInTerminal } from "../terminal/program";
 import {
   describeOutcome,
   describeUnavailable,
+  gpuStatus,
   problemsOf,
   runProgram,
   toolFailureOf,
+  verdictOf,
   type Console,
   type Report,
   type RunMode,
@@ -24,18 +27,34 @@ import { nameOf } from "./program";
 
 const QUICK_RUN_MS = 3000;
 
-async function targetOf(job: Job): Promise<RunTarget | undefined> {
+async function targetOf(job: Job): Promise<RunTarget> {
   const { kind, file } = job.program;
   if (kind === "executable") return { kind, path: file.fsPath, choice: toolchainChoice(file) };
-  const build = await buildRequestFor(job);
-  return build && { kind, build };
+  return { kind, build: await buildRequestFor(job) };
+}
+
+/** A launcher may well take the program to a GPU. */
+async function modeFor({ system, program, wishes, log }: Job, mode: RunMode): Promise<RunMode> {
+  if (!wishes.mayUseCpu || program.kind !== "source" || runSettings(program.file).launcher?.trim()) return mode;
+  const status = await gpuStatus(system);
+  if (status.kind !== "unavailable") return mode;
+  log.terminal.say(
+    l10n.t("There is no working GPU, so the program runs on the CPU. {0}", status.explanation.cause),
+    "bold",
+  );
+  return "emulate";
 }
 
 async function optionsFor({ program, wishes, server, baselines }: Job, mode: RunMode): Promise<RunOptions> {
   const settings = runSettings(program.file);
+  const args = wishes.args ?? settings.args;
+  if (mode === "emulate") {
+    const { env, cwd, timeLimitSeconds, memoryLimitBytes } = settings;
+    return { mode, args, env, cwd, timeLimitSeconds, memoryLimitBytes };
+  }
   const isPredicted = mode === "profile" && program.kind === "source";
   const predictions = isPredicted ? await server.kernelsIn(await vscode.workspace.openTextDocument(program.file)) : [];
-  return { ...settings, mode, args: wishes.args ?? settings.args, baseline: baselines.of(program), predictions };
+  return { ...settings, mode, args, baseline: baselines.of(program), predictions };
 }
 
 function terminalOf({ system, program, log, packageRoot }: Job): Console {
@@ -43,8 +62,7 @@ function terminalOf({ system, program, log, packageRoot }: Job): Console {
   return {
     kind: "terminal",
     async launch(request) {
-      await log.handOver();
-      const result = await runInTerminal(system, terminal, request);
+      const result = await log.handOver(terminal.name, () => runInTerminal(system, terminal, request));
       // The terminal took the keyboard for the program's input. After a long run the user may have moved on.
       if (result.durationMs < QUICK_RUN_MS)
         void vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
@@ -57,9 +75,16 @@ function follow(job: Job, mode: RunMode, progress: RunProgress): void {
   if (progress.kind === "built") settleBuild(job, progress.build);
   if (progress.kind === "preparing-tracer")
     job.log.terminal.say(l10n.t("Compiling the tracer, once for this toolkit…"));
+  if (progress.kind === "preparing-emulator")
+    job.log.terminal.say(l10n.t("Compiling the emulator, once for this toolkit…"));
+  if (progress.kind === "translating") job.log.terminal.say(l10n.t("Translating the kernels for the CPU…"));
+  if (progress.kind === "emulating") {
+    const { kernel, blocksDone: done, blocks: total } = progress;
+    job.show({ kind: "running", program: nameOf(job.program), mode, progress: { kernel, done, total } });
+  }
   if (progress.kind === "running") {
     const steps = progress.steps > 1 ? { done: progress.step - 1, total: progress.steps } : undefined;
-    job.show({ kind: "running", program: job.program.file.fsPath, mode, progress: steps });
+    job.show({ kind: "running", program: nameOf(job.program), mode, progress: steps });
   }
 }
 
@@ -83,20 +108,26 @@ function tellOfFailure(report: Report): void {
   }
 }
 
-async function present({ program, problems, results }: Job, report: Report): Promise<void> {
-  problems.showRun(report);
+async function present({ program, results }: Job, report: Report): Promise<void> {
+  // First of all: the window may be on its way out.
+  await results.add(report).catch((error) => {
+    tell("warning", l10n.t("This run could not be added to the history: {0}", messageOf(error)));
+  });
   tellOfFailure(report);
   if (isOn("run.showTimings", program.file)) void vscode.commands.executeCommand("warpwise.showRun", true);
-  await results.add(report);
 }
 
-export async function buildAndRun(job: Job, mode: RunMode): Promise<Report | undefined> {
+export function endingOf(report: Report): Ending {
+  const { kind, text } = verdictOf(report);
+  const status = (report.outcome.kind === "exited" && report.outcome.code) || 1;
+  return { text, exitCode: { sound: 0, warnings: 0, stopped: undefined, failed: status, "not-done": 1 }[kind] };
+}
+
+export async function buildAndRun(job: Job, wanted: RunMode): Promise<Report | undefined> {
   const { system, packageRoot, signal } = job;
-  job.problems.showRun(undefined);
+  const mode = await modeFor(job, wanted);
   const options = await optionsFor(job, mode);
   const target = await targetOf(job);
-  if (!target) return undefined;
-
   const onProgress = (progress: RunProgress): void => follow(job, mode, progress);
   const result = await runProgram(system, {
     ...options,

@@ -1,10 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import { cp } from "node:fs/promises";
+import { access, constants, cp, stat } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { exists } from "../editor/documents";
-import { tell } from "../editor/messages";
+import { messageOf, tell } from "../editor/messages";
 import { projectTemplates, type ProjectTemplate } from "./templates";
 import { showBesideWalkthrough } from "./walkthrough";
 
@@ -22,12 +21,27 @@ async function askForTemplate(): Promise<ProjectTemplate | undefined> {
   return (await vscode.window.showQuickPick(items, options))?.template;
 }
 
+function folderNamed(parent: string, name: string): string {
+  return path.resolve(
+    parent,
+    name.trim().replace(/^~(?=$|[\\/])/, () => os.homedir()),
+  );
+}
+
 async function objectionTo(parent: string, name: string): Promise<string | undefined> {
   if (!name.trim()) return l10n.t("Give the new folder a name.");
-  const folder = path.resolve(parent, name.trim());
-  return (await exists(vscode.Uri.file(folder)))
-    ? l10n.t("{0} exists already. Choose another name.", folder)
-    : undefined;
+  const folder = folderNamed(parent, name);
+  for (let above = folder; ; above = path.dirname(above)) {
+    const status = await stat(above).catch(() => undefined);
+    if (!status && above !== path.dirname(above)) continue;
+    if (status && above === folder) return l10n.t("{0} exists already. Choose another name.", folder);
+    if (status?.isFile()) return l10n.t("{0} is a file, so it cannot hold a folder. Choose another place.", above);
+    const isWritable = await access(above, constants.W_OK).then(
+      () => true,
+      () => false,
+    );
+    return isWritable ? undefined : l10n.t("No folder can be made in {0}. Choose another place.", above);
+  }
 }
 
 /** One question: a name in the open folder, or in the home folder; a whole path goes anywhere. */
@@ -39,7 +53,7 @@ async function askForFolder(template: ProjectTemplate): Promise<string | undefin
     validateInput: (value) => objectionTo(parent, value),
     ignoreFocusOut: true,
   });
-  return name && path.resolve(parent, name.trim());
+  return name && folderNamed(parent, name);
 }
 
 export async function newProject(root: vscode.Uri): Promise<void> {
@@ -50,6 +64,8 @@ export async function newProject(root: vscode.Uri): Promise<void> {
     recursive: true,
     force: false,
     errorOnExist: true,
+  }).catch((cause: unknown) => {
+    throw new Error(l10n.t("The project could not be made in {0}: {1}", folder, messageOf(cause)), { cause });
   });
   const mainFile = vscode.Uri.file(path.join(folder, template.mainFile));
   await showBesideWalkthrough(await vscode.workspace.openTextDocument(mainFile));

@@ -7,6 +7,8 @@ import { styledLine } from "./style";
 export interface LaunchResult extends ProcessResult {
   /** Since the epoch. */
   readonly startedAtMs?: number;
+  /** The user closed the terminal. */
+  readonly wasClosed?: boolean;
 }
 
 export interface LaunchRequest extends Pick<ProcessRequest, "file" | "args" | "cwd" | "env" | "timeoutMs"> {

@@ -1,17 +1,19 @@
 import * as vscode from "vscode";
 import { styledLine, type Style } from "./style";
-import { showTask } from "./task";
 
 const CTRL_C = "\x03";
+/** VS Code says that a terminal "failed to launch" if it fails within half a second. */
+const LAUNCH_MS = 600;
 
 /** A terminal that shows what the build tools say. It takes text before it has opened. */
 export class LogTerminal implements vscode.Pseudoterminal {
   private readonly writes = new vscode.EventEmitter<string>();
-  private readonly closes = new vscode.EventEmitter<number>();
+  private readonly closes = new vscode.EventEmitter<number | void>();
   private readonly interruption = new AbortController();
   /** What is still to be shown; undefined once the terminal is open. */
   private waiting?: string[] = [];
-  private exitCode?: number;
+  private ending?: { readonly exitCode?: number };
+  private openedMs = 0;
 
   readonly onDidWrite = this.writes.event;
   readonly onDidClose = this.closes.event;
@@ -29,43 +31,29 @@ export class LogTerminal implements vscode.Pseudoterminal {
     this.write(styledLine(text, style));
   }
 
-  end(exitCode: number): void {
-    if (this.exitCode !== undefined) return;
-    this.exitCode = exitCode;
-    if (!this.waiting) this.closes.fire(exitCode);
+  end(exitCode: number | undefined): void {
+    if (this.ending) return;
+    this.ending = { exitCode };
+    if (!this.waiting) this.leave(exitCode);
   }
 
   open(): void {
+    this.openedMs = performance.now();
     this.writes.fire(this.waiting?.join("") ?? "");
     this.waiting = undefined;
-    if (this.exitCode !== undefined) this.closes.fire(this.exitCode);
+    if (this.ending) this.leave(this.ending.exitCode);
   }
 
   close(): void {
-    if (this.exitCode === undefined) this.interruption.abort();
+    if (!this.ending) this.interruption.abort();
   }
 
   handleInput(data: string): void {
     if (data.includes(CTRL_C)) this.close();
   }
-}
 
-export interface BuildLog {
-  readonly terminal: LogTerminal;
-  /** Frees the terminal for the program. */
-  handOver(): Promise<void>;
-}
-
-export function showBuildLog(name: string): BuildLog {
-  const terminal = new LogTerminal();
-  const execution = new vscode.CustomExecution(() => Promise.resolve(terminal));
-  // A build is worth finishing even where its log cannot be shown.
-  const ended = showTask({ name, execution, part: "build" }).catch(() => undefined);
-  return {
-    terminal,
-    async handOver() {
-      terminal.end(0);
-      await ended;
-    },
-  };
+  private leave(exitCode: number | undefined): void {
+    const waitMs = exitCode ? this.openedMs + LAUNCH_MS - performance.now() : 0;
+    setTimeout(() => this.closes.fire(exitCode), Math.max(0, waitMs));
+  }
 }

@@ -57,11 +57,10 @@ async function runThroughLauncher(system: System, terminal: Terminal, request: P
       cwd: system.tempFolder,
       env: { ELECTRON_RUN_AS_NODE: "1" },
     });
-    await showUntil(signal, terminate, { name: terminal.name, execution });
+    const wasClosed = (await showUntil(signal, terminate, { name: terminal.name, execution })) === undefined;
     const result = await system.files.readText(resultFile);
-    if (result) return JSON.parse(result) as LaunchResult;
-    // The terminal was closed.
-    return { ...NOTHING_CAPTURED, outcome: "aborted", durationMs: performance.now() - started };
+    if (result) return { ...(JSON.parse(result) as LaunchResult), wasClosed };
+    return { ...NOTHING_CAPTURED, outcome: "aborted", durationMs: performance.now() - started, wasClosed };
   } finally {
     await system.files.remove(folder);
   }
@@ -80,7 +79,7 @@ async function runDirectly(system: System, { name }: Terminal, request: ProcessR
 
   const started = performance.now();
   const exitCode = await showUntil(signal, endTree, { name, execution });
-  const ended = { ...NOTHING_CAPTURED, durationMs: performance.now() - started };
+  const ended = { ...NOTHING_CAPTURED, durationMs: performance.now() - started, wasClosed: exitCode === undefined };
   if (limit?.aborted) return { ...ended, outcome: "timed-out" };
   if (signal.aborted || exitCode === undefined || exitCode >>> 0 === WINDOWS_INTERRUPTED) {
     return { ...ended, outcome: "aborted" };

@@ -1,18 +1,22 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import type { RunActivity } from "../../src/panel/protocol";
-import type { BuildDiagnostic } from "../../../toolchain/api";
+import { formatCount, type BuildDiagnostic } from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Bar } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
-import { baseName, SourceLink } from "../ui/SourceLink";
+import { SourceLink } from "../ui/SourceLink";
 import { useCapped } from "../ui/useCapped";
 
 type ActivityOf<Kind> = Extract<RunActivity, { kind: Kind }>;
 
-function Running({ program, mode, progress }: ActivityOf<"running">): JSX.Element {
-  const name = baseName(program);
+function describeProgress({ kernel, done, total }: NonNullable<ActivityOf<"running">["progress"]>): string {
+  if (kernel === undefined) return l10n.t("{0} of {1} done", done, total);
+  return l10n.t("{0}: {1} of {2} blocks done", kernel, formatCount(done), formatCount(total));
+}
+
+function Running({ program: name, mode, progress }: ActivityOf<"running">): JSX.Element {
   const titles = {
     trace: l10n.t("Running {0}…", name),
     benchmark: l10n.t("Benchmarking {0}…", name),
@@ -23,7 +27,7 @@ function Running({ program, mode, progress }: ActivityOf<"running">): JSX.Elemen
   return (
     <Notice tone="busy" title={titles[mode]} isBoxed>
       {progress && <Bar fraction={progress.done / progress.total} paint="used" />}
-      {progress && <p class="muted">{l10n.t("{0} of {1} done", progress.done, progress.total)}</p>}
+      {progress && <p class="muted">{describeProgress(progress)}</p>}
       <p class="muted">{l10n.t("Its output is in the terminal, where it can also read input.")}</p>
       <div class="buttons">
         <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
@@ -43,13 +47,18 @@ function CompilerError({ file, line, column, message, cause, cure, command }: Bu
   );
 }
 
-function BuildFailed({ program, diagnostics }: ActivityOf<"build-failed">): JSX.Element {
+function BuildFailed({ program, diagnostics, isStale }: ActivityOf<"build-failed">): JSX.Element {
   const [errors, more] = useCapped(
     diagnostics.filter(({ severity }) => severity === "error"),
     3,
   );
   return (
-    <Notice tone="fail" title={l10n.t("{0} did not build.", baseName(program))} isBoxed>
+    <Notice tone="fail" title={l10n.t("{0} did not build.", program)} isBoxed>
+      {isStale && (
+        <div class="byline">
+          <span class="tag assumed">{l10n.t("Edited since")}</span>
+        </div>
+      )}
       <ul class="stack">
         {errors.map((error, index) => (
           <CompilerError key={index} {...error} />
@@ -69,7 +78,7 @@ export function Activity({ activity }: { readonly activity: RunActivity }): JSX.
     case "idle":
       return undefined;
     case "building":
-      return <Notice tone="busy" title={l10n.t("Building {0}…", baseName(activity.program))} isBoxed />;
+      return <Notice tone="busy" title={l10n.t("Building {0}…", activity.program)} isBoxed />;
     case "running":
       return <Running {...activity} />;
     case "build-failed":

@@ -1,7 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
-import type { RunState } from "../../src/panel/protocol";
+import type { ComparedRun, RunState } from "../../src/panel/protocol";
 import { describeChange, formatDuration, type Change, type Comparison as Result } from "../../../toolchain/api";
+import { ActionButton } from "../ui/Button";
 import { Icon, type IconName } from "../ui/Icon";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -46,16 +47,12 @@ function linesOf({ kernels, allKernels, copies, wall }: Result): Line[] {
   ].filter(({ change }) => change.before ?? change.after);
 }
 
-interface ComparisonProps {
-  readonly state: RunState;
-  readonly withId: string;
-  readonly result: Result;
+function describeOther({ kind, createdAt, fileName }: ComparedRun): string {
+  if (kind === "chosen") return l10n.t("with {0}", fileName ?? formatWhen(createdAt));
+  return kind === "pinned" ? l10n.t("with the pinned run") : l10n.t("with the previous run");
 }
 
-export function Comparison({ state: { history, pinnedId }, withId, result }: ComparisonProps): JSX.Element {
-  const other = history.find(({ id }) => id === withId);
-  const title = l10n.t("Compare");
-  const against = withId === pinnedId ? l10n.t("with the pinned run") : l10n.t("with the previous run");
+function Changes({ result }: { readonly result: Result }): JSX.Element {
   const columns: Column<Line>[] = [
     { kind: "name", title: l10n.t("Measure"), cell: ({ name }) => name },
     { kind: "figure", title: l10n.t("Change"), cell: ({ change }) => <ChangeText change={change} /> },
@@ -76,19 +73,28 @@ export function Comparison({ state: { history, pinnedId }, withId, result }: Com
     gpu: l10n.t("The two runs used different GPUs."),
   };
   return (
-    <Section
-      id="compare"
-      title={title}
-      aside={<span title={other && formatWhen(other.createdAt)}>{against}</span>}
-      isWide
-    >
+    <>
       {result.differences.map((difference) => (
         <Notice key={difference} tone="warn" title={caveats[difference]} />
       ))}
-      <Table label={title} columns={columns} rows={linesOf(result)} />
+      <Table label={l10n.t("Compare")} columns={columns} rows={linesOf(result)} />
       {!result.wall.isNoiseMeasured && (
         <p class="caption">{l10n.t("The noise is an estimate. Benchmark both runs to measure it.")}</p>
       )}
+    </>
+  );
+}
+
+export function Comparison({ state: { comparison, notCompared } }: { readonly state: RunState }): JSX.Element {
+  const other = comparison?.against;
+  const aside = other && <span title={formatWhen(other.createdAt)}>{describeOther(other)}</span>;
+  return (
+    <Section id="compare" title={l10n.t("Compare")} aside={aside} isWide>
+      {notCompared && <Notice tone="info" title={notCompared} />}
+      {comparison && <Changes result={comparison.result} />}
+      <div class="buttons">
+        <ActionButton action="compare">{l10n.t("Compare with another")}</ActionButton>
+      </div>
     </Section>
   );
 }

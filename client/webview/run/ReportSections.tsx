@@ -3,15 +3,24 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { adviceFor, describeAdvice, type Report } from "../../../toolchain/api";
+import type { RunState } from "../../src/panel/protocol";
+import {
+  adviceFor,
+  describeAdvice,
+  describeCopySum,
+  modeLabel,
+  programLabel,
+  type Report,
+} from "../../../toolchain/api";
 import { act } from "../host";
 import { Timeline } from "../timeline/Timeline";
 import { IconButton } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";
-import { baseName, SourceLink } from "../ui/SourceLink";
+import { SourceLink } from "../ui/SourceLink";
 import { Benchmark } from "./Benchmark";
-import { formatWhen, modeLabel } from "./naming";
+import { EmulatedCounts, EmulatedTotals } from "./Emulation";
+import { formatWhen } from "./naming";
 import { Profile } from "./Profile";
 import { Speedup } from "./Speedup";
 import { Copies, Kernels } from "./Tables";
@@ -20,35 +29,38 @@ import { Verdict } from "./Verdict";
 
 interface FindingsProps {
   readonly report: Report;
-  readonly isStale: boolean;
+  readonly state: RunState;
   /** A newer attempt is under way, or gave no report. */
   readonly isEarlier: boolean;
   readonly isInEditor: boolean;
 }
 
 /** Which run this is, whether it worked, and its headline figures. */
-export function Findings({ report, isStale, isEarlier, isInEditor }: FindingsProps): JSX.Element {
-  const { program, mode, createdAt, trace } = report;
+export function Findings({ report, state: { isStale, fileName }, isEarlier, isInEditor }: FindingsProps): JSX.Element {
+  const { program, mode, createdAt, trace, emulation } = report;
+  const isOwn = fileName === undefined;
   const body = useMemo(
     () => (
       <>
-        <Verdict report={report} />
-        <Totals report={report} />
+        <Verdict report={report} isOwn={isOwn} />
+        {emulation ? <EmulatedTotals emulation={emulation} /> : <Totals report={report} />}
       </>
     ),
-    [report],
+    [report, isOwn],
   );
   return (
     <div class="wide stack">
       <header class="heading">
+        {!isOwn && <IconButton icon="close" label={l10n.t("Close the report")} onClick={() => act("closeReport")} />}
         {!isInEditor && (
           <IconButton icon="expand" label={l10n.t("Open at full width")} onClick={() => act("openInEditor")} />
         )}
-        <h1 class="code" title={program.path}>
-          {baseName(program.path)} <span class="muted">{program.args.join(" ")}</span>
+        <h1 class="code" title={program.target?.project ?? program.path}>
+          {programLabel(program)} <span class="muted">{program.args.join(" ")}</span>
         </h1>
         <div class="byline">
-          {isEarlier && <span class="tag assumed">{l10n.t("Earlier run")}</span>}
+          {!isOwn && <span>{l10n.t("Opened from {0}", fileName)}</span>}
+          {isEarlier && isOwn && <span class="tag assumed">{l10n.t("Earlier run")}</span>}
           {isStale && <span class="tag assumed">{l10n.t("Edited since")}</span>}
           {mode !== "trace" && <span class="tag">{modeLabel(mode)}</span>}
           <time dateTime={createdAt}>{formatWhen(createdAt)}</time>
@@ -79,9 +91,10 @@ function Advice({ report }: { readonly report: Report }): JSX.Element | undefine
 /** What the user ran the program for. */
 export function Results({ report }: { readonly report: Report }): JSX.Element {
   return useMemo(() => {
-    const { trace, benchmark, profile, baseline } = report;
+    const { trace, benchmark, profile, baseline, emulation } = report;
     return (
       <>
+        {emulation && <EmulatedCounts emulation={emulation} />}
         {profile && <Profile profile={profile} />}
         {benchmark && <Benchmark benchmark={benchmark} />}
         {baseline && <Speedup report={report} />}
@@ -103,7 +116,7 @@ export function Details({ report }: { readonly report: Report }): JSX.Element {
         )}
         <WhereTimeWent report={report} />
         <Advice report={report} />
-        {trace && <Copies trace={trace} />}
+        {trace && <Copies trace={trace} note={describeCopySum(report)} />}
         {trace && !baseline && <Speedup report={report} />}
       </>
     );

@@ -1,7 +1,8 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
-import { isBusy, type RunState } from "../../src/panel/protocol";
-import type { Report } from "../../../toolchain/api";
+import { useLayoutEffect } from "preact/hooks";
+import type { RunState } from "../../src/panel/protocol";
+import { programLabel, type Report } from "../../../toolchain/api";
 import { act } from "../host";
 import { ActionButton } from "../ui/Button";
 import { Section } from "../ui/Section";
@@ -10,6 +11,7 @@ import { Activity } from "./Activity";
 import { Comparison } from "./Comparison";
 import { History } from "./History";
 import { Details, Findings, Results } from "./ReportSections";
+import { Toolbar } from "./Toolbar";
 
 interface RunPageProps {
   readonly state: RunState;
@@ -17,62 +19,23 @@ interface RunPageProps {
   readonly isInEditor: boolean;
 }
 
-function Toolbar({ state }: { readonly state: RunState }): JSX.Element {
-  const isDisabled = isBusy(state.activity) || !state.isTrusted;
-  return (
-    <div class="buttons toolbar">
-      {isBusy(state.activity) ? (
-        <ActionButton action="stop" icon="stop" isPrimary>
-          {l10n.t("Stop")}
-        </ActionButton>
-      ) : (
-        <ActionButton
-          action="run"
-          icon="play"
-          isPrimary
-          isDisabled={isDisabled}
-          hint={l10n.t("Build, run and time the program")}
-        >
-          {l10n.t("Run")}
-        </ActionButton>
-      )}
-      <ActionButton
-        action="sanitize"
-        isDisabled={isDisabled}
-        hint={l10n.t("Look for bad accesses and races with compute-sanitizer")}
-      >
-        {l10n.t("Check")}
-      </ActionButton>
-      <ActionButton
-        action="profile"
-        isDisabled={isDisabled}
-        hint={l10n.t("Measure bandwidth and occupancy with Nsight Compute")}
-      >
-        {l10n.t("Profile")}
-      </ActionButton>
-      <ActionButton
-        action="benchmark"
-        isDisabled={isDisabled}
-        hint={l10n.t("Repeat the run for a median and its spread")}
-      >
-        {l10n.t("Benchmark")}
-      </ActionButton>
-    </div>
-  );
-}
-
-function FirstRun(): JSX.Element {
-  return (
-    <Welcome
-      title={l10n.t("See where the GPU's time goes")}
-      text={l10n.t(
+function FirstRun({ state: { hasNoGpu, program } }: { readonly state: RunState }): JSX.Element {
+  const title = hasNoGpu ? l10n.t("Run CUDA with no GPU") : l10n.t("See where the GPU's time goes");
+  const text = hasNoGpu
+    ? l10n.t("Your program runs on the CPU, unchanged. Every bad access, race and leak is shown at its line.")
+    : l10n.t(
         "Open a .cu file and run it. Every kernel and copy is timed, and every failed call is shown at its line, with no change to your source.",
+      );
+  return (
+    <Welcome title={title} text={text}>
+      {program !== undefined && (
+        <ActionButton action="run" icon="play" isPrimary>
+          {hasNoGpu ? l10n.t("Run {0} on CPU", program) : l10n.t("Run {0}", program)}
+        </ActionButton>
       )}
-    >
-      <ActionButton action="run" icon="play" isPrimary>
-        {l10n.t("Run this file")}
+      <ActionButton action="newProject" isPrimary={program === undefined}>
+        {l10n.t("New project")}
       </ActionButton>
-      <ActionButton action="newProject">{l10n.t("New project")}</ActionButton>
       <ActionButton action="openReport">{l10n.t("Open a report")}</ActionButton>
     </Welcome>
   );
@@ -97,13 +60,16 @@ function Export({ report }: { readonly report: Report }): JSX.Element {
 }
 
 export function RunPage({ state, report, isInEditor }: RunPageProps): JSX.Element {
-  const { activity, isTrusted, isStale, history, comparison } = state;
+  const { activity, isTrusted, history, comparison, notCompared, fileName } = state;
+  // The verdict on another report, or on a new attempt, is at the top.
+  useLayoutEffect(() => window.scrollTo(0, 0), [report?.id, fileName, activity.kind]);
+  const isEarlier = activity.kind !== "idle";
   if (!report && !isTrusted) return <Untrusted />;
-  if (!report && activity.kind === "idle") return <FirstRun />;
+  if (!report && activity.kind === "idle") return <FirstRun state={state} />;
   return (
     <div class="page">
       <div class="wide stack">
-        <Toolbar state={state} />
+        <Toolbar state={state} shownProgram={report && programLabel(report.program)} />
         {!isTrusted && (
           <button class="link" onClick={() => act("manageTrust")}>
             {l10n.t("Trust this workspace to run programs.")}
@@ -115,12 +81,12 @@ export function RunPage({ state, report, isInEditor }: RunPageProps): JSX.Elemen
       </div>
       {report && (
         // The key drops the zoom and selection of the run before.
-        <div key={report.id} class={activity.kind === "idle" ? "page wide" : "page wide earlier"}>
-          <Findings report={report} isStale={isStale} isInEditor={isInEditor} isEarlier={activity.kind !== "idle"} />
+        <div key={report.id} class={isEarlier ? "page wide earlier" : "page wide"}>
+          <Findings report={report} state={state} isInEditor={isInEditor} isEarlier={isEarlier} />
           <Results report={report} />
-          {comparison && <Comparison state={state} {...comparison} />}
+          {(comparison ?? notCompared) && <Comparison state={state} />}
           <Details report={report} />
-          {history.length > 0 && <History state={state} shownId={report.id} />}
+          {history.length > 0 && <History state={state} shownId={fileName === undefined ? report.id : undefined} />}
           <Export report={report} />
         </div>
       )}

@@ -8,7 +8,7 @@ import {
   type Report,
   type Speedup as Ratios,
 } from "../../../toolchain/api";
-import { ActionButton } from "../ui/Button";
+import { ReportButton } from "../ui/Button";
 import { Bar, Facts, type Paint } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -76,7 +76,7 @@ export function Speedup({ report }: { readonly report: Report }): JSX.Element {
         </p>
       )}
       <div class="buttons">
-        <ActionButton action="setCpuBaseline">{l10n.t("Choose the CPU baseline")}</ActionButton>
+        <ReportButton action="setCpuBaseline">{l10n.t("Choose the CPU baseline")}</ReportButton>
       </div>
     </Section>
   );

@@ -87,7 +87,7 @@ export function Kernels({ trace }: { readonly trace: Trace }): JSX.Element {
   );
 }
 
-export function Copies({ trace }: { readonly trace: Trace }): JSX.Element | undefined {
+export function Copies({ trace, note }: { readonly trace: Trace; readonly note: string }): JSX.Element | undefined {
   const copies = copyStatistics(trace);
   const longestNs = copies[0]?.totalNs;
   if (longestNs === undefined) return undefined;
@@ -114,6 +114,7 @@ export function Copies({ trace }: { readonly trace: Trace }): JSX.Element | unde
       isWide
     >
       <Table label={l10n.t("Copies")} columns={columns} rows={copies} />
+      {note && <p class="caption">{note}</p>}
     </Section>
   );
 }

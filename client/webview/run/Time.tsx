@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import {
+  describeCopyShare,
   formatBytes,
   formatDuration,
   formatPercent,
@@ -16,8 +17,8 @@ import { Bar, Facts, type Paint } from "../ui/Figures";
 import { Section } from "../ui/Section";
 
 export function Totals({ report }: { readonly report: Report }): JSX.Element | undefined {
-  // Under the sanitizer or the profiler, the wall time is the tool's and not the program's.
-  if (report.mode === "sanitize" || report.mode === "profile") return undefined;
+  // Under a tool, the wall time is the tool's and not the program's.
+  if (report.mode !== "trace" && report.mode !== "benchmark") return undefined;
   const totals = totalsOf(report);
   const time = (key: keyof typeof totals): string | false => {
     const ns = median(report.benchmark?.[key] ?? [totals[key]]);
@@ -46,6 +47,7 @@ export function WhereTimeWent({ report }: { readonly report: Report }): JSX.Elem
   if (!breakdown || !report.trace) return undefined;
   const { parts, totalNs, gpuUtilisation } = breakdown;
   const { peakDeviceBytes, peakPinnedBytes } = report.trace;
+  const note = describeCopyShare(report);
   return (
     <Section id="time" title={l10n.t("Where the time went")} aside={formatDuration(totalNs)}>
       <ul class="shares">
@@ -58,11 +60,7 @@ export function WhereTimeWent({ report }: { readonly report: Report }): JSX.Elem
           </li>
         ))}
       </ul>
-      {Math.abs(parts.copies - totalsOf(report).copiesNs) > parts.copies / 10 && (
-        <p class="caption">
-          {l10n.t("Here copies include the host's wait for them, but not time in which a kernel also ran.")}
-        </p>
-      )}
+      {note && <p class="caption">{note}</p>}
       <Facts
         layout="inline"
         facts={[

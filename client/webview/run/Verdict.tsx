@@ -1,94 +1,149 @@
-// Did it work? A program can exit with 0 after every one of its launches has failed.
+// One verdict, one next step, and then each problem at its line.
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
 import {
   describeGaps,
-  describeOutcome,
   describeUnavailable,
-  hasSucceeded,
+  formatCount,
   problemsOf,
+  verdictOf,
   type Report,
   type RunProblem,
+  type RunVerdict,
 } from "../../../toolchain/api";
-import { ActionButton } from "../ui/Button";
+import { ActionButton, ReportButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Notice, type Tone } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
 import { useCapped } from "../ui/useCapped";
 
-function headline({ outcome, trace, sanitizer }: Report, problems: readonly RunProblem[]): [Tone, string] {
-  const errors = problems.filter(({ severity }) => severity === "error").length;
-  if (!hasSucceeded(outcome))
-    return [outcome.kind === "cancelled" && errors === 0 ? "info" : "fail", describeOutcome(outcome)];
-  if (errors > 0) return ["fail", l10n.t("The program finished, but something went wrong.")];
-  if (problems.length > 0) return ["warn", l10n.t("The program finished, with warnings.")];
-  if (sanitizer?.tools.length) return ["ok", l10n.t("Nothing was found by {0}.", sanitizer.tools.join(", "))];
-  // Only a whole trace can vouch for every call.
-  if (trace?.isComplete) return ["ok", l10n.t("Finished with no failed call and no leak.")];
-  return ["ok", describeOutcome(outcome)];
+const TONES: Readonly<Record<RunVerdict["kind"], Tone>> = {
+  sound: "ok",
+  warnings: "warn",
+  failed: "fail",
+  stopped: "info",
+  "not-done": "warn",
+};
+
+const ENVIRONMENT_CAUSES = ["no-cuda-calls", "no-toolkit", "cupti-refused", "driver-too-old"];
+
+function byLine(problems: readonly RunProblem[]): RunProblem[][] {
+  const lines = new Map<unknown, RunProblem[]>();
+  for (const problem of problems) {
+    const key = problem.site ? `${problem.site.line}:${problem.site.file}` : problem;
+    lines.set(key, [...(lines.get(key) ?? []), problem]);
+  }
+  return [...lines.values()];
 }
 
-function Problem({
-  problem: { kind, severity, message, cure, site, related },
-}: {
-  readonly problem: RunProblem;
-}): JSX.Element {
+function Details({ kind, message, cure, site, related }: RunProblem): JSX.Element {
+  return (
+    <>
+      {site && <p>{message}</p>}
+      {cure && <p class="muted">{cure}</p>}
+      {related.map((note, index) => (
+        <p key={index} class="muted">
+          <SourceLink place={note.site} /> {note.message}
+        </p>
+      ))}
+      {kind === "fault" && (
+        <div class="buttons">
+          <ReportButton action="findFault">{l10n.t("Find the line and the thread")}</ReportButton>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Errors come first, so the first problem of a line is its worst. */
+function Line({ problems }: { readonly problems: readonly RunProblem[] }): JSX.Element {
+  const { severity, site, message } = problems[0]!;
   return (
     <li>
       <Notice tone={severity === "error" ? "fail" : "warn"} title={site ? <SourceLink place={site} /> : message}>
-        {site && <p>{message}</p>}
-        {cure && <p class="muted">{cure}</p>}
-        {related.map((note, index) => (
-          <p key={index} class="muted">
-            <SourceLink place={note.site} /> {note.message}
-          </p>
+        {problems.map((problem, index) => (
+          <Details key={index} {...problem} />
         ))}
-        {kind === "fault" && (
-          <div class="buttons">
-            <ActionButton action="sanitize">{l10n.t("Find the line and the thread")}</ActionButton>
-          </div>
-        )}
       </Notice>
     </li>
   );
 }
 
-export function Verdict({ report }: { readonly report: Report }): JSX.Element {
-  const { unavailable, trace, sanitizer } = report;
-  const problems = problemsOf(report);
-  // The headline already tells of a crash, and only lacks its line.
-  const [shown, more] = useCapped(
-    problems.filter(({ kind }) => kind !== "crash"),
-    5,
+/** What a check or a profile that gave nothing has to say. */
+function NotDone({ report: { unavailable, mode, program } }: { readonly report: Report }): JSX.Element | undefined {
+  if (!unavailable) return undefined;
+  return (
+    <>
+      <Cure cure={describeUnavailable(unavailable)} detail={unavailable.detail} />
+      {mode === "sanitize" && program.sources.length > 0 && (
+        <div class="buttons">
+          <ReportButton action="runOnCpu">{l10n.t("Check it on the CPU")}</ReportButton>
+        </div>
+      )}
+    </>
   );
-  const [tone, title] = headline(report, problems);
-  const gaps = trace ? describeGaps(trace) : [];
-  if (sanitizer?.isTruncated)
-    gaps.push(l10n.t("The sanitizer found more than it lists. Mend these, then check again."));
+}
+
+function gapsOf({ trace, sanitizer, emulation }: Report): string[] {
+  const stoppedAt = emulation?.interrupted;
+  return [
+    ...(trace ? describeGaps(trace) : []),
+    sanitizer?.isTruncated && l10n.t("The sanitizer found more than it lists. Mend these, then check again."),
+    stoppedAt &&
+      l10n.t(
+        "'{0}' had finished {1} of its {2} blocks.",
+        stoppedAt.kernel,
+        formatCount(stoppedAt.blocksDone),
+        formatCount(stoppedAt.blocks),
+      ),
+    emulation?.isComplete === false &&
+      !stoppedAt &&
+      l10n.t("The program ended abruptly, so its last launches may be missing from the counts."),
+  ].filter((gap) => typeof gap === "string");
+}
+
+export function Verdict({ report, isOwn }: { readonly report: Report; readonly isOwn: boolean }): JSX.Element {
+  const { unavailable, trace } = report;
+  // The headline already tells of a crash, and only lacks its line.
+  const problems = problemsOf(report).filter(({ kind }) => kind !== "crash");
+  const [lines, more] = useCapped(byLine(problems), 5);
+  const { kind, text } = verdictOf(report);
+  const isUnexplained = kind === "failed" && problems.length === 0 && !trace?.crashSite;
   return (
     <>
       <div role="status">
-        <Notice tone={tone} title={title} isBoxed={tone !== "ok"}>
+        <Notice tone={TONES[kind]} title={text} isBoxed={kind !== "sound"}>
           {trace?.crashSite && <SourceLink place={trace.crashSite} />}
+          {kind === "not-done" && <NotDone report={report} />}
+          {isUnexplained && isOwn && (
+            <div class="buttons">
+              <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
+            </div>
+          )}
         </Notice>
       </div>
-      {shown.length > 0 && (
+      {lines.length > 0 && (
         <ul class="stack" aria-label={l10n.t("Problems")}>
-          {shown.map((problem, index) => (
-            <Problem key={index} problem={problem} />
+          {lines.map((line, index) => (
+            <Line key={index} problems={line} />
           ))}
         </ul>
       )}
       {more}
-      {unavailable && (
+      {unavailable && kind !== "not-done" && (
         <Notice
           tone={unavailable.cause === "turned-off" || unavailable.cause === "no-cuda-calls" ? "info" : "warn"}
           title={describeUnavailable(unavailable)}
         >
           <Cure detail={unavailable.detail} />
+          {isOwn && ENVIRONMENT_CAUSES.includes(unavailable.cause) && (
+            <div class="buttons">
+              <ActionButton action="showEnvironment">{l10n.t("Check the environment")}</ActionButton>
+            </div>
+          )}
         </Notice>
       )}
-      {gaps.map((gap) => (
+      {gapsOf(report).map((gap) => (
         <Notice key={gap} tone="info" title={gap} />
       ))}
     </>

@@ -1,16 +1,4 @@
 // How a run is named wherever the page mentions one.
-import * as l10n from "@vscode/l10n";
-import type { RunMode } from "../../../toolchain/api";
-
-export function modeLabel(mode: RunMode): string {
-  return {
-    trace: l10n.t("Run"),
-    benchmark: l10n.t("Benchmark"),
-    sanitize: l10n.t("Check"),
-    profile: l10n.t("Profile"),
-    emulate: l10n.t("On the CPU"),
-  }[mode];
-}
 
 function knownLocale(): string | undefined {
   try {

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Action } from "../../src/panel/protocol";
-import { act } from "../host";
+import type { Action, ReportAction } from "../../src/panel/protocol";
+import { act, send } from "../host";
 import { Icon, type IconName } from "./Icon";
 
 interface ActionButtonProps {
@@ -21,6 +21,20 @@ export function ActionButton({ action, icon, isPrimary, isDisabled, hint, childr
       onClick={() => act(action)}
     >
       {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+export function ReportButton({
+  action,
+  children,
+}: {
+  readonly action: ReportAction;
+  readonly children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <button class="button" onClick={() => send({ type: "forReport", action })}>
       {children}
     </button>
   );

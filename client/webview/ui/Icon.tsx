@@ -19,6 +19,7 @@ const PATHS = {
   pin: "M5.5 2h5M6.5 2v4L4 9.5h8L9.5 6V2M8 9.5v5",
   plus: "M8 3v10M3 8h10",
   minus: "M3 8h10",
+  close: "M4 4l8 8M12 4l-8 8",
   expand: "M9.5 2.5h4v4M13.5 2.5L9 7M6.5 13.5h-4v-4M2.5 13.5L7 9",
   refresh: "M13.2 9.5a5.4 5.4 0 1 1-.9-4.7M13 1.8v3.4H9.6",
   up: "M8 13V3M4 7l4-4l4 4",

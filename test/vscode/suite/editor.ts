@@ -1,13 +1,13 @@
 // Driving the editor from inside, through the same API that any extension has.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { findOnPath } from "../../on-path";
 
+export { example } from "../harness/examples";
 export const extension = () => vscode.extensions.getExtension("warpwise.warpwise")!;
 export const inCheckout = (file: string) => path.join(process.env.WARPWISE_TEST_CHECKOUT!, file);
-export const example = (name: string) => readFileSync(inCheckout(`examples/${name}`), "utf8");
 export const command = (name: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(`warpwise.${name}`, ...args);
 

@@ -133,7 +133,11 @@ export function comparedScene(before: Report, after: Report, state: Partial<RunS
   });
   return runScene(after, {
     history,
-    comparison: { withId: before.id, result: compareReports(before, after) },
+    historyOf: "add.cu",
+    comparison: {
+      against: { kind: state.pinnedId ? "pinned" : "previous", createdAt: before.createdAt },
+      result: compareReports(before, after),
+    },
     ...state,
   });
 }
@@ -203,15 +207,16 @@ export const BENCHMARKED = reportOf({
 });
 
 export const RUN_SCENES = {
-  "run-empty": runScene(),
+  "run-empty": runScene(undefined, { program: "add.cu" }),
+  "run-empty-no-gpu": runScene(undefined, { program: "add.cu", hasNoGpu: true }),
   "run-untrusted": runScene(undefined, { isTrusted: false }),
   "run-running": runScene(PLAIN, {
-    activity: { kind: "running", program: FILE, mode: "benchmark", progress: { done: 2, total: 5 } },
+    activity: { kind: "running", program: "add.cu", mode: "benchmark", progress: { done: 2, total: 5 } },
   }),
   "run-build-failed": runScene(undefined, {
     activity: {
       kind: "build-failed",
-      program: FILE,
+      program: "add.cu",
       diagnostics: [
         {
           severity: "error",
@@ -238,6 +243,7 @@ export const RUN_SCENES = {
     reportOf({ unavailable: { cause: "tracer-build-failed", detail: "cupti.h: No such file" } }),
   ),
   "run-compared": comparedScene(EARLIER, PLAIN, { isStale: true }),
+  "run-unchecked": runScene(reportOf({ mode: "sanitize", unavailable: { cause: "no-sanitizer" } })),
   "run-failing": runScene(FAILING),
   "run-profiled": runScene(PROFILED),
   "run-benchmarked": runScene(BENCHMARKED),
