@@ -58,6 +58,17 @@ describe("what was left unchecked", () => {
     expect(invocations[0].toolExecutionNotifications).toMatchObject([{ level: "warning", message: { text: message } }]);
   });
 
+  it("includes the rest of a host function that passes the limit of work", async () => {
+    const calls = "#define TEN(x) x x x x x x x x x x\n#define MANY(x) TEN(TEN(TEN(x)))\n";
+    const loops = `${"for (int i = 0; i < n; i++) ".repeat(5)}{ MANY(n = n * n + n / 3 - n % 7 + n * 5 + n * n;) }`;
+    const report = await inProject({ "a.cu": `${calls}int main(int n) {\n  cudaFree(0);\n  TEN(${loops})\n}` }).check(
+      "a.cu",
+    );
+    expect(report.problems).toMatchObject([
+      { line: 3, unchecked: "steps", message: expect.stringContaining("'main'") },
+    ]);
+  });
+
   it("includes the launches of a caller that is past a limit", async () => {
     const deep = `void f() { int x = ${"(".repeat(300)}1${")".repeat(300)}; scale<<<1, 1>>>(0); }`;
     const { check } = inProject({ "k.cu": UNGUARDED, "u.cu": PROTOTYPE + deep });

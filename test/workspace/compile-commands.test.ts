@@ -1,5 +1,6 @@
 import { execaSync } from "execa";
 import fc from "fast-check";
+import iconv from "iconv-lite";
 import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
@@ -126,6 +127,13 @@ describe("a database", () => {
   ])("lends only what is due to %s", (_, files, listed, file, defines) => {
     const { at } = createProject({ ...files, "build/compile_commands.json": listing(...listed) });
     expect(createProjects({}).optionsFor(at(file)).defines).toEqual(defines);
+  });
+
+  it.each(["utf-8", "utf-16le"])("may be saved as %s with a byte order mark", (encoding) => {
+    const { at } = createProject({
+      "build/compile_commands.json": iconv.encode(listing("a.cu"), encoding, { addBOM: true }),
+    });
+    expect(createProjects({}).optionsFor(at("a.cu")).defines).toEqual(["a"]);
   });
 
   it.skipIf(process.platform === "win32")("knows a file that it lists by way of a link", () => {

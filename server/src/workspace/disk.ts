@@ -14,7 +14,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { decode } from "../source/decode";
+import { decode, decodeText } from "../source/decode";
 import { checkFileSize } from "../source/limits";
 import { realPathOf, statOf } from "./paths";
 
@@ -70,10 +70,7 @@ export function readJson(file: string): { kind: "read"; value: unknown } | Refus
   try {
     if (sizeOfPlainFile(file) > MAX_JSON_MEBIBYTES * 2 ** 20)
       throw new Error(l10n.t("The file is larger than the limit of {0} MiB.", MAX_JSON_MEBIBYTES));
-    const bytes = readFileSync(file);
-    // Windows PowerShell redirects output as UTF-16.
-    const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
-    return { kind: "read", value: JSON.parse(text) };
+    return { kind: "read", value: JSON.parse(decodeText(readFileSync(file)).text) };
   } catch (error) {
     const message = error instanceof SyntaxError ? l10n.t("The file is not valid JSON.") : describeFileError(error);
     return { kind: "refused", message };
