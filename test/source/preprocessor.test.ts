@@ -5,13 +5,13 @@ import { describe, expect, it } from "vitest";
 import { textAt } from "../../server/src/source/file";
 import { lex } from "../../server/src/source/lexer";
 import { preprocess } from "../../server/src/source/preprocessor";
-import { placedTokens } from "../../server/src/source/stretch";
+import { placedTokens, problemsOf, straysOf, unreadBranchesOf } from "../../server/src/source/stretch";
 import { fuzzing } from "../fuzzing";
 import { optionsFor } from "../syntax/reading";
 
 function run(text, ...options) {
   const result = preprocess({ path: "main.cu", text }, optionsFor(...options));
-  return { ...result, tokens: placedTokens(result) };
+  return { ...result, tokens: placedTokens(result), problems: problemsOf(result), strayCharacters: straysOf(result) };
 }
 const join = (tokens) => tokens.map((token) => token.text).join(" ");
 const expand = (text, ...options) => join(run(text, ...options).tokens);
@@ -31,7 +31,8 @@ describe("macros", () => {
     ["#define L(rest...) p(rest)\nL(a,b)", "p ( a , b )"],
     ["#define A 1 \\\r\n + 2\r#undef B\rA\r#undef A\rA", "1 + 2 A"],
     ["#define F(x) x\nF(a\n#if 0\nb\n#endif\nc)", "a c"],
-    ['#pragma unroll\n_Pragma("unroll") a\n\n__LINE__ __CUDA_ARCH__', "a 4 900"],
+    ['#pragma unroll\n_Pragma("unroll") a\n\n__LINE__ __CUDA_ARCH__', "a __LINE__ 900"],
+    ["#define P(a,b) a##b\n#define Q(a,b) P(a,b)\n#if __LINE__ == 3\nQ(v,__LINE__)\n#endif", "v4"],
     ["#define CHECK(x) use(x)\n{ CHECK(f(a); } CHECK(b)", "{ CHECK ( f ( a ) ; } use ( b )"],
   ])("%j", (text, expected) => {
     expect(expand(text)).toBe(expected);
@@ -69,10 +70,26 @@ describe("conditions", () => {
     );
   });
 
-  it("lists the names in code that another build may compile", () => {
+  it("lists the code that another build may compile", () => {
     const text =
       "#define OFF 0\n#if OFF\na\n#endif\n#if 0\nb\n#endif\n#ifdef DEBUG\nc\n#endif\n#ifndef _WIN32\n#else\nd\n#endif";
-    expect(run(text).namesInSkippedCode.map((each) => each.name)).toEqual(["c", "d"]);
+    expect(unreadBranchesOf(run(text)).map(textAt)).toEqual(["c", "d"]);
+    const given =
+      "#define TWICE (2 * N)\n#if TWICE > 4\n#else\na\n#if 0\n#endif\n#endif\n#ifdef __CUDACC__\n#else\nb\n#endif";
+    expect(unreadBranchesOf(run(given, {}, { N: "3" })).map(textAt)).toEqual(["a\n#if 0\n#endif", "b"]);
+  });
+
+  it.each([
+    ["SAY(你好，世界)", []],
+    ["LATER(你好，世界（一）)", []],
+    ["SAY（你好)；", ["(", ";"]],
+    ["CHECK(f(a，b))", [","]],
+    ["BOTH(好！, f（）)", ["(", ")"]],
+    ["BOTH(a，b)", [","]],
+  ])("takes a stray character for text where a macro only quotes it: %s", (use, strays) => {
+    const macros =
+      "#define SAY(x) puts(#x)\n#define LATER(...) SAY(__VA_ARGS__)\n#define CHECK(x) g(x, #x)\n#define BOTH(a, b) g(#a, b)\n";
+    expect(run(macros + use).strayCharacters.map((stray) => stray.replacement)).toEqual(strays);
   });
 
   it("reports stray characters only in code that is compiled", () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { preprocess } from "../../server/src/source/preprocessor";
 import { revise } from "../../server/src/source/revision";
-import { enclose, placedTokens } from "../../server/src/source/stretch";
+import { enclose, placedTokens, problemsOf, straysOf, unreadBranchesOf } from "../../server/src/source/stretch";
 import { chunksSpared, cutIntoChunks } from "../../server/src/syntax/chunker";
 import { fuzzing } from "../fuzzing";
 
@@ -41,7 +41,20 @@ const PIECES = [
   "\\",
   "#",
   "；",
-].concat(['R"(', "CHECK(", "CHECK", "__LINE__", "\n#define f g\n", "\n#if 0\n", "\n#pragma x ", "\r"]);
+].concat([
+  'R"(',
+  "CHECK(",
+  "CHECK",
+  "__LINE__",
+  "\n#define f g\n",
+  "\n#if 0\n",
+  "\n#pragma x ",
+  "\r",
+  "\n#else\n",
+  "\n#endif\n",
+  "\n#ifdef X\n",
+  "\n#error no\n",
+]);
 
 function shown(reading) {
   const place = ({ file, start, end }) => `${file === reading.file ? "own" : file.path} ${start} ${end}`;
@@ -53,11 +66,13 @@ function shown(reading) {
       .slice(40)
       .map((_, index) => place(enclose(reading, index, index + 40)))
       .join(),
-    skipped: reading.namesInSkippedCode.map(({ name, location }) => `${name} ${place(location)}`),
-    strays: reading.strayCharacters.map(({ location }) => place(location)),
-    problems: reading.problems.map(({ location }) => place(location)),
+    skipped: unreadBranchesOf(reading).map(place),
+    strays: straysOf(reading).map(({ location }) => place(location)),
+    problems: problemsOf(reading).map(({ location }) => place(location)),
     headers: reading.headers,
-    packing: reading.packingChanges,
+    packing: reading.stretches
+      .map(({ segment, isPacked }) => (isPacked ? "p" : "-").repeat(segment.tokens.length))
+      .join(""),
   };
 }
 
@@ -71,7 +86,12 @@ describe("reading only what an edit touched", () => {
       fc.constantFrom(...PIECES),
       fc.boolean(),
     );
-    const texts = [program(""), program("  g(__LINE__);\n"), program("").replaceAll("\n", "\r\n")];
+    const texts = [
+      program(""),
+      program("#define JOIN(a, b) a##b\n#define LATE(a) JOIN(v, a)\n  g(__LINE__, LATE(__LINE__));\n"),
+      program(`#if OTHER\n${body("a")}#elif N\n${body("b")}x；\n#else\n${body("c")}#endif\n`),
+      program("").replaceAll("\n", "\r\n"),
+    ];
     let revised = 0;
     const property = fc.property(fc.constantFrom(...texts), fc.array(edit, { maxLength: 8 }), (text, edits) => {
       let reading = preprocess(fileOf(text), OPTIONS);

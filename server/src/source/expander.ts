@@ -1,21 +1,24 @@
 // Macro expansion over a stream of tokens.
 import { positionAt, type Location } from "./file";
 import { LIMITS, LimitError } from "./limits";
-import type { Macro } from "./macro";
+import type { Macro, MacroTable } from "./macro";
 import { substitute } from "./substitute";
 import { makeToken, type Token } from "./token";
 
-/** What the expanders of one translation unit share. */
+/** What the expanders of one segment share. */
 export interface Expansions {
-  readonly macros: Map<string, Macro>;
+  readonly macros: MacroTable;
   /** Macros whose replacement is being read, and so do not expand again. */
   readonly active: Set<Macro>;
   /** Names that were met inside their own macro, and never expand. */
   readonly spent: Set<Token>;
+  /** The arguments that `#` made into strings. */
+  readonly quoted: (readonly Token[])[];
   tokensProduced: number;
   /** The lines of the file that come before the text being read. */
   readonly linesBefore: number;
-  hasUsedLine: boolean;
+  usesLine: boolean;
+  usesGiven: boolean;
   /** The latest use in a file's own text, which is blamed when a limit is passed. */
   outermostUse?: Location;
 }
@@ -26,8 +29,23 @@ interface Replacement {
   next: number;
 }
 
+export function startExpansions(macros: MacroTable, tokensProduced: number, linesBefore: number): Expansions {
+  const flags = { usesLine: false, usesGiven: false };
+  return { macros, active: new Set(), spent: new Set(), quoted: [], tokensProduced, linesBefore, ...flags };
+}
+
+/**
+ * In code, `__LINE__` stays a number of unknown value, so that a new line changes nothing below it.
+ * Only a condition and a pasted name need its digits.
+ */
+export function withLineNumber(token: Token, shared: Expansions): Token {
+  if (token.kind !== "number" || token.text !== "__LINE__") return token;
+  shared.usesLine = true;
+  return respell(token, "number", `${shared.linesBefore + positionAt(token.file, token.start).line}`);
+}
+
 export function expandAll(tokens: readonly Token[], shared: Expansions, depth = 0): readonly Token[] {
-  if (!tokens.some((token) => token.kind === "name" && shared.macros.has(token.text))) return tokens;
+  if (!tokens.some((token) => token.kind === "name" && shared.macros.get(token.text))) return tokens;
   let next = 0;
   const expander = new Expander(() => tokens[next++], shared, depth);
   const expanded: Token[] = [];
@@ -58,16 +76,12 @@ export class Expander {
         this.shared.spent.add(token);
         return token;
       }
-      if (macro.name === "__LINE__") return this.lineNumber(token);
+      this.shared.usesGiven ||= macro.isGiven;
+      if (macro.name === "__LINE__") return respell(token, "number", macro.name);
       // The real path would keep units from sharing a header's chunks, and no analysis reads it.
       if (macro.name === "__FILE__") return respell(token, "string", '"file"');
       if (!this.expand(macro, token)) return token;
     }
-  }
-
-  private lineNumber(token: Token): Token {
-    this.shared.hasUsedLine = true;
-    return respell(token, "number", `${this.shared.linesBefore + positionAt(token.file, token.start).line}`);
   }
 
   private read(): Token | undefined {
@@ -103,6 +117,8 @@ export class Expander {
         name.hasSpaceBefore,
       ),
       expand: (argument) => expandAll(argument, shared, this.depth + 1),
+      withLineNumber: (token) => withLineNumber(token, shared),
+      quoted: shared.quoted,
       charge: (count) => this.charge(count),
     });
     this.replacements.push({ macro, tokens, next: 0 });
@@ -135,7 +151,8 @@ export class Expander {
       else if (text === ")") parentheses--;
       else if (text === "{") braces++;
       else if (text === "}" && --braces < 0) break;
-      const takesRest = macro.isVariadic && args.length === macro.parameters?.length;
+      // The last argument takes the rest also where there are too many, since a comma may be a stray character.
+      const takesRest = args.length === macro.parameters?.length;
       if (text === "," && parentheses === 0 && !takesRest) args.push([]);
       else args.at(-1)!.push(token);
     }

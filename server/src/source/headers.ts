@@ -4,6 +4,7 @@ import { expandAll, type Expansions } from "./expander";
 import type { SourceFile } from "./file";
 import { includeCandidates, readInclude } from "./include";
 import { lex } from "./lexer";
+import type { MacroTable } from "./macro";
 import type { ReadingOptions } from "./preprocessed";
 import { endOfLine, startsDirective, type Token } from "./token";
 
@@ -17,11 +18,11 @@ export class Headers {
   constructor(
     private readonly main: SourceFile,
     private readonly options: ReadingOptions,
-    private readonly expansions: Expansions,
+    private readonly macros: MacroTable,
   ) {}
 
-  find(operand: readonly Token[], includer: SourceFile): SourceFile | undefined {
-    const include = readInclude(operand) ?? readInclude(expandAll(operand, this.expansions));
+  find(operand: readonly Token[], includer: SourceFile, expansions: Expansions): SourceFile | undefined {
+    const include = readInclude(operand) ?? readInclude(expandAll(operand, expansions));
     for (const candidate of include ? includeCandidates(include, includer.path, this.options.includePaths) : []) {
       const header = this.load(candidate);
       if (header) return header;
@@ -31,10 +32,10 @@ export class Headers {
 
   hasNothingNew(header: SourceFile): boolean {
     if (this.withPragmaOnce.has(header)) return true;
-    return (this.entered.has(header) || header === this.main) && this.expansions.macros.has(guardOf(header));
+    return (this.entered.has(header) || header === this.main) && this.macros.get(guardOf(header)) !== undefined;
   }
 
-  private load(name: string): SourceFile | undefined {
+  load(name: string): SourceFile | undefined {
     if (name === path.normalize(this.main.path)) {
       this.hasFoundMainFile = true;
       return this.main;

@@ -3,7 +3,7 @@
 export interface Literal {
   /** A `bigint` for the integer types. */
   readonly value: bigint | number;
-  /** A built-in type's name, for a platform where `long` has 64 bits. */
+  /** A built-in type's name. */
   readonly type: string;
 }
 
@@ -22,11 +22,11 @@ const INTEGER_TYPES = [
 ];
 
 /** Undefined for a malformed number or one with a user-defined suffix. */
-export function readNumber(spelling: string): Literal | undefined {
+export function readNumber(spelling: string, hasShortLong = false): Literal | undefined {
   if (spelling.length > LONGEST_NUMBER) return undefined;
   const text = spelling.replaceAll("'", "").toLowerCase();
   const integer = INTEGER.exec(text);
-  if (integer) return readInteger(integer[1]!, integer[2]!);
+  if (integer) return readInteger(integer[1]!, integer[2]!, hasShortLong);
   const decimal = DECIMAL_FLOAT.exec(text);
   if (decimal) return { value: Number(decimal[1]), type: floatType(decimal[2]) };
   const hexadecimal = HEXADECIMAL_FLOAT.exec(text);
@@ -36,12 +36,12 @@ export function readNumber(spelling: string): Literal | undefined {
   return { value, type: floatType(suffix) };
 }
 
-function readInteger(digits: string, suffix: string): Literal {
+function readInteger(digits: string, suffix: string, hasShortLong: boolean): Literal {
   const value = BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits);
-  const rank = /ll|i64/.test(suffix) ? 2 : /[lz]/.test(suffix) ? 1 : 0;
+  const rank = /ll|i64|z/.test(suffix) ? 2 : suffix.includes("l") && !hasShortLong ? 1 : 0;
   const mustBeUnsigned = suffix.includes("u");
   const mayBeUnsigned = mustBeUnsigned || digits.startsWith("0");
-  const fitting = INTEGER_TYPES.find(
+  const fitting = INTEGER_TYPES.filter((each) => !hasShortLong || each.rank !== 1).find(
     (each) => each.rank >= rank && value < each.limit && (each.isUnsigned ? mayBeUnsigned : !mustBeUnsigned),
   );
   return { value, type: fitting?.type ?? "unsigned long long" };

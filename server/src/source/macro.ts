@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { lexUncached } from "./lexer";
 import type { Token } from "./token";
 
@@ -7,45 +8,69 @@ export interface Macro {
   readonly parameters?: readonly string[];
   readonly isVariadic: boolean;
   readonly body: readonly Token[];
+  /** By the compiler or a flag, so another build may define it otherwise. */
+  readonly isGiven: boolean;
+  /** Equal for two definitions that have the same effect. */
+  readonly spelling: string;
 }
 
-/** One pass stands for both of nvcc's: a recent toolkit, compiling C++17 for compute capability 9.0. */
-const PREDEFINED: Readonly<Record<string, string>> = {
-  __CUDACC__: "1",
-  __NVCC__: "1",
-  __cplusplus: "201703L",
-  __CUDA_ARCH__: "900",
-  __CUDACC_VER_MAJOR__: "13",
-  __CUDACC_VER_MINOR__: "0",
-  CUDART_VERSION: "13000",
-  CUDA_VERSION: "13000",
-  // The expander supplies the values of these two.
-  __LINE__: "",
-  __FILE__: "",
-  "_Pragma(text)": "",
-  "__pragma(...)": "",
-};
+/** An `#undef` has no macro. */
+export type MacroChange = readonly [name: string, macro: Macro | undefined];
 
 /** Reads what follows `#define`. */
-export function readDefinition(line: readonly Token[]): Macro | undefined {
+export function readDefinition(line: readonly Token[], isGiven = false): Macro | undefined {
   const [name, next] = line;
   if (name?.kind !== "name") return undefined;
-  if (next?.text !== "(" || next.hasSpaceBefore) return { name: name.text, isVariadic: false, body: line.slice(1) };
+  const spelling = `${isGiven}${line.map(({ text, hasSpaceBefore }) => (hasSpaceBefore ? " " : "\n") + text).join("")}`;
+  if (next?.text !== "(" || next.hasSpaceBefore)
+    return { name: name.text, parameters: undefined, isVariadic: false, body: line.slice(1), isGiven, spelling };
   const close = line.findIndex((token) => token.text === ")");
   if (close < 0) return undefined;
   const parameters = line.slice(2, close).flatMap((token) => (token.kind === "name" ? [token.text] : []));
   const isVariadic = line[close - 1]!.text === "...";
   if (isVariadic && line[close - 2]!.kind !== "name") parameters.push("__VA_ARGS__");
-  return { name: name.text, parameters, isVariadic, body: line.slice(close + 1) };
+  return { name: name.text, parameters, isVariadic, body: line.slice(close + 1), isGiven, spelling };
 }
 
-/** The macros that `-D NAME=VALUE` flags would define. */
-export function macrosFromFlags(defines: Readonly<Record<string, string>>): Macro[] {
-  return Object.entries(defines).flatMap(([name, value]) => {
-    return readDefinition(lexUncached({ path: "", text: `${name} ${value}` }).tokens) ?? [];
-  });
-}
+const givenMacros = new LRUCache<string, Macro[]>({
+  max: 1000,
+  memoMethod: (text) => [readDefinition(lexUncached({ path: "", text }).tokens, true) ?? []].flat(),
+});
 
-export const PREDEFINED_MACROS: ReadonlyMap<string, Macro> = new Map(
-  macrosFromFlags(PREDEFINED).map((macro) => [macro.name, macro]),
-);
+/** The spelling of each macro that was looked up, as it was at first. Undefined where there was none. */
+export type Lookups = Map<string, string | undefined>;
+
+export class MacroTable {
+  /** In order, after the given ones. */
+  readonly changes: MacroChange[] = [];
+  /** How often a name that was no macro became one. */
+  newNames = 0;
+  /** While it is set, look-ups are noted in it. */
+  lookups?: Lookups;
+  private readonly macros = new Map<string, Macro>();
+
+  /** @param defines As `-D NAME=VALUE` flags would give them. */
+  constructor(defines: Readonly<Record<string, string>>) {
+    for (const [name, value] of Object.entries(defines))
+      for (const macro of givenMacros.memo(`${name} ${value}`)) this.macros.set(macro.name, macro);
+  }
+
+  get(name: string): Macro | undefined {
+    const macro = this.macros.get(name);
+    if (this.lookups && !this.lookups.has(name)) this.lookups.set(name, macro?.spelling);
+    return macro;
+  }
+
+  change(change: MacroChange): void {
+    const [name, macro] = change;
+    if (!this.get(name) && macro) this.newNames++;
+    if (macro) this.macros.set(name, macro);
+    else this.macros.delete(name);
+    this.changes.push(change);
+  }
+
+  agreesWith(lookups: Lookups): boolean {
+    for (const [name, spelling] of lookups) if (this.macros.get(name)?.spelling !== spelling) return false;
+    return true;
+  }
+}

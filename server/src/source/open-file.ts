@@ -1,6 +1,6 @@
 // The preprocessor's place in one file, and which of the file's stray characters turn out to stand in code.
-import type { SourceFile } from "./file";
-import type { LexedFile } from "./lexer";
+import type { Location, SourceFile } from "./file";
+import { lex, type LexedFile } from "./lexer";
 import type { StrayCharacter } from "./stray";
 import { endOfLine, startsDirective, type Token } from "./token";
 
@@ -14,15 +14,37 @@ export const OPENS_GROUP: ReadonlySet<string> = new Set(["if", "ifdef", "ifndef"
 export const ENDS_BRANCH: ReadonlySet<string> = new Set(["elif", "elifdef", "elifndef", "else", "endif"]);
 const HOLDS_FREE_TEXT = new Set(["pragma", "error", "warning", "else", "endif"]);
 
+/** The indices of a file's next token and next stray character. */
+export interface Cursor {
+  readonly token: number;
+  readonly stray: number;
+}
+
+/** Where the last token before the cursor ends. */
+export function offsetOf(file: SourceFile, { token }: Cursor): number {
+  return token === 0 ? 0 : lex(file).tokens[token - 1]!.end;
+}
+
 export class OpenFile {
-  private next = 0;
-  private nextStray = 0;
+  readonly straysInCode: StrayCharacter[] = [];
+  private readonly lexed: LexedFile;
+  private next: number;
+  private nextStray: number;
 
   constructor(
-    readonly file: SourceFile,
-    private readonly lexed: LexedFile,
-    private readonly straysInCode: Set<StrayCharacter>,
-  ) {}
+    private readonly file: SourceFile,
+    from: Cursor,
+  ) {
+    this.lexed = lex(file);
+    this.next = from.token;
+    this.nextStray = from.stray;
+  }
+
+  /** Where to go on. */
+  close(): Cursor {
+    this.passStrays(this.lexed.tokens[this.next - 1]?.end ?? 0, true);
+    return { token: this.next, stray: this.nextStray };
+  }
 
   /** Undefined at a directive and at the end. */
   takeCode(): Token | undefined {
@@ -47,9 +69,10 @@ export class OpenFile {
     return { hash, name: keyword.text, operands };
   }
 
-  /** Stops at the directive that ends the branch. */
-  skipBranch(skippedNames?: Set<Token>): void {
+  /** Stops at the directive that ends the branch. Gives the text that was skipped, if it holds a token. */
+  skipBranch(): Location | undefined {
     const { tokens } = this.lexed;
+    const first = this.next;
     const last = tokens[this.next - 1]!;
     let depth = 0;
     while (this.next < tokens.length) {
@@ -60,12 +83,11 @@ export class OpenFile {
         if (OPENS_GROUP.has(name)) depth++;
         else if (name === "endif") depth--;
         this.next = endOfLine(tokens, this.next);
-      } else {
-        if (token.kind === "name") skippedNames?.add(token);
-        this.next++;
-      }
+      } else this.next++;
     }
     this.ignoreStraysAfter(last);
+    if (this.next === first) return undefined;
+    return { file: this.file, start: tokens[first]!.start, end: tokens[this.next - 1]!.end };
   }
 
   /** Up to the line that is read next. */
@@ -78,7 +100,7 @@ export class OpenFile {
   private passStrays(end: number, areInCode: boolean): void {
     const { strays } = this.lexed;
     for (; this.nextStray < strays.length && strays[this.nextStray]!.location.start < end; this.nextStray++) {
-      if (areInCode) this.straysInCode.add(strays[this.nextStray]!);
+      if (areInCode) this.straysInCode.push(strays[this.nextStray]!);
     }
   }
 }

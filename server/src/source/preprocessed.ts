@@ -1,37 +1,35 @@
 // What the preprocessor takes and gives.
-import type { Location, SourceFile } from "./file";
-import type { Macro } from "./macro";
-import type { ReadingProblem } from "./problem";
-import type { StrayCharacter } from "./stray";
+import type { SourceFile } from "./file";
+import type { MacroChange } from "./macro";
+import type { Side, Target } from "./platform";
+import type { Work } from "./segment";
 import type { StretchedTokens } from "./stretch";
 
-export interface ReadingOptions {
+export interface ReadingOptions extends Target {
   readonly includePaths: readonly string[];
-  readonly defines: Readonly<Record<string, string>>;
+  /** Read before the file, as with nvcc's `-include`. */
+  readonly preIncludes?: readonly string[];
   /** Undefined where there is no such file. The same object for an unchanged file saves reading it again. */
   load(path: string): SourceFile | undefined;
 }
 
 export interface Preprocessed extends StretchedTokens {
   readonly headers: readonly SourceFile[];
-  readonly strayCharacters: readonly StrayCharacter[];
-  readonly problems: readonly ReadingProblem[];
-  readonly namesInSkippedCode: readonly { readonly name: string; readonly location: Location }[];
-  /** Indices of the tokens where `#pragma pack` starts and stops changing the layout of records. */
-  readonly packingChanges: readonly number[];
   readonly history: History;
 }
 
 /** What a reading depended on, and what it takes to resume it at any stretch. */
 export interface History {
-  readonly flags: Omit<ReadingOptions, "load">;
+  readonly side: Side;
+  readonly flags: string;
   readonly loaded: ReadonlyMap<string, SourceFile | undefined>;
-  /** In order. An `#undef` has no macro. */
   readonly macroChanges: readonly MacroChange[];
-  /** What has been counted against the limits. */
-  readonly work: { readonly tokensEntered: number; readonly tokensProduced: number; readonly characters: number };
-  readonly hasUsedLine: boolean;
-  readonly includesItself: boolean;
+  readonly work: Work;
+  /** False where it passed a limit, or the file includes itself. */
+  readonly canResume: boolean;
 }
 
-export type MacroChange = readonly [name: string, macro: Macro | undefined];
+/** Equal for options that read a file alike. */
+export function flagsOf({ includePaths, preIncludes, defines, platform, architecture }: ReadingOptions): string {
+  return JSON.stringify([includePaths, preIncludes, defines, platform, architecture]);
+}

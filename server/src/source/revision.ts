@@ -1,8 +1,9 @@
 // Brings a preprocessed file up to date after an edit, by reading only the stretches that the edit touched.
-import { positionAt, type Location, type SourceFile } from "./file";
+import { isSameGroup } from "./branch";
+import { positionAt, type SourceFile } from "./file";
 import { detached } from "./intern";
 import { LIMITS } from "./limits";
-import type { Preprocessed, ReadingOptions } from "./preprocessed";
+import { flagsOf, type Preprocessed, type ReadingOptions } from "./preprocessed";
 import { preprocessExcerpt } from "./preprocessor";
 import { findStretch, placedTokens, type Stretch } from "./stretch";
 import type { Token } from "./token";
@@ -28,11 +29,9 @@ const NOTHING: Replacement = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_S
 
 /** Gives what `preprocess` would, or undefined where the edit may reach beyond its own stretches. */
 export function revise(old: Preprocessed, file: SourceFile, options: ReadingOptions): Revision | undefined {
-  if (!hasSameSurroundings(old, options) || old.problems.length > 0) return undefined;
+  if (!old.history.canResume || !hasSameSurroundings(old, options)) return undefined;
   if (file === old.file) return { ...old, replaced: NOTHING };
-  if (old.history.includesItself || old.strayCharacters.length > 0 || file.text.length > LIMITS.fileBytes) {
-    return undefined;
-  }
+  if (file.text.length > LIMITS.fileBytes) return undefined;
 
   const { stretches } = old;
   const changed = changedPart(old.file.text, file.text);
@@ -48,46 +47,35 @@ export function revise(old: Preprocessed, file: SourceFile, options: ReadingOpti
   // With the line end after it, so that the excerpt shows whether a stretch still ends there.
   const text = detached(file.text.slice(first.start, oldEnd + growth + 1));
   const linesBefore = positionAt(file, first.start).line - 1;
-  const excerpt = preprocessExcerpt({ path: file.path, text }, options, old.history, first.macroChanges, linesBefore);
-  if (excerpt.problems.length > 0 || excerpt.strayCharacters.length > 0) return undefined;
+  const resumption = { history: old.history, stretch: first, linesBefore };
+  const excerpt = preprocessExcerpt({ path: file.path, text }, options, resumption);
+  if (!excerpt.history.canResume || !excerpt.stretches.every(({ isPlain }) => isPlain)) return undefined;
   const tokens = placedTokens(excerpt);
-  if (tokens.length > MOST_FRESH_TOKENS || !excerpt.stretches.every(({ isPlain }) => isPlain)) return undefined;
-  if (next && excerpt.stretches.at(-1)!.start !== text.length - 1) return undefined;
+  if (tokens.length > MOST_FRESH_TOKENS) return undefined;
+  const last = excerpt.stretches.at(-1)!;
+  if (next && (last.start !== text.length - 1 || !isSameGroup(last.group, next.group))) return undefined;
+  const later = stretches.slice(to);
   const movesLines = (): boolean => positionAt(old.file, oldEnd).line !== positionAt(file, oldEnd + growth).line;
-  if (next && old.history.hasUsedLine && movesLines()) return undefined;
+  if (later.some(({ segment }) => segment.usesLine) && movesLines()) return undefined;
 
-  const oldEndToken = stretches[to - 1]!.firstToken + stretches[to - 1]!.tokens.length;
+  const oldEndToken = stretches[to - 1]!.firstToken + stretches[to - 1]!.segment.tokens.length;
   const tokenGrowth = first.firstToken + tokens.length - oldEndToken;
-  const relocated = (location: Location): Location => {
-    if (location.file !== old.file) return location;
-    const shift = location.start < oldEnd ? 0 : growth;
-    return { file, start: location.start + shift, end: location.end + shift };
-  };
   const fresh = (next ? excerpt.stretches.slice(0, -1) : excerpt.stretches).map((stretch) =>
     moved(stretch, first.start, first.firstToken),
   );
   return {
-    ...old,
     file,
+    headers: old.headers,
     replaced: { start: first.firstToken, end: oldEndToken, tokens },
-    stretches: [
-      ...stretches.slice(0, from),
-      ...fresh,
-      ...stretches.slice(to).map((stretch) => moved(stretch, growth, tokenGrowth)),
-    ],
-    namesInSkippedCode: old.namesInSkippedCode.map(({ name, location }) => ({ name, location: relocated(location) })),
-    packingChanges: old.packingChanges.map((index) => (index < oldEndToken ? index : index + tokenGrowth)),
-    history: { ...old.history, work: excerpt.history.work, hasUsedLine: excerpt.history.hasUsedLine },
+    stretches: [...stretches.slice(0, from), ...fresh, ...later.map((stretch) => moved(stretch, growth, tokenGrowth))],
+    history: { ...old.history, work: excerpt.history.work },
   };
 }
 
 function hasSameSurroundings({ history }: Preprocessed, options: ReadingOptions): boolean {
-  const flagsOf = ({ includePaths, defines }: Omit<ReadingOptions, "load">): string =>
-    JSON.stringify([includePaths, defines]);
-  return (
-    flagsOf(history.flags) === flagsOf(options) &&
-    [...history.loaded].every(([path, header]) => options.load(path) === header)
-  );
+  if (history.flags !== flagsOf(options)) return false;
+  for (const [path, header] of history.loaded) if (options.load(path) !== header) return false;
+  return true;
 }
 
 /** In offsets of the old text. */
@@ -109,12 +97,14 @@ function changedPart(old: string, text: string): { start: number; end: number } 
 }
 
 function moved(stretch: Stretch, byCharacters: number, byTokens: number): Stretch {
-  const { start, firstToken, tokens, macroChanges, isPlain, origin, shift } = stretch;
+  const { start, firstToken, segment, macroChanges, group, isPacked, isPlain, origin, shift } = stretch;
   return {
     start: start + byCharacters,
     firstToken: firstToken + byTokens,
-    tokens,
+    segment,
     macroChanges,
+    group,
+    isPacked,
     isPlain,
     origin,
     shift: shift + byCharacters,

@@ -1,5 +1,6 @@
 // Characters that an input method or a web page leaves in code, and the ASCII that was meant.
 import type { Location } from "./file";
+import type { Token } from "./token";
 
 /** It is read as its `replacement`. */
 export interface StrayCharacter {
@@ -43,4 +44,21 @@ export function replaceLookAlikes(text: string): { plain: string; offsets: numbe
     return replacementOf(stray) || INVISIBLE;
   });
   return { plain, offsets };
+}
+
+/** Leaves out those in a macro's argument that is only made into a string, where they are text. */
+export function withoutQuoted(
+  strays: readonly StrayCharacter[],
+  quoted: readonly (readonly Token[])[],
+  code: readonly Token[],
+): readonly StrayCharacter[] {
+  if (strays.length === 0 || quoted.length === 0) return strays;
+  const compiled = new Set(code.map(({ start }) => start));
+  const offsetsInText = new Set<number>();
+  for (const argument of quoted) {
+    const written = argument.filter(({ text, start, end }) => text.length === end - start);
+    if (written.length === 0 || written.some(({ start }) => compiled.has(start))) continue;
+    for (let offset = written[0]!.start; offset < written.at(-1)!.end; offset++) offsetsInText.add(offset);
+  }
+  return strays.filter(({ location }) => !offsetsInText.has(location.start));
 }

@@ -1,73 +1,28 @@
-// Divides a preprocessed file into stretches, each of which can be read again without the others.
+// A preprocessed file is a row of stretches, each of which can be read again without the others.
+import type { Group } from "./branch";
 import type { Location, SourceFile } from "./file";
+import type { ReadingProblem } from "./problem";
+import type { Segment } from "./segment";
+import type { StrayCharacter } from "./stray";
 import { makeToken, type Token } from "./token";
 
-/** All but the last end with a `;` or `}` that ends its line, outside any macro call. */
+/** A segment of the file or of a header, at its place in one unit. */
 export interface Stretch {
-  /** Where it starts in the file's text, and among the unit's tokens. */
+  /** Where it starts in the file's text, and among the unit's tokens. A header's starts after its `#include`. */
   readonly start: number;
   readonly firstToken: number;
-  /** They have the locations of `origin`. `placedTokens` gives today's. */
-  readonly tokens: readonly Token[];
+  /** It has the locations of `origin`. The functions here give today's. */
+  readonly segment: Segment;
   /** How many times a macro was defined or undefined before it. */
   readonly macroChanges: number;
-  /** It holds no directive that bears on other text. */
+  readonly group: Group | undefined;
+  /** `#pragma pack` changes the layout of its records. */
+  readonly isPacked: boolean;
+  /** It is the file's own, and holds no directive that bears on other text, conditions apart. */
   readonly isPlain: boolean;
   /** The text that its tokens were lexed from, and how far they have moved since. */
   readonly origin: SourceFile;
   readonly shift: number;
-}
-
-/** Reading this much again takes no time that shows. */
-const USUAL_CHARACTERS = 500;
-
-/** Gathers the tokens of a file into stretches while it is read. */
-export class StretchRecorder {
-  private readonly ended: Stretch[] = [];
-  private start = 0;
-  private firstToken = 0;
-  private tokens: Token[] = [];
-  isPlain = true;
-
-  constructor(
-    private readonly origin: SourceFile,
-    private macroChanges: number,
-  ) {}
-
-  add(token: Token): void {
-    this.tokens.push(token);
-  }
-
-  tokenCount(): number {
-    return this.firstToken + this.tokens.length;
-  }
-
-  /** For the token just added, where it is the file's own and nothing after it has been read. */
-  mayEndAt({ text, end }: Token, macroChanges: number): void {
-    if (text !== ";" && text !== "}") return;
-    const following = this.origin.text[end];
-    if (following !== "\n" && following !== "\r") return;
-    if (this.isPlain && end - this.start < USUAL_CHARACTERS && end + 1 < this.origin.text.length) return;
-    this.ended.push(this.current());
-    this.start = end;
-    this.firstToken += this.tokens.length;
-    this.tokens = [];
-    this.macroChanges = macroChanges;
-    this.isPlain = true;
-  }
-
-  dropAll(): void {
-    this.ended.length = this.tokens.length = this.start = this.firstToken = 0;
-  }
-
-  stretches(): Stretch[] {
-    return [...this.ended, this.current()];
-  }
-
-  private current(): Stretch {
-    const { start, firstToken, tokens, macroChanges, isPlain, origin } = this;
-    return { start, firstToken, tokens, macroChanges, isPlain, origin, shift: 0 };
-  }
 }
 
 /** The index of the last stretch whose `key` is at most `value`. */
@@ -97,7 +52,11 @@ function forEachPart(
   for (let index = findStretch(stretches, "firstToken", from); index < stretches.length; index++) {
     const stretch = stretches[index]!;
     if (stretch.firstToken >= to) return;
-    visit(stretch, Math.max(0, from - stretch.firstToken), Math.min(stretch.tokens.length, to - stretch.firstToken));
+    visit(
+      stretch,
+      Math.max(0, from - stretch.firstToken),
+      Math.min(stretch.segment.tokens.length, to - stretch.firstToken),
+    );
   }
 }
 
@@ -106,7 +65,7 @@ export function enclose({ file, stretches }: StretchedTokens, from: number, to: 
   let home: SourceFile | undefined;
   let start = Infinity;
   let end = 0;
-  forEachPart(stretches, from, to, ({ tokens, origin, shift }, first, stop) => {
+  forEachPart(stretches, from, to, ({ segment: { tokens }, origin, shift }, first, stop) => {
     for (let index = first; index < stop; index++) {
       const token = tokens[index]!;
       const isOwn = token.file === origin;
@@ -122,7 +81,7 @@ export function enclose({ file, stretches }: StretchedTokens, from: number, to: 
 /** A slice of the tokens, located in the file as it now is. */
 export function placedTokens({ file, stretches }: StretchedTokens, from = 0, to = Infinity): Token[] {
   const placed: Token[] = [];
-  forEachPart(stretches, from, to, ({ tokens, origin, shift }, first, stop) => {
+  forEachPart(stretches, from, to, ({ segment: { tokens }, origin, shift }, first, stop) => {
     for (let index = first; index < stop; index++) {
       const token = tokens[index]!;
       placed.push(origin === file || token.file !== origin ? token : movedTo(file, token, shift));
@@ -133,4 +92,42 @@ export function placedTokens({ file, stretches }: StretchedTokens, from = 0, to 
 
 function movedTo(file: SourceFile, { kind, text, start, end, indent, hasSpaceBefore }: Token, shift: number): Token {
   return makeToken(kind, text, { file, start: start + shift, end: end + shift }, indent, hasSpaceBefore);
+}
+
+/** So many arguments can be spread into a call. */
+const MOST_ARGUMENTS = 10_000;
+
+/** All the tokens, for their text: after an edit their locations are stale. */
+export function joinedTokens({ stretches }: StretchedTokens): Token[] {
+  let joined: Token[] = [];
+  for (let index = 0; index < stretches.length; index += MOST_ARGUMENTS)
+    joined = joined.concat(...stretches.slice(index, index + MOST_ARGUMENTS).map(({ segment }) => segment.tokens));
+  return joined;
+}
+
+/** What the segments noted beside their tokens, located in the file as it now is. */
+function placedNotes<Note extends { readonly location: Location }>(
+  { file, stretches }: StretchedTokens,
+  notesOf: (segment: Segment) => readonly Note[],
+): Note[] {
+  const placed: Note[] = [];
+  for (const { segment, origin, shift } of stretches)
+    for (const note of notesOf(segment)) {
+      const { file: home, start, end } = note.location;
+      placed.push(home === origin ? { ...note, location: { file, start: start + shift, end: end + shift } } : note);
+    }
+  return placed;
+}
+
+export function straysOf(source: StretchedTokens): StrayCharacter[] {
+  return placedNotes(source, ({ strays }) => strays);
+}
+
+export function problemsOf(source: StretchedTokens): ReadingProblem[] {
+  return placedNotes(source, ({ problems }) => problems);
+}
+
+export function unreadBranchesOf(source: StretchedTokens): Location[] {
+  const notes = placedNotes(source, ({ unreadBranches }) => unreadBranches.map((location) => ({ location })));
+  return notes.map(({ location }) => location);
 }

@@ -7,6 +7,8 @@ export interface CallSite {
   /** The macro's name, with the location of the whole call. */
   readonly use: Token;
   expand(argument: readonly Token[]): readonly Token[];
+  withLineNumber(token: Token): Token;
+  readonly quoted: (readonly Token[])[];
   /** Counts work against the expansion limit. */
   charge(tokenCount: number): void;
 }
@@ -71,13 +73,14 @@ function resolveOptionalParts(body: readonly Token[], hasRest: () => boolean): r
 }
 
 function quote(tokens: readonly Token[], site: CallSite): string {
+  site.quoted.push(tokens);
   site.charge(tokens.reduce((total, token) => total + token.text.length, 0) / CHARACTERS_PER_TOKEN);
   const text = tokens.map((token, index) => (index > 0 && token.hasSpaceBefore ? " " : "") + token.text).join("");
   return `"${text.replace(/["\\]/g, "\\$&")}"`;
 }
 
 function paste(left: Token, right: Token, site: CallSite): Token[] {
-  const text = left.text + right.text;
+  const text = site.withLineNumber(left).text + site.withLineNumber(right).text;
   site.charge(text.length / CHARACTERS_PER_TOKEN);
   const { tokens } = lexUncached({ path: "", text });
   if (tokens.length !== 1) return [left, right];

@@ -23,13 +23,13 @@ const CACHED_TOKENS = 750_000;
 const TOKENS_PER_ENTRY = 8;
 const REMEMBERED_FILES = 16;
 
-export function createChunkCache(parser: CudaParser): (path: string, tokens: readonly Token[]) => ChunkSource {
+export function createChunkCache(parser: CudaParser): (path: string) => ChunkSource {
   const entries = new LRUCache<number, Entry>({
     maxSize: CACHED_TOKENS,
     sizeCalculation: ({ texts }) => texts.length + TOKENS_PER_ENTRY,
   });
   const lastReads = new LRUCache<string, Set<number>[]>({ max: REMEMBERED_FILES });
-  return (path, tokens) => {
+  return (path) => {
     // What an edit replaced is of no more use. One read's grace covers the text that a next key brings back.
     const [older, previous = new Set<number>()] = lastReads.get(path) ?? [];
     for (const key of older ?? []) if (!previous.has(key)) entries.delete(key);
@@ -37,6 +37,7 @@ export function createChunkCache(parser: CudaParser): (path: string, tokens: rea
     lastReads.set(path, [previous, keys]);
     const occurrences = new Map<number, number>();
     return (surroundings) => {
+      const { tokens } = surroundings;
       const setting = settingOf(surroundings);
       const key = keyOf(tokens, surroundings.chunk, setting, occurrences);
       keys.add(key);
@@ -45,30 +46,44 @@ export function createChunkCache(parser: CudaParser): (path: string, tokens: rea
       const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);
       const lowered = readChunk(own, surroundings, parser);
       const lineStarts = lowered.wasMended ? own.map((token) => token.indent >= 0) : undefined;
-      const texts = (surroundings.chunk.content.texts = own.map((token) => token.text));
-      entries.set(key, { lowered, texts, setting, lineStarts });
+      entries.set(key, { lowered, texts: textsOf(tokens, surroundings.chunk), setting, lineStarts });
       return lowered;
     };
   };
 }
 
 /** All else that lowering depends on, apart from its assumptions. Mostly empty. */
-function settingOf({ chunk, isPacked }: Surroundings): string {
-  return (chunk.isCut ? "cut " : "") + (isPacked ? "packed " : "") + chunk.namespaces.join("::");
+function settingOf({ chunk: { isCut, namespaces }, isPacked, hasShortLong }: Surroundings): string {
+  const flags = (isCut ? "!" : "") + (isPacked ? "#" : "") + (hasShortLong ? "4" : "");
+  return namespaces.length > 0 ? flags + namespaces.join("::") : flags;
 }
 
 /** The same text twice in a unit makes two chunks, because a span must lead to one place. */
 function keyOf(tokens: readonly Token[], chunk: Chunk, setting: string, occurrences: Map<number, number>): number {
-  const hash = mixText((chunk.content.hash ??= hashOf(tokens, chunk)), setting);
+  const hash = mixText(hashOf(tokens, chunk), setting);
   const earlier = occurrences.get(hash) ?? 0;
   occurrences.set(hash, earlier + 1);
   return mixHash(hash, earlier);
 }
 
-function hashOf(tokens: readonly Token[], { start, end }: Chunk): number {
+export function hashOf(tokens: readonly Token[], { start, end, content }: Chunk): number {
+  if (content.hash !== undefined) return content.hash;
   let hash = end - start;
   for (let index = start; index < end; index++) hash = mixText(hash, tokens[index]!.text);
-  return hash;
+  return (content.hash = hash);
+}
+
+export function textsOf(tokens: readonly Token[], { start, end, content }: Chunk): readonly string[] {
+  return (content.texts ??= tokens.slice(start, end).map((token) => token.text));
+}
+
+/** If so, the chunk takes over the list, which spares the next comparison. */
+export function hasTexts(tokens: readonly Token[], { start, end, content }: Chunk, texts: readonly string[]): boolean {
+  if (content.texts === texts) return true;
+  if (texts.length !== end - start) return false;
+  for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
+  content.texts = texts;
+  return true;
 }
 
 function mixText(hash: number, text: string): number {
@@ -77,12 +92,8 @@ function mixText(hash: number, text: string): number {
 }
 
 function matches({ lowered, texts, lineStarts }: Entry, tokens: readonly Token[], surroundings: Surroundings): boolean {
-  const { start, end, content } = surroundings.chunk;
-  if (content.texts !== texts) {
-    if (texts.length !== end - start) return false;
-    for (let index = 0; index < texts.length; index++) if (tokens[start + index]!.text !== texts[index]) return false;
-    content.texts = texts;
-  }
+  const { start } = surroundings.chunk;
+  if (!hasTexts(tokens, surroundings.chunk, texts)) return false;
   for (const [name, kind] of lowered.assumptions) if (surroundings.kindOf(name) !== kind) return false;
   return lineStarts?.every((startsLine, index) => startsLine === tokens[start + index]!.indent >= 0) ?? true;
 }

@@ -25,15 +25,18 @@ export interface LoweredChunk {
 }
 
 export interface Surroundings {
+  /** All that the chunk was cut from. */
+  readonly tokens: readonly Token[];
   readonly chunk: Chunk;
   readonly isPacked: boolean;
+  readonly hasShortLong: boolean;
   kindOf(name: string): NameKind | undefined;
 }
 
 export function readChunk(tokens: readonly Token[], surroundings: Surroundings, parser: CudaParser): LoweredChunk {
   const assumptions = new Map<string, NameKind | undefined>();
   const empty = { identity: {}, declarations: [], assumptions, wasMended: false };
-  const { chunk, isPacked } = surroundings;
+  const { chunk, isPacked, hasShortLong } = surroundings;
   if (chunk.isTooDeep) return { ...empty, passedLimit: "nesting" };
   if (declaresNothing(tokens)) return empty;
   const spelling = spell(tokens, (name) => {
@@ -58,6 +61,7 @@ export function readChunk(tokens: readonly Token[], surroundings: Surroundings, 
       unreadable,
       isCut: chunk.isCut,
       isPacked,
+      hasShortLong,
       damage: 0,
     };
     const place = { scope: chunk.namespaces, isLocal: false };

@@ -32,10 +32,15 @@ export function chunksSpared(chunks: readonly Chunk[], { start, end, tokens }: R
     if (chunk.isCut) continue;
     if (chunk.end + LOOK_AHEAD <= start) spared.push(chunk);
     else if (chunk.start - LOOK_BEHIND >= end) {
-      spared.push(growth === 0 ? chunk : { ...chunk, start: chunk.start + growth, end: chunk.end + growth });
+      spared.push(movedChunk(chunk, growth));
     }
   }
   return spared;
+}
+
+export function movedChunk(chunk: Chunk, by: number): Chunk {
+  const { start, end, namespaces, isCut, isTooDeep, content } = chunk;
+  return by === 0 ? chunk : { start: start + by, end: end + by, namespaces, isCut, isTooDeep, content };
 }
 
 function makeChunk(

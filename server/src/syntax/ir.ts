@@ -30,7 +30,7 @@ export type TemplateArgument =
 /**
  * Built-in types are named types of one part, spelt one way: `bool`, `void`, `char`, `signed char`, `unsigned char`,
  * `short`, `unsigned short`, `int`, `unsigned int`, `long`, `unsigned long`, `long long`, `unsigned long long`,
- * `float`, `double`, `long double`.
+ * `float`, `double`, `long double`. Where `long` has 32 bits, it is spelt `int`.
  */
 export type TypeSyntax =
   | { readonly kind: "named"; readonly name: Name; readonly isConst: boolean; readonly isVolatile: boolean }

@@ -1,23 +1,24 @@
 import { LRUCache } from "lru-cache";
 import { UNDECODED } from "../source/decode";
-import type { SourceFile } from "../source/file";
+import type { Location, SourceFile } from "../source/file";
 import { LIMITS } from "../source/limits";
-import type { Preprocessed, ReadingOptions } from "../source/preprocessed";
-import { preprocess } from "../source/preprocessor";
-import { refusal } from "../source/problem";
-import { revise } from "../source/revision";
+import { ARCHITECTURE_MACRO, HOST_PLATFORM } from "../source/platform";
+import type { ReadingOptions } from "../source/preprocessed";
+import { refusal, type ReadingProblem } from "../source/problem";
 import { findKernelName } from "../source/scan";
-import { placedTokens } from "../source/stretch";
+import { findStretch, placedTokens, problemsOf, straysOf } from "../source/stretch";
 import type { Token } from "../source/token";
 import { undecodedProblems } from "../source/undecoded";
 import { createChunkCache, type ChunkSource } from "./chunk-cache";
 import type { LoweredChunk } from "./chunk-reader";
-import { chunksSpared, cutIntoChunks, type Chunk } from "./chunker";
 import type { Declaration } from "./ir";
 import { loadParser } from "./parser";
+import { readPass, type Pass } from "./pass";
 import { placeChunks } from "./placement";
+import { lineUp, listsOf, type SidedChunk, type SidedDeclaration } from "./sides";
 import type { NameKind } from "./spelling/draft";
 import type { TranslationUnit } from "./unit";
+import { findUnreadBranches, namesIn } from "./unread";
 
 export type { ReadingOptions };
 
@@ -27,15 +28,14 @@ export interface Reader {
 }
 
 interface Reading {
-  readonly preprocessed: Preprocessed;
-  /** All in one list. An edit changes it in place, since a copy would be most of the garbage that an edit makes. */
-  readonly tokens: Token[];
-  readonly chunks: readonly Chunk[];
+  readonly device: Pass;
+  /** Absent where it cannot differ from the device's. */
+  readonly host?: Pass;
 }
 
 const LEAST_GARBLED_TOKENS = 200;
 /** Enough for the file being edited and those that launch its kernels. */
-const KEPT_READINGS = 4;
+const KEPT_READINGS = 6;
 const KEPT_TOKENS = 750_000;
 
 /** `wasmDirectory` holds the parser's two wasm files; without it they are found beside the bundle or in node_modules. */
@@ -44,79 +44,102 @@ export async function createReader(wasmDirectory?: string): Promise<Reader> {
   const lastReadings = new LRUCache<string, Reading>({
     max: KEPT_READINGS,
     maxSize: KEPT_TOKENS,
-    sizeCalculation: ({ preprocessed, tokens }) => Math.max(1, tokens.length, preprocessed.history.work.tokensEntered),
+    sizeCalculation: ({ device }) => Math.max(1, device.tokens.length, device.source.history.work.tokensEntered),
   });
   return {
     read(file, options) {
       const last = lastReadings.get(file.path);
-      const reading = (last && readAgain(last, file, options)) ?? readAfresh(file, options);
+      lastReadings.delete(file.path);
+      const device = readPass(file, options, "device", last?.device);
+      const hasSides =
+        [file, ...device.source.headers].some(namesArchitecture) ||
+        Object.values(options.defines).some((value) => value.includes(ARCHITECTURE_MACRO));
+      const reading = { device, host: hasSides ? readPass(file, options, "host", last?.host) : undefined };
       lastReadings.set(file.path, reading);
-      return assemble(reading.preprocessed, reading.chunks, sourceFor(file.path, reading.tokens));
+      return assemble(reading, sourceFor(file.path), (options.platform ?? HOST_PLATFORM) === "windows");
     },
   };
 }
 
-function readAfresh(file: SourceFile, options: ReadingOptions): Reading {
-  const preprocessed = preprocess(file, options);
-  const tokens = placedTokens(preprocessed);
-  return { preprocessed, tokens, chunks: cutIntoChunks(tokens) };
+/** Searches each text once. */
+function searchFor(word: string): (file: SourceFile) => boolean {
+  const answers = new WeakMap<SourceFile, boolean>();
+  return (file) => answers.get(file) ?? answers.set(file, file.text.includes(word)).get(file)!;
 }
 
-/** Uses up `last`, unless it gives nothing. */
-function readAgain(last: Reading, file: SourceFile, options: ReadingOptions): Reading | undefined {
-  const revision = revise(last.preprocessed, file, options);
-  if (!revision) return undefined;
-  const { tokens } = last;
-  const { replaced } = revision;
-  tokens.splice(replaced.start, replaced.end - replaced.start, ...replaced.tokens);
-  return { preprocessed: revision, tokens, chunks: cutIntoChunks(tokens, chunksSpared(last.chunks, replaced)) };
-}
+const namesArchitecture = searchFor(ARCHITECTURE_MACRO);
+const hasUndecodedText = searchFor(UNDECODED);
 
-function assemble(preprocessed: Preprocessed, allChunks: readonly Chunk[], lower: ChunkSource): TranslationUnit {
-  const { file, packingChanges, headers, strayCharacters, namesInSkippedCode } = preprocessed;
-  const placed = ({ start, end }: Chunk): Token[] => placedTokens(preprocessed, start, end);
-  const problems = [...preprocessed.problems];
-  if ([file, ...headers].some(({ text }) => text.includes(UNDECODED)))
-    problems.push(...undecodedProblems(placedTokens(preprocessed)));
-  const declarations: Declaration[] = [];
-  const unreadableKernels: TranslationUnit["unreadableKernels"][number][] = [];
-  const chunks = new Map<object, Chunk>();
-  const kinds = new Map<string, NameKind>();
-  const kindOf = (name: string): NameKind | undefined => kinds.get(name);
-  let changesPassed = 0;
-  let garbledTokens = 0;
-
-  const hasTooMany = allChunks.length > LIMITS.declarations;
+function assemble({ device, host }: Reading, lower: ChunkSource, hasShortLong: boolean): TranslationUnit {
+  const { file } = device.source;
+  const sources = host ? [device.source, host.source] : [device.source];
+  const headers = [...new Set(sources.flatMap((source) => source.headers))];
+  const problems = sources.flatMap(problemsOf);
+  if ([file, ...headers].some(hasUndecodedText))
+    problems.push(...undecodedProblems(sources.flatMap((source) => placedTokens(source))));
+  const hasTooMany = Math.max(device.chunks.length, host?.chunks.length ?? 0) > LIMITS.declarations;
   if (hasTooMany) problems.push(refusal("declarations", { file, start: 0, end: 0 }));
-  for (const chunk of hasTooMany ? [] : allChunks) {
-    if (garbledTokens > LIMITS.garbledTokens) {
-      problems.push(refusal("garbledTokens", placed(chunk)[0]!));
-      break;
-    }
-    while ((packingChanges[changesPassed] ?? Infinity) <= chunk.start) changesPassed++;
-    const lowered = lower({ chunk, kindOf, isPacked: changesPassed % 2 === 1 });
-    chunks.set(lowered.identity, chunk);
-    for (const declaration of lowered.declarations) {
-      declarations.push(declaration);
-      noteKinds(declaration, kinds);
-    }
-    if (lowered.passedLimit) problems.push(refusal(lowered.passedLimit, placed(chunk)[0]!));
-    else if (lowered.wasMended) garbledTokens += Math.max(chunk.end - chunk.start, LEAST_GARBLED_TOKENS);
-    else continue;
-    const lost = findLostKernel(placed(chunk), lowered);
-    if (lost)
-      unreadableKernels.push({ name: lost.text, location: { file: lost.file, start: lost.start, end: lost.end } });
-  }
+  const lined = hasTooMany ? [] : lineUp(device, host);
+  const { declarations, chunks, unreadableKernels } = lowerAll(lined, lower, hasShortLong, problems);
+  let unreadBranches: Location[] | undefined;
+  let namesInSkippedCode: TranslationUnit["namesInSkippedCode"] | undefined;
   return {
     file,
     headers,
-    strayCharacters,
-    namesInSkippedCode,
-    declarations,
+    ...listsOf(declarations),
     unreadableKernels,
-    problems,
-    ...placeChunks(preprocessed, chunks),
+    strayCharacters: onceEachPlace(sources.flatMap(straysOf), () => ""),
+    problems: onceEachPlace(problems, ({ message }) => message),
+    ...placeChunks(file, chunks),
+    get unreadBranches() {
+      return (unreadBranches ??= findUnreadBranches(device, host, lined));
+    },
+    get namesInSkippedCode() {
+      return (namesInSkippedCode ??= this.unreadBranches.flatMap(namesIn));
+    },
   };
+}
+
+/** Both passes read most of the text, and a header may be read several times. */
+function onceEachPlace<Note extends { location: Location }>(notes: Note[], detailOf: (note: Note) => string): Note[] {
+  const keyOf = (note: Note): string => `${note.location.start} ${note.location.file.path} ${detailOf(note)}`;
+  return [...new Map(notes.map((note) => [keyOf(note), note])).values()];
+}
+
+interface Lowered {
+  readonly declarations: SidedDeclaration[];
+  /** By their identity. */
+  readonly chunks: Map<object, SidedChunk>;
+  readonly unreadableKernels: TranslationUnit["unreadableKernels"][number][];
+}
+
+function lowerAll(lined: SidedChunk[], lower: ChunkSource, hasShortLong: boolean, problems: ReadingProblem[]): Lowered {
+  const all: Lowered = { declarations: [], chunks: new Map(), unreadableKernels: [] };
+  const placed = ({ source, chunk }: SidedChunk): Token[] => placedTokens(source, chunk.start, chunk.end);
+  const kinds = new Map<string, NameKind>();
+  const kindOf = (name: string): NameKind | undefined => kinds.get(name);
+  let garbledTokens = 0;
+  for (const each of lined) {
+    const { source, tokens, chunk } = each;
+    if (garbledTokens > LIMITS.garbledTokens) {
+      problems.push(refusal("garbledTokens", placed(each)[0]!));
+      break;
+    }
+    const { isPacked } = source.stretches[findStretch(source.stretches, "firstToken", chunk.start)]!;
+    const lowered = lower({ tokens, chunk, kindOf, isPacked, hasShortLong });
+    all.chunks.set(lowered.identity, each);
+    for (const declaration of lowered.declarations) {
+      all.declarations.push({ declaration, from: each });
+      noteKinds(declaration, kinds);
+    }
+    if (lowered.passedLimit) problems.push(refusal(lowered.passedLimit, placed(each)[0]!));
+    else if (lowered.wasMended) garbledTokens += Math.max(chunk.end - chunk.start, LEAST_GARBLED_TOKENS);
+    else continue;
+    const lost = findLostKernel(placed(each), lowered);
+    if (lost)
+      all.unreadableKernels.push({ name: lost.text, location: { file: lost.file, start: lost.start, end: lost.end } });
+  }
+  return all;
 }
 
 function noteKinds(declaration: Declaration, kinds: Map<string, NameKind>): void {

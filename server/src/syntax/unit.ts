@@ -9,13 +9,20 @@ export type { ReadingProblem, StrayCharacter };
 export interface TranslationUnit {
   readonly file: SourceFile;
   readonly headers: readonly SourceFile[];
-  /** In order, out of their namespaces and `extern "C"` blocks. Unchanged chunks keep the same objects. */
+  /**
+   * In order, out of their namespaces and `extern "C"` blocks. Unchanged chunks keep the same objects.
+   * Host functions are as nvcc's host pass reads them, with `__CUDA_ARCH__` undefined, and all else as the device's does.
+   */
   readonly declarations: readonly Declaration[];
+  /** The same, with classes, constants and `__host__ __device__` functions as the host sees them. Often the very list. */
+  readonly hostDeclarations: readonly Declaration[];
   /** Kernels whose declaration did not parse at all. */
   readonly unreadableKernels: readonly { readonly name: string; readonly location: Location }[];
   readonly strayCharacters: readonly StrayCharacter[];
   readonly problems: readonly ReadingProblem[];
-  /** Names in code that an `#if` left out, where the condition tested a macro that the files do not define. */
+  /** What an `#if` left out, where its condition tested a macro that the files do not define. */
+  readonly unreadBranches: readonly Location[];
+  /** The names in the code of `unreadBranches`. */
   readonly namesInSkippedCode: readonly { readonly name: string; readonly location: Location }[];
   /** Where the user sees a span: a macro's argument where it is written, a macro's body at the macro's use. */
   locate(span: Span): Location;

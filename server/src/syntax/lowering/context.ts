@@ -20,6 +20,8 @@ export interface Context {
   readonly isCut: boolean;
   /** Under `#pragma pack`. */
   readonly isPacked: boolean;
+  /** `long` has 32 bits, as on Windows, and is lowered as `int`. */
+  readonly hasShortLong: boolean;
   /** How many unreadable pieces have been lowered so far. */
   damage: number;
 }

@@ -131,7 +131,9 @@ function lowerLiteral(context: Context, node: SyntaxNode): Expression | undefine
   if (text === "nullptr" || text === "NULL") return { kind: "null", span };
   if (text === "true" || text === "false")
     return { kind: "number", span, value: Number(text === "true"), type: "bool" };
-  const literal = kind === "character" ? readCharacter(text) : readNumber(text);
+  if (text === "__LINE__")
+    return { kind: "cast", span, type: plainType("int"), operand: { kind: "unknown", span, names: [] } };
+  const literal = kind === "character" ? readCharacter(text) : readNumber(text, context.hasShortLong);
   return literal && { kind: "number", span, value: Number(literal.value), type: literal.type };
 }
 

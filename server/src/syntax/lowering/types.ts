@@ -86,7 +86,7 @@ export function lowerTypeSpecifier(context: Context, node: SyntaxNode): TypeSynt
   switch (node.type) {
     case "primitive_type":
     case "type_identifier":
-      return plainType(builtInTypeAt(context, node.first) ?? context.draft.text(node.first));
+      return plainType(builtInTypeAt(context, node.first) ?? typeNameAt(context, node.first));
     case "qualified_identifier":
     case "template_type":
       return namedType(lowerName(context, node));
@@ -109,8 +109,13 @@ export function lowerTypeSpecifier(context: Context, node: SyntaxNode): TypeSynt
   }
 }
 
+/** CUDA's vectors of `long` are as wide as the platform makes that. */
+function typeNameAt({ draft, hasShortLong }: Context, index: number): string {
+  return hasShortLong ? draft.text(index).replace(/^(u?)long([1-4])$/, "$1int$2") : draft.text(index);
+}
+
 /** The one spelling of the built-in type whose words start at `first`. */
-export function builtInTypeAt({ draft }: Context, first: number): string | undefined {
+export function builtInTypeAt({ draft, hasShortLong }: Context, first: number): string | undefined {
   if (!TYPE_WORDS.has(draft.text(first))) return undefined;
   const words: string[] = [];
   for (let index = first; TYPE_WORDS.has(draft.text(index)) || QUALIFIERS.has(draft.text(index)); index++) {
@@ -122,7 +127,7 @@ export function builtInTypeAt({ draft }: Context, first: number): string | undef
   if (other) return other;
   const sign = words.includes("unsigned") ? "unsigned " : "";
   if (words.includes("char")) return words.includes("signed") ? "signed char" : `${sign}char`;
-  return sign + (words.includes("short") ? "short" : (["int", "long"][longs] ?? "long long"));
+  return sign + (words.includes("short") ? "short" : (["int", hasShortLong ? "int" : "long"][longs] ?? "long long"));
 }
 
 export interface Declared {
