@@ -67,9 +67,9 @@ describe("nvcc's two passes", () => {
     for (const { name, nameSpan } of unit.hostDeclarations) expect(textAt(unit.locate(nameSpan))).toBe(name);
   });
 
-  it("give the architecture to the device alone, also where -D names it", () => {
-    for (const options of [{ architecture: 750 }, { defines: { __CUDA_ARCH__: "750" } }])
-      expect(calls(read(text, options).declarations)).toEqual(["d(750)", "d(750)", "h()"]);
+  it("give the architecture that -D names to the device alone", () => {
+    const options = { defines: { __CUDA_ARCH__: "750" } };
+    expect(calls(read(text, options).declarations)).toEqual(["d(750)", "d(750)", "h()"]);
   });
 
   it("give each side its own constants, through a header's macro too", () => {

@@ -8,26 +8,43 @@ import type { MacroTable } from "./macro";
 import type { ReadingOptions } from "./preprocessed";
 import { endOfLine, startsDirective, type Token } from "./token";
 
+/** Joining paths anew would be a good part of the work for a header that is shared. */
+const candidatesOfOperand = new WeakMap<readonly Token[], { folders: string; paths: readonly string[] }>();
+
 export class Headers {
   /** Every path that was tried, with what was there. */
   readonly loaded = new Map<string, SourceFile | undefined>();
   readonly entered = new Set<SourceFile>();
   readonly withPragmaOnce = new Set<SourceFile>();
   hasFoundMainFile = false;
+  private readonly mainPath: string;
+  private readonly folders: string;
 
   constructor(
     private readonly main: SourceFile,
     private readonly options: ReadingOptions,
     private readonly macros: MacroTable,
-  ) {}
+  ) {
+    this.mainPath = path.normalize(main.path);
+    this.folders = options.includePaths.join("\0");
+  }
 
   find(operand: readonly Token[], includer: SourceFile, expansions: Expansions): SourceFile | undefined {
-    const include = readInclude(operand) ?? readInclude(expandAll(operand, expansions));
-    for (const candidate of include ? includeCandidates(include, includer.path, this.options.includePaths) : []) {
+    for (const candidate of this.candidatesFor(operand, includer, expansions)) {
       const header = this.load(candidate);
       if (header) return header;
     }
     return undefined;
+  }
+
+  private candidatesFor(operand: readonly Token[], includer: SourceFile, expansions: Expansions): readonly string[] {
+    const known = candidatesOfOperand.get(operand);
+    if (known?.folders === this.folders) return known.paths;
+    const written = readInclude(operand);
+    const include = written ?? readInclude(expandAll(operand, expansions));
+    const paths = include ? includeCandidates(include, includer.path, this.options.includePaths) : [];
+    if (written) candidatesOfOperand.set(operand, { folders: this.folders, paths });
+    return paths;
   }
 
   hasNothingNew(header: SourceFile): boolean {
@@ -36,7 +53,7 @@ export class Headers {
   }
 
   load(name: string): SourceFile | undefined {
-    if (name === path.normalize(this.main.path)) {
+    if (name === this.mainPath) {
       this.hasFoundMainFile = true;
       return this.main;
     }

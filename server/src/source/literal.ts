@@ -7,6 +7,8 @@ export interface Literal {
   readonly type: string;
 }
 
+/** Nearly every number is one. */
+const PLAIN_INT = /^(?:0|[1-9]\d{0,8})$/;
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll?|z|i64)?|(?:ll?|z)u)$/;
 const DECIMAL_FLOAT = /^((?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[+-]?\d+)?)(f|l|f16|f32|f64|bf16)?$/;
 const HEXADECIMAL_FLOAT = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)([fl])?$/;
@@ -23,6 +25,7 @@ const INTEGER_TYPES = [
 
 /** Undefined for a malformed number or one with a user-defined suffix. */
 export function readNumber(spelling: string, hasShortLong = false): Literal | undefined {
+  if (PLAIN_INT.test(spelling)) return { value: BigInt(Number(spelling)), type: "int" };
   if (spelling.length > LONGEST_NUMBER) return undefined;
   const text = spelling.replaceAll("'", "").toLowerCase();
   const integer = INTEGER.exec(text);

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { lexUncached } from "./lexer";
+import { givenDefines, type Side, type Target } from "./platform";
 import type { Token } from "./token";
 
 export interface Macro {
@@ -32,10 +33,20 @@ export function readDefinition(line: readonly Token[], isGiven = false): Macro |
   return { name: name.text, parameters, isVariadic, body: line.slice(close + 1), isGiven, spelling };
 }
 
-const givenMacros = new LRUCache<string, Macro[]>({
-  max: 1000,
-  memoMethod: (text) => [readDefinition(lexUncached({ path: "", text }).tokens, true) ?? []].flat(),
-});
+const givenMacros = new LRUCache<string, ReadonlyMap<string, Macro>>({ max: 16 });
+
+/** What is defined before the file is read. */
+function macrosGiven(target: Target, side: Side): ReadonlyMap<string, Macro> {
+  const key = JSON.stringify([target.platform, target.defines, side]);
+  let macros = givenMacros.get(key);
+  if (!macros) {
+    const given = Object.entries(givenDefines(target, side)).flatMap(
+      ([name, value]) => readDefinition(lexUncached({ path: "", text: `${name} ${value}` }).tokens, true) ?? [],
+    );
+    givenMacros.set(key, (macros = new Map(given.map((macro) => [macro.name, macro]))));
+  }
+  return macros;
+}
 
 /** The spelling of each macro that was looked up, as it was at first. Undefined where there was none. */
 export type Lookups = Map<string, string | undefined>;
@@ -47,12 +58,10 @@ export class MacroTable {
   newNames = 0;
   /** While it is set, look-ups are noted in it. */
   lookups?: Lookups;
-  private readonly macros = new Map<string, Macro>();
+  private readonly macros: Map<string, Macro>;
 
-  /** @param defines As `-D NAME=VALUE` flags would give them. */
-  constructor(defines: Readonly<Record<string, string>>) {
-    for (const [name, value] of Object.entries(defines))
-      for (const macro of givenMacros.memo(`${name} ${value}`)) this.macros.set(macro.name, macro);
+  constructor(target: Target, side: Side) {
+    this.macros = new Map(macrosGiven(target, side));
   }
 
   get(name: string): Macro | undefined {

@@ -11,12 +11,11 @@ export const ARCHITECTURE_MACRO = "__CUDA_ARCH__";
 
 export interface Target {
   readonly platform?: Platform;
-  /** As `__CUDA_ARCH__` gives it: 750 for sm_75. */
-  readonly architecture?: number;
+  /** One of `__CUDA_ARCH__` holds for the device alone. */
   readonly defines: Readonly<Record<string, string>>;
 }
 
-const DEFAULT_ARCHITECTURE = 900;
+const DEFAULT_ARCHITECTURE = "900";
 
 const flags = (names: string): Record<string, string> =>
   Object.fromEntries(names.split(" ").map((name) => [name, "1"]));
@@ -78,8 +77,8 @@ const OF_PLATFORM: Readonly<Record<Platform, Readonly<Record<string, string>>>> 
 };
 
 /** With the user's own, which win. */
-export function givenDefines({ platform, architecture, defines }: Target, side: Side): Record<string, string> {
-  const number = defines[ARCHITECTURE_MACRO] ?? `${architecture ?? DEFAULT_ARCHITECTURE}`;
+export function givenDefines({ platform, defines }: Target, side: Side): Record<string, string> {
+  const number = defines[ARCHITECTURE_MACRO] ?? DEFAULT_ARCHITECTURE;
   const given: Record<string, string> = {
     ...OF_NVCC,
     ...OF_PLATFORM[platform ?? HOST_PLATFORM],

@@ -30,6 +30,6 @@ export interface History {
 }
 
 /** Equal for options that read a file alike. */
-export function flagsOf({ includePaths, preIncludes, defines, platform, architecture }: ReadingOptions): string {
-  return JSON.stringify([includePaths, preIncludes, defines, platform, architecture]);
+export function flagsOf({ includePaths, preIncludes, defines, platform }: ReadingOptions): string {
+  return JSON.stringify([includePaths, preIncludes, defines, platform]);
 }

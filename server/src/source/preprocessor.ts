@@ -9,7 +9,7 @@ import { lex } from "./lexer";
 import { LIMITS, LimitError } from "./limits";
 import { MacroTable } from "./macro";
 import { offsetOf, type Directive } from "./open-file";
-import { givenDefines, type Side } from "./platform";
+import type { Side } from "./platform";
 import { flagsOf, type History, type Preprocessed, type ReadingOptions } from "./preprocessed";
 import { refusal, type ReadingProblem } from "./problem";
 import { EMPTY_SEGMENT, FILE_START, readSegment, type Place, type Segment, type Work } from "./segment";
@@ -57,7 +57,7 @@ class Preprocessor {
     private readonly side: Side,
     private readonly resumed?: Resumption,
   ) {
-    this.macros = new MacroTable(givenDefines(options, side));
+    this.macros = new MacroTable(options, side);
     this.headers = new Headers(file, options, this.macros);
     this.packingDepth = Number(resumed?.stretch.isPacked ?? false);
     this.work = resumed?.history.work ?? { tokensEntered: 0, tokensProduced: 0, characters: 0 };

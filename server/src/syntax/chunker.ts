@@ -15,10 +15,12 @@ export interface Chunk {
   readonly isCut: boolean;
   readonly isTooDeep: boolean;
   /** Filled in by the cache, and handed on for as long as no edit comes near the chunk. */
-  readonly content: { hash?: number; texts?: readonly string[] };
+  readonly content: { hash?: number; texts?: readonly string[]; head?: readonly string[] };
 }
 
 type Extent = Pick<Chunk, "end" | "isCut" | "isTooDeep">;
+
+const GLOBAL: readonly string[] = [];
 
 /** How far outside a declaration that is not cut its measuring may look. */
 const LOOK_BEHIND = 2;
@@ -56,10 +58,18 @@ function makeChunk(
 export function cutIntoChunks(tokens: readonly Token[], spared: readonly Chunk[] = []): Chunk[] {
   const chunks: Chunk[] = [];
   const outerNamespaces: (readonly string[])[] = [];
-  let namespaces: readonly string[] = [];
+  let namespaces = GLOBAL;
   let lastBody = -1;
+  let searchedForBody = 0;
   let nextSpared = 0;
   for (let start = 0; start < tokens.length && chunks.length <= LIMITS.declarations;) {
+    while (nextSpared < spared.length && spared[nextSpared]!.start < start) nextSpared++;
+    const known = spared[nextSpared];
+    if (known?.start === start) {
+      chunks.push(known.namespaces === namespaces ? known : makeChunk(start, namespaces, known, known.content));
+      start = known.end;
+      continue;
+    }
     const { text } = tokens[start]!;
     const opening = readScopeOpening(tokens, start);
     if (opening) {
@@ -68,20 +78,23 @@ export function cutIntoChunks(tokens: readonly Token[], spared: readonly Chunk[]
       start = opening.end;
     } else if (text === "}" || text === ";") {
       // A brace too many means that the last body ended early, at a block that lacks its opening brace.
-      const isExtra = text === "}" && outerNamespaces.length === 0;
-      if (isExtra && lastBody >= 0) chunks[lastBody] = { ...chunks[lastBody]!, isCut: true };
-      if (text === "}") namespaces = outerNamespaces.pop() ?? [];
+      if (text === "}" && outerNamespaces.length === 0) {
+        for (; searchedForBody < chunks.length; searchedForBody++)
+          if (hasBody(tokens, chunks[searchedForBody]!)) lastBody = searchedForBody;
+        if (lastBody >= 0) chunks[lastBody] = { ...chunks[lastBody]!, isCut: true };
+      }
+      if (text === "}") namespaces = outerNamespaces.pop() ?? GLOBAL;
       start++;
     } else {
-      while ((spared[nextSpared]?.start ?? Infinity) < start) nextSpared++;
-      const known = spared[nextSpared]?.start === start ? spared[nextSpared] : undefined;
-      const extent = known ?? measureDeclaration(tokens, start);
-      if (tokens[extent.end - 1]!.text === "}" && !STATEMENT_WORDS.has(text)) lastBody = chunks.length;
-      chunks.push(makeChunk(start, namespaces, extent, known?.content));
-      start = extent.end;
+      chunks.push(makeChunk(start, namespaces, measureDeclaration(tokens, start)));
+      start = chunks.at(-1)!.end;
     }
   }
   return chunks;
+}
+
+function hasBody(tokens: readonly Token[], { start, end }: Chunk): boolean {
+  return tokens[end - 1]!.text === "}" && !STATEMENT_WORDS.has(tokens[start]!.text);
 }
 
 /** `namespace a::b {` or `extern "C" {`. */

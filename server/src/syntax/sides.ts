@@ -52,17 +52,19 @@ export function lineUp(device: Pass, host: Pass | undefined): SidedChunk[] {
       const isAlike =
         other.content.hash === chunk.content.hash &&
         other.isCut === chunk.isCut &&
-        other.namespaces.length === chunk.namespaces.length &&
-        other.namespaces.every((name, depth) => name === chunk.namespaces[depth]);
+        (other.namespaces === chunk.namespaces || other.namespaces.join() === chunk.namespaces.join());
       if (isAlike && hasTexts(host!.tokens, chunk, textsOf(device.tokens, other))) return index;
     }
     return -1;
   }
 }
 
-function headOf(tokens: readonly Token[], { start, end }: Chunk): string[] {
-  const texts = tokens.slice(start, Math.min(end, start + HEAD_REACH)).map(({ text }) => text);
-  return texts.includes("{") ? texts.slice(0, texts.indexOf("{")) : texts;
+function headOf(tokens: readonly Token[], { start, end, content }: Chunk): readonly string[] {
+  if (content.head) return content.head;
+  const head: string[] = [];
+  for (let index = start; index < Math.min(end, start + HEAD_REACH) && tokens[index]!.text !== "{"; index++)
+    head.push(tokens[index]!.text);
+  return (content.head = head);
 }
 
 /** A kernel, or a function that only the device can call: the host's reading of it is never run. */
