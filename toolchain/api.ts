@@ -99,7 +99,7 @@ export { verdictOf, type RunVerdict } from "./report/verdict";
 export { checkReplaceable, exportRun, type ExportKind } from "./run/exports";
 export { historyFolder, historyKeyOf, openHistory, type History } from "./run/history";
 export type { Console, PredictedKernel, RunOptions, RunProgress, RunTarget } from "./run/options";
-export { readReportFile, writeReportFile, writeTextFile } from "./run/report-file";
+export { readReportFile, writeTextFile } from "./run/report-file";
 export { runProgram } from "./run/run";
 export { nodeSystem } from "./system/node";
 export { runProcess } from "./system/process";

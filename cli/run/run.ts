@@ -4,7 +4,10 @@ import {
   explanationAsText,
   hasSucceeded,
   HEADER_FILE,
+  describeUnusedPin,
+  historyEntryOf,
   historyFolder,
+  historyKeyOf,
   isFolder,
   nodeSystem,
   openHistory,
@@ -14,7 +17,6 @@ import {
   runProgram,
   SOURCE_FILE,
   toolFailureOf,
-  writeReportFile,
   type Report,
   type RunProgress,
   type RunTarget,
@@ -26,7 +28,7 @@ import { interruptSignal } from "../interrupt";
 import { packageRoot } from "../package";
 import { coloursFor } from "../terminal";
 import { runOptionsOf } from "./options";
-import { checkOutputs, saveChromeTrace } from "./outputs";
+import { checkOutputs, saveOutputs } from "./exports";
 import { reportAsText } from "./text";
 
 function say(line: string): void {
@@ -68,12 +70,15 @@ function showProgress(progress: RunProgress): void {
 /** Keeps the run, and gives the one to compare it with. */
 async function remember(system: System, report: Report, flags: RunFlags): Promise<Report | undefined> {
   const history = openHistory(historyFolder(system));
+  const program = historyKeyOf(report.program);
   try {
-    if (flags.unpin) await history.pin(report.program.path, undefined);
+    if (flags.unpin) await history.pin(program, undefined);
     if (!flags.history) return undefined;
     const reference = await history.reference(report);
     await history.add(report);
-    if (flags.pin) await history.pin(report.program.path, report.id);
+    if (flags.pin) await history.pin(program, report.id);
+    const unusedPin = describeUnusedPin(await history.list(program), historyEntryOf(report));
+    if (unusedPin && flags.compare === undefined) say(unusedPin);
     return reference;
   } catch (error) {
     say(l10n.t("This run could not be added to the history: {0}", (error as Error).message));
@@ -94,7 +99,7 @@ export async function run(operands: readonly string[], flags: RunFlags): Promise
   const signal = interruptSignal();
   const { files, args } = splitOperands(operands);
   const options = runOptionsOf(flags, args);
-  checkOutputs([flags.report, flags.chromeTrace], files);
+  await checkOutputs(flags, files);
   const chosen = flags.compare === undefined ? undefined : await readReportFile(flags.compare);
   const target = await targetOf(system, files, flags, signal);
   const predictions = flags.profile ? await (await import("./predictions")).predictKernels(files, flags) : undefined;
@@ -119,6 +124,5 @@ export async function run(operands: readonly string[], flags: RunFlags): Promise
   say("");
   process.stderr.write(reportAsText(report, chosen ?? previous, coloursFor(process.stderr)));
   process.exitCode = exitStatusOf(report);
-  if (flags.report) await writeReportFile(flags.report, report);
-  if (flags.chromeTrace) await saveChromeTrace(flags.chromeTrace, report);
+  await saveOutputs(flags, report);
 }

@@ -6,6 +6,8 @@ import {
   compareReports,
   describeAdvice,
   describeBaselineProblem,
+  describeCopyShare,
+  describeCopySum,
   describeGaps,
   describeOutcome,
   describeUnavailable,
@@ -13,10 +15,12 @@ import {
   formatDuration,
   formatNumber,
   formatPercent,
+  historyEntryOf,
   joinSentences,
   problemsOf,
   speedupOf,
   timeBreakdown,
+  whyNotCompared,
   type Report,
   type RunProblem,
   type Site,
@@ -86,6 +90,8 @@ function speedupLines(report: Report): string[] {
 }
 
 function comparisonLines(reference: Report, report: Report): string[] {
+  const refusal = whyNotCompared(historyEntryOf(reference), historyEntryOf(report));
+  if (refusal) return [refusal];
   const comparison = compareReports(reference, report);
   const when = new Date(reference.createdAt).toLocaleString("sv");
   const lines = comparisonTable(comparison, l10n.t("Against {0}", when));
@@ -101,8 +107,8 @@ export function reportAsText(report: Report, reference: Report | undefined, colo
   const { trace, benchmark, profile } = report;
   const advice = adviceFor(report).map((each) => placed(each.site, describeAdvice(each)));
   const headed = [
-    breakdownTable(report),
-    ...(trace ? [kernelTable(trace), copyTable(trace)] : []),
+    [...breakdownTable(report), describeCopyShare(report)].filter(Boolean),
+    ...(trace ? [kernelTable(trace), [...copyTable(trace), describeCopySum(report)].filter(Boolean)] : []),
     ...(profile ? profileTables(profile) : []),
     benchmark ? benchmarkTable(benchmark) : [],
     speedupLines(report),

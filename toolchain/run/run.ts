@@ -67,7 +67,7 @@ async function runBuilt(
       id: `${createdAt.replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`,
       createdAt,
       mode: request.mode ?? "trace",
-      program: { path: programPath(system, request), args: request.args ?? [], sources },
+      program: { path: programPath(system, request), target: built?.target, args: request.args ?? [], sources },
       ...measured,
     },
   };
