@@ -11,6 +11,7 @@ export interface BuildFlags extends ToolchainChoice {
   readonly define?: string[];
   readonly flag?: string[];
   readonly target?: string;
+  readonly preset?: string | false;
   readonly rebuild?: boolean;
   readonly output?: string;
 }
@@ -33,6 +34,8 @@ export function addBuildOptions(command: Command): Command {
     .option("-D, --define <name=value>", l10n.t("define a macro"), collect)
     .option("--flag <flag>", l10n.t("pass one argument to nvcc, as in --flag=--use_fast_math"), collect)
     .option("--target <name>", l10n.t("build this target of the CMake or Make project"))
+    .option("--preset <name>", l10n.t("configure the CMake project with this preset"))
+    .option("--no-preset", l10n.t("ignore the CMake project's presets"))
     .option("--rebuild", l10n.t("build even if nothing has changed"));
   return addToolchainOptions(command);
 }

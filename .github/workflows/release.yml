@@ -35,13 +35,20 @@ jobs:
   marketplace:
     needs: package
     runs-on: ubuntu-latest
+    # Entra ID trusts GitHub's short-lived token for this environment, so no secret is stored.
+    environment: marketplace
+    permissions:
+      id-token: write
     steps:
       - uses: actions/download-artifact@v4
         with:
           name: vsix
-      - run: npx --yes @vscode/vsce@3 publish --skip-duplicate --packagePath ./*.vsix
-        env:
-          VSCE_PAT: ${{ secrets.VSCE_PAT }}
+      - uses: azure/login@v2
+        with:
+          client-id: ${{ vars.AZURE_CLIENT_ID }}
+          tenant-id: ${{ vars.AZURE_TENANT_ID }}
+          allow-no-subscriptions: true
+      - run: npx --yes @vscode/vsce@3 publish --azure-credential --skip-duplicate --packagePath ./*.vsix
 
   open-vsx:
     needs: package

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseDependencies } from "../../toolchain/build/inputs";
-import { readCmakeTargets } from "../../toolchain/build/cmake";
+import { readCmakeTargets } from "../../toolchain/build/cmake-targets";
 import { parseMakeDatabase } from "../../toolchain/build/make";
 import { parseMessages } from "../../toolchain/build/messages";
 import { outlineOf } from "../../toolchain/build/outline";

@@ -1,10 +1,11 @@
 // With the real CMake, make and nvcc.
+import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { beforeEach, expect, it } from "vitest";
 import { build } from "../../toolchain/build/build";
 import { findProject, listTargets } from "../../toolchain/build/project";
 import { findProgram } from "../../toolchain/system/search";
-import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, outputOf, realSystem } from "./real-machine";
+import { built, folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, outputOf, realSystem } from "./real-machine";
 
 const system = realSystem();
 const saying = (word: string) => `#include <cstdio>\nint main() { printf("${word}"); }\n`;
@@ -92,4 +93,38 @@ it("refuses a project whose own build would hand nvcc a name that its shell acts
     commands: [],
     explanation: { cure: expect.stringContaining("Rename") },
   });
+});
+
+it("configures with a preset, adds to its flags, and gives host code its lines", async (context) => {
+  needs(context, await findProgram(system, "cmake"), "needs CMake");
+  const preset = (name: string, more = {}) => ({ name, inherits: "base", ...more });
+  const at = folderWith({
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.21)\nproject(p CUDA CXX)\nadd_executable(p main.cpp k.cu)\n",
+    "CMakePresets.json": JSON.stringify({
+      version: 3,
+      configurePresets: [
+        { name: "base", hidden: true, binaryDir: "${sourceDir}/out", environment: { CUDAARCHS: "86" } },
+        preset("debug"),
+        preset("windows-release", { condition: { type: "equals", lhs: "${hostSystemName}", rhs: "Windows" } }),
+        preset("release", { cacheVariables: { CMAKE_CUDA_FLAGS_RELEASE: "-DN=7", CMAKE_CXX_FLAGS: "-DM=3" } }),
+      ],
+    }),
+    "main.cpp": '#include "k.h"\nint main() { printf("%d %d %d", M, n(), arch()); }\n',
+    "k.h": 'extern "C" int printf(const char*, ...);\nint n();\nint arch();\n',
+    "k.cu": "int n() { return N; }\nint arch() { return __CUDA_ARCH_LIST__; }\n",
+  });
+  const result = built(await build(system, { files: [at()] }));
+  expect(outputOf(result)).toBe("3 7 860");
+  expect(result.notes).toContain("Configured with the preset release. Choose another with --preset: debug.");
+  expect(result.target).toEqual({ name: "p", project: at() });
+  expect(result.sources).toEqual(["main.cpp", "k.cu", "k.h", "CMakeLists.txt"].map((name) => at(name)));
+  expect(readdirSync(at())).not.toContain("out");
+  const places = execFileSync("nm", ["--line-numbers", result.executable], { encoding: "utf8" });
+  expect(places).toContain(` main\t${at("main.cpp")}:2`);
+  expect(places).toContain(` _Z1nv\t${at("k.cu")}:1`);
+
+  const refusal = async (options) => (await build(system, { files: [at()], ...options })).explanation;
+  expect((await refusal({ preset: "nope" })).cure).toContain("debug, release");
+  writeFileSync(at("CMakePresets.json"), "{");
+  expect((await refusal({})).cure).toContain("--no-preset");
 });

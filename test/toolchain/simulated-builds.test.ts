@@ -45,6 +45,34 @@ describe("a build on a simulated Windows", () => {
     expect(await system.files.readText(`C:\\Users\\张三\\cache\\msvc\\${stored}`)).not.toContain("not-to-be-stored");
   });
 
+  it.each([
+    ["13.0", false],
+    ["14.1", true],
+  ] as const)("asks for the standard preprocessor where Thrust needs it: CUDA %s", async (version, isNeeded) => {
+    const tools = "C:\\tools";
+    const system = machine(PROGRAM, parts.windowsToolkit(version), {
+      files: {
+        [`${tools}\\cmake.exe`]: () => "",
+        [`${tools}\\make.exe`]: () => "",
+        "C:\\p\\CMakeLists.txt": "project(p CUDA)",
+        "C:\\m\\Makefile": "nvcc",
+      },
+      env: { Path: `${parts.WINDOWS_CUDA}\\v${version}\\bin;${tools}` },
+    });
+    await build(system, { files: [file] });
+    expect(lastCompile(system).args.includes("-Xcompiler=/Zc:preprocessor")).toBe(isNeeded);
+    await build(system, { files: ["C:\\m"] });
+    expect(system.requests.at(-1).env.NVCC_PREPEND_FLAGS).toBe(isNeeded ? "-Xcompiler=/Zc:preprocessor" : undefined);
+
+    await build(system, { files: ["C:\\p"] });
+    const { args } = system.requests.at(-1);
+    const script = await system.files.readText(args.find((arg) => arg.includes("INCLUDE_BEFORE")).split("=")[1]);
+    expect(script.includes("-Xcompiler=/Zc:preprocessor")).toBe(isNeeded);
+    // A PDB, and no variable of flags, in which CMake keeps -MD.
+    expect(script).toMatch(/CUDA>:-Xcompiler=\/Zi.*CXX>:\/Zi.*\/DEBUG/s);
+    expect(args.join(" ")).not.toContain("_FLAGS");
+  });
+
   it("leaves /utf-8 out for a GBK file", async () => {
     const system = machine(iconv.encode(PROGRAM, "gbk"));
     expect((await build(system, { files: [file] })).status).toBe("built");
@@ -80,7 +108,12 @@ describe("the GPU that a build is for", () => {
 
   it("is every kind that the program will see", async () => {
     expect((await attempt("13.0", TWO)).flags.join()).toMatch(/code=sm_86.*code=sm_90/);
-    expect((await attempt("13.0", TWO, {}, { CUDA_VISIBLE_DEVICES: "1" })).flags).toEqual(["-arch=sm_90"]);
+    const alongTheBus = { CUDA_VISIBLE_DEVICES: "1", CUDA_DEVICE_ORDER: "PCI_BUS_ID" };
+    expect((await attempt("13.0", TWO, {}, alongTheBus)).flags).toEqual(["-arch=sm_90"]);
+  });
+
+  it("is every kind that a number may mean, where the driver cannot be asked how it counts", async () => {
+    expect((await attempt("13.0", TWO, {}, { CUDA_VISIBLE_DEVICES: "1" })).flags.join()).toMatch(/sm_86.*sm_90/);
   });
 
   it("is the chosen one, which the run then sees alone", async () => {

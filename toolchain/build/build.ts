@@ -24,12 +24,12 @@ export async function build(system: System, request: BuildRequest): Promise<Buil
       ? await outputPath(system, system.path.resolve(settings.cwd, request.output), paths)
       : undefined;
     const project = await projectFor(system, request, paths);
-    const target = await resolveTarget(system, request, settings);
+    const chosen = await resolveTarget(system, request, settings);
     const outcome = project
-      ? await buildProject(project, request, paths[0], { system, settings, target, journal })
-      : await buildFiles(system, paths, settings, target, journal, request);
+      ? await buildProject(project, request, paths[0], { system, options: request, settings, target: chosen, journal })
+      : await buildFiles(system, paths, settings, chosen, journal, request);
 
-    const { product, commands, diagnostics, output } = outcome;
+    const { product, commands, diagnostics, output, builtWith: target = chosen } = outcome;
     const log = { commands, diagnostics, output, notes: [...target.notes, ...outcome.notes] };
     if (!product || request.signal?.aborted) return unbuilt(log, performance.now() - started, request.signal);
     if (copy && copy !== product.executable) await system.files.copy(product.executable, copy);

@@ -1,4 +1,5 @@
 // Turns sources, settings and needs into nvcc's arguments.
+import { isAtLeast } from "../find/versions";
 import { withFoldersFirst, withVariables } from "../system/environment";
 import type { Environment } from "../system/system";
 import type { Needs } from "./needs";
@@ -25,15 +26,19 @@ export function nvccEnvironment({ system, target, settings, folder }: Plan, need
   return withFoldersFirst(system, env, system.platform === "windows" ? "LIB" : "LIBRARY_PATH", libraryFolders);
 }
 
-/** A CUDA call that ends a function would otherwise be a jump, and a backtrace would blame the caller's line. */
-export function keepFramesFlags({ compiler }: Target): string[] {
-  return compiler.kind === "msvc" ? [] : ["-Xcompiler=-fno-optimize-sibling-calls"];
+/** From CUDA 13.2 on, Thrust, CUB and libcu++ refuse MSVC's traditional preprocessor. For the host compiler. */
+export function conformanceFlags({ compiler, toolkit }: Target): string[] {
+  return compiler.kind === "msvc" && isAtLeast(toolkit.version, "13.2") ? ["/Zc:preprocessor"] : [];
 }
+
+/** A CUDA call that ends a function would otherwise be a jump, and a backtrace would blame the caller's line. */
+export const KEEP_FRAMES = "-fno-optimize-sibling-calls";
 
 function profileFlags({ settings, target }: Plan): string[] {
   if (userSets(settings, "deviceDebug")) return ["-g"];
   if (settings.profile === "debug") return ["-g", "-G"];
-  return [...(userSets(settings, "optimisation") ? [] : ["-O3"]), "-g", "-lineinfo", ...keepFramesFlags(target)];
+  const keepFrames = target.compiler.kind === "msvc" ? [] : [`-Xcompiler=${KEEP_FRAMES}`];
+  return [...(userSets(settings, "optimisation") ? [] : ["-O3"]), "-g", "-lineinfo", ...keepFrames];
 }
 
 /** Include folders and macros. Those that nvcc would mangle go to the host compiler, which does the preprocessing. */
@@ -62,6 +67,11 @@ async function preprocessorFlags(
   return [...shown, `-Xcompiler=@${file}`];
 }
 
+function byFileName(flag: string, { libraryFiles }: Needs): string {
+  const file = flag.startsWith("-l") && libraryFiles[flag.slice(2)];
+  return file ? `-l:${file}` : flag;
+}
+
 /** The flags that every step takes. */
 export async function commonFlags(plan: Plan, needs: Needs): Promise<string[]> {
   const { settings, target, staging } = plan;
@@ -71,9 +81,10 @@ export async function commonFlags(plan: Plan, needs: Needs): Promise<string[]> {
     ...architectureFlags(needs.architectures),
     ...profileFlags(plan),
     ...(readsUtf8 ? ["-Xcompiler=/utf-8"] : []),
+    ...conformanceFlags(target).map((flag) => `-Xcompiler=${flag}`),
     ...needs.flags,
     ...(await preprocessorFlags(plan, needs)),
-    ...settings.flags,
+    ...settings.flags.map((flag) => byFileName(flag, needs)),
   ];
 }
 
@@ -105,7 +116,7 @@ function libraryFlags({ system, settings, target }: Plan, needs: Needs): string[
     system.platform === "windows" || !linksShared ? [] : safe([...own, ...target.toolkit.libraryFolders]);
   return [
     ...own.map((each) => `-L${each}`),
-    ...needs.libraries.map((library) => `-l${library}`),
+    ...needs.libraries.map((library) => byFileName(`-l${library}`, needs)),
     ...atRunTime.filter((each) => !/\/stubs$|^\/usr\/lib/.test(each)).map((each) => `-Xlinker=-rpath=${each}`),
   ];
 }

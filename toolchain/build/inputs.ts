@@ -110,7 +110,8 @@ export async function inputsOf(provenance: Provenance): Promise<Inputs | undefin
       ...[...systemFolders, ...anywhere],
     ]),
   ];
-  const libraries = [...compilation.needs.libraries, ...ALWAYS_LINKED].flatMap(libraryFileNames);
+  const { libraries: needed, libraryFiles } = compilation.needs;
+  const libraries = [...[...needed, ...ALWAYS_LINKED].flatMap(libraryFileNames), ...Object.values(libraryFiles)];
   const takenIn: Lookup[] = [{ folders: headerFolders, names: inCode.embedded }];
   if (linkInputs)
     takenIn.push({

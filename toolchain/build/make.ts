@@ -1,16 +1,16 @@
 // Builds with a project's Makefile, and reads its targets from make's own database.
 import * as l10n from "@vscode/l10n";
 import { installBuildTool } from "../find/cures";
-import { withToolkit } from "../find/toolkit-environment";
-import { withVariables } from "../system/environment";
+import { variable, withVariables } from "../system/environment";
 import { findProgram, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { ProcessResult, System } from "../system/system";
 import { stampOf } from "./inputs";
+import { conformanceFlags } from "./commands";
 import { diagnose } from "./diagnostics";
 import { SOURCE_FILE } from "./file-kinds";
 import type { Outcome } from "./outcome";
-import { refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
+import { projectEnvironment, refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
 import { Refusal } from "./refusal";
 import type { ProjectTarget } from "./types";
 
@@ -96,10 +96,12 @@ export async function openMake({ system, folder, target, journal }: ProjectConte
       cure: l10n.t("Install it."),
       command: installBuildTool(target.host, "make"),
     });
-  const { compiler, toolkit } = target;
-  // nvcc takes this as its default, so a -ccbin in the Makefile still wins.
-  const ccbin = compiler.kind === "msvc" ? {} : { NVCC_CCBIN: compiler.path };
-  const env = withVariables(system, withToolkit(system, compiler.env, toolkit), ccbin);
+  const { compiler } = target;
+  const prepended = [...conformanceFlags(target).map((flag) => `-Xcompiler=${flag}`), variable(system, "NVCC_PREPEND_FLAGS")];
+  // nvcc takes these as its defaults, so the Makefile's own flags still win.
+  const defaults =
+    compiler.kind === "msvc" ? { NVCC_PREPEND_FLAGS: prepended.join(" ").trim() || undefined } : { NVCC_CCBIN: compiler.path };
+  const env = withVariables(system, projectEnvironment(system, target), defaults);
   const ask = (args: string[]): Promise<ProcessResult> =>
     system.run({
       file: make,

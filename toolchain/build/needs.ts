@@ -1,8 +1,9 @@
 // The flags and libraries that a program needs, from its text and then from what the compiler says.
 import * as l10n from "@vscode/l10n";
 import { findCudnn } from "../find/cudnn";
+import { foldersThatNvccMisses } from "../find/toolkit-environment";
 import { architectureNumber, isAtLeast } from "../find/versions";
-import { findFile } from "../system/search";
+import { findFile, versionedLibraries } from "../system/search";
 import type { System } from "../system/system";
 import { undefinedIn } from "./companions";
 import { userSets, type Settings } from "./settings";
@@ -13,6 +14,8 @@ export interface Needs {
   readonly flags: readonly string[];
   readonly architectures: readonly string[];
   readonly libraries: readonly string[];
+  /** The file to name for each library that has no plain libNAME.so, as in pip's wheels. */
+  readonly libraryFiles: Readonly<Record<string, string>>;
   readonly includeFolders: readonly string[];
   readonly libraryFolders: readonly string[];
   readonly notes: readonly string[];
@@ -111,11 +114,12 @@ export async function findNeeds(
     libraries.add("cuda");
     notes.push(l10n.t("Linked the driver API, because the program calls {0}.", driverCall));
   }
-  const libraryFolders = cudnn?.libraryFolder ? [cudnn.libraryFolder] : [];
+  const libraryFolders = [...(cudnn?.libraryFolder ? [cudnn.libraryFolder] : []), ...foldersThatNvccMisses(system, target.toolkit)];
   return {
     flags: [...language.keys()],
     architectures: target.architectures,
     libraries: [...libraries],
+    libraryFiles: await versionedLibraries(system, libraryFolders),
     includeFolders,
     libraryFolders,
     notes,

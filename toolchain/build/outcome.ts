@@ -1,4 +1,5 @@
 import * as l10n from "@vscode/l10n";
+import type { Target } from "./target";
 import type { BuildDiagnostic, BuildResult, BuiltProgram } from "./types";
 
 export interface Product extends Pick<BuiltProgram, "executable" | "cached" | "sources" | "arch" | "target"> {
@@ -9,6 +10,8 @@ export interface Product extends Pick<BuiltProgram, "executable" | "cached" | "s
 /** What each way of building gives. It has a product if it succeeded. */
 export interface Outcome extends Pick<BuiltProgram, "commands" | "diagnostics" | "notes" | "output"> {
   readonly product?: Product;
+  /** Where a project chose a toolkit of its own. */
+  readonly builtWith?: Target;
 }
 
 export type Unbuilt = Exclude<BuildResult, BuiltProgram>;

@@ -1,15 +1,18 @@
 import * as l10n from "@vscode/l10n";
-import type { System } from "../system/system";
+import { foldersThatNvccMisses, withToolkit } from "../find/toolkit-environment";
+import { variable, withVariables } from "../system/environment";
+import type { Environment, System } from "../system/system";
 import type { Journal } from "./journal";
 import type { Outcome } from "./outcome";
 import { Refusal } from "./refusal";
 import type { Settings } from "./settings";
 import type { Target } from "./target";
-import type { ProjectTarget } from "./types";
+import type { BuildOptions, ProjectTarget } from "./types";
 
 export interface ProjectContext {
   readonly system: System;
   readonly folder: string;
+  readonly options: BuildOptions;
   readonly settings: Settings;
   readonly target: Target;
   readonly journal: Journal;
@@ -19,6 +22,15 @@ export interface ProjectContext {
 export type OpenProject =
   | { readonly targets: readonly ProjectTarget[]; build(target: ProjectTarget, rebuild: boolean): Promise<Outcome> }
   | { readonly failure: Outcome };
+
+/** A project starts nvcc itself, so the toolkit reaches it through the environment. */
+export function projectEnvironment(system: System, { compiler, toolkit }: Target): Environment {
+  const env = withToolkit(system, compiler.env, toolkit);
+  const missed = foldersThatNvccMisses(system, toolkit).map((folder) => `"-L${folder}"`);
+  // nvcc.profile adds its own folders to this variable.
+  const LIBRARIES = [variable(system, "LIBRARIES", env), ...missed].join(" ").trim();
+  return missed.length > 0 ? withVariables(system, env, { LIBRARIES }) : env;
+}
 
 export function pickTarget(
   targets: readonly ProjectTarget[],

@@ -58,6 +58,7 @@ export async function listTargets(
     const settings = readSettings(system, options);
     const opened = await open(project, {
       system,
+      options,
       settings,
       target: await resolveTarget(system, options, settings),
       journal: createJournal(system, options),

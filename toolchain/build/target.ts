@@ -44,7 +44,7 @@ export async function resolveTarget(system: System, options: BuildOptions, setti
   const all = query.kind === "ok" ? query.gpus : [];
   const chosen = options.gpu ? gpuNamed(all, options.gpu) : undefined;
   if (options.gpu && all.length > 0 && !chosen) throw new Refusal(explainAbsentGpu(all, options.gpu));
-  const gpus = visibleGpus(system, all, options.gpu);
+  const gpus = visibleGpus({ env: { ...system.env, ...options.runVariables } }, all, options.gpu);
   // CUDA counts from the fastest GPU and nvidia-smi along the PCI bus; a UUID means the same to both.
   const visible =
     chosen &&

@@ -16,6 +16,10 @@ export interface BuildOptions extends ToolchainChoice {
   readonly defines?: readonly string[];
   /** The editor's text of open files, by absolute path. It counts where it differs from what the saved bytes give. */
   readonly texts?: Readonly<Record<string, string>>;
+  /** What the run adds to the environment, which may show it other GPUs. */
+  readonly runVariables?: Environment;
+  /** A CMake project's configure preset, or false for none. By default, the one whose name suits the profile. */
+  readonly preset?: string | false;
   /** For a CMake project. They win over Warpwise's own and a preset's. */
   readonly cmakeVariables?: Readonly<Record<string, string>>;
   /** What relative paths start from. By default, the system's working folder. */

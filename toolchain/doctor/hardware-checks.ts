@@ -14,6 +14,7 @@ export function checkDriver(facts: Facts): Verdict {
   const { query, diagnosis, ceiling, host } = facts;
   if (isGpuFault(facts)) return skip(l10n.t("The driver answers, but has no GPU to report on."));
   if (query.kind === "unavailable") return fail(diagnosis!.problem, diagnosis!, query.detail);
+  if (!query.driverVersion && ceiling) return ok(l10n.t("The driver runs CUDA up to {0}.", ceiling));
   if (!query.driverVersion)
     return warn("driver-version-unknown", {
       cause: l10n.t("The driver answers, but does not tell its version."),

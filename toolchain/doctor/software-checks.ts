@@ -5,10 +5,12 @@ import { installComponentCommand, installCudnn, installHostCompiler, installTool
 import { explainMissingCompiler, explainMissingToolkit, suitableCudaMajor } from "../find/toolchain";
 import { isWorking } from "../find/toolkits";
 import type { CompilerIdentity, Toolkit } from "../find/types";
-import { majorOf } from "../find/versions";
+import { isAtLeast, majorOf } from "../find/versions";
 import { quote } from "../system/shell";
 import type { Facts } from "./facts";
 import { fail, ok, skip, warn, type Verdict } from "./verdict";
+
+const OLDEST_CUDA = "11.0";
 
 export function checkToolkit({ search, toolkit, host, choice, gpus, ceiling, lacksRuntimeHeader }: Facts): Verdict {
   const major = suitableCudaMajor(gpus, ceiling);
@@ -32,6 +34,11 @@ export function checkToolkit({ search, toolkit, host, choice, gpus, ceiling, lac
       cause: l10n.t("CUDA {0} in {1} has nvcc but not the runtime's headers.", toolkit.version, toolkit.root),
       cure: l10n.t("Install the rest of the toolkit."),
       command: installComponentCommand(host, toolkit, "cuda-cudart-dev", "cuda-cudart-dev"),
+    });
+  if (!isAtLeast(toolkit.version, OLDEST_CUDA))
+    return warn("toolkit-too-old", {
+      cause: l10n.t("Warpwise needs CUDA {0} or later. With {1}, a build may fail and a run cannot be traced.", OLDEST_CUDA, toolkit.version),
+      ...installToolkit(host, Math.max(major, majorOf(OLDEST_CUDA))),
     });
   const others = search.toolkits.filter((each) => each !== toolkit).map((each) => each.version);
   return ok(

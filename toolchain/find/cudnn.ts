@@ -1,8 +1,9 @@
 import { foldersIn, variable } from "../system/environment";
-import { entriesMatching, findFile } from "../system/search";
+import { entriesMatching, findFile, findLibrary } from "../system/search";
 import type { System } from "../system/system";
 import type { Toolkit } from "./types";
 import { majorOf } from "./versions";
+import { wheelFolders } from "./wheels";
 
 export interface Cudnn {
   readonly includeFolder: string;
@@ -46,7 +47,12 @@ export async function findCudnn(system: System, toolkit: Toolkit): Promise<Cudnn
   const usual = onWindows
     ? await windowsFolders(system, toolkit)
     : ["/usr/include", ...LINUX_TRIPLES.map((triple) => `/usr/include/${triple}`)];
-  const folders = [...named, ...toolkit.includeFolders, ...usual];
+  // PyTorch brings one. It lies beside a toolkit that pip installed.
+  const wheels = [
+    ...(toolkit.layout === "wheel" ? [path.join(toolkit.root, "..", "cudnn")] : []),
+    ...(await wheelFolders(system, /^cudnn$/)),
+  ].map((root) => path.join(root, "include"));
+  const folders = [...named, ...toolkit.includeFolders, ...usual, ...wheels];
   const header = (await findFile(system, folders, "cudnn_version.h")) ?? (await findFile(system, folders, "cudnn.h"));
   if (!header) return undefined;
 
@@ -60,7 +66,7 @@ export async function findCudnn(system: System, toolkit: Toolkit): Promise<Cudnn
         ...LINUX_TRIPLES.map((triple) => `${beside}/${triple}`),
         ...foldersIn(system, "LD_LIBRARY_PATH"),
       ];
-  const library = await findFile(system, libraryFolders, onWindows ? "cudnn.lib" : "libcudnn.so");
+  const library = await findLibrary(system, libraryFolders, "cudnn");
   const version = parseCudnnVersion((await system.files.readText(header)) ?? "");
   return {
     includeFolder,
@@ -74,6 +80,8 @@ async function builtFor(system: System, includeFolder: string): Promise<number |
   const { path } = system;
   const inPath = /[\\/]include[\\/](\d+)\.\d+$|_cuda(\d+)[.\d]*-archive/.exec(includeFolder);
   if (inPath) return Number(inPath[1] ?? inPath[2]);
+  const [wheel] = await entriesMatching(system, path.join(includeFolder, "..", "..", ".."), /^nvidia_cudnn_cu\d+-/);
+  if (wheel) return Number(/_cu(\d+)-[^\\/]*$/.exec(wheel)?.[1]);
   const [record] = await entriesMatching(
     system,
     path.join(includeFolder, "..", "conda-meta"),

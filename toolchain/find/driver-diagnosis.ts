@@ -22,10 +22,25 @@ export async function diagnoseDriver(system: System, host: Host, problem: Driver
       ...installToolkit(host),
     };
   const outOfReach = problem === "absent" || problem === "not-loaded" || problem === "no-library";
+  if (host.isJetson && outOfReach) return diagnoseJetson(host);
   const inWsl = host.kind === "wsl" && (outOfReach || problem === "version-mismatch");
   if (inWsl) return diagnoseWsl(system, host);
   const onLinux = host.kind === "linux" && outOfReach ? await diagnoseLinux(system, host, problem) : undefined;
   return onLinux ?? diagnosePlainly(host, problem);
+}
+
+/** Its GPU is on no PCI bus, and JetPack 5 has no nvidia-smi: the driver itself was asked. */
+function diagnoseJetson(host: Host): DriverDiagnosis {
+  return {
+    problem: "jetson-driver",
+    cause: l10n.t("This Jetson's GPU could not be reached through its driver."),
+    ...(host.container
+      ? { cure: l10n.t("Start the container with --runtime nvidia.") }
+      : {
+          cure: l10n.t("Install JetPack, never a desktop driver. Join the group video, and log in again."),
+          command: 'sudo apt update && sudo apt install nvidia-jetpack\nsudo usermod -aG video "$USER"',
+        }),
+  };
 }
 
 async function diagnoseWsl(system: System, host: Host): Promise<DriverDiagnosis> {

@@ -2,7 +2,9 @@ import * as l10n from "@vscode/l10n";
 import { variable } from "../system/environment";
 import { excerpt, probe } from "../system/probe";
 import { findProgram, pathFolders } from "../system/search";
+import { digest, items, readJson } from "../system/stored";
 import type { System } from "../system/system";
+import { askDriver, hasDriverLibrary } from "./driver-query";
 import { classifyFailure, parseCudaCeiling, parseGpus, parseProcesses, PROCESS_FIELDS } from "./nvidia-smi";
 import type { Explanation, Gpu, GpuProcess, GpuQuery } from "./types";
 
@@ -35,7 +37,27 @@ export function findNvidiaSmi(system: System): Promise<string | undefined> {
 
 export async function queryGpus(system: System, signal?: AbortSignal): Promise<GpuQuery> {
   const smi = await findNvidiaSmi(system);
-  return smi ? queryFields(system, smi, FIELDS, signal) : { kind: "unavailable", problem: "absent", detail: "" };
+  if (smi) {
+    const query = await queryFields(system, smi, FIELDS, signal);
+    return query.kind === "ok" ? { ...query, gpus: await withCudaOrder(system, query.gpus, signal) } : query;
+  }
+  const answer = (await hasDriverLibrary(system)) ? await askDriver(system, signal) : undefined;
+  return answer ? { kind: "ok", gpus: answer.gpus } : { kind: "unavailable", problem: "absent", detail: "" };
+}
+
+function areAlike(gpus: readonly Gpu[]): boolean {
+  return new Set(gpus.map(({ name }) => name)).size <= 1;
+}
+
+/** The order is kept for each set of GPUs, because asking the driver wakes them all. */
+async function withCudaOrder(system: System, gpus: readonly Gpu[], signal?: AbortSignal): Promise<readonly Gpu[]> {
+  if (areAlike(gpus)) return gpus;
+  const file = system.path.join(system.cacheFolder, "driver", `order-${digest(gpus.map(({ uuid }) => uuid).join())}.json`);
+  const stored = items(await readJson(system, file));
+  const order = stored.length > 0 ? stored : ((await askDriver(system, signal))?.gpus.map(({ uuid }) => uuid) ?? []);
+  if (!gpus.every(({ uuid }) => order.includes(uuid))) return gpus;
+  if (order !== stored) await system.files.write(file, JSON.stringify(order)).catch(() => {});
+  return gpus.map((gpu) => ({ ...gpu, cudaIndex: order.indexOf(gpu.uuid) }));
 }
 
 async function queryFields(
@@ -65,7 +87,8 @@ async function queryFields(
 /** The newest CUDA that the driver runs. Only the plain table has it on every driver. */
 export async function queryCudaCeiling(system: System, signal?: AbortSignal): Promise<string | undefined> {
   const smi = await findNvidiaSmi(system);
-  return smi && parseCudaCeiling((await probe(system, smi, [], { signal })).stdout);
+  if (smi) return parseCudaCeiling((await probe(system, smi, [], { signal })).stdout);
+  return (await hasDriverLibrary(system)) ? (await askDriver(system, signal))?.ceiling : undefined;
 }
 
 export async function queryProcesses(system: System, gpus: readonly Gpu[]): Promise<GpuProcess[]> {
@@ -87,12 +110,18 @@ export function explainAbsentGpu(gpus: readonly Gpu[], name: string): Explanatio
   };
 }
 
-/** The GPUs that a program will see: the chosen one, or those that CUDA_VISIBLE_DEVICES leaves. */
-export function visibleGpus(system: System, gpus: readonly Gpu[], chosen?: string): readonly Gpu[] {
-  const list = chosen || system.env.CUDA_VISIBLE_DEVICES;
+/** The GPUs that a program will see, in its own order: the chosen one, or those that CUDA_VISIBLE_DEVICES leaves. */
+export function visibleGpus({ env }: Pick<System, "env">, gpus: readonly Gpu[], chosen?: string): readonly Gpu[] {
+  const isBusOrder = Boolean(chosen) || env.CUDA_DEVICE_ORDER === "PCI_BUS_ID" || areAlike(gpus);
+  const counted = isBusOrder ? gpus : gpus.toSorted((a, b) => (a.cudaIndex ?? 0) - (b.cudaIndex ?? 0));
+  const list = chosen || env.CUDA_VISIBLE_DEVICES;
   // A MIG instance's name does not say which GPU it is part of.
-  if (list === undefined || list.startsWith("MIG-")) return gpus;
-  const named = list.split(",").map((name) => gpuNamed(gpus, name.trim()));
+  if (list === undefined || list.startsWith("MIG-")) return counted;
+  const names = list.split(",").map((name) => name.trim());
+  const isNumber = (name: string): boolean => !isBusOrder && /^\d+$/.test(name);
+  const named = names.map((name) => (isNumber(name) ? counted[Number(name)] : gpuNamed(gpus, name)));
+  // Where the driver did not tell its order, a number may mean any of them.
+  if (named[0] && named[0].cudaIndex === undefined && names.some(isNumber)) return gpus;
   // CUDA ignores all that follows an invalid entry.
   const firstInvalid = named.indexOf(undefined);
   return (firstInvalid < 0 ? named : named.slice(0, firstInvalid)) as Gpu[];

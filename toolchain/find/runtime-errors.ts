@@ -248,6 +248,12 @@ function kernelFaults(): Entry[] {
   const sanitize = l10n.t("To get the line and the thread, use Check Run in the editor, or warpwise run --sanitize.");
   return [
     [
+      226,
+      "Contained",
+      l10n.t("The GPU stopped a kernel, for a bad access to another GPU's memory or for a fault in the hardware."),
+      sanitize,
+    ],
+    [
       700,
       "IllegalAddress",
       l10n.t(
@@ -295,11 +301,18 @@ function kernelFaults(): Entry[] {
       l10n.t("A kernel used an instruction on the wrong kind of memory, such as an atomic on a local variable."),
       sanitize,
     ],
+    [718, "InvalidPc", l10n.t("A kernel jumped to an address that holds no code, as through a bad function pointer."), sanitize],
     [
       719,
       "LaunchFailure",
       l10n.t("A kernel crashed, most often on a bad pointer or an index past the end of shared memory."),
       sanitize,
+    ],
+    [
+      721,
+      "TensorMemoryLeak",
+      l10n.t("A kernel ended while it still held tensor memory."),
+      l10n.t("Match each tcgen05.alloc with a tcgen05.dealloc, on every path."),
     ],
   ];
 }

@@ -19,6 +19,11 @@ function runtimeFolders(system: System, toolkit: Toolkit): string[] {
   );
 }
 
+/** nvcc links from lib64 or from targets/, and pip's wheels have lib alone. */
+export function foldersThatNvccMisses(system: System, { layout, libraryFolders }: Toolkit): readonly string[] {
+  return system.platform === "linux" && layout === "wheel" ? libraryFolders : [];
+}
+
 function searchFolders(system: System, toolkit: Toolkit): Record<string, string[]> {
   const libraries = runtimeFolders(system, toolkit);
   if (system.platform === "windows") return { PATH: libraries };

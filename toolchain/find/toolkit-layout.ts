@@ -5,6 +5,7 @@ import {
   entriesMatching,
   existingFolders,
   findFile,
+  findLibrary,
   findProgram,
   isFile,
   isFolder,
@@ -82,7 +83,10 @@ async function layoutOf(system: System, root: string): Promise<Toolkit["layout"]
   if (root === "/usr" || root === "/usr/lib/nvidia-cuda-toolkit") return "distribution";
   // On Windows, conda installs into the environment's Library folder.
   const environment = system.path.basename(root) === "Library" ? system.path.dirname(root) : root;
-  return (await isFolder(system, system.path.join(environment, "conda-meta"))) ? "conda" : "nvidia";
+  if (await isFolder(system, system.path.join(environment, "conda-meta"))) return "conda";
+  const names = await system.files.list(root);
+  const hasLibAlone = system.platform === "linux" && names.includes("lib") && !names.includes("lib64") && !names.includes("targets");
+  return hasLibAlone || /[\\/]nvidia[\\/]cu\d+$/.test(root) ? "wheel" : "nvidia";
 }
 
 async function foldersOf(
@@ -111,12 +115,11 @@ async function findCupti(
 ): Promise<Cupti | undefined> {
   const { path } = system;
   const extras = (name: string): string => path.join(root, "extras", "CUPTI", name);
-  const libraryName = system.platform === "windows" ? "cupti.lib" : "libcupti.so";
   const [header, library] = await Promise.all([
     findFile(system, [extras("include"), ...includeFolders], "cupti.h"),
-    findFile(system, [extras("lib64"), extras("lib"), ...libraryFolders], libraryName),
+    findLibrary(system, [extras("lib64"), extras("lib"), ...libraryFolders], "cupti"),
   ]);
-  return header && library ? { includeFolder: path.dirname(header), libraryFolder: path.dirname(library) } : undefined;
+  return header && library ? { includeFolder: path.dirname(header), libraryFolder: path.dirname(library), libraryFile: path.basename(library) } : undefined;
 }
 
 async function findTools(system: System, root: string): Promise<Toolkit["tools"]> {

@@ -3,6 +3,7 @@ import { entriesMatching, findProgram, findPrograms, isFile, pathFolders } from 
 import type { System } from "../system/system";
 import { inspectToolkit, type BrokenToolkit } from "./toolkit-layout";
 import type { ToolchainChoice, Toolkit } from "./types";
+import { wheelFolders } from "./wheels";
 
 export interface ToolkitSearch {
   /** Those on PATH first, then CUDA_HOME and CUDA_PATH, then the usual places. */
@@ -70,7 +71,7 @@ export function binFolders(system: System, root: string): string[] {
 
 async function candidateCompilers(system: System): Promise<string[]> {
   const named = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"].flatMap((name) => variable(system, name) ?? []);
-  const roots = [...named, ...(await usualRoots(system)), ...(await condaEnvironments(system))];
+  const roots = [...named, ...(await usualRoots(system)), ...(await condaEnvironments(system)), ...(await wheelFolders(system, /^cu\d+$/))];
   const absolute = roots.filter((root) => system.path.isAbsolute(root));
   return findPrograms(system, "nvcc", [
     ...pathFolders(system),

@@ -27,7 +27,7 @@ export interface Toolkit {
   readonly version: string;
   /** Such as "13.0.88". */
   readonly fullVersion: string;
-  readonly layout: "nvidia" | "conda" | "distribution";
+  readonly layout: "nvidia" | "conda" | "distribution" | "wheel";
   readonly includeFolders: readonly string[];
   readonly libraryFolders: readonly string[];
   /** Such as "sm_90", oldest first. Empty when nvcc would not say. */
@@ -40,13 +40,18 @@ export type ToolName = "ncu" | "nsys" | "compute-sanitizer" | "cuobjdump" | "nvd
 
 export interface Cupti {
   readonly includeFolder: string;
-  /** Holds libcupti.so, or cupti.lib and its DLL. */
+  /** Holds the library, and on Windows its DLL. */
   readonly libraryFolder: string;
+  /** Such as "libcupti.so", "libcupti.so.13" or "cupti.lib". */
+  readonly libraryFile: string;
 }
 
 /** A field that nvidia-smi gives as [N/A], or not at all, is left out. */
 export interface Gpu {
+  /** As nvidia-smi counts: along the PCI bus. */
   readonly index: number;
+  /** As CUDA counts by default: fastest first. Known where the driver was asked. */
+  readonly cudaIndex?: number;
   readonly name: string;
   readonly uuid?: string;
   /** Such as "sm_90". */

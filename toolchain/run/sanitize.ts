@@ -1,6 +1,8 @@
 // The `sanitize` mode: the program runs once under each of compute-sanitizer's tools.
+import * as l10n from "@vscode/l10n";
 import { wasStopped } from "../report/outcome";
 import { SANITIZER_TOOLS, type SanitizerFinding, type SanitizerTool } from "../report/types";
+import { probe } from "../system/probe";
 import type { Ending } from "../trace/collect";
 import { sourceFilterOf } from "../trace/symbols";
 import type { Job, Measured } from "./job";
@@ -12,17 +14,19 @@ import { findTool, runWithoutTool } from "./tools";
 const MOST_RECORDS = 2000;
 const TOOL_FAILURE = /^========= (?:Error|Internal Sanitizer Error): (?!process didn't terminate)(.+)$/m;
 
-function toolArguments(tool: SanitizerTool, isFirst: boolean, saved: string, log: string): string[] {
+function toolArguments(help: string, tool: SanitizerTool, isFirst: boolean, saved: string, log: string): string[] {
+  // Up to CUDA 12.2 a switch needs a value, which later ones would take for the program.
+  const turnOn = (name: string): string[] => (help.includes(`${name} arg`) ? [name, "yes"] : [name]);
   // The sanitizer reads % in a file name as the start of a pattern.
   const literal = (path: string): string => path.replaceAll("%", "%%");
   return [
-    ...["--tool", tool, "--xml", "--save", literal(saved), "--log-file", literal(log)],
+    ...["--tool", tool, ...turnOn("--xml"), "--save", literal(saved), "--log-file", literal(log)],
     ...["--print-limit", String(MOST_RECORDS)],
     // A program may compute or wait for input as long as it likes before it starts CUDA.
     ...["--launch-timeout", "0"],
     ...["--report-api-errors", isFirst ? "explicit" : "no"],
     // racecheck reports at the next wait, and loses all it has if a later kernel faults before that.
-    ...(tool === "racecheck" ? ["--force-blocking-launches"] : []),
+    ...(tool === "racecheck" ? turnOn("--force-blocking-launches") : []),
     // Later kernels are checked too.
     ...(tool === "memcheck" ? ["--destroy-on-device-error", "kernel"] : []),
   ];
@@ -31,7 +35,13 @@ function toolArguments(tool: SanitizerTool, isFirst: boolean, saved: string, log
 export async function runSanitized(job: Job): Promise<Measured> {
   const { system, request } = job;
   const sanitizer = await findTool(job, "compute-sanitizer");
-  if (!sanitizer) return runWithoutTool(job, "no-sanitizer");
+  if (!sanitizer) return runWithoutTool(job, { cause: "no-sanitizer" });
+  const { stdout: help } = await probe(system, sanitizer, ["--help"], { env: job.env, signal: request.signal });
+  if (help.includes("--tool") && !help.includes("--xml"))
+    return runWithoutTool(job, {
+      cause: "sanitizer-failed",
+      detail: l10n.t("This compute-sanitizer is too old: it has no --xml. Install the one of CUDA 12 or later."),
+    });
   const chosen = SANITIZER_TOOLS.filter(
     (tool) => !request.sanitizerTools?.length || request.sanitizerTools.includes(tool),
   );
@@ -44,7 +54,7 @@ export async function runSanitized(job: Job): Promise<Measured> {
   for (const [index, tool] of chosen.entries()) {
     const [saved, log] = [system.path.join(job.folder, `${tool}.xml`), system.path.join(job.folder, `${tool}.log`)];
     request.onProgress?.({ kind: "running", step: index + 1, steps: chosen.length, tool });
-    const ended = await start({ tool: [sanitizer, ...toolArguments(tool, index === 0, saved, log)] });
+    const ended = await start({ tool: [sanitizer, ...toolArguments(help, tool, index === 0, saved, log)] });
     ending = { ...(ending ?? ended), ...(wasStopped(ended.outcome) && { outcome: ended.outcome }) };
 
     const [xml, logged] = await Promise.all([system.files.readText(saved), system.files.readText(log)]);

@@ -11,8 +11,8 @@ export async function findTool(
 }
 
 /** A missing tool does not keep the program from running. */
-export async function runWithoutTool(job: Job, cause: Unavailable["cause"]): Promise<Measured> {
+export async function runWithoutTool(job: Job, unavailable: Unavailable): Promise<Measured> {
   job.request.onProgress?.({ kind: "running", step: 1, steps: 1 });
   const { outcome, wallNs } = await createStarter(job, false)({});
-  return { outcome, wallNs, unavailable: { cause } };
+  return { outcome, wallNs, unavailable };
 }

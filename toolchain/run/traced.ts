@@ -17,11 +17,11 @@ const DEFAULT_REPEATS = 10;
 const MIB = 1 << 20;
 
 /** Asked just after the run, so the program itself is no longer among them. */
-async function withOtherProcesses({ system, request, launcher }: Job, trace: Trace): Promise<Trace> {
+async function withOtherProcesses({ system, request, launcher, env }: Job, trace: Trace): Promise<Trace> {
   if (launcher.length > 0 || !trace.failures.some(({ kind }) => kind === "out-of-memory")) return trace;
   const status = await gpuStatus(system);
   if (status.kind !== "ok") return trace;
-  const visible = visibleGpus(system, status.gpus, choiceOf(request).gpu).map(({ index }) => index);
+  const visible = visibleGpus({ env }, status.gpus, choiceOf(request).gpu).map(({ index }) => index);
   const otherProcesses = status.processes
     .filter(({ gpuIndex, memoryMiB }) => memoryMiB && (gpuIndex === undefined || visible.includes(gpuIndex)))
     .map(({ pid, name, memoryMiB = 0 }) => ({ pid, name, bytes: memoryMiB * MIB }))

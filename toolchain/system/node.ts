@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
@@ -32,6 +33,15 @@ function isAlive(pid: number): boolean {
 const readText = (file: string): Promise<string | undefined> => fs.readFile(file, "utf8").catch(absent);
 const remove = (file: string): Promise<void> => fs.rm(file, { recursive: true, force: true }).catch(absent);
 
+/** Its holder may have released it and ended since it was read, and another process have taken it. */
+function removeIfStill(file: string, text: string | undefined): void {
+  try {
+    if (readFileSync(file, "utf8") === text) rmSync(file);
+  } catch {
+    // It has been released.
+  }
+}
+
 async function takeLock(file: string, signal?: AbortSignal): Promise<() => Promise<void>> {
   while (!signal?.aborted) {
     try {
@@ -40,10 +50,11 @@ async function takeLock(file: string, signal?: AbortSignal): Promise<() => Promi
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
     }
-    const holder = Number(await readText(file));
+    const text = await readText(file);
+    const holder = Number(text);
     const ageMs = Date.now() - ((await stat(file))?.modifiedMs ?? Date.now());
     // An empty file belongs to a process that has not written its id yet, or died before it could.
-    if (holder > 0 ? !isAlive(holder) : ageMs > 5000) await remove(file);
+    if (holder > 0 ? !isAlive(holder) : ageMs > 5000) removeIfStill(file, text);
     await delay(100);
   }
   return () => Promise.resolve();

@@ -73,3 +73,22 @@ export async function enclosingFolders(system: System, folder: string): Promise<
   }
   return folders;
 }
+
+/** The shared libraries that exist only with a version in their name, such as { cupti: "libcupti.so.13" }. */
+export async function versionedLibraries(system: System, folders: readonly string[]): Promise<Record<string, string>> {
+  const files = (await Promise.all(folders.map((folder) => system.files.list(folder)))).flat();
+  return Object.fromEntries(
+    files.flatMap((file) => {
+      const name = /^lib([\w-]+)\.so\.\d+(?:\.\d+)?$/.exec(file)?.[1];
+      return name && !files.includes(`lib${name}.so`) ? [[name, file]] : [];
+    }),
+  );
+}
+
+/** The first of `folders` that holds the library `name` in a form that can be linked, joined to its file. */
+export async function findLibrary(system: System, folders: readonly string[], name: string): Promise<string | undefined> {
+  if (system.platform === "windows") return findFile(system, folders, `${name}.lib`);
+  const plain = await findFile(system, folders, `lib${name}.so`);
+  const versioned = plain ? undefined : (await versionedLibraries(system, folders))[name];
+  return versioned ? findFile(system, folders, versioned) : plain;
+}

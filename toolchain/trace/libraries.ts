@@ -1,4 +1,4 @@
-// Compiles the libraries in client/tracer on first use, and keeps them in the cache.
+// Compiles the libraries in toolchain/tracer on first use, and keeps them in the cache.
 import type { HostCompiler } from "../find/host-compiler";
 import type { Cupti, Toolkit } from "../find/types";
 import type { Unavailable } from "../report/types";
@@ -31,12 +31,12 @@ export function tracerArguments(
     return [
       ...["/nologo", "/std:c++17", "/O2", "/EHsc", "/MT", "/LD", "/D_CRT_SECURE_NO_WARNINGS"],
       ...includes.map((folder) => `/I${folder}`),
-      ...["/link", `/LIBPATH:${cupti.libraryFolder}`, "cupti.lib", "dbghelp.lib"],
+      ...["/link", `/LIBPATH:${cupti.libraryFolder}`, cupti.libraryFile, "dbghelp.lib"],
     ];
   return [
     ...["-std=c++17", "-O2", "-shared", "-fPIC", "-pthread", "-fvisibility=hidden"],
     ...includes.map((folder) => `-I${folder}`),
-    ...[`-L${cupti.libraryFolder}`, "-Xlinker", "-rpath", "-Xlinker", cupti.libraryFolder, "-lcupti", "-ldl"],
+    ...[`-L${cupti.libraryFolder}`, "-Xlinker", "-rpath", "-Xlinker", cupti.libraryFolder, `-l:${cupti.libraryFile}`, "-ldl"],
     // NVTX unloads a tool that declines, but the tracer's thread and handlers would still need it.
     "-Wl,-z,nodelete",
   ];

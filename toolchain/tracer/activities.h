@@ -8,7 +8,14 @@
 
 namespace warpwise {
 
-// Each version of a record extends the one before, so the newest named here also reads those of later toolkits.
+// Each version of a record extends the one before, so one that is named here also reads those of later toolkits.
+#if CUDA_VERSION < 12000
+using KernelRecord = CUpti_ActivityKernel5;
+using CopyRecord = CUpti_ActivityMemcpy3;
+using PeerCopyRecord = CUpti_ActivityMemcpyPtoP2;
+using MemsetRecord = CUpti_ActivityMemset2;
+using DeviceRecord = CUpti_ActivityDevice2;
+#else
 #if CUPTI_API_VERSION >= 130000
 using KernelRecord = CUpti_ActivityKernel10;
 #else
@@ -19,11 +26,17 @@ using CopyRecord = CUpti_ActivityMemcpy6;
 #else
 using CopyRecord = CUpti_ActivityMemcpy5;
 #endif
+using PeerCopyRecord = CUpti_ActivityMemcpyPtoP4;
+using MemsetRecord = CUpti_ActivityMemset4;
 #if CUPTI_API_VERSION >= 22
 using DeviceRecord = CUpti_ActivityDevice5;
 #else
 using DeviceRecord = CUpti_ActivityDevice4;
 #endif
+#endif
+
+// How far CUPTI's clock is ahead of ours, modulo 2^64. Zero where CUPTI can be told to use ours.
+inline uint64_t cuptiLeadNs = 0;
 
 // `describe` gives the operation's record; its stack is added here, to it and to `key`.
 template <typename Activity, typename Describe>
@@ -35,7 +48,7 @@ void addGpuEvent(const Activity& activity, OperationKey key, Describe describe) 
   key.back() = stack;
   to.timeline.addEvent(
       key, [&] { return describe().number("stack", stack); }, to.timeline.row(RowKind::stream, activity.streamId, activity.deviceId),
-      to.sinceOrigin(activity.start), to.sinceOrigin(activity.end));
+      to.sinceOrigin(activity.start - cuptiLeadNs), to.sinceOrigin(activity.end - cuptiLeadNs));
 }
 
 inline void addKernel(const KernelRecord& kernel) {
@@ -85,7 +98,7 @@ void addCopy(const Copy& copy) {
   });
 }
 
-inline void addMemset(const CUpti_ActivityMemset4& memset) {
+inline void addMemset(const MemsetRecord& memset) {
   addGpuEvent(memset, {kMemset, memset.bytes}, [&] { return Record("memset").number("bytes", memset.bytes); });
 }
 
@@ -105,9 +118,9 @@ inline void addActivity(const CUpti_Activity* activity) {
     case CUPTI_ACTIVITY_KIND_MEMCPY:
       return addCopy(*reinterpret_cast<const CopyRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_MEMCPY2:
-      return addCopy(*reinterpret_cast<const CUpti_ActivityMemcpyPtoP4*>(activity));
+      return addCopy(*reinterpret_cast<const PeerCopyRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_MEMSET:
-      return addMemset(*reinterpret_cast<const CUpti_ActivityMemset4*>(activity));
+      return addMemset(*reinterpret_cast<const MemsetRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_DEVICE:
       return addDevice(*reinterpret_cast<const DeviceRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_CONTEXT:
@@ -148,7 +161,19 @@ inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* 
   if (buffer) spareBuffers().push_back(buffer);
 }
 
+#if CUDA_VERSION >= 11080
 inline uint64_t CUPTIAPI cuptiClock() { return clockNs(); }
+inline CUptiResult matchClocks() { return cuptiActivityRegisterTimestampCallback(cuptiClock); }
+#else
+inline CUptiResult matchClocks() {
+  uint64_t theirs = 0;
+  // The first call may start CUPTI, and so take long.
+  cuptiGetTimestamp(&theirs);
+  const CUptiResult result = cuptiGetTimestamp(&theirs);
+  cuptiLeadNs = theirs - clockNs();
+  return result;
+}
+#endif
 
 template <typename Value>
 bool setAttribute(CUpti_ActivityAttribute attribute, Value value) {
@@ -157,13 +182,15 @@ bool setAttribute(CUpti_ActivityAttribute attribute, Value value) {
 }
 
 inline CUptiResult watchActivities() {
+#if CUDA_VERSION >= 11020
   setAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, uint8_t{1});
   // CUPTI adds buffers as it needs them; its default three large ones only slow the start of every program.
   setAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_SIZE, size_t{1} << 20);
   setAttribute(CUPTI_ACTIVITY_ATTR_DEVICE_BUFFER_PRE_ALLOCATE_VALUE, size_t{1});
   // By default the GPU writes its times to its own memory, which cannot be read once a kernel has faulted.
   recorder().submissions.areReportsFaultProof = setAttribute(CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED, uint8_t{1});
-  CUptiResult result = cuptiActivityRegisterTimestampCallback(cuptiClock);
+#endif
+  CUptiResult result = matchClocks();
   if (result == CUPTI_SUCCESS) result = cuptiActivityRegisterCallbacks(provideBuffer, consumeBuffer);
   for (const CUpti_ActivityKind kind :
        {CUPTI_ACTIVITY_KIND_DEVICE, CUPTI_ACTIVITY_KIND_CONTEXT, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,

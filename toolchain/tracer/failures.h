@@ -18,7 +18,7 @@ class Failures {
 
   void add(StackId stack, int code, const Record& record) {
     if (!hasFault_) entries_.try_emplace({stack, code}, Entry{record, entries_.size(), 1});
-    hasFault_ = hasFault_ || isFault(code);
+    hasFault_ = hasFault_ || isSticky(code);
   }
 
   bool hasSeen(int code) const {
@@ -30,7 +30,12 @@ class Failures {
   void deviceWasReset() { hasFault_ = false; }
 
   // A kernel broke the context: every later call returns the same error, and says nothing new.
-  static bool isFault(int code) { return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719); }
+  static bool isFault(int code) {
+    return code == 226 || code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719) || code == 721;
+  }
+
+  // The context is lost too when an MPS server or another device ends it, but no kernel is to blame.
+  static bool isSticky(int code) { return isFault(code) || code == 810 || code == 911; }
 
   void describeState(std::string& state) const {
     for (const auto& [key, entry] : entries_)

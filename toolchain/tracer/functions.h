@@ -135,9 +135,11 @@ inline void describeLaunch(Layout layout, const void* parameters, Record& record
   if (layout == Layout::runtimeLaunch) {
     const auto& call = *static_cast<const cudaLaunchKernel_v7000_params*>(parameters);
     add(call.gridDim, call.blockDim, call.sharedMem);
+#if CUDA_VERSION >= 11080
   } else if (layout == Layout::configuredLaunch) {
     const cudaLaunchConfig_t* config = static_cast<const cudaLaunchKernelExC_v11060_params*>(parameters)->config;
     if (config) add(config->gridDim, config->blockDim, config->dynamicSmemBytes);
+#endif
   } else if (layout == Layout::driverLaunch) {
     const auto& call = *static_cast<const cuLaunchKernel_params*>(parameters);
     add({call.gridDimX, call.gridDimY, call.gridDimZ}, {call.blockDimX, call.blockDimY, call.blockDimZ}, call.sharedMemBytes);

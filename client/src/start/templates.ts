@@ -25,6 +25,7 @@ export function projectTemplates(): ProjectTemplate[] {
     template("multi-gpu", l10n.t("Several GPUs"), l10n.t("Split the work over every GPU in the machine.")),
     template("cublas", "cuBLAS", l10n.t("Multiply row-major matrices with a column-major library.")),
     template("cufft", "cuFFT", l10n.t("Compute the spectrum of a real signal.")),
+    template("cudnn", "cuDNN", l10n.t("Convolve an image, and check the result on the CPU.")),
     template("cmake", l10n.t("CMake project"), l10n.t("CUDA code behind a plain C++ interface."), "src/saxpy.cu"),
   ];
 }
