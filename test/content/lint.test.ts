@@ -13,8 +13,8 @@ async function check(...paths: string[]) {
   return findings as { rule: string; line: number; severity: string }[];
 }
 
-it("finds nothing in the templates and the correct examples", async () => {
-  expect(await check("templates", "examples/hello.cu")).toEqual([]);
+it("finds nothing in the templates", async () => {
+  expect(await check("templates")).toEqual([]);
 });
 
 it("finds nothing in the snippets", async () => {

@@ -1,18 +1,30 @@
 import { execa } from "execa";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { projectTemplates } from "../../client/src/start/templates";
-import { hasNvcc, includeFolder, NO_NVCC, scratchFolder } from "./nvcc";
+import { build } from "../../toolchain/build/build";
+import { built, CUDA_12, NO_CUDA_12, realSystem } from "../toolchain/real-machine";
+import { hasNvcc, NO_NVCC, scratchFolder } from "./nvcc";
 
 const templates = projectTemplates();
-const LIBRARY_HEADERS: Record<string, string> = { cublas: "cublas_v2.h", cufft: "cufft.h" };
-const ALSO_EXAMPLES = ["vector-add", "tiled-matmul"];
+const SINGLE_FILES = templates.filter(({ mainFile }) => mainFile === "main.cu");
+/** The second toolkit has these. */
+const NEED_A_LIBRARY = ["cublas", "cufft", "cudnn"];
+const CUDNN = process.env.WARPWISE_TEST_CUDNN;
+const STRICT = ["--Werror", "all-warnings"];
 
-async function build(file: string, flags: string[] = []) {
-  const program = path.join(scratchFolder(), "program.exe");
-  await execa("nvcc", ["--Werror", "all-warnings", file, "-o", program, ...flags]);
-  return program;
+/** Linking is left to the second toolkit's turn. */
+async function compile(file: string, flags: string[] = []) {
+  const { exitCode, all } = await execa(
+    "nvcc",
+    [...STRICT, ...flags, "-c", file, "-o", path.join(scratchFolder(), "out.o")],
+    {
+      all: true,
+      reject: false,
+    },
+  );
+  expect(exitCode, all).toBe(0);
 }
 
 describe("templates", () => {
@@ -21,19 +33,31 @@ describe("templates", () => {
     expect(templates.filter(({ id, mainFile }) => !existsSync(path.join("templates", id, mainFile)))).toEqual([]);
   });
 
-  it.each(ALSO_EXAMPLES)("keeps %s the same as its example", (id) => {
-    expect(readFileSync(`templates/${id}/main.cu`, "utf8")).toBe(readFileSync(`examples/${id}.cu`, "utf8"));
-  });
-
-  it.for(templates.filter(({ mainFile }) => mainFile === "main.cu"))(
-    "builds $id with no warning",
+  it.for(SINGLE_FILES.filter(({ id }) => !NEED_A_LIBRARY.includes(id)))(
+    "compiles $id with no warning",
     async ({ id }, { skip }) => {
       skip(!hasNvcc, NO_NVCC);
-      const header = LIBRARY_HEADERS[id];
-      skip(header !== undefined && !existsSync(path.join(includeFolder, header)), `this toolkit has no ${header}`);
-      expect(existsSync(await build(`templates/${id}/main.cu`, header ? [`-l${id}`] : []))).toBe(true);
+      await compile(`templates/${id}/main.cu`);
     },
   );
+
+  it.for(SINGLE_FILES.filter(({ id }) => id !== "cudnn"))(
+    "builds $id with the second toolkit, with no warning",
+    async ({ id }, { skip }) => {
+      skip(!CUDA_12, NO_CUDA_12);
+      const files = [path.resolve("templates", id, "main.cu")];
+      // Optimising would only take time.
+      const result = built(await build(realSystem(), { files, toolkit: CUDA_12, flags: ["-O0", ...STRICT] }));
+      expect([result.toolkit.version, result.diagnostics]).toEqual(["12.4", []]);
+    },
+  );
+
+  // The library itself is 400 MB; test/gpu links and runs the template.
+  it("compiles cudnn against cuDNN's headers", async ({ skip }) => {
+    skip(!hasNvcc, NO_NVCC);
+    skip(!CUDNN, "needs cuDNN's headers in WARPWISE_TEST_CUDNN; see docs/contributing.md");
+    await compile("templates/cudnn/main.cu", [`-I${CUDNN}/include`]);
+  });
 
   it("builds the CMake project", async ({ skip }) => {
     skip(!hasNvcc, NO_NVCC);
@@ -44,7 +68,7 @@ describe("templates", () => {
   });
 });
 
-it.for(["hello", "four-bugs"])("builds the example %s with no warning", async (name, { skip }) => {
+it("compiles the example with no warning", async ({ skip }) => {
   skip(!hasNvcc, NO_NVCC);
-  expect(existsSync(await build(`examples/${name}.cu`))).toBe(true);
+  await compile("examples/four-bugs.cu");
 });

@@ -18,7 +18,7 @@ export const noProfiler = noGpu || needs("ncu", "--version");
 export const noSanitizer = noGpu || needs("compute-sanitizer", "--version");
 
 export const program = (name) => path.join(root, "test", "gpu", "programs", `${name}.cu`);
-export const example = (name) => path.join(root, "examples", `${name}.cu`);
+export const template = (name) => path.join(root, "templates", name, "main.cu");
 
 /** The number of the line that ends in the comment `// mark`. */
 export function lineOf(file, mark) {

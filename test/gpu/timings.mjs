@@ -4,7 +4,7 @@ import path from "node:path";
 import { before, describe, it } from "node:test";
 import {
   eventsOf,
-  example,
+  template,
   execute,
   lineOf,
   median,
@@ -17,7 +17,11 @@ import {
 } from "./harness.mjs";
 
 const matrixAdd = program("matrix-add");
-const timed = { "vector-add": example("vector-add"), "tiled-matmul": example("tiled-matmul"), "matrix-add": matrixAdd };
+const timed = {
+  "vector-add": template("vector-add"),
+  "tiled-matmul": template("tiled-matmul"),
+  "matrix-add": matrixAdd,
+};
 const executableOf = (name) => path.join(scratch, name + (process.platform === "win32" ? ".exe" : ""));
 const percent = (ratio) => `${ratio >= 1 ? "+" : ""}${((ratio - 1) * 100).toFixed(1)}%`;
 
@@ -56,7 +60,7 @@ describe("timings", { skip: noGpu }, () => {
     });
 
   for (const [name, file, limit] of [
-    ["vector-add", example("vector-add"), 1.05],
+    ["vector-add", template("vector-add"), 1.05],
     ["many-launches", program("many-launches"), 1.3],
   ])
     it(`${name}: tracing adds less than ${percent(limit)}`, async (test) => {
@@ -66,7 +70,7 @@ describe("timings", { skip: noGpu }, () => {
     });
 
   it("vector add has its kernel and its three copies", async () => {
-    const { report } = await run("vector-add", example("vector-add"), "--no-history");
+    const { report } = await run("vector-add", template("vector-add"), "--no-history");
     assert.deepEqual(
       eventsOf(report, "kernel").map(({ name, block }) => [name, block]),
       [["vectorAdd", [256, 1, 1]]],
@@ -130,7 +134,7 @@ describe("timings", { skip: noGpu }, () => {
   });
 
   it("a profile places a kernel that arithmetic bounds", { skip: noProfiler }, async () => {
-    const { stderr, report } = await run("profile-matmul", example("tiled-matmul"), "--profile");
+    const { stderr, report } = await run("profile-matmul", template("tiled-matmul"), "--profile");
     assert.ok(report.profile.kernels[0].arithmetic.flops >= 2 * 1000 ** 3);
     assert.match(stderr, /of the roof that arithmetic sets/);
   });

@@ -8,14 +8,23 @@ import { explainRuntimeError } from "../../toolchain/find/runtime-errors";
 import { selectToolkit } from "../../toolchain/find/toolkits";
 import { findProgram } from "../../toolchain/system/search";
 import { tracerArguments } from "../../toolchain/trace/libraries";
-import { CUDA_12, folderWith, MACHINE_TOOLKIT, needs, NO_CUDA_12, NO_NVCC, realSystem } from "../toolchain/real-machine";
+import {
+  CUDA_12,
+  folderWith,
+  MACHINE_TOOLKIT,
+  needs,
+  NO_CUDA_12,
+  NO_NVCC,
+  realSystem,
+} from "../toolchain/real-machine";
 import { PACKAGE_ROOT } from "./machine";
 
 const STRICT = ["-std=c++17", "-Wall", "-Wextra", "-Werror"];
 const MINGW = await findProgram(realSystem(), "x86_64-w64-mingw32-g++-posix");
 const tracerFile = (name: string) => path.join(PACKAGE_ROOT, "toolchain", "tracer", name);
 const TRACER = tracerFile("tracer.cpp");
-const asSystem = (folders: readonly string[]) => folders.flatMap((folder) => (folder === "/usr/include" ? [] : ["-isystem", folder]));
+const asSystem = (folders: readonly string[]) =>
+  folders.flatMap((folder) => (folder === "/usr/include" ? [] : ["-isystem", folder]));
 const headersOf = ({ includeFolders, cupti }) => asSystem([cupti.includeFolder, ...includeFolders]);
 
 async function compiles(compiler: string, args: string[]) {
@@ -25,13 +34,23 @@ async function compiles(compiler: string, args: string[]) {
 
 /** Unoptimised, which is quicker. */
 const links = (toolkit) =>
-  compiles("g++", [TRACER, ...headersOf(toolkit), ...tracerArguments({ kind: "gcc" }, toolkit, toolkit.cupti), "-O0", "-Wl,--no-undefined"]);
+  compiles("g++", [
+    TRACER,
+    ...headersOf(toolkit),
+    ...tracerArguments({ kind: "gcc" }, toolkit, toolkit.cupti),
+    "-O0",
+    "-Wl,--no-undefined",
+  ]);
 
 beforeEach((context) => needs(context, MACHINE_TOOLKIT?.cupti, `${NO_NVCC}, with CUPTI`));
 
 it("builds the tracer, the function timer and the driver query", async () => {
   await links(MACHINE_TOOLKIT);
-  await compiles("g++", ["-fsyntax-only", tracerFile("function_timer.cpp"), folderWith({ "q.cpp": DRIVER_QUERY_SOURCE })("q.cpp")]);
+  await compiles("g++", [
+    "-fsyntax-only",
+    tracerFile("function_timer.cpp"),
+    folderWith({ "q.cpp": DRIVER_QUERY_SOURCE })("q.cpp"),
+  ]);
 });
 
 it("builds the tracer with the second toolkit", async (context) => {
@@ -41,7 +60,11 @@ it("builds the tracer with the second toolkit", async (context) => {
 
 const OTHER_CUPTI = process.env.WARPWISE_TEST_CUPTI?.split(path.delimiter) ?? [];
 it.for(OTHER_CUPTI)("builds the tracer against the headers and CUPTI in %s", (folder) => {
-  const cupti = { includeFolder: path.join(folder, "include"), libraryFolder: path.join(folder, "lib"), libraryFile: "libcupti.so" };
+  const cupti = {
+    includeFolder: path.join(folder, "include"),
+    libraryFolder: path.join(folder, "lib"),
+    libraryFile: "libcupti.so",
+  };
   return links({ includeFolders: [], cupti });
 });
 
@@ -67,18 +90,27 @@ it("uses nothing that CUDA 11.0 lacks, and its records hold for every later one"
   const asOld = [
     "#include <cupti.h>\n#include <cstddef>",
     ...records.flatMap(([oldest, newer, fields]) =>
-      newer.flatMap((name) => fields.map((field) => `static_assert(${offset(oldest, field)} == ${offset(name, field)});`)),
+      newer.flatMap((name) =>
+        fields.map((field) => `static_assert(${offset(oldest, field)} == ${offset(name, field)});`),
+      ),
     ),
     "#undef CUDA_VERSION\n#define CUDA_VERSION 11000",
     ...later.map((name) => `#define ${name} @`),
   ];
   const toolkit = await selectToolkit(realSystem(), { toolkit: CUDA_12 });
-  await compiles("g++", ["-fsyntax-only", ...headersOf(toolkit), "-include", folderWith({ "old.h": asOld.join("\n") })("old.h"), TRACER]);
+  await compiles("g++", [
+    "-fsyntax-only",
+    ...headersOf(toolkit),
+    "-include",
+    folderWith({ "old.h": asOld.join("\n") })("old.h"),
+    TRACER,
+  ]);
 });
 
 it("compiles the tracer and the driver query for Windows", async (context) => {
   needs(context, MINGW, "needs MinGW (g++-mingw-w64-x86-64-posix)");
-  await compiles(MINGW, ["-c", ...headersOf(MACHINE_TOOLKIT), TRACER]);
+  // CUPTI's headers take any Windows compiler for Microsoft's.
+  await compiles(MINGW, ["-c", "-D__pragma(text)=_Pragma(#text)", ...headersOf(MACHINE_TOOLKIT), TRACER]);
   await compiles(MINGW, [folderWith({ "q.cpp": DRIVER_QUERY_SOURCE })("q.cpp")]);
 });
 
@@ -92,7 +124,9 @@ it("blames a kernel for each error that the runtime's header says a kernel's fau
       int main() { for (int code = 0; code < 1000; code++) if (warpwise::Failures::isSticky(code)) printf("%d %d\\n", code, warpwise::Failures::isFault(code)); }`,
   });
   await compiles("g++", [`-I${tracerFile("")}`, at("a.cpp"), "-o", at("a"), "-ldl"]);
-  const isFault = new Map((await execa(at("a"))).stdout.split("\n").map((line) => line.split(" ").map(Number) as [number, number]));
+  const isFault = new Map(
+    (await execa(at("a"))).stdout.split("\n").map((line) => line.split(" ").map(Number) as [number, number]),
+  );
   expect(lasting).toContain(700);
   expect(lasting.filter((code) => !isFault.has(code))).toEqual([]);
   expect([226, 721, 810, 911].map((code) => isFault.get(code))).toEqual([1, 1, 0, 0]);

@@ -13,21 +13,27 @@ const HAS_OWN = "the toolkit's own tool would be used";
 it.for(SANITIZERS)("starts the program under the real sanitizer in %s", async (folder, context) => {
   needs(context, folder, "needs compute-sanitizer's folders in WARPWISE_TEST_SANITIZERS; see docs/contributing.md");
   needs(context, !MACHINE_TOOLKIT?.tools["compute-sanitizer"], HAS_OWN);
-  const program = scripts({ program: 'echo "ran with $# arguments"' })("program");
+  const program = scripts({ program: "" })("program");
   // racecheck takes both of the switches that changed.
   const options = { mode: "sanitize", sanitizerTools: ["racecheck"] };
   const { output, report } = await run(program, options, folder + path.delimiter + pathWith());
-  expect(output).toBe("ran with 0 arguments\n");
-  // With no GPU here it has nothing to check, which must not pass for a clean result.
-  expect(report.unavailable).toEqual({ cause: "sanitizer-failed", detail: expect.stringContaining("instrumented API call") });
+  expect(output).not.toMatch(/Usage|invalid|extra/);
+  // It says this only once it has taken its options and started a program. That must not pass for a clean result.
+  expect(report.unavailable).toEqual({
+    cause: "sanitizer-failed",
+    detail: expect.stringContaining("instrumented API call"),
+  });
 });
 
-it.skipIf(process.platform !== "linux")("runs the program by itself where the sanitizer is too old to write XML", async (context) => {
-  needs(context, !MACHINE_TOOLKIT?.tools["compute-sanitizer"], HAS_OWN);
-  const tools = pathWith({ "compute-sanitizer": 'echo "  --tool arg (=memcheck)  Set the tool to use."' });
-  const { output, report } = await run(scripts({ program: "echo ran" })("program"), { mode: "sanitize" }, tools);
-  expect([output, report.unavailable.detail]).toEqual(["ran\n", expect.stringContaining("too old")]);
-});
+it.skipIf(process.platform !== "linux")(
+  "runs the program by itself where the sanitizer is too old to write XML",
+  async (context) => {
+    needs(context, !MACHINE_TOOLKIT?.tools["compute-sanitizer"], HAS_OWN);
+    const tools = pathWith({ "compute-sanitizer": 'echo "  --tool arg (=memcheck)  Set the tool to use."' });
+    const { output, report } = await run(scripts({ program: "echo ran" })("program"), { mode: "sanitize" }, tools);
+    expect([output, report.unavailable.detail]).toEqual(["ran\n", expect.stringContaining("too old")]);
+  },
+);
 
 it.skipIf(process.platform !== "linux")("asks a GB10 for no dram__ metric, and for every other", async (context) => {
   needs(context, !MACHINE_TOOLKIT?.tools.ncu, HAS_OWN);

@@ -5,7 +5,7 @@ import { simulate, type Part } from "./simulated-machine";
 import * as parts from "./simulated-parts";
 
 const PROGRAM = "// 这个程序把两个向量相加，然后把结果从显卡复制回主机并打印出来。\nint main() {}\n";
-const lastCompile = (system) => system.requests.findLast(({ args }) => args.includes("-o"));
+const lastCompile = (system) => system.requests.findLast(({ file, args }) => /nvcc/.test(file) && args.includes("-o"));
 
 describe("a build on a simulated Windows", () => {
   const file = "C:\\Users\\张三\\作业 1\\a&b%PATH%.cu";

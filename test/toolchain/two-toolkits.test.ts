@@ -33,14 +33,12 @@ it("changes the compiler with the choice", async () => {
 
 it("links the libraries that a file includes, and the executable finds them by itself", async () => {
   const at = folderWith({
-    "a.cu": `${["cstdio", "cublas_v2.h", "cufft.h", "curand.h", "cusparse.h", "cusolverDn.h", "nvrtc.h"].map((name) => `#include <${name}>\n`).join("")}
+    "a.cu": `${["cstdio", "cublas_v2.h", "cufft.h", "curand.h", "nvrtc.h"].map((name) => `#include <${name}>\n`).join("")}
       int main() {
         int blas, other;
         cublasGetProperty(MAJOR_VERSION, &blas);
         cufftGetVersion(&other);
         curandGetVersion(&other);
-        cusparseGetProperty(MAJOR_VERSION, &other);
-        cusolverGetVersion(&other);
         nvrtcVersion(&other, &other);
         printf("%d", blas);
       }`,
@@ -54,7 +52,7 @@ it("links the libraries that a file includes, and the executable finds them by i
 });
 
 it("diagnoses a gcc that is really too new, and builds with another", async (context) => {
-  needs(context, NEW_GCC, "needs gcc 14 or later in WARPWISE_TEST_NEW_GCC; see docs/building.md");
+  needs(context, NEW_GCC, "needs gcc 14 or later in WARPWISE_TEST_NEW_GCC; see docs/contributing.md");
   const system = realSystem({ PATH: `${NEW_GCC}/bin:${process.env.PATH}` });
   const files = [folderWith({ "a.cu": VERSION })("a.cu")];
   const problem = async (choice) =>

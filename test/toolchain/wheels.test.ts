@@ -12,14 +12,17 @@ import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC, outputOf, realSystem } fro
 
 const PACKAGES = "lib/python3.12/site-packages";
 const environment = folderWith({
-  [`${PACKAGES}/nvidia/cudnn/include/cudnn_version.h`]: "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 13\n#define CUDNN_PATCHLEVEL 0\n",
+  [`${PACKAGES}/nvidia/cudnn/include/cudnn_version.h`]:
+    "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 13\n#define CUDNN_PATCHLEVEL 0\n",
   [`${PACKAGES}/nvidia/cudnn/lib/libcudnn.so.9`]: "",
   [`${PACKAGES}/nvidia_cudnn_cu13-9.13.0.50.dist-info/METADATA`]: "",
 });
 const root = environment(`${PACKAGES}/nvidia/cu13`);
 const system = realSystem({ VIRTUAL_ENV: environment() });
 
-beforeEach((context) => needs(context, MACHINE_TOOLKIT?.layout === "nvidia" && MACHINE_TOOLKIT.cupti, `${NO_NVCC}, with CUPTI`));
+beforeEach((context) =>
+  needs(context, MACHINE_TOOLKIT?.layout === "nvidia" && MACHINE_TOOLKIT.cupti, `${NO_NVCC}, with CUPTI`),
+);
 beforeAll(() => {
   if (MACHINE_TOOLKIT?.layout !== "nvidia" || !MACHINE_TOOLKIT.cupti) return;
   const { root: real, includeFolders, libraryFolders, cupti } = MACHINE_TOOLKIT;
@@ -37,7 +40,10 @@ beforeAll(() => {
 
 it("is found in the active environment, with its CUPTI and the cuDNN beside it", async () => {
   const toolkit = (await findToolkits(system)).toolkits.find((each) => each.root === root);
-  expect(toolkit).toMatchObject({ layout: "wheel", cupti: { libraryFile: expect.stringMatching(/^libcupti\.so\.\d+$/) } });
+  expect(toolkit).toMatchObject({
+    layout: "wheel",
+    cupti: { libraryFile: expect.stringMatching(/^libcupti\.so\.\d+$/) },
+  });
   expect(await findCudnn(system, toolkit)).toMatchObject({
     version: "9.13.0",
     cudaMajor: 13,
@@ -47,8 +53,10 @@ it("is found in the active environment, with its CUPTI and the cuDNN beside it",
 
 it("links a file, a library that has only a versioned name, and a Make project", async () => {
   const at = folderWith({
-    "a.cu": '#include <cstdio>\nextern "C" int cuptiGetVersion(unsigned*);\nint main() { unsigned v; printf("%d", cuptiGetVersion(&v)); }',
-    "made/b.cpp": '#include <cuda_runtime.h>\nextern "C" int puts(const char*);\nint main() { puts(cudaGetErrorName(cudaSuccess)); }',
+    "a.cu":
+      '#include <cstdio>\nextern "C" int cuptiGetVersion(unsigned*);\nint main() { unsigned v; printf("%d", cuptiGetVersion(&v)); }',
+    "made/b.cpp":
+      '#include <cuda_runtime.h>\nextern "C" int puts(const char*);\nint main() { puts(cudaGetErrorName(cudaSuccess)); }',
     "made/Makefile": "b: b.cpp\n\tnvcc b.cpp -o $@\n",
   });
   expect(outputOf(await build(system, { files: [at("a.cu")], toolkit: root, flags: ["-lcupti"] }))).toBe("0");

@@ -41,7 +41,9 @@ export function cacheVariables(context: ProjectContext, preset: Preset | undefin
   const variables: Record<string, string | undefined> = {
     CMAKE_BUILD_TYPE: configurationOf(context, preset),
     ...Object.fromEntries(
-      choices.flatMap(([name, value, wasAskedFor]) => (wasAskedFor || !presetSets(preset, name) ? [[name, value]] : [])),
+      choices.flatMap(([name, value, wasAskedFor]) =>
+        wasAskedFor || !presetSets(preset, name) ? [[name, value]] : [],
+      ),
     ),
     [HOOK]: asCmakePath(script),
     WARPWISE_PRESET_INCLUDE: preset?.variables[HOOK],

@@ -93,7 +93,15 @@ export async function openCmake(given: ProjectContext): Promise<OpenProject> {
     const script = path.join(buildFolder, "warpwise-flags.cmake");
     await system.files.write(script, flagsScript(context, preset));
     const choice = preset ? [`--preset=${preset.name}`] : ["-G", generator];
-    return ["-S", folder, "-B", buildFolder, ...choice, "--no-warn-unused-cli", ...cacheVariables(context, preset, script)];
+    return [
+      "-S",
+      folder,
+      "-B",
+      buildFolder,
+      ...choice,
+      "--no-warn-unused-cli",
+      ...cacheVariables(context, preset, script),
+    ];
   });
   await prune(system, entry, ENTRIES_KEPT);
   if (!configured.succeeded) return { failure: configured };

@@ -258,6 +258,8 @@ export function explainMessage(message: Message, sourceLine: string, toolchain: 
   if (!fullWidth) return undefined;
   return {
     cause: l10n.t("This line holds the full-width character '{0}', typed with a Chinese input method.", fullWidth),
-    cure: l10n.t("Type it again in English mode. warpwise check --fix replaces them all."),
+    cure: l10n.t(
+      "Type it again in English mode. The quick fix in the editor, or warpwise check --fix, does it for you.",
+    ),
   };
 }

@@ -97,10 +97,15 @@ export async function openMake({ system, folder, target, journal }: ProjectConte
       command: installBuildTool(target.host, "make"),
     });
   const { compiler } = target;
-  const prepended = [...conformanceFlags(target).map((flag) => `-Xcompiler=${flag}`), variable(system, "NVCC_PREPEND_FLAGS")];
+  const prepended = [
+    ...conformanceFlags(target).map((flag) => `-Xcompiler=${flag}`),
+    variable(system, "NVCC_PREPEND_FLAGS"),
+  ];
   // nvcc takes these as its defaults, so the Makefile's own flags still win.
   const defaults =
-    compiler.kind === "msvc" ? { NVCC_PREPEND_FLAGS: prepended.join(" ").trim() || undefined } : { NVCC_CCBIN: compiler.path };
+    compiler.kind === "msvc"
+      ? { NVCC_PREPEND_FLAGS: prepended.join(" ").trim() || undefined }
+      : { NVCC_CCBIN: compiler.path };
   const env = withVariables(system, projectEnvironment(system, target), defaults);
   const ask = (args: string[]): Promise<ProcessResult> =>
     system.run({

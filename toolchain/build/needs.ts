@@ -114,7 +114,10 @@ export async function findNeeds(
     libraries.add("cuda");
     notes.push(l10n.t("Linked the driver API, because the program calls {0}.", driverCall));
   }
-  const libraryFolders = [...(cudnn?.libraryFolder ? [cudnn.libraryFolder] : []), ...foldersThatNvccMisses(system, target.toolkit)];
+  const libraryFolders = [
+    ...(cudnn?.libraryFolder ? [cudnn.libraryFolder] : []),
+    ...foldersThatNvccMisses(system, target.toolkit),
+  ];
   return {
     flags: [...language.keys()],
     architectures: target.architectures,

@@ -46,7 +46,7 @@ export function readSettings(system: System, options: BuildOptions): Settings {
     else if (CHANGES_THE_OUTPUT.test(flag))
       throw new Refusal({
         cause: l10n.t("The flag {0} changes what nvcc writes, but Warpwise needs an executable.", flag),
-        cure: l10n.t("Remove it. To keep the executable, use warpwise build -o."),
+        cure: l10n.t("Remove it. On the command line, warpwise build -o keeps the executable."),
       });
     else if (!flag.startsWith("-") && (LINK_INPUT.test(flag) || SOURCE_FILE.test(flag))) inputs.push(flag);
     else if (flag) flags.push(flag);

@@ -37,7 +37,11 @@ export function checkToolkit({ search, toolkit, host, choice, gpus, ceiling, lac
     });
   if (!isAtLeast(toolkit.version, OLDEST_CUDA))
     return warn("toolkit-too-old", {
-      cause: l10n.t("Warpwise needs CUDA {0} or later. With {1}, a build may fail and a run cannot be traced.", OLDEST_CUDA, toolkit.version),
+      cause: l10n.t(
+        "Warpwise needs CUDA {0} or later. With {1}, a build may fail and a run cannot be traced.",
+        OLDEST_CUDA,
+        toolkit.version,
+      ),
       ...installToolkit(host, Math.max(major, majorOf(OLDEST_CUDA))),
     });
   const others = search.toolkits.filter((each) => each !== toolkit).map((each) => each.version);
@@ -225,7 +229,9 @@ export function checkProfiler(facts: Facts): Verdict {
   // Tutorials still teach nvprof, and this is where someone who misses it will look.
   const nvprof = [
     l10n.t("nvprof is retired: it does not support GPUs from sm_80 on, and CUDA 13 no longer has it."),
-    l10n.t("warpwise run shows the same timings. For more, use Nsight Systems (nsys) or Nsight Compute (ncu)."),
+    l10n.t(
+      "Every run with Warpwise shows the same timings. For more, use Nsight Systems (nsys) or Nsight Compute (ncu).",
+    ),
   ];
   return verdict.status === "skip" ? verdict : { ...verdict, detail: nvprof.join("\n") };
 }

@@ -59,7 +59,11 @@ const COMPILE_TIMEOUT_MS = 60_000;
 const DRIVER_FOLDERS = ["aarch64-linux-gnu/tegra", "aarch64-linux-gnu/nvidia", "aarch64-linux-gnu", "x86_64-linux-gnu"];
 
 export async function hasDriverLibrary(system: System): Promise<boolean> {
-  const folders = [...foldersIn(system, "LD_LIBRARY_PATH"), ...DRIVER_FOLDERS.map((each) => `/usr/lib/${each}`), "/usr/lib64"];
+  const folders = [
+    ...foldersIn(system, "LD_LIBRARY_PATH"),
+    ...DRIVER_FOLDERS.map((each) => `/usr/lib/${each}`),
+    "/usr/lib64",
+  ];
   return system.platform === "linux" && (await findFile(system, folders, "libcuda.so.1")) !== undefined;
 }
 

@@ -52,7 +52,11 @@ function areAlike(gpus: readonly Gpu[]): boolean {
 /** The order is kept for each set of GPUs, because asking the driver wakes them all. */
 async function withCudaOrder(system: System, gpus: readonly Gpu[], signal?: AbortSignal): Promise<readonly Gpu[]> {
   if (areAlike(gpus)) return gpus;
-  const file = system.path.join(system.cacheFolder, "driver", `order-${digest(gpus.map(({ uuid }) => uuid).join())}.json`);
+  const file = system.path.join(
+    system.cacheFolder,
+    "driver",
+    `order-${digest(gpus.map(({ uuid }) => uuid).join())}.json`,
+  );
   const stored = items(await readJson(system, file));
   const order = stored.length > 0 ? stored : ((await askDriver(system, signal))?.gpus.map(({ uuid }) => uuid) ?? []);
   if (!gpus.every(({ uuid }) => order.includes(uuid))) return gpus;

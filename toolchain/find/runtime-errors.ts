@@ -10,7 +10,7 @@ export interface RuntimeError extends Explanation {
 type Entry = readonly [code: number, name: string, cause: string, cure: string];
 
 function setUpErrors(): Entry[] {
-  const askDoctor = l10n.t("Run the doctor (warpwise doctor), which names the cure for this system.");
+  const askDoctor = l10n.t("Let the doctor check the environment: it names the cure for this system.");
   const buildForGpu = l10n.t(
     "Build for the GPU that runs the program: leave the architecture unset, or name that GPU's.",
   );
@@ -32,9 +32,7 @@ function setUpErrors(): Entry[] {
       35,
       "InsufficientDriver",
       l10n.t("There is no NVIDIA driver, or it is too old for the toolkit that built this program."),
-      l10n.t(
-        "Install a newer driver, or build with an older toolkit. The doctor (warpwise doctor) says which versions fit.",
-      ),
+      l10n.t("Install a newer driver, or build with an older toolkit. The doctor says which versions fit."),
     ],
     [36, "CallRequiresNewerDriver", l10n.t("This call needs a newer driver than the one installed."), askDoctor],
     [
@@ -301,7 +299,12 @@ function kernelFaults(): Entry[] {
       l10n.t("A kernel used an instruction on the wrong kind of memory, such as an atomic on a local variable."),
       sanitize,
     ],
-    [718, "InvalidPc", l10n.t("A kernel jumped to an address that holds no code, as through a bad function pointer."), sanitize],
+    [
+      718,
+      "InvalidPc",
+      l10n.t("A kernel jumped to an address that holds no code, as through a bad function pointer."),
+      sanitize,
+    ],
     [
       719,
       "LaunchFailure",

@@ -85,7 +85,8 @@ async function layoutOf(system: System, root: string): Promise<Toolkit["layout"]
   const environment = system.path.basename(root) === "Library" ? system.path.dirname(root) : root;
   if (await isFolder(system, system.path.join(environment, "conda-meta"))) return "conda";
   const names = await system.files.list(root);
-  const hasLibAlone = system.platform === "linux" && names.includes("lib") && !names.includes("lib64") && !names.includes("targets");
+  const hasLibAlone =
+    system.platform === "linux" && names.includes("lib") && !names.includes("lib64") && !names.includes("targets");
   return hasLibAlone || /[\\/]nvidia[\\/]cu\d+$/.test(root) ? "wheel" : "nvidia";
 }
 
@@ -119,7 +120,9 @@ async function findCupti(
     findFile(system, [extras("include"), ...includeFolders], "cupti.h"),
     findLibrary(system, [extras("lib64"), extras("lib"), ...libraryFolders], "cupti"),
   ]);
-  return header && library ? { includeFolder: path.dirname(header), libraryFolder: path.dirname(library), libraryFile: path.basename(library) } : undefined;
+  return header && library
+    ? { includeFolder: path.dirname(header), libraryFolder: path.dirname(library), libraryFile: path.basename(library) }
+    : undefined;
 }
 
 async function findTools(system: System, root: string): Promise<Toolkit["tools"]> {

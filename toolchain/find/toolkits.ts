@@ -71,7 +71,12 @@ export function binFolders(system: System, root: string): string[] {
 
 async function candidateCompilers(system: System): Promise<string[]> {
   const named = ["CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"].flatMap((name) => variable(system, name) ?? []);
-  const roots = [...named, ...(await usualRoots(system)), ...(await condaEnvironments(system)), ...(await wheelFolders(system, /^cu\d+$/))];
+  const roots = [
+    ...named,
+    ...(await usualRoots(system)),
+    ...(await condaEnvironments(system)),
+    ...(await wheelFolders(system, /^cu\d+$/)),
+  ];
   const absolute = roots.filter((root) => system.path.isAbsolute(root));
   return findPrograms(system, "nvcc", [
     ...pathFolders(system),

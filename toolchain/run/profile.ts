@@ -27,7 +27,15 @@ function whyNoProfile(log: string): Unavailable {
 async function askForMetrics({ system, request, launcher, env, cwd }: Job, ncu: string): Promise<string[]> {
   const [file, ...args] = [...launcher, ncu, "--query-metrics"];
   const timeoutMs = launcher.length > 0 ? timeLimitMs(request) : QUERY_TIMEOUT_MS;
-  const answer = await system.run({ file, args, env, cwd, timeoutMs, signal: request.signal, outputLimit: LONGEST_LIST });
+  const answer = await system.run({
+    file,
+    args,
+    env,
+    cwd,
+    timeoutMs,
+    signal: request.signal,
+    outputLimit: LONGEST_LIST,
+  });
   return metricsIn(answer.exitCode === 0 ? answer.stdout : "");
 }
 

@@ -27,7 +27,10 @@ export const METRICS: readonly string[] = [
 
 /** Those that every GPU has in the output of `ncu --query-metrics`. All of them, if it lists none. */
 export function metricsIn(listing: string): string[] {
-  const gpus = listing.split(/^Metric Name /m).slice(1).map((table) => new Set(table.match(/^\w+__\w+/gm)));
+  const gpus = listing
+    .split(/^Metric Name /m)
+    .slice(1)
+    .map((table) => new Set(table.match(/^\w+__\w+/gm)));
   // The occupancy that a launch allows is worked out, not counted, and so is not in the list.
   const isListed = (metric: string): boolean => gpus.every((names) => names.has(metric.split(".")[0]!));
   return METRICS.filter((metric) => metric === METRIC.theoreticalOccupancy || isListed(metric));

@@ -86,7 +86,11 @@ export async function versionedLibraries(system: System, folders: readonly strin
 }
 
 /** The first of `folders` that holds the library `name` in a form that can be linked, joined to its file. */
-export async function findLibrary(system: System, folders: readonly string[], name: string): Promise<string | undefined> {
+export async function findLibrary(
+  system: System,
+  folders: readonly string[],
+  name: string,
+): Promise<string | undefined> {
   if (system.platform === "windows") return findFile(system, folders, `${name}.lib`);
   const plain = await findFile(system, folders, `lib${name}.so`);
   const versioned = plain ? undefined : (await versionedLibraries(system, folders))[name];

@@ -36,7 +36,15 @@ export function tracerArguments(
   return [
     ...["-std=c++17", "-O2", "-shared", "-fPIC", "-pthread", "-fvisibility=hidden"],
     ...includes.map((folder) => `-I${folder}`),
-    ...[`-L${cupti.libraryFolder}`, "-Xlinker", "-rpath", "-Xlinker", cupti.libraryFolder, `-l:${cupti.libraryFile}`, "-ldl"],
+    ...[
+      `-L${cupti.libraryFolder}`,
+      "-Xlinker",
+      "-rpath",
+      "-Xlinker",
+      cupti.libraryFolder,
+      `-l:${cupti.libraryFile}`,
+      "-ldl",
+    ],
     // NVTX unloads a tool that declines, but the tracer's thread and handlers would still need it.
     "-Wl,-z,nodelete",
   ];

@@ -6,6 +6,14 @@ import { CALL_ROLES, copyFields, heldFields, kernelFields, omittedFields } from 
 const operation = { id: amount, stack: amount };
 const held = v.array(v.object({ stack: amount, ...heldFields }));
 
+export const frameSchema = v.object({
+  module: text,
+  address: amount,
+  function: v.optional(text),
+  file: v.optional(text),
+  line: v.optional(amount),
+});
+
 const recordSchema = v.variant("type", [
   v.object({
     type: v.literal("process"),
@@ -29,15 +37,7 @@ const recordSchema = v.variant("type", [
   v.object({
     type: v.literal("stack"),
     id: amount,
-    frames: v.array(
-      v.object({
-        module: text,
-        address: amount,
-        function: v.optional(text),
-        file: v.optional(text),
-        line: v.optional(amount),
-      }),
-    ),
+    frames: v.array(frameSchema),
   }),
   v.object({
     type: v.literal("row"),

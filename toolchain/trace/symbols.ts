@@ -90,7 +90,7 @@ export function sourceFilterOf(system: System, toolkit?: Toolkit): SourceFilter 
   return { path: system.path, headerFolders: toolkit?.includeFolders ?? [] };
 }
 
-export async function resolveSymbols(
+export function resolveSymbols(
   system: System,
   processes: readonly ProcessRecords[],
   toolkit?: Toolkit,
@@ -101,6 +101,16 @@ export async function resolveSymbols(
     ...recordsOf(process, "failure", "unawaited").map(({ kernel }) => kernel ?? ""),
     ...recordsOf(process, "failure").flatMap(({ suspects = [] }) => suspects.map(({ kernel }) => kernel)),
   ]);
+  return symbolsOf(system, frames, names, toolkit);
+}
+
+/** `names` are those of kernels, mangled or not. */
+export async function symbolsOf(
+  system: System,
+  frames: readonly Frame[],
+  names: readonly string[],
+  toolkit?: Toolkit,
+): Promise<Symbols> {
   const [lines, plainNames] = await Promise.all([readLines(system, frames, toolkit), demangle(system, names, toolkit)]);
   const filter = sourceFilterOf(system, toolkit);
   return {

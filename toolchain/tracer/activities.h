@@ -54,8 +54,8 @@ void addGpuEvent(const Activity& activity, OperationKey key, Describe describe) 
 inline void addKernel(const KernelRecord& kernel) {
   const std::string* name = recorder().timeline.intern(kernel.name);
   const auto widen = [](int32_t value) -> uint64_t { return static_cast<uint32_t>(value); };
-  const Dim3 grid = {widen(kernel.gridX), widen(kernel.gridY), widen(kernel.gridZ)};
-  const Dim3 block = {widen(kernel.blockX), widen(kernel.blockY), widen(kernel.blockZ)};
+  const std::array<uint64_t, 3> grid = {widen(kernel.gridX), widen(kernel.gridY), widen(kernel.gridZ)};
+  const std::array<uint64_t, 3> block = {widen(kernel.blockX), widen(kernel.blockY), widen(kernel.blockZ)};
   const uint64_t sharedBytes = widen(kernel.staticSharedMemory) + widen(kernel.dynamicSharedMemory);
   const OperationKey key = {kKernel, reinterpret_cast<uintptr_t>(name), grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes, kernel.deviceId};
   addGpuEvent(kernel, key, [&] {

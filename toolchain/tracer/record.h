@@ -7,8 +7,6 @@
 
 namespace warpwise {
 
-using Dim3 = std::array<uint64_t, 3>;
-
 // One JSON object, which is one line of a trace.
 class Record {
  public:
@@ -19,7 +17,7 @@ class Record {
 
   Record& flag(const char* key, bool value) { return field(key, value ? "true" : "false"); }
 
-  Record& dim3(const char* key, const Dim3& value) {
+  Record& dim3(const char* key, const std::array<uint64_t, 3>& value) {
     return field(key, '[' + std::to_string(value[0]) + ',' + std::to_string(value[1]) + ',' + std::to_string(value[2]) + ']');
   }
 
@@ -34,18 +32,21 @@ class Record {
 
   Record& list(const char* key, const std::vector<Record>& items) {
     std::string joined;
-    for (const Record& item : items) joined += (joined.empty() ? "{" : ",{") + item.fields_ + '}';
+    for (const Record& item : items) joined += (joined.empty() ? "" : ",") + item.json();
     return field(key, '[' + joined + ']');
   }
 
-  std::string line() const { return '{' + fields_ + "}\n"; }
-
- private:
+  // `json` goes in as it is.
   Record& field(const char* key, const std::string& json) {
     fields_.append(fields_.empty() ? "\"" : ",\"").append(key).append("\":").append(json);
     return *this;
   }
 
+  std::string json() const { return '{' + fields_ + '}'; }
+
+  std::string line() const { return json() + '\n'; }
+
+ private:
   std::string fields_;
 };
 
