@@ -53,6 +53,7 @@ export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
 export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";
 export { LIMITS } from "./source/limits";
+export { PLATFORMS, type Platform } from "./source/platform";
 export { closingParenthesis, endOfLine, startsDirective, type Token } from "./source/token";
 export { findUndecodedText } from "./source/undecoded";
 export {
@@ -65,7 +66,7 @@ export {
 export { affectedBy } from "./workspace/changes";
 export { checkFiles, type CheckOptions, type Report } from "./workspace/check";
 export { splitCommand } from "./workspace/command-words";
-export { complaintAboutDefine, PLATFORMS, type Platform } from "./workspace/configuration";
+export { complaintAboutDefine } from "./workspace/configuration";
 export { describeFileError, replaceFile } from "./workspace/disk";
 export { isCudaSource } from "./workspace/file-kinds";
 export { createFingerprinter } from "./workspace/fingerprint";

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import iconv from "iconv-lite";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { FITS, launching, LEAKS, UNGUARDED } from "../workspace/project";
+import { FITS, launching, LEAKS, OVERRUNS, UNGUARDED } from "../workspace/project";
 import { CLI, inProject, PLAIN_ENGLISH } from "./warpwise";
 
 const PROTOTYPE = "__global__ void scale(float* v);\n";
@@ -75,6 +75,23 @@ describe("what was left unchecked", () => {
     expect((await check("k.cu")).problems).toMatchObject([
       { file: "k.cu", unchecked: "callers", message: expect.stringContaining("u.cu") },
     ]);
+  });
+
+  it("includes a file that an #if hides on this platform, and an #error that is reached", async () => {
+    const { check } = inProject({
+      "warpwise.json": '{ "platform": "linux" }',
+      "a.cu": `#ifdef _WIN32\n${OVERRUNS}#endif\n`,
+      "b.cu": "#ifndef _MSC_VER\n#error for Windows\n#endif\n",
+    });
+    const problems = [
+      { file: "a.cu", unchecked: "branch" },
+      { file: "b.cu", line: 2, unchecked: "error" },
+    ];
+    expect(await check("--strict", ".")).toMatchObject({ exitCode: 1, spoken: [], problems });
+    expect(await check("--platform", "windows", ".")).toMatchObject({
+      spoken: ["a.cu:3 missing-bounds-check"],
+      problems: [],
+    });
   });
 
   it("includes CUDA in the Python files of a folder", async () => {

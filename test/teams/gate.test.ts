@@ -40,6 +40,19 @@ describe.skipIf(!hasGit)("a folder's check", () => {
   });
 });
 
+it("reads a header that the database includes ahead of a file, and knows that the file depends on it", async () => {
+  const { check } = inProject({
+    "compile_commands.json": '[{ "file": "a.cu", "command": "nvcc -Iodd -include n.h" }]',
+    ...{ ".git/HEAD": "", "odd/n.h": "#define N 1000\n", "a.cu": UNGUARDED + launching("N") },
+  });
+  const { findings } = await check("--affected", "odd/n.h");
+  expect(findings[0]).toMatchObject({
+    file: "a.cu",
+    severity: "error",
+    message: expect.stringContaining("holds 1000"),
+  });
+});
+
 it("takes the C and C++ files that use CUDA, are built as CUDA or are included by a pattern, and no others", async () => {
   const plain = "int one() { return 1; }\n";
   const { check } = inProject({
@@ -52,10 +65,11 @@ it("takes the C and C++ files that use CUDA, are built as CUDA or are included b
       "quotes.cpp": '// cudaFree(p)\nauto s = "__global__";',
       "more/logo.png": new Uint8Array(9),
     },
+    ...{ "hip.h": `#error not for CUDA\n${LEAKS}`, "uses.cu": '#ifdef HIP\n#include "hip.h"\n#endif' },
     ...{ "k.cudafe1.cpp": LEAKS, "build/_deps/a.cu": LEAKS, "env/cuda_runtime_api.h": LEAKS, "env/crt/a.h": LEAKS },
   });
   const spoken = ["calls.c:3 memory-leak", "calls.hpp:3 memory-leak", "k.cu.in:3 memory-leak"];
-  expect(await check(".")).toMatchObject({ files: 5, spoken, problems: [] });
+  expect(await check(".")).toMatchObject({ files: 6, spoken, problems: [] });
 });
 
 describe.skipIf(!hasGit)("--changed", () => {

@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import { compiledWith, usersOf } from "./links";
 import { memoise } from "./memoise";
 import { mergeResults, mergeSuppressions, type MergeOptions } from "./merge";
-import { isHeader, realPathOf } from "./paths";
+import { isCudaFile, isHeader, isWithin, realPathOf } from "./paths";
 import type { PlacedSuppression, SuppressedFinding, UnitResult } from "./results";
 import type { Runner } from "./runner";
 import { runInSlices, type Steps } from "./slices";
@@ -86,7 +86,12 @@ export async function checkFiles(workspace: Workspace, targets: Targets, options
     );
     return { projects, identify, isWanted: (file) => reported.has(identify(file)) || unread.has(file) };
   };
-  const unseenHeaders = (): string[] => headers.filter((file) => !seen.has(identify(file)));
+  // A plain header that a search came across, and that only an unread branch includes, belongs to another build.
+  const isForAnotherBuild = (file: string): boolean =>
+    !isCudaFile(file) &&
+    (targets.folders ?? []).some((folder) => isWithin(folder, file)) &&
+    compiledWith(index, file).some((user) => results.get(user)?.[0]?.wasRead);
+  const unseenHeaders = (): string[] => headers.filter((file) => !seen.has(identify(file)) && !isForAnotherBuild(file));
 
   await runInSlices(indexTargets());
   await analyse(sources);

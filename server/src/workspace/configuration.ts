@@ -3,14 +3,12 @@ import * as l10n from "@vscode/l10n";
 import { parseTree, type Node, type ParseError } from "jsonc-parser";
 import { isKnownEncoding } from "../source/decode";
 import type { SourceFile } from "../source/file";
+import { PLATFORMS, type Platform } from "../source/platform";
 import { placeOf, type Problem } from "./results";
 import { readRuleLevel, type RuleLevel } from "./rule-levels";
 import { nearestSpelling } from "./nearest-spelling";
 
 export const CONFIGURATION_FILE = "warpwise.json";
-
-export const PLATFORMS = ["linux", "windows"] as const;
-export type Platform = (typeof PLATFORMS)[number];
 
 /** What the configuration file, the editor's settings and the command line's flags can each say. */
 export interface Configuration {

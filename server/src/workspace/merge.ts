@@ -25,10 +25,15 @@ type IdOf = (file: string) => string | undefined;
 
 export function mergeResults(results: readonly UnitResult[], options: MergeOptions): Verdict {
   const idOf = idsUnder(options);
+  const kernels = mergeKernels(results, idOf).sort(byPlace);
+  // What an #if hides from one unit, another may show.
+  const shown = new Set(kernels.map(({ place }) => idOf(place.file)));
   return {
     findings: mergeFindings(results, ({ findings }) => findings, idOf, options.projects),
-    kernels: mergeKernels(results, idOf).sort(byPlace),
-    problems: mergeProblems(results, idOf),
+    kernels,
+    problems: mergeProblems(results, idOf).filter(
+      ({ file, unchecked }) => unchecked !== "branch" || !shown.has(idOf(file)),
+    ),
   };
 }
 

@@ -1,9 +1,10 @@
 // What applies to a file: compile_commands.json, then the nearest warpwise.json, then settings or flags.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
+import type { Platform } from "../source/platform";
 import type { Compilation } from "./compilation";
 import { createCompileDatabase, type CompileDatabase, type CompileOptions } from "./compile-commands";
-import { CONFIGURATION_FILE, parseConfiguration, type Configuration, type Platform } from "./configuration";
+import { CONFIGURATION_FILE, parseConfiguration, type Configuration } from "./configuration";
 import { readJson, readText, textOrNothing } from "./disk";
 import { memoise } from "./memoise";
 import { absolutePath, ancestors, innermost, isHeader, isWithin, realPathOf, stampOf, statOf } from "./paths";

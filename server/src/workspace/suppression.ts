@@ -72,28 +72,13 @@ export function isSuppressed(rule: string, location: Location): boolean {
   return suppressionsOf(rule, location).length > 0;
 }
 
-const CONDITIONAL = /^[ \t]*#[ \t]*(?:(ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\2[ \t]*$)|(if)|endif)/gm;
-const conditionalsOfFile = new WeakMap<SourceFile, readonly Location[]>();
-
-/** Whether it covers code under an `#if`, other than an include guard, which another build may read otherwise. */
-export function coversConditionalCode({ line, location: { file, start } }: Suppression): boolean {
-  let conditionals = conditionalsOfFile.get(file);
-  if (!conditionals) conditionalsOfFile.set(file, (conditionals = conditionalsIn(file)));
-  return conditionals.some((each) => line === undefined || (each.start < start && start < each.end));
-}
-
-function conditionalsIn(file: SourceFile): Location[] {
-  const found: Location[] = [];
-  const open: (number | undefined)[] = [];
-  for (const { 1: guard, 3: condition, index } of file.text.matchAll(CONDITIONAL)) {
-    if (guard || condition) {
-      open.push(guard ? undefined : index);
-      continue;
-    }
-    const start = open.pop();
-    if (start !== undefined) found.push({ file, start, end: index });
-  }
-  return found;
+/** Whether it covers any of these stretches of code. */
+export function coversAny({ line, location: { file } }: Suppression, stretches: readonly Location[]): boolean {
+  return stretches.some(
+    ({ file: other, start, end }) =>
+      other.path === file.path &&
+      (line === undefined || (positionAt(file, start).line <= line && line <= positionAt(file, end).line)),
+  );
 }
 
 export function editSuppressingLine(file: SourceFile, line: number, rule: string): Edit {

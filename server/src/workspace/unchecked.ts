@@ -1,10 +1,13 @@
 // The words for all that a check left out. Silence must not pass for a clean result.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
-import type { Gap } from "../analysis/facts";
+import type { Gap, ProgramFacts } from "../analysis/facts";
+import { textAt } from "../source/file";
+import { lexUncached } from "../source/lexer";
+import { findKernelName } from "../source/scan";
 import { ambiguousLaunchesOf, callersInEditor } from "./links";
 import { isHeader, isWithin } from "./paths";
-import type { Place, Problem, UncheckedReason } from "./results";
+import { placeOf, type Place, type Problem, type UncheckedReason } from "./results";
 import type { Workspace } from "./workspace";
 
 export function describeGap({ kind, name }: Gap, { file, line }: Place): string {
@@ -20,6 +23,22 @@ export function describeGap({ kind, name }: Gap, { file, line }: Place): string 
     case "depth":
       return l10n.t("The rest of '{0}' was not checked: its code is nested too deeply.", name);
   }
+}
+
+/** One branch of each `#if` is read. That is worth a word where it leaves a file with none of its kernels. */
+export function hiddenKernelsIn({ unit, kernels }: ProgramFacts): Problem[] {
+  const { path: own, text } = unit.file;
+  if (kernels.some(({ location }) => location.file.path === own) || !text.includes("__global__")) return [];
+  const holdsKernel = (code: string): boolean => {
+    const { tokens } = lexUncached({ path: own, text: code });
+    return tokens.some((token, at) => token.text === "__global__" && findKernelName(tokens, at)?.hasBody);
+  };
+  const branch = unit.unreadBranches.find((each) => each.file.path === own && holdsKernel(textAt(each)));
+  if (!branch) return [];
+  const message = l10n.t(
+    "No kernel of this file was checked: an #if leaves them out. Define its macros with -D or in warpwise.json.",
+  );
+  return [{ ...unchecked(own, "branch", message), place: placeOf({ ...branch, end: branch.start }) }];
 }
 
 export function unreadLauncher(file: string, launcher: string, cause: string): Problem {

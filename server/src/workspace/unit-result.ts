@@ -2,12 +2,13 @@
 import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
 import type { Finding } from "../rules/finding";
-import { lineText, type Location, type SourceFile } from "../source/file";
+import { lineText, textAt, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
+import type { TranslationUnit } from "../syntax/unit";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
-import { coversConditionalCode, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
-import { describeGap } from "./unchecked";
+import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
+import { describeGap, hiddenKernelsIn } from "./unchecked";
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
@@ -55,11 +56,15 @@ export function describeUnit(
       ...placeFinding(finding, located, "findings"),
       reason: suppressionsOf(finding.rule, finding.location).find(({ reason }) => reason)?.reason,
     })),
-    suppressions: placeSuppressions([unit.file, ...unit.headers], silenced),
+    suppressions: placeSuppressions(unit, silenced),
     problems: [
       ...problems,
       ...facts.gaps.map((gap) => placeGap(facts, gap)),
-      ...unit.problems.map(({ location, message, isRefusal }) => problemAt(location, message, isRefusal)),
+      ...hiddenKernelsIn(facts),
+      ...unit.problems.map(({ location, message, isRefusal }): Problem => ({
+        ...problemAt(location, message, isRefusal),
+        unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,
+      })),
       ...[unit.file, ...unit.headers].flatMap(misspeltSuppressions),
     ],
     texts: detail === "texts" ? textsOf(spoken) : undefined,
@@ -108,14 +113,14 @@ function placeGap(facts: ProgramFacts, gap: Gap): Problem {
   return { ...problemAt(shown, describeGap(gap, placeOf(location)), false), unchecked: gap.kind };
 }
 
-function placeSuppressions(files: readonly SourceFile[], silenced: readonly Finding[]): PlacedSuppression[] {
+function placeSuppressions(unit: TranslationUnit, silenced: readonly Finding[]): PlacedSuppression[] {
   const used = new Set(
     silenced.flatMap(({ rule, location }) =>
       suppressionsOf(rule, location).flatMap((each) => [each, ...each.rules.filter(({ id }) => id === rule)]),
     ),
   );
-  return files.flatMap(suppressionsIn).flatMap((suppression) => {
-    const isNeeded = coversConditionalCode(suppression);
+  return [unit.file, ...unit.headers].flatMap(suppressionsIn).flatMap((suppression) => {
+    const isNeeded = coversAny(suppression, unit.unreadBranches);
     if (suppression.rules.length === 0)
       return [{ place: placeOf(suppression.location), isNeeded: isNeeded || used.has(suppression) }];
     return suppression.rules
