@@ -4,6 +4,7 @@ import {
   checkFiles,
   createRunners,
   fixAll,
+  mayRaiseHints,
   readBaseline,
   type CheckOptions,
   type PlacedFinding,
@@ -21,11 +22,12 @@ import { allNoticesOf, exitStatusOf, isShown, strictComplaintAbout, withoutKnown
 import { createProgress } from "./progress";
 import { formatSarif } from "./sarif";
 import { select } from "./selection";
-import { formatText } from "./text";
+import { changedFiles, formatText } from "./text";
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const nameOf = namerFor(paths);
   const workspace = workspaceOf(flags);
+  const { projects } = workspace;
   let baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
   const given = paths.map((each) => absolutePath(each));
   const targets = await select(workspace, given, flags);
@@ -34,12 +36,17 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const showsHints = Boolean(flags.hints) || flags.failOn === "hint";
   const progress = createProgress(process.stderr);
   const runners = createRunners(workspace.sources, bundle, targets.files, flags.jobs);
-  const options: CheckOptions = { runners, detail: flags.fix ? "texts" : "fixes", onProgress: progress.update };
+  const hints = showsHints || flags.format === "json" || targets.files.some((file) => mayRaiseHints(projects, file));
+  const showsFixes = flags.fix || ["text", "json", "sarif"].includes(flags.format);
+  const detail = showsFixes ? { hints, texts: flags.fix } : "findings";
+  const options: CheckOptions = { runners, detail, onProgress: progress.update };
   const checkAll = (): Promise<Report> => checkFiles(workspace, targets, options);
   const shownIn = (found: Report): PlacedFinding[] =>
     withoutKnown(found, baseline).report.findings.filter((finding) => isShown(finding, showsHints));
-  const { report, fixed } = await (
-    flags.fix ? fixAll(checkAll, shownIn) : checkAll().then((found) => ({ report: found, fixed: undefined }))
+  const { report, fixed, fixedFiles } = await (
+    flags.fix
+      ? fixAll(checkAll, shownIn, { given, projects })
+      : checkAll().then((found) => ({ report: found, fixed: undefined, fixedFiles: undefined }))
   ).finally(() => {
     progress.clear();
     for (const runner of runners) runner.stop();
@@ -50,18 +57,22 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     baseline = await writeBaseline(flags.writeBaseline, { ...report, findings });
   }
   const outcome: Outcome = {
-    ...withoutKnown({ ...report, problems: [...workspace.projects.problems, ...report.problems] }, baseline),
+    ...withoutKnown({ ...report, problems: [...projects.problems, ...report.problems] }, baseline),
     nameOf,
     showsHints,
     showsSuppressed: flags.suppressed,
     isUnaffected: targets.isUnaffected,
     fixed: fixed?.length,
+    fixedFiles,
   };
   // The text has what was left unchecked in its body.
   printProblems(
     allNoticesOf(outcome).filter(({ unchecked }) => !unchecked || flags.format !== "text"),
     nameOf,
   );
+  // The text and the JSON name them in their bodies.
+  if (!["text", "json"].includes(flags.format))
+    for (const line of changedFiles(outcome)) process.stderr.write(`${line}\n`);
   process.stdout.write(format(outcome, flags.format));
   const complaint = flags.strict && strictComplaintAbout(outcome);
   if (complaint) process.stderr.write(`warpwise: ${complaint}\n`);

@@ -35,6 +35,7 @@ export function formatJson(outcome: Outcome): string {
     suppressed: report.suppressed.length,
     unusedSuppressions: report.unusedSuppressions.map(({ place, rule }) => ({ ...where(place), rule })),
     fixed,
+    fixedFiles: outcome.fixedFiles && [...outcome.fixedFiles.keys()].map(nameOf),
     baselined: baseline?.known.length,
     staleBaseline: baseline?.stale.map((entry) => ({ ...entry, file: nameOf(entry.file) })),
   };

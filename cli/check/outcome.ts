@@ -23,6 +23,8 @@ export interface Outcome {
   readonly isUnaffected: boolean;
   /** Present with --fix. */
   readonly fixed?: number;
+  /** Present with --fix: how many findings were fixed in each file that it changed. */
+  readonly fixedFiles?: ReadonlyMap<string, number>;
   /** Present with a baseline. */
   readonly baseline?: Comparison;
 }

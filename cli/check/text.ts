@@ -22,9 +22,14 @@ export function formatText(outcome: Outcome, colours: Colours): string {
   const paragraphs = [
     ...shown.map((finding) => describeFinding(finding, nameOf, colours)),
     unchecked.map((problem) => describeProblem(problem, nameOf)),
+    changedFiles(outcome),
     summarise(outcome, shown),
   ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
+}
+
+export function changedFiles({ fixedFiles = new Map<string, number>(), nameOf }: Outcome): string[] {
+  return [...fixedFiles].map(([file, count]) => l10n.t("Changed {0}. Fixes: {1}.", printable(nameOf(file)), count));
 }
 
 /** The first line has the form of a compiler's, which editors and CI systems know; so the severity stays English. */

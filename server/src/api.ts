@@ -71,6 +71,7 @@ export { describeFileError, replaceFile } from "./workspace/disk";
 export { isCudaSource } from "./workspace/file-kinds";
 export { createFingerprinter } from "./workspace/fingerprint";
 export { fixAll, safeFixOf } from "./workspace/fix";
+export { mayRaiseHints } from "./workspace/fix-check";
 export { inspectFile } from "./workspace/inspect";
 export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from "./workspace/language";
 export { byPlace } from "./workspace/merge";

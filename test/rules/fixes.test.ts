@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import type { Finding } from "../../server/src/rules/finding";
 import { compile, hasNvcc, NO_NVCC } from "../content/nvcc";
 import { compileAll } from "./compiler";
-import { applyFix, findingsIn, programsIn, withoutMarkers } from "./harness";
+import { applyFix, findingsIn, offersIn, programsIn, withoutMarkers } from "./harness";
 
 const folder = path.join(import.meta.dirname, "fixes");
 
@@ -44,7 +44,7 @@ function added(before: Finding[], after: Finding[]) {
 describe.each(Object.entries(STYLES))("%s", (_style, restyle) => {
   it.each(cases.map((each) => [each.rule, each.title, each] as const))("%s: %s", (rule, _title, each) => {
     const text = restyle(each.before);
-    const before = findingsIn(text);
+    const before = offersIn(text);
     const finding = before.find((candidate) => candidate.rule === rule);
     expect(finding, "the finding").toBeDefined();
     const [fix] = finding!.fixes;
@@ -64,7 +64,7 @@ const programs = ["cases", "programs"]
 
 /** Every fix that is offered in the labelled programs, each applied by itself. */
 const offered = programs.flatMap(([name, text]) => {
-  const before = findingsIn(text);
+  const before = offersIn(text);
   return before.flatMap(({ rule, fixes }) =>
     fixes.map((fix) => ({ name: `${name}: ${fix.title}`, rule, before, fixed: applyFix(text, fix) })),
   );
@@ -82,14 +82,6 @@ it("clears its finding and adds none, wherever a labelled program is offered a f
   });
   // A buffer that is now freed in every frame could indeed be allocated once.
   expect(failures.filter((failure) => !failure.endsWith("on every path adds allocation-in-loop"))).toEqual([]);
-});
-
-it("offers to swap the pointers of a copy, unless the source is const", () => {
-  const copy = (type: string) =>
-    `void f() { ${type} h[4] = {}; int* d; cudaMalloc(&d, 16); cudaMemcpy(d, h, 16, cudaMemcpyDeviceToHost); cudaFree(d); }`;
-  const [, swap] = findingsIn(copy("int"))[0].fixes;
-  expect(applyFix(copy("int"), swap)).toContain("cudaMemcpy(h, d, 16, cudaMemcpyDeviceToHost)");
-  expect(findingsIn(copy("const int"))[0].fixes).toHaveLength(1);
 });
 
 describe("with nvcc", () => {

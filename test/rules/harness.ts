@@ -6,8 +6,10 @@ import { expect, it } from "vitest";
 import { createAnalyser } from "../../server/src/analysis/analyser";
 import { findingsOf } from "../../server/src/rules";
 import type { Finding, Fix } from "../../server/src/rules/finding";
-import { positionAt, type Location } from "../../server/src/source/file";
-import { createReader } from "../../server/src/syntax/reader";
+import { positionAt, type Location, type SourceFile } from "../../server/src/source/file";
+import { createReader, type ReadingOptions } from "../../server/src/syntax/reader";
+import { checkedFixes } from "../../server/src/workspace/fix-check";
+import { runToEnd } from "../../server/src/workspace/slices";
 
 const reader = await createReader();
 
@@ -29,6 +31,19 @@ export function factsOf(text: string, headers: Record<string, string> = {}) {
 
 export function findingsIn(text: string, headers?: Record<string, string>) {
   return findingsOf(factsOf(text, headers));
+}
+
+/** The findings, each with the fixes that a user is offered. */
+export function offersIn(text: string, options: Partial<ReadingOptions> = {}) {
+  const analyser = createAnalyser();
+  const steps = (file: SourceFile) =>
+    analyser.steps(reader.read(file, { includePaths: [], defines: {}, load: () => undefined, ...options }));
+  const file = { path: "/project/main.cu", text };
+  const facts = runToEnd(steps(file));
+  const findings = findingsOf(facts);
+  const original = { facts, findings, reanalyse: (edited) => steps(edited.get(file.path)) };
+  const fixes = runToEnd(checkedFixes(original, { hints: true }));
+  return findings.map((finding) => ({ ...finding, fixes: fixes.get(finding) ?? [] }));
 }
 
 export function lineOf({ file, start }: Location) {

@@ -115,7 +115,7 @@ describe("the wrong example of a page", () => {
   it("bank-conflict", () => {
     expect(example("bank-conflict")).toMatchInlineSnapshot(`
       [
-        "6 warning bank-conflict: Neighbouring threads use 'tile' 128 bytes apart and meet in the same banks: 32 passes a warp where 1 would do. Pad each row by one element. (Assuming blocks of 32 × 32 threads.)",
+        "6 warning bank-conflict: Neighbouring threads use 'tile' 128 bytes apart and meet in the same banks: 32 wavefronts a warp where 1 would do. Pad each row by one element. (Assuming blocks of 32 × 32 threads.)",
         "under tile[x][y]",
       ]
     `);
@@ -133,7 +133,7 @@ describe("the wrong example of a page", () => {
   it("memcpy-direction", () => {
     expect(example("memcpy-direction")).toMatchInlineSnapshot(`
       [
-        "6 error memcpy-direction: The destination, v, is device memory, but the direction is cudaMemcpyDeviceToHost. Use cudaMemcpyHostToDevice, or check the order: the destination comes first.",
+        "6 error memcpy-direction: The destination, v, is device memory, but the direction is cudaMemcpyDeviceToHost. Use cudaMemcpyHostToDevice.",
         "under cudaMemcpyDeviceToHost",
         "4 allocated here",
       ]

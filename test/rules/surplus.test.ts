@@ -148,7 +148,9 @@ describe("a kernel with no launch in sight", () => {
         int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
         m[row * 32 + threadIdx.x % 32] = 0;
       }`);
-    expect(finding!.message).toContain("Thread 32 of block 125 writes m[32032], but n is 1001");
+    expect(finding!.message).toContain(
+      "Thread 32 of block 125 writes m[32032], past the 1001 elements that 'n' counts",
+    );
   });
 
   it("reads before the guard that its stores have, but may fill padding", () =>

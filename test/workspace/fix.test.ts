@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { fixAll, planFixes } from "../../server/src/workspace/fix";
+import { createProjects } from "../../server/src/workspace/projects";
 import { placeOf } from "../../server/src/workspace/results";
 import { createProject } from "./project";
 
@@ -56,6 +57,7 @@ it("does not pile up a fix that cures nothing", async () => {
   await fixAll(
     async () => reportOf(file, readFileSync(file, "utf8")),
     ({ findings }) => findings,
+    { given: [file], projects: createProjects({}) },
   );
   expect(readFileSync(file, "utf8")).toBe("+x");
 });
@@ -65,6 +67,7 @@ it("leaves a file alone that changed since it was checked", async () => {
   const { report, fixed } = await fixAll(
     async () => reportOf(file, "old"),
     ({ findings }) => findings,
+    { given: [file], projects: createProjects({}) },
   );
   expect(readFileSync(file, "utf8")).toBe("new");
   expect(fixed).toEqual([]);

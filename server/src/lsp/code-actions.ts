@@ -4,13 +4,17 @@ import { CodeActionKind, type CodeAction, type Range, type TextEdit, type Worksp
 import type { Edit } from "../rules/finding";
 import type { SourceFile } from "../source/file";
 import { planFixes } from "../workspace/fix";
+import { mayRaiseHints } from "../workspace/fix-check";
 import { placeOf, type PlacedFinding, type PlacedFix } from "../workspace/results";
 import { editSuppressingFile, editSuppressingLine } from "../workspace/suppression";
+import { asClientTakes } from "./commands";
 import { diagnosticOf } from "./diagnostics";
 import { fileOf, rangeOfPlace } from "./documents";
+import { turnOffAction } from "./rule-switch";
 import { verdictOn, workOn, type Session } from "./session";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.warpwise`;
+const NO_LINES = [0, 0] as const;
 export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL];
 
 export function serveCodeActions(session: Session): void {
@@ -23,8 +27,14 @@ export function serveCodeActions(session: Session): void {
     const { findings } = await workOn(session, token, function* () {
       // Editors ask at every move of the cursor, mostly far from any finding.
       const plain = yield* verdictOn(session, file);
-      const needsFixes = plain.findings.some((finding) => isAsked(FIX_ALL) || isNear(finding));
-      return needsFixes ? yield* session.live.verdictWithFixesOn(file) : plain;
+      const isNearby = plain.findings.some(isNear);
+      const lines = [range.start.line + 1, range.end.line + 1] as const;
+      const request = {
+        file,
+        lines: isNearby ? lines : NO_LINES,
+        hints: mayRaiseHints(session.workspace.projects, file),
+      };
+      return isNearby || isAsked(FIX_ALL) ? yield* session.live.verdictWithFixesOn(file, request) : plain;
     });
     const loaded = session.workspace.sources.load(file);
     if (loaded.kind === "refused") return [];
@@ -35,8 +45,10 @@ export function serveCodeActions(session: Session): void {
       ...(fixAll && isAsked(FIX_ALL) ? [{ ...fixAll.action, kind: FIX_ALL }] : []),
       ...(fixAll && near.length > 0 && fixAll.count > 1 ? [fixAll.action] : []),
       ...near.flatMap((finding) => suppressions(session, loaded.file, finding)),
+      ...near.map((finding) => turnOffAction(session, finding)),
     ];
-    return [...new Map(actions.map((each) => [JSON.stringify([each.title, each.kind, each.edit]), each])).values()];
+    const distinct = new Map(actions.map((each) => [JSON.stringify([each.title, each.kind, each.edit]), each]));
+    return asClientTakes(session, [...distinct.values()]);
   });
 }
 

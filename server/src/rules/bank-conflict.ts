@@ -1,7 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { CostlyAccess } from "../analysis/device/faults";
-import type { TypeSyntax } from "../syntax/ir";
-import { ancestorsOf, fixOf, operandText, replace } from "./support/editing";
+import { canPad, padRows } from "./fixes/banks";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { callRemark, launchRemark, withAssumptions } from "./support/wording";
 
@@ -16,18 +15,14 @@ const example = (columns: string): string => `__global__ void transpose(const fl
 
 const SERIOUS_FACTOR = 16;
 
-function canPad({ tile, stride, site }: CostlyAccess): boolean {
-  return tile !== undefined && stride === tile.rowBytes && site.size === tile.elementBytes && site.size >= 4;
-}
-
 export const bankConflict = defineRule<Found<CostlyAccess>>({
   id: "bank-conflict",
   group: "access",
   severity: "info",
   doc: () => ({
-    summary: l10n.t("A warp's access to shared memory takes at least four times the passes it needs."),
+    summary: l10n.t("A warp's access to shared memory takes at least four times the wavefronts it needs."),
     why: l10n.t(
-      "Shared memory has 32 banks, each 4 bytes wide. Threads that want different words of one bank are served one after another. Walking down a column of a tile 32 floats wide puts the whole warp in one bank.",
+      "Shared memory has 32 banks, each 4 bytes wide. Threads that want different words of one bank are served one after another, and each pass through the banks is one wavefront. Walking down a column of a tile 32 floats wide puts the whole warp in one bank.",
     ),
     limits: l10n.t(
       "The count is a prediction for one warp. It is a warning from 16 times the ideal. The compiler may merge neighbouring accesses into wider ones, which changes the count.",
@@ -44,7 +39,7 @@ export const bankConflict = defineRule<Found<CostlyAccess>>({
       ? l10n.t("Pad each row by one element.")
       : l10n.t("Let neighbouring threads use neighbouring words.");
     const message = l10n.t(
-      "Neighbouring threads use '{0}' {1} bytes apart and meet in the same banks: {2} passes a warp where {3} would do. {4}",
+      "Neighbouring threads use '{0}' {1} bytes apart and meet in the same banks: {2} wavefronts a warp where {3} would do. {4}",
       site.array,
       stride,
       transactions,
@@ -60,19 +55,5 @@ export const bankConflict = defineRule<Found<CostlyAccess>>({
     };
   },
 
-  fix({ fault }, facts) {
-    const declaration = canPad(fault)
-      ? ancestorsOf(facts, fault.tile!.name).findLast((node) => node.kind === "variable")
-      : undefined;
-    let row: TypeSyntax | undefined = declaration?.type;
-    while (row?.kind === "array" && row.of.kind === "array") row = row.of;
-    const length = row?.kind === "array" ? row.length : undefined;
-    const text = length && operandText(facts, length);
-    // Code that treats the tile as flat would break.
-    return fixOf(
-      l10n.t("Pad the rows of {0}", fault.site.array),
-      false,
-      replace(facts, length?.span, text && `${text} + 1`),
-    );
-  },
+  fix: padRows,
 });

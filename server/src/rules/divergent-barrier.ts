@@ -1,8 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../analysis/device/faults";
-import { guardInsteadOfReturn } from "./support/early-returns";
-import { fixOf } from "./support/editing";
-import { hoistBarrier } from "./support/hoisting";
+import { guardsFilling, uniteAtBarrier } from "./fixes/divergence";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { blockText, callRemark, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
 
@@ -36,7 +34,8 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
 
   check: (facts) => deviceFaults(facts, "divergence"),
 
-  describe({ fault, trial }) {
+  describe(witness, facts) {
+    const { fault, trial } = witness;
     const { barrier, waiting, absent, exit, condition, basis } = fault;
     const who = [threadText(absent, trial), blockText(absent, trial), threadText(waiting, trial)];
     if (exit) {
@@ -51,10 +50,15 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
         related: [[barrier, l10n.t("the barrier")], launchRemark(trial)],
       };
     }
-    const message = l10n.t(
-      "Thread {0} of block {1} does not reach this barrier, while thread {2} waits at it. Move the barrier to where every thread passes.",
-      ...who,
-    );
+    const message = guardsFilling(witness, facts)
+      ? l10n.t(
+          "Thread {0} of block {1} does not reach this barrier, while thread {2} waits at it. Let every thread reach it, and let those with no data store a value that leaves the result as it is.",
+          ...who,
+        )
+      : l10n.t(
+          "Thread {0} of block {1} does not reach this barrier, while thread {2} waits at it. Move the barrier to where every thread passes.",
+          ...who,
+        );
     return {
       at: barrier,
       severity: fault.dependsOnData ? "warning" : severityOf(basis),
@@ -67,12 +71,5 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
     };
   },
 
-  fix: ({ fault, trial }, facts) =>
-    fault.exit
-      ? fixOf(
-          l10n.t("Guard the accesses instead of returning"),
-          false,
-          ...guardInsteadOfReturn(facts, trial, fault.exit),
-        )
-      : fixOf(l10n.t("Move the barrier out of the branch"), false, ...hoistBarrier(facts, fault)),
+  fix: uniteAtBarrier,
 });

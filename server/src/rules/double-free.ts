@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { contains } from "../syntax/walk";
-import { ancestorsOf } from "./support/editing";
+import { functionAt } from "./support/code";
 import { program } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -40,7 +40,7 @@ export const doubleFree = defineRule({
       );
       return { at: span, message, related: [[freed, l10n.t("the smart pointer takes it over here")]] };
     }
-    const owner = ancestorsOf(facts, span).findLast((node) => node.kind === "function");
+    const owner = functionAt(facts, span);
     if (owner?.name.startsWith("~") && contains(span, freed)) {
       const message = l10n.t(
         "This destructor frees the memory of {0} twice: two objects hold the same pointer, as after a copy. Pass the object by reference, and delete or write its copy constructor and assignment. A move must set the source's pointer to nullptr.",

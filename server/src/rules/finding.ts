@@ -13,6 +13,8 @@ export interface Fix {
   /** A safe fix cannot change what a correct program does, so `--fix` may apply it unasked. */
   readonly isSafe: boolean;
   readonly edits: readonly Edit[];
+  /** Rules whose advice the fault was hiding. Any other finding that the fix brings keeps it from being offered. */
+  readonly mayReveal?: readonly string[];
 }
 
 export interface Note {
@@ -26,6 +28,7 @@ export interface Finding {
   readonly location: Location;
   readonly message: string;
   readonly related: readonly Note[];
+  /** Drafts, worked out when first read. `checkedFixes` tells which of them may be offered. */
   readonly fixes: readonly Fix[];
 }
 

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { textAt } from "../source/file";
 import type { StrayCharacter } from "../syntax/unit";
+import { useAscii } from "./fixes/characters";
 import { program } from "./support/examples";
 import { defineRule } from "./support/rule";
 
@@ -37,9 +38,5 @@ export const fullwidthCharacter = defineRule<StrayCharacter>({
     return { at: location, message, subject: String(location.start) };
   },
 
-  fix: ({ location, replacement }) => ({
-    title: l10n.t("Replace with the ASCII character"),
-    isSafe: true,
-    edits: [{ location, text: replacement }],
-  }),
+  fix: useAscii,
 });

@@ -1,8 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import type { Race, Touch } from "../analysis/device/faults";
-import { useAtomic } from "./support/atomics";
+import type { ProgramFacts } from "../analysis/facts";
+import { useAtomic } from "./fixes/atomics";
 import { INDEX } from "./support/examples";
-import { otherAccessRemark, racesIn } from "./support/races";
+import { ignoredAxis, otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
 import {
   blockText,
@@ -17,7 +18,8 @@ import {
 const example = (update: string): string =>
   `__global__ void sum(const float* v, float* total, int n) {\n  ${INDEX}\n  if (i < n) ${update}\n}\n`;
 
-function problemText({ fault, trial }: Found<Race>, writer: Touch, other: Touch): string {
+function problemText(race: Found<Race>, writer: Touch, other: Touch, program: ProgramFacts): string {
+  const { fault, trial } = race;
   const facts = [
     threadText(writer, trial),
     blockText(writer, trial),
@@ -25,6 +27,13 @@ function problemText({ fault, trial }: Found<Race>, writer: Touch, other: Touch)
     threadText(other, trial),
     blockText(other, trial),
   ];
+  const ignored = ignoredAxis(race, program);
+  if (ignored)
+    return l10n.t(
+      "Thread {0} of block {1} and thread {3} of block {4} both work on {2}, because the kernel never reads {5}. Make it part of the index, or launch fewer threads.",
+      ...facts,
+      ignored,
+    );
   if (other.op !== "load" || other.span === writer.span)
     return l10n.t(
       "Thread {0} of block {1} and thread {3} of block {4} both write {2}, so one of the results is lost. Use an atomic, or give each its own element.",
@@ -60,15 +69,18 @@ export const globalRace = defineRule<Found<Race>>({
   check: (facts) =>
     racesIn(facts, "global").sort((a, b) => Number(b.fault.reach === "grid") - Number(a.fault.reach === "grid")),
 
-  describe(witness) {
+  describe(witness, facts) {
     const {
       fault: { first, second, reach, basis, dependsOnData },
       trial,
     } = witness;
     const [writer, other] = first.op === "load" ? [second, first] : [first, second];
-    const problem = problemText(witness, writer, other);
+    const problem = problemText(witness, writer, other, facts);
     const stated = dependsOnData ? l10n.t("{0} This happens only for some data.", problem) : problem;
-    const message = reach === "grid" ? l10n.t("{0} __syncthreads does not order blocks.", stated) : stated;
+    const message =
+      reach === "grid" && !ignoredAxis(witness, facts)
+        ? l10n.t("{0} __syncthreads does not order blocks.", stated)
+        : stated;
 
     return {
       at: writer.span,
@@ -78,5 +90,5 @@ export const globalRace = defineRule<Found<Race>>({
     };
   },
 
-  fix: ({ fault }, facts) => useAtomic(facts, fault),
+  fix: useAtomic,
 });

@@ -1,53 +1,57 @@
 import * as l10n from "@vscode/l10n";
 import { isContinued } from "../analysis/continuation";
 import type { ShortGrid } from "../analysis/device/faults";
-import type { ProgramFacts, Trial } from "../analysis/facts";
-import { isPlain, simpleName } from "../analysis/interpreter/shapes";
+import type { Trial } from "../analysis/facts";
 import { volume } from "../analysis/scenario";
 import { AXIS_NAMES } from "../analysis/values/basis";
-import { contains, descendants } from "../syntax/walk";
-import { ancestorsOf, isSameCode } from "./support/editing";
+import { widenGrid } from "./fixes/grids";
 import { CLEAR, withBuffer } from "./support/examples";
-import { roundUp } from "./support/grids";
+import { causeOf, type GridCause } from "./support/grid-causes";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
-import { mayWait, mentions } from "./support/threads";
 import { severityOf, withAssumptions } from "./support/wording";
-
-/** Whether the kernel does nothing outside its guard, and the host uses the number of blocks for this launch alone. */
-function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: ProgramFacts): boolean {
-  const { statements } = trial.kernel.body!;
-  const position = statements.findIndex(({ span }) => contains(span, fault.guard!));
-  const branch = statements[position];
-  if (branch?.kind !== "if" || branch.otherwise || !contains(branch.condition.span, fault.guard!)) return false;
-  const returns = descendants(branch.then).some(({ kind }) => kind === "return");
-  const onlyComputes = statements
-    .slice(0, position)
-    .every(
-      (each) =>
-        each.kind === "declare" &&
-        each.declarations.every((v) => v.kind === "variable" && v.initialiser && isPlain(v.initialiser)),
-    );
-  const usesBlock = statements.slice(position).some((each) => mentions(each, new Set(["blockIdx"])));
-  const [division, ...others] = trial.case.divisions.filter((_, axis) => trial.case.scenario.rounding[axis]);
-  if (!division || others.length > 0 || !onlyComputes || usesBlock || mayWait(facts, trial.kernel)) return false;
-  if (!returns && position < statements.length - 1) return false;
-  const path = ancestorsOf(facts, division);
-  const twins = descendants(path[0]!).filter(
-    ({ kind, span }) => kind === "binary" && isSameCode(facts, span, division),
-  );
-  const launches = descendants(path[0]!).filter(({ kind }) => kind === "launch");
-  if (twins.some(({ span }) => span !== division && !launches.some((launch) => contains(launch.span, span))))
-    return false;
-  if (contains(trial.launch!.span, division)) return true;
-  const variable = path.findLast((node) => node.kind === "variable");
-  const uses = descendants(path[0]!).filter((node) => node.kind === "name" && simpleName(node) === variable?.name);
-  return uses.length === 1 && contains(trial.launch!.configuration[0]!, uses[0]!.span);
-}
 
 /** One block that warms the GPU up, or only prints the first few items. */
 function isMeantToBeSmall({ kernel, run, case: each }: Trial): boolean {
   const writes = [...run.footprints.values()].some(({ written }) => written);
   return volume(run.shape.grid) === 1 && !each.divisions.some(Boolean) && (!writes || /warm_?up/i.test(kernel.name));
+}
+
+function cureFor(cause: GridCause, axis: string): string {
+  switch (cause.kind) {
+    case "rounded-down":
+      return l10n.t("Round the number of blocks up.");
+    case "swapped-axes":
+      return l10n.t(
+        "The grid's axes are swapped: compute its {0} from the length that the kernel checks along {0}.",
+        axis,
+      );
+    case "comma":
+      return l10n.t("In C++, (a, b) is just b, so these sizes have one dimension. Write dim3(a, b).");
+    case "missing-axis":
+      return l10n.t(
+        "The launch has no size along {0}. Give the grid and the block as dim3, with a size for each axis that the kernel uses.",
+        axis,
+      );
+    case "one-block":
+      return l10n.t(
+        "The kernel is written for one block, so more blocks would not help. Let each thread loop over the items, in steps of blockDim.{0}.",
+        axis,
+      );
+    case "other-divisor":
+      return l10n.t(
+        "The grid counts on {0} items a block, but a block has {1} threads along {2}. Divide by the block's size.",
+        cause.perBlock,
+        cause.threads,
+        axis,
+      );
+    case "other-length":
+      return l10n.t(
+        "The grid is computed for {0} items. Compute it from the length that the kernel checks.",
+        cause.work,
+      );
+    case "fixed":
+      return l10n.t("Compute the number of blocks from the number of items, or let each thread loop over them.");
+  }
 }
 
 export const incompleteGrid = defineRule<Found<ShortGrid>>({
@@ -72,15 +76,20 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
         trial.launch && !trial.launch.hasRemainder && !isMeantToBeSmall(trial) && !isContinued(trial, facts.trials),
     ),
 
-  describe({ fault: { axis, covered, work, guard, basis }, trial }) {
+  describe(witness, facts) {
+    const {
+      fault: { axis, covered, work, guard, basis },
+      trial,
+    } = witness;
     const [first, last] = [covered, work - 1];
     const message = l10n.t(
-      "The grid has {0} threads along {1} for {2} items, so items {3} to {4} are never processed. Round the number of blocks up.",
+      "The grid has {0} threads along {1} for {2} items, so items {3} to {4} are never processed. {5}",
       covered,
       AXIS_NAMES[axis],
       work,
       first,
       last,
+      cureFor(causeOf(witness, facts), AXIS_NAMES[axis]),
     );
     return {
       at: trial.launch!.configuration[0]!,
@@ -93,7 +102,5 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
     };
   },
 
-  // With no guard in the kernel, the extra block would run past the buffer.
-  fix: (witness, facts) =>
-    witness.fault.guard && roundUp(facts, witness.trial.case, isExtraBlockHarmless(witness, facts)),
+  fix: widenGrid,
 });

@@ -1,12 +1,11 @@
 import * as l10n from "@vscode/l10n";
-import type { InvalidLaunch, LaunchProblem } from "../analysis/facts";
+import type { InvalidLaunch } from "../analysis/facts";
 import { AXIS_NAMES } from "../analysis/values/basis";
-import { fixOf, replace, sourceOf } from "./support/editing";
+import { mendLaunch } from "./fixes/grids";
 import { CLEAR, withBuffer } from "./support/examples";
-import { roundUp } from "./support/grids";
 import { defineRule } from "./support/rule";
 
-function messageFor(problem: LaunchProblem): string {
+function messageFor({ problem, case: each }: InvalidLaunch): string {
   switch (problem.kind) {
     case "too-many-threads":
       return l10n.t(
@@ -38,9 +37,14 @@ function messageFor(problem: LaunchProblem): string {
             problem.limit,
           );
     case "zero":
+      if (problem.of === "grid" && each.scenario.rounding[problem.axis]?.direction === "down")
+        return l10n.t(
+          "The grid has 0 blocks along {0}, so the kernel never runs. Round the number of blocks up.",
+          AXIS_NAMES[problem.axis]!,
+        );
       return problem.of === "grid"
         ? l10n.t(
-            "The grid has 0 blocks along {0}, so the kernel never runs. Round the number of blocks up; an unused dimension is 1.",
+            "The grid has 0 blocks along {0}, so the kernel never runs. Every dimension must be at least 1, an unused one too.",
             AXIS_NAMES[problem.axis]!,
           )
         : l10n.t(
@@ -82,22 +86,12 @@ export const invalidLaunch = defineRule<InvalidLaunch>({
   describe: ({ launch, case: each, problem }) => ({
     at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
     severity: problem.kind === "swapped" && each.scenario.block?.basis !== 0 ? "warning" : "error",
-    message: messageFor(problem),
+    message: messageFor({ launch, case: each, problem }),
     related: [
       problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,
       problem.kind === "unsized-shared" ? [problem.declaration, l10n.t("declared here")] : undefined,
     ],
   }),
 
-  fix({ launch, case: each, problem }, facts) {
-    if (problem.kind === "zero" && problem.of === "grid") return roundUp(facts, each, false);
-    const [grid, block] = launch.configuration;
-    if (problem.kind !== "swapped") return undefined;
-    return fixOf(
-      l10n.t("Swap grid and block"),
-      false,
-      replace(facts, grid, sourceOf(facts, block)),
-      replace(facts, block, sourceOf(facts, grid)),
-    );
-  },
+  fix: mendLaunch,
 });

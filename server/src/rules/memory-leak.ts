@@ -1,12 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import type { Leak } from "../analysis/host/faults";
+import { namesIn, simpleName } from "../analysis/interpreter/shapes";
 import { descendants, type IrNode } from "../syntax/walk";
-import { mayBeKept } from "./support/aliases";
+import { freeOnEveryPath } from "./fixes/frees";
 import { deallocatorFor } from "./support/allocators";
-import { ancestorsOf, fixOf } from "./support/editing";
+import { ancestorsOf, functionAt, isNull } from "./support/code";
 import { program } from "./support/examples";
-import { freeAt, isFreedElsewhere, isNull } from "./support/frees";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
 import { bufferText } from "./support/wording";
 
@@ -33,7 +33,7 @@ function exitRemark({ how, exit, function: owner }: Leak): Remark {
 /** Whether the function has a later way out on which the buffer does not leak. */
 function hasOtherExit(facts: ProgramFacts, leaks: Witness): boolean {
   const last = leaks.at(-1)!;
-  const body = ancestorsOf(facts, last.exit).findLast((node) => node.kind === "function")?.body;
+  const body = functionAt(facts, last.exit)?.body;
   return (
     last.how === "return" && body !== undefined && descendants(body).some(({ span }) => span.first > last.exit.last)
   );
@@ -48,6 +48,14 @@ function isLostEachRound(facts: ProgramFacts, { span, name, how }: Leak): boolea
 
 function isRepeating(node: IrNode): boolean {
   return node.kind === "range-loop" || (node.kind === "loop" && !isNull(node.condition));
+}
+
+/** Whether the function that loses the buffer frees it somewhere, which is then on another path. */
+function isFreedElsewhere(facts: ProgramFacts, { span, name, allocator }: Leak): boolean {
+  const owner = functionAt(facts, span);
+  const frees = (node: IrNode): boolean =>
+    node.kind === "call" && simpleName(node.callee) === deallocatorFor(allocator) && namesIn(node).has(name);
+  return owner !== undefined && descendants(owner).some((node) => node.span.first > span.last && frees(node));
 }
 
 function messageFor(facts: ProgramFacts, leaks: Witness): string {
@@ -134,14 +142,5 @@ export const memoryLeak = defineRule<Witness>({
     };
   },
 
-  fix(leaks, facts) {
-    const [first] = leaks;
-    const edits = leaks.flatMap((leak) => freeAt(facts, leak));
-    // Exits after an inner block all lead to the end of that block.
-    const distinct = new Map(edits.map((edit) => [edit && `${edit.location.start} ${edit.text}`, edit]));
-    const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
-    // What is thrown may be read from the buffer.
-    const isPlainExit = leaks.every(({ how }) => how === "return" || how === "end");
-    return fix && { ...fix, isSafe: isPlainExit && !mayBeKept(facts, first) };
-  },
+  fix: freeOnEveryPath,
 });

@@ -1,8 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Race } from "../analysis/device/faults";
-import { useAtomic } from "./support/atomics";
-import { barrierBetween } from "./support/barriers";
-import { fixOf } from "./support/editing";
+import { orderAccesses } from "./fixes/barriers";
 import { otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
 import { callRemark, elementText, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
@@ -69,6 +67,5 @@ export const missingBarrier = defineRule<Found<Race>>({
     };
   },
 
-  fix: ({ fault }, facts) =>
-    useAtomic(facts, fault) ?? fixOf(l10n.t("Insert __syncthreads()"), false, ...barrierBetween(facts, fault)),
+  fix: orderAccesses,
 });

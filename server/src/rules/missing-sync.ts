@@ -1,15 +1,10 @@
 import * as l10n from "@vscode/l10n";
-import type { ProgramFacts } from "../analysis/facts";
 import type { MissingSync } from "../analysis/host/faults";
-import { hasJump } from "../analysis/interpreter/shapes";
-import { contains } from "../syntax/walk";
-import type { Edit } from "./finding";
-import { ancestorsOf, appendTo, fixOf, insertBeside, statementAt } from "./support/editing";
+import { waitForGpu } from "./fixes/waits";
 import { program } from "./support/examples";
 import { defineRule, hostFaults, type Description } from "./support/rule";
 import { bufferText } from "./support/wording";
 
-const WAIT = "cudaDeviceSynchronize();";
 const HELLO = '#include <cstdio>\n\n__global__ void hello() { printf("Hello\\n"); }';
 
 function describe({ reason, span, work, name }: MissingSync): Description {
@@ -73,27 +68,6 @@ function describe({ reason, span, work, name }: MissingSync): Description {
   }
 }
 
-/** Outside any loop that holds only the work or only the read, so that it waits once. */
-function waitBefore(facts: ProgramFacts, { span, work }: MissingSync): (Edit | undefined)[] {
-  const path = ancestorsOf(facts, span);
-  const block =
-    path.findLast((node) => node.kind === "block" && contains(node.span, work)) ??
-    path.find((node) => node.kind === "block");
-  const statement = block?.kind === "block" ? block.statements.find((each) => contains(each.span, span)) : undefined;
-  const holdsBoth = !statement || contains(statement.span, work) || !contains(block!.span, work);
-  return insertBeside(facts, holdsBoth ? statementAt(facts, span) : { statement, isBare: false }, "before", WAIT);
-}
-
-function waitAtEnd(facts: ProgramFacts, { span: launch, work: exit }: MissingSync): (Edit | undefined)[] {
-  const path = ancestorsOf(facts, exit);
-  const body = path.find((node) => node.kind === "block");
-  const statement = body?.statements.find(({ span }) => contains(span, launch));
-  if (statement && !hasJump(statement)) return insertBeside(facts, { statement, isBare: false }, "after", WAIT);
-  return path.at(-1) === body
-    ? [body && appendTo(facts, body, WAIT)]
-    : insertBeside(facts, statementAt(facts, exit), "before", WAIT);
-}
-
 export const missingSync = defineRule<MissingSync>({
   id: "missing-sync",
   group: "host",
@@ -113,11 +87,5 @@ export const missingSync = defineRule<MissingSync>({
   check: (facts) => hostFaults(facts, "missing-sync"),
   describe,
 
-  fix(fault, facts) {
-    const edits = fault.reason === "exit" ? waitAtEnd(facts, fault) : waitBefore(facts, fault);
-    const loop = ancestorsOf(facts, fault.span).findLast((node) => node.kind === "loop");
-    // A timer may be meant for the launch alone, and a loop that polls may be talking to the running kernel.
-    const isPolling = loop?.condition !== undefined && contains(loop.condition.span, fault.span);
-    return fixOf(l10n.t("Wait for the GPU"), fault.reason !== "timer" && !isPolling, ...edits);
-  },
+  fix: waitForGpu,
 });

@@ -1,30 +1,18 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import type { WrongEnd, WrongSize } from "../analysis/host/faults";
-import { BUILT_IN_TYPES, sizeOf, typeName } from "../analysis/values/types";
+import { BUILT_IN_TYPES } from "../analysis/values/types";
 import type { Span } from "../syntax/ir";
-import { describeEnd, fixEnd, wrongEnds } from "./support/copy-ends";
-import { expressionAt, fixOf, isSameCode, operandText, replace, sourceOf } from "./support/editing";
+import { mendSize } from "./fixes/sizes";
+import { expressionAt } from "./support/code";
+import { describeEnd, wrongEnds } from "./support/copy-ends";
 import { withBuffer } from "./support/examples";
-import { defineRule, deviceFaults, hostFaults } from "./support/rule";
+import { defineRule } from "./support/rule";
+import { wrongSizes } from "./support/sizes";
 import { bufferText } from "./support/wording";
 
 const example = (size: string): string =>
   withBuffer("", 256, "float host[n] = {};", `cudaMemcpy(v, host, ${size}, cudaMemcpyHostToDevice);`);
-
-/** Buffers that were allocated by their count, shown by a kernel that takes the same count and runs past them. */
-function overrunByKernels(facts: ProgramFacts): WrongSize[] {
-  return deviceFaults(facts, "overrun").flatMap(({ fault, trial }): WrongSize[] => {
-    const { name = "", countedSize } = trial.case.buffers.get(fault.touch.memoryKey) ?? {};
-    if (!countedSize) return [];
-    const problem = {
-      kind: "count",
-      element: typeName(countedSize.element),
-      elementSize: sizeOf(countedSize.element),
-    } as const;
-    return [{ kind: "wrong-size", span: countedSize.span, name, problem, isOwn: fault.basis === 0 }];
-  });
-}
 
 /** Several built-in types go by one name in the analysis, so that of the source is better. */
 function spelledType(facts: ProgramFacts, measure: Span): string | undefined {
@@ -85,10 +73,6 @@ function withValues(message: string, { problem }: WrongSize): string {
   return values.length > 0 ? l10n.t("{0} (With {1}.)", message, [...new Set(values)].join(", ")) : message;
 }
 
-function wrongSizes(facts: ProgramFacts): WrongSize[] {
-  return [...hostFaults(facts, "wrong-size"), ...overrunByKernels(facts)];
-}
-
 export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
   id: "size-mismatch",
   group: "host",
@@ -124,35 +108,5 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
     };
   },
 
-  fix(fault, facts) {
-    if (fault.kind === "wrong-end") return fixEnd(fault, facts);
-    const { span, problem } = fault;
-    if (problem.kind === "swapped")
-      return fixOf(
-        l10n.t("Swap value and size"),
-        false,
-        replace(facts, problem.value, sourceOf(facts, span)),
-        replace(facts, span, sourceOf(facts, problem.value)),
-      );
-    if (!("element" in problem) || !problem.element) return undefined;
-    const unit = `sizeof(${problem.element})`;
-    if (problem.kind !== "count")
-      return problem.sizeof.first === span.first && problem.sizeof.last === span.last
-        ? undefined
-        : fixOf(l10n.t("Use {0}", unit), false, replace(facts, problem.sizeof, unit));
-    // Mending a copy but not its allocation would make the copy too large.
-    const alike = wrongSizes(facts).filter(
-      (other) =>
-        other.problem.kind === "count" &&
-        other.problem.element === problem.element &&
-        other.span.chunk === span.chunk &&
-        isSameCode(facts, other.span, span),
-    );
-    const edits = [...new Set(alike.map((other) => other.span))].map((each) => {
-      const size = expressionAt(facts, each);
-      const count = size && operandText(facts, size);
-      return replace(facts, each, count && `${count} * ${unit}`);
-    });
-    return fixOf(l10n.t("Multiply by {0}", unit), false, ...edits);
-  },
+  fix: mendSize,
 });

@@ -9,6 +9,8 @@ import { LimitError } from "../source/limits";
 import type { FunctionDeclaration } from "../syntax/ir";
 import { createReader } from "../syntax/reader";
 import type { TranslationUnit } from "../syntax/unit";
+import { checkedFixes } from "./fix-check";
+import type { Reanalyse } from "./fix-trial";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
 import { share, type Steps } from "./slices";
 import type { Sources } from "./sources";
@@ -34,12 +36,16 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
   const reader = await createReader(wasmFolder);
   const analyser = createAnalyser();
 
-  function analyse(job: Job): Analysis {
+  /** @param edited Texts to read in place of files, to try a fix. */
+  function analyse(
+    job: Job,
+    edited?: ReadonlyMap<string, SourceFile>,
+  ): Omit<Analysis, "summary"> & { summary(): Steps<ProgramFacts | undefined> } {
     const inputs = new Map<string, string>();
     const problems: Problem[] = [];
 
     function read({ file, defines, encoding, ...options }: UnitSpec, heard: Problem[]): TranslationUnit | undefined {
-      const texts = new Map<string, SourceFile | undefined>();
+      const texts = new Map<string, SourceFile | undefined>(edited);
       const load = (name: string): SourceFile | undefined => {
         if (texts.has(name)) return texts.get(name);
         inputs.set(name, sources.stampOf(name));
@@ -82,7 +88,10 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
       try {
         const facts = yield* summary();
         if (!facts) return refusedUnit(job.unit.file, problems);
-        return describeUnit(facts, findingsOf(facts), problems, detail);
+        const findings = findingsOf(facts);
+        const reanalyse: Reanalyse = (texts) => analyse(job, texts).summary();
+        const fixes = detail === "findings" ? undefined : yield* checkedFixes({ facts, findings, reanalyse }, detail);
+        return describeUnit(facts, findings, problems, { fixes, withTexts: detail !== "findings" && detail.texts });
       } catch (error) {
         return refusedUnit(job.unit.file, [failureOn(job.unit.file, error)]);
       }

@@ -1,11 +1,15 @@
 // Applies the safe fixes of a report to the files on disk.
 import * as l10n from "@vscode/l10n";
-import { readFileSync } from "node:fs";
-import { applyEditsToBytes } from "../source/byte-edits";
+import { constants, readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { applyEditsToBytes, type TextEdit } from "../source/byte-edits";
 import { decode } from "../source/decode";
 import type { Report } from "./check";
 import { describeFileError, replaceFile } from "./disk";
-import type { Place, PlacedFinding, PlacedFix, Problem } from "./results";
+import { EditPlan } from "./edit-plan";
+import { isWithin, realPathOf, statOf } from "./paths";
+import type { Projects } from "./projects";
+import type { PlacedFinding, PlacedFix, Problem } from "./results";
 
 type Edit = PlacedFix["edits"][number];
 
@@ -21,34 +25,38 @@ export function safeFixOf({ fixes }: PlacedFinding): PlacedFix | undefined {
 
 /** By file, as many safe fixes as do not touch one another. Where two findings share a fix, it is made once. */
 export function planFixes(findings: readonly PlacedFinding[]): Map<string, FixPlan> {
-  const plans = new Map<string, { edits: Edit[]; cured: PlacedFinding[] }>();
+  const plans = new Map<string, { plan: EditPlan<Edit & TextEdit>; cured: PlacedFinding[] }>();
   for (const finding of findings) {
-    const edits = safeFixOf(finding)?.edits;
+    const edits = safeFixOf(finding)?.edits.map((edit) => ({ ...edit, start: edit.place.start, end: edit.place.end }));
     if (!edits?.[0]) continue;
     const { file } = edits[0].place;
-    const plan = plans.get(file) ?? { edits: [], cured: [] };
-    const isPlanned = edits.every((edit) => plan.edits.some((other) => isSame(edit, other)));
-    if (!isPlanned && edits.some((edit) => plan.edits.some((other) => collide(edit.place, other.place)))) continue;
-    if (!isPlanned) plan.edits.push(...edits);
-    plan.cured.push(finding);
-    plans.set(file, plan);
+    if (!plans.has(file)) plans.set(file, { plan: new EditPlan(), cured: [] });
+    const { plan, cured } = plans.get(file)!;
+    if (!plan.fits(edits)) continue;
+    plan.add(edits);
+    cured.push(finding);
   }
-  return plans;
+  return new Map([...plans].map(([file, { plan, cured }]) => [file, { edits: plan.edits, cured }]));
 }
 
-function isSame(a: Edit, b: Edit): boolean {
-  return a.place.start === b.place.start && a.place.end === b.place.end && a.text === b.text;
+export interface FixScope {
+  /** The paths that the user named. */
+  readonly given: readonly string[];
+  readonly projects: Projects;
 }
 
-/** An insertion at the edge of another edit collides too, since the order of the two would be a guess. */
-function collide(a: Place, b: Place): boolean {
-  const hasInsertion = a.start === a.end || b.start === b.end;
-  return hasInsertion ? a.start <= b.end && b.start <= a.end : a.start < b.end && b.start < a.end;
+/** Real paths, since a link or an include path in a cloned project may lead anywhere. */
+function writableFolders({ given, projects }: FixScope): string[] {
+  const folders = given.map((each) => (statOf(each)?.isDirectory() ? each : path.dirname(each)));
+  const roots = folders.flatMap((folder) => projects.rootOf(path.join(folder, "any.cu")) ?? []);
+  return [...new Set([...folders, ...roots])].map(realPathOf);
 }
 
 export interface FixOutcome {
   readonly report: Report;
   readonly fixed: readonly PlacedFinding[];
+  /** How many of them by each file that was changed. */
+  readonly fixedFiles: ReadonlyMap<string, number>;
 }
 
 /** Fixes that collide take a round each. */
@@ -58,7 +66,10 @@ const MAX_ROUNDS = 20;
 export async function fixAll(
   check: () => Promise<Report>,
   choose: (report: Report) => readonly PlacedFinding[],
+  scope: FixScope,
 ): Promise<FixOutcome> {
+  const folders = writableFolders(scope);
+  const fixedFiles = new Map<string, number>();
   const fixed: PlacedFinding[] = [];
   const failures = new Map<string, Problem>();
   let report = await check();
@@ -72,16 +83,21 @@ export async function fixAll(
     for (const [key, count] of previous) if ((counts.get(key) ?? 0) >= count) futile.add(key);
     const cured: PlacedFinding[] = [];
     for (const [file, plan] of planFixes(findings.filter((finding) => !futile.has(keyOf(finding))))) {
-      const message = failures.has(file) ? failures.get(file)!.message : write(file, plan, report);
+      if (!folders.some((folder) => isWithin(folder, realPathOf(file)))) failures.set(file, outsideProblem(file));
+      if (failures.has(file)) continue;
+      const message = write(file, plan, report, scope.projects.optionsFor(file).encoding);
       if (message) failures.set(file, { file, message, isRefusal: true });
-      else cured.push(...plan.cured);
+      else {
+        cured.push(...plan.cured);
+        fixedFiles.set(file, (fixedFiles.get(file) ?? 0) + plan.cured.length);
+      }
     }
     if (cured.length === 0) break;
     fixed.push(...cured);
     previous = new Map(cured.map((finding) => [keyOf(finding), counts.get(keyOf(finding))!]));
     report = await check();
   }
-  return { report: { ...report, problems: [...report.problems, ...failures.values()] }, fixed };
+  return { report: { ...report, problems: [...report.problems, ...failures.values()] }, fixed, fixedFiles };
 }
 
 function keyOf({ place, rule }: PlacedFinding): string {
@@ -94,17 +110,27 @@ function countAlike(findings: readonly PlacedFinding[]): Map<string, number> {
   return counts;
 }
 
-/** Gives the reason where the file was left as it was. */
-function write(file: string, { edits }: FixPlan, { results }: Report): string | undefined {
+/** Tells why the file was left as it was, if it was. */
+function write(file: string, { edits }: FixPlan, { results }: Report, encoding?: string): string | undefined {
   try {
+    // Root may write to any file, and would not notice the mark.
+    if ((statSync(file).mode & constants.S_IWUSR) === 0) return l10n.t("The file is read-only, so it was not fixed.");
     const bytes = readFileSync(file);
-    const { text: current } = decode(bytes);
+    const { text: current } = decode(bytes, encoding);
     if (results.some(({ texts }) => (texts?.[file] ?? current) !== current))
       return l10n.t("The file changed while it was being checked, so it was not fixed.");
     const changes = edits.map(({ place: { start, end }, text }) => ({ start, end, text }));
-    replaceFile(file, applyEditsToBytes(bytes, changes));
+    replaceFile(file, applyEditsToBytes(bytes, changes, encoding));
     return undefined;
   } catch (error) {
     return l10n.t("The file was not fixed. {0}", describeFileError(error));
   }
+}
+
+function outsideProblem(file: string): Problem {
+  const message = l10n.t(
+    "The file was not fixed, since it lies outside the given paths and their project. To fix it, name it: {0}",
+    realPathOf(file),
+  );
+  return { file, message, isRefusal: false };
 }

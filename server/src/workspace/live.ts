@@ -1,6 +1,7 @@
 // Answers for the files that an editor has open, doing again only what an edit has spoilt.
 import { LRUCache } from "lru-cache";
 import type { Analysis, Engine } from "./engine";
+import type { FixRequest } from "./fix-check";
 import { contextsOf } from "./links";
 import { mergeResults } from "./merge";
 import { isHeader } from "./paths";
@@ -15,7 +16,7 @@ export interface LiveAnalysis {
   /** What there is to say of the file, from itself and from the files that include it. */
   verdictOn(file: string): Steps<Verdict>;
   /** The same with the findings' fixes, which is not kept. */
-  verdictWithFixesOn(file: string): Steps<Verdict>;
+  verdictWithFixesOn(file: string, request: FixRequest): Steps<Verdict>;
   /** Whether `verdictOn` may now answer otherwise than it last did. */
   isStale(file: string): boolean;
   /** What the open files, as last analysed, found in the headers that are not open. */
@@ -102,10 +103,10 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
       grounds.set(file, found);
       return mergeFor(file, found.results);
     },
-    *verdictWithFixesOn(file) {
+    *verdictWithFixesOn(file, request) {
       const detailed: UnitResult[] = [];
       for (const plain of (yield* groundsFor(file)).results)
-        detailed.push(yield* analysisOf(plain.file).result("fixes"));
+        detailed.push(yield* analysisOf(plain.file).result(request));
       return mergeFor(file, detailed);
     },
     isStale(file) {

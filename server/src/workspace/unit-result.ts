@@ -1,10 +1,11 @@
 // Turns the analyser's findings into results that stand on their own, setting apart those that a comment silences.
 import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
-import type { Finding } from "../rules/finding";
+import type { Finding, Fix } from "../rules/finding";
 import { lineText, textAt, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
 import type { TranslationUnit } from "../syntax/unit";
+import type { FixRequest } from "./fix-check";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
@@ -14,8 +15,7 @@ const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
 const MAX_CODE_LENGTH = 2000;
 
-/** Fixes cost more to make than the findings do. Writing them to disk also needs the texts that they were made for. */
-export type Detail = "findings" | "fixes" | "texts";
+export type Detail = "findings" | FixRequest;
 
 interface LocatedKernel {
   readonly name: string;
@@ -27,7 +27,7 @@ export function describeUnit(
   facts: ProgramFacts,
   findings: readonly Finding[],
   problems: readonly Problem[],
-  detail: Detail,
+  { fixes, withTexts }: { fixes?: ReadonlyMap<Finding, readonly Fix[]>; withTexts?: boolean },
 ): UnitResult {
   const { unit, kernels } = facts;
   const tried = new Set<string>();
@@ -51,9 +51,9 @@ export function describeUnit(
       isLaunched: isLaunched(name),
       skipped,
     })),
-    findings: spoken.map((finding) => placeFinding(finding, located, detail)),
+    findings: spoken.map((finding) => placeFinding(finding, located, fixes?.get(finding))),
     suppressed: silenced.map((finding) => ({
-      ...placeFinding(finding, located, "findings"),
+      ...placeFinding(finding, located),
       reason: suppressionsOf(finding.rule, finding.location).find(({ reason }) => reason)?.reason,
     })),
     suppressions: placeSuppressions(unit, silenced),
@@ -67,13 +67,12 @@ export function describeUnit(
       })),
       ...[unit.file, ...unit.headers].flatMap(misspeltSuppressions),
     ],
-    texts: detail === "texts" ? textsOf(spoken) : undefined,
+    texts: fixes && withTexts ? textsOf([...fixes.values()].flat()) : undefined,
   };
 }
 
-function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], detail: Detail): PlacedFinding {
+function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], fixes: readonly Fix[] = []): PlacedFinding {
   const { rule, severity, location, message, related } = finding;
-  const fixes = detail === "findings" ? [] : finding.fixes;
   const neighbours = kernels.filter((kernel) => kernel.location.file.path === location.file.path);
   const kernel = neighbours.find((candidate) => contains(candidate.location, location));
   // A finding in a device function may come from any kernel of its file.
@@ -136,8 +135,8 @@ function misspeltSuppressions(file: SourceFile): Problem[] {
     .map(({ id, location }) => problemAt(location, unknownRuleMessage(id), false));
 }
 
-function textsOf(findings: readonly Finding[]): Record<string, string> {
-  const edits = findings.flatMap(({ fixes }) => fixes).flatMap((fix) => fix.edits);
+function textsOf(fixes: readonly Fix[]): Record<string, string> {
+  const edits = fixes.flatMap((fix) => fix.edits);
   const files = new Set(edits.map(({ location }) => location.file));
   return Object.fromEntries([...files].map((file) => [file.path, file.text]));
 }

@@ -2,9 +2,6 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
 import type { WrongEnd } from "../../analysis/host/faults";
-import type { Fix } from "../finding";
-import { descendants } from "../../syntax/walk";
-import { expressionAt, fixOf, replace, sourceOf } from "./editing";
 import { hostFaults, type Description } from "./rule";
 
 export function wrongEnds(facts: ProgramFacts, shownBy: WrongEnd["shownBy"]): WrongEnd[] {
@@ -27,13 +24,4 @@ function messageFor({ what, name }: WrongEnd): string {
 
 export function describeEnd(fault: WrongEnd): Description {
   return { at: fault.span, severity: "error", message: messageFor(fault) };
-}
-
-export function fixEnd({ span, what }: WrongEnd, facts: ProgramFacts): Fix | undefined {
-  const argument = what === "symbol" ? undefined : expressionAt(facts, span);
-  const address = argument && descendants(argument).find((node) => node.kind === "unary");
-  const name = address?.operator === "&" && address.operand.kind === "name" && sourceOf(facts, address.operand.span);
-  if (!name) return undefined;
-  const text = what === "vector" ? `${name}.data()` : name;
-  return fixOf(l10n.t("Use {0}", text), false, replace(facts, span, text));
 }

@@ -1,7 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import type { Race, Touch } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { MemorySpace } from "../../analysis/summary";
+import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
+import { descendants } from "../../syntax/walk";
+import { derivedFrom, mentions, withCallees } from "../fixes/threads";
+import { expressionAt } from "./code";
 import { deviceFaults, type Found, type Remark } from "./rule";
 
 export function racesIn(facts: ProgramFacts, space: MemorySpace): Found<Race>[] {
@@ -14,4 +19,21 @@ export function otherAccessRemark(other: Touch, { span }: Touch): Remark | undef
     other.span,
     other.op === "load" ? l10n.t("the other thread reads it here") : l10n.t("the other thread writes it here"),
   ];
+}
+
+/** An index, such as `blockIdx.x`, that tells the two threads apart and that the kernel never reads. */
+export function ignoredAxis(
+  { fault: { first, second }, trial: { kernel } }: Found<Race>,
+  facts: ProgramFacts,
+): string | undefined {
+  const access = expressionAt(facts, first.calls[0] ?? first.span);
+  // Threads that all update one counter need no index.
+  if (!mentions(access, derivedFrom(kernel, ["threadIdx", "blockIdx"]))) return undefined;
+  const nodes = withCallees(facts, kernel).flatMap(descendants);
+  const read = nodes.flatMap((node) => (node.kind === "member" ? `${simpleName(node.base)}.${node.member.text}` : []));
+  const differing = AXES.flatMap((axis) => [
+    ...(first.block[axis] === second.block[axis] ? [] : [`blockIdx.${AXIS_NAMES[axis]}`]),
+    ...(first.thread[axis] === second.thread[axis] ? [] : [`threadIdx.${AXIS_NAMES[axis]}`]),
+  ]);
+  return differing.some((index) => read.includes(index)) ? undefined : differing[0];
 }

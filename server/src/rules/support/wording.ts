@@ -4,7 +4,7 @@ import type { Site, Touch } from "../../analysis/device/faults";
 import type { ThreadId } from "../../analysis/device/trace";
 import type { Trial } from "../../analysis/facts";
 import { volume } from "../../analysis/scenario";
-import { assumptionsOf } from "../../analysis/summarise";
+import { assumptionsOf } from "../../analysis/inspected";
 import type { Dim3 } from "../../analysis/summary";
 import {
   CHOSEN,

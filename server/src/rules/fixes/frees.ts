@@ -1,26 +1,24 @@
-// Edits that free a buffer where it leaks.
+// Frees a buffer where it leaks.
+import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
 import type { Leak } from "../../analysis/host/faults";
-import { isPlain, namesIn, simpleName } from "../../analysis/interpreter/shapes";
-import type { Block, Expression, Span, VariableDeclaration } from "../../syntax/ir";
+import { namesIn } from "../../analysis/interpreter/shapes";
+import type { Block, Span, VariableDeclaration } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
-import type { Edit } from "../finding";
-import { deallocatorFor } from "./allocators";
-import { ancestorsOf, appendTo, insertBeside, replace, sourceOf, statementAt } from "./editing";
-import { assignedName } from "./threads";
-
-export function isNull(value: Expression | undefined): boolean {
-  if (value?.kind === "cast") return isNull(value.operand);
-  if (value?.kind === "list") return value.items.every((item) => isNull(item.value));
-  return value?.kind === "null" || (value?.kind === "number" && value.value === 0);
-}
+import type { Fix } from "../finding";
+import { deallocatorFor } from "../support/allocators";
+import { ancestorsOf, functionAt, isNull, sourceOf } from "../support/code";
+import { mayBeKept } from "./aliases";
+import { freedPointer } from "./deallocators";
+import { appendTo, fixOf, type Edits } from "./editing";
+import { beforeLeaving } from "./exits";
+import { isAddressOf } from "./expressions";
+import { assignedName, variableNamed, variablesOf, withoutAliases } from "./scope";
+import { graphCapture, isInPlainSight } from "./unseen";
 
 function localAt(path: readonly IrNode[], name: string): { variable: VariableDeclaration; block: Block } | undefined {
   for (const block of path.filter((node) => node.kind === "block").reverse()) {
-    const declarations = block.statements.flatMap((each) => (each.kind === "declare" ? each.declarations : []));
-    const variable = declarations.find(
-      (each): each is VariableDeclaration => each.kind === "variable" && each.name === name,
-    );
+    const variable = variablesOf(block).find((each) => each.name === name && each.span.first <= path.at(-1)!.span.last);
     if (variable) return { variable, block };
   }
   return undefined;
@@ -46,44 +44,29 @@ function isMoved(block: Block, name: string, allocation: Span): boolean {
   );
 }
 
-function freeBeforeLeaving(facts: ProgramFacts, exit: Span, code: string): (Edit | undefined)[] {
-  const placed = statementAt(facts, exit);
-  if (placed?.statement.kind === "throw") return insertBeside(facts, placed, "before", code);
-  if (placed?.statement.kind !== "return") return [undefined];
-  const { value, span } = placed.statement;
-  const owner = ancestorsOf(facts, exit).findLast((node) => node.kind === "function")!;
-  const isReference = (node: IrNode): boolean =>
-    node.kind === "variable" && node.type.kind === "reference" && !!node.initialiser && namesIn(value!).has(node.name);
-  if (!value || value.kind === "string" || (isPlain(value) && !descendants(owner).some(isReference)))
-    return insertBeside(facts, placed, "before", code);
-  // The value may need the buffer, so it is taken first.
-  const isVoid = owner.returns.kind === "named" && owner.returns.name[0]?.text === "void";
-  const text =
-    isVoid || value.kind === "list" || owner.returns.kind === "reference" ? undefined : sourceOf(facts, value.span);
-  let result = "result";
-  while (namesIn(owner).has(result)) result += "_";
-  return [replace(facts, span, text && `{ auto ${result} = ${text}; ${code} return ${result}; }`)];
-}
-
 /** A buffer from the stream-ordered allocator goes back on the stream that it came from, if that is still there. */
 function freeingCode(
   path: readonly IrNode[],
-  { name, allocator, allocation }: Leak,
+  { name, allocator, allocation, span, exit }: Leak,
   facts: ProgramFacts,
 ): string | undefined {
   const free = deallocatorFor(allocator);
-  if (!free.endsWith("Async")) return `${free}(${name});`;
+  const pointer = freedPointer(facts, name, variableNamed(facts, name, span));
+  if (!free.endsWith("Async")) return `${free}(${pointer});`;
   const call = path.findLast((node) => node.kind === "call");
   const owner = path.findLast((node) => node.kind === "function");
   const stream = call?.span === allocation ? call.args.at(-1) : undefined;
   const isLasting =
     stream && owner && !namesIn(owner).has("cudaStreamDestroy") && (isNull(stream) || stream.kind === "name");
   const text = isLasting ? sourceOf(facts, stream.span) : undefined;
-  return text && `${free}(${name}, ${text});`;
+  // It must be the same stream at the end of the buffer's block, where an inner one is out of scope.
+  const end = { ...exit, first: exit.last };
+  const isSame = !text || isNull(stream) || variableNamed(facts, text, span) === variableNamed(facts, text, end);
+  return text && isSame ? `${free}(${pointer}, ${text});` : undefined;
 }
 
 /** Frees it at one exit, if a variable certainly holds the buffer, or null, there. */
-export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
+function freeAt(facts: ProgramFacts, leak: Leak): Edits {
   const { how, exit, name, span, isSometimesFreed } = leak;
   if (how === "overwritten" || how === "reset" || isSometimesFreed || !/^\w+$/.test(name)) return [undefined];
   const path = ancestorsOf(facts, span);
@@ -91,7 +74,7 @@ export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
   if (!code) return [undefined];
   const local = localAt(path, name);
   if (how === "destructor") {
-    const body = ancestorsOf(facts, exit).findLast((node) => node.kind === "function")?.body;
+    const body = functionAt(facts, exit)?.body;
     const isOwnField = path.some((node) => node.kind === "call" && node.args.some((arg) => isAddressOf(arg, name)));
     return [body && isOwnField && !local ? appendTo(facts, body, code) : undefined];
   }
@@ -106,21 +89,25 @@ export function freeAt(facts: ProgramFacts, leak: Leak): (Edit | undefined)[] {
   const leavesBlock = (jump: IrNode): boolean =>
     jump.kind === "goto" ||
     !ancestorsOf(facts, jump.span).some((node) => /loop|switch/.test(node.kind) && contains(block.span, node.span));
-  const isPointer = variable.type.kind === "pointer" || variable.type.kind === "auto";
+  const isPointer = /pointer|auto/.test(withoutAliases(facts, variable.type).kind);
   if (!isPointer || isRepeated || !isSet || jumps.some(leavesBlock)) return [undefined];
   const isReturnInScope = exit !== block.span && contains(block.span, exit);
-  return isReturnInScope ? freeBeforeLeaving(facts, exit, code) : [appendTo(facts, block, code)];
+  if (!isReturnInScope) return [appendTo(facts, block, code)];
+  // An inner variable of the same name holds some other buffer.
+  return variableNamed(facts, name, exit) === variable ? beforeLeaving(facts, leak, code) : [undefined];
 }
 
-export function isAddressOf(expression: Expression, name: string): boolean {
-  if (expression.kind === "cast") return isAddressOf(expression.operand, name);
-  return expression.kind === "unary" && expression.operator === "&" && simpleName(expression.operand) === name;
-}
-
-/** Whether the function that loses the buffer frees it somewhere, which is then on another path. */
-export function isFreedElsewhere(facts: ProgramFacts, { span, name, allocator }: Leak): boolean {
-  const owner = ancestorsOf(facts, span).findLast((node) => node.kind === "function");
-  const frees = (node: IrNode): boolean =>
-    node.kind === "call" && simpleName(node.callee) === deallocatorFor(allocator) && namesIn(node).has(name);
-  return owner !== undefined && descendants(owner).some((node) => node.span.first > span.last && frees(node));
+export function freeOnEveryPath(leaks: readonly [Leak, ...Leak[]], facts: ProgramFacts): Fix | undefined {
+  const [first] = leaks;
+  const capture = graphCapture(facts, first.span);
+  if (capture === "likely") return undefined;
+  // Exits after an inner block all lead to the end of that block.
+  const edits = leaks.flatMap((leak) => freeAt(facts, leak));
+  const distinct = new Map(edits.map((edit) => [edit && `${edit.location.start} ${edit.text}`, edit]));
+  const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
+  // What is thrown may be read from the buffer.
+  const isPlainExit = leaks.every(({ how }) => how === "return" || how === "end");
+  const isSafe = (): boolean => isPlainExit && !capture && !mayBeKept(facts, first) && isInPlainSight(facts, first.span);
+  // A buffer that is now freed in every round could indeed be allocated once.
+  return fix && { ...fix, isSafe: isSafe(), mayReveal: ["allocation-in-loop"] };
 }

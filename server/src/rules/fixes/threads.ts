@@ -1,29 +1,28 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
 import { definitionsOf } from "../../analysis/confirmation";
 import type { ProgramFacts } from "../../analysis/facts";
-import { JUMPS, namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { JUMPS, namesIn, onceEach } from "../../analysis/interpreter/shapes";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
+import { assignedName } from "./scope";
 
 const WAITS = /sync|shfl|ballot|barrier|^__(any|all)$|^(Block|Warp)[A-Z]/;
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
 
-/** Whether the code, or a function that it calls, may wait for other threads. */
-export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
+/** The code, and every function in sight that it may lead to. */
+export function withCallees(facts: ProgramFacts, node: IrNode): IrNode[] {
   const unit = facts.unitOf(node.span);
   const reached = new Set([node]);
-  for (const each of reached) {
-    if (descendants(each).some(({ kind }) => kind === "asm")) return true;
-    for (const name of namesIn(each)) {
-      if (WAITS.test(name)) return true;
-      for (const callee of definitionsOf(unit, name)) reached.add(callee);
-    }
-  }
-  return false;
+  for (const each of reached)
+    for (const name of namesIn(each)) for (const callee of definitionsOf(unit, name)) reached.add(callee);
+  return [...reached];
 }
 
-/** The variable that a node assigns or steps as a whole. */
-export function assignedName(node: IrNode): string | undefined {
-  return node.kind === "assign" || node.kind === "update" ? simpleName(node.target) : undefined;
+/** Whether the code, or a function that it calls, may wait for other threads. */
+export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
+  return withCallees(facts, node).some(
+    (each) =>
+      descendants(each).some(({ kind }) => kind === "asm") || [...namesIn(each)].some((name) => WAITS.test(name)),
+  );
 }
 
 /** The given names, and every variable of the function that is computed from them. */
@@ -45,6 +44,8 @@ export function mentions(node: IrNode | undefined, names: ReadonlySet<string>): 
 }
 
 export const varyingNames = onceEach((owner: IrNode) => derivedFrom(owner, THREAD_INDICES));
+
+export const blockNames = onceEach((owner: IrNode) => derivedFrom(owner, ["blockIdx"]));
 
 function divides(node: IrNode, varying: ReadonlySet<string>): boolean {
   if (node.kind === "if" || node.kind === "loop") return mentions(node.condition, varying);

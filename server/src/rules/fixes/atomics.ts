@@ -2,11 +2,16 @@
 import * as l10n from "@vscode/l10n";
 import type { Race } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Assignment, Expression, Span, Update } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
+import { descendants } from "../../syntax/walk";
 import type { Fix } from "../finding";
-import { ancestorsOf, fixOf, isSameCode, operandText, replace, sourceOf } from "./editing";
+import { ancestorsOf, isSameCode, sourceOf } from "../support/code";
+import { ignoredAxis } from "../support/races";
+import type { Found } from "../support/rule";
+import { argumentText, fixOf, operandText, replace } from "./editing";
+import { rootOf } from "./expressions";
+import { elementOf, plainName, variableNamed } from "./scope";
 
 const INTEGERS = ["int", "unsigned int", "unsigned long long"];
 const SUMS = { name: "atomicAdd", types: [...INTEGERS, "float", "double"] };
@@ -40,17 +45,10 @@ function operationOf(
   return isTarget(right.span) && name !== "-" ? { operator: name, value: left } : undefined;
 }
 
-/** The analysis has one unsigned type of 64 bits, but atomics exist only for `unsigned long long`, not for `size_t`. */
-function declaredType(owner: IrNode, target: Expression): string | undefined {
-  const [name] = namesIn(target);
-  let type = descendants(owner)
-    .filter((node) => node.kind === "variable")
-    .find((node) => node.name === name)?.type;
-  while (type?.kind === "pointer" || type?.kind === "array") type = type.kind === "pointer" ? type.to : type.of;
-  return type?.kind === "named" ? type.name[0]?.text : undefined;
-}
-
-export function useAtomic(facts: ProgramFacts, { first, second }: Race): Fix | undefined {
+export function useAtomic(race: Found<Race>, facts: ProgramFacts): Fix | undefined {
+  const { first, second } = race.fault;
+  // Threads that repeat each other's work would then all add theirs.
+  if (ignoredAxis(race, facts)) return undefined;
   const writer = first.op === "load" ? second : first;
   const path = ancestorsOf(facts, writer.span);
   const update = path.findLast((node) => node.kind === "expression")?.expression;
@@ -59,14 +57,20 @@ export function useAtomic(facts: ProgramFacts, { first, second }: Race): Fix | u
   const isTarget = (span: Span): boolean => isSameCode(facts, span, target.span);
   const operation = isTarget(first.span) && isTarget(second.span) ? operationOf(update, isTarget) : undefined;
   const atomic = operation && ATOMICS.get(operation.operator);
-  const types = [writer.type, declaredType(path[0]!, target)];
-  if (!operation || !atomic?.types.some((type) => types.includes(type))) return undefined;
+  // The analysis has one unsigned type of 64 bits, but atomics exist only for `unsigned long long`, not for `size_t`.
+  const variable = variableNamed(facts, rootOf(target), target.span);
+  const declared = variable && elementOf(variable.type);
+  const isVolatile = declared?.kind === "named" && declared.isVolatile;
+  const types = [writer.type, plainName(declared)];
+  if (!operation || isVolatile || !atomic?.types.some((type) => types.includes(type))) return undefined;
+  // An operand that reads the target again would still race.
+  if (operation.value && descendants(operation.value).some(({ span }) => isTarget(span))) return undefined;
 
   const { operator, value } = operation;
-  const size = !value ? "1" : operator === "-" ? operandText(facts, value) : sourceOf(facts, value.span);
+  const size = !value ? "1" : operator === "-" ? operandText(facts, value) : argumentText(facts, value);
   const amount = size && operator === "-" ? `-${size}` : size;
   const address =
-    target.kind === "unary" ? sourceOf(facts, target.operand.span) : sourceOf(facts, target.span)?.replace(/^/, "&");
+    target.kind === "unary" ? argumentText(facts, target.operand) : sourceOf(facts, target.span)?.replace(/^/, "&");
   const call = amount && address && `${atomic.name}(${address}, ${amount})`;
   return fixOf(l10n.t("Use {0}", atomic.name), false, replace(facts, update.span, call));
 }

@@ -7,8 +7,8 @@ import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import { BUILT_IN_TYPES } from "../../analysis/values/types";
 import type { Call, Expression, VariableDeclaration } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
-import { ancestorsOf } from "./editing";
-import { isAddressOf } from "./frees";
+import { ancestorsOf } from "../support/code";
+import { isAddressOf } from "./expressions";
 
 const KEEPS_NO_POINTER = /^(cuda(Mem(cpy|set|Prefetch|Advise)|Malloc|HostAlloc|Free)\w*|mem(cpy|set|cmp)|f?printf)$/;
 

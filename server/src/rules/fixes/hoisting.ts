@@ -1,24 +1,13 @@
 // Moves a barrier out of a branch that only some threads take.
-import type { Divergence } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
 import { hasJump, isPlain, namesIn } from "../../analysis/interpreter/shapes";
-import type { If, Statement } from "../../syntax/ir";
-import { contains } from "../../syntax/walk";
+import type { If, Span, Statement } from "../../syntax/ir";
+import { contains, descendants } from "../../syntax/walk";
 import type { Edit } from "../finding";
-import {
-  ancestorsOf,
-  indentOf,
-  insertBeside,
-  lineEndOf,
-  remove,
-  replace,
-  sourceOf,
-  statementAt,
-  statementsOf,
-  type Edits,
-} from "./editing";
-import { isAssignedIn } from "./guards";
-import { isReachedByAll, mentions, varyingNames } from "./threads";
+import { ancestorsOf, sourceOf, statementsOf } from "../support/code";
+import { indentOf, insertBeside, lineEndOf, remove, replace, statementAt, type Edits } from "./editing";
+import { isAssignedIn } from "./scope";
+import { isReachedByAll, mayWait, mentions } from "./threads";
 
 /** The statement that an arm ends with or starts with, looking into nested branches. */
 function edgeOf(arm: Statement, side: "before" | "after"): Statement | undefined {
@@ -49,25 +38,38 @@ function splitBranch(facts: ProgramFacts, branch: If, barrier: Statement, code: 
   return removal && { location: { ...removal.location, end: facts.locate(barrier.span).end }, text };
 }
 
-export function hoistBarrier(facts: ProgramFacts, { barrier, condition }: Divergence): Edits {
+/** Whether a wait would stay behind in the branch. */
+function hasOtherWait(facts: ProgramFacts, branch: If, moved: readonly Statement[]): boolean {
+  return descendants(branch).some(
+    (node) => node.kind === "call" && !moved.some(({ span }) => contains(span, node.span)) && mayWait(facts, node),
+  );
+}
+
+export function hoistBarrier(facts: ProgramFacts, branch: If, barrier: Span): Edits {
   const path = ancestorsOf(facts, barrier);
-  const divides = ({ condition: test }: If): boolean =>
-    (condition !== undefined && contains(test.span, condition)) || mentions(test, varyingNames(path[0]!));
-  const branch = path.filter((node) => node.kind === "if").find(divides);
   const statement = statementAt(facts, barrier)?.statement;
   const isCall = statement?.kind === "expression" && statement.expression.kind === "call";
   const code = isCall && contains(barrier, statement.expression.span) ? sourceOf(facts, statement.span) : undefined;
-  if (!branch || !statement || !code || hasJump(branch) || !isReachedByAll(path, branch)) return [];
+  if (!statement || !code || hasJump(branch) || !isReachedByAll(path, branch)) return [];
   const arms = branch.otherwise ? [branch.then, branch.otherwise] : [branch.then];
   if (branch.then === statement && arms.length === 1) return [replace(facts, branch.span, code)];
   for (const side of ["after", "before"] as const) {
     const edges = arms.flatMap((arm) => edgeOf(arm, side) ?? []);
     if (!edges.includes(statement)) continue;
     const twins = edges.filter((edge) => sourceOf(facts, edge.span) === code);
+    if (hasOtherWait(facts, branch, twins)) break;
     return [
       ...twins.map((twin) => takeOut(facts, twin)),
       ...insertBeside(facts, statementAt(facts, branch.span), side, code),
     ];
   }
-  return [splitBranch(facts, branch, statement, code)];
+  const barriers = statementsOf(branch.then).filter((each) => sourceOf(facts, each.span) === code);
+  if (!barriers.includes(statement) || hasOtherWait(facts, branch, barriers) || branch.otherwise) return [];
+  const edgeSide = (each: Statement): "before" | "after" | undefined =>
+    (["before", "after"] as const).find((side) => edgeOf(branch.then, side) === each);
+  return barriers.flatMap((each) => {
+    const side = edgeSide(each);
+    if (!side) return splitBranch(facts, branch, each, code);
+    return [takeOut(facts, each), ...insertBeside(facts, statementAt(facts, branch.span), side, code)];
+  });
 }

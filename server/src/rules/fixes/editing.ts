@@ -1,9 +1,9 @@
-// Finds statements round a span and makes edits that keep the file's indentation and line ends.
+// The edits that fixes are made of. Each gives undefined where the text cannot be changed just so.
 import type { ProgramFacts } from "../../analysis/facts";
-import { lineText, positionAt, textAt, type Location } from "../../source/file";
+import { lineText, positionAt, type Location } from "../../source/file";
 import type { Block, Expression, Span, Statement } from "../../syntax/ir";
-import { childrenOf, contains, type IrNode } from "../../syntax/walk";
 import type { Edit, Fix } from "../finding";
+import { ancestorsOf, sourceOf } from "../support/code";
 
 /** How many characters round a statement are read for its layout. */
 const NEARBY = 500;
@@ -13,44 +13,27 @@ const TIGHT_KINDS: ReadonlySet<string> = new Set(["number", "name", "call", "ind
 /** An undefined one could not be made, and spoils the fix. */
 export type Edits = (Edit | undefined)[];
 
-export function statementsOf(body: Statement): readonly Statement[] {
-  return body.kind === "block" ? body.statements : [body];
-}
-
-/** The nodes that hold a span, outermost first. */
-export function ancestorsOf(facts: ProgramFacts, span: Span): IrNode[] {
-  const path: IrNode[] = [];
-  const holds = (node: IrNode): boolean => contains(node.span, span);
-  let node: IrNode | undefined = facts.unitOf(span).declarations.findLast(holds);
-  // The variables of `int a = 1, b = 2;` share one span, so they are told apart by where their names are.
-  const isReached = (child: IrNode): boolean => child.kind !== "variable" || child.nameSpan.first <= span.first;
-  while (node) {
-    path.push(node);
-    const children: IrNode[] = childrenOf(node).filter(holds);
-    node = children[0]?.kind === "variable" ? (children.findLast(isReached) ?? children[0]) : children[0];
-  }
-  return path;
-}
-
-export function expressionAt(facts: ProgramFacts, span: Span): Expression | undefined {
-  return ancestorsOf(facts, span).find((node) => contains(span, node.span)) as Expression | undefined;
-}
-
-/** The span's text as the user wrote it, unless it comes from a macro's body. */
-export function sourceOf(facts: ProgramFacts, span: Span | undefined): string | undefined {
-  return span && facts.unitOf(span).isEditable(span) ? textAt(facts.locate(span)) : undefined;
-}
-
-/** Whether two spans have the same tokens after macro expansion. */
-export function isSameCode(facts: ProgramFacts, a: Span, b: Span): boolean {
-  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join(" ");
-  return textOf(a) === textOf(b);
-}
-
 /** In parentheses, unless it binds tighter than any operator. */
 export function operandText(facts: ProgramFacts, expression: Expression): string | undefined {
   const text = sourceOf(facts, expression.span);
   return text && (TIGHT_KINDS.has(expression.kind) || /^\w+$/.test(text) ? text : `(${text})`);
+}
+
+/** In parentheses if a comma would split it. */
+export function argumentText(facts: ProgramFacts, expression: Expression): string | undefined {
+  const isList = expression.kind === "binary" && expression.operator === ",";
+  return isList ? operandText(facts, expression) : sourceOf(facts, expression.span);
+}
+
+export function surround(facts: ProgramFacts, span: Span, before: string, after: string): Edits {
+  if (sourceOf(facts, span) === undefined) return [undefined];
+  const location = facts.locate(span);
+  const edits = [insertAt(location, location.start, before), insertAt(location, location.end, after)];
+  return edits.filter(({ text }) => text !== "");
+}
+
+export function swap(facts: ProgramFacts, a: Span | undefined, b: Span | undefined): Edits {
+  return [replace(facts, a, sourceOf(facts, b)), replace(facts, b, sourceOf(facts, a))];
 }
 
 export function replace(facts: ProgramFacts, span: Span | undefined, text: string | undefined): Edit | undefined {
@@ -103,7 +86,7 @@ export function insertBeside(
   placed: PlacedStatement | undefined,
   side: "before" | "after",
   code: string,
-): (Edit | undefined)[] {
+): Edits {
   if (!placed || sourceOf(facts, placed.statement.span) === undefined) return [undefined];
   const location = facts.locate(placed.statement.span);
   const { file, start, end } = location;
@@ -136,8 +119,10 @@ export function appendTo(facts: ProgramFacts, block: Block, code: string): Edit 
 
 /** Removes a statement, and its line if nothing else is on it. */
 export function remove(facts: ProgramFacts, span: Span): Edit | undefined {
-  if (sourceOf(facts, span) === undefined) return undefined;
-  const { file, start, end } = facts.locate(span);
+  return sourceOf(facts, span) === undefined ? undefined : removeText(facts.locate(span));
+}
+
+function removeText({ file, start, end }: Location): Edit {
   const before = /(\r\n?|\n)?[ \t]*$/.exec(textBefore({ file, start, end }))![0];
   const [, gap = "", lineEnd] = /^([ \t]*)([\r\n])?/.exec(file.text.slice(end, end + NEARBY))!;
   // What follows on the line, such as a comment, takes the statement's place.
@@ -145,7 +130,36 @@ export function remove(facts: ProgramFacts, span: Span): Edit | undefined {
   return { location, text: "" };
 }
 
-/** Undefined unless every edit could be made. */
-export function fixOf(title: string, isSafe: boolean, ...edits: (Edit | undefined)[]): Fix | undefined {
-  return edits.length > 0 && edits.every((edit) => edit !== undefined) ? { title, isSafe, edits } : undefined;
+/** Leaves of a branch only the statements of its block, indented as the branch was. */
+export function unwrap(facts: ProgramFacts, branch: Span, block: Block): Edits {
+  const first = block.statements[0];
+  if (!first || sourceOf(facts, branch) === undefined || !sourceOf(facts, block.span)?.startsWith("{"))
+    return [undefined];
+  const [whole, { file, start, end }] = [facts.locate(branch), facts.locate(block.span)];
+  const [head, tail] = [removeText({ ...whole, end: start + 1 }), removeText({ file, start: end - 1, end })];
+  const step = indentOf(facts.locate(first.span)).slice(indentOf(whole).length);
+  const inside = file.text.slice(head.location.end, tail.location.start);
+  const margins = step ? [...inside.matchAll(new RegExp(`(?<=[\\r\\n])${step}`, "g"))] : [];
+  const dedents = margins.map(({ index }) => head.location.end + index);
+  return [head, ...dedents.map((at) => ({ location: { file, start: at, end: at + step.length }, text: "" })), tail];
+}
+
+function overlap({ location: a }: Edit, { location: b }: Edit): boolean {
+  return a.file === b.file && a.start < b.end && b.start < a.end;
+}
+
+/** Undefined unless every edit could be made. Of two insertions at one place, the earlier comes first. */
+export function fixOf(title: string, isSafe: boolean, ...wanted: Edits): Fix | undefined {
+  if (wanted.length === 0 || !wanted.every((edit) => edit !== undefined)) return undefined;
+  const edits: Edit[] = [];
+  const order = ({ location: a }: Edit, { location: b }: Edit): number =>
+    a.file.path.localeCompare(b.file.path) || a.start - b.start || a.end - b.end;
+  // Edits that touch become one, since not every tool keeps their order.
+  for (const edit of wanted.toSorted(order)) {
+    const last = edits.at(-1);
+    if (last && overlap(last, edit)) return undefined;
+    if (last?.location.file !== edit.location.file || last.location.end !== edit.location.start) edits.push(edit);
+    else edits[edits.length - 1] = { location: { ...last.location, end: edit.location.end }, text: last.text + edit.text };
+  }
+  return { title, isSafe, edits };
 }

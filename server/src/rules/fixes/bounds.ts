@@ -1,0 +1,84 @@
+// Keeps the surplus threads of a kernel away from memory past the end.
+import * as l10n from "@vscode/l10n";
+import type { ProgramFacts, Trial } from "../../analysis/facts";
+import { AXES } from "../../analysis/values/basis";
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
+import type { Fix } from "../finding";
+import { fixOf, insertBeside, type Edits } from "./editing";
+import { conditionOf, guardsFor, siteOf, straysOf, trialsOf, type Guard, type Stray } from "./guards";
+import { addLengthParameter } from "./length-parameter";
+import { isAssignedIn } from "./scope";
+import { escortSurplus } from "./surplus";
+import { derivedFrom, mayWait, mentions } from "./threads";
+import { isInPlainSight } from "./unseen";
+
+function returnEarly(facts: ProgramFacts, kernel: FunctionDeclaration, guards: readonly Guard[]): Edits {
+  const { statements } = kernel.body!;
+  const code = `if (${guards.map(({ index, limit }) => `${index} >= ${limit!.text}`).join(" || ")}) return;`;
+  const last = statements.findLast((statement) => guards.some(({ declaration }) => declaration === statement));
+  return insertBeside(facts, { statement: last ?? statements[0]!, isBare: false }, last ? "after" : "before", code);
+}
+
+/** Surplus threads that do no harm may be filling a buffer that was padded for them. */
+function mayPad(trial: Trial): boolean {
+  const { rounding } = trial.case.scenario;
+  const hasSurplus = AXES.some((axis) => rounding[axis] && rounding[axis].work % rounding[axis].perBlock !== 0);
+  const overrun = new Set(straysOf(trial).map((stray) => siteOf(stray).memoryKey));
+  const isFilled = ([key, { written }]: [string, { written?: unknown }]): boolean => !!written && !overrun.has(key);
+  return hasSurplus && [...trial.run.footprints].some(isFilled);
+}
+
+function canReturnSafely(facts: ProgramFacts, { fault, trial: { kernel } }: Stray, guards: readonly Guard[]): boolean {
+  // Code that already compares the index may have work for the surplus threads.
+  const indices = derivedFrom(kernel, ["threadIdx", "blockIdx"]);
+  const comparesIndex = descendants(kernel).some(
+    (node) => node.kind === "binary" && /^([<>]=?|[=!]=)$/.test(node.operator) && mentions(node, indices),
+  );
+  return (
+    fault.kind === "overrun" &&
+    !comparesIndex &&
+    guards.every(({ limit }) => limit!.isTraced) &&
+    !trialsOf(facts, kernel).some(mayPad) &&
+    isInPlainSight(facts, kernel.span)
+  );
+}
+
+export function guardSurplus(stray: Stray, facts: ProgramFacts): Fix | undefined {
+  const { trial } = stray;
+  const { kernel } = trial;
+  const own = guardsFor(facts, stray);
+  const others = straysOf(trial).flatMap((other) => guardsFor(facts, other));
+  const named = [...own, ...others].filter(
+    (guard, i, all) => all.findIndex(({ index }) => index === guard.index) === i,
+  );
+  const [axis, secondAxis] = new Set(named.filter(({ limit }) => !limit).map((guard) => guard.axis));
+  if (own.length === 0 || secondAxis !== undefined) return undefined;
+  const added =
+    axis === undefined ? undefined : addLengthParameter(facts, trialsOf(facts, kernel), axis, siteOf(stray).memoryKey);
+  if (axis !== undefined && !added) return undefined;
+
+  const completed = (guard: Guard): Guard => ({
+    ...guard,
+    limit: guard.limit ?? { text: added!.name, isTraced: false },
+  });
+  const guards = named
+    .map(completed)
+    .sort((a, b) => (a.declaration?.span.first ?? 0) - (b.declaration?.span.first ?? 0));
+  const condition = conditionOf(own.map(completed))!;
+  const title = added ? l10n.t("Pass the length, and check {0}", condition) : l10n.t("Check {0}", condition);
+  const parameter = added?.edits ?? [];
+  const hasOnePosition = new Set(guards.map((guard) => guard.axis)).size === guards.length;
+  if (hasOnePosition && !trial.run.synchronises && !mayWait(facts, kernel))
+    return fixOf(title, canReturnSafely(facts, stray, guards), ...parameter, ...returnEarly(facts, kernel, guards));
+
+  const names = new Set(guards.map(({ index }) => index));
+  if (isAssignedIn(kernel, names) || guards.some(({ declaration }) => !declaration)) return undefined;
+  const bounds = guards.map((guard) => ({
+    text: conditionOf([guard])!,
+    names: [guard.index],
+    limit: guard.limit!.text,
+  }));
+  const edits = escortSurplus(facts, { kernel, bounds });
+  return edits.length > 0 ? fixOf(title, false, ...parameter, ...edits) : undefined;
+}

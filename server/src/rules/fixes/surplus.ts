@@ -1,0 +1,273 @@
+// Lets the threads past the end of the data go through a kernel with barriers: they touch no global memory, and give
+// the other threads only values that change nothing.
+import type { ProgramFacts } from "../../analysis/facts";
+import { namesIn } from "../../analysis/interpreter/shapes";
+import type { Assignment, Expression, FunctionDeclaration, Span, Statement, TypeSyntax } from "../../syntax/ir";
+import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
+import { isNull, sourceOf } from "../support/code";
+import { statementAt, surround, type Edits } from "./editing";
+import { addendsOf, calledName, rootOf } from "./expressions";
+import { identityText, type Fold } from "./folds";
+import { foldOf } from "./identity";
+import { Reach, type Bound } from "./reach";
+import { elementOf, plainName, variableNamed } from "./scope";
+import { blockNames, mayWait, mentions, varyingNames } from "./threads";
+import { tileBound } from "./tiles";
+
+export interface Passage {
+  readonly kernel: FunctionDeclaration;
+  readonly bounds: readonly Bound[];
+  /** The code that a guard kept those threads out of until now. Without it, they already run all of the kernel. */
+  readonly skipped?: Span;
+}
+
+/** An assignment or an initialisation. */
+interface Store {
+  readonly name: string;
+  readonly value: Expression;
+  readonly statement: Statement;
+}
+
+const isAtomic = (node: IrNode): boolean => node.kind === "call" && calledName(node).startsWith("atomic");
+
+class Escort {
+  readonly edits: Edits = [];
+  private readonly reach: Reach;
+  /** The bounds that the branches round the current statement have tested. */
+  private tested: readonly Bound[] = [];
+  private conditions: readonly Expression[] = [];
+
+  constructor(
+    private readonly facts: ProgramFacts,
+    private readonly passage: Passage,
+  ) {
+    this.reach = new Reach(facts, passage.kernel, passage.bounds);
+  }
+
+  visit(statement: Statement): void {
+    const { skipped } = this.passage;
+    if (skipped && statement.span.first > skipped.last) return;
+    const isOpen = !skipped || contains(skipped, statement.span);
+    switch (statement.kind) {
+      case "block":
+        return statement.statements.forEach((each) => this.visit(each));
+      case "declare":
+        for (const each of statement.declarations)
+          if (each.kind === "variable" && each.initialiser)
+            this.store({ name: each.name, value: each.initialiser, statement }, isOpen);
+          else if (isOpen && this.neededBy(each).length > 0) this.refuse();
+        return;
+      case "expression":
+        return this.act(statement.expression, statement, isOpen);
+      case "if":
+      case "loop":
+        return this.branch(statement, isOpen);
+      case "break":
+      case "continue":
+        return;
+      default:
+        if (isOpen && (skipped || this.reach.boundsOf(statement).length > 0)) this.refuse();
+    }
+  }
+
+  private refuse(): void {
+    this.edits.push(undefined);
+  }
+
+  /** Whether the code compares an index with its limit itself. */
+  private tests(condition: IrNode, { names, limit }: Bound): boolean {
+    const compares = (node: IrNode): boolean =>
+      node.kind === "binary" &&
+      /^[<>]=?$/.test(node.operator) &&
+      mentions(node, new Set(names)) &&
+      sourceOf(this.facts, node.span)?.includes(limit!) === true;
+    return limit !== undefined && descendants(condition).some(compares);
+  }
+
+  private untested(node: IrNode): Bound[] {
+    return this.reach.boundsOf(node).filter((bound) => !this.tested.includes(bound) && !this.tests(node, bound));
+  }
+
+  /** The comparisons without which the code would touch global memory past its end. */
+  private neededBy(node: IrNode): string[] {
+    const { kernel } = this.passage;
+    const open = this.untested(node);
+    const texts = this.reach.accessesIn(node).flatMap((access) => {
+      const own = this.reach.boundsOf(access);
+      const tile = tileBound(this.facts, kernel, access);
+      const isByThread = mentions(access, blockNames(kernel)) && mentions(access, varyingNames(kernel));
+      const hasOwnGuard = this.conditions.some((each) => mentions(each, blockNames(kernel)));
+      // Such an access has an index that none of the bounds speaks of.
+      if (tile === undefined || (own.length === 0 && !tile && isByThread && !hasOwnGuard)) this.refuse();
+      return [...own.filter((bound) => open.includes(bound)).map(({ text }) => text), ...(tile ? [tile] : [])];
+    });
+    return [...new Set(texts)];
+  }
+
+  private conditionFor(node: IrNode): string[] {
+    return [...new Set([...this.untested(node).map(({ text }) => text), ...this.neededBy(node)])];
+  }
+
+  private allBounds(): string[] {
+    return this.passage.bounds.map(({ text }) => text);
+  }
+
+  private skip(statement: Statement, condition: readonly string[]): void {
+    const isBare = statementAt(this.facts, statement.span)?.isBare;
+    const guard = `if (${condition.join(" && ")}) `;
+    if (mayWait(this.facts, statement) || statement.kind === "declare") this.refuse();
+    this.edits.push(...surround(this.facts, statement.span, isBare ? `{ ${guard}` : guard, isBare ? " }" : ""));
+  }
+
+  private pad({ name, value }: Store, condition: readonly string[], fold: Fold | "none" | undefined): void {
+    const typeOf = (variable: string | undefined): TypeSyntax | undefined => {
+      const type = variableNamed(this.facts, variable, value.span)?.type;
+      return type && elementOf(type);
+    };
+    const type = typeOf(name)?.kind === "auto" && value.kind === "index" ? typeOf(rootOf(value)) : typeOf(name);
+    const isTemplate = this.passage.kernel.templateParameters?.some((each) => each.name === plainName(type)) ?? false;
+    const identity = fold && type && identityText(this.facts, fold, type, isTemplate);
+    // A neighbour of the last element is loaded by a thread past the end, and is still needed.
+    const isShifted = (node: IrNode): boolean =>
+      node.kind === "index" &&
+      addendsOf(node.index).some((part) => part.sign < 0 && !mentions(part.value, varyingNames(this.passage.kernel))) &&
+      this.reach.boundsOf(addendsOf(node.index)[0]!.value).length > 0;
+    const changesState = descendants(value).some(({ kind }) => kind === "assign" || kind === "update");
+    if (!identity || value.kind === "list" || changesState || mayWait(this.facts, value)) return this.refuse();
+    if (this.reach.accessesIn(value).some(isShifted)) return this.refuse();
+    const isLoose = value.kind === "conditional" || (value.kind === "binary" && value.operator === ",");
+    const [open, close] = isLoose ? ["(", ")"] : ["", ""];
+    this.edits.push(
+      ...surround(this.facts, value.span, `${condition.join(" && ")} ? ${open}`, `${close} : ${identity}`),
+    );
+  }
+
+  /** A value that other threads will use. */
+  private contribute(store: Store): void {
+    const { name, value } = store;
+    const condition = this.conditionFor(value);
+    const fold = (): Fold | "none" | undefined => foldOf(this.facts, this.passage.kernel, name, value.span);
+    if (this.reach.isPooled(value) && namesIn(value).has(name))
+      return condition.length > 0 ? this.skip(store.statement, condition) : undefined;
+    if (condition.length > 0) return this.pad(store, condition, fold());
+    // As when each thread counts 1.
+    const isCount = value.kind === "number" && !isNull(value);
+    if (this.passage.skipped && isCount && fold() === "sum") this.pad(store, this.allBounds(), "sum");
+  }
+
+  private store(store: Store, isOpen: boolean): void {
+    const { reach } = this;
+    const { name, value, statement } = store;
+    if (mayWait(this.facts, value)) return this.exchange(value, name, isOpen);
+    if (reach.exchanged.has(name)) {
+      if (isOpen) this.contribute(store);
+      else if (!isNull(value)) reach.depend(name, this.passage.bounds);
+      if (reach.isPooled(value)) reach.pooled.add(name);
+      return;
+    }
+    const isAddress = /pointer|reference/.test(variableNamed(this.facts, name, value.span)?.type.kind ?? "");
+    const needed = isAddress || !isOpen ? [] : this.neededBy(value);
+    if (isOpen && descendants(value).some(isAtomic)) this.pad(store, this.effectCondition(value), "none");
+    else if (needed.length > 0 && statement.kind !== "declare" && namesIn(value).has(name))
+      this.skip(statement, needed);
+    else if (needed.length > 0) this.pad(store, needed, "none");
+    this.flow(name, value, needed.length > 0);
+  }
+
+  private flow(name: string, value: IrNode, isLoaded: boolean): void {
+    const { reach } = this;
+    if (isLoaded || mentions(value, reach.loaded)) reach.loaded.add(name);
+    if (reach.isPooled(value)) reach.pooled.add(name);
+    if (!reach.exchanged.has(name)) reach.depend(name, reach.boundsOf(value));
+    else reach.loaded.delete(name);
+  }
+
+  /** All threads must take part, so the code may use nothing that a thread past the end lacks. */
+  private exchange(code: Expression, result: string | undefined, isOpen: boolean): void {
+    const isPosition = (name: string): boolean =>
+      !this.reach.loaded.has(name) && !this.reach.exchanged.has(name) && !blockNames(this.passage.kernel).has(name);
+    const lacks = descendants(code).some(
+      (node) => node.kind === "name" && this.untested(node).length > 0 && !isPosition(rootOf(node) ?? ""),
+    );
+    if (isOpen && (lacks || this.neededBy(code).length > 0)) this.refuse();
+    if (result) this.reach.pooled.add(result);
+  }
+
+  /** Under which a statement that changes memory may run. What the block made together is still to be written. */
+  private effectCondition(code: IrNode): string[] {
+    const condition = this.conditionFor(code);
+    const operands = isAtomic(code) ? childrenOf(code).slice(2) : [code];
+    const isResult = condition.length === 0 && operands.some((each) => this.reach.isPooled(each));
+    return this.passage.skipped && !isResult ? [...new Set([...this.allBounds(), ...condition])] : condition;
+  }
+
+  private act(code: Expression, statement: Statement, isOpen: boolean): void {
+    const { reach } = this;
+    const target = code.kind === "assign" || code.kind === "update" ? code.target : undefined;
+    const name = (target && rootOf(target)) ?? "";
+    const isPlainStore = (node: Expression): node is Assignment => node.kind === "assign" && !node.operator;
+    if (target?.kind === "name" && reach.isPrivate(target) && isPlainStore(code) && !namesIn(code.value).has(name))
+      return this.store({ name, value: code.value, statement }, isOpen);
+    if (mayWait(this.facts, code)) return this.exchange(code, name, isOpen);
+    let condition: string[];
+    if (target && reach.isPrivate(target)) {
+      condition = reach.exchanged.has(name) ? this.conditionFor(code) : this.neededBy(code);
+      this.flow(name, code, condition.length > 0);
+    } else if (target && reach.isShared(target)) {
+      const isOwnPlace = !mentions(target, reach.loaded);
+      if (isOpen && isPlainStore(code) && isOwnPlace) return this.contribute({ name, value: code.value, statement });
+      condition = this.conditionFor(code);
+    } else {
+      // A helper that is handed shared memory may be what fills it.
+      const mayFill =
+        code.kind === "call" && !/^atomic|^printf$/.test(calledName(code)) && mentions(code, reach.shared);
+      condition = mayFill ? this.neededBy(code) : this.effectCondition(code);
+      if (isOpen && mayFill && condition.length > 0) return this.refuse();
+    }
+    if (isOpen && condition.length > 0) this.skip(statement, condition);
+  }
+
+  private branch(statement: Extract<Statement, { kind: "if" | "loop" }>, isOpen: boolean): void {
+    const { reach, tested, conditions } = this;
+    const { init, condition } = statement;
+    const heads = [init, condition].filter((each) => each !== undefined);
+    const turnsOnData = heads.some((head) => mentions(head, reach.loaded) || this.neededBy(head).length > 0);
+    if (isOpen && turnsOnData) return this.skipWhole(statement, heads);
+    if (init) this.visit(init);
+    const isTested = (bound: Bound): boolean =>
+      condition !== undefined &&
+      this.tests(condition, {
+        ...bound,
+        names: [...namesIn(condition)].filter((name) => reach.dependsOn(name, bound)),
+      });
+    this.tested = [...tested, ...this.passage.bounds.filter(isTested)];
+    const isGuardItself = !isOpen && this.passage.skipped && contains(statement.span, this.passage.skipped);
+    this.conditions = condition && !isGuardItself ? [...conditions, condition] : conditions;
+    const arms = statement.kind === "if" ? [statement.then, statement.otherwise] : [statement.body];
+    for (const arm of arms) if (arm) this.visit(arm);
+    [this.tested, this.conditions] = [tested, conditions];
+  }
+
+  /** Their data would decide what they do here, so they do none of it. */
+  private skipWhole(statement: Statement, heads: readonly IrNode[]): void {
+    const { reach } = this;
+    const writes = descendants(statement).filter((node) => node.kind === "assign" || node.kind === "update");
+    const fills = writes.some(
+      (node) =>
+        node.kind === "assign" && !node.operator && reach.isShared(node.target) && !mentions(node.target, reach.loaded),
+    );
+    const leaves = descendants(statement).some(({ kind }) => kind === "return" || kind === "goto");
+    const condition = [...new Set(heads.flatMap((head) => this.conditionFor(head)))];
+    const inside = this.passage.skipped ? this.allBounds() : this.untested(statement).map(({ text }) => text);
+    if (fills || leaves) this.refuse();
+    if (condition.length > 0) this.skip(statement, [...new Set([...inside, ...condition])]);
+    for (const { target } of writes) if (reach.isPrivate(target)) this.flow(rootOf(target)!, statement, true);
+  }
+}
+
+/** Holds an undefined edit where that cannot be done with certainty. */
+export function escortSurplus(facts: ProgramFacts, passage: Passage): Edits {
+  const escort = new Escort(facts, passage);
+  escort.visit(passage.kernel.body!);
+  return escort.edits;
+}

@@ -1,0 +1,62 @@
+// Finds the code round a span, and reads it.
+import type { ProgramFacts } from "../../analysis/facts";
+import { textAt } from "../../source/file";
+import type { Expression, FunctionDeclaration, Span, Statement } from "../../syntax/ir";
+import { childrenOf, contains, type IrNode } from "../../syntax/walk";
+
+export function statementsOf(body: Statement): readonly Statement[] {
+  return body.kind === "block" ? body.statements : [body];
+}
+
+/** By halving, since a generated function may have thousands of statements and a finding in each. */
+function statementsNear(statements: readonly Statement[], span: Span): readonly Statement[] {
+  let [low, high] = [0, statements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (statements[middle]!.span.last < span.first) low = middle + 1;
+    else high = middle;
+  }
+  return statements.slice(low, low + 2);
+}
+
+/** The nodes that hold a span, outermost first. */
+export function ancestorsOf(facts: ProgramFacts, span: Span): IrNode[] {
+  const path: IrNode[] = [];
+  const holds = (node: IrNode): boolean => contains(node.span, span);
+  const { declarations, hostDeclarations } = facts.unitOf(span);
+  let node: IrNode | undefined = declarations.findLast(holds) ?? hostDeclarations.findLast(holds);
+  // The variables of `int a = 1, b = 2;` share one span, so they are told apart by where their names are.
+  const isReached = (child: IrNode): boolean => child.kind !== "variable" || child.nameSpan.first <= span.first;
+  while (node) {
+    path.push(node);
+    const near: readonly IrNode[] = node.kind === "block" ? statementsNear(node.statements, span) : childrenOf(node);
+    const children = near.filter(holds);
+    node = children[0]?.kind === "variable" ? (children.findLast(isReached) ?? children[0]) : children[0];
+  }
+  return path;
+}
+
+export function functionAt(facts: ProgramFacts, span: Span): FunctionDeclaration | undefined {
+  return ancestorsOf(facts, span).findLast((node) => node.kind === "function");
+}
+
+export function expressionAt(facts: ProgramFacts, span: Span): Expression | undefined {
+  return ancestorsOf(facts, span).find((node) => contains(span, node.span)) as Expression | undefined;
+}
+
+/** The span's text as the user wrote it, unless it comes from a macro's body. */
+export function sourceOf(facts: ProgramFacts, span: Span | undefined): string | undefined {
+  return span && facts.unitOf(span).isEditable(span) ? textAt(facts.locate(span)) : undefined;
+}
+
+/** Whether two spans have the same tokens after macro expansion. */
+export function isSameCode(facts: ProgramFacts, a: Span, b: Span): boolean {
+  const textOf = (span: Span): string => facts.unitOf(span).tokens(span).join(" ");
+  return textOf(a) === textOf(b);
+}
+
+export function isNull(value: Expression | undefined): boolean {
+  if (value?.kind === "cast") return isNull(value.operand);
+  if (value?.kind === "list") return value.items.every((item) => isNull(item.value));
+  return value?.kind === "null" || (value?.kind === "number" && value.value === 0);
+}
