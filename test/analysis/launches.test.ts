@@ -59,7 +59,7 @@ describe("what the editor is told", () => {
       name: "i",
       min: 0,
       max: 1023,
-      isLaunchAssumed: false,
+      launches: [{ isLaunchAssumed: false }],
     });
   });
 });

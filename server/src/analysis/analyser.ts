@@ -1,9 +1,9 @@
 // Joins the host analysis to the device analysis.
 import type { Location } from "../source/file";
-import type { FunctionDeclaration, Span } from "../syntax/ir";
+import type { Declaration, FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { confirmed } from "./checks";
-import type { InvalidLaunch, ProgramFacts, Trial } from "./facts";
+import type { Gap, InvalidLaunch, ProgramFacts, Trial } from "./facts";
 import type { HostRun } from "./host-run";
 import { functionsOf, type HostRoot } from "./host/roots";
 import { Program } from "./interpreter/program";
@@ -17,13 +17,25 @@ import { summarise } from "./summarise";
 export interface Analyser {
   /** @param launchers Other units whose host code launches this unit's kernels. */
   analyse(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): ProgramFacts;
-  /** The same, for a caller that may want to give up part way. */
-  steps(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): Steps<ProgramFacts>;
+  /**
+   * The same, for a caller that may want to give up part way.
+   * @param focus Leaves out the kernels that findings inside this function do not need. No work is lost by it.
+   */
+  steps(
+    unit: TranslationUnit,
+    launchers?: readonly TranslationUnit[],
+    focus?: FunctionDeclaration,
+  ): Steps<ProgramFacts>;
 }
 
-const programOf = onceEach(
-  (unit: TranslationUnit) => new Program(unit.declarations, ({ nameSpan }) => unit.locate(nameSpan).file.path),
-);
+const programs = new WeakMap<readonly Declaration[], Program>();
+
+function programOf(unit: TranslationUnit, declarations: readonly Declaration[]): Program {
+  const program =
+    programs.get(declarations) ?? new Program(declarations, ({ nameSpan }) => unit.locate(nameSpan).file.path);
+  programs.set(declarations, program);
+  return program;
+}
 
 const raisesSharedLimit = onceEach((declaration: FunctionDeclaration) =>
   [...namesIn(declaration)].some((name) => /SharedMemorySize|SHARED_MEMORY/.test(name)),
@@ -65,23 +77,41 @@ function invalidAmong(launches: readonly Launch[], trials: readonly Trial[], cod
   return invalid;
 }
 
+function reaches(program: Program, from: FunctionDeclaration, goal: FunctionDeclaration): boolean {
+  const reached = new Set([from]);
+  for (const each of goal.space === "global" || goal.space === "host" ? [] : reached)
+    for (const name of namesIn(each))
+      for (const callee of program.everyNamed(name)) if (callee.kind === "function") reached.add(callee);
+  return reached.has(goal);
+}
+
+function oneOfEach(gaps: readonly Gap[]): Gap[] {
+  return [...new Map(gaps.toReversed().map((gap) => [`${gap.kind} ${gap.name}`, gap])).values()].reverse();
+}
+
 export function createAnalyser(): Analyser {
   const runs = new Runs();
 
-  function* steps(unit: TranslationUnit, launchers: readonly TranslationUnit[] = []): Steps<ProgramFacts> {
-    const program = programOf(unit);
-    const roots = functionsOf(unit.declarations);
-    const functions = roots.map(({ declaration }) => declaration);
-    const own = yield* runs.host(program, roots);
-    const launcherRoots = launchers.map((other) => functionsOf(other.declarations));
-    const elsewhere: HostRun[] = [];
-    for (const [i, other] of launchers.entries())
-      elsewhere.push(...(yield* runs.host(programOf(other), launcherRoots[i]!)));
+  function* steps(
+    unit: TranslationUnit,
+    launchers: readonly TranslationUnit[] = [],
+    focus?: FunctionDeclaration,
+  ): Steps<ProgramFacts> {
+    const program = programOf(unit, unit.declarations);
+    const functions = functionsOf(unit.declarations).map(({ declaration }) => declaration);
+    const units = [unit, ...launchers];
+    const roots = units.map(({ hostDeclarations }) => functionsOf(hostDeclarations));
+    const hostRuns: HostRun[][] = [];
+    for (const [i, each] of units.entries())
+      hostRuns.push(yield* runs.host(programOf(each, each.hostDeclarations), roots[i]!));
+    const [own, elsewhere] = [hostRuns[0]!, hostRuns.slice(1).flat()];
 
     const ownLaunches = launchesIn(own);
     const launchesOf = byKernel(program, functions, new Set([...ownLaunches, ...launchesIn(elsewhere)]));
-    const trials = yield* runs.kernels(program, launchesOf);
-    const invalidLaunches = invalidAmong(ownLaunches, trials, [roots, ...launcherRoots]);
+    const wanted = focus && [...launchesOf].find(([kernel]) => reaches(program, kernel, focus));
+    const tried = yield* runs.kernels(program, focus ? (wanted ? [wanted] : []) : launchesOf);
+    const { trials } = tried;
+    const invalidLaunches = invalidAmong(ownLaunches, trials, roots);
 
     const trialOf = (launch: Launch): Trial | undefined => {
       const [each] = launch.cases;
@@ -90,7 +120,9 @@ export function createAnalyser(): Analyser {
     };
     const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, { unit, functions, trialOf }));
 
-    const gaps = own.flatMap((run) => run.gaps);
+    const isOurs = ({ kind, name }: Gap): boolean =>
+      kind !== "launches" || program.named(name).some((each) => "body" in each && each.body);
+    const gaps = oneOfEach([...[...own, ...elsewhere].flatMap((run) => run.gaps).filter(isOurs), ...tried.gaps]);
     const unitOf = (span: Span): TranslationUnit =>
       unit.owns(span) ? unit : (launchers.find((other) => other.owns(span)) ?? unit);
     const locate = (span: Span): Location => unitOf(span).locate(span);

@@ -7,7 +7,7 @@ interface Entry<Result> {
   readonly dependencies: Dependencies;
 }
 
-const MAX_VARIANTS = 32;
+const MAX_VARIANTS = 256;
 
 /** Keeps results for as long as the declarations that they were computed from stay the same. */
 export class Memo<Result> {

@@ -22,8 +22,6 @@ export interface DeviceMemory extends Memory {
   /** What it was declared to hold, for an array of the kernel's own. */
   readonly element?: Type;
   readonly declared?: Type;
-  /** Its size was computed from the grid, so it has room for the surplus threads. */
-  readonly isSizedByGrid?: boolean;
   /** It stands for whatever a launch out of sight passes. */
   readonly isGuessed?: boolean;
 }
@@ -96,7 +94,7 @@ function valueKey(value: Value | undefined): string {
       return value.type.isFloat ? "f" : `${value.scalar as number}/${value.basis}`;
     case "pointer": {
       const memory = value.memory as DeviceMemory | undefined;
-      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${memory?.extent?.value}/${memory?.extent?.basis}${memory?.isSizedByGrid}`;
+      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${memory?.extent?.value}/${memory?.extent?.basis}`;
     }
     case "aggregate":
       return `${typeKey(value.type)}{${[...value.parts].map(([key, part]) => `${key}:${valueKey(part)}`).join()}}`;

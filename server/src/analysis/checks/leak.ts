@@ -2,11 +2,10 @@
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
 import { definitionsOf, lookUpIn } from "../declarations";
-import { namesReleasedBy } from "../escapes";
+import { fatesOfArgument, namesReleasedBy } from "../escapes";
 import { GUESS } from "../guesses";
 import { lastPartOf } from "../host/naming";
 import { namesIn } from "../interpreter/shapes";
-import { storesArgument } from "../kernel-pointers";
 import type { Surroundings } from "./check";
 import type { KernelUse } from "./custody";
 
@@ -41,7 +40,9 @@ export interface Leak {
 /** Whether a kernel that was given the buffer leaves a pointer to it in device memory. */
 export function isStoredByKernel(unit: TranslationUnit, { kernelUses }: Leak): boolean {
   return kernelUses.some((use) =>
-    definitionsOf(unit, use.kernel).some((kernel) => storesArgument(lookUpIn(unit), kernel, use.position)),
+    definitionsOf(unit, use.kernel).some((kernel) =>
+      fatesOfArgument(lookUpIn(unit), kernel, use.position).has("stored"),
+    ),
   );
 }
 

@@ -1,6 +1,8 @@
 // Memory that is used on the wrong side: the device's by the host, or the host's through a struct on the device.
-import type { Span } from "../../syntax/ir";
+import type { Expression, FunctionDeclaration, Span } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { definitionsOf } from "../declarations";
+import { pointerUsedBy } from "../escapes";
 import { isBuffer, onlyTarget, type Buffer } from "../host/buffers";
 import type { Effect, Listener } from "../host/effects";
 import { isPossible } from "../host/evidence";
@@ -8,7 +10,7 @@ import type { Host } from "../host/host";
 import { hostOriginOf } from "../host/launching/arguments";
 import { Marks } from "../host/ledgers";
 import { containerOf, contentsOf } from "../interpreter/places";
-import { useOfInnerPointer } from "../kernel-pointers";
+import { simpleName } from "../interpreter/shapes";
 import type { Value } from "../values/value";
 import type { Check, Report } from "./check";
 import type { KernelUse } from "./custody";
@@ -44,6 +46,25 @@ function hostBufferIn(value: Value): Buffer | undefined {
   return value.kind === "pointer" && isBuffer(value.memory) && value.memory.residence === "host"
     ? value.memory
     : undefined;
+}
+
+/**
+ * Where a kernel goes through a pointer that it loads from its argument, if it never replaces that pointer.
+ * @param field Empty for the elements of a table.
+ */
+export function useOfInnerPointer(kernel: FunctionDeclaration, position: number, field: string): IrNode | undefined {
+  const name = kernel.parameters[position]?.name;
+  const isElement = (node: Expression): boolean => {
+    const base = pointerUsedBy(node);
+    return name !== undefined && base !== undefined && simpleName(base) === name;
+  };
+  const isInner = (node: Expression | undefined): boolean => {
+    if (node?.kind !== "member") return node !== undefined && !field && isElement(node);
+    return node.member.text === field && isElement(node.isArrow ? node : node.base);
+  };
+  const nodes = descendants(kernel);
+  const isReplaced = nodes.some((node) => node.kind === "assign" && isInner(node.target));
+  return isReplaced ? undefined : nodes.find((node) => isInner(pointerUsedBy(node)));
 }
 
 function start(m: Host, report: Report<Misplaced>): Listener {

@@ -1,5 +1,6 @@
 // Sets a kernel going under a scenario, guessing what the scenario leaves open.
 import type { FunctionDeclaration } from "../../syntax/ir";
+import { GUESS } from "../guesses";
 import { invoke } from "../interpreter/calls";
 import { convert } from "../interpreter/conversions";
 import { OutOfBudget } from "../interpreter/machine";
@@ -30,9 +31,6 @@ import type { Shape, Trace } from "./trace";
 /** Not a multiple of any usual block size. */
 export const AWKWARD_SIZE = 1000;
 export const ROUND_SIZE = 1024;
-
-/** A template's only open value, if it is named like this, is taken for the block's width. */
-const BLOCK_WIDTH_NAME = /^k?_?(block|tile|(num_?|n)?threads)_?(size|dim|width|per_?block)?$/i;
 
 export interface Execution {
   readonly program: Program;
@@ -102,7 +100,7 @@ function bindKernelTemplate(m: DeviceMachine, { kernel, scenario }: Execution): 
     if (type.kind === "pointer") deduce(type, pointerTo(FLOAT), parameters, deduced);
   const given = [...scenario.templateArguments];
   const open = parameters.filter(({ type, fallback }, i) => type && !(given[i] ? isKnown(given[i]) : fallback));
-  if (open.length === 1 && BLOCK_WIDTH_NAME.test(open[0]!.name)) {
+  if (open.length === 1 && GUESS.isBlockWidth(open[0]!.name)) {
     given[parameters.indexOf(open[0]!)] = { kind: "value", value: numberValue(INT, m.shape.block[0], GUESSED_BLOCK) };
   }
   bindTemplate(m, scope, parameters, given, deduced);

@@ -10,11 +10,8 @@ import { callGroupFunction } from "./groups";
 import type { DeviceMachine } from "./machine";
 import { touchSurface } from "./surfaces";
 import { dataSource } from "./unknowns";
+import { reachOf } from "./waiting";
 
-const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
-/** Only `__syncwarp` promises to order memory, but code that exchanges through these does not race in practice. */
-const WARP_COLLECTIVE =
-  /^__(syncwarp|shfl\w*|ballot\w*|any\w*|all\w*|match_\w+|reduce_\w+_sync|activemask)$|^(load_matrix|store_matrix|mma)_sync$/;
 const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
 const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
 const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
@@ -67,7 +64,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const fromGroups = callGroupFunction(m, call, values);
   if (fromGroups) return fromGroups;
 
-  if (BLOCK_BARRIER.test(name)) {
+  if (reachOf(name) === "block") {
     m.barrier(span);
     return valueFrom(dataSource(NaN), INT);
   }
@@ -103,7 +100,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     const scalar = isUniform ? NaN : inputs.reduce((all: DeviceScalar, input) => dataFrom(all, input.scalar), 0);
     return valueFrom(dataSource(scalar, basis));
   }
-  if (WARP_COLLECTIVE.test(name)) {
+  if (reachOf(name) === "warp") {
     m.order("warp");
     // Each lane gets another lane's value, so lanes that differed still do.
     const shifted = SHIFTING_SHUFFLE.test(name) ? inputs[Number(name.endsWith("_sync"))]?.scalar : undefined;

@@ -36,13 +36,12 @@ import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
 import { byteRange, emptyTrace, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
 import { loadedFrom, UNIFORM_DATA, UNKNOWN_DATA } from "./unknowns";
+import { likelyReachOf } from "./waiting";
 
 /** Interpreter steps for one block. */
 export const BLOCK_BUDGET = 400_000;
 /** Each keeps an address for every thread, and the search for races compares them with each other. */
 const MAX_ACCESSES = 4_000;
-
-const WAITING_NAME = /syncthreads|^sync|barrier|wait/i;
 
 export class DeviceMachine extends Machine {
   readonly side = "device";
@@ -199,7 +198,7 @@ export class DeviceMachine extends Machine {
 
   /** The rounds left out held a barrier if those that ran did, or if the loop names one. */
   override onRoundsLeftOut(loop: Loop | RangeLoop): void {
-    const mayWait = this.loopsThatWait.has(loop) || [...namesIn(loop)].some((name) => WAITING_NAME.test(name));
+    const mayWait = this.loopsThatWait.has(loop) || [...namesIn(loop)].some((name) => likelyReachOf(name) === "block");
     if (mayWait) this.onUnseenCode();
     else this.order("warp");
   }

@@ -1,11 +1,11 @@
 // The grid and block to run a kernel with. Where the launch does not tell, the kernel's own code suggests one.
+import { GUESS } from "../guesses";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../values/basis";
 import { runBlock, type BlockRun, type Execution } from "./execution";
 
 import { WARP_SIZE, type Shape } from "./trace";
-import { LENGTH_NAME } from "./workload";
 
 export const MAX_BLOCK_THREADS = 1024;
 export const FIRST_BLOCK: Dim3 = [0, 0, 0];
@@ -53,7 +53,7 @@ export function runFirstBlock(execution: Execution, chosenBlock?: Dim3): BlockRu
   const survey =
     block && isGridKnown ? undefined : runBlock({ ...execution, budget: SURVEY_BUDGET }, SURVEY, FIRST_BLOCK);
   const lengths = [...(survey?.integers ?? [])]
-    .filter(([name]) => LENGTH_NAME.test(name))
+    .filter(([name]) => GUESS.isLength(name))
     .map(([, { scalar }]) => scalar as number);
   const work =
     lengths.length > 0 && lengths.every((length) => length === lengths[0] && length > 0)

@@ -1,5 +1,6 @@
 // Threads past the end of the work that nothing stops, where the buffers' sizes are out of sight.
 import type { Span } from "../../syntax/ir";
+import { GUESS } from "../guesses";
 import type { Scenario } from "../scenario";
 import { AXIS_NAMES, blockAxis, FOLDED, NOT_OWN, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
@@ -7,10 +8,10 @@ import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
 import { certainOffset, laneCount, threadId, threadOfLane, type Access } from "./trace";
-import { ignoredLengths, isRow, LENGTH_NAME, onlyPosition, workloadOf, type Workload } from "./workload";
+import { ignoredLengths, isRow, onlyPosition, workloadOf, type Workload } from "./workload";
 
 function hasOneLength({ integers }: BlockRun): boolean {
-  return [...integers.keys()].filter((name) => LENGTH_NAME.test(name)).length === 1;
+  return [...integers.keys()].filter((name) => GUESS.isLength(name)).length === 1;
 }
 
 /** A thread with no work that uses an element of its own, the further out the better. */
@@ -92,7 +93,7 @@ export function findSurplus(execution: Execution, last: BlockRun): (Surplus | Ex
   // A loop's last round reaches furthest.
   for (const access of last.accesses.toReversed()) {
     const { memory, supposition, span } = access;
-    if (memory.space !== "global" || !memory.key || memory.isSizedByGrid || supposition) continue;
+    if (memory.space !== "global" || !memory.key || supposition) continue;
     const fault =
       found.get(span)?.kind === "surplus" ? undefined : (judge(access, 0) ?? judge(access, 1) ?? judge(access, 2));
     if (fault) found.set(span, fault);

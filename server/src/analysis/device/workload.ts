@@ -1,6 +1,7 @@
 // How much work a launch has along each axis of its grid, where the buffers' sizes do not tell.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
+import { GUESS } from "../guesses";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
@@ -9,10 +10,6 @@ import { numberValue } from "../values/value";
 import { boundAlong } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
 import { WARP_SIZE, type Access, type Position, type Trace } from "./trace";
-
-/** The names that people give to a length. */
-export const LENGTH_NAME =
-  /^(n|m|k|ne|len|length|size|count|total|rows|cols|width|height|w|h|numel)$|^(num|total)_?\w+s$|^(n|num|total|max)_?[a-z]*(elem\w*|items|points|particles|rows|cols|pixels|values|samples|nodes|x|y)$|(size|count|len|length)$/i;
 
 /** How the work along one axis of the grid is dealt out. */
 export interface Workload {
@@ -36,7 +33,7 @@ const comparisonsIn = onceEach((kernel: FunctionDeclaration) =>
 
 export function ignoredLengths(kernel: FunctionDeclaration, { integers }: BlockRun): string[] {
   const used = namesIn(kernel.body!);
-  return [...integers.keys()].filter((name) => !used.has(name) && LENGTH_NAME.test(name));
+  return [...integers.keys()].filter((name) => !used.has(name) && GUESS.isLength(name));
 }
 
 export function isRow({ shape: { block } }: Trace): boolean {
@@ -103,7 +100,7 @@ function workloadByGuard(kernel: FunctionDeclaration, run: BlockRun, access: Acc
   const position = positionIn(access, run, axis, perBlock);
   const bound = position && boundAlong([run], axis);
   const comparison = bound && comparisonsIn(kernel).find(({ span }) => span === bound.span);
-  const isLength = (name: string): boolean => LENGTH_NAME.test(name) && run.integers.get(name)?.scalar === bound!.limit;
+  const isLength = (name: string): boolean => GUESS.isLength(name) && run.integers.get(name)?.scalar === bound!.limit;
   if (!comparison || ![...namesIn(comparison)].some(isLength) || !forgetsGuard(kernel, run, access, position))
     return undefined;
   return { axis, work: bound.limit, perBlock, threads: axis, position, limitedBy: bound.span };
@@ -137,3 +134,5 @@ export function workloadOf(
   const isDealtOut = position || (perBlock === block[axis] && access.basis & threadAxis(axis));
   return isDealtOut ? { axis, work, perBlock, threads: axis, position, ignoredLength, isGuess: true } : undefined;
 }
+
+export const LENGTH_NAME = { test: GUESS.isLength };

@@ -1,7 +1,7 @@
 // Buffers as the host sees them, and finding them in values.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
-import type { Scalar } from "../values/scalar";
+import { or, type Scalar } from "../values/scalar";
 import { pointerTo, type Type } from "../values/types";
 import {
   alternativesOf,
@@ -106,9 +106,15 @@ export function targetsOf(value: Value): Target[] {
   if (pointer?.kind === "pointer")
     return isBuffer(pointer.memory) ? [{ when: 1, buffer: pointer.memory, pointer }] : [];
   if (pointer?.kind !== "either") return [];
-  return (alternativesOf(pointer) ?? []).flatMap(({ when, value }) =>
-    value.kind === "pointer" && isBuffer(value.memory) ? [{ when, buffer: value.memory, pointer: value }] : [],
-  );
+  const targets: Target[] = [];
+  for (const { when, value } of alternativesOf(pointer) ?? []) {
+    if (value.kind !== "pointer" || !isBuffer(value.memory)) continue;
+    // Several ways may lead to one pointer, and it is then used once.
+    const i = targets.findIndex(({ pointer: other }) => other.memory === value.memory && other.offset === value.offset);
+    if (i < 0) targets.push({ when, buffer: value.memory, pointer: value });
+    else targets[i] = { ...targets[i]!, when: or(targets[i]!.when, when) };
+  }
+  return targets;
 }
 
 /** The buffers in a table, and those in the tables among them. */

@@ -1,24 +1,63 @@
 // Whether a condition is shown to hold, on the path that the host code is on.
 import type { Machine } from "../interpreter/machine";
 import { onceEach } from "../interpreter/shapes";
-import { conditionsOf } from "../interpreter/state";
+import { conditionsOf, type Path } from "../interpreter/state";
 import { Evaluation, type Model } from "../values/evaluation";
 import { and, not, type Scalar } from "../values/scalar";
-import { findModel, type Preference } from "../values/search";
+import { findModel, type Outcome, type Preference } from "../values/search";
 import { Term, Variable, variablesOf, type Operand } from "../values/term";
 
-export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
-  if (!m.state.isLive || conditions.includes(0)) return undefined;
-  const { model, steps } = findModel([...conditions, ...conditionsOf(m.state.path)] as Operand[], prefer);
-  m.tick(steps / 4);
+/** A step of the search is that much quicker than one of the interpreter. */
+const STEPS_PER_TICK = 16;
+
+/** Paths for which it is known whether the search can find its way along them. */
+const isTooHard = new WeakMap<Path, boolean>();
+
+/** The conditions so far are more than the search can meet, so nothing that follows can be shown to happen. */
+export function isStuck({ state }: Machine): boolean {
+  for (let step = state.path; step.parent; step = step.parent) if (isTooHard.get(step)) return true;
+  return false;
+}
+
+function search(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Outcome {
+  const result = findModel(conditions as Operand[], prefer);
+  m.tick(result.steps / STEPS_PER_TICK);
+  return result;
+}
+
+/** Finds the outermost step of the path that is too hard, if the path and not the question was to blame. */
+function blamePath(m: Machine, prefer?: Preference): void {
+  const steps: Path[] = [];
+  for (let step = m.state.path; step.parent && isTooHard.get(step) !== false; step = step.parent) steps.push(step);
+  const isHard = (step: Path): boolean => {
+    const { ranOut } = search(m, conditionsOf(step), prefer);
+    isTooHard.set(step, ranOut);
+    return ranOut;
+  };
+  let [hard, easy] = [0, steps.length];
+  if (easy === 0 || !isHard(steps[0]!)) return;
+  for (let middle = easy >> 1; middle > hard; middle = (hard + easy) >> 1) {
+    if (isHard(steps[middle]!)) hard = middle;
+    else easy = middle;
+  }
+}
+
+/** @param conditions With those of the path that count. */
+export function modelAlong(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
+  const { model, ranOut } = search(m, conditions, prefer);
+  if (ranOut && !isStuck(m)) blamePath(m, prefer);
   return model;
+}
+
+export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Preference): Model | undefined {
+  if (!m.state.isLive || conditions.includes(0) || isStuck(m)) return undefined;
+  return modelAlong(m, [...conditions, ...conditionsOf(m.state.path)], prefer);
 }
 
 const variablesIn = onceEach((term: Term) => variablesOf(term));
 
-/** Like `modelFor`, but heeds only those conditions of the path that bear on the given ones, directly or not. */
-export function localModelFor(m: Machine, conditions: readonly Scalar[], prefer: Preference): Model | undefined {
-  if (!m.state.isLive || conditions.includes(0)) return undefined;
+/** The conditions of the path that bear on the given ones, directly or not. */
+export function bearingOn(m: Machine, conditions: readonly Scalar[]): Term[] {
   const reached = new Set(conditions.flatMap((condition) => (condition instanceof Term ? variablesIn(condition) : [])));
   const path = conditionsOf(m.state.path).filter((condition) => condition instanceof Term);
   const apart = new Set(path);
@@ -30,9 +69,7 @@ export function localModelFor(m: Machine, conditions: readonly Scalar[], prefer:
       for (const variable of variablesIn(condition)) reached.add(variable);
     }
   }
-  const { model, steps } = findModel([...conditions, ...path.filter((each) => !apart.has(each))] as Operand[], prefer);
-  m.tick(steps / 4);
-  return model;
+  return path.filter((each) => !apart.has(each));
 }
 
 export function isPossible(m: Machine, condition: Scalar): boolean {
@@ -49,9 +86,7 @@ function mayFail(m: Machine, condition: Scalar, given: Scalar = 1): boolean {
   const own = new Set(variablesOf(fails as Operand));
   const isRelevant = (other: Scalar): boolean =>
     variablesOf(other as Operand).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
-  const { model, steps } = findModel([fails, ...conditionsOf(m.state.path).filter(isRelevant)] as Operand[]);
-  m.tick(steps / 4);
-  return model !== undefined;
+  return search(m, [fails, ...conditionsOf(m.state.path).filter(isRelevant)]).model !== undefined;
 }
 
 export function isCertain(m: Machine, condition: Scalar): boolean {

@@ -6,7 +6,15 @@ import type { Program } from "../interpreter/program";
 import type { Scalar } from "../values/scalar";
 import { Variable, type Freedom } from "../values/term";
 import { BOOL, type Type } from "../values/types";
-import { numberValue, pointerValue, type Cell, type FunctionValue, type Source, type Value } from "../values/value";
+import {
+  numberValue,
+  pointerValue,
+  valueFrom,
+  type Cell,
+  type FunctionValue,
+  type Source,
+  type Value,
+} from "../values/value";
 import { allContents, Buffer, buffersIn, type Allocation, type Residence } from "./buffers";
 import { Constants } from "./constants";
 import { isHistoric, type Effect, type Happening, type Listener, type Occasion } from "./effects";
@@ -16,6 +24,8 @@ import { Marks } from "./ledgers";
 
 /** Interpreter steps for one function and all that it calls. */
 export const HOST_BUDGET = 300_000;
+/** After this many copies by one line, another is no reason to enter its function again. */
+const NEW_TRANSFERS = 8;
 
 export abstract class Host extends Machine {
   readonly side = "host";
@@ -25,6 +35,12 @@ export abstract class Host extends Machine {
   /** Those that were seen being allocated. */
   readonly buffers: Buffer[] = [];
   readonly entered: Set<FunctionDeclaration> = new Set();
+  /** Those that were not entered, but whose text was looked at. */
+  readonly examined: Set<FunctionDeclaration> = new Set();
+  /** Those that were entered where nothing could be shown. */
+  readonly unfinished: Set<FunctionDeclaration> = new Set();
+  /** Counts what would have been missed had a function been passed over. */
+  news = 0;
   readonly variables: Globals = new Globals(this);
   readonly constants: Constants = new Constants(this);
   readonly sites: Sites = new Sites();
@@ -36,7 +52,9 @@ export abstract class Host extends Machine {
   private readonly lost = new Marks<Buffer | Cell>(this);
   /** Results of calls and names out of sight, so that asking twice gives the same answer. */
   private readonly answers = new Map<string, Value>();
+  private readonly callsThatGave = new Map<unknown, string>();
   private readonly handlers = new Map<string, ((effect: never) => void)[]>();
+  private readonly transfers = new Map<Span, number>();
   /** How many effects in the history are plain reads and writes. */
   private touches = 0;
 
@@ -68,6 +86,7 @@ export abstract class Host extends Machine {
     const effect = Object.assign(happening, { span, path: this.state.path, frame, round, number, because });
     if (number > 0) history.push(effect);
     if (number > 0 && (effect.kind === "read" || effect.kind === "write" || effect.kind === "fill")) this.touches++;
+    if (number > 0 && this.isNews(effect)) this.news++;
     for (const handler of this.handlers.get(effect.kind) ?? []) handler(effect as never);
     return effect;
   }
@@ -95,6 +114,20 @@ export abstract class Host extends Machine {
     let answer = this.answers.get(key);
     if (!answer) this.answers.set(key, (answer = make()));
     return answer;
+  }
+
+  /** What a call out of sight gives, which is the same each time until it is freed. */
+  answerTo(call: string, source: Source, type: Type): Value {
+    const pointer: Source["pointer"] = (to, name) => {
+      const value = source.pointer(to, name);
+      if (value.kind === "pointer") this.callsThatGave.set(value.memory, call);
+      return value;
+    };
+    return this.remembered(call, () => valueFrom({ ...source, pointer }, type));
+  }
+
+  forgetAnswerWith(buffer: Buffer): void {
+    this.answers.delete(this.callsThatGave.get(buffer) ?? "");
   }
 
   isLost(storage: Buffer | Cell): boolean {
@@ -126,6 +159,13 @@ export abstract class Host extends Machine {
     this.lost.add(cell);
     const value = this.state.get(cell);
     if (value) this.lose(value);
+  }
+
+  private isNews({ kind, span }: Effect): boolean {
+    if (kind !== "copy" && kind !== "fill") return kind === "allocate" || kind === "free";
+    const count = (this.transfers.get(span) ?? 0) + 1;
+    this.transfers.set(span, count);
+    return count <= NEW_TRANSFERS;
   }
 
   /** A lambda may free what it captured whenever it is called, as a scope guard's does. */

@@ -1,1 +1,1 @@
-export * from "../kernel-pointers";
+export { useOfInnerPointer } from "../checks/residence";

@@ -7,6 +7,7 @@ import type {
   Span,
   VariableDeclaration,
 } from "../../syntax/ir";
+import type { CallSite } from "../interpreter/calls";
 import type { ForeignCall, Frame, LoopPolicy } from "../interpreter/machine";
 import type { MemoryPlace, Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
@@ -21,7 +22,8 @@ import { Host } from "./host";
 import { launchFromSyntax } from "./launching/launches";
 import { followedPlace, load, store } from "./memory";
 import { nameAfter } from "./naming";
-import { isRoutine, isSelfContained } from "./roots";
+import { Passing } from "./passing";
+import { isSelfContained } from "./roots";
 import { anyElement } from "./tables";
 
 /** What the code out of sight does. */
@@ -37,7 +39,9 @@ export interface Models {
 }
 
 export class HostMachine extends Host {
-  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 20, cheapSteps: 1_500, leisurelySteps: 4_000 };
+  readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 34, cheapSteps: 1_500, leisurelySteps: 4_000 };
+  readonly passing: Passing = new Passing(this);
+  isTooDeep = false;
 
   constructor(
     program: Program,
@@ -88,9 +92,18 @@ export class HostMachine extends Host {
     return Number.isNaN(condition) ? new Variable("opaque", "", BOOL) : condition;
   }
 
-  /** Past half its budget it enters no more helpers, so that it still reaches its own end. */
-  override passesOver(declaration: FunctionDeclaration): boolean {
-    return this.steps > this.budget / 2 || isRoutine(this, declaration) || isSelfContained(this.program, declaration);
+  override passesOver(declaration: FunctionDeclaration, call: CallSite): boolean {
+    const standsAlone =
+      isSelfContained(this.program, declaration) && this.program.named(declaration.name).includes(declaration);
+    return standsAlone || this.passing.passesOver(declaration, call);
+  }
+
+  override enter(declaration: FunctionDeclaration, run: () => Place): Place {
+    return this.passing.enter(declaration, run);
+  }
+
+  override onTooDeep(): void {
+    this.isTooDeep = true;
   }
 
   override launch(launch: LaunchExpression): void {
@@ -137,6 +150,7 @@ export class HostMachine extends Host {
 
   override onWrite(place: VariablePlace, value: Value): void {
     if (value.kind !== "number" && this.isLost(place.cell)) this.lose(value);
+    this.passing.noteWrite(place);
     nameAfter(this, place, value);
   }
 

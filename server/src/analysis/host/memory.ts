@@ -1,18 +1,14 @@
 // The host's reads and writes through pointers. Numbers in memory are not followed; pointers and structs partly are.
 import type { Span } from "../../syntax/ir";
 import { forget, type MemoryPlace, type Place } from "../interpreter/places";
-import { constantOf, type Scalar } from "../values/scalar";
-import { Term } from "../values/term";
+import { constantOf } from "../values/scalar";
+import { scalarKey } from "../values/term";
 import { sizeOf, typeKey, VOID } from "../values/types";
 import { valueFrom, type PointerValue, type Value } from "../values/value";
 import { isBuffer, targetsOf } from "./buffers";
 import type { Length, Occasion } from "./effects";
 import type { Host } from "./host";
 import { keepInTable } from "./tables";
-
-export function scalarKey(scalar: Scalar): string {
-  return scalar instanceof Term ? `#${scalar.id}` : typeof scalar === "number" ? String(scalar) : "";
-}
 
 /** The host itself reads or writes through the pointer. */
 export function touch(

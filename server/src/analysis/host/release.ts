@@ -27,6 +27,7 @@ export function release(m: Host, pointer: Value, by: Deallocator, span: Span): v
     const mayBeSpared = isByOwner && m.isLost(buffer);
     m.emit({ kind: "free", target, by, isByOwner, mayBeSpared }, span);
     if (!buffer.allocation) m.loseContents(buffer);
+    if (!buffer.allocation) m.forgetAnswerWith(buffer);
     if (target.pointer.offset !== 0) m.loseBuffers([buffer]);
     else if (buffer.cells && !mayBeSpared) {
       // What a freed struct pointed to is out of reach, but its owner may have kept a copy.

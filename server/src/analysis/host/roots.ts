@@ -1,7 +1,6 @@
 // Which host functions to start from: those that use CUDA, callers before the functions they call.
 import type { Declaration, FunctionDeclaration } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
-import type { Machine } from "../interpreter/machine";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
 
@@ -24,24 +23,23 @@ export function isSelfContained(program: Program, declaration: FunctionDeclarati
   const names = namesIn(declaration);
   const isMutableGlobal = (name: string): boolean =>
     program.variablesNamed(name).some(({ isConstant, space }) => !isConstant && !space);
-  return (
-    program.named(declaration.name).includes(declaration) &&
-    names.has("cudaMalloc") &&
-    names.has("cudaFree") &&
-    ![...names].some(isMutableGlobal)
-  );
+  return names.has("cudaMalloc") && names.has("cudaFree") && ![...names].some(isMutableGlobal);
 }
 
-/** A caller that passed over the old function would treat the new one just the same. */
+const signatureOf = onceEach(
+  ({ space, returns, parameters, templateParameters, specialisation, scope }: FunctionDeclaration) =>
+    JSON.stringify([space, returns, parameters, templateParameters, specialisation, scope], (key, value: unknown) =>
+      key === "span" || key === "nameSpan" ? undefined : value,
+    ),
+);
+
+/** Host code that neither entered nor examined the old function would treat the new one just the same. */
 export function isAlikeToCallers(program: Program, old: Declaration, now: Declaration): boolean {
-  if (old.kind !== "function" || now.kind !== "function" || !old.body || old.parameters.length > 0) return false;
-  const [before, after] = [old, now].map(({ returns }) => returns.kind === "named" && returns.name.at(-1)!.text);
-  return before === after && old.space === now.space && isSelfContained(program, now);
-}
-
-/** In a long run, a helper that has twice computed a lot and changed nothing is not worth a third time. */
-export function isRoutine({ steps, loopPolicy, idleRuns }: Machine, declaration: FunctionDeclaration): boolean {
-  return steps > 2 * loopPolicy.leisurelySteps && (idleRuns.get(declaration) ?? 0) >= 2;
+  if (old.kind !== "function" || now.kind !== "function" || !old.body || !now.body) return false;
+  const wouldEnter =
+    now.space !== "global" &&
+    (old.isDamaged !== now.isDamaged || isSelfContained(program, old) !== isSelfContained(program, now));
+  return !wouldEnter && signatureOf(old) === signatureOf(now);
 }
 
 export function functionsOf(declarations: readonly Declaration[], outer?: readonly string[]): HostRoot[] {

@@ -1,5 +1,6 @@
 // Calls. A function whose body is in sight is run in place.
 import type { Call, FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import { GUESS } from "../guesses";
 import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
 import { LAMBDA, valueFrom, type FunctionValue, type Value } from "../values/value";
 import { callCommon } from "./common-library";
@@ -28,19 +29,19 @@ export interface CallSite {
 
 const MAX_CALL_DEPTH = 24;
 const MAX_RECURSION = 2;
-const COSTLY_CALL_STEPS = 100;
-const DEFERRING_MACRO = /scope_?(exit|guard)|defer|(on|at)_?exit|finally/i;
 
 function on(receiver: Place | undefined, { span, name, args, argSpans, templateArguments }: CallSite): CallSite {
   return { span, name, args, argSpans, templateArguments, receiver };
 }
 
-function canEnter(m: Machine, declaration: FunctionDeclaration): boolean {
+function canEnter(m: Machine, declaration: FunctionDeclaration, call: CallSite): boolean {
   if (!declaration.body || declaration.isDamaged || declaration.space === "global") return false;
   let recursion = 0;
   for (let frame = m.frame; frame; frame = frame.caller) if (frame.declaration === declaration) recursion++;
-
-  return recursion < MAX_RECURSION && (m.frame?.depth ?? 0) < MAX_CALL_DEPTH && !m.passesOver?.(declaration);
+  if (recursion >= MAX_RECURSION) return false;
+  const isTooDeep = (m.frame?.depth ?? 0) >= MAX_CALL_DEPTH;
+  if (isTooDeep) m.onTooDeep?.();
+  return !isTooDeep && !m.passesOver?.(declaration, call);
 }
 
 /** Runs a function's body. `outer` holds its template arguments, and `defaults` its default arguments. */
@@ -137,12 +138,9 @@ export function callDeclared(m: Machine, meaning: Declared, call: CallSite): Pla
   );
   if (!overload) return callForeign(m, call);
   const { declaration, scope, prototype } = overload;
-  if (canEnter(m, declaration)) {
-    const { steps, effects } = m;
-    const result = invoke(m, declaration, scope, call, prototype);
-    if (m.effects !== effects) m.idleRuns.set(declaration, -Infinity);
-    else if (m.steps - steps > COSTLY_CALL_STEPS) m.idleRuns.set(declaration, (m.idleRuns.get(declaration) ?? 0) + 1);
-    return result;
+  if (canEnter(m, declaration, call)) {
+    const run = (): Place => invoke(m, declaration, scope, call, prototype);
+    return m.enter ? m.enter(declaration, run) : run();
   }
   return callForeign(
     m,
@@ -163,7 +161,7 @@ export function callMethod(m: Machine, receiver: Place, call: CallSite): Place {
 function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): Place {
   const { closure, name, templateArguments } = callee;
   if (!closure) return callNamed(m, { ...call, name, templateArguments });
-  if (!canEnter(m, closure.declaration)) return callForeign(m, call, closure.declaration);
+  if (!canEnter(m, closure.declaration, call)) return callForeign(m, call, closure.declaration);
   return invoke(m, closure.declaration, new Scope(closure.scope), call);
 }
 
@@ -199,7 +197,7 @@ function callNamed(m: Machine, call: CallSite): Place {
 
 /** `SCOPE_EXIT(cudaFree(p))`, from a header that was not read, runs its code later. */
 function defers(m: Machine, { callee, args }: Call): boolean {
-  const isDeferring = callee.kind === "name" && args[0]?.kind === "call" && DEFERRING_MACRO.test(callee.name[0]!.text);
+  const isDeferring = callee.kind === "name" && args[0]?.kind === "call" && GUESS.defers(callee.name[0]!.text);
   return isDeferring && !lookUp(m, callee.name);
 }
 

@@ -1,4 +1,5 @@
 // Library functions that host and device code share.
+import { GUESS } from "../guesses";
 import type { Operator } from "../values/arithmetic";
 import { BOOL, BUILT_IN_TYPES, DOUBLE, INT } from "../values/types";
 import { numberValue, valueFrom, type NumberValue } from "../values/value";
@@ -45,9 +46,6 @@ const EXITS = new Set([
   "__builtin_unreachable",
   "__builtin_trap",
 ]);
-/** Macros from headers that were not read keep their names, and the names say what they do. */
-const ASSERTION = /assert|(^|_)(check|require|enforce|expects|assume)(_|$)/i;
-const FATAL = /(^|_)(abort|fatal|panic|die|unreachable)(_|$)/i;
 
 export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   const { name, args, span } = call;
@@ -57,14 +55,14 @@ export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
     arithmetic(m, operator, a, b, span);
   const nothing = (): Place => temporary(valueFrom(m.unknown));
 
-  if (EXITS.has(name) || FATAL.test(name)) {
+  if (EXITS.has(name) || GUESS.ends(name)) {
     m.stop();
     return nothing();
   }
   if (!first || args.some(({ type }) => type.kind === "record" && !IDENTITIES.has(name) && name !== "swap"))
     return undefined;
   if (IDENTITIES.has(name)) return name === "move" ? expiring(first) : first;
-  if ((first.type === BOOL || (name === "assert" && first.type.kind === "number")) && ASSERTION.test(name)) {
+  if ((first.type === BOOL || (name === "assert" && first.type.kind === "number")) && GUESS.asserts(name)) {
     m.assume(truthOf(m, read(m, first)), span);
     return nothing();
   }

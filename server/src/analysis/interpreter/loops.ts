@@ -1,6 +1,6 @@
 // Loops. A long one runs its first rounds and its last.
 import type { Loop, RangeLoop } from "../../syntax/ir";
-import { constantOf } from "../values/scalar";
+import { and, constantOf, type Scalar } from "../values/scalar";
 import { Term } from "../values/term";
 import { BOOL, INT } from "../values/types";
 import { numberValue, partOf, type NumberValue } from "../values/value";
@@ -11,7 +11,7 @@ import type { JumpTarget, Machine } from "./machine";
 import { arithmetic } from "./operators";
 import { elementAt, read, temporary, type Place } from "./places";
 import { hasJump, shapeOfLoop } from "./shapes";
-import { forgetRounds, skipRounds } from "./skipping";
+import { forgetAllButProgress, skipRounds } from "./skipping";
 import { deadState, hasCertainThread, type Path } from "./state";
 import { execute, inNewScope } from "./statements";
 import { resolveType } from "./type-resolution";
@@ -19,6 +19,7 @@ import { resolveType } from "./type-resolution";
 const ROUNDS_BEFORE_SKIPPING = 2;
 /** This many times past its leisure, a run leaves out even the last round of a loop that it has been through. */
 const HASTE_FACTOR = 3;
+const MAX_CHEAP_ROUNDS = 20;
 const MAX_BRIEF_ROUNDS = 6;
 const MAX_LISTED_ELEMENTS = 16;
 const ALWAYS = numberValue(BOOL, 1);
@@ -86,7 +87,9 @@ function isHasty({ steps, loopPolicy }: Machine): boolean {
 function roundsToSkip(m: Machine, available: number, stepsEach: number, isBrief: boolean): number {
   const { maxRounds, cheapSteps } = m.loopPolicy;
   if (isBrief) return available + Number(isHasty(m));
-  const isCheap = available < maxRounds - ROUNDS_BEFORE_SKIPPING - 1 && available * stepsEach < cheapSteps;
+  const isCheap =
+    available < Math.min(maxRounds, MAX_CHEAP_ROUNDS) - ROUNDS_BEFORE_SKIPPING - 1 &&
+    available * stepsEach < cheapSteps;
   return isCheap ? 0 : available;
 }
 
@@ -95,11 +98,12 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
   const { round: outer, stackSize, loopPolicy } = m;
   const run = {};
   const tested = new Set<Term>();
-  const runRound = (number: number, isLast: boolean): void => {
+  const runRound = (number: number, isLast: boolean, given: Scalar = 1): void => {
     let condition = test(isLast ? undefined : number);
     // `while (in >> x)` and `while (!feof(f))` look the same in every round, and yet they end.
     if (condition.scalar instanceof Term && tested.has(condition.scalar)) condition = m.unknown.number(BOOL, "");
     else if (condition.scalar instanceof Term) tested.add(condition.scalar);
+    if (given !== 1) condition = numberValue(BOOL, and(given, m.decidable(condition.scalar)), condition.basis);
     m.park(target.breaks, m.split(condition, loop.kind === "loop" ? loop.condition?.span : loop.range.span));
     if (!m.state.isLive) return;
     m.round = { loop, run, number, basis: condition.basis | (outer?.basis ?? 0), outer };
@@ -129,8 +133,7 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       const isBrief = isRoutine && (isQuiet || m.side === "device" || isHasty(m));
       if (isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
       if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
-        forgetRounds(m, loop, before);
-        runRound(number + 1, true);
+        runRound(number + 1, true, forgetAllButProgress(m, loop, before));
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         maySkip = false;

@@ -22,6 +22,7 @@ import {
   type Value,
   type VariablePlace,
 } from "../values/value";
+import type { CallSite } from "./calls";
 import type { MemoryPlace, Place } from "./places";
 import type { Program } from "./program";
 import { Scope, type TemplateValue } from "./scope";
@@ -103,10 +104,6 @@ export abstract class Machine {
   readonly globals: Map<string, Place> = new Map();
   readonly records: Map<string, RecordType> = new Map();
   readonly loopsRun: Set<Loop | RangeLoop> = new Set();
-  /** How often each function has run at some cost and to no effect; -Infinity once it has had one. */
-  readonly idleRuns: Map<FunctionDeclaration, number> = new Map();
-  /** Counts what would be missed if a function were passed over: writes to globals, and calls that use the GPU. */
-  effects = 0;
   readonly openAliases: Set<AliasDeclaration> = new Set();
   /** Stands for the machine in its cells, so that they do not keep it alive. */
   readonly identity: object = {};
@@ -137,7 +134,11 @@ export abstract class Machine {
   /** Nor whatever this variable holds from now on. */
   loseVariable?(cell: Cell): void;
   /** Whether to treat a function as if its body were out of sight. */
-  passesOver?(declaration: FunctionDeclaration): boolean;
+  passesOver?(declaration: FunctionDeclaration, call: CallSite): boolean;
+  /** Wraps a call that is entered. */
+  enter?(declaration: FunctionDeclaration, run: () => Place): Place;
+  /** A call lies too deep in others to be entered. */
+  onTooDeep?(): void;
   launch?(launch: LaunchExpression): void;
   /** Returns whether it understood the code. */
   assembly?(statement: Assembly, inputs: readonly Value[]): boolean;

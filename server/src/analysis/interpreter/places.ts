@@ -130,7 +130,6 @@ export function write(m: Machine, place: Place, value: Value): void {
     return forget(m, place);
   }
   m.onWrite?.(place, value);
-  if (place.cell.initial && place.cell.name) m.effects++;
   m.state.set(place.cell, replaced(m, m.state.get(place.cell), place.cell.type, place.steps, value));
 }
 

@@ -15,6 +15,7 @@ function areFunctions(declarations: readonly Declaration[]): boolean {
 /** A unit's top-level declarations by name. It notes each look-up, so that results can be kept until those change. */
 export class Program {
   private readonly byName = new Map<string, Declaration[]>();
+  private owners?: Map<string, Set<string>>;
   private noted?: Dependencies;
 
   constructor(
@@ -40,6 +41,19 @@ export class Program {
     const found = this.byName.get(name) ?? NONE;
     this.noted?.set(name, found);
     return found;
+  }
+
+  /** With the fields and methods of that name. */
+  everyNamed(name: string): readonly Declaration[] {
+    if (!this.owners) {
+      this.owners = new Map();
+      for (const record of [...this.byName.values()].flat().filter((each) => each.kind === "record"))
+        for (const member of record.members)
+          if (!this.owners.get(member.name)?.add(record.name)) this.owners.set(member.name, new Set([record.name]));
+    }
+    const records = [...(this.owners.get(name) ?? [])].flatMap((owner) => this.named(owner));
+    const members = records.flatMap((each) => (each.kind === "record" ? each.members : []));
+    return [...this.named(name), ...members.filter((member) => member.name === name)];
   }
 
   /** The declarations that `qualifiers::name` can mean when it is written in `namespace`. */
@@ -91,9 +105,9 @@ export class Program {
       if (then === ANY_FUNCTION ? !areFunctions(now) : now.length !== then.length) return false;
       for (let i = 0; i < then.length; i++) {
         if (now[i] === then[i]) continue;
-        if (now.length > 1 || !isAlike?.(then[i]!, now[i]!)) return false;
-        dependencies.set(name, now);
+        if (!isAlike?.(then[i]!, now[i]!)) return false;
       }
+      if (then !== ANY_FUNCTION) dependencies.set(name, now);
     }
     return true;
   }

@@ -2,7 +2,7 @@
 import type { Loop, RangeLoop } from "../../syntax/ir";
 import { GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
-import { and, apply, not, type Scalar } from "../values/scalar";
+import { and, apply, constantOf, not, type Scalar } from "../values/scalar";
 import { Term } from "../values/term";
 import { LONG } from "../values/types";
 import { aggregateFrom, numberValue, pointerValue, valueFrom, type Cell, type Value } from "../values/value";
@@ -48,7 +48,7 @@ function blurred(m: Machine, before: Value | undefined, after: Value): Value {
   }
 }
 
-export function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
+function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
   const { state } = m;
   const { assigned, hasCall } = shapeOfLoop(loop);
   const slots = new Set(cellsNamed(m, assigned).map(({ slot }) => slot));
@@ -86,6 +86,19 @@ function advancing(m: Machine, loop: Loop, before: State): Advance {
         into.set(cell, pointerValue(value.type, value.memory, position, value.basis | basis, value.label));
     }
   };
+}
+
+/** Forgets what the rounds left out may have changed. Returns what still holds: that the counters have not gone back. */
+export function forgetAllButProgress(m: Machine, loop: Loop | RangeLoop, before: State): Scalar {
+  const counters = m.side === "host" ? cellsNamed(m, shapeOfLoop(loop).counters) : [];
+  const reached = counters.map((cell) => constantOf(positionOf(m.state.get(cell)) ?? NaN) ?? NaN);
+  forgetRounds(m, loop, before);
+  return counters.reduce((holds: Scalar, cell, i) => {
+    const [later, step] = [m.state.get(cell), reached[i]! - constantOf(positionOf(before.get(cell)) ?? NaN)!];
+    return later?.kind === "number" && step
+      ? and(holds, apply(step > 0 ? ">=" : "<=", LONG, later.scalar, reached[i]))
+      : holds;
+  }, 1);
 }
 
 /** About how many rounds are left, from how fast the two sides of the condition close in on each other. */

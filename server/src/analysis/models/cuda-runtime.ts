@@ -26,7 +26,6 @@ function entry(names: string, ...steps: Step[]): Model {
     names,
     apply(m, call) {
       if (call.prototype) return undefined;
-      m.effects++;
       const status = new Variable("status", "", INT);
       for (const step of steps) step(m, call, apply("==", INT, status, 0));
       return numberValue(INT, status);

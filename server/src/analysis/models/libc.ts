@@ -2,13 +2,13 @@
 import { onlyTarget, pointerInto, targetsOf, type Allocator } from "../host/buffers";
 import { failedStatus } from "../host/evidence";
 import type { Host } from "../host/host";
-import { overwrite, scalarKey, touch } from "../host/memory";
+import { overwrite, touch } from "../host/memory";
 import { release } from "../host/release";
 import { asNumber, asPointer } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
 import { forget } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
-import type { Variable } from "../values/term";
+import { scalarKey, type Variable } from "../values/term";
 import { DOUBLE, INT, VOID, type NumberType } from "../values/types";
 import { valueFrom, type Source, type Value } from "../values/value";
 import { CALLOC, FREE, MALLOC } from "./allocators";

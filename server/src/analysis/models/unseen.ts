@@ -1,18 +1,18 @@
 // Calls of functions that are not run, and of which no library has a model.
-import { mayKeepArgument } from "../escapes";
 import { GUESS } from "../guesses";
 import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
 import type { Terms } from "../host/effects";
 import type { Host } from "../host/host";
-import { overwrite, scalarKey, use } from "../host/memory";
+import { overwrite, use } from "../host/memory";
 import { forget, read, type Place } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
 import { templateKey } from "../interpreter/templates";
 import { constantOf } from "../values/scalar";
-import { Variable, type Freedom } from "../values/term";
+import { scalarKey, Variable, type Freedom } from "../values/term";
 import type { Type } from "../values/types";
 import { valueFrom, type Source, type Value } from "../values/value";
 import type { Call } from "./model";
+import { summaryOf } from "./summaries";
 
 /** What a well-known library promises of a call. */
 interface Convention {
@@ -47,22 +47,19 @@ function objectOf(m: Host, { receiver }: Call): Value | undefined {
 /** The same for the same arguments. */
 export function resultOf(m: Host, call: Call, object = objectOf(m, call), source = sourceOfResults(m, call)): Value {
   const { name, values, argSpans, returns } = call;
-  const result = (): Value => valueFrom(source, returns);
-  if (GUESS.changesEachTime(name) || values.some(({ kind }) => kind === "address")) return result();
+  if (GUESS.changesEachTime(name) || values.some(({ kind }) => kind === "address")) return valueFrom(source, returns);
   const spelled = values.map((arg, i) => {
     const isLiteral = arg.kind === "pointer" && arg.memory && !isBuffer(arg.memory);
     return isLiteral ? `"${identityOf(argSpans[i] ?? arg)}` : keyOf(arg);
   });
   const callee = `${object ? keyOf(object) : ""}.${name}<${templateKey(call.templateArguments)}>`;
-  return m.remembered(`${callee}(${spelled.join()})`, result);
+  return m.answerTo(`${callee}(${spelled.join()})`, source, returns);
 }
 
 /** Whether the function may free the argument, or keep it to free later. */
 function mayKeep(m: Host, { name, receiver, prototype, values }: Call, position: number): boolean {
   if (prototype?.body)
-    return (
-      values[position]!.kind !== "pointer" || mayKeepArgument((callee) => m.program.named(callee), prototype, position)
-    );
+    return values[position]!.kind === "function" || (summaryOf(m, prototype)?.mayKeep(position) ?? true);
   const mayBeConstructor = !name || (GUESS.constructs(name) && !prototype && values.length <= 2);
   return GUESS.takesOwnership(name) || mayBeConstructor || (receiver !== undefined && name === "operator()");
 }
@@ -110,10 +107,13 @@ function allowForEffects(m: Host, call: Call, source: Source, convention?: Conve
   values.forEach((arg, i) => {
     const place = call.args[i]!;
     if (arg.kind !== "number") handOver(m, call, i, convention);
-    if (arg.kind === "address") {
-      if (!convention?.leavesPointers || !holdsAllocation(m, arg.place)) forget(m, arg.place, source);
-    } else if (place.kind === "variable" && isOutput(m, call, place, arg, i)) forget(m, place, source);
-    else if (arg.kind !== "number") overwrite(m, arg, span);
+    const output = arg.kind === "address" ? arg.place : isOutput(m, call, place, arg, i) ? place : undefined;
+    if (output?.kind === "variable") {
+      const summary = prototype?.body && summaryOf(m, prototype);
+      if (summary) summary.forgetChanges(i, output, source);
+      else if (arg.kind !== "address" || !convention?.leavesPointers || !holdsAllocation(m, output))
+        forget(m, output, source);
+    } else if (arg.kind !== "number") overwrite(m, arg, span);
   });
   if (receiver?.kind === "variable" && prototype) forget(m, receiver);
   if (receiver?.kind === "memory") overwrite(m, receiver.pointer, span);

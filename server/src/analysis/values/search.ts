@@ -6,6 +6,7 @@ import { Term, Variable, variablesOf, type Operand } from "./term";
 export type Preference = (variable: Variable) => readonly number[];
 
 const MAX_STEPS = 4_000;
+const ROUND_SIZES = [1024, 256];
 
 export const anyValue: Preference = (variable) => (variable.freedom === "count" ? [1, 9] : [0, 1, 1000, 1024]);
 
@@ -22,10 +23,36 @@ function define(condition: Operand, definitions: Map<Variable, Operand>): void {
   if (isFree && !mentionsIt(value)) definitions.set(variable, value);
 }
 
-export function findModel(
-  conditions: readonly Operand[],
-  prefer: Preference = anyValue,
-): { model?: Model; steps: number } {
+export interface Outcome {
+  readonly model?: Model;
+  readonly steps: number;
+  /** It gave up, with values still to try. */
+  readonly ranOut: boolean;
+}
+
+/** How often each condition has been false in a search that ran out. */
+const troubles = new WeakMap<Term, number>();
+
+/** A search that runs out starts again from the conditions that failed most, and at last with round sizes first. */
+export function findModel(conditions: readonly Operand[], prefer: Preference = anyValue): Outcome {
+  const round: Preference = (variable) =>
+    prefer(variable)[0]! > ROUND_SIZES[0]! / 2 ? [...ROUND_SIZES, ...prefer(variable)] : prefer(variable);
+  const troubleOf = (condition: Operand): number => (condition instanceof Term && troubles.get(condition)) || 0;
+  let steps = 0;
+  for (const preference of [prefer, prefer, round]) {
+    const isTroubled = conditions.some(troubleOf);
+    const outcome = attempt(
+      isTroubled ? conditions.toSorted((a, b) => troubleOf(b) - troubleOf(a)) : conditions,
+      preference,
+    );
+    steps += outcome.steps;
+    if (!outcome.ranOut) return { ...outcome, steps };
+  }
+  return { steps, ranOut: true };
+}
+
+function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
+  const failed: Operand[] = [];
   const model: Model = new Map();
   const evaluation = new Evaluation(model);
   for (const condition of conditions) define(condition, evaluation.definitions);
@@ -36,7 +63,9 @@ export function findModel(
       const result = evaluation.of(conditions[index]!);
       if (evaluation.steps > MAX_STEPS) return new Set();
       if (result instanceof Variable) return tryValues(result, index);
-      if (!result) return evaluation.variablesBehind(conditions[index]!);
+      if (result) continue;
+      failed.push(conditions[index]!);
+      return evaluation.variablesBehind(conditions[index]!);
     }
     for (const variable of evaluation.definitions.keys()) model.set(variable, evaluation.of(variable) as number);
     return undefined;
@@ -57,5 +86,9 @@ export function findModel(
     return blamed;
   }
 
-  return { model: solveFrom(0) ? undefined : model, steps: evaluation.steps };
+  const isMet = !solveFrom(0);
+  const ranOut = !isMet && evaluation.steps > MAX_STEPS;
+  for (const condition of ranOut ? failed : [])
+    if (condition instanceof Term) troubles.set(condition, (troubles.get(condition) ?? 0) + 1);
+  return { model: isMet ? model : undefined, steps: evaluation.steps, ranOut };
 }

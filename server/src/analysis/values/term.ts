@@ -99,6 +99,10 @@ export class Variable extends Term {
   }
 }
 
+export function scalarKey(scalar: unknown): string {
+  return scalar instanceof Term ? `#${scalar.id}` : typeof scalar === "number" ? String(scalar) : "";
+}
+
 export function variablesOf(root: Operand): Variable[] {
   const variables: Variable[] = [];
   const walk = newStamp();

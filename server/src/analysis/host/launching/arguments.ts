@@ -20,7 +20,6 @@ import { buffersIn, isBuffer, type Buffer } from "../buffers";
 import type { Choice } from "./choices";
 import { fieldsOf, type Parts } from "./launch-values";
 import type { Host } from "../host";
-import { isMultipleOf } from "./rounding";
 import { hasSizeOf } from "../units";
 
 /** Stands for the allocator of the host's stand-in for a `__device__` or `__constant__` variable. */
@@ -77,9 +76,8 @@ export class ArgumentWriter {
   private memoryFor(storage: object, passed: PassedBuffer, size?: NumberValue): DeviceMemory {
     let memory = this.memories.get(storage);
     if (!memory) {
-      const isSizedByGrid = size && this.parts.grid.some((blocks) => isMultipleOf(size, blocks));
       const key = `buffer ${this.memories.size}`;
-      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size), isSizedByGrid };
+      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size) };
       this.memories.set(storage, memory);
       this.buffers.set(memory.key, passed);
     }

@@ -1,14 +1,15 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
 import type { Machine } from "../../interpreter/machine";
+import { onceEach } from "../../interpreter/shapes";
 import type { Quantity } from "../../scenario";
 import type { Assumption } from "../../summary";
 import { wrap } from "../../values/arithmetic";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../../values/basis";
 import { Evaluation, type Model } from "../../values/evaluation";
 import { apply, type Scalar } from "../../values/scalar";
-import { outcomesOf, Term, Variable, type Operand } from "../../values/term";
+import { outcomesOf, scalarKey, Term, Variable, type Operand } from "../../values/term";
 import type { NumberValue } from "../../values/value";
-import { localModelFor } from "../evidence";
+import { bearingOn, modelAlong } from "../evidence";
 
 export interface Wishes {
   /** The value for sizes. */
@@ -30,6 +31,8 @@ export interface Quantities {
 const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
 const SMALLER_SIZE = 600;
 const BLOCK_SIZES = [256, 16, 8, 4];
+
+const modelsOf = onceEach<Machine, Map<string, Model | undefined>>(() => new Map());
 
 /** The variables whose values flow into the amount, leaving out those that only choose between amounts. */
 export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
@@ -76,8 +79,16 @@ export class Choice {
     };
     // The sizes choose first, and whatever the code compares them with follows.
     const first = [...sizes].map((size) => apply("==", size.type, size, size));
-    const model = localModelFor(m, [...first, ...conditions], prefer);
-    return model && new Choice(model, (variable) => prefer(variable)[0]!);
+    if (!m.state.isLive || conditions.includes(0)) return undefined;
+    const all = [...first, ...conditions, ...bearingOn(m, [...first, ...conditions])];
+    // The rounds of a loop ask the same again and again.
+    const key = [all, extents, [wishes.size, Number(wishes.takesOptions), wishes.smaller]]
+      .map((each) => each.map(scalarKey))
+      .join(" ");
+    const known = modelsOf(m);
+    if (!known.has(key)) known.set(key, modelAlong(m, all, prefer));
+    const model = known.get(key);
+    return model && new Choice(new Map(model), (variable) => prefer(variable)[0]!);
   }
 
   valueOf(scalar: Scalar): number {

@@ -7,14 +7,13 @@ import { destroy, needsDestruction } from "../../interpreter/objects";
 import { evaluate } from "../../interpreter/expressions";
 import { evaluateArguments } from "../../interpreter/packs";
 import { read } from "../../interpreter/places";
-import { identityOf } from "../../interpreter/program";
-import { namesIn } from "../../interpreter/shapes";
+import { namesIn, onceEach } from "../../interpreter/shapes";
 import { templateValues } from "../../interpreter/templates";
 import type { Launch, LaunchCase } from "../../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../../values/value";
 import { buffersIn } from "../buffers";
-import type { LaunchValues } from "./launch-values";
+import { partsOf, type LaunchValues } from "./launch-values";
 import type { Host } from "../host";
 import { use } from "../memory";
 import { casesOf } from "./scenarios";
@@ -29,12 +28,16 @@ function isOperation(expression: Expression, operator: string): boolean {
   return expression.kind === "binary" && expression.operator === operator;
 }
 
+const operationsIn = onceEach((owner: FunctionDeclaration) =>
+  descendants(owner).filter((node) => node.kind === "binary"),
+);
+
 /** Whether the function computes `a % b`, `a - q * b` or `a / b * b` for a division `a / b` that sets a grid. */
 function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
   const divisions = cases.flatMap(({ divisions, scenario }) =>
     divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
   );
-  const operations = divisions.length > 0 ? descendants(declaration).filter((node) => node.kind === "binary") : [];
+  const operations = divisions.length > 0 ? operationsIn(declaration) : [];
   const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
   return operations.some(
     ({ operator, left, right }) =>
@@ -61,7 +64,6 @@ export function launch(m: Host, request: Request): void {
   const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
   if (!m.state.isLive) return;
   args.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
-  m.effects++;
   const buffers = args.flatMap((arg) => buffersIn(arg));
   for (const buffer of buffers) buffer.reads = undefined;
 
@@ -70,10 +72,14 @@ export function launch(m: Host, request: Request): void {
     const name = kernel.name.at(-1)!.text;
     args.forEach((arg, position) => destroyCopy(m, name, position, arg, argSpans[position]!));
     const { templateArguments } = kernel;
-    const values = { span, grid, block, sharedBytes, args, argSpans, when, templateArguments };
-    const cases = m.sites.casesAt(`${identityOf(span)} ${name}`, () =>
-      casesOf(m, { ...values, constants: m.constants.known() }),
-    );
+    const constants = m.constants.known();
+    const values = { span, grid, block, sharedBytes, args, argSpans, when, templateArguments, constants };
+    const parts = partsOf(m, values);
+    const cases = m.sites.casesFor(name, values, parts, () => {
+      const found = casesOf(m, values, parts);
+      m.news += found.length;
+      return found;
+    });
 
     const fact: Launch = {
       span,
@@ -126,4 +132,3 @@ export function launchFromSyntax(m: Host, expression: LaunchExpression): void {
   });
   m.emit({ kind: "silent-failure" }, expression.span);
 }
-

@@ -23,13 +23,6 @@ function partsOfSum(value: NumberValue, depth = 0): NumberValue[] {
   return sum ? [sum.left, sum.right].flatMap((part) => [part, ...partsOfSum(part, depth + 1)]) : [];
 }
 
-/** Whether the size is a product with the number of blocks in it. */
-export function isMultipleOf(size: NumberValue, blocks: NumberValue, depth = 0): boolean {
-  if (blocks.derivation && size.derivation === blocks.derivation) return true;
-  const product = depth <= MAX_DEPTH ? operationOf(size, "*") : undefined;
-  return !!product && [product.left, product.right].some((factor) => isMultipleOf(factor, blocks, depth + 1));
-}
-
 /** What was divided by on the way to this number. */
 export function divisorsIn({ derivation }: NumberValue, depth = 0): NumberValue[] {
   if (!derivation || derivation.kind === "sizeof" || depth > MAX_DEPTH) return [];

@@ -8,7 +8,7 @@ import { LONG } from "../../values/types";
 import type { NumberValue } from "../../values/value";
 import { writeCase } from "./case-writer";
 import { Choice, type Quantities, type Wishes } from "./choices";
-import { partsOf, type LaunchValues, type Parts } from "./launch-values";
+import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
 
@@ -108,8 +108,7 @@ class Chooser {
   }
 }
 
-export function casesOf(m: Host, launch: LaunchValues): LaunchCase[] {
-  const parts = partsOf(m, launch);
+export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase[] {
   const chooser = new Chooser(m, launch, parts);
   const usual = chooser.usual();
   const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
