@@ -29,7 +29,6 @@ export { listingLinesFor } from "./ptx/listing";
 export type { DeviceCodeRequest, DeviceCodeResult, KernelResources, Listing } from "./ptx/types";
 export { adviceFor, describeAdvice } from "./report/advice";
 export { coverage, isGpuWork, TIME_PARTS, timeBreakdown, type TimePart } from "./report/breakdown";
-export { toChromeTrace } from "./report/chrome";
 export {
   compareReports,
   measurementOf,
@@ -99,7 +98,7 @@ export { verdictOf, type RunVerdict } from "./report/verdict";
 export { checkReplaceable, exportRun, type ExportKind } from "./run/exports";
 export { historyFolder, historyKeyOf, openHistory, type History } from "./run/history";
 export type { Console, PredictedKernel, RunOptions, RunProgress, RunTarget } from "./run/options";
-export { readReportFile, writeTextFile } from "./run/report-file";
+export { readReportFile } from "./run/report-file";
 export { runProgram } from "./run/run";
 export { nodeSystem } from "./system/node";
 export { runProcess } from "./system/process";

@@ -21,6 +21,9 @@ import {
   terminalText,
   underlinedLines,
 } from "./harness/workbench";
+import { testJobs } from "./running/jobs";
+import { testReports } from "./running/reports";
+import { testTargets } from "./running/targets";
 
 const hasNvcc = findOnPath("nvcc") !== undefined;
 
@@ -31,7 +34,12 @@ int main() {
 `;
 
 describe("in a trusted workspace", () => {
-  const session = useSession({ prepare: pretendThereAreGpus });
+  const session = useSession({
+    prepare(sandbox) {
+      pretendThereAreGpus(sandbox);
+      sandbox.env.HOME = sandbox.root;
+    },
+  });
 
   async function show(name: string, text: string) {
     const file = session.sandbox.write(name, text);
@@ -210,6 +218,12 @@ describe("in a trusted workspace", () => {
     await page.locator(".quick-input-box input").press("Escape");
     await expect.poll(() => notification(page, "was not saved").count()).toBe(1);
     await runCommand(page, "View: Revert and Close Editor");
+  });
+
+  describe("running", () => {
+    testJobs(session);
+    testTargets(session);
+    testReports(session);
   });
 
   it("names a toolkit that is not there, and a setting of the wrong type", async () => {

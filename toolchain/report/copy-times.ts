@@ -19,8 +19,7 @@ export function describeCopySum(report: Report): string {
   return joinSentences([
     !readsTheSame(rowsNs, copiesNs) &&
       l10n.t(
-        "These add up to {0}, but some ran side by side, so together they took {1}.",
-        formatDuration(rowsNs),
+        "Some of these ran side by side, so together they took {0}, less than their sum.",
         formatDuration(copiesNs),
       ),
     !readsTheSame(copiesNs, totalNs) &&
@@ -34,8 +33,7 @@ export function describeCopyShare(report: Report): string {
   const shareNs = timeBreakdown(report)?.parts.copies ?? totalNs;
   if (readsTheSame(shareNs, totalNs)) return "";
   return l10n.t(
-    "Each moment counts once: of the copies' {0}, {1} is counted under the kernels that ran at the same time.",
+    "Each moment counts once: the copies took {0}, and the part of that in which a kernel also ran is under Kernels.",
     formatDuration(totalNs),
-    formatDuration(totalNs - shareNs),
   );
 }

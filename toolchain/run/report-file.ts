@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import fs from "node:fs/promises";
 import { decodeText, replaceFile } from "../../server/src/api";
-import { parseReport, serialiseReport } from "../report/parse";
+import { parseReport } from "../report/parse";
 import type { Report } from "../report/types";
 import { formatBytes } from "../report/units";
 
@@ -40,8 +40,4 @@ export async function writeTextFile(path: string, text: string): Promise<void> {
   } catch (error) {
     throw new Error(l10n.t("Cannot write {0}: {1}", path, reasonOf(error)), { cause: error });
   }
-}
-
-export function writeReportFile(path: string, report: Report): Promise<void> {
-  return writeTextFile(path, serialiseReport(report));
 }

@@ -64,10 +64,12 @@ export function toolchainChoice(file?: vscode.Uri): ToolchainChoice {
 }
 
 export function buildSettings(file: vscode.Uri): BuildOptions {
+  const preset = text("build.cmakePreset", file);
   return {
     ...toolchainChoice(file),
     arch: text("build.arch", file),
     profile: read("build.profile", file, isOneOf(["release", "debug"] as const)),
+    preset: preset === "none" ? false : preset,
     flags: texts("build.flags", file),
     includeFolders: texts("includePaths", file).map((each) => path.resolve(baseFolder(file), each)),
     defines: texts("defines", file),

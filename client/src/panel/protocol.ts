@@ -13,8 +13,6 @@ import type {
 } from "../../../toolchain/api";
 import type { WarpState } from "./warp-state";
 
-export type { KernelResources, WarpState } from "./warp-state";
-
 export type PageName = "run" | "environment" | "warp";
 
 /** Line and column start at 1. */

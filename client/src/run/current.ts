@@ -1,4 +1,5 @@
 import * as l10n from "@vscode/l10n";
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { currentCudaEditor, isCuda, isSameFile, openDocumentAt } from "../editor/documents";
 import { commandStep, Refusal } from "../editor/messages";
@@ -94,11 +95,9 @@ export class CurrentProgram extends Service {
     const text = openDocumentAt(file.fsPath)?.getText();
     const isPart = text === undefined ? HEADER_FILE.test(file.path) : !hasMain(file, text);
     // A file with a main of its own is not taken for a part of a file that includes it.
-    return this.known.find(
-      (each) =>
-        isSameFile(file, each.file) ||
-        ((isPart || each.target) && each.sources.some((source) => isSameFile(file, source))),
-    );
+    const holds = (each: Known): boolean =>
+      (isPart || each.target !== undefined) && each.sources.some((source) => isSameFile(file, source));
+    return this.known.find((each) => (isSameFile(file, each.file) || holds(each)) && existsSync(each.file));
   }
 
   private programOf(file: vscode.Uri): Program {

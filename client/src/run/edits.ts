@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import * as vscode from "vscode";
@@ -7,6 +8,7 @@ import { Service } from "../editor/service";
 import { isStale, type Report } from "../../../toolchain/api";
 
 const keyOf = (file: string): string => vscode.Uri.file(file).toString();
+const isHere = (file: string): boolean => path.isAbsolute(file) && existsSync(path.dirname(file));
 
 /** A report that somebody sent may name a device, or a huge file. */
 async function savedText(file: string): Promise<string | undefined> {
@@ -37,7 +39,7 @@ export class Edits extends Service {
       const file = this.sources.get(uri.toString());
       if (file) void this.check(file);
     };
-    for (const folder of new Set(files.map((file) => path.dirname(file)))) {
+    for (const folder of new Set(files.filter(isHere).map((file) => path.dirname(file)))) {
       const watcher = vscode.workspace.createFileSystemWatcher(
         new vscode.RelativePattern(vscode.Uri.file(folder), "*"),
       );

@@ -11,10 +11,10 @@ import { programHolding } from "./parts";
 import { hasMain, type Program } from "./program";
 import { requireTarget, type Listed } from "./targets";
 
-function projectOf({ system, program: { file, target } }: Job): Promise<Project | undefined> {
-  return target
-    ? findProject(system, target.project, target.project)
-    : findProject(system, file.fsPath, baseFolder(file));
+/** A target that was chosen may have its sources outside its project's folder. */
+async function projectOf({ system, program: { file, target } }: Job): Promise<Project | undefined> {
+  const own = target && (await findProject(system, target.project, target.project));
+  return own ?? findProject(system, file.fsPath, baseFolder(file));
 }
 
 async function isPart({ system, program: { file } }: Job): Promise<boolean> {

@@ -1,6 +1,6 @@
 // The process that a terminal starts. It runs one program there as the command line would, and leaves the result in a
 // file: a terminal itself reports neither signals nor exact times.   node launcher.cjs REQUEST.json RESULT.json
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { runProcess, type ProcessRequest, type ProcessResult } from "../../../toolchain/api";
 import { styledLine } from "./style";
 
@@ -17,6 +17,8 @@ export interface LaunchRequest extends Pick<ProcessRequest, "file" | "args" | "c
 }
 
 async function main(requestFile: string, resultFile: string): Promise<void> {
+  // The user restarted the terminal's task, and the run that it belonged to is over.
+  if (!existsSync(requestFile)) return;
   const { heading, ...request } = JSON.parse(readFileSync(requestFile, "utf8")) as LaunchRequest;
   const stop = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(name, () => stop.abort());

@@ -9,9 +9,15 @@ interface SessionOptions extends CodeServerOptions {
   prepare?: (sandbox: Sandbox) => void;
 }
 
+export interface Session {
+  sandbox: Sandbox;
+  editor: CodeServer;
+  page: Page;
+}
+
 /** One editor for the tests of a `describe`, filled in before the first. Where there is none, each skips. */
 export function useSession({ settings, prepare, ...options }: SessionOptions) {
-  const session = {} as { sandbox: Sandbox; editor: CodeServer; page: Page };
+  const session = {} as Session;
   let reason: string | undefined;
 
   beforeAll(async () => {

@@ -25,6 +25,11 @@ export function pick(page: Page, open: () => Promise<void>, label: string) {
   });
 }
 
+export async function typeIntoInput(page: Page, prompt: string, text: string) {
+  await page.locator(".quick-input-message", { hasText: prompt }).waitFor();
+  await input(page).fill(text);
+}
+
 /** Presses Enter in the input box that says `prompt`, wherever the focus is, until `outcome` appears. */
 export async function acceptInput(page: Page, prompt: string, outcome: Locator) {
   await page.locator(".quick-input-message", { hasText: prompt }).waitFor();

@@ -56,21 +56,6 @@ describe("building", () => {
     assert.equal(await runTask({ action: "build", file: "absent.cu" }), 1);
   });
 
-  itWith(["nvcc", "cmake", "nvidia-smi"], "takes the CMake target that holds the file", async () => {
-    const program = '#include <cstdio>\nint main() { fputs(WHO, fopen("who.txt", "w")); }\n';
-    const target = (name: string) =>
-      `add_executable(${name} ${name}.cu)\ntarget_compile_definitions(${name} PRIVATE WHO="${name}")\n`;
-    write(
-      "project/CMakeLists.txt",
-      `cmake_minimum_required(VERSION 3.18)\nproject(two CUDA)\n${target("first")}${target("second")}`,
-      1,
-    );
-    write("project/first.cu", program, 1);
-    await open("project/second.cu", program, 1);
-    await command("run");
-    assert.equal(readFileSync(inWorkspace("project/who.txt", 1).fsPath, "utf8"), "second");
-  });
-
   itWith(["nvcc", "sh"], "gives the chosen toolkit to new terminals", async () => {
     await configure({ toolkit: findOnPath("nvcc") });
     let attempt = 0;

@@ -74,6 +74,7 @@ export async function configure(settings: Record<string, unknown>) {
 
 export async function tidyUp() {
   await command("stop");
+  await command("closeReport");
   while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.some((tab) => tab.isDirty))) {
     await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
   }

@@ -63,6 +63,14 @@ describe("running", () => {
     assert.deepEqual((await exportedReport()).outcome, { kind: "exited", code: 1 });
   });
 
+  itWith(TOOLS, "exports no secret, and writes over no other kind of file", async () => {
+    await runWith({ "run.args": ["secret", "--token=abc"] });
+    assert.deepEqual((await exportedReport()).program.args, ["secret", "--token=***"]);
+    const notes = write("notes.json", "{}");
+    await command("exportReport", notes);
+    assert.equal(readFileSync(notes.fsPath, "utf8"), "{}");
+  });
+
   itWith(TOOLS, "names the signal of a crash", async () => {
     await runWith({ "run.args": ["crash"] });
     assert.deepEqual((await exportedReport()).outcome, { kind: "crashed", signal: "SIGABRT" });
