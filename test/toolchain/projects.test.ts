@@ -128,3 +128,39 @@ it("configures with a preset, adds to its flags, and gives host code its lines",
   writeFileSync(at("CMakePresets.json"), "{");
   expect((await refusal({})).cure).toContain("--no-preset");
 });
+
+it.for([
+  ["make", "Makefile", "app: a.o\n\tnvcc a.o -lword -o $@\na.o: a.cpp\n\tnvcc -Ifar -Xcompiler=@flags.txt -c a.cpp\n"],
+  [
+    "cmake",
+    "CMakeLists.txt",
+    `cmake_minimum_required(VERSION 3.18)\nproject(p CXX)\nadd_executable(app a.cpp)\ntarget_link_libraries(app word)
+     target_include_directories(app PRIVATE far)\ntarget_compile_options(app PRIVATE @\${CMAKE_SOURCE_DIR}/flags.txt)\n`,
+  ],
+])("never runs an old program because %s did not see a change", async ([tool, name, text], context) => {
+  needs(context, await findProgram(system, tool), `needs ${tool}`);
+  const at = folderWith({
+    [name]: text,
+    "a.cpp":
+      '#include "h.h"\nextern "C" int printf(const char*, ...);\nint word();\nint main() { printf("%d%d%d", H, F, word()); }',
+    "far/h.h": "#define H 1",
+    "flags.txt": "-DF=1",
+    "lib/w.cpp": "int word() { return W; }",
+  });
+  const archive = (value: number) =>
+    execFileSync("sh", ["-c", `g++ -DW=${value} -c w.cpp && ar rc libword.a w.o`], { cwd: at("lib") });
+  const machine = realSystem({ LIBRARY_PATH: at("lib") });
+  const printed = [];
+  for (const change of [
+    () => archive(1),
+    () => writeFileSync(at("far/h.h"), "#define H 2"),
+    () => writeFileSync(at("h.h"), "#define H 3"),
+    () => writeFileSync(at("flags.txt"), "-DF=2"),
+    () => archive(2),
+  ]) {
+    change();
+    printed.push(outputOf(await build(machine, { files: [at()] })));
+  }
+  expect(printed).toEqual(["111", "211", "311", "321", "322"]);
+  expect(await build(machine, { files: [at()] })).toMatchObject({ cached: true });
+});

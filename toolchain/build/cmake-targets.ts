@@ -39,13 +39,18 @@ export async function readCmakeTargets(
     const sources = parts
       .flatMap((part) => items(field(part, "sources")))
       .flatMap((source) => textField(source, "path") ?? []);
-    const includeFolders = parts
-      .flatMap((part) => items(field(part, "compileGroups")))
+    const groups = parts.flatMap((part) => items(field(part, "compileGroups")));
+    const fragments = [
+      ...groups.flatMap((group) => items(field(group, "compileCommandFragments"))),
+      ...items(field(field(target, "link"), "commandFragments")),
+    ];
+    const includeFolders = groups
       .flatMap((group) => items(field(group, "includes")))
       .flatMap((include) => (field(include, "isSystem") ? [] : (textField(include, "path") ?? [])));
     return [
       {
         name,
+        flags: fragments.map((each) => textField(each, "fragment")).join(" "),
         includeFolders: [...new Set(includeFolders)],
         executable: path.resolve(buildFolder, artifact),
         sources: sources.map((source) => path.resolve(sourceFolder, source)),

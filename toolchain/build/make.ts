@@ -12,6 +12,7 @@ import { SOURCE_FILE } from "./file-kinds";
 import type { Outcome } from "./outcome";
 import { projectEnvironment, refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
 import { Refusal } from "./refusal";
+import type { Unit } from "./sources";
 import type { ProjectTarget } from "./types";
 
 interface MakeRule {
@@ -74,6 +75,10 @@ async function targetsOf(system: System, folder: string, database: string): Prom
       rules.get(goal)?.prerequisites.filter((name) => EXECUTABLE_NAME.test(name) && !rules.get(name)?.isPhony)) ||
     [];
   const all = [...new Set([...names, ...asked])];
+  const flags = database.replace(/^#.*\n/gm, "");
+  const includeFolders = [...new Set(flags.match(/(?<=[\s=]-I ?)[^\s$"']+(?=\s)/g))].map((each) =>
+    system.path.resolve(folder, each),
+  );
   return Promise.all(
     (all.length > 0 || !goal ? all : [goal]).map(async (name) => {
       const paths = [...sourcesOf(rules, name), `${name}.cu`].map((source) => system.path.resolve(folder, source));
@@ -83,9 +88,23 @@ async function targetsOf(system: System, folder: string, database: string): Prom
       const rule = rules.get(name);
       const makesItself =
         !rule?.isPhony && (!rule?.recipe || rule.recipe.includes("$@") || rule.recipe.includes(`-o ${name}`));
-      return { name, sources, executable: makesItself ? system.path.resolve(folder, name) : undefined };
+      return {
+        name,
+        sources,
+        includeFolders,
+        flags,
+        executable: makesItself ? system.path.resolve(folder, name) : undefined,
+      };
     }),
   );
+}
+
+/** The units with a file that is newer than the executable. */
+async function editedSince(system: System, executable: string, units: readonly Unit[]): Promise<Unit[]> {
+  const dateOf = async (path: string): Promise<number> => (await system.files.stat(path))?.modifiedMs ?? Infinity;
+  const builtAt = await dateOf(executable);
+  const dates = await Promise.all(units.map(({ files }) => Promise.all(files.map(({ path }) => dateOf(path)))));
+  return units.filter((_, index) => dates[index]!.some((date) => date > builtAt));
 }
 
 export async function openMake({ system, folder, target, journal }: ProjectContext): Promise<OpenProject> {
@@ -139,7 +158,7 @@ export async function openMake({ system, folder, target, journal }: ProjectConte
 
   return {
     targets: await targetsOf(system, folder, database.stdout),
-    async build({ name, sources, executable: known }, rebuild) {
+    async build({ name, sources, executable: known }, rebuild, units) {
       refuseShellCharacters(sources);
       const path = known ?? (await outputOf(name));
       const executable = system.platform === "windows" && !/\.\w+$/.test(path) ? `${path}.exe` : path;
@@ -148,10 +167,24 @@ export async function openMake({ system, folder, target, journal }: ProjectConte
         journal.signal,
       );
       const before = await stampOf(system, executable);
-      const args = ["-C", folder, ...(rebuild ? ["--always-make"] : []), name];
-      const result = await journal
-        .run({ file: make, args, cwd: folder, env, encoding: compiler.outputEncoding })
-        .finally(release);
+      const run = (options: readonly string[]): ReturnType<typeof journal.run> =>
+        journal.run({
+          file: make,
+          args: ["-C", folder, ...options, name],
+          cwd: folder,
+          env,
+          encoding: compiler.outputEncoding,
+        });
+      // Many a Makefile names no headers, and some not even their sources.
+      const bringUpToDate = async (): ReturnType<typeof journal.run> => {
+        const edited = (await editedSince(system, executable, units)).map(({ source }) =>
+          system.path.relative(folder, source.path),
+        );
+        const first = await run(edited.map((source) => `--assume-new=${source.replaceAll(system.path.sep, "/")}`));
+        const wasLeft = first.succeeded && edited.length > 0 && before === (await stampOf(system, executable));
+        return wasLeft ? run(["--always-make"]) : first;
+      };
+      const result = await (rebuild ? run(["--always-make"]) : bringUpToDate()).finally(release);
       const outcome = outcomeOf(result.output, !result.succeeded);
       if (!result.succeeded || !(await isFile(system, executable))) return outcome;
       return {

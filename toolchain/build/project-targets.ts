@@ -6,6 +6,7 @@ import type { Journal } from "./journal";
 import type { Outcome } from "./outcome";
 import { Refusal } from "./refusal";
 import type { Settings } from "./settings";
+import type { Unit } from "./sources";
 import type { Target } from "./target";
 import type { BuildOptions, ProjectTarget } from "./types";
 
@@ -20,7 +21,10 @@ export interface ProjectContext {
 
 /** CMake or Make, with the project read and ready to build; or why it could not be read. */
 export type OpenProject =
-  | { readonly targets: readonly ProjectTarget[]; build(target: ProjectTarget, rebuild: boolean): Promise<Outcome> }
+  | {
+      readonly targets: readonly ProjectTarget[];
+      build(target: ProjectTarget, rebuild: boolean, units: readonly Unit[]): Promise<Outcome>;
+    }
   | { readonly failure: Outcome };
 
 /** A project starts nvcc itself, so the toolkit reaches it through the environment. */

@@ -1,15 +1,15 @@
 import * as l10n from "@vscode/l10n";
-import { enclosingFolders, findFile, isFolder, isInside } from "../system/search";
+import { enclosingFolders, findFile, isFile, isFolder, isInside } from "../system/search";
 import type { System } from "../system/system";
 import { openCmake } from "./cmake";
-import { readerFor } from "./compile";
-import { SOURCE_FILE } from "./file-kinds";
 import { createJournal } from "./journal";
 import { openMake } from "./make";
 import { unbuilt, type Outcome, type Unbuilt } from "./outcome";
+import { outdatedStep, recordInputs, unitsOf } from "./project-inputs";
 import { pickTarget, refuseShellCharacters, type OpenProject, type ProjectContext } from "./project-targets";
 import { explainThrown } from "./refusal";
 import { readSettings } from "./settings";
+import { filesOf, type Unit } from "./sources";
 import { resolveTarget } from "./target";
 import type { BuildOptions, BuildProgress, BuildRequest, Project, ProjectTarget } from "./types";
 
@@ -81,19 +81,14 @@ export async function listTargets(
 
 /** Its sources, the user's headers that they include, and the project's own file. */
 async function filesOfTarget(
+  system: System,
   { kind, folder }: Project,
-  { sources, includeFolders = [] }: ProjectTarget,
-  { system, settings, target }: Omit<ProjectContext, "folder">,
+  { sources }: ProjectTarget,
+  units: readonly Unit[],
 ): Promise<string[]> {
-  const reader = readerFor(system, { ...settings, includeFolders }, target);
-  const files = new Set(sources);
-  for (const path of sources.filter((each) => SOURCE_FILE.test(each))) {
-    const source = await reader.read(path);
-    for (const file of source ? (await reader.unitOf(source)).files : []) files.add(file.path);
-  }
   const names = kind === "cmake" ? ["CMakeLists.txt"] : MAKEFILES;
   const own = (await Promise.all(names.map((name) => findFile(system, [folder], name)))).find(Boolean);
-  return own ? [...files, own] : [...files];
+  return [...new Set([...sources, ...filesOf(units).map(({ path }) => path), ...(own ? [own] : [])])];
 }
 
 export async function buildProject(
@@ -105,10 +100,15 @@ export async function buildProject(
   const opened = await open(project, context);
   if ("failure" in opened) return opened.failure;
   const picked = pickTarget(opened.targets, request.target, file);
-  const outcome = await opened.build(picked, request.rebuild ?? false);
+  const inFolder = { ...context, folder: project.folder };
+  const [units, outdated] = await Promise.all([unitsOf(inFolder, picked), outdatedStep(inFolder, picked)]);
+  if (outdated === "link" && picked.executable && (await isFile(context.system, picked.executable)))
+    await context.system.files.remove(picked.executable);
+  const outcome = await opened.build(picked, Boolean(request.rebuild) || outdated === "compile", units);
+  if (outcome.product) await recordInputs(inFolder, picked, units);
   const product = outcome.product && {
     ...outcome.product,
-    sources: await filesOfTarget(project, picked, context),
+    sources: await filesOfTarget(context.system, project, picked, units),
     target: { name: picked.name, project: project.folder },
   };
   const { flags, includeFolders, defines } = context.settings;

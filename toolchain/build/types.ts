@@ -59,6 +59,8 @@ export interface ProjectTarget {
   /** Absolute, as far as they are known. */
   readonly sources: readonly string[];
   readonly includeFolders?: readonly string[];
+  /** Text that holds the flags of its commands, and perhaps of others. */
+  readonly flags?: string;
 }
 
 export interface BuildDiagnostic extends Partial<Explanation> {
