@@ -67,7 +67,7 @@ describe.each([
 
   it("builds a program", async ({ skip }) => {
     skip(!findOnPath("nvcc"), "no nvcc on PATH");
-    const { exitCode, stderr } = await warpwise("build", "hello.cu", "-o", "hello.exe");
+    const { exitCode, stderr } = await warpwise("build", "four-bugs.cu", "-o", "hello.exe");
     expect(exitCode, stderr).toBe(0);
     expect(existsSync(path.join(cwd, "hello.exe"))).toBe(true);
   });

@@ -1,5 +1,6 @@
 // How to install each part of a CUDA set-up on each system. These are shown, never run.
 import * as l10n from "@vscode/l10n";
+import { joinSentences } from "../system/sentences";
 import type { Host } from "./host";
 import type { Explanation, Toolkit } from "./types";
 
@@ -37,7 +38,17 @@ function installPackages(
   }
 }
 
+function installJetPack(host: Host): Cure {
+  return {
+    cure: l10n.t(
+      "Install JetPack, which holds this Jetson's driver and CUDA toolkit. Those for a desktop do not work on it.",
+    ),
+    command: installPackages(host, { apt: "nvidia-jetpack" }),
+  };
+}
+
 export function installDriver(host: Host): Cure {
+  if (host.isJetson) return installJetPack(host);
   if (host.kind === "windows")
     return {
       cure: l10n.t("Install the newest driver for your GPU from nvidia.com/drivers, then restart Windows."),
@@ -84,9 +95,12 @@ function installToolkitCommand(host: Host, major: number = NEWEST_KNOWN_CUDA): s
 }
 
 export function installToolkit(host: Host, major: number = NEWEST_KNOWN_CUDA): Cure {
+  if (host.isJetson) return installJetPack(host);
   if (host.kind === "macos")
     return {
-      cure: l10n.t("CUDA does not run on macOS. Work on a Linux or Windows machine, over Remote-SSH if you like."),
+      cure: l10n.t(
+        "macOS has no nvcc. Reopen a new Warpwise project in its dev container and run on the CPU there, or work on a Linux or Windows machine over Remote-SSH.",
+      ),
     };
   return {
     cure: l10n.t(
@@ -95,6 +109,20 @@ export function installToolkit(host: Host, major: number = NEWEST_KNOWN_CUDA): C
     ),
     command: installToolkitCommand(host, major),
   };
+}
+
+/** The compiler and the runtime's headers, with no driver and no library: all that a run on the CPU needs of CUDA. */
+export const LEAST_TOOLKIT = "cuda-nvcc-impl";
+
+/** For a machine with no toolkit at all, which may have no GPU either. */
+export function installFirstToolkit(host: Host, major: number): Cure {
+  const whole = installToolkit(host, major);
+  if (host.kind === "macos" || host.isJetson) return whole;
+  const least = l10n.t(
+    "To run programs on the CPU only, a far smaller install is enough: {0}",
+    `conda create -n cuda -c conda-forge ${LEAST_TOOLKIT}`,
+  );
+  return { ...whole, cure: joinSentences([whole.cure, least]) };
 }
 
 export function installHostCompiler(host: Host, newestGcc?: number): Cure {
@@ -120,6 +148,14 @@ export function installHostCompiler(host: Host, newestGcc?: number): Cure {
   };
 }
 
+/** By conda-forge's names. */
+const WHEELS: Readonly<Record<string, string>> = {
+  "cuda-cudart-dev": "nvidia-cuda-runtime",
+  "cuda-cupti-dev": "nvidia-cuda-cupti",
+  "cuda-nvdisasm": "nvidia-cuda-nvdisasm",
+  "cuda-sanitizer-api": "nvidia-cuda-sanitizer-api",
+};
+
 /** A part of the toolkit, by its package names in conda-forge and in NVIDIA's repository. */
 export function installComponentCommand(
   host: Host,
@@ -128,6 +164,7 @@ export function installComponentCommand(
   nvidia: string,
 ): string | undefined {
   if (toolkit.layout === "conda") return `conda install -c conda-forge ${conda} cuda-version=${toolkit.version}`;
+  if (toolkit.layout === "wheel") return WHEELS[conda] && `pip install "${WHEELS[conda]}==${toolkit.version}.*"`;
   if (toolkit.layout === "distribution")
     return installPackages(host, { apt: "--install-recommends nvidia-cuda-toolkit" });
   const name = `${nvidia}-${toolkit.version.replace(".", "-")}`;
@@ -141,9 +178,11 @@ export function installCudnn(host: Host, toolkit: Toolkit): Cure {
     command:
       toolkit.layout === "conda"
         ? installComponentCommand(host, toolkit, "cudnn", "")
-        : host.kind === "windows"
-          ? "Start-Process 'https://developer.nvidia.com/cudnn-downloads'"
-          : installPackages(host, { apt: `cudnn9-cuda-${major}`, dnf: `cudnn9-cuda-${major}`, pacman: "cudnn" }),
+        : toolkit.layout === "wheel" && host.kind !== "windows"
+          ? `pip install nvidia-cudnn-cu${major}`
+          : host.kind === "windows"
+            ? "Start-Process 'https://developer.nvidia.com/cudnn-downloads'"
+            : installPackages(host, { apt: `cudnn9-cuda-${major}`, dnf: `cudnn9-cuda-${major}`, pacman: "cudnn" }),
   };
 }
 
