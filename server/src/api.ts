@@ -1,4 +1,5 @@
 // The server's only door: the command line, the extension and the toolchain import nothing else of it.
+export type { Architecture } from "./analysis/architectures";
 export {
   ARCHITECTURES,
   computeOccupancy,
@@ -20,8 +21,10 @@ export type {
   Picture,
   Remainder,
 } from "./analysis/summary";
+export { describeCost, explainCost } from "./features/cost-text";
 export { hasDeviceCode, mentionsCuda } from "./features/cuda-text";
 export { explanationOf, type ExplainedAccess, type ExplainedKernel, type Explanation } from "./features/explanation";
+export { measuredCostOf, type MeasuredCost } from "./features/measured";
 export { describeOccupancy } from "./features/occupancy-text";
 export {
   bankOf,
@@ -37,6 +40,7 @@ export {
 } from "./features/warp-memory";
 export type {
   CheckWorkspaceResult,
+  DocumentAccess,
   DocumentKernel,
   InitializationOptions,
   Notifications,

@@ -72,14 +72,20 @@ it("links SASS to the source", async (context) => {
 });
 
 it("takes the editor's text for a header, and reports its errors", async () => {
-  const unsaved = {
-    file: at("twice.cuh"),
-    text: "\n\nstatic __global__ void fresh() {}\nvoid use() { fresh<<<1, 1>>>(); }",
-  };
-  expect((await kernelResources(system, unsaved)).kernels).toMatchObject([
-    { name: "fresh", file: unsaved.file, line: 3 },
-  ]);
-  expect(await kernelResources(system, { ...unsaved, text: "__global__ void half_typed(" })).toMatchObject({
-    status: "failed",
-  });
+  const file = at("twice.cuh");
+  const withText = (text: string) => kernelResources(system, { file, texts: { [file]: text } });
+  const { kernels } = await withText("\n\nstatic __global__ void fresh() {}\nvoid use() { fresh<<<1, 1>>>(); }");
+  expect(kernels).toMatchObject([{ name: "fresh", file, line: 3 }]);
+  expect(await withText("__global__ void half_typed(")).toMatchObject({ status: "failed" });
 });
+
+it.for(["ptx", "sass"] as const)(
+  "lists in %s a header's code alone, linked to its own lines",
+  async (language, context) => {
+    needs(context, language === "ptx" || MACHINE_TOOLKIT.tools.nvdisasm, "no nvdisasm in the toolkit");
+    const { listing } = await deviceListing(system, { ...request, header: at("twice.cuh") }, language);
+    expect(textFor(listing, 1)).toMatch(/rsq/i);
+    expect(listing.text).toContain("load");
+    expect(listing.text).not.toMatch(/entry spills|^spills:/m);
+  },
+);

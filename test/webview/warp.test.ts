@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { Panel } from "./harness/panel";
 import { press, textOf, usePanel } from "./harness/suite";
-import { access, launch, RESOURCES, WARP_SCENES, warpScene } from "./samples/pictures";
+import { access, launch, OCCUPANCY, RESOURCES, WARP_SCENES, warpScene } from "./samples/pictures";
 
 const open = usePanel();
 const count = ({ page }: Panel, selector: string) => page.locator(selector).count();
@@ -49,6 +49,19 @@ describe("the Warp page", () => {
     const panel = await open(WARP_SCENES["warp-indirect"]);
     expect(await textOf(panel)).toContain("depends on data");
     expect(await count(panel, ".sector, .tiles dd")).toBe(0);
+  });
+
+  it("gives the figure of a run on the CPU there, as measured and not as a prediction", async () => {
+    const text = await textOf(await open(WARP_SCENES["warp-measured"]));
+    expect(text).toMatch(/Measured on the CPU[^]*On average 27\.3 transactions, where the ideal is 4\./);
+    expect(text).not.toContain("Prediction");
+  });
+
+  it("puts first a chart that was asked for, and says why it is out of date", async () => {
+    const panel = await open(WARP_SCENES["occupancy-stale"]);
+    expect(await textOf(panel, ".page > :first-child")).toMatch(
+      /^Occupancy of transpose\s*Out of date[^]*too much shared/,
+    );
   });
 
   it("keeps a stale picture, and says that it is stale", async () => {
@@ -103,11 +116,13 @@ describe("the Warp page", () => {
   });
 
   it("charts occupancy over block size, starting from the block on show", async () => {
-    const panel = await open(warpScene({ picture: access(() => 0), resources: RESOURCES }));
+    const panel = await open(warpScene({ picture: access(() => 0), occupancy: OCCUPANCY }));
     expect(await textOf(panel, "#occupancy .readout")).toMatch(/^Block size 256\..*75%.*registers/);
     await panel.page.getByRole("slider", { name: "Block size" }).press("End");
     expect(await textOf(panel, "#occupancy .readout")).toMatch(/^Block size 1024\..*50%/);
-    await panel.post(...warpScene({ resources: { ...RESOURCES, arch: "sm_999" } }).messages);
+    await panel.post(
+      ...warpScene({ occupancy: { ...OCCUPANCY, resources: { ...RESOURCES, arch: "sm_999" } } }).messages,
+    );
     expect(await textOf(panel, "#occupancy")).toContain("sm_999 are not known");
   });
 });

@@ -64,6 +64,7 @@ export function deviceListing(
   return withDeviceCode(system, request, async ({ code, source, target }) => {
     const listed: ListedSource = {
       isNamed: (name) => system.path.relative(usersFile(system, code, name), source.path) === "",
+      isHeader: request.header !== undefined,
       lineText: (line) => lineText(source, line),
     };
     return {

@@ -23,6 +23,7 @@ export interface DeviceCode {
   readonly aliases: readonly (readonly [string, string])[];
 }
 
+/** `source` is the file or the header that was asked about. */
 export type DeviceCompilation =
   | { readonly source: Source; readonly target: Target; readonly code: DeviceCode }
   | { readonly diagnostics: readonly BuildDiagnostic[] };
@@ -52,10 +53,9 @@ export async function compileDeviceCode(system: System, request: DeviceCodeReque
   const resolved = await resolveTarget(system, request, settings);
   const target = { ...resolved, architectures: resolved.architectures.slice(0, 1) };
   const startedMs = Date.now();
-  const texts = request.text === undefined ? request.texts : { ...request.texts, [file]: request.text };
-  const reader = readerFor(system, settings, target, texts);
-  const source = await requireSource(reader, file);
-  const units = [await reader.unitOf(source)];
+  const reader = readerFor(system, settings, target, request.texts);
+  const units = [await reader.unitOf(await requireSource(reader, file))];
+  const source = await requireSource(reader, path.resolve(given.cwd, request.header ?? file));
   const reading = { system, settings, target, reader, units };
   const entry = entryFolder(system, "device-code", safeStem(system, file), settings, target, file);
   const stored = await lookUp<DeviceCode>(entry, reading);

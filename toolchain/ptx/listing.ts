@@ -3,14 +3,20 @@ import type { Listing } from "./types";
 
 /** The file that was asked about. */
 export interface ListedSource {
+  /** Functions that have no code from it are left out. */
+  readonly isHeader?: boolean;
   isNamed(path: string): boolean;
   lineText(line: number): string;
 }
 
-function listingWriter(
-  language: Listing["language"],
-  source: ListedSource,
-): { add(text: string, line: number | null): void; finish(): Listing } {
+interface ListingWriter {
+  add(text: string, line: number | null): void;
+  /** A function starts or ends here. */
+  divide(isFunctionNext: boolean): void;
+  finish(): Listing;
+}
+
+function listingWriter(language: Listing["language"], source: ListedSource): ListingWriter {
   const lines: string[] = [];
   const sourceLines: (number | null)[] = [];
   let quoted: number | null = null;
@@ -18,14 +24,29 @@ function listingWriter(
     lines.push(text);
     sourceLines.push(line);
   };
+  let functionStart: number | undefined;
+  const divide = (isFunctionNext: boolean): void => {
+    if (
+      source.isHeader &&
+      functionStart !== undefined &&
+      sourceLines.slice(functionStart).every((line) => line === null)
+    )
+      lines.length = sourceLines.length = functionStart;
+    functionStart = isFunctionNext ? lines.length : undefined;
+    quoted = null;
+  };
   return {
+    divide,
     add(text, line) {
       if (text.trim() === "" && lines.at(-1)?.trim() === "") return;
       if (line !== null && line !== quoted) push(`\t// ${line}: ${source.lineText(line).trim().slice(0, 120)}`, line);
       if (line !== null) quoted = line;
       push(text, line);
     },
-    finish: () => ({ language, text: lines.join("\n"), sourceLines }),
+    finish() {
+      divide(false);
+      return { language, text: lines.join("\n"), sourceLines };
+    },
   };
 }
 
@@ -77,8 +98,10 @@ export function ptxListing(ptx: string, source: ListedSource): Listing {
       current = ownLine(place) ?? (caller ? (ownLine(caller) ?? lineOfPlace.get(caller) ?? null) : null);
       lineOfPlace.set(place, current);
     } else if (!/^\s*\.file\s/.test(text)) {
+      if (/^(?:\.\w+\s+)*\.entry\s/.test(text)) writer.divide(true);
       if (text.startsWith("}")) current = null;
       writer.add(text, /^\s+[@a-z]/.test(text) ? current : null);
+      if (text.startsWith("}")) writer.divide(false);
     }
   }
   return writer.finish();
@@ -95,6 +118,7 @@ export function sassListing(sass: string, source: ListedSource): Listing {
   for (const text of sass.split(/\r?\n/)) {
     const isPlace = /^\s*\/\/## File "/.test(text);
     if ((isPlace && !inPlaces) || text.startsWith("//---")) current = null;
+    if (text.startsWith("//---")) writer.divide(true);
     inPlaces = isPlace;
     if (isPlace)
       current ??= Number([...text.matchAll(/"([^"]*)", line (\d+)/g)].find((place) => isOwn(place[1]!))?.[2]) || null;
@@ -104,6 +128,6 @@ export function sassListing(sass: string, source: ListedSource): Listing {
 }
 
 /** The lines of the listing, from 1, that came from a line of the source. */
-export function listingLinesFor(listing: Listing, sourceLine: number): number[] {
+export function listingLinesFor(listing: Pick<Listing, "sourceLines">, sourceLine: number): number[] {
   return listing.sourceLines.flatMap((line, index) => (line === sourceLine ? [index + 1] : []));
 }

@@ -3,8 +3,8 @@ import type { Explanation } from "../find/types";
 
 export interface DeviceCodeRequest extends BuildOptions {
   readonly file: string;
-  /** The editor's text, when it differs from what is saved. */
-  readonly text?: string;
+  /** One that the file includes. A listing is then of that header's code alone, and linked to its lines. */
+  readonly header?: string;
 }
 
 /** What ptxas reports for one kernel. A template has one entry for each instantiation. */
@@ -28,7 +28,7 @@ export interface KernelResources {
 export interface Listing {
   readonly language: "ptx" | "sass";
   readonly text: string;
-  /** For each line of `text`, from the first: the line of the requested file that it came from (from 1), or null. */
+  /** For each line of `text`, from the first: the line of the requested file or header that it came from (from 1), or null. */
   readonly sourceLines: readonly (number | null)[];
 }
 

@@ -1,37 +1,51 @@
-// What the PTX listing and the ptxas figures share: both compile a document's device code.
+// Something that the compiler makes of a document's GPU code, and whether the sources still back it.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
-import { describeFirstError, explained } from "../editor/messages";
+import { describeFirstError, explained, messageOf } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import type { LanguageServer } from "../language/server";
 import { buildOptionsFor } from "../run/build-options";
-import type { DeviceCodeRequest, DeviceCodeResult } from "../../../toolchain/api";
+import type { DeviceCodeRequest, DeviceCodeResult, System } from "../../../toolchain/api";
 
-/** How long typing must pause before the compiler is started. */
-export const PAUSE_MS = 2000;
-
-/** Asks for the document as it is now, saved or not. */
-export async function deviceCodeRequest(
-  server: LanguageServer,
-  document: vscode.TextDocument,
-  signal: AbortSignal,
-): Promise<DeviceCodeRequest> {
-  const file = document.isUntitled ? path.join(baseFolder(undefined), "untitled.cu") : document.fileName;
-  const text = document.isUntitled || document.isDirty ? document.getText() : undefined;
-  return { ...(await buildOptionsFor(server, document.uri)), file, text, signal };
+/** All that a compilation depends on, as it is at one moment. */
+export interface Inputs {
+  /** One for the document, or one for each file that instantiates its kernels. */
+  readonly requests: readonly DeviceCodeRequest[];
+  /** Of every file that is read. */
+  readonly uris: readonly string[];
+  /** The same for the same texts and settings. */
+  readonly key: string;
 }
 
-export async function compileWithProgress<Value>(compile: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-  const options = { location: vscode.ProgressLocation.Notification, title: l10n.t("Compiling…"), cancellable: true };
-  return vscode.window.withProgress(options, (_, token) => {
-    const cancelling = new AbortController();
-    token.onCancellationRequested(() => cancelling.abort());
-    return compile(cancelling.signal);
-  });
+function fileNameOf(document: vscode.TextDocument): string {
+  return document.isUntitled ? path.join(baseFolder(undefined), "untitled.cu") : document.fileName;
 }
 
-export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value {
+/** Asks for the files as they are now, saved or not. */
+export async function inputsOf(server: LanguageServer, document: vscode.TextDocument): Promise<Inputs> {
+  const uri = document.uri.toString();
+  const file = fileNameOf(document);
+  // Without the server, headers cannot be followed, but the document itself can.
+  const alone = { includers: [], inputs: { [uri]: String(document.version) } };
+  const sources = await server.request("warpwise/deviceSources", { textDocument: { uri } }).catch(() => alone);
+  const open = vscode.workspace.textDocuments.filter(
+    (each) => each === document || each.uri.toString() in sources.inputs,
+  );
+  const texts = Object.fromEntries(open.map((each) => [fileNameOf(each), each.getText()]));
+  const includers = sources.includers.map((each) => vscode.Uri.parse(each));
+  const requests = await Promise.all(
+    (includers.length > 0 ? includers : [document.uri]).map(async (unit): Promise<DeviceCodeRequest> => {
+      const options = await buildOptionsFor(server, unit);
+      const files = includers.length > 0 ? { file: unit.fsPath, header: file } : { file };
+      return { ...options, ...files, texts };
+    }),
+  );
+  const key = JSON.stringify([sources.inputs, requests.map((request) => ({ ...request, texts: undefined }))]);
+  return { requests, uris: Object.keys(sources.inputs), key };
+}
+
+export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value & { readonly arch: string } {
   switch (result.status) {
     case "ok":
       return result;
@@ -41,5 +55,42 @@ export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value {
       throw explained(result.explanation);
     case "failed":
       throw new Error(l10n.t("The file does not compile. {0}", describeFirstError(result.diagnostics)));
+  }
+}
+
+export class DeviceProduct<Part = unknown> {
+  /** Undefined from an edit until the next look at the sources. */
+  inputs?: Inputs;
+  private made?: { readonly key: string; readonly parts: readonly Part[] };
+  private failed?: { readonly key: string; readonly cause: string };
+
+  constructor(
+    readonly document: vscode.TextDocument,
+    private readonly make: (system: System, request: DeviceCodeRequest) => Promise<Part>,
+  ) {}
+
+  /** The last that compiled, one for each request. */
+  get parts(): readonly Part[] | undefined {
+    return this.made?.parts;
+  }
+
+  get isFresh(): boolean {
+    return this.made !== undefined && this.made.key === this.inputs?.key;
+  }
+
+  /** Why the sources, as they are now, gave nothing. */
+  get failure(): string | undefined {
+    return !this.isFresh && this.failed?.key === this.inputs?.key ? this.failed?.cause : undefined;
+  }
+
+  async compile(system: System, { key, requests }: Inputs, signal: AbortSignal): Promise<void> {
+    try {
+      const parts: Part[] = [];
+      for (const request of requests) parts.push(await this.make(system, { ...request, signal }));
+      this.made = { key, parts };
+    } catch (error) {
+      if (!signal.aborted) this.failed = { key, cause: messageOf(error) };
+      throw error;
+    }
   }
 }

@@ -7,9 +7,9 @@ import {
   type DocumentKernel,
   type Occupancy,
 } from "../../../server/src/api";
-import { CUDA_SELECTOR } from "../editor/documents";
 import { Service } from "../editor/service";
 import { isOn, onSettingChanged } from "../editor/settings";
+import { ANALYSED_SELECTOR, mayHoldKernels } from "../language/documents";
 import { toPosition } from "../language/locations";
 import type { LanguageServer } from "../language/server";
 import type { Results } from "../run/results";
@@ -20,9 +20,11 @@ import {
   formatPercent,
   kernelStatistics,
   sourceNameOf,
+  volume,
   type KernelStatistics,
   type Trace,
 } from "../../../toolchain/api";
+import type { DeviceCompiler } from "./compiler";
 import type { KernelFigures, Resources } from "./resources";
 
 const markStale = (title: string, isStale: boolean): string => (isStale ? l10n.t("{0} (stale)", title) : title);
@@ -50,7 +52,9 @@ function occupancyTitle({ blocksPerSm, occupancy, limiter }: Occupancy): string 
 }
 
 function describeFigures(figures: KernelFigures, kernel: DocumentKernel): { title: string; tooltip: string } {
-  const { arch, resources, sharedBytes, blockSize, instantiations } = figures;
+  const { arch, resources, instantiations } = figures;
+  const sharedBytes = resources.sharedBytes + (kernel.sharedBytes ?? 0);
+  const blockSize = volume(kernel.block);
   const parts = [l10n.t("{0} registers", resources.registers)];
   const notes = [l10n.t("From ptxas, for {0}.", arch)];
   if (resources.spillStoreBytes > 0) parts.push(l10n.t("{0} spilled", formatBytes(resources.spillStoreBytes)));
@@ -64,10 +68,10 @@ function describeFigures(figures: KernelFigures, kernel: DocumentKernel): { titl
     parts.push(kernel.isBlockAssumed ? l10n.t("{0} (assuming {1} threads)", title, blockSize) : title);
     notes.push(...describeOccupancy(architecture, occupancy));
   }
-  return { title: markStale(parts.join(" · "), figures.isStale), tooltip: notes.join("\n") };
+  return { title: parts.join(" · "), tooltip: notes.join("\n") };
 }
 
-/** Over each kernel: its measured time, and what it takes of an SM. */
+/** Over each kernel: its measured time or its counts on the CPU, and what it takes of an SM. */
 export class KernelLenses extends Service implements vscode.CodeLensProvider {
   readonly onDidChangeCodeLenses = this.onDidChange;
   private readonly statistics = new WeakMap<Trace, readonly KernelStatistics[]>();
@@ -75,22 +79,27 @@ export class KernelLenses extends Service implements vscode.CodeLensProvider {
   constructor(
     private readonly server: LanguageServer,
     private readonly results: Results,
+    compiler: DeviceCompiler,
     private readonly resources: Resources,
   ) {
     super();
     const changed = (): void => this.changed();
     this.hold(
-      vscode.languages.registerCodeLensProvider(CUDA_SELECTOR, this),
-      ...[server, results, resources].map((source) => source.onDidChange(changed)),
+      vscode.languages.registerCodeLensProvider(ANALYSED_SELECTOR, this),
+      ...[server, results, compiler].map((source) => source.onDidChange(changed)),
       onSettingChanged(["codeLens"], changed),
     );
   }
 
   async provideCodeLenses(document: vscode.TextDocument, token: vscode.CancellationToken): Promise<vscode.CodeLens[]> {
-    const kernels = await this.server.kernelsIn(document, token);
+    const kernels = mayHoldKernels(document) ? await this.server.kernelsIn(document, token) : [];
     return kernels.flatMap((kernel) => {
       const start = toPosition(kernel.nameRange.start);
-      const commands = [this.timeOf(document, kernel), this.resourcesOf(document, kernel, start)];
+      const commands = [
+        this.timeOf(document, kernel),
+        this.countsOf(document, kernel),
+        this.resourcesOf(document, kernel, start),
+      ];
       return commands.flatMap((command) =>
         command ? new vscode.CodeLens(new vscode.Range(start, start), command) : [],
       );
@@ -113,13 +122,41 @@ export class KernelLenses extends Service implements vscode.CodeLensProvider {
     };
   }
 
+  /** A run on the CPU has counts and no time, since none would be a GPU's. */
+  private countsOf(document: vscode.TextDocument, kernel: DocumentKernel): vscode.Command | undefined {
+    const all = this.results.shown?.report.emulation?.kernels ?? [];
+    const ran = all.filter(({ name }) => sourceNameOf(name) === sourceNameOf(kernel.name));
+    if (ran.length === 0 || this.results.isEdited(document) === undefined || !isOn("codeLens.time", document.uri))
+      return undefined;
+    const launches = ran.reduce((sum, each) => sum + each.launches, 0);
+    const threads = formatCount(ran.reduce((sum, each) => sum + each.threads, 0));
+    const title =
+      launches === 1
+        ? l10n.t("on the CPU: 1 launch, {0} threads", threads)
+        : l10n.t("on the CPU: {0} launches, {1} threads", formatCount(launches), threads);
+    const { isStale } = this.results;
+    return {
+      title: markStale(title, isStale),
+      tooltip: isStale
+        ? l10n.t("Measured before the last edit. Run again.")
+        : l10n.t("Counted in a run on the CPU, which says nothing of its time on a GPU."),
+      command: "warpwise.showRun",
+    };
+  }
+
   private resourcesOf(
     document: vscode.TextDocument,
     kernel: DocumentKernel,
     start: vscode.Position,
   ): vscode.Command | undefined {
-    const figures = isOn("codeLens.resources", document.uri) ? this.resources.figuresOf(document, kernel) : undefined;
+    if (!isOn("codeLens.resources", document.uri)) return undefined;
+    const { figures, isStale, failure, absence } = this.resources.standingOf(document, kernel);
     const command = { command: "warpwise.showOccupancy", arguments: [document.uri, start] };
-    return figures && { ...describeFigures(figures, kernel), ...command };
+    if (!figures) {
+      const title = kernel.isTemplate ? l10n.t("not instantiated") : l10n.t("not compiled");
+      return absence ? { title, tooltip: absence, ...command } : undefined;
+    }
+    const { title, tooltip } = describeFigures(figures, kernel);
+    return { title: markStale(title, isStale), tooltip: failure ?? tooltip, ...command };
   }
 }

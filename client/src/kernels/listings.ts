@@ -1,26 +1,30 @@
-import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../editor/messages";
 import { Service } from "../editor/service";
-import { trustedSystem } from "../editor/trust";
 import { requireKernelEditor } from "../language/documents";
-import type { LanguageServer } from "../language/server";
 import { deviceListing, listingLinesFor, type Listing } from "../../../toolchain/api";
-import { compileWithProgress, deviceCodeRequest, PAUSE_MS, requireCompiled } from "./device-code";
+import type { DeviceCompiler } from "./compiler";
+import { DeviceProduct, requireCompiled } from "./device-code";
+import { commentLine, joinListings, staleMark, type ListingPart } from "./listing-text";
 
 const SCHEME = "warpwise-listing";
 
 interface Shown {
   readonly uri: vscode.Uri;
-  readonly source: vscode.TextDocument;
-  /** Of the source, when it was compiled. */
-  readonly version: number;
-  readonly listing: Listing;
+  readonly product: DeviceProduct<ListingPart>;
+  /** What its tab was last given. */
+  text?: string;
 }
 
 function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
   return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString());
+}
+
+function textOf({ parts, isFresh, failure }: DeviceProduct<ListingPart>): string {
+  if (!parts) return commentLine(failure ?? "…");
+  const { text } = joinListings(parts);
+  return isFresh ? text : `${staleMark(failure)}\n${text}`;
 }
 
 /** PTX and SASS beside the source. The cursor in either marks the lines that belong together in both. */
@@ -35,35 +39,33 @@ export class Listings extends Service {
     borderWidth: "0 0 0 2px",
     overviewRulerColor: new vscode.ThemeColor("focusBorder"),
   });
-  private refreshing?: AbortController;
-  private timer?: NodeJS.Timeout;
+  /** The first line says why, but may be scrolled out of sight. */
+  private readonly fade = vscode.window.createTextEditorDecorationType({ opacity: "0.45" });
 
-  constructor(private readonly server: LanguageServer) {
+  constructor(private readonly compiler: DeviceCompiler) {
     super();
     this.hold(
       this.updates,
       this.mark,
+      this.fade,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
         onDidChange: this.updates.event,
-        provideTextDocumentContent: (uri) => this.shown.get(uri.toString())?.listing.text ?? this.restore(uri),
+        provideTextDocumentContent: (uri) => this.contentOf(uri),
       }),
+      compiler.onDidChange(() => this.refresh()),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.link(textEditor)),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.refreshSoon()),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => this.followEdit(document)),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === SCHEME && this.refresh()),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.forgetIfClosed(uri)),
-      { dispose: () => this.cancel() },
     );
+    compiler.follow(() => this.inView());
   }
 
-  open(language: Listing["language"]): Promise<void> {
-    return this.show(requireKernelEditor(), language);
-  }
-
-  async show(editor: vscode.TextEditor, language: Listing["language"]): Promise<void> {
-    const source = editor.document;
-    const name = `/${path.parse(source.fileName).name}.${language}`;
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: name, query: source.uri.toString() });
-    await compileWithProgress((signal) => this.compile(uri, source, signal));
+  async open(language: Listing["language"]): Promise<void> {
+    const editor = requireKernelEditor();
+    const name = `/${path.parse(editor.document.fileName).name}.${language}`;
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: name, query: editor.document.uri.toString() });
+    await this.compiler.require(this.shownAt(uri, editor.document).product);
     const document = await vscode.workspace.openTextDocument(uri);
     await vscode.languages.setTextDocumentLanguage(document, SCHEME);
     const viewColumn = editorOf(uri)?.viewColumn ?? vscode.ViewColumn.Beside;
@@ -71,25 +73,41 @@ export class Listings extends Service {
     this.link(editor);
   }
 
-  private async compile(uri: vscode.Uri, source: vscode.TextDocument, signal: AbortSignal): Promise<Listing> {
-    const { version } = source;
-    const language = uri.path.endsWith(".sass") ? "sass" : "ptx";
-    const system = trustedSystem();
-    const request = await deviceCodeRequest(this.server, source, signal);
-    const { listing } = requireCompiled(await deviceListing(system, request, language));
-    this.shown.set(uri.toString(), { uri, source, version, listing });
-    this.updates.fire(uri);
-    return listing;
+  private shownAt(uri: vscode.Uri, source: vscode.TextDocument): Shown {
+    let shown = this.shown.get(uri.toString());
+    if (shown?.product.document !== source) {
+      const language = uri.path.endsWith(".sass") ? "sass" : "ptx";
+      const product = new DeviceProduct<ListingPart>(source, async (system, request) => ({
+        request,
+        listing: requireCompiled(await deviceListing(system, request, language)).listing,
+      }));
+      this.shown.set(uri.toString(), (shown = { uri, product }));
+    }
+    return shown;
   }
 
-  /** For a tab that outlived the window. */
-  private async restore(uri: vscode.Uri): Promise<string> {
+  /** A tab may have outlived the window, or its source's tab. */
+  private async reopen(uri: vscode.Uri): Promise<Shown> {
+    const shown = this.shown.get(uri.toString());
+    if (shown && !shown.product.document.isClosed) return shown;
+    return this.shownAt(uri, await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.query)));
+  }
+
+  private async contentOf(uri: vscode.Uri): Promise<string> {
     try {
-      const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri.query));
-      return (await this.compile(uri, source, new AbortController().signal)).text;
+      const shown = await this.reopen(uri);
+      return (shown.text = textOf(shown.product));
     } catch (error) {
-      return `// ${messageOf(error)}`;
+      return commentLine(messageOf(error));
     }
+  }
+
+  private async inView(): Promise<DeviceProduct[]> {
+    const uris = vscode.window.visibleTextEditors
+      .map(({ document }) => document.uri)
+      .filter(({ scheme }) => scheme === SCHEME);
+    const found = await Promise.all(uris.map((uri) => this.reopen(uri).catch(() => this.updates.fire(uri))));
+    return found.flatMap((shown) => shown?.product ?? []);
   }
 
   private forgetIfClosed(uri: vscode.Uri): void {
@@ -101,31 +119,13 @@ export class Listings extends Service {
     });
   }
 
-  private followEdit(document: vscode.TextDocument): void {
-    const isSource = [...this.shown.values()].some(({ source }) => source === document);
-    if (isSource) this.refreshSoon();
-    if (isSource || document.uri.scheme === SCHEME) this.link(vscode.window.activeTextEditor);
-  }
-
-  private cancel(): void {
-    clearTimeout(this.timer);
-    this.refreshing?.abort();
-  }
-
-  private refreshSoon(): void {
-    this.cancel();
-    const { signal } = (this.refreshing = new AbortController());
-    this.timer = setTimeout(() => void this.refresh(signal), PAUSE_MS);
-  }
-
-  private async refresh(signal: AbortSignal): Promise<void> {
-    for (const { uri, source, version } of [...this.shown.values()]) {
-      if (source.version === version || !editorOf(uri)) continue;
-      await this.compile(uri, source, signal).catch(() => {
-        const message = l10n.t("The source does not compile now, so the listing is stale.");
-        if (!signal.aborted) vscode.window.setStatusBarMessage(`$(warning) ${message}`, 5000);
-      });
+  private refresh(): void {
+    for (const { uri, product, text } of this.shown.values()) {
+      if (text !== textOf(product)) this.updates.fire(uri);
+      const editor = editorOf(uri);
+      editor?.setDecorations(this.fade, product.isFresh ? [] : [new vscode.Range(1, 0, editor.document.lineCount, 0)]);
     }
+    this.link(vscode.window.activeTextEditor);
   }
 
   /** A listing of an older text is linked to nothing, since its line numbers may be wrong. */
@@ -133,9 +133,11 @@ export class Listings extends Service {
     for (const editor of vscode.window.visibleTextEditors) editor.setDecorations(this.mark, []);
     if (!leader) return;
     const { line } = leader.selection.active;
-    for (const { uri, source, version, listing } of this.shown.values()) {
+    for (const { uri, product } of this.shown.values()) {
+      const { document: source, parts, isFresh } = product;
       const [sourceEditor, listingEditor] = [editorOf(source.uri), editorOf(uri)];
-      if (!sourceEditor || !listingEditor || source.version !== version) continue;
+      if (!sourceEditor || !listingEditor || !parts || !isFresh) continue;
+      const listing = joinListings(parts);
       const sourceLine = leader === listingEditor ? listing.sourceLines[line] : leader.document === source && line + 1;
       const listingLines = sourceLine ? listingLinesFor(listing, sourceLine) : [];
       if (!sourceLine || listingLines.length === 0) continue;

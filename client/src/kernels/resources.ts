@@ -1,24 +1,15 @@
+import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { DocumentKernel } from "../../../server/src/api";
-import { isCuda } from "../editor/documents";
-import { Service } from "../editor/service";
-import { isOn, onSettingChanged } from "../editor/settings";
-import { systemIfTrusted, trustedSystem } from "../editor/trust";
+import { isSameFile } from "../editor/documents";
+import { isOn } from "../editor/settings";
+import { mayHoldKernels } from "../language/documents";
 import type { LanguageServer } from "../language/server";
-import {
-  HEADER_FILE,
-  kernelResources,
-  sourceNameOf,
-  type DeviceCodeResult,
-  type KernelResources,
-  type System,
-} from "../../../toolchain/api";
-import { compileWithProgress, deviceCodeRequest, PAUSE_MS, requireCompiled } from "./device-code";
-
-const COMPILER_SETTINGS = ["toolkit", "hostCompiler", "gpu", "build", "includePaths", "defines", "codeLens.resources"];
+import { kernelResources, sourceNameOf, type KernelResources } from "../../../toolchain/api";
+import type { DeviceCompiler } from "./compiler";
+import { DeviceProduct, requireCompiled } from "./device-code";
 
 interface Compiled {
-  readonly version: number;
   readonly arch: string;
   readonly kernels: readonly KernelResources[];
 }
@@ -28,108 +19,92 @@ export interface KernelFigures {
   /** Of a template, the instantiation with the most registers. */
   readonly resources: KernelResources;
   readonly instantiations: number;
-  /** Static, and what the launch asks for. */
-  readonly sharedBytes: number;
-  readonly blockSize: number;
-  readonly isStale: boolean;
 }
 
-/** What ptxas says of the kernels in view. One compiler at a time, and only while nobody types. */
-export class Resources extends Service {
-  private readonly compiled = new WeakMap<vscode.TextDocument, Compiled>();
-  /** The version of each document that was last given to the compiler, whatever came of it. */
-  private tried = new WeakMap<vscode.TextDocument, number>();
-  private working?: AbortController;
-  private timer?: NodeJS.Timeout;
+/** The last figures that there were, and what is wrong with them now. */
+export interface KernelStanding {
+  readonly figures?: KernelFigures;
+  readonly isStale: boolean;
+  /** Why the sources, as they are now, do not compile. */
+  readonly failure?: string;
+  /** They compile, and this is why the kernel is not in the result. */
+  readonly absence?: string;
+}
 
-  constructor(private readonly server: LanguageServer) {
-    super();
-    this.hold(
-      vscode.window.onDidChangeVisibleTextEditors(() => this.working ?? this.schedule(0)),
-      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (isCuda(document) && contentChanges.length > 0) this.schedule(PAUSE_MS);
-      }),
-      vscode.workspace.onDidSaveTextDocument(({ fileName }) => HEADER_FILE.test(fileName) && this.startOver()),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.startOver()),
-      onSettingChanged(COMPILER_SETTINGS, () => this.startOver()),
-      { dispose: () => this.cancel() },
-    );
-    this.schedule(0);
+/** A kernel that a document launches but does not define has only a name. */
+export type SoughtKernel = Pick<DocumentKernel, "name"> & Partial<Pick<DocumentKernel, "range" | "isTemplate">>;
+
+function describeAbsence({ name, isTemplate }: SoughtKernel): string {
+  return isTemplate
+    ? l10n.t(
+        "'{0}' is a template, and has code only where it is instantiated. Launch it here, or in a file that includes this one.",
+        name,
+      )
+    : l10n.t("The compiler made no code for '{0}' from this file.", name);
+}
+
+/** What ptxas says of the kernels in view. */
+export class Resources {
+  private readonly products = new WeakMap<vscode.TextDocument, DeviceProduct<Compiled>>();
+  private charted?: vscode.TextDocument;
+
+  constructor(
+    private readonly server: LanguageServer,
+    private readonly compiler: DeviceCompiler,
+  ) {
+    compiler.follow(() => this.inView());
   }
 
-  figuresOf(document: vscode.TextDocument, kernel: DocumentKernel): KernelFigures | undefined {
-    const compiled = this.compiled.get(document);
-    if (!compiled) return undefined;
-    const isStale = compiled.version !== document.version;
-    const named = compiled.kernels.filter(({ name }) => name === sourceNameOf(kernel.name));
-    // Overloads share a name, and only their lines tell them apart.
-    const { start, end } = kernel.range;
-    const here = named.filter(({ line }) => line !== undefined && line > start.line && line <= end.line + 1);
-    const candidates = here.length > 0 ? here : named;
+  standingOf(document: vscode.TextDocument, kernel: SoughtKernel): KernelStanding {
+    const { parts, isFresh, failure } = this.productOf(document);
+    const compiled = new Map(parts?.flatMap(({ kernels }) => kernels).map((each) => [each.mangledName, each]));
+    const named = [...compiled.values()].filter(({ name }) => name === sourceNameOf(kernel.name));
+    // Overloads share a name, and only their places tell them apart.
+    const { range } = kernel;
+    const inFile = named.filter(({ file }) => range && file && isSameFile(document.uri, file));
+    const here = inFile.filter(({ line = 0 }) => range && line > range.start.line && line <= range.end.line + 1);
+    const candidates = [here, inFile].find((each) => each.length > 0) ?? named;
     const [resources] = candidates.toSorted((a, b) => b.registers - a.registers);
-    if (!resources) return undefined;
-    const sharedBytes = resources.sharedBytes + (kernel.sharedBytes ?? 0);
-    const blockSize = kernel.block[0] * kernel.block[1] * kernel.block[2];
-    return { arch: compiled.arch, resources, instantiations: candidates.length, sharedBytes, blockSize, isStale };
+    if (!resources) return { isStale: false, failure, absence: isFresh ? describeAbsence(kernel) : undefined };
+    return {
+      figures: { arch: parts![0]!.arch, resources, instantiations: candidates.length },
+      isStale: !isFresh,
+      failure,
+    };
   }
 
   /** Compiles now, whatever the settings say, unless that has been done. */
-  async require(document: vscode.TextDocument): Promise<void> {
-    if (this.compiled.get(document)?.version === document.version) return;
-    const system = trustedSystem();
-    requireCompiled(await compileWithProgress((signal) => this.compile(system, document, signal)));
+  require(document: vscode.TextDocument): Promise<void> {
+    return this.compiler.require(this.productOf(document));
   }
 
-  private async compile(
-    system: System,
-    document: vscode.TextDocument,
-    signal: AbortSignal,
-  ): Promise<DeviceCodeResult<object>> {
-    const { version } = document;
-    const result = await kernelResources(system, await deviceCodeRequest(this.server, document, signal));
-    if (signal.aborted) return result;
-    this.tried.set(document, version);
-    if (result.status === "ok") {
-      this.compiled.set(document, { version, arch: result.arch, kernels: result.kernels });
-      this.changed();
+  /** The document whose kernel the Warp page shows, if any. */
+  chart(document: vscode.TextDocument | undefined): void {
+    if (document === this.charted) return;
+    this.charted = document;
+    this.compiler.look();
+  }
+
+  private productOf(document: vscode.TextDocument): DeviceProduct<Compiled> {
+    let product = this.products.get(document);
+    if (!product) {
+      product = new DeviceProduct(document, async (system, request) =>
+        requireCompiled(await kernelResources(system, request)),
+      );
+      this.products.set(document, product);
     }
-    return result;
+    return product;
   }
 
-  private startOver(): void {
-    this.tried = new WeakMap();
-    this.schedule(0);
-  }
-
-  private cancel(): void {
-    clearTimeout(this.timer);
-    this.working?.abort();
-    this.working = undefined;
-  }
-
-  private schedule(delayMs: number): void {
-    this.cancel();
-    const working = (this.working = new AbortController());
-    const work = (): Promise<void> =>
-      this.compileVisible(working.signal)
-        // A wrong setting is reported by the next command that needs it.
-        .catch(() => undefined)
-        .finally(() => this.working === working && (this.working = undefined));
-    this.timer = setTimeout(() => void work(), delayMs);
-  }
-
-  private nextDocument(): vscode.TextDocument | undefined {
-    return vscode.window.visibleTextEditors
-      .map((editor) => editor.document)
-      .find((each) => isCuda(each) && isOn("codeLens.resources", each.uri) && this.tried.get(each) !== each.version);
-  }
-
-  private async compileVisible(signal: AbortSignal): Promise<void> {
-    const system = systemIfTrusted();
-    for (let document; system && !signal.aborted && (document = this.nextDocument());) {
-      const { version } = document;
-      if ((await this.server.kernelsIn(document)).length > 0) await this.compile(system, document, signal);
-      else this.tried.set(document, version);
-    }
+  private async inView(): Promise<DeviceProduct[]> {
+    const isWanted = (document: vscode.TextDocument): boolean => isOn("codeLens.resources", document.uri);
+    const visible = vscode.window.visibleTextEditors.map(({ document }) => document);
+    const documents = new Set<vscode.TextDocument>();
+    for (const document of visible.filter((each) => mayHoldKernels(each) && isWanted(each)))
+      if ((await this.server.kernelsIn(document)).length > 0) documents.add(document);
+    // With the lens off, only a chart that the user asked for starts the compiler.
+    const { charted } = this;
+    if (charted && !charted.isClosed && (isWanted(charted) || this.productOf(charted).parts)) documents.add(charted);
+    return [...documents].map((document) => this.productOf(document));
   }
 }

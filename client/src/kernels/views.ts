@@ -4,8 +4,10 @@ import { tellMenusOfDeviceCode } from "../language/documents";
 import type { LanguageServer } from "../language/server";
 import { WarpPage } from "../panel/warp-page";
 import type { Results } from "../run/results";
+import { DeviceCompiler } from "./compiler";
 import { KernelLenses } from "./lenses";
 import { Listings } from "./listings";
+import { Measurements } from "./measurements";
 import { Resources } from "./resources";
 
 export interface KernelViews {
@@ -18,15 +20,12 @@ export function createKernelViews(
   server: LanguageServer,
   results: Results,
 ): KernelViews {
-  const resources = new Resources(server);
-  const listings = new Listings(server);
-  const warpPage = new WarpPage(extensionUri, server, resources);
-  subscriptions.push(
-    resources,
-    listings,
-    warpPage,
-    new KernelLenses(server, results, resources),
-    tellMenusOfDeviceCode(),
-  );
+  const compiler = new DeviceCompiler(server);
+  const resources = new Resources(server, compiler);
+  const measurements = new Measurements(server, results);
+  const listings = new Listings(compiler);
+  const warpPage = new WarpPage(extensionUri, { server, compiler, resources, measurements });
+  const lenses = new KernelLenses(server, results, compiler, resources);
+  subscriptions.push(compiler, measurements, listings, warpPage, lenses, tellMenusOfDeviceCode());
   return { listings, warpPage };
 }

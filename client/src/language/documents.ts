@@ -45,3 +45,15 @@ export function tellMenusOfDeviceCode(): vscode.Disposable {
     vscode.workspace.onDidChangeTextDocument(({ document }) => isAnalysed(document) && tell()),
   );
 }
+
+/**
+ * By path, the texts that the editor knows better than the disk: those not saved, and those whose encoding matters.
+ * The rest may lag behind a change on disk.
+ */
+export function openTexts(): Record<string, string> {
+  const texts = vscode.workspace.textDocuments
+    .filter((document) => isAnalysed(document) && !document.isUntitled)
+    .filter((document) => document.isDirty || /\P{ASCII}/u.test(document.getText()))
+    .map((document): [string, string] => [document.fileName, document.getText()]);
+  return Object.fromEntries(texts);
+}

@@ -11,6 +11,7 @@ import {
   WORD_BYTES,
   type AccessPicture,
   type Lane,
+  type MeasuredCost,
 } from "../../../server/src/api";
 import { formatCount, formatNumber, formatPercent } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
@@ -18,6 +19,7 @@ import { Facts, Legend, type Fact } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Banks } from "./Banks";
 import { Lanes, LANES_BOTTOM, type LaneView } from "./Lanes";
+import { MeasuredView } from "./MeasuredView";
 import { Sectors } from "./Sectors";
 
 export function accessTitle({ space, op }: AccessPicture): string {
@@ -40,7 +42,11 @@ function Verdict({ picture }: { readonly picture: AccessPicture }): JSX.Element 
   if (countLanes(picture, "active") + countLanes(picture, "unknown") === 0)
     return <Notice tone="info" title={l10n.t("No lane of this warp runs this access. Try another warp.")} />;
   if (transactions === null || ideal === null)
-    return <Notice tone="info" title={l10n.t("This access depends on data, so its cost is known only at run time.")} />;
+    return (
+      <Notice tone="info" title={l10n.t("This access depends on data, so its cost is known only at run time.")}>
+        {space !== "constant" && <p class="muted">{l10n.t("Run on CPU measures it, and needs no GPU.")}</p>}
+      </Notice>
+    );
   if (transactions <= ideal) {
     const titles = {
       global: l10n.t("Coalesced: the fewest transactions possible."),
@@ -135,8 +141,14 @@ function RequestLegend({ picture }: { readonly picture: AccessPicture }): JSX.El
   );
 }
 
-export function AccessView({ picture }: { readonly picture: AccessPicture }): JSX.Element {
+interface Props {
+  readonly picture: AccessPicture;
+  readonly measured?: MeasuredCost;
+}
+
+export function AccessView({ picture, measured }: Props): JSX.Element {
   const [selected, select] = useState(0);
+  if (measured) return <MeasuredView space={picture.space} cost={measured} />;
   const text = describeLane(picture, selected);
   return (
     <>

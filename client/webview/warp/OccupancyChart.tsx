@@ -4,16 +4,14 @@ import { useState } from "preact/hooks";
 import {
   computeOccupancy,
   describeOccupancy,
-  findArchitecture,
   occupancyCurve,
+  type Architecture,
   type OccupancyPoint,
 } from "../../../server/src/api";
 import type { KernelResources } from "../../src/panel/warp-state";
 import { formatBytes, formatPercent, joinSentences } from "../../../toolchain/api";
 import { Drawing } from "../ui/Drawing";
 import { Facts } from "../ui/Figures";
-import { Notice } from "../ui/Notice";
-import { Section } from "../ui/Section";
 
 const LEFT = 32;
 const TOP = 12;
@@ -66,20 +64,14 @@ function drawCurve(curve: readonly OccupancyPoint[], { width, current, selected,
   );
 }
 
-export function OccupancyChart({ resources }: { readonly resources: KernelResources }): JSX.Element {
-  const [picked, select] = useState<number>();
-  const { kernel, arch, registers, sharedBytes, blockSize } = resources;
-  const architecture = findArchitecture(arch);
-  if (!architecture)
-    return (
-      <Section id="occupancy" title={l10n.t("Occupancy")}>
-        <Notice
-          tone="info"
-          title={l10n.t("The limits of {0} are not known, so its occupancy cannot be computed.", arch)}
-        />
-      </Section>
-    );
+interface Props {
+  readonly architecture: Architecture;
+  readonly resources: KernelResources;
+}
 
+export function OccupancyChart({ architecture, resources }: Props): JSX.Element {
+  const [picked, select] = useState<number>();
+  const { arch, registers, sharedBytes, blockSize, instantiations } = resources;
   const curve = occupancyCurve(architecture, resources);
   const best = curve.reduce((a, b) => (b.occupancy > a.occupancy ? b : a));
   const own =
@@ -90,13 +82,13 @@ export function OccupancyChart({ resources }: { readonly resources: KernelResour
   const point = own && selected === (current ?? (picked === undefined ? selected : -1)) ? own : curve[selected]!;
   const text = joinSentences([l10n.t("Block size {0}.", point.blockSize), ...describeOccupancy(architecture, point)]);
   return (
-    <Section id="occupancy" title={l10n.t("Occupancy")} aside={own && formatPercent(own.occupancy)}>
+    <>
       <Facts
         layout="inline"
         facts={[
-          { label: l10n.t("Kernel"), value: <code>{kernel}</code> },
           { label: l10n.t("Registers"), value: registers },
           { label: l10n.t("Shared memory"), value: formatBytes(sharedBytes) },
+          { label: l10n.t("Architecture"), value: arch },
         ]}
       />
       <figure onPointerLeave={() => select(undefined)}>
@@ -109,6 +101,9 @@ export function OccupancyChart({ resources }: { readonly resources: KernelResour
         </figcaption>
       </figure>
       <p class="readout">{text}</p>
-    </Section>
+      {instantiations > 1 && (
+        <p class="caption">{l10n.t("Of {0} instantiations, the one with the most registers.", instantiations)}</p>
+      )}
+    </>
   );
 }

@@ -1,17 +1,18 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Assumption, Picture } from "../../../server/src/api";
-import type { KernelResources, WarpState } from "../../src/panel/warp-state";
-import { formatDim3, volume } from "../../../toolchain/api";
+import type { WarpState } from "../../src/panel/warp-state";
+import { formatDim3 } from "../../../toolchain/api";
 import { Notice } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
 import { Welcome } from "../ui/Welcome";
 import { accessTitle, AccessView } from "./AccessView";
 import { Controls } from "./Controls";
 import { LaunchView } from "./LaunchView";
-import { OccupancyChart } from "./OccupancyChart";
+import { OccupancyView } from "./OccupancyView";
 
-function Heading({ picture, source, isStale }: WarpState & { readonly picture: Picture }): JSX.Element {
+function Heading({ picture, source, isStale, measured }: WarpState & { readonly picture: Picture }): JSX.Element {
   const isAccess = picture.kind === "access";
   return (
     <header class="heading">
@@ -24,9 +25,13 @@ function Heading({ picture, source, isStale }: WarpState & { readonly picture: P
         {isStale ? (
           <span
             class="tag assumed"
-            title={l10n.t("This is the last good picture. The code or the cursor has moved on.")}
+            title={l10n.t("This is the last good picture. The code there cannot be drawn as it is now.")}
           >
             {l10n.t("Out of date")}
+          </span>
+        ) : measured ? (
+          <span class="tag" title={l10n.t("Counted from the real addresses of the last run on the CPU.")}>
+            {l10n.t("Measured on the CPU")}
           </span>
         ) : (
           <span class="tag" title={l10n.t("Worked out from the source. Nothing was run.")}>
@@ -48,45 +53,44 @@ function assumedValues(picture: Picture): string[] {
   return picture.blockOrigin === "assumed" ? [`blockDim = ${formatDim3(picture.block)}`, ...values] : values;
 }
 
-/** The chart follows the block that the picture shows, unless that is only a guess. */
-function withPictureBlock(resources: KernelResources, picture: Picture | undefined): KernelResources {
-  if (picture?.kernel !== resources.kernel || (picture.kind === "access" && picture.blockOrigin === "assumed"))
-    return resources;
-  return { ...resources, blockSize: volume(picture.block) };
-}
-
-export function WarpPage({
-  state: { picture, isStale, source, resources },
-}: {
-  readonly state: WarpState;
-}): JSX.Element {
-  const chart = resources && <OccupancyChart key={resources.kernel} resources={withPictureBlock(resources, picture)} />;
-  if (!picture)
-    return (
-      <div class="page">
-        <Welcome
-          title={l10n.t("See what a warp does")}
-          text={l10n.t(
-            "Put the cursor on a memory access in a kernel, such as a[i], or on a launch. The picture follows your edits, and needs no GPU.",
-          )}
-        />
-        {chart}
-      </div>
-    );
+function PictureView({ state }: { readonly state: WarpState & { readonly picture: Picture } }): JSX.Element {
+  const { picture, isStale, measured } = state;
   const assumed = assumedValues(picture);
   return (
-    <div class="page">
-      <div class="wide stack">
-        <Heading picture={picture} source={source} isStale={isStale} />
-        <div class={isStale ? "stack stale" : "stack"}>
-          {picture.kind === "access" ? <AccessView picture={picture} /> : <LaunchView picture={picture} />}
-        </div>
-        {assumed.length > 0 && (
-          <Notice tone="info" title={l10n.t("Assumed, since the program does not say: {0}", assumed.join(", "))} />
+    <div class="wide stack">
+      <Heading {...state} />
+      <div class={isStale ? "stack stale" : "stack"}>
+        {picture.kind === "access" ? (
+          <AccessView picture={picture} measured={measured} />
+        ) : (
+          <LaunchView picture={picture} />
         )}
       </div>
-      {picture.kind === "access" && <Controls key={picture.kernel} picture={picture} />}
-      {chart}
+      {assumed.length > 0 && (
+        <Notice tone="info" title={l10n.t("Assumed, since the program does not say: {0}", assumed.join(", "))} />
+      )}
+    </div>
+  );
+}
+
+export function WarpPage({ state }: { readonly state: WarpState }): JSX.Element {
+  const { picture, occupancy, chartRequest } = state;
+  useLayoutEffect(() => {
+    if (chartRequest) window.scrollTo(0, 0);
+  }, [chartRequest]);
+  const leads = occupancy !== undefined && (chartRequest !== undefined || !picture);
+  const chart = occupancy && <OccupancyView key={occupancy.kernel} occupancy={occupancy} leads={leads} />;
+  const invitation = l10n.t(
+    "Put the cursor on a memory access in a kernel, such as a[i], or on a launch. The picture follows your edits, and needs no GPU.",
+  );
+  return (
+    <div class="page">
+      {leads && chart}
+      {picture && <PictureView state={{ ...state, picture }} />}
+      {!picture && leads && <p class="wide muted">{invitation}</p>}
+      {!picture && !leads && <Welcome title={l10n.t("See what a warp does")} text={invitation} />}
+      {picture?.kind === "access" && <Controls key={`controls ${picture.kernel}`} picture={picture} />}
+      {!leads && chart}
     </div>
   );
 }

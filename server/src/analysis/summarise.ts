@@ -11,8 +11,6 @@ import type { AccessSummary, Assumption, Dim3, KernelSummary, LaunchSummary, Pro
 import { GUESSED_BLOCK } from "./values/basis";
 import { variableRange } from "./variable-range";
 
-export { assumptionsOf };
-
 const USUAL_BLOCK: Dim3 = [256, 1, 1];
 
 function accessesOf(unit: TranslationUnit, { run }: Trial): AccessSummary[] {

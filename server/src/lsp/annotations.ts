@@ -45,6 +45,7 @@ function commandsOf(session: Session, lens: Lens, uri: string): Command[] {
   if (lens.kind === "main") {
     const commands = [
       { title: l10n.t("Run"), command: "warpwise.run", arguments: [uri] },
+      { title: l10n.t("Run on CPU"), command: "warpwise.runOnCpu", arguments: [uri] },
       { title: l10n.t("Check Run"), command: "warpwise.checkRun", arguments: [uri] },
       { title: l10n.t("Benchmark"), command: "warpwise.benchmark", arguments: [uri] },
       { title: l10n.t("Debug"), command: "warpwise.debug", arguments: [uri] },

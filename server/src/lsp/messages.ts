@@ -2,6 +2,7 @@
 // can use it without bundling the server.
 import type { Position, Range } from "vscode-languageserver";
 import type { AccessSummary, Dim3, InspectionOptions, KernelSummary, Picture } from "../analysis/summary";
+import type { WrittenAccess } from "../features/measured";
 import type { CompileOptions } from "../workspace/compile-commands";
 
 export type { CompileOptions };
@@ -26,6 +27,7 @@ export interface DocumentKernel {
   readonly name: string;
   readonly nameRange: Range;
   readonly range: Range;
+  readonly isTemplate: boolean;
   readonly block: Dim3;
   /** No launch fixes the block's shape. */
   readonly isBlockAssumed: boolean;
@@ -33,6 +35,21 @@ export interface DocumentKernel {
   readonly sharedBytes?: number;
   readonly skipped?: KernelSummary["skipped"];
   readonly accesses: readonly Pick<AccessSummary, "space" | "op" | "transactions" | "ideal">[];
+}
+
+export interface DocumentAccess extends WrittenAccess {
+  readonly range: Range;
+  /** Where a hint about it stands. */
+  readonly hintPosition: Position;
+  /** False where its address depends on data. */
+  readonly isPredicted: boolean;
+}
+
+export interface DeviceSources {
+  /** The files to compile in the document's place, since they include it and use its kernels. */
+  readonly includers: readonly string[];
+  /** By URI, a digest of each text that the compiler will read. */
+  readonly inputs: Readonly<Record<string, string>>;
 }
 
 export interface CheckWorkspaceParams {
@@ -56,6 +73,10 @@ export interface Requests {
   "warpwise/picture": { params: PictureParams; result: PictureResult };
   /** The kernels that a document defines. */
   "warpwise/kernels": { params: DocumentParams; result: readonly DocumentKernel[] };
+  /** The memory accesses that are written in a document, each once. */
+  "warpwise/accesses": { params: DocumentParams; result: readonly DocumentAccess[] };
+  /** What to compile for a document's GPU code. */
+  "warpwise/deviceSources": { params: DocumentParams; result: DeviceSources };
   /** Checks every file and publishes the diagnostics of those that are not open. Can be cancelled. */
   "warpwise/checkWorkspace": { params: CheckWorkspaceParams; result: CheckWorkspaceResult };
   /** The -I and -D of a file, from the settings, warpwise.json and compile_commands.json together. */

@@ -1,12 +1,15 @@
 // Answers the requests of messages.ts, but for the workspace check.
 import type { CancellationToken } from "vscode-languageserver";
 import { codeLenses } from "../features/code-lens";
+import { isInOwnFile, kernelsOf as declaredKernelsOf } from "../features/functions";
+import { endOfCode } from "../features/tokens";
 import type { AnalysedDocument } from "../features/types";
 import { RULES } from "../rules";
 import { rulePage } from "../rules/page";
 import type { Location } from "../source/file";
-import { fileOf, offsetOf, rangeOf } from "./documents";
-import type { DocumentKernel, ParamsOf, Requests, ResultOf } from "./messages";
+import { deviceSourcesOf } from "./device-sources";
+import { fileOf, offsetOf, positionOf, rangeOf } from "./documents";
+import type { DocumentAccess, DocumentKernel, ParamsOf, Requests, ResultOf } from "./messages";
 import { admit, analysedDocumentFor, type Session } from "./session";
 
 export function serveRequests(session: Session): void {
@@ -32,6 +35,16 @@ export function serveRequests(session: Session): void {
     return document ? kernelsOf(document) : [];
   });
 
+  answer("warpwise/accesses", async ({ textDocument }, token) => {
+    const document = await analysedDocumentFor(session, textDocument, token);
+    return document ? accessesOf(document) : [];
+  });
+
+  answer("warpwise/deviceSources", async ({ textDocument }, token) => {
+    await admit(session, token);
+    return deviceSourcesOf(session, fileOf(textDocument.uri));
+  });
+
   answer("warpwise/compileOptions", async ({ textDocument }, token) => {
     await admit(session, token);
     return session.workspace.projects.optionsFor(fileOf(textDocument.uri));
@@ -54,16 +67,36 @@ function isUnreadableAt({ unit, summary }: AnalysedDocument, offset: number): bo
 function kernelsOf(document: AnalysedDocument): DocumentKernel[] {
   const lenses = codeLenses(document).filter((lens) => lens.kind === "kernel");
   const sharedBytesAt = new Map(lenses.map(({ location, dynamicSharedBytes }) => [location.start, dynamicSharedBytes]));
+  const { unit } = document;
+  const templates = declaredKernelsOf(unit).filter(({ templateParameters }) => templateParameters?.length);
+  const templateStarts = new Set(
+    templates.map(({ nameSpan }) => unit.locate(nameSpan)).flatMap((at) => (isInOwnFile(unit, at) ? [at.start] : [])),
+  );
   return document.summary.kernels
     .filter(({ nameLocation }) => nameLocation.file === document.unit.file)
     .map(({ name, nameLocation, location, block, isBlockAssumed, skipped, accesses }) => ({
       name,
       nameRange: rangeOf(nameLocation),
       range: rangeOf(location),
+      isTemplate: templateStarts.has(nameLocation.start),
       block,
       isBlockAssumed,
       sharedBytes: sharedBytesAt.get(nameLocation.start),
       skipped,
       accesses: accesses.map(({ space, op, transactions, ideal }) => ({ space, op, transactions, ideal })),
     }));
+}
+
+function accessesOf({ unit, summary }: AnalysedDocument): DocumentAccess[] {
+  const written = new Map<string, DocumentAccess>();
+  for (const { location, array, space, op, transactions } of summary.kernels.flatMap(({ accesses }) => accesses)) {
+    if (!isInOwnFile(unit, location)) continue;
+    const key = `${location.start} ${location.end} ${array} ${op}`;
+    const range = rangeOf(location);
+    const lines = { line: range.start.line + 1, endLine: range.end.line + 1 };
+    const hintPosition = positionOf(unit.file, endOfCode(location));
+    const isPredicted = transactions !== null && written.get(key)?.isPredicted !== false;
+    written.set(key, { array, space, op, ...lines, range, hintPosition, isPredicted });
+  }
+  return [...written.values()];
 }

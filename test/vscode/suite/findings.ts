@@ -164,5 +164,23 @@ describe("findings", () => {
     const closed = [0, 1].map((root) => write("deep/closed.cu", example("four-bugs.cu"), root));
     await command("checkWorkspace");
     for (const file of closed) await shows(file, FOUR);
+    await configure({ "check.rules": { "memory-leak": "off" } });
+    for (const file of closed) await shows(file, without("memory-leak"));
+    await configure({ "check.rules": undefined });
+    for (const file of closed) await shows(file, FOUR);
+  });
+
+  it("follow a header into 200 closed files", async () => {
+    const { document } = await open("many/size.h", "#define BYTES 64\n");
+    const user = '#include "size.h"\nvoid f() { char* d; cudaMalloc(&d, 64); cudaMemset(d, 0, BYTES); cudaFree(d); }\n';
+    const users = Array.from({ length: 200 }, (_, index) => write(`many/${index}.cu`, user));
+    const broken = (count: number) =>
+      eventually(() => assert.equal(users.filter((file) => rulesIn(file).length > 0).length, count));
+    await command("checkWorkspace");
+    await replace(document, "64", "128");
+    await broken(200);
+    await replace(document, "128", "64");
+    await broken(0);
+    await vscode.workspace.fs.delete(inWorkspace("many"), { recursive: true });
   });
 });

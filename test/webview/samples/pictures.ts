@@ -51,12 +51,13 @@ export function warpScene(state: Partial<WarpState>): Scene {
   return { page: "warp", messages: [{ type: "warp", state: { isStale: false, source, ...state } }] };
 }
 
-export const RESOURCES = { kernel: "transpose", arch: "sm_90", registers: 40, sharedBytes: 8192 };
+export const RESOURCES = { arch: "sm_90", registers: 40, sharedBytes: 8192, blockSize: 256, instantiations: 1 };
+export const OCCUPANCY = { kernel: "transpose", resources: RESOURCES, isStale: false };
 const TILE = { space: "shared", text: "tile[threadIdx.x][k]", array: "tile", ideal: 1 } as const;
 
 export const WARP_SCENES = {
   "warp-empty": warpScene({}),
-  "warp-coalesced": warpScene({ picture: access((lane) => lane * 4), resources: RESOURCES }),
+  "warp-coalesced": warpScene({ picture: access((lane) => lane * 4), occupancy: OCCUPANCY }),
   "warp-strided": warpScene({
     picture: access((lane) => lane * 4096, {
       transactions: 32,
@@ -66,7 +67,7 @@ export const WARP_SCENES = {
         { name: "leadingDimension", value: 4096, origin: "user" },
       ],
     }),
-    resources: RESOURCES,
+    occupancy: OCCUPANCY,
   }),
   "warp-partial": warpScene({
     picture: access((lane) => (lane < 20 ? 12 + lane * 8 : "idle"), { transactions: 6, ideal: 3 }),
@@ -95,6 +96,15 @@ export const WARP_SCENES = {
   }),
   "warp-indirect": warpScene({
     picture: access(() => "unknown", { text: "in[index[i]]", transactions: null, ideal: null }),
+  }),
+  "warp-measured": warpScene({
+    picture: access(() => "unknown", { text: "in[index[i]]", transactions: null, ideal: null }),
+    measured: { transactions: 27.25, ideal: 4, requests: 4096, arrays: ["in"] },
+  }),
+  "occupancy-stale": warpScene({
+    picture: access((lane) => lane * 4),
+    occupancy: { ...OCCUPANCY, isStale: true, problem: "The file does not compile. It uses too much shared memory." },
+    chartRequest: 1,
   }),
   "launch-surplus": warpScene({ picture: launch() }),
   "launch-image": warpScene({ picture: launch({ grid: [120, 68, 1], block: [16, 16, 1], data: [1913, 1080, null] }) }),
