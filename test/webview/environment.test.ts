@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { press, textOf, usePanel } from "./harness/suite";
-import { ENVIRONMENT_SCENES, environmentScene, HEALTHY, TOO_NEW } from "./samples/doctor";
+import { ENVIRONMENT_SCENES, environmentScene, HEALTHY, TOO_NEW, withNoCard } from "./samples/doctor";
 
 const open = usePanel();
 
@@ -10,6 +10,16 @@ describe("the Environment page", () => {
     expect((await textOf(panel)).trim()).toMatch(/^CUDA 13.0 needs driver 580/);
     await press(panel, "Copy");
     expect(await panel.sent()).toEqual([{ type: "copy", text: TOO_NEW.checks[0]!.command }]);
+  });
+
+  it("with no card, starts with what a run on the CPU needs", async () => {
+    expect(await textOf(await open(ENVIRONMENT_SCENES["environment-no-card"]), ".boxed")).toMatch(
+      /run on the CPU.*New project$/,
+    );
+    const report = withNoCard({ id: "toolkit", title: "Toolkit", status: "fail", summary: "No nvcc.", fix: "Get it." });
+    expect(await textOf(await open(environmentScene({ report })), ".boxed")).toMatch(
+      /^No nvcc. Get it.*then run on the CPU/,
+    );
   });
 
   it("shows which link does not fit, and the toolkits on either side of the driver's ceiling", async () => {

@@ -74,6 +74,20 @@ describe("the Run page", () => {
     expect(cut).not.toContain("no failed call");
   });
 
+  it("gives a run on the CPU counts and no time, and one entry for each faulty line", async () => {
+    const panel = await open(RUN_SCENES["run-emulated"]);
+    expect(await panel.page.locator("[aria-label=Problems] > li .notice-body > div").allInnerTexts()).toEqual([
+      "add.cu:4",
+      "add.cu:20",
+    ]);
+    expect(await textOf(panel, "#accesses tbody")).toMatch(
+      /^add.cu:5 32 transactions 1 shared load add.cu:4 4 transactions 4 global store y/,
+    );
+    expect(await textOf(panel)).toMatch(/On the CPU.*Launches 2 Threads 2,048/);
+    expect(await textOf(panel)).not.toMatch(/\d [nµm]?s\b/);
+    expect(await textOf(await open(RUN_SCENES["run-emulating"]))).toContain("add: 1,200 of 4,096 blocks done");
+  });
+
   it("marks a report that is older than the source or the last attempt", async () => {
     expect(await textOf(await open(RUN_SCENES["run-compared"]), ".byline")).toContain("Edited since");
     expect(await textOf(await open(RUN_SCENES["run-running"]), ".byline")).toContain("Earlier run");

@@ -11,28 +11,7 @@ import { Untrusted, Welcome } from "../ui/Welcome";
 import { Chain } from "./Chain";
 import { LiveGpus } from "./LiveGpus";
 import { Toolkits } from "./Toolkits";
-
-function RootCause({ report: { checks, rootCause, status } }: { readonly report: DoctorReport }): JSX.Element {
-  const cause = checks.find(({ id }) => id === rootCause);
-  if (cause)
-    return (
-      <Notice tone={cause.status} title={cause.summary} isBoxed>
-        <Cure cure={cause.fix} command={cause.command} detail={cause.detail} />
-      </Notice>
-    );
-  if (status !== "ok")
-    return <Notice tone={status} title={l10n.t("Something is wrong. See the checks below.")} isBoxed />;
-  const smokeTest = checks.find(({ id }) => id === "smoke-test");
-  return (
-    <Notice tone="ok" title={l10n.t("Everything fits together.")} isBoxed>
-      <p class="muted">
-        {smokeTest?.status === "ok"
-          ? smokeTest.summary
-          : l10n.t("To be sure, the smoke test compiles and runs a small kernel.")}
-      </p>
-    </Notice>
-  );
-}
+import { firstToMend, Verdict } from "./Verdict";
 
 function CheckRow({ check, isRootCause }: { readonly check: Check; readonly isRootCause: boolean }): JSX.Element {
   const { status, title, summary, fix, command, detail } = check;
@@ -46,13 +25,14 @@ function CheckRow({ check, isRootCause }: { readonly check: Check; readonly isRo
   );
 }
 
-function Checks({ report: { checks, rootCause } }: { readonly report: DoctorReport }): JSX.Element {
+function Checks({ report }: { readonly report: DoctorReport }): JSX.Element {
+  const { checks } = report;
   const passed = checks.filter(({ status }) => status === "ok").length;
   return (
     <Section id="checks" title={l10n.t("Checks")} aside={l10n.t("{0} of {1} passed", passed, checks.length)} isWide>
       <ul class="checks">
         {checks.map((check) => (
-          <CheckRow key={check.id} check={check} isRootCause={check.id === rootCause} />
+          <CheckRow key={check.id} check={check} isRootCause={check === firstToMend(report)} />
         ))}
       </ul>
     </Section>
@@ -80,7 +60,7 @@ export function EnvironmentPage({ state, gpuStatus }: EnvironmentPageProps): JSX
       <div class="wide stack">
         <div class="stack" role="status">
           <Progress {...state} />
-          {report && <RootCause report={report} />}
+          {report && <Verdict report={report} />}
         </div>
         {!report && !isBusy && (
           <Welcome

@@ -98,7 +98,8 @@ function Accesses({ emulation }: Props): JSX.Element | undefined {
     {
       kind: "figure",
       title: l10n.t("For each warp"),
-      cell: (access) => l10n.t("{0} transactions", formatNumber(cost(access))),
+      cell: (access) =>
+        cost(access) === 1 ? l10n.t("1 transaction") : l10n.t("{0} transactions", formatNumber(cost(access))),
     },
     {
       kind: "bar",
@@ -115,9 +116,13 @@ function Accesses({ emulation }: Props): JSX.Element | undefined {
     { kind: "note", title: l10n.t("Array"), cell: ({ name }) => name && <code>{name}</code> },
   ];
   return (
-    <Section id="accesses" title={l10n.t("Memory accesses")} aside={l10n.t("Most wasteful first")} isWide>
+    <Section id="accesses" title={l10n.t("Memory accesses")} isWide>
       <Table label={l10n.t("Memory accesses")} columns={columns} rows={accesses} />
-      <p class="caption">{l10n.t("Averages, counted from the real addresses in a sample of the blocks.")}</p>
+      <p class="caption">
+        {l10n.t(
+          "Averages for a warp, from the real addresses in a sample of the blocks. The most wasteful come first.",
+        )}
+      </p>
     </Section>
   );
 }

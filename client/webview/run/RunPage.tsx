@@ -22,7 +22,7 @@ interface RunPageProps {
 function FirstRun({ state: { hasNoGpu, program } }: { readonly state: RunState }): JSX.Element {
   const title = hasNoGpu ? l10n.t("Run CUDA with no GPU") : l10n.t("See where the GPU's time goes");
   const text = hasNoGpu
-    ? l10n.t("Your program runs on the CPU, unchanged. Every bad access, race and leak is shown at its line.")
+    ? l10n.t("Your program runs on the CPU, unchanged. Bad accesses, races and leaks are shown at their lines.")
     : l10n.t(
         "Open a .cu file and run it. Every kernel and copy is timed, and every failed call is shown at its line, with no change to your source.",
       );

@@ -5,7 +5,9 @@ import {
   describeGaps,
   describeUnavailable,
   formatCount,
+  hasSucceeded,
   problemsOf,
+  toolFailureOf,
   verdictOf,
   type Report,
   type RunProblem,
@@ -14,8 +16,14 @@ import {
 import { ActionButton, ReportButton } from "../ui/Button";
 import { Cure } from "../ui/Cure";
 import { Notice, type Tone } from "../ui/Notice";
-import { SourceLink } from "../ui/SourceLink";
+import { openSource, placeText, SourceLink } from "../ui/SourceLink";
 import { useCapped } from "../ui/useCapped";
+
+interface VerdictProps {
+  readonly report: Report;
+  /** It was run here, and not opened from a file. */
+  readonly isOwn: boolean;
+}
 
 const TONES: Readonly<Record<RunVerdict["kind"], Tone>> = {
   sound: "ok",
@@ -36,37 +44,46 @@ function byLine(problems: readonly RunProblem[]): RunProblem[][] {
   return [...lines.values()];
 }
 
-function Details({ kind, message, cure, site, related }: RunProblem): JSX.Element {
-  return (
-    <>
-      {site && <p>{message}</p>}
-      {cure && <p class="muted">{cure}</p>}
-      {related.map((note, index) => (
-        <p key={index} class="muted">
-          <SourceLink place={note.site} /> {note.message}
-        </p>
-      ))}
-      {kind === "fault" && (
-        <div class="buttons">
-          <ReportButton action="findFault">{l10n.t("Find the line and the thread")}</ReportButton>
-        </div>
-      )}
-    </>
-  );
-}
-
 /** Errors come first, so the first problem of a line is its worst. */
 function Line({ problems }: { readonly problems: readonly RunProblem[] }): JSX.Element {
   const { severity, site, message } = problems[0]!;
+  const notes = new Map(problems.flatMap(({ related }) => related).map((note) => [JSON.stringify(note), note]));
   return (
     <li>
       <Notice tone={severity === "error" ? "fail" : "warn"} title={site ? <SourceLink place={site} /> : message}>
-        {problems.map((problem, index) => (
-          <Details key={index} {...problem} />
+        {problems.map((problem) => (
+          <>
+            {site && <p>{problem.message}</p>}
+            {problem.cure && <p class="muted">{problem.cure}</p>}
+          </>
+        ))}
+        {[...notes].map(([key, note]) => (
+          <p key={key} class="muted">
+            <SourceLink place={note.site} /> {note.message}
+          </p>
         ))}
       </Notice>
     </li>
   );
+}
+
+function NextStep({
+  report,
+  problems,
+  isOwn,
+}: VerdictProps & { readonly problems: readonly RunProblem[] }): JSX.Element | undefined {
+  const site = report.trace?.crashSite ?? problems[0]?.site;
+  const isUnexplained = !hasSucceeded(report.outcome) && report.outcome.kind !== "cancelled";
+  const step = problems.some(({ kind }) => kind === "fault") ? (
+    <ReportButton action="findFault">{l10n.t("Find the line and the thread")}</ReportButton>
+  ) : site ? (
+    <button class="button" onClick={() => openSource(site)}>
+      {l10n.t("Go to {0}", placeText(site))}
+    </button>
+  ) : (
+    isUnexplained && isOwn && <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
+  );
+  return step ? <div class="buttons">{step}</div> : undefined;
 }
 
 /** What a check or a profile that gave nothing has to say. */
@@ -102,23 +119,20 @@ function gapsOf({ trace, sanitizer, emulation }: Report): string[] {
   ].filter((gap) => typeof gap === "string");
 }
 
-export function Verdict({ report, isOwn }: { readonly report: Report; readonly isOwn: boolean }): JSX.Element {
-  const { unavailable, trace } = report;
+export function Verdict({ report, isOwn }: VerdictProps): JSX.Element {
+  const { unavailable } = report;
   // The headline already tells of a crash, and only lacks its line.
   const problems = problemsOf(report).filter(({ kind }) => kind !== "crash");
   const [lines, more] = useCapped(byLine(problems), 5);
   const { kind, text } = verdictOf(report);
-  const isUnexplained = kind === "failed" && problems.length === 0 && !trace?.crashSite;
   return (
     <>
       <div role="status">
         <Notice tone={TONES[kind]} title={text} isBoxed={kind !== "sound"}>
-          {trace?.crashSite && <SourceLink place={trace.crashSite} />}
-          {kind === "not-done" && <NotDone report={report} />}
-          {isUnexplained && isOwn && (
-            <div class="buttons">
-              <ActionButton action="showTerminal">{l10n.t("Show the terminal")}</ActionButton>
-            </div>
+          {toolFailureOf(report) && kind === "not-done" ? (
+            <NotDone report={report} />
+          ) : (
+            <NextStep report={report} problems={problems} isOwn={isOwn} />
           )}
         </Notice>
       </div>

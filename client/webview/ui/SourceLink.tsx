@@ -8,7 +8,7 @@ export function baseName(file: string): string {
   return file.split(/[\\/]/).at(-1) ?? file;
 }
 
-function placeText({ file, line }: SourcePlace): string {
+export function placeText({ file, line }: SourcePlace): string {
   return `${baseName(file)}:${line}`;
 }
 

@@ -94,6 +94,19 @@ export async function chooseFile(page: Page, file: string) {
   await input(page).press("Enter");
 }
 
+/** Answers the dialogue that asks where to save. */
+export async function saveAs(page: Page, file: string) {
+  await page.locator(".quick-input-title", { hasText: "Save As" }).waitFor();
+  await row(page, "..").waitFor();
+  await retry(async () => {
+    if (await input(page).isVisible()) {
+      await input(page).fill(file);
+      await input(page).press("Enter");
+    }
+    await page.locator(".tab", { hasText: path.basename(file) }).waitFor({ timeout: 10_000 });
+  });
+}
+
 /** The numbers of the lines on screen that have a squiggle. */
 export function underlinedLines(page: Page): Promise<number[]> {
   return page

@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "playwright-core";
 import type { HostMessage, Init, PageMessage } from "../../../client/src/panel/protocol";
+import { throughDoors } from "../../../scripts/through-doors.mjs";
 import { launchChromium } from "../../vscode/harness/browser";
 import themes from "./themes.json";
 
@@ -56,6 +57,7 @@ export async function startHarness() {
     write: false,
     outdir: "/",
     target: "es2022",
+    plugins: [throughDoors],
   });
   const server = createServer(({ url = "/" }, response) => {
     const file = bundled.outputFiles.find(({ path }) => url !== "/" && path.endsWith(url.slice(1)));

@@ -71,6 +71,31 @@ export const TOO_NEW: DoctorReport = {
   ],
 };
 
+const NO_DRIVER: Check = {
+  id: "driver",
+  title: "Driver",
+  status: "fail",
+  problem: "no-nvidia-gpu",
+  summary: "No NVIDIA GPU or driver was found.",
+  fix: "Use a machine with an NVIDIA GPU.",
+};
+
+export function withNoCard(...failures: Check[]): DoctorReport {
+  return {
+    ...HEALTHY,
+    status: "fail",
+    rootCause: "driver",
+    checks: [NO_DRIVER, ...failures],
+    chain: HEALTHY.chain.map((link, index) =>
+      index < 2
+        ? { ...link, note: undefined, fit: link.fit && "skip", status: index ? "fail" : "skip", value: "not found" }
+        : { ...link, fit: index === 2 ? "skip" : link.fit },
+    ),
+    gpus: [],
+    driver: undefined,
+  };
+}
+
 export const BUSY_GPU: GpuStatus = {
   kind: "ok",
   gpus: [{ ...GPU, memoryUsedMiB: 6400, utilizationPercent: 37, temperatureC: 61 }],
@@ -93,5 +118,6 @@ export const ENVIRONMENT_SCENES = {
   "recorded-environment": environmentScene({ report: recordedReport as DoctorReport }, recordedStatus as GpuStatus),
   "environment-checking": environmentScene({ activity: "checking" }),
   "environment-healthy": environmentScene({ report: HEALTHY }, BUSY_GPU),
+  "environment-no-card": environmentScene({ report: withNoCard() }),
   "environment-broken": environmentScene({ report: TOO_NEW }, BUSY_GPU),
 };

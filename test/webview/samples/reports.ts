@@ -206,6 +206,52 @@ export const BENCHMARKED = reportOf({
   baseline: { kind: "function", name: "addOnCpu", totalNs: 76 * MS, calls: 1 },
 });
 
+const at = (line: number) => ({ file: FILE, line });
+const inAdd = {
+  kernel: "add",
+  block: [3, 0, 0],
+  thread: [232, 0, 0],
+  count: 24,
+  site: at(4),
+  launchSite: at(30),
+} as const;
+const pastTheEnd = {
+  bytes: 4,
+  address: "0x1000",
+  offset: 4000,
+  object: { space: "global", name: "y", bytes: 4000, elementBytes: 4 },
+} as const;
+export const EMULATED = reportOf({
+  mode: "emulate",
+  emulation: {
+    kernels: [
+      { name: "add", launchSite: at(30), grid: [4, 1, 1], block: [256, 1, 1], launches: 2, blocks: 8, threads: 2048 },
+    ],
+    copies: [{ direction: "host-to-device", count: 2, bytes: 8000, site: at(25) }],
+    accesses: [
+      {
+        kernel: "add",
+        site: at(4),
+        space: "global",
+        operation: "store",
+        name: "y",
+        requests: 64,
+        transactions: 256,
+        ideal: 256,
+      },
+      { kernel: "add", site: at(5), space: "shared", operation: "load", requests: 64, transactions: 2048, ideal: 64 },
+    ],
+    findings: [
+      { kind: "out-of-bounds", ...inAdd, access: { operation: "store", ...pastTheEnd } },
+      { kind: "leak", site: at(20), count: 1, bytes: 4000, object: pastTheEnd.object },
+      { kind: "unwritten", ...inAdd, use: "branch" },
+    ],
+    peakBytes: 8000,
+    limitBytes: 2 ** 30,
+    isComplete: true,
+  },
+});
+
 export const RUN_SCENES = {
   "run-empty": runScene(undefined, { program: "add.cu" }),
   "run-empty-no-gpu": runScene(undefined, { program: "add.cu", hasNoGpu: true }),
@@ -244,6 +290,16 @@ export const RUN_SCENES = {
   ),
   "run-compared": comparedScene(EARLIER, PLAIN, { isStale: true }),
   "run-unchecked": runScene(reportOf({ mode: "sanitize", unavailable: { cause: "no-sanitizer" } })),
+  "run-emulated": runScene(EMULATED, { hasNoGpu: true, history: [{ ...EMULATED, problems: 3 }], historyOf: "add.cu" }),
+  "run-emulating": runScene(undefined, {
+    hasNoGpu: true,
+    activity: {
+      kind: "running",
+      program: "add.cu",
+      mode: "emulate",
+      progress: { kernel: "add", done: 1200, total: 4096 },
+    },
+  }),
   "run-failing": runScene(FAILING),
   "run-profiled": runScene(PROFILED),
   "run-benchmarked": runScene(BENCHMARKED),
