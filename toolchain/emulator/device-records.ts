@@ -85,7 +85,15 @@ export type DeviceFault =
     }
   | { kind: "hang"; waits: DeviceWait[] }
   | { kind: "assertion"; condition: string }
-  | { kind: "trap" | "stack-overflow" | "bad-function-pointer" | "bad-texture" | "grid-sync-not-cooperative" }
+  | {
+      kind:
+        | "trap"
+        | "stack-overflow"
+        | "bad-function-pointer"
+        | "bad-texture"
+        | "outside-surface"
+        | "grid-sync-not-cooperative";
+    }
   /** `free` in a kernel. */
   | { kind: "bad-free"; address: string; isFreed: boolean }
   /** An instruction with its modifiers, or a function's symbol. */

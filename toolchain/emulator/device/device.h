@@ -40,7 +40,7 @@ u64 countUnwritten(const Allocation& allocation, u64 offset, u64 bytes);
 
 // Modules.
 struct LoadedModule;
-// Allocates the module's variables, with their first values.
+// Allocates the module's variables, with their first values. Null where the machine has no room.
 LoadedModule* load(const Module& module);
 // Gives the variables their first values again.
 void reset(LoadedModule& module);
@@ -92,7 +92,7 @@ struct Launch {
   u64 heapBytes = 8 << 20;
   // Called on the launching thread, about five times a second. False stops the kernel.
   std::function<bool(u64 blocksDone)> onProgress;
-  // Called when every thread waits for memory to change. It may run other launches. False: nothing will, so it hangs.
+  // Called when every thread waits for memory to change. Other launches may run meanwhile. False: nothing will, so it hangs.
   std::function<bool()> onStall;
 };
 
@@ -117,13 +117,26 @@ struct Touch {
   const Site* site;
 };
 
+struct Finding {
+  // Its kind and line: the same in every launch.
+  std::string key;
+  // A `DeviceFinding` of device-records.ts.
+  std::string json;
+  u64 count;
+  // The id of the allocation concerned, or 0.
+  u64 allocation;
+};
+
 struct Outcome {
   Ending ending = Ending::finished;
   u64 blocksDone = 0;
   // What printf wrote, for standard output, and what failed assertions wrote, for standard error.
   std::string output, errors;
-  // JSON objects: `DeviceFinding` and `AccessCount` of device-records.ts. A finding comes once for each kind and line.
-  std::vector<std::string> findings, counts;
+  std::vector<Finding> findings;
+  // Each an `AccessCount` of device-records.ts. Only a kernel's first launches, and a few later ones, have them.
+  std::vector<std::string> counts;
+  // Whether it made a volatile access, or a system-wide atomic, to memory that the host can reach.
+  bool talksToHost = false;
   // Reads, then writes and atomics, for each allocation; each by offset.
   std::vector<Touch> touches;
 };

@@ -26,6 +26,34 @@ struct Site {
   bool isLibrary;
 };
 
+enum class Order : u8 {
+  plain,
+  // A plain load that an atomic then corrects, as before a loop of atomicCAS.
+  tentative,
+  isVolatile,
+  atomic,
+};
+
+// One instruction that reaches memory.
+struct Access {
+  enum Flag : u8 {
+    inLibrary = 1,
+    // What a store writes: a computed value, or a copy of one scalar. With neither it copies part of a struct.
+    computed = 2,
+    scalarCopy = 4,
+    blockScope = 8,
+    // A write that may hand over a lock or raise a flag.
+    signals = 16,
+    // An atomic that does not depend on what was there.
+    overwrites = 32,
+    systemScope = 64,
+  };
+  u16 site;
+  u8 bytes, elementBytes;
+  Order order;
+  u8 flags;
+};
+
 enum class Space : u8 { global, constant, shared, local };
 
 // Eight bytes of a variable's first value that are the address of another variable, plus what they hold already.
@@ -55,8 +83,8 @@ struct Parameter {
 
 struct KernelCode {
   const char* symbol;
-  // Runs a thread until it ends (true) or must wait (false). Null where the translation left this kernel out.
-  bool (*run)(Thread*);
+  // Runs a thread until it ends or must wait. Null where the translation left this kernel out.
+  void (*run)(Thread*);
   u32 site;
   const Parameter* parameters;
   u32 parameterCount, parameterBytes;
@@ -64,7 +92,7 @@ struct KernelCode {
   u32 sharedVariableCount, staticSharedBytes, localBytes;
   // From __launch_bounds__; 0 where there is none.
   u32 maxThreads;
-  // Whether its blocks can tell in which order they ran: by atomics, volatile memory, the heap or surfaces.
+  // Whether it has a loop that may wait for memory to change. No other kernel calls `Launch::onStall`.
   bool seesOrder;
 };
 
@@ -75,7 +103,7 @@ struct Module {
   u32 variableCount;
   const Site* sites;
   u32 siteCount;
-  // How many loads, stores and atomics have their cost counted.
+  const Access* accesses;
   u32 accessCount;
 };
 

@@ -1,0 +1,106 @@
+import type { Coder, Handler, Handlers } from "../coder";
+import { bytesOf, unsignedOf } from "../types";
+
+function integerType(c: Coder): string {
+  const type = c.type();
+  return /^[su]\d+$/.test(type) ? type : c.refuse();
+}
+
+function call(name: string, operands: number): Handler {
+  return (c) => {
+    const type = integerType(c);
+    c.write(0, type, `${name}(${c.sources(type, operands).join(", ")})`);
+  };
+}
+
+/** Writes `a + b` or `a - b`, with the saturation and the carries that the modifiers ask for. */
+function sum(c: Coder, type: string, a: string, sign: "+" | "-", b: string, takesCarry: boolean): void {
+  const setsCarry = c.has("cc");
+  const unsigned = unsignedOf(type);
+  if (c.has("sat")) c.write(0, type, `saturate<s32>(s64(${a}) ${sign} s64(${b}))`);
+  else if (!setsCarry && !takesCarry) c.write(0, type, `${unsigned}(${a}) ${sign} ${unsigned}(${b})`);
+  else {
+    const name = sign === "+" ? "addWithCarry" : "subtractWithBorrow";
+    c.lines.push("{ u32 carry;");
+    c.write(0, type, `${name}<${unsigned}>(${a}, ${b}, ${takesCarry ? "t->carry" : 0}, carry)`);
+    c.lines.push(setsCarry ? "t->carry = carry; }" : "}");
+  }
+}
+
+function adding(sign: "+" | "-", takesCarry: boolean): Handler {
+  return (c) => {
+    const type = integerType(c);
+    sum(c, type, c.read(1, type), sign, c.read(2, type), takesCarry);
+  };
+}
+
+interface Product {
+  type: string;
+  value: string;
+}
+
+function product(c: Coder): Product {
+  const type = integerType(c);
+  const [a, b] = c.sources(type, 2);
+  const roomy = bytesOf(type) < 8 ? "u32" : "u64";
+  return c.choose({
+    lo: { type, value: `${type}(${roomy}(${a}) * ${roomy}(${b}))` },
+    hi: { type, value: `multiplyHigh(${a}, ${b})` },
+    wide: { type: `${type[0]}${Math.min(bytesOf(type) * 16, 64)}`, value: `u64(${a}) * u64(${b})` },
+  });
+}
+
+function product24(c: Coder): Product {
+  const type = integerType(c);
+  return { type, value: `${type}(multiply24(${c.sources(type, 2).join(", ")}) >> ${c.choose({ lo: 0, hi: 16 })})` };
+}
+
+function multiplying(multiply: (c: Coder) => Product): Handler {
+  return (c) => {
+    const { type, value } = multiply(c);
+    c.write(0, type, value);
+  };
+}
+
+function multiplyingAndAdding(multiply: (c: Coder) => Product, takesCarry: boolean): Handler {
+  return (c) => {
+    const { type, value } = multiply(c);
+    sum(c, type, value, "+", c.read(3, type), takesCarry);
+  };
+}
+
+function dotProduct(parts: number): Handler {
+  return (c) => {
+    const firstOfB = parts === 2 ? c.choose({ lo: 0, hi: 2 }) : 0;
+    const [a, b] = [c.read(1, integerType(c)), c.read(2, integerType(c))];
+    c.write(0, "u32", `dotProduct(${a}, ${b}, ${c.read(3, "u32")}, ${parts}, ${firstOfB})`);
+  };
+}
+
+export const INTEGERS: Handlers = {
+  add: adding("+", false),
+  sub: adding("-", false),
+  addc: adding("+", true),
+  subc: adding("-", true),
+  mul: multiplying(product),
+  mul24: multiplying(product24),
+  mad: multiplyingAndAdding(product, false),
+  madc: multiplyingAndAdding(product, true),
+  mad24: multiplyingAndAdding(product24, false),
+  div: call("divide", 2),
+  rem: call("remainderOf", 2),
+  min: call("smaller", 2),
+  max: call("larger", 2),
+  abs: call("absolute", 1),
+  neg(c) {
+    const type = integerType(c);
+    c.write(0, type, `0 - ${c.read(1, unsignedOf(type))}`);
+  },
+  sad(c) {
+    const type = integerType(c);
+    const pair = c.sources(type, 2).join(", ");
+    c.write(0, type, `u64(larger(${pair})) - u64(smaller(${pair})) + u64(${c.read(3, type)})`);
+  },
+  dp4a: dotProduct(4),
+  dp2a: dotProduct(2),
+};
