@@ -56,15 +56,19 @@ async function askForFolder(template: ProjectTemplate): Promise<string | undefin
   return name && folderNamed(parent, name);
 }
 
+async function copyTemplate(root: string, { id }: ProjectTemplate, folder: string): Promise<void> {
+  const options = { recursive: true, force: false, errorOnExist: true };
+  await cp(path.join(root, "templates", id), folder, options);
+  // macOS has no nvcc, so a project builds there only in a container.
+  const container = path.join(root, "toolchain", "emulator", "devcontainer.json");
+  await cp(container, path.join(folder, ".devcontainer", "devcontainer.json"), options);
+}
+
 export async function newProject(root: vscode.Uri): Promise<void> {
   const template = await askForTemplate();
   const folder = template && (await askForFolder(template));
   if (!template || !folder) return;
-  await cp(path.join(root.fsPath, "templates", template.id), folder, {
-    recursive: true,
-    force: false,
-    errorOnExist: true,
-  }).catch((cause: unknown) => {
+  await copyTemplate(root.fsPath, template, folder).catch((cause: unknown) => {
     throw new Error(l10n.t("The project could not be made in {0}: {1}", folder, messageOf(cause)), { cause });
   });
   const mainFile = vscode.Uri.file(path.join(folder, template.mainFile));

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import type { Session } from "../harness/session";
@@ -94,7 +94,11 @@ export function testJobs(session: Session) {
       .waitFor();
     await page.locator(".quick-input-box input").fill("~/x");
     await acceptInput(page, "new folder", page.locator(".notification-list-item", { hasText: "The project is in" }));
-    expect(existsSync(path.join(sandbox.env.HOME, "x", "main.cu"))).toBe(true);
+    expect(readdirSync(path.join(sandbox.env.HOME, "x"), { recursive: true }).sort()).toEqual([
+      ".devcontainer",
+      ".devcontainer/devcontainer.json",
+      "main.cu",
+    ]);
     expect(existsSync(path.join(sandbox.workspace, "~"))).toBe(false);
   });
 }
