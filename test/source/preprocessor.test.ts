@@ -33,6 +33,7 @@ describe("macros", () => {
     ["#define F(x) x\nF(a\n#if 0\nb\n#endif\nc)", "a c"],
     ['#pragma unroll\n_Pragma("unroll") a\n\n__LINE__ __CUDA_ARCH__', "a __LINE__ 900"],
     ["#define P(a,b) a##b\n#define Q(a,b) P(a,b)\n#if __LINE__ == 3\nQ(v,__LINE__)\n#endif", "v4"],
+    ["#define U #pragma unroll\n#define P #pragma\na U\nb\nP unroll 4\nc", "a b c"],
     ["#define CHECK(x) use(x)\n{ CHECK(f(a); } CHECK(b)", "{ CHECK ( f ( a ) ; } use ( b )"],
   ])("%j", (text, expected) => {
     expect(expand(text)).toBe(expected);

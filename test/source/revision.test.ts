@@ -46,6 +46,7 @@ const PIECES = [
   "CHECK(",
   "CHECK",
   "__LINE__",
+  "#pragma",
   "\n#define f g\n",
   "\n#if 0\n",
   "\n#pragma x ",

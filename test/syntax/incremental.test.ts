@@ -112,7 +112,7 @@ async function startSession() {
   };
 }
 
-it("gives the declarations and findings of a fresh start", { timeout: 60_000 }, async () => {
+it("gives the declarations and findings of a fresh start", async () => {
   expect((await startSession())({ main: TRAINER, header: COMMON }).findings.join()).toContain("out[1000]");
   const edit = fc.record({
     file: fc.constantFrom("main", "main", "main", "main", "header"),

@@ -131,8 +131,12 @@ export function readSegment(file: SourceFile, from: Place, setting: SegmentSetti
 
   try {
     const expander = new Expander(nextCode, expansions);
+    // nvcc obeys a `#pragma` that a macro gives, to the end of that line.
+    let pragmaEnd = 0;
     for (let token = expander.next(); token; token = expander.next()) {
       if ((characters += token.text.length) > MOST_CHARACTERS) throw new LimitError("expandedTokens");
+      if (token.text === "pragma" && tokens.at(-1)?.text === "#") pragmaEnd = endOfTextLine(file, tokens.pop()!.end);
+      if (token.start < pragmaEnd) continue;
       tokens.push(token);
       if (isShort && token === lastCode && endsShortSegment(token)) break;
     }
@@ -157,6 +161,12 @@ export function readSegment(file: SourceFile, from: Place, setting: SegmentSetti
     usesLine: expansions.usesLine,
     usesFiles,
   };
+}
+
+function endOfTextLine({ text }: SourceFile, offset: number): number {
+  let end = offset;
+  while (end < text.length && text[end] !== "\n" && text[end] !== "\r") end++;
+  return end;
 }
 
 /** No refusal, since the condition may rest on a header that is not read. */
