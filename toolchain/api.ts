@@ -38,6 +38,7 @@ export {
   type Measurement,
 } from "./report/compare";
 export { describeCopyShare, describeCopySum } from "./report/copy-times";
+export { wasCutShort } from "./report/emulation/problems";
 export { isStale } from "./report/fingerprint";
 export { historyEntryOf, type HistoryEntry } from "./report/history-entry";
 export {

@@ -6,6 +6,11 @@ import type { RunFlags } from "../run/flags";
 
 const UNTIMED = ["sanitize", "sanitizerTool", "profile"];
 const BASELINES = ["baselineFunction", "baselineRange", "baselineCommand"];
+const NEEDS_A_GPU = [
+  ...UNTIMED,
+  ...BASELINES,
+  ...["benchmark", "repeats", "chromeTrace", "compare", "pin", "trace", "launcher", "traceFolder", "gpu"],
+];
 
 export function registerRun(program: Command): void {
   const baseline = (flags: string, description: string): Option => {
@@ -17,6 +22,15 @@ export function registerRun(program: Command): void {
     .description(l10n.t("build a program, run it, and show where the GPU's time went"))
     .usage("[options] <files...> [-- args...]")
     .argument("<files...>", l10n.t("source files, a project's folder, or an executable"))
+    .addOption(
+      new Option("--emulate", l10n.t("run on the CPU with no GPU, and check every thread")).conflicts(NEEDS_A_GPU),
+    )
+    .addOption(
+      new Option("--memory-limit <MiB>", l10n.t("the most that an emulated program may allocate"))
+        .argParser(wholeNumber("--memory-limit", 1))
+        .conflicts(NEEDS_A_GPU)
+        .implies({ emulate: true }),
+    )
     .option("--report <file>", l10n.t("save the report as JSON"))
     .addOption(
       new Option("--chrome-trace <file>", l10n.t("save the timeline for Perfetto")).conflicts([...UNTIMED, "trace"]),

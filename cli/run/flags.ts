@@ -8,6 +8,9 @@ export interface RunFlags extends BuildFlags {
   readonly sanitize?: boolean;
   readonly sanitizerTool?: readonly string[];
   readonly profile?: boolean;
+  readonly emulate?: boolean;
+  /** In MiB. */
+  readonly memoryLimit?: number;
   readonly env?: readonly string[];
   readonly cwd?: string;
   readonly timeLimit?: string;

@@ -3,6 +3,8 @@ import * as l10n from "@vscode/l10n";
 import { SANITIZER_TOOLS, type BaselineChoice, type RunOptions, type SanitizerTool } from "../../toolchain/api";
 import type { RunFlags } from "./flags";
 
+const MODES = ["emulate", "sanitize", "profile", "benchmark"] as const;
+
 function variableOf(assignment: string): [string, string] {
   const equals = assignment.indexOf("=");
   if (equals < 1) throw new Error(l10n.t("--env needs NAME=VALUE, not '{0}'.", assignment));
@@ -31,7 +33,8 @@ export function runOptionsOf(flags: RunFlags, args: readonly string[]): RunOptio
   const { gpu, launcher, traceFolder, repeats } = flags;
   return {
     ...{ args, gpu, launcher, traceFolder, repeats },
-    mode: flags.sanitize ? "sanitize" : flags.profile ? "profile" : flags.benchmark ? "benchmark" : "trace",
+    mode: MODES.find((mode) => flags[mode]) ?? "trace",
+    memoryLimitBytes: flags.memoryLimit && flags.memoryLimit * 2 ** 20,
     env: Object.fromEntries(flags.env?.map(variableOf) ?? []),
     // As in a shell, the program's arguments name files from where the command was typed.
     cwd: flags.cwd ?? ".",

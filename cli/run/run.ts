@@ -17,8 +17,8 @@ import {
   runProgram,
   SOURCE_FILE,
   toolFailureOf,
+  wasCutShort,
   type Report,
-  type RunProgress,
   type RunTarget,
   type System,
 } from "../../toolchain/api";
@@ -29,6 +29,7 @@ import { packageRoot } from "../package";
 import { coloursFor } from "../terminal";
 import { runOptionsOf } from "./options";
 import { checkOutputs, saveOutputs } from "./exports";
+import { progressPrinter } from "./progress";
 import { reportAsText } from "./text";
 
 function say(line: string): void {
@@ -59,14 +60,6 @@ async function targetOf(
   return { kind: "executable", path: first, choice: flags };
 }
 
-function showProgress(progress: RunProgress): void {
-  if (progress.kind === "preparing-tracer") say(l10n.t("Compiling the tracer, once for this toolkit…"));
-  else if (progress.kind === "timing-baseline") say(l10n.t("Timing the CPU baseline…"));
-  else if (progress.kind === "running" && progress.tool) say(l10n.t("Checking with {0}…", progress.tool));
-  else if (progress.kind === "running" && progress.step === 2)
-    say(l10n.t("Repeating the run, {0} times in all…", progress.steps));
-}
-
 /** Keeps the run, and gives the one to compare it with. */
 async function remember(system: System, report: Report, flags: RunFlags): Promise<Report | undefined> {
   const history = openHistory(historyFolder(system));
@@ -87,7 +80,8 @@ async function remember(system: System, report: Report, flags: RunFlags): Promis
 }
 
 function exitStatusOf(report: Report): number {
-  const { unavailable, outcome } = report;
+  const { unavailable, outcome, emulation } = report;
+  if (emulation && wasCutShort(emulation)) return 2;
   const toolFailure = toolFailureOf(report);
   if (toolFailure && toolFailure.cause !== "no-kernels" && outcome.kind === "exited") return 2;
   const isSound = problemsOf(report).length === 0 && unavailable?.cause !== "driver-too-old";
@@ -104,6 +98,7 @@ export async function run(operands: readonly string[], flags: RunFlags): Promise
   const target = await targetOf(system, files, flags, signal);
   const predictions = flags.profile ? await (await import("./predictions")).predictKernels(files, flags) : undefined;
 
+  const showProgress = progressPrinter(say);
   const result = await runProgram(system, {
     ...options,
     ...{ target, predictions, packageRoot, signal },
@@ -115,6 +110,7 @@ export async function run(operands: readonly string[], flags: RunFlags): Promise
   if (result.status === "not-started") {
     if (result.blame === "request") throw new Error(explanationAsText(result.explanation));
     say(explanationAsText(result.explanation));
+    if (target.kind === "source") say(l10n.t("To run it on the CPU instead, add --emulate."));
     process.exitCode = 1;
     return;
   }

@@ -30,7 +30,7 @@ const LONGEST_NAME = 48;
 const BAR_CELLS = 24;
 const ABSENT = "–";
 
-function shortened(name: string): string {
+export function shortened(name: string): string {
   return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
 }
 
@@ -39,7 +39,7 @@ function or<T>(value: T | undefined, format: (value: T) => string): string {
 }
 
 /** The first line is the header. The columns in `textColumns` are aligned left. */
-function table(header: readonly string[], rows: readonly (readonly string[])[], textColumns = [0]): string[] {
+export function table(header: readonly string[], rows: readonly (readonly string[])[], textColumns = [0]): string[] {
   if (rows.length === 0) return [];
   const numbers = [...header.keys()].filter((column) => !textColumns.includes(column));
   const more = rows.length > MOST_ROWS ? [l10n.t("… and {0} more in the report.", rows.length - MOST_ROWS)] : [];

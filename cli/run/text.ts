@@ -20,12 +20,14 @@ import {
   problemsOf,
   speedupOf,
   timeBreakdown,
+  verdictOf,
   whyNotCompared,
   type Report,
   type RunProblem,
   type Site,
 } from "../../toolchain/api";
 import { printable, type Colours } from "../terminal";
+import { emulationSummary, emulationTables } from "./emulation-text";
 import { benchmarkTable, breakdownTable, comparisonTable, copyTable, kernelTable, profileTables } from "./tables";
 
 function placed(site: Site | undefined, text: string): string {
@@ -34,22 +36,22 @@ function placed(site: Site | undefined, text: string): string {
   return `${relative.startsWith("..") ? site.file : relative}:${site.line}: ${text}`;
 }
 
-function problemLines({ site, severity, message, cure, related }: RunProblem, colours: Colours): string[] {
+function problemLines({ site, severity, message, rule, cure, related }: RunProblem, colours: Colours): string[] {
   const label = severity === "error" ? colours.red(l10n.t("error")) : colours.yellow(l10n.t("warning"));
   const details = [...(cure ? [cure] : []), ...related.map((note) => placed(note.site, note.message))];
   return [
-    `${printable(placed(site, ""))}${label}: ${printable(message)}`,
+    `${printable(placed(site, ""))}${label}: ${printable(message)}${rule ? ` [${rule}]` : ""}`,
     ...details.map((line) => `  ${printable(line)}`),
   ];
 }
 
 function summaryLines(report: Report): string[] {
-  const { trace, unavailable, outcome, wallNs, mode, profile, sanitizer } = report;
+  const { trace, unavailable, outcome, wallNs, mode, profile, sanitizer, emulation } = report;
   // A crash with a known line is listed among the problems.
-  const ending = trace?.crashSite ? [] : [describeOutcome(outcome)];
+  const ending = trace?.crashSite ? [] : [emulation ? verdictOf(report).text : describeOutcome(outcome)];
   // Under a tool, the wall time is mostly the tool's.
   if (mode === "trace" || mode === "benchmark") ending.push(l10n.t("Wall time: {0}.", formatDuration(wallNs)));
-  const lines = [joinSentences(ending)];
+  const lines = [joinSentences(ending), ...(emulation ? emulationSummary(emulation) : [])];
   if (trace?.devices.length) {
     const names = trace.devices.map(({ name }) => name).join(", ");
     const utilisation = formatPercent(timeBreakdown(report)?.gpuUtilisation ?? 0);
@@ -104,11 +106,12 @@ function comparisonLines(reference: Report, report: Report): string[] {
 }
 
 export function reportAsText(report: Report, reference: Report | undefined, colours: Colours): string {
-  const { trace, benchmark, profile } = report;
+  const { trace, benchmark, profile, emulation } = report;
   const advice = adviceFor(report).map((each) => placed(each.site, describeAdvice(each)));
   const headed = [
     [...breakdownTable(report), describeCopyShare(report)].filter(Boolean),
     ...(trace ? [kernelTable(trace), [...copyTable(trace), describeCopySum(report)].filter(Boolean)] : []),
+    ...(emulation ? emulationTables(emulation) : []),
     ...(profile ? profileTables(profile) : []),
     benchmark ? benchmarkTable(benchmark) : [],
     speedupLines(report),

@@ -72,6 +72,16 @@ describe.each([
     expect(existsSync(path.join(cwd, "hello.exe"))).toBe(true);
   });
 
+  it("has what the emulator compiles and includes, and none of its TypeScript", () => {
+    const inside = (folder: string) =>
+      readdirSync(path.join(folder, "toolchain", "emulator"), { recursive: true }).map(String);
+    const files = (folder: string) =>
+      inside(folder)
+        .filter((name) => path.extname(name) !== "")
+        .sort();
+    expect(files(installed)).toEqual(files(".").filter((name) => !name.endsWith(".ts")));
+  });
+
   it("has the tracer's source and the notices, and needs no other package", () => {
     expect(readdirSync(path.join(installed, "toolchain", "tracer"))).toEqual(readdirSync("toolchain/tracer"));
     expect(readdirSync(path.join(installed, "dist"))).toContain("THIRD-PARTY-NOTICES.txt");

@@ -29,11 +29,25 @@ it("holds every file that the manifest and the README point to", () => {
   expect(files).toEqual(expect.arrayContaining(wanted));
 });
 
-it.for(["toolchain/tracer", "docs/rules", "l10n", "schemas", "templates"])("holds all of %s", (folder) => {
+it.for([
+  "toolchain/tracer",
+  "toolchain/emulator/host",
+  "toolchain/emulator/device",
+  "docs/rules",
+  "l10n",
+  "schemas",
+  "templates",
+])("holds all of %s", (folder) => {
   const inside = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(inside).not.toEqual([]);
   expect(files).toEqual(
     expect.arrayContaining(inside.map((entry) => path.join(entry.parentPath, entry.name).replaceAll("\\", "/"))),
+  );
+});
+
+it("holds the emulator's CMake script, and the dev container of new projects", () => {
+  expect(files).toEqual(
+    expect.arrayContaining(["toolchain/emulator/build/emulator.cmake", "toolchain/emulator/devcontainer.json"]),
   );
 });
 

@@ -40,6 +40,11 @@ export function wordsOf(line: string): string[] {
 /** Throws NotStarted for what would fail anyway, before the time of a build is spent. */
 export async function checkRequest(system: System, request: RunRequest): Promise<void> {
   const { target, cwd, repeats, baseline, mode } = request;
+  if (target.kind === "executable" && mode === "emulate")
+    refuse(
+      l10n.t("{0} is no source file, and the emulator has to build the program itself.", target.path),
+      l10n.t("Name a .cu file, or a project's folder."),
+    );
   if (target.kind === "executable") {
     const status = await system.files.stat(programPath(system, request));
     if (status?.kind !== "file") refuse(l10n.t("There is no program at {0}.", target.path), l10n.t("Check the path."));
@@ -79,7 +84,7 @@ export async function missingGpu(
   request: RunRequest,
   built?: BuiltProgram,
 ): Promise<Explanation | undefined> {
-  if (built?.gpu || hasLauncher(request)) return undefined;
+  if (built?.gpu || hasLauncher(request) || request.mode === "emulate") return undefined;
   const status = await gpuStatus(system);
   if (status.kind === "unavailable") {
     const { cause } = status.explanation;

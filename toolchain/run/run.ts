@@ -1,8 +1,10 @@
 // Build, run, report: the one path that the editor and the command line both take.
 import { randomBytes } from "node:crypto";
-import { decode } from "../../server/src/api";
+import { decode, projectSettingsOf } from "../../server/src/api";
 import { build } from "../build/build";
 import type { BuildRequest, BuiltProgram } from "../build/types";
+import { buildForEmulator } from "../emulator/build/program";
+import { runEmulated } from "../emulator/run/emulated";
 import { fingerprint } from "../report/fingerprint";
 import { REPORT_FORMAT, REPORT_VERSION, type Program } from "../report/types";
 import type { System } from "../system/system";
@@ -18,15 +20,20 @@ import { runTraced } from "./traced";
 function buildRequestOf(request: RunRequest): BuildRequest | undefined {
   if (request.target.kind !== "source") return undefined;
   // Behind a launcher, the chosen GPU is on another machine.
-  const gpu = hasLauncher(request) ? undefined : choiceOf(request).gpu;
-  return { ...request.target.build, gpu, signal: request.signal ?? request.target.build.signal };
+  const gpu = hasLauncher(request) || request.mode === "emulate" ? undefined : choiceOf(request).gpu;
+  return {
+    ...request.target.build,
+    gpu,
+    runVariables: request.env,
+    signal: request.signal ?? request.target.build.signal,
+  };
 }
 
 async function fingerprints(system: System, files: readonly string[]): Promise<Program["sources"]> {
   const read = async (file: string): Promise<Program["sources"]> => {
     try {
       const bytes = await system.files.readBytes(file);
-      return bytes ? [{ file, fingerprint: fingerprint(decode(bytes).text) }] : [];
+      return bytes ? [{ file, fingerprint: fingerprint(decode(bytes, projectSettingsOf(file).encoding).text) }] : [];
     } catch {
       return [];
     }
@@ -41,6 +48,7 @@ async function measure(job: Job, source: BuildRequest | undefined): Promise<Meas
     source && !source.project && traceFolder
       ? { ...placed, executable: await whereProgramSees(placed, placed.executable) }
       : placed;
+  if (mode === "emulate") return runEmulated(job);
   if (mode === "sanitize") return runSanitized(await place(job));
   if (mode === "profile") return runProfiled(await place(job));
   return baseline ? runWithBaseline(job, baseline, source, place) : runTraced(await place(job));
@@ -73,14 +81,22 @@ async function runBuilt(
   };
 }
 
-export async function runProgram(system: System, request: RunRequest): Promise<RunResult> {
+/** What the settings say of GPUs, clusters and baselines has no bearing on a run on the CPU. */
+function withoutGpuOptions(request: RunRequest): RunRequest {
+  return { ...request, gpu: undefined, launcher: undefined, traceFolder: undefined, baseline: undefined };
+}
+
+export async function runProgram(system: System, given: RunRequest): Promise<RunResult> {
+  const request = given.mode === "emulate" ? withoutGpuOptions(given) : given;
   let built: BuiltProgram | undefined;
   try {
     await checkRequest(system, request);
     const source = buildRequestOf(request);
     if (source) {
       request.onProgress?.({ kind: "building" });
-      const result = await build(system, source);
+      const result = await (request.mode === "emulate"
+        ? buildForEmulator(system, source, request.packageRoot)
+        : build(system, source));
       if (result.status !== "built") return { status: "not-built", build: result };
       built = result;
       request.onProgress?.({ kind: "built", build: built });

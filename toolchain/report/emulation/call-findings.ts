@@ -18,8 +18,14 @@ const KINDS: Record<CopyDirection, string> = {
   peer: "cudaMemcpyDefault",
 };
 
+const RELEASES: Partial<Record<string, string>> = {
+  pinned: "cudaFreeHost",
+  registered: "cudaHostUnregister",
+  array: "cudaFreeArray",
+};
+
 export function releaseCure(object: FailedCall["object"]): string {
-  return l10n.t("Release it with {0}.", object?.memory === "pinned" ? "cudaFreeHost" : "cudaFree");
+  return l10n.t("Release it with {0}.", RELEASES[object?.memory ?? "device"] ?? "cudaFree");
 }
 
 function wrongDirection(direction: CopyDirection = "peer"): Cause {
@@ -37,7 +43,7 @@ const CAUSES: Record<NonNullable<FailedCall["problem"]>, (call: FailedCall) => C
   }),
   "other-kind": ({ object }) => ({
     message: l10n.t("It cannot release {0}, which is another kind of memory.", nameOf(object)),
-    cure: object?.allocatedAt && object.memory !== "registered" ? releaseCure(object) : undefined,
+    cure: object?.allocatedAt ? releaseCure(object) : undefined,
   }),
   "not-allocated": () => ({ message: l10n.t("Its pointer is to ordinary host memory, which CUDA did not allocate.") }),
   overrun: ({ object, offset = 0, bytes = 0 }) => ({

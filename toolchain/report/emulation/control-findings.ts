@@ -84,6 +84,7 @@ export const CONTROL_FINDINGS: Wordings<
   | "stack-overflow"
   | "bad-function-pointer"
   | "bad-texture"
+  | "outside-surface"
   | "grid-sync-not-cooperative"
 > = {
   "divergent-barrier": divergentBarrier,
@@ -110,6 +111,11 @@ export const CONTROL_FINDINGS: Wordings<
       "{0} used a texture or surface object that does not exist, or whose memory was freed.",
       who(finding),
     ),
+  }),
+  "outside-surface": (finding) => ({
+    rule: "out-of-bounds",
+    message: l10n.t("{0} used a surface outside its bounds.", who(finding)),
+    cure: l10n.t("Check the coordinates first. A surface's x counts bytes."),
   }),
   "grid-sync-not-cooperative": (finding) => ({
     rule: "invalid-launch",

@@ -10,7 +10,7 @@ const thread = { block: dim3, thread: dim3 };
 /** A block of memory or a variable. */
 const object = v.object({
   space: v.picklist(["global", "constant", "shared", "local"]),
-  memory: v.optional(v.picklist(["device", "constant", "managed", "pinned", "registered", "heap"])),
+  memory: v.optional(v.picklist(["device", "constant", "managed", "pinned", "registered", "heap", "array"])),
   /** The variable, or the kernel parameter that points into it. */
   name: v.optional(text),
   isDynamic: v.optional(flag),
@@ -74,7 +74,14 @@ const kernelFindings = [
   }),
   v.object({ kind: v.literal("assertion"), ...inKernel, condition: text }),
   v.object({
-    kind: v.picklist(["trap", "stack-overflow", "bad-function-pointer", "bad-texture", "grid-sync-not-cooperative"]),
+    kind: v.picklist([
+      "trap",
+      "stack-overflow",
+      "bad-function-pointer",
+      "bad-texture",
+      "outside-surface",
+      "grid-sync-not-cooperative",
+    ]),
     ...inKernel,
   }),
   v.object({ kind: v.literal("bad-free"), ...inKernel, address: text, isFreed: flag }),

@@ -1,0 +1,140 @@
+// make would leave unoptimised objects in the user's folder, and a later run on a GPU would take them for up to date.
+// So make only says what it would do, and the same sources are built with the same flags in the cache.
+import * as l10n from "@vscode/l10n";
+import { splitCommand } from "../../../server/src/api";
+import { HEADER_FILE, LINK_INPUT, SOURCE_FILE } from "../../build/file-kinds";
+import { listTargets } from "../../build/project";
+import { pickTarget } from "../../build/project-targets";
+import { explainThrown, Refusal } from "../../build/refusal";
+import type { BuildRequest, BuildResult, Project } from "../../build/types";
+import { withToolkit } from "../../find/toolkit-environment";
+import { selectToolkit } from "../../find/toolkits";
+import { withVariables } from "../../system/environment";
+import { findProgram, isFile } from "../../system/search";
+import type { System } from "../../system/system";
+
+export interface Recipe {
+  readonly sources: readonly string[];
+  /** Objects and libraries that are linked, and that no compiler in the recipe writes. */
+  readonly inputs: readonly string[];
+  /** For nvcc, with absolute paths. */
+  readonly flags: readonly string[];
+}
+
+const COMPILER = /(?:^|[\\/-])(?:nvcc|[gc]\+\+|g?cc|clang(?:\+\+)?)(?:-[\d.]+)?(?:\.exe)?$/;
+const WITH_PATH = /^(-I|-L|-isystem|-include|--include-path=?|--library-path=?)(.*)$/s;
+const WITH_VALUE =
+  /^(?:-[DUl]|-X\w+|--[\w-]+-options|--?std|-arch|-code|-gencode|--generate-code|--gpu-\w+|--?default-stream|--?rdc|--?maxrregcount)$/;
+const DROPPED_WITH_VALUE = /^(?:-o|-x|-M[FTQ]|-ccbin|--compiler-bindir|--output-file|-t|--threads|--?cudart|-odir)$/;
+const DROPPED =
+  /^(?:-c|--compile|-dlink|--device-link|-lib|--lib|-shared|--shared|-M\w*|-x=?\w+|-ccbin=.*|-m64|-lcuda(?:rt\w*|devrt)|-[gG]|-O\w?|-lineinfo)$/;
+const RELOCATABLE = /^(?:-dc|--device-c)$/;
+/** What nvcc takes as a host compiler spells it, and what changes a host compiler's result. */
+const COMMON = /^-(?:[DUl]|std=c\+\+)/;
+const FOR_HOST = /^-(?:fopenmp|pthread|march=.*|mavx\w*|mfma|msse.*|fpermissive)$/;
+
+/** Reads what `make --dry-run --print-directory` prints in the C locale. */
+export function readRecipe(path: System["path"], folder: string, printed: string): Recipe {
+  const folders = [folder];
+  const [named, written] = [new Set<string>(), new Set<string>()];
+  const flags = new Map<string, string[]>();
+  const keep = (...words: string[]): unknown => flags.set(words.join(" "), words);
+
+  const readCommand = ([compiler, ...words]: string[], cwd: string): void => {
+    const isNvcc = compiler!.includes("nvcc");
+    for (let word; (word = words.shift()) !== undefined;) {
+      const [, option, attached] = WITH_PATH.exec(word) ?? [];
+      if (option) {
+        const value = path.resolve(cwd, attached || (words.shift() ?? ""));
+        const spelling = /^-(?:isystem|include)$/.test(option) ? option : /^-L|library/.test(option) ? "-L" : "-I";
+        keep(spelling, value);
+      } else if (DROPPED_WITH_VALUE.test(word)) {
+        const value = words.shift() ?? "";
+        if (word === "-o") written.add(path.resolve(cwd, value));
+      } else if (WITH_VALUE.test(word)) {
+        const value = words.shift() ?? "";
+        if (isNvcc || COMMON.test(word)) keep(word, value);
+      } else if (!word.startsWith("-")) named.add(path.resolve(cwd, word));
+      else if (RELOCATABLE.test(word)) keep("-rdc=true");
+      else if (DROPPED.test(word)) continue;
+      else if (isNvcc || COMMON.test(word)) keep(word);
+      else if (FOR_HOST.test(word)) keep(`-Xcompiler=${word}`);
+    }
+  };
+
+  for (const line of printed.replace(/\\\r?\n/g, " ").split(/\r?\n/)) {
+    const [, move, entered] = /^\S*make\S*: (Entering|Leaving) directory ['`](.*)'$/.exec(line) ?? [];
+    if (move) void (move === "Entering" ? folders.push(entered!) : folders.pop());
+    let cwd = folders.at(-1) ?? folder;
+    for (const command of line.match(/(?:'[^']*'|"[^"]*"|[^;&|'"])+/g) ?? []) {
+      const words = splitCommand(command, path.sep === "/" ? "posix" : "typed") ?? [];
+      if (words[0] === "cd") cwd = path.resolve(cwd, words[1] ?? "");
+      const start = words.findIndex((word) => !/^\w+=|^s?ccache$/.test(word));
+      if (COMPILER.test(words[start] ?? "")) readCommand(words.slice(start), cwd);
+      if (/(?:^|[\\/-])ar$/.test(words[start] ?? "")) written.add(path.resolve(cwd, words[start + 2] ?? ""));
+    }
+  }
+
+  const sources = [...named].filter((file) => SOURCE_FILE.test(file));
+  const stems = new Set(sources.map((file) => path.parse(file).name));
+  const isMade = (file: string): boolean => written.has(file) || stems.has(path.parse(file).name);
+  const madeLibraries = [...written].map((file) => `-l${/^lib(.*)\.(?:a|so)$/.exec(path.basename(file))?.[1]}`);
+  const standards = [...flags.keys()]
+    .filter((flag) => /^--?std/.test(flag))
+    .sort((a, b) => Number(a.slice(-2)) - Number(b.slice(-2)));
+  for (const flag of [...madeLibraries, ...standards.slice(0, -1)]) flags.delete(flag);
+  return {
+    sources,
+    inputs: [...named].filter((file) => LINK_INPUT.test(file) && !isMade(file)),
+    flags: [...flags.values()].flat(),
+  };
+}
+
+async function askMake(system: System, request: BuildRequest, { folder }: Project, target: string): Promise<Recipe> {
+  const [file = "make", toolkit] = await Promise.all([findProgram(system, "make"), selectToolkit(system, request)]);
+  const env = withVariables(system, toolkit ? withToolkit(system, system.env, toolkit) : system.env, { LC_ALL: "C" });
+  const make = async (...args: string[]): Promise<string> => {
+    const result = await system.run({ file, args, cwd: folder, env, signal: request.signal });
+    if (result.exitCode === 0) return result.stdout;
+    throw new Refusal({
+      cause: result.stderr.trim(),
+      cure: l10n.t("Check that make {0} works in {1}.", target, folder),
+    });
+  };
+  const printed = await make("--dry-run", "--always-make", "--print-directory", "--debug=basic", target);
+  // Sources and headers that the Makefile generates are the same for any build, so make may write those.
+  const remade = [...printed.matchAll(/Must remake target ['`](.*)'\./g)].map((match) => match[1]!);
+  const generated = remade.filter((name) => SOURCE_FILE.test(name) || HEADER_FILE.test(name));
+  if (generated.length > 0) await make("--", ...generated);
+
+  const recipe = readRecipe(system.path, folder, printed);
+  if (!(await isFile(system, recipe.sources[0] ?? "")))
+    throw new Refusal({
+      cause: l10n.t("The sources of {0} cannot be told from the commands of its Makefile.", target),
+      cure: l10n.t("Name the source files instead of the project."),
+    });
+  return recipe;
+}
+
+export async function buildFromRecipe(
+  system: System,
+  request: BuildRequest,
+  project: Project,
+  buildSources: (request: BuildRequest) => Promise<BuildResult>,
+): Promise<BuildResult> {
+  const listed = await listTargets(system, project, request);
+  if (listed.status !== "ok") return listed;
+  try {
+    const file = system.path.resolve(system.cwd, request.cwd ?? "", request.files[0] ?? "");
+    const { name } = pickTarget(listed.targets, request.target, file);
+    const { sources, inputs, flags } = await askMake(system, request, project, name);
+    const own = { files: sources, flags: [...flags, ...inputs], includeFolders: [], defines: [], cwd: project.folder };
+    const result = await buildSources({ ...request, ...own, project: undefined, target: undefined });
+    return result.status === "built" ? { ...result, target: { name, project: project.folder } } : result;
+  } catch (error) {
+    const log = { commands: [], diagnostics: [], notes: [], output: "", durationMs: 0 };
+    return request.signal?.aborted
+      ? { ...log, status: "aborted" }
+      : { ...log, status: "refused", explanation: explainThrown(error) };
+  }
+}
