@@ -1,12 +1,14 @@
 // Gets the diagnostics of open files to the client, pulled or pushed as it prefers.
+import { setImmediate } from "node:timers/promises";
 import { CancellationToken, DocumentDiagnosticReportKind, type Diagnostic } from "vscode-languageserver";
-import type { Steps } from "../workspace/slices";
+import { runFor, type Steps } from "../workspace/slices";
 import { uncheckedInEditor } from "../workspace/unchecked";
 import type { ClosedFiles } from "./closed-files";
 import { createComplainer } from "./complaints";
 import { diagnosticsByFile } from "./diagnostics";
 import { fileOf } from "./documents";
-import { isJudged, verdictOn, workOn, type Session } from "./session";
+import { createFirstFindings } from "./first-findings";
+import { admit, isJudged, SLICE_MILLISECONDS, verdictOn, workOn, type Session } from "./session";
 
 export interface Publisher {
   opened(file: string): void;
@@ -23,8 +25,10 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   const { connection, client, documents, live } = session;
   const timers = new Map<string, NodeJS.Timeout>();
   const beingPushed = new Set<string>();
+  const beingFinished = new Set<string>();
   /** By open file, its standing when it was last diagnosed. */
   const standings = new Map<string, string>();
+  const first = createFirstFindings(session);
   const complain = createComplainer(session);
 
   /** What is said of a file can change with the index alone: whether it is judged, and what is left unchecked. */
@@ -56,13 +60,51 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
     return documents.isOpen(file) ? yield* diagnose(file) : [];
   }
 
+  function* diagnoseUnlessEdited(file: string, version: number | undefined): Steps<Diagnostic[] | undefined> {
+    return documents.versionOf(file) === version ? yield* diagnose(file) : undefined;
+  }
+
+  /** Nothing where the whole verdict is about as quick. */
+  async function diagnoseFirst(file: string, token: CancellationToken): Promise<Diagnostic[] | undefined> {
+    await admit(session, token);
+    if (!first.canFollow(file) || runFor(SLICE_MILLISECONDS, verdictOn(session, file)).done) return undefined;
+    const diagnostics = await workOn(session, token, () => first.of(file));
+    if (diagnostics) first.shown(file, diagnostics);
+    return diagnostics;
+  }
+
+  async function diagnoseWhole(file: string, token: CancellationToken): Promise<Diagnostic[]> {
+    const diagnostics = await workOn(session, token, () => diagnose(file));
+    first.shown(file, diagnostics);
+    return diagnostics;
+  }
+
+  /** For a client that was given the first findings alone. Work that is under way turns to the newest text by itself. */
+  async function finishAndRefresh(file: string): Promise<void> {
+    if (beingFinished.has(file)) return;
+    beingFinished.add(file);
+    // After the answer that is about to leave.
+    await setImmediate();
+    await workOn(session, CancellationToken.None, () => diagnoseIfOpen(file)).finally(() => beingFinished.delete(file));
+    await connection.languages.diagnostics.refresh();
+  }
+
   /** A push that is under way turns to the newest text by itself. */
   async function pushOpen(file: string): Promise<void> {
     if (beingPushed.has(file)) return;
     beingPushed.add(file);
     try {
-      const diagnostics = await workOn(session, CancellationToken.None, () => diagnoseIfOpen(file));
-      if (documents.isOpen(file)) send(documents.uriOf(file), diagnostics, documents.versionOf(file));
+      for (let isWhole = false; !isWhole && documents.isOpen(file); ) {
+        const version = documents.versionOf(file);
+        let diagnostics = await diagnoseFirst(file, CancellationToken.None);
+        if (!diagnostics) {
+          // A newer edit gets its own first findings.
+          diagnostics = await workOn(session, CancellationToken.None, () => diagnoseUnlessEdited(file, version));
+          isWhole = diagnostics !== undefined;
+          if (diagnostics) first.shown(file, diagnostics);
+        }
+        if (diagnostics && documents.isOpen(file)) send(documents.uriOf(file), diagnostics, documents.versionOf(file));
+      }
     } finally {
       beingPushed.delete(file);
     }
@@ -85,8 +127,10 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   }
 
   connection.languages.diagnostics.on(async ({ textDocument }, token) => {
-    const items = await workOn(session, token, () => diagnose(fileOf(textDocument.uri)));
-    return { kind: DocumentDiagnosticReportKind.Full, items };
+    const file = fileOf(textDocument.uri);
+    const soon = client.refreshes.diagnostics ? await diagnoseFirst(file, token) : undefined;
+    if (soon) void finishAndRefresh(file);
+    return { kind: DocumentDiagnosticReportKind.Full, items: soon ?? (await diagnoseWhole(file, token)) };
   });
 
   return {
@@ -98,6 +142,7 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
     closed(file, uri) {
       live.forget(file);
       standings.delete(file);
+      first.forget(file);
       if (!client.pullsDiagnostics) send(uri, []);
     },
     *review(isForced) {

@@ -32,7 +32,7 @@ export interface Session {
 }
 
 /** Most edits take less, and so are answered in one piece. */
-const SLICE_MILLISECONDS = 25;
+export const SLICE_MILLISECONDS = 25;
 
 /** Waits for the settings, and spares the work on a request that the client has given up meanwhile. */
 export async function admit(session: Session, token: CancellationToken): Promise<void> {

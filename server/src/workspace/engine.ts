@@ -24,6 +24,8 @@ export interface Analysis {
   readonly unit: TranslationUnit | undefined;
   summary(): Steps<ProgramSummary | undefined>;
   result(detail: Detail): Steps<UnitResult>;
+  /** Sooner than `result`, but whole only inside this function. */
+  resultWithin(focus: FunctionDeclaration): Steps<UnitResult | undefined>;
   /** The stamp of every file that was read, or looked for in vain. */
   readonly inputs: ReadonlyMap<string, string>;
 }
@@ -67,9 +69,9 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
 
     const unit = read(job.unit, problems);
 
-    function* findFacts(): Steps<ProgramFacts | undefined> {
-      if (!unit) return undefined;
+    function* readLaunchers(): Steps<TranslationUnit[]> {
       const launchers: TranslationUnit[] = [];
+      if (!unit) return launchers;
       for (const launcher of job.launchers) {
         const trouble: Problem[] = [];
         const other = read(launcher, trouble);
@@ -80,7 +82,12 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
         }
         yield;
       }
-      return yield* analyser.steps(unit, launchers);
+      return launchers;
+    }
+    const launchers = share(readLaunchers());
+
+    function* findFacts(focus?: FunctionDeclaration): Steps<ProgramFacts | undefined> {
+      return unit && (yield* analyser.steps(unit, yield* launchers(), focus));
     }
     const summary = share(findFacts());
 
@@ -96,7 +103,17 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
         return refusedUnit(job.unit.file, [failureOn(job.unit.file, error)]);
       }
     }
-    return { unit, summary, result, inputs };
+
+    function* resultWithin(focus: FunctionDeclaration): Steps<UnitResult | undefined> {
+      try {
+        const facts = yield* findFacts(focus);
+        return facts && describeUnit(facts, findingsOf(facts), problems, {});
+      } catch {
+        // `result` will say why.
+        return undefined;
+      }
+    }
+    return { unit, summary, result, resultWithin, inputs };
   }
 
   return { analyse };

@@ -1,11 +1,12 @@
 // Answers for the files that an editor has open, doing again only what an edit has spoilt.
 import { LRUCache } from "lru-cache";
+import type { Location } from "../source/file";
 import type { Analysis, Engine } from "./engine";
 import type { FixRequest } from "./fix-check";
 import { contextsOf } from "./links";
 import { mergeResults } from "./merge";
 import { isHeader } from "./paths";
-import type { UnitResult } from "./results";
+import type { Place, UnitResult } from "./results";
 import type { Steps } from "./slices";
 import type { Verdict } from "./verdict";
 import type { Job, Workspace } from "./workspace";
@@ -15,7 +16,9 @@ export interface LiveAnalysis {
   analysisOf(file: string): Analysis;
   /** What there is to say of the file, from itself and from the files that include it. */
   verdictOn(file: string): Steps<Verdict>;
-  /** The same with the findings' fixes, which is not kept. */
+  /** Sooner: what there is to say inside the one function that holds a stretch of text, and where that function lies. */
+  verdictWithin(stretch: Location): Steps<{ start: number; end: number; verdict: Verdict } | undefined>;
+  /** `verdictOn` with the findings' fixes, which is not kept. */
   verdictWithFixesOn(file: string, request: FixRequest): Steps<Verdict>;
   /** Whether `verdictOn` may now answer otherwise than it last did. */
   isStale(file: string): boolean;
@@ -96,8 +99,33 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
   const mergeFor = (file: string, made: readonly UnitResult[]): Verdict =>
     mergeResults(made, { projects: workspace.projects, isWanted: (other) => other === file });
 
+  function* verdictWithin({ file: { path: file }, ...stretch }: Location): ReturnType<LiveAnalysis["verdictWithin"]> {
+    const found: UnitResult[] = [];
+    let within: Location | undefined;
+    // The units that the last verdict came from.
+    for (const last of grounds.get(file)?.results ?? []) {
+      const analysis = analysisOf(last.file);
+      const { unit } = analysis;
+      const focus = unit?.declarations.find(({ span }) => {
+        const { file: source, start, end } = unit.locate(span);
+        return source.path === file && start <= stretch.start && stretch.end <= end;
+      });
+      const result = focus?.kind === "function" ? yield* analysis.resultWithin(focus) : undefined;
+      if (!unit || !focus || !result) return undefined;
+      found.push(result);
+      within = unit.locate(focus.span);
+    }
+    if (!within) return undefined;
+    const { start, end } = within;
+    const isInside = ({ place }: { place?: Place }): boolean => !!place && start <= place.start && place.start < end;
+    const { findings, kernels, problems } = mergeFor(file, found);
+    const verdict = { findings: findings.filter(isInside), kernels: kernels.filter(isInside), problems: problems.filter(isInside) };
+    return { start, end, verdict };
+  }
+
   return {
     analysisOf,
+    verdictWithin,
     *verdictOn(file) {
       const found = yield* groundsFor(file);
       grounds.set(file, found);

@@ -8,7 +8,7 @@ import { goTo, openFile, panelPage, runCommand } from "../harness/workbench";
 const FIVE = readFileSync("test/vscode/editing/five.cu", "utf8");
 const hasNvcc = findOnPath("nvcc") !== undefined;
 
-export function warpPageTests(session: ReturnType<typeof useSession>) {
+export function testWarpPage(session: ReturnType<typeof useSession>) {
   async function show(name: string, text: string) {
     const file = session.sandbox.write(name, text);
     await runCommand(session.page, "View: Close All Editor Groups");
