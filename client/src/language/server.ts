@@ -65,7 +65,7 @@ export class LanguageServer extends Service {
     });
     this.crashes = this.client.createDefaultErrorHandler();
     this.hold(
-      this.client.onDidChangeState(({ newState }) => newState === State.Running && this.cameUp()),
+      this.client.onDidChangeState(({ newState }) => (newState === State.Running ? this.cameUp() : this.changed())),
       this.client.onNotification("warpwise/changed", () => this.changed()),
       vscode.workspace.onDidOpenTextDocument((document) => this.startFor(document)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.startFor(document)),
