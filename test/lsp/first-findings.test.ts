@@ -6,7 +6,10 @@ import { codes, PATIENCE, startEditor } from "./editor";
 const COUNT = 200;
 const HELPER = "__device__ int place() {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  return i;\n}\n";
 const stage = (index: number) =>
-  `__global__ void scale(float* v) { v[place()] *= 2.0f; }\n${launching(1024, "d", `stage${index}`)}`.replaceAll("scale", `scale${index}`);
+  `__global__ void scale(float* v) { v[place()] *= 2.0f; }\n${launching(1024, "d", `stage${index}`)}`.replaceAll(
+    "scale",
+    `scale${index}`,
+  );
 const LONG = HELPER + Array.from({ length: COUNT }, (_, index) => stage(index)).join("") + LEAKS;
 /** Puts a finding in the helper and one in each kernel, and moves the rest down by two lines. */
 const BREAK = ["  return i;", "  int none[2];\n  none[2] = 0;\n  return i + 1;"] as const;
@@ -40,7 +43,10 @@ it("pushes them first, and then the whole", async () => {
   await editor.replace("a.cu", ...BREAK);
   await expect.poll(() => codes(editor.pushed("a.cu"))?.length, PATIENCE).toBe(COUNT + 2);
   const pushes = editor.all("textDocument/publishDiagnostics").map(({ diagnostics }) => diagnostics);
-  expectFirst(pushes.find((each) => codes(each)!.length > 1), leak);
+  expectFirst(
+    pushes.find((each) => codes(each)!.length > 1),
+    leak,
+  );
 });
 
 it("gives only the whole to a client that cannot be asked to pull again", async () => {

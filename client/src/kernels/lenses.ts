@@ -27,7 +27,8 @@ import {
 import type { DeviceCompiler } from "./compiler";
 import type { KernelFigures, Resources } from "./resources";
 
-const markStale = (title: string, isStale: boolean): string => (isStale ? l10n.t("{0} (stale)", title) : title);
+/** In front, since a narrow editor cuts off the end. */
+const markStale = (title: string, isStale: boolean): string => (isStale ? l10n.t("(stale) {0}", title) : title);
 
 function timeTitle(timed: readonly KernelStatistics[]): string {
   const [only] = timed;

@@ -32,7 +32,7 @@ function hintOf({ array, space, hintPosition, cost }: MeasuredAccess): vscode.In
     ),
     cost.arrays.length > 1 && l10n.t("It is over {0} accesses on this line.", cost.arrays.length),
   ];
-  return Object.assign(hint, { paddingLeft: true, tooltip: notes.filter(Boolean).join("\n") });
+  return Object.assign(hint, { paddingLeft: true, paddingRight: true, tooltip: notes.filter(Boolean).join("\n") });
 }
 
 /** What the last run on the CPU measured where an address comes from data, for as long as the code is that run's. */

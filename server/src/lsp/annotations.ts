@@ -28,7 +28,8 @@ export function serveAnnotations(session: Session): void {
         position: positionOf(file, offset),
         label,
         tooltip,
-        ...(kind === "parameter" ? { kind: InlayHintKind.Parameter, paddingRight: true } : { paddingLeft: true }),
+        paddingRight: true,
+        ...(kind === "parameter" ? { kind: InlayHintKind.Parameter } : { paddingLeft: true }),
       }));
   });
 

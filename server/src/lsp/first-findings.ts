@@ -51,7 +51,8 @@ export function createFirstFindings(session: Session): FirstFindings {
 
     const growth = source.text.length - last.source.text.length;
     const offsetsOf = (range: Range): { start: number; end: number } => {
-      const moved = (offset: number): number => (offset <= change.start ? offset : Math.max(offset + growth, change.start));
+      const moved = (offset: number): number =>
+        offset <= change.start ? offset : Math.max(offset + growth, change.start);
       return { start: moved(offsetOf(last.source, range.start)), end: moved(offsetOf(last.source, range.end)) };
     };
     const move = (range: Range): Range => rangeOf({ file: source, ...offsetsOf(range) });

@@ -94,7 +94,7 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
     if (beingPushed.has(file)) return;
     beingPushed.add(file);
     try {
-      for (let isWhole = false; !isWhole && documents.isOpen(file); ) {
+      for (let isWhole = false; !isWhole && documents.isOpen(file);) {
         const version = documents.versionOf(file);
         let diagnostics = await diagnoseFirst(file, CancellationToken.None);
         if (!diagnostics) {

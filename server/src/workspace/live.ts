@@ -119,7 +119,11 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
     const { start, end } = within;
     const isInside = ({ place }: { place?: Place }): boolean => !!place && start <= place.start && place.start < end;
     const { findings, kernels, problems } = mergeFor(file, found);
-    const verdict = { findings: findings.filter(isInside), kernels: kernels.filter(isInside), problems: problems.filter(isInside) };
+    const verdict = {
+      findings: findings.filter(isInside),
+      kernels: kernels.filter(isInside),
+      problems: problems.filter(isInside),
+    };
     return { start, end, verdict };
   }
 

@@ -36,16 +36,20 @@ describe("kernels", () => {
     await command("openReport", write("timed.json", report));
     await showsLens(document, "void vectorAdd", /^\$\(dashboard\) [\d.]+ µs$/m);
     await replace(document, "a[i] + b[i];", "a[i] - b[i];");
-    await showsLens(document, "void vectorAdd", /µs \(stale\)$/m);
+    await showsLens(document, "void vectorAdd", /\(stale\) [\d.]+ µs$/m);
     await replace(document, "a[i] - b[i];", "a[i] + b[i];");
-    await showsLens(document, "void vectorAdd", /µs$/m);
+    await showsLens(document, "void vectorAdd", /^\$\(dashboard\) [\d.]+ µs$/m);
   });
 
   itWith(["nvcc", "nvidia-smi"], "show what ptxas says of the unsaved text, and what limits occupancy", async () => {
     const { document } = await open("resources.cu", example("four-bugs.cu"));
     await showsLens(document, "void sumHalves", /^\d+ registers · 1 KiB shared · occupancy 100%$/m);
     await replace(document, "tile[256]", "tile[10240]");
-    await showsLens(document, "void sumHalves", /40 KiB shared · occupancy 63%, limited by shared memory$/m);
+    await showsLens(
+      document,
+      "void sumHalves",
+      /^\d+ registers · 40 KiB shared · occupancy 63%, limited by shared memory$/m,
+    );
   });
 
   itWith(["nvcc"], "have their PTX beside them, which follows a header and says when it is out of date", async () => {
