@@ -24,7 +24,7 @@ const pastTheDoor = {
 /** Forbids `files` to import the given folders, and every restricted library but those it `may` use. */
 function layer(files, folders, may = []) {
   const patterns = Object.entries(only).flatMap(([name, pattern]) => (may.includes(name) ? [] : [pattern]));
-  const upward = folders.map((folder) => ({ group: [`**/${folder}/**`], message: "Imports point one way." }));
+  const upward = folders.map((folder) => ({ regex: `^\\.\\./(.*/)?${folder}(/|$)`, message: "Imports point one way." }));
   return {
     files,
     rules: {
@@ -34,6 +34,15 @@ function layer(files, folders, may = []) {
 }
 
 const SERVER_LAYERS = ["source", "syntax", "analysis", "rules", "features", "workspace", "lsp"];
+/** What each part of the analysis may not import. */
+const ANALYSIS_LAYERS = {
+  values: ["host", "device", "models", "checks"],
+  interpreter: ["host", "device", "models", "checks"],
+  device: ["host", "models", "checks"],
+  host: ["models", "checks"],
+  models: ["checks"],
+  checks: ["models"],
+};
 const SERVER_LIBRARIES = { syntax: ["treeSitter"], lsp: ["protocol"] };
 
 export default typescript.config(
@@ -58,6 +67,9 @@ export default typescript.config(
       [...SERVER_LAYERS.slice(index + 1), "toolchain", "client", "cli"],
       SERVER_LIBRARIES[name],
     ),
+  ),
+  ...Object.entries(ANALYSIS_LAYERS).map(([name, above]) =>
+    layer([`server/src/analysis/${name}/**`], [...above, ...SERVER_LAYERS.slice(3), "toolchain", "client", "cli"]),
   ),
   layer(["client/src/**"], ["cli"], ["editor"]),
   layer(["toolchain/**"], ["client", "cli"], ["spawning"]),

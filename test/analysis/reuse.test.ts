@@ -80,3 +80,13 @@ __global__ void b(int* v) { v[threadIdx.x * WIDTH] = 0; }`;
     expect([runsOf(1, 1), runsOf(2, 1)].map(([, b]) => b.costs[0].cost.transactions)).toEqual([4, 8]);
   });
 });
+
+it("does not run host code again that only passes an edited kernel on", () => {
+  const text = (value: number) => `template <int N> __global__ void k(int* v) { v[threadIdx.x] = ${value}; }
+template <class K> void start(K kernel, int* v) { kernel<<<1, 32>>>(v); }
+void run(int* v) { start(k<1>, v); }`;
+  const analyser = createAnalyser();
+  const [before, after] = [1, 2].map((value) => analyser.analyse(read(text(value))).trials[0]);
+  expect(after.launch).toBe(before.launch);
+  expect(after.run).not.toBe(before.run);
+});

@@ -5,3 +5,6 @@ import { itChecksProgramsIn } from "./harness";
 describe("the first cases", () => itChecksProgramsIn(path.join(import.meta.dirname, "cases")));
 
 describe("programs in other styles", () => itChecksProgramsIn(path.join(import.meta.dirname, "programs")));
+
+describe("kinds of miss and false alarm met on other code", () =>
+  itChecksProgramsIn(path.join(import.meta.dirname, "judgement")));

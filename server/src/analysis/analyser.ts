@@ -3,12 +3,13 @@ import type { Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { confirmed } from "./checks";
+import { isExcused } from "./checks/excuses";
 import type { Gap, InvalidLaunch, ProgramFacts, Trial } from "./facts";
 import type { HostRun } from "./host-run";
 import { functionsOf, type HostRoot } from "./host/roots";
 import { Program } from "./interpreter/program";
-import { namesIn, onceEach } from "./interpreter/shapes";
-import { canRun, shapeProblem, resourceProblem } from "./launch-limits";
+import { namesIn } from "./interpreter/shapes";
+import { canRun, mayOptIn, shapeProblem, resourceProblem } from "./launch-limits";
 import { kernelOf } from "./linking";
 import { Runs, type Steps } from "./runs";
 import type { Launch } from "./scenario";
@@ -37,10 +38,6 @@ function programOf(unit: TranslationUnit, declarations: readonly Declaration[]):
   return program;
 }
 
-const raisesSharedLimit = onceEach((declaration: FunctionDeclaration) =>
-  [...namesIn(declaration)].some((name) => /SharedMemorySize|SHARED_MEMORY/.test(name)),
-);
-
 function launchesIn(runs: readonly HostRun[]): Launch[] {
   const launches: Launch[] = [];
   for (const run of runs) launches.push(...run.launches);
@@ -61,8 +58,12 @@ function byKernel(
   return launchesOf;
 }
 
-function invalidAmong(launches: readonly Launch[], trials: readonly Trial[], code: HostRoot[][]): InvalidLaunch[] {
-  const mayOptIn = code.some((roots) => roots.some(({ declaration }) => raisesSharedLimit(declaration)));
+function invalidAmong(
+  program: Program,
+  launches: readonly Launch[],
+  trials: readonly Trial[],
+  code: HostRoot[],
+): InvalidLaunch[] {
   const invalid: InvalidLaunch[] = [];
   for (const launch of launches) {
     for (const each of launch.cases) {
@@ -70,8 +71,12 @@ function invalidAmong(launches: readonly Launch[], trials: readonly Trial[], cod
       if (problem) invalid.push({ launch, case: each, problem });
     }
   }
-  for (const { launch, case: each, run } of trials) {
-    const problem = launch && resourceProblem(each, run, mayOptIn);
+  for (const { kernel, launch, case: each, run } of trials) {
+    if (!launch) continue;
+    const byDefault = resourceProblem(each, run, launch.sharedLimit);
+    const isAllowed =
+      byDefault?.kind === "too-much-shared" && !launch.sharedLimit && mayOptIn(program, kernel.name, code);
+    const problem = isAllowed ? resourceProblem(each, run, Infinity) : byDefault;
     if (problem) invalid.push({ launch, case: each, problem });
   }
   return invalid;
@@ -79,10 +84,20 @@ function invalidAmong(launches: readonly Launch[], trials: readonly Trial[], cod
 
 function reaches(program: Program, from: FunctionDeclaration, goal: FunctionDeclaration): boolean {
   const reached = new Set([from]);
-  for (const each of goal.space === "global" || goal.space === "host" ? [] : reached)
+  for (const each of goal.space === "global" ? [] : reached)
     for (const name of namesIn(each))
       for (const callee of program.everyNamed(name)) if (callee.kind === "function") reached.add(callee);
   return reached.has(goal);
+}
+
+function kernelsFor<Entry extends [FunctionDeclaration, unknown]>(
+  program: Program,
+  focus: FunctionDeclaration,
+  all: Entry[],
+): Entry[] {
+  if (focus.space === "host") return all.filter(([{ name }]) => namesIn(focus).has(name));
+  const first = all.find(([kernel]) => reaches(program, kernel, focus));
+  return first ? [first] : [];
 }
 
 function oneOfEach(gaps: readonly Gap[]): Gap[] {
@@ -108,10 +123,9 @@ export function createAnalyser(): Analyser {
 
     const ownLaunches = launchesIn(own);
     const launchesOf = byKernel(program, functions, new Set([...ownLaunches, ...launchesIn(elsewhere)]));
-    const wanted = focus && [...launchesOf].find(([kernel]) => reaches(program, kernel, focus));
-    const tried = yield* runs.kernels(program, focus ? (wanted ? [wanted] : []) : launchesOf);
+    const tried = yield* runs.kernels(program, focus ? kernelsFor(program, focus, [...launchesOf]) : launchesOf);
     const { trials } = tried;
-    const invalidLaunches = invalidAmong(ownLaunches, trials, roots);
+    const invalidLaunches = invalidAmong(program, ownLaunches, trials, roots.flat());
 
     const trialOf = (launch: Launch): Trial | undefined => {
       const [each] = launch.cases;
@@ -126,8 +140,11 @@ export function createAnalyser(): Analyser {
     const unitOf = (span: Span): TranslationUnit =>
       unit.owns(span) ? unit : (launchers.find((other) => other.owns(span)) ?? unit);
     const locate = (span: Span): Location => unitOf(span).locate(span);
+    const deviceFaults = trials.flatMap((trial) =>
+      trial.run.faults.filter((fault) => !isExcused(fault, trial, trials, unitOf)).map((fault) => ({ fault, trial })),
+    );
     const summary = summarise({ unit, program, trials }, ownLaunches, launchesOf, locate);
-    return Object.assign(summary, { unit, trials, invalidLaunches, hostFaults, gaps, unitOf, locate });
+    return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });
   }
 
   function analyse(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): ProgramFacts {

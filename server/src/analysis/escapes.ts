@@ -10,7 +10,7 @@ import { BUILT_IN_TYPES } from "./values/types";
  * - `aliased`: a local variable, a reference or a lambda has it too.
  * - `stored`: it is written to memory that outlives the function.
  * - `lent`: a function out of sight is given it.
- * - `overwritten`: all that it points to is assigned.
+ * - `overwritten`: all that it points to may be assigned.
  * - `untraced`: it may be stored, or goes into code that could not be read.
  */
 export type Fate = "aliased" | "stored" | "returned" | "freed" | "lent" | "overwritten" | "untraced";
@@ -19,6 +19,8 @@ export type Fate = "aliased" | "stored" | "returned" | "freed" | "lent" | "overw
 type Hold = 0 | 1 | 2;
 
 const MAX_CALL_DEPTH = 8;
+const FREES = /^(free|cudaFree\w*)$/;
+const KEEPS_NO_POINTER = /^(cuda(Mem(cpy|set|Prefetch|Advise)|Malloc|HostAlloc)\w*|mem(cpy|set|cmp)|f?printf)$/;
 
 export function calleeName({ callee }: Call): string {
   return callee.kind === "name" ? callee.name.at(-1)!.text : callee.kind === "member" ? callee.member.text : "";
@@ -110,8 +112,10 @@ class Flow {
     const bodies = this.named(name).filter(
       (each): each is FunctionDeclaration => each.kind === "function" && !!each.body,
     );
-    if (bodies.length === 0 && (!name || GUESS.takesOwnership(name))) this.fates.add("freed");
-    else if (bodies.length === 0 && holds.includes(2)) this.fates.add("lent");
+    if (bodies.length === 0 && FREES.test(name)) this.fates.add("freed");
+    else if (bodies.length === 0 && (!name || GUESS.takesOwnership(name))) this.fates.add("untraced");
+    else if (bodies.length === 0 && holds.includes(2))
+      this.fates.add(KEEPS_NO_POINTER.test(name) ? "overwritten" : "lent");
     for (const body of bodies) holds.forEach((hold, i) => hold && this.into(body, i, hold, depth + 1));
   }
 
@@ -154,7 +158,12 @@ class Flow {
         const hold = most(...value.args);
         const meanings: readonly Declaration[] = hold ? this.named(calleeName(value)) : [];
         if (meanings.some(({ kind }) => kind === "record")) return hold;
-        return hold && !meanings.some((each) => each.kind === "function" && isNumber(each.returns)) ? 1 : 0;
+        return hold &&
+          !KEEPS_NO_POINTER.test(calleeName(value)) &&
+          !FREES.test(calleeName(value)) &&
+          !meanings.some((each) => each.kind === "function" && isNumber(each.returns))
+          ? 1
+          : 0;
       }
       default:
         return 0;

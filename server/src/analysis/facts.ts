@@ -1,34 +1,21 @@
 // Everything the analysis found out about a unit. Rules read this and nothing else.
-import type { FunctionDeclaration, Span } from "../syntax/ir";
+import type { Span } from "../syntax/ir";
 import type { Location } from "../source/file";
 import type { TranslationUnit } from "../syntax/unit";
 import type { HostFault } from "./checks";
-import type { KernelRun } from "./device/kernel";
+import type { DeviceFault } from "./device/faults";
+import type { LaunchProblem } from "./launch-limits";
 import type { Launch, LaunchCase } from "./scenario";
 import type { ProgramSummary } from "./summary";
+import type { Trial } from "./trials";
 
-/** A kernel under one scenario. With no launch in sight, the scenario is a guess. */
-export interface Trial {
-  readonly kernel: FunctionDeclaration;
-  readonly launch?: Launch;
-  readonly case: LaunchCase;
-  readonly run: KernelRun;
+export type { LaunchProblem, Trial };
+
+/** A fault that a trial showed. */
+export interface Found<Fault> {
+  readonly fault: Fault;
+  readonly trial: Trial;
 }
-
-export type LaunchProblem =
-  | { readonly kind: "too-many-threads"; readonly threads: number }
-  | { readonly kind: "over-bounds"; readonly threads: number; readonly limit: number }
-  | { readonly kind: "swapped"; readonly threads: number; readonly work: number }
-  | {
-      readonly kind: "extent";
-      readonly of: "grid" | "block";
-      readonly axis: number;
-      readonly value: number;
-      readonly limit: number;
-    }
-  | { readonly kind: "zero"; readonly of: "grid" | "block"; readonly axis: number }
-  | { readonly kind: "too-much-shared"; readonly bytes: number; readonly limit: number }
-  | { readonly kind: "unsized-shared"; readonly array: string; readonly declaration: Span };
 
 export interface InvalidLaunch {
   readonly launch: Launch;
@@ -52,6 +39,7 @@ export interface ProgramFacts extends ProgramSummary {
   readonly unit: TranslationUnit;
   readonly trials: readonly Trial[];
   readonly invalidLaunches: readonly InvalidLaunch[];
+  readonly deviceFaults: readonly Found<DeviceFault>[];
   readonly hostFaults: readonly HostFault[];
   readonly gaps: readonly Gap[];
   /** The unit that a span belongs to: this one, or one that launches its kernels. */

@@ -1,10 +1,30 @@
 // What a GPU refuses to launch. The limits hold from compute capability 3.0 on.
+import type { FunctionDeclaration, Span } from "../syntax/ir";
+import { descendants } from "../syntax/walk";
 import { ARCHITECTURES, DEFAULT_SHARED_BYTES_PER_BLOCK } from "./architectures";
 import type { KernelRun } from "./device/kernel";
 import { MAX_BLOCK_THREADS } from "./device/shape";
-import type { LaunchProblem } from "./facts";
+import { calleeName } from "./escapes";
+import type { HostRoot } from "./host/roots";
+import type { Program } from "./interpreter/program";
+import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
 import { volume, type LaunchCase } from "./scenario";
 import { AXES, NOT_OWN } from "./values/basis";
+
+export type LaunchProblem =
+  | { readonly kind: "too-many-threads"; readonly threads: number }
+  | { readonly kind: "over-bounds"; readonly threads: number; readonly limit: number }
+  | { readonly kind: "swapped"; readonly threads: number; readonly work: number }
+  | {
+      readonly kind: "extent";
+      readonly of: "grid" | "block";
+      readonly axis: number;
+      readonly value: number;
+      readonly limit: number;
+    }
+  | { readonly kind: "zero"; readonly of: "grid" | "block"; readonly axis: number }
+  | { readonly kind: "too-much-shared"; readonly bytes: number; readonly limit: number }
+  | { readonly kind: "unsized-shared"; readonly array: string; readonly declaration: Span };
 
 const MAX_BLOCK = [1024, 1024, 64] as const;
 const MAX_GRID = [2 ** 31 - 1, 65535, 65535] as const;
@@ -41,10 +61,29 @@ export function shapeProblem({ scenario: { grid, block }, blockIsQuotientOf }: L
   return undefined;
 }
 
+/** The names in the first argument of each call that raises a kernel's limit on shared memory. */
+const optInsOf = onceEach((owner: FunctionDeclaration) =>
+  descendants(owner).flatMap((node) => {
+    const isOptIn =
+      node.kind === "call" && node.args.some((arg) => /SharedMemorySize|SHARED_MEMORY/.test(simpleName(arg) ?? ""));
+    const isMacro = node.kind === "call" && calleeName(node).includes("SHARED_MEMORY");
+    return (isOptIn || isMacro) && node.args[0] ? [[...namesIn(node.args[0])]] : [];
+  }),
+);
+
+/** Whether some code raises the limit of this kernel, or of one that cannot be told from its text. */
+export function mayOptIn(program: Program, kernel: string, code: readonly HostRoot[]): boolean {
+  const isOtherKernel = (name: string): boolean => name !== kernel && program.isFunction(name);
+  return code.some(({ declaration }) =>
+    optInsOf(declaration).some((names) => names.includes(kernel) || !names.some(isOtherKernel)),
+  );
+}
+
+/** @param allowed The dynamic shared memory that the kernel was given leave to use, if it was. */
 export function resourceProblem(
   { scenario: { sharedBytes, block } }: LaunchCase,
   run: KernelRun,
-  mayOptIn: boolean,
+  allowed: number | undefined,
 ): LaunchProblem | undefined {
   if (block?.basis === 0 && volume(block.size) > run.maxThreads)
     return { kind: "over-bounds", threads: volume(block.size), limit: run.maxThreads };
@@ -52,9 +91,7 @@ export function resourceProblem(
   if (sharedBytes.value === 0 && run.dynamicShared)
     return { kind: "unsized-shared", array: run.dynamicShared.name, declaration: run.dynamicShared.span };
   const bytes = sharedBytes.value + run.staticSharedBytes;
-  const limit =
-    mayOptIn && run.staticSharedBytes <= DEFAULT_SHARED_BYTES_PER_BLOCK
-      ? MAX_SHARED_BYTES
-      : DEFAULT_SHARED_BYTES_PER_BLOCK;
+  const isRaised = allowed !== undefined && run.staticSharedBytes <= DEFAULT_SHARED_BYTES_PER_BLOCK;
+  const limit = isRaised ? Math.min(MAX_SHARED_BYTES, allowed + run.staticSharedBytes) : DEFAULT_SHARED_BYTES_PER_BLOCK;
   return bytes > limit ? { kind: "too-much-shared", bytes, limit } : undefined;
 }

@@ -22,7 +22,7 @@ export interface DeviceMemory extends Memory {
   /** What it was declared to hold, for an array of the kernel's own. */
   readonly element?: Type;
   readonly declared?: Type;
-  /** It stands for whatever a launch out of sight passes. */
+  /** It stands for whatever a launch or a caller out of sight passes. */
   readonly isGuessed?: boolean;
 }
 
@@ -71,6 +71,8 @@ export interface Launch {
   readonly configuration: readonly Span[];
   readonly argumentTypes: readonly Type[];
   readonly cases: readonly LaunchCase[];
+  /** The dynamic shared memory that the program was seen to allow its kernel. */
+  readonly sharedLimit?: number;
   /** The function that makes it takes a remainder, so it may well see to the tail itself. */
   readonly hasRemainder: boolean;
 }
@@ -94,7 +96,7 @@ function valueKey(value: Value | undefined): string {
       return value.type.isFloat ? "f" : `${value.scalar as number}/${value.basis}`;
     case "pointer": {
       const memory = value.memory as DeviceMemory | undefined;
-      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${memory?.extent?.value}/${memory?.extent?.basis}`;
+      return `${typeKey(value.type)}${memory?.key}+${value.offset as number}/${value.basis}<${memory?.extent?.value}/${memory?.extent?.basis}${memory?.isGuessed}`;
     }
     case "aggregate":
       return `${typeKey(value.type)}{${[...value.parts].map(([key, part]) => `${key}:${valueKey(part)}`).join()}}`;

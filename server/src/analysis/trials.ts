@@ -1,10 +1,19 @@
 // Which of a kernel's launches to try, where there is not time for all.
+import type { FunctionDeclaration } from "../syntax/ir";
+import type { KernelRun } from "./device/kernel";
 import { Extremes } from "./extremes";
-import type { Trial } from "./facts";
 import { onceEach } from "./interpreter/shapes";
 import { canRun } from "./launch-limits";
 import { scenarioKey, type DeviceMemory, type Launch, type LaunchCase } from "./scenario";
 import type { Value } from "./values/value";
+
+/** A kernel under one scenario. With no launch in sight, the scenario is a guess. */
+export interface Trial {
+  readonly kernel: FunctionDeclaration;
+  readonly launch?: Launch;
+  readonly case: LaunchCase;
+  readonly run: KernelRun;
+}
 
 /** Once a kernel has taken this many steps, only its extreme launches are tried, up to twice as many. */
 const STEPS_PER_KERNEL = 30_000;

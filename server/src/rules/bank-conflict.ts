@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { CostlyAccess } from "../analysis/device/faults";
 import { canPad, padRows } from "./fixes/banks";
+import { premisesOf } from "./severity";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { callRemark, launchRemark, withAssumptions } from "./support/wording";
 
@@ -48,7 +49,8 @@ export const bankConflict = defineRule<Found<CostlyAccess>>({
     );
     return {
       at: site.span,
-      severity: transactions >= SERIOUS_FACTOR * ideal ? "warning" : "info",
+      harm: transactions >= SERIOUS_FACTOR * ideal ? "risk" : "cost",
+      assumes: premisesOf(basis),
       message: withAssumptions(message, basis, trial),
       related: [launchRemark(trial), callRemark(site)],
       subject: site.array,

@@ -1,8 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../analysis/device/faults";
 import { guardsFilling, uniteAtBarrier } from "./fixes/divergence";
+import { premisesOf } from "./severity";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
-import { blockText, callRemark, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
+import { blockText, callRemark, launchRemark, threadText, withAssumptions } from "./support/wording";
 
 const example = (round: string): string => `__global__ void sum(const float* in, float* out) {
   __shared__ float s[256];
@@ -45,7 +46,8 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
       );
       return {
         at: exit,
-        severity: "warning",
+        harm: "risk",
+        assumes: premisesOf(basis),
         message: withAssumptions(message, basis, trial),
         related: [[barrier, l10n.t("the barrier")], launchRemark(trial)],
       };
@@ -61,7 +63,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
         );
     return {
       at: barrier,
-      severity: fault.dependsOnData ? "warning" : severityOf(basis),
+      assumes: [fault.dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(
         fault.dependsOnData ? l10n.t("{0} This happens only for some data.", message) : message,
         basis,

@@ -1,6 +1,7 @@
 import type { Location } from "../source/file";
+import type { Premise, Severity } from "./severity";
 
-export type Severity = "error" | "warning" | "info" | "hint";
+export type { Severity };
 
 export interface Edit {
   readonly location: Location;
@@ -25,6 +26,8 @@ export interface Note {
 export interface Finding {
   readonly rule: string;
   readonly severity: Severity;
+  /** What it takes for granted. */
+  readonly assumes: readonly Premise[];
   readonly location: Location;
   readonly message: string;
   readonly related: readonly Note[];

@@ -2,18 +2,11 @@ import * as l10n from "@vscode/l10n";
 import type { Race, Touch } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
 import { useAtomic } from "./fixes/atomics";
+import { premisesOf } from "./severity";
 import { INDEX } from "./support/examples";
 import { ignoredAxis, otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
-import {
-  blockText,
-  callRemark,
-  elementText,
-  launchRemark,
-  severityOf,
-  threadText,
-  withAssumptions,
-} from "./support/wording";
+import { blockText, callRemark, elementText, launchRemark, threadText, withAssumptions } from "./support/wording";
 
 const example = (update: string): string =>
   `__global__ void sum(const float* v, float* total, int n) {\n  ${INDEX}\n  if (i < n) ${update}\n}\n`;
@@ -84,7 +77,7 @@ export const globalRace = defineRule<Found<Race>>({
 
     return {
       at: writer.span,
-      severity: reach === "warp" ? "warning" : severityOf(basis),
+      assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(other, writer), callRemark(writer), launchRemark(trial)],
     };

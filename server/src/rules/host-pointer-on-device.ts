@@ -1,9 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import { definitionsOf } from "../analysis/confirmation";
+import { definitionsOf } from "../analysis/declarations";
 import type { ProgramFacts } from "../analysis/facts";
-import type { InnerHostPointer } from "../analysis/host/faults";
-import { SYMBOL } from "../analysis/host/kernel-arguments";
-import { useOfInnerPointer } from "../analysis/host/kernel-pointers";
+import type { InnerHostPointer } from "../analysis/checks/residence";
+import { SYMBOL } from "../analysis/host/launching/arguments";
+import { useOfInnerPointer } from "../analysis/checks/residence";
 import type { PassedBuffer } from "../analysis/scenario";
 import type { Span } from "../syntax/ir";
 import { CLEAR, withBuffer } from "./support/examples";

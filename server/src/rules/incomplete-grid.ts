@@ -1,20 +1,12 @@
 import * as l10n from "@vscode/l10n";
-import { isContinued } from "../analysis/continuation";
 import type { ShortGrid } from "../analysis/device/faults";
-import type { Trial } from "../analysis/facts";
-import { volume } from "../analysis/scenario";
 import { AXIS_NAMES } from "../analysis/values/basis";
 import { widenGrid } from "./fixes/grids";
+import { premisesOf } from "./severity";
 import { CLEAR, withBuffer } from "./support/examples";
 import { causeOf, type GridCause } from "./support/grid-causes";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
-import { severityOf, withAssumptions } from "./support/wording";
-
-/** One block that warms the GPU up, or only prints the first few items. */
-function isMeantToBeSmall({ kernel, run, case: each }: Trial): boolean {
-  const writes = [...run.footprints.values()].some(({ written }) => written);
-  return volume(run.shape.grid) === 1 && !each.divisions.some(Boolean) && (!writes || /warm_?up/i.test(kernel.name));
-}
+import { withAssumptions } from "./support/wording";
 
 function cureFor(cause: GridCause, axis: string): string {
   switch (cause.kind) {
@@ -70,11 +62,7 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
     good: withBuffer(CLEAR, 1000, "clear<<<(n + 255) / 256, 256>>>(v, n);"),
   }),
 
-  check: (facts) =>
-    deviceFaults(facts, "short-grid").filter(
-      ({ trial }) =>
-        trial.launch && !trial.launch.hasRemainder && !isMeantToBeSmall(trial) && !isContinued(trial, facts.trials),
-    ),
+  check: (facts) => deviceFaults(facts, "short-grid"),
 
   describe(witness, facts) {
     const {
@@ -93,7 +81,8 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
     );
     return {
       at: trial.launch!.configuration[0]!,
-      severity: guard ? severityOf(basis) : "warning",
+      harm: "fault",
+      assumes: [!guard && "intent", ...premisesOf(basis)],
       message: withAssumptions(message, basis, trial),
       related: [
         [trial.case.divisions[axis], l10n.t("this division sets the number of blocks")],

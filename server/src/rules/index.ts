@@ -25,7 +25,8 @@ import { transferInLoop } from "./transfer-in-loop";
 import { uncheckedLaunch } from "./unchecked-launch";
 import { uncoalescedAccess } from "./uncoalesced-access";
 import { useAfterFree } from "./use-after-free";
-import type { Finding, Severity } from "./finding";
+import type { Finding } from "./finding";
+import { SEVERITIES } from "./severity";
 import type { Rule } from "./support/rule";
 
 export const RULES: readonly Rule[] = [
@@ -56,8 +57,6 @@ export const RULES: readonly Rule[] = [
   fullwidthCharacter,
 ];
 
-const GRAVITY: readonly Severity[] = ["error", "warning", "info", "hint"];
-
 /** A kernel is tried under several launches, and a line often repeats its fault. The gravest telling is kept. */
 export function findingsOf(facts: ProgramFacts): Finding[] {
   const kept = new Map<string, Finding>();
@@ -65,7 +64,7 @@ export function findingsOf(facts: ProgramFacts): Finding[] {
     const { file, start } = finding.location;
     const key = `${finding.rule} ${file.path} ${positionAt(file, start).line} ${finding.subject}`;
     const other = kept.get(key);
-    if (!other || GRAVITY.indexOf(finding.severity) < GRAVITY.indexOf(other.severity)) kept.set(key, finding);
+    if (!other || SEVERITIES.indexOf(finding.severity) < SEVERITIES.indexOf(other.severity)) kept.set(key, finding);
   }
   return [...kept.values()].sort((a, b) => a.location.start - b.location.start);
 }

@@ -85,7 +85,7 @@ export const invalidLaunch = defineRule<InvalidLaunch>({
 
   describe: ({ launch, case: each, problem }) => ({
     at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
-    severity: problem.kind === "swapped" && each.scenario.block?.basis !== 0 ? "warning" : "error",
+    assumes: [problem.kind === "swapped" && each.scenario.block?.basis !== 0 && "intent"],
     message: messageFor({ launch, case: each, problem }),
     related: [
       problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,

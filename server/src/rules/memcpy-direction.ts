@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { WrongDirection, WrongEnd } from "../analysis/host/faults";
+import type { WrongDirection, WrongEnd } from "../analysis/checks/transfers";
 import { mendCopy, mistakeIn } from "./fixes/copies";
 import { describeEnd, wrongEnds } from "./support/copy-ends";
 import { withBuffer } from "./support/examples";

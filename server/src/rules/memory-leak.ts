@@ -1,10 +1,10 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
-import type { Leak } from "../analysis/host/faults";
+import type { Leak } from "../analysis/checks/leak";
 import { namesIn, simpleName } from "../analysis/interpreter/shapes";
 import { descendants, type IrNode } from "../syntax/walk";
 import { freeOnEveryPath } from "./fixes/frees";
-import { deallocatorFor } from "./support/allocators";
+import { deallocatorFor } from "../analysis/models/allocators";
 import { ancestorsOf, functionAt, isNull } from "./support/code";
 import { program } from "./support/examples";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
@@ -135,7 +135,7 @@ export const memoryLeak = defineRule<Witness>({
     const origin: Remark | undefined = allocation === span ? undefined : [allocation, l10n.t("allocated here")];
     return {
       at: span,
-      severity: how === "reset" ? "info" : "warning",
+      assumes: [how === "reset" && "device-reset"],
       message: messageFor(facts, leaks),
       related: [origin, ...leaks.map(exitRemark)],
       subject: name,

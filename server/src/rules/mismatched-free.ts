@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { useMatchingFree } from "./fixes/deallocators";
-import { deallocatorFor } from "./support/allocators";
+import { deallocatorFor } from "../analysis/models/allocators";
 import { program } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";

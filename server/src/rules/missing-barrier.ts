@@ -1,9 +1,10 @@
 import * as l10n from "@vscode/l10n";
 import type { Race } from "../analysis/device/faults";
 import { orderAccesses } from "./fixes/barriers";
+import { premisesOf } from "./severity";
 import { otherAccessRemark, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
-import { callRemark, elementText, launchRemark, severityOf, threadText, withAssumptions } from "./support/wording";
+import { callRemark, elementText, launchRemark, threadText, withAssumptions } from "./support/wording";
 
 const example = (barrier: string): string => `__global__ void reverse(int* v) {
   __shared__ int s[128];
@@ -61,7 +62,7 @@ export const missingBarrier = defineRule<Found<Race>>({
           : l10n.t("{0} Put __syncthreads() between.", problem);
     return {
       at: second.span,
-      severity: reach === "warp" || dependsOnData ? "warning" : severityOf(basis),
+      assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],
     };

@@ -1,12 +1,11 @@
 import * as l10n from "@vscode/l10n";
-import type { ProgramFacts } from "../analysis/facts";
-import { fillsPadding, mayBePadded } from "../analysis/padding";
 import type { Span } from "../syntax/ir";
 import { guardSurplus } from "./fixes/bounds";
 import { conditionOf, guardsFor, siteOf, type Stray } from "./fixes/guards";
+import { premisesOf } from "./severity";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults } from "./support/rule";
-import { allocationRemark, callRemark, launchRemark, severityOf, touchText, withAssumptions } from "./support/wording";
+import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
 
 const MAX_SURPLUS_PLACES = 4;
 
@@ -38,10 +37,9 @@ function problemText({ fault, trial }: Stray): string {
     : l10n.t("{0}, but the grid was rounded up from {1} and nothing stops the surplus threads.", clause, fault.work);
 }
 
-function lacksGuard({ fault, trial }: Stray, facts: ProgramFacts): boolean {
+function lacksGuard({ fault, trial }: Stray): boolean {
   if (fault.kind === "exact-fit") return true;
-  if (fault.kind === "surplus")
-    return !fault.isGuarded && !fillsPadding(trial, fault.touch.span) && !mayBePadded(facts, trial, fault.axis);
+  if (fault.kind === "surplus") return !fault.isGuarded;
   return fault.unguarded.length > 0 && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
 }
 
@@ -82,7 +80,7 @@ export const missingBoundsCheck = defineRule<Stray>({
   check: (facts) =>
     fewOfEachKernel(
       deviceFaults(facts, "overrun", "surplus", "exact-fit")
-        .filter((witness) => lacksGuard(witness, facts))
+        .filter(lacksGuard)
         .sort((a, b) => Number(writes(b)) - Number(writes(a))),
     ),
 
@@ -96,7 +94,12 @@ export const missingBoundsCheck = defineRule<Stray>({
       : l10n.t("{0} Compare the thread's index with the length first.", problem);
     return {
       at: site.span,
-      severity: fault.kind === "exact-fit" ? "hint" : fault.kind === "overrun" ? severityOf(fault.basis) : "warning",
+      harm: fault.kind === "exact-fit" ? "risk" : "fault",
+      assumes: [
+        fault.kind === "exact-fit" && !fault.ignoredLength && "other-size",
+        fault.kind === "surplus" && "unseen-size",
+        ...premisesOf(fault.basis),
+      ],
       message: withAssumptions(message, fault.basis, trial),
       related: [
         launchRemark(trial),

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { MissingSync } from "../analysis/host/faults";
+import type { MissingSync } from "../analysis/checks/waits";
 import { waitForGpu } from "./fixes/waits";
 import { program } from "./support/examples";
 import { defineRule, hostFaults, type Description } from "./support/rule";
@@ -22,7 +22,7 @@ function describe({ reason, span, work, name }: MissingSync): Description {
     case "managed":
       return {
         at: span,
-        severity: "error",
+        harm: "fault",
         message: l10n.t(
           "The host reads {0} while a kernel may still be writing it. Call cudaDeviceSynchronize() first.",
           bufferText(name),

@@ -1,8 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import type { Overrun, Surplus } from "../analysis/device/faults";
+import { premisesOf } from "./severity";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
-import { allocationRemark, callRemark, launchRemark, severityOf, touchText, withAssumptions } from "./support/wording";
+import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
 
 const example = (guard: string): string =>
   withBuffer(
@@ -56,7 +57,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
     const { touch, basis } = fault;
     return {
       at: touch.span,
-      severity: fault.kind === "surplus" || fault.staysInside ? "warning" : severityOf(basis),
+      assumes: [fault.kind === "surplus" ? "unseen-size" : fault.staysInside && "intent", ...premisesOf(basis)],
       message: withAssumptions(problemText(witness), basis, trial),
       related: [launchRemark(trial), allocationRemark(touch, trial), callRemark(touch)],
     };

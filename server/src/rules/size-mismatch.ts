@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
-import type { WrongEnd, WrongSize } from "../analysis/host/faults";
+import type { WrongEnd } from "../analysis/checks/transfers";
+import type { WrongSize } from "../analysis/checks/sizes";
 import { BUILT_IN_TYPES } from "../analysis/values/types";
 import type { Span } from "../syntax/ir";
 import { mendSize } from "./fixes/sizes";
@@ -96,7 +97,8 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
     const { span, problem, isOwn } = fault;
     return {
       at: span,
-      severity: fault.isOnlyWaste ? "info" : isOwn && problem.kind !== "type" ? "error" : "warning",
+      harm: fault.isOnlyWaste ? "cost" : "fault",
+      assumes: [!isOwn && "chosen-input", problem.kind === "type" && "intent"],
       message: withValues(messageFor(fault, facts), fault),
       related: [
         "capacity" in problem

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { LoopWaste } from "../analysis/host/faults";
+import type { LoopWaste } from "../analysis/checks/loops";
 import { CLEAR, withBuffer } from "./support/examples";
 import { inLoop, loopWaste } from "./support/loops";
 import { defineRule } from "./support/rule";

@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { CostlyAccess } from "../analysis/device/faults";
+import { premisesOf } from "./severity";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { callRemark, launchRemark, withAssumptions } from "./support/wording";
 
@@ -52,7 +53,8 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
           );
     return {
       at: site.span,
-      severity: isSerious && contiguousAlong && contiguousAlong !== "loop" && !isTranspose ? "warning" : "info",
+      harm: isSerious && contiguousAlong && contiguousAlong !== "loop" && !isTranspose ? "risk" : "cost",
+      assumes: premisesOf(basis),
       message: withAssumptions(message, basis, trial),
       related: [launchRemark(trial), callRemark(site)],
       subject: site.array,

@@ -23,8 +23,9 @@ export const useAfterFree = defineRule({
 
   check: (facts) => hostFaults(facts, "use-after-free"),
 
-  describe: ({ span, name, freed }) => ({
+  describe: ({ span, name, freed, because }) => ({
     at: span,
+    assumes: [because === "guess" && "unseen-use"],
     message: l10n.t("The memory of {0} is used after it has been freed. Free it after its last use.", bufferText(name)),
     related: [[freed, l10n.t("freed here")]],
   }),

@@ -95,8 +95,7 @@ export function refusedUnit(file: string, problems: readonly Problem[]): UnitRes
   return { file, wasRead: false, headers: [], kernels: [], findings: [], suppressed: [], suppressions: [], problems };
 }
 
-/** Most severe first. */
-export const SEVERITIES: readonly Severity[] = ["error", "warning", "info", "hint"];
+export { SEVERITIES } from "../rules/severity";
 
 export function countBySeverity(findings: readonly PlacedFinding[]): Record<Severity, number> {
   const counts = { error: 0, warning: 0, info: 0, hint: 0 };

@@ -1,10 +1,10 @@
 // A check hears the effects of one host run. It keeps its own state, in ledgers where paths matter.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
-import type { Trial } from "../facts";
 import type { Listener } from "../host/effects";
 import type { Host } from "../host/host";
 import type { Launch } from "../scenario";
+import type { Trial } from "../trials";
 
 export interface Fault {
   readonly kind: string;

@@ -5,10 +5,10 @@ import type { Effect } from "../host/effects";
 import { isCertain, isPossible, isWitnessed, modelFor, restsOnOpaque, valueUnder } from "../host/evidence";
 import type { Host } from "../host/host";
 import { Ledger } from "../host/ledgers";
-import { conditionsOf } from "../interpreter/state";
+import { conditionsOf, implies } from "../interpreter/state";
 import { UNSIZED } from "../values/basis";
 import { Evaluation } from "../values/evaluation";
-import { and, apply, select, type Scalar } from "../values/scalar";
+import { and, apply, not, select, type Scalar } from "../values/scalar";
 import { variablesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
 import type { Check } from "./check";
@@ -56,12 +56,19 @@ export const frees: Check<Misuse | MismatchedFree> = {
     /** Where a smart pointer took it over, and where the program then freed it itself. */
     const adoptions = new Map<Buffer, { readonly span: Span; freed?: Span }>();
 
-    function reportIfFreed(kind: Misuse["kind"], buffer: Buffer, when: Scalar, { span, because }: Effect): boolean {
+    function reportIfFreed(
+      kind: Misuse["kind"],
+      buffer: Buffer,
+      when: Scalar,
+      { span, because, path }: Effect,
+    ): boolean {
       if (!freedAt.wasEverSet(buffer) || (!buffer.allocation && restsOnOpaque(buffer.exists))) return false;
       const number = freedAt.get(buffer);
       const isFreed = and(when, apply(">", INT, number, 0));
       const model = isWitnessed(m, isFreed) ? modelFor(m, [isFreed]) : undefined;
       const freed = model && m.history[valueUnder(model, number) - 1];
+      // A macro that names its call twice repeats it only after it has failed.
+      if (freed?.kind === "free" && freed.succeeds && implies(path, not(freed.succeeds))) return false;
       if (freed) report({ kind, span, name: buffer.name, freed: freed.span, because });
       return freed !== undefined;
     }

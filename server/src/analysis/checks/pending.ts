@@ -1,7 +1,7 @@
 // Work that the GPU may not have finished when the host goes on.
 import { targetsOf, type Buffer } from "../host/buffers";
 import type { Effect, Handle } from "../host/effects";
-import { isWitnessed, modelFor, valueUnder } from "../host/evidence";
+import { callsSucceed, isWitnessed, modelFor, valueUnder } from "../host/evidence";
 import type { Host } from "../host/host";
 import { Ledger } from "../host/ledgers";
 import { apply } from "../values/scalar";
@@ -54,7 +54,9 @@ export class Pending {
     const { m } = this;
     const work = this.work.get(subject);
     const isRunning = work === 0 ? 0 : apply(">", INT, work, this.done.get(wait));
-    const model = isRunning !== 0 && isWitnessed(m, isRunning) ? modelFor(m, [isRunning]) : undefined;
+    // A program that gives up on an error need not wait.
+    const model =
+      isRunning !== 0 && isWitnessed(m, isRunning) ? modelFor(m, [callsSucceed(isRunning), isRunning]) : undefined;
     return model && m.history[valueUnder(model, work) - 1];
   }
 

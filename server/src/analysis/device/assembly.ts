@@ -1,4 +1,5 @@
-// Shared memory as tensor-core code uses it: by 32-bit address, through asynchronous copies and matrix loads.
+// Inline PTX: plain loads and stores, and shared memory as tensor-core code uses it, by 32-bit address, through
+// asynchronous copies and matrix loads.
 import type { Assembly, Span } from "../../syntax/ir";
 import { asNumber } from "../interpreter/conversions";
 import { memoryPlace, strideOf } from "../interpreter/places";
@@ -21,6 +22,35 @@ interface Copy {
   readonly target: PointerValue;
   readonly bytes: number;
   readonly span: Span;
+}
+
+/** `ld.global.nc.v4.f32 {%0, %1, %2, %3}, [%4 + 16]`, with no predicate. */
+const PLAIN_ACCESS =
+  /^\s*(ld|st)((?:\.[\w:]+)*?)(?:\.v([248]))?\.[bfsu](\d+)(x2)?\s[^[;]*\[\s*%(\d+)\s*(?:\+\s*(\d+)\s*)?\][^;]*;\s*$/;
+const TYPES_BY_SIZE: Readonly<Record<number, string>> = { 1: "char", 2: "short", 4: "int", 8: "int2", 16: "int4" };
+/** A function this short only gives the instruction a name, so the access is its caller's. */
+const WRAPPER_STATEMENTS = 4;
+
+export function accessInAssembly(
+  m: DeviceMachine,
+  { code, outputs, span }: Assembly,
+  inputs: readonly Value[],
+): boolean {
+  const [, op, modifiers = "", count = 1, bits, pair, operand, offset = 0] =
+    PLAIN_ACCESS.exec(code.replace(/\\[nt]/g, " ")) ?? [];
+  const pointer = inputs[Number(operand) - outputs.length];
+  const type = BUILT_IN_TYPES.get(TYPES_BY_SIZE[(Number(count) * Number(bits) * (pair ? 2 : 1)) / 8] ?? "");
+  if (pointer?.kind !== "pointer" || !type) return false;
+  const isOrdered = /volatile|acquire|release|relaxed|mmio/.test(modifiers);
+  const { call, declaration } = m.frame!;
+  const site = call && declaration.body!.statements.length <= WRAPPER_STATEMENTS ? call : span;
+  const target = {
+    ...pointer,
+    type: pointerTo(type, isOrdered),
+    offset: apply("+", LONG, pointer.offset, Number(offset)),
+  };
+  m.record(op === "ld" ? "load" : "store", memoryPlace(target, type, site));
+  return true;
 }
 
 export class SharedWindow {

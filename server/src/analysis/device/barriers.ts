@@ -58,3 +58,15 @@ export function findDivergence(trace: Trace): Divergence[] {
     ];
   });
 }
+
+/** A barrier of the whole grid, in a kernel where some block comes to none. */
+export function findGridDivergence(traces: readonly Trace[]): Divergence[] {
+  const ofGrid = ({ barriers }: Trace): Trace["barriers"] => barriers.filter(({ reach }) => reach === "grid");
+  const away = traces.find((trace) => !trace.isCutShort && ofGrid(trace).length === 0);
+  const there =
+    away && traces.find((trace) => ofGrid(trace).some(({ path }) => path.active === 1 && !path.supposition));
+  if (!away || !there) return [];
+  const { span: barrier, calls, trust } = ofGrid(there)[0]!;
+  const [waiting, absent] = [threadId(there, 0), threadId(away, 0)];
+  return trust & NOT_OWN ? [] : [{ kind: "divergence", barrier, calls, waiting, absent, basis: 0 }];
+}

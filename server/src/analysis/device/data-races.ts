@@ -65,6 +65,18 @@ export function lostUpdates(entries: readonly Entry[]): Race[] {
   });
 }
 
+/** Threads that data picks store their tickets, which all differ, in one place. */
+export function lostTickets(entries: readonly Entry[]): Race[] {
+  return entries.flatMap((entry) => {
+    const { stored, offset, isUpToData, supposition, active } = entry.access;
+    const isTicket = stored?.scalar instanceof Data && stored.scalar.loadedFrom === "ticket";
+    const lanes =
+      isTicket && isUpToData && !supposition && constantOf(offset) !== undefined ? laneCount(entry.trace) : 0;
+    const [a, b] = Array.from({ length: lanes }, (_, lane) => lane).filter((lane) => inLane(active, lane) !== 0);
+    return b === undefined ? [] : [raceOf({ ...entry, lane: a! }, { ...entry, lane: b }, offset as number)];
+  });
+}
+
 /** One thread clears a flag that others, depending on their data, set. */
 export function lostFlags(entries: readonly Entry[]): Race[] {
   const stores = entries.filter(

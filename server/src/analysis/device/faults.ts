@@ -57,6 +57,8 @@ export interface Surplus extends Fault<"surplus"> {
 
 /** The grid was rounded up and fits exactly, so only another size would need the guard. */
 export interface ExactFit extends Fault<"exact-fit"> {
+  /** The kernel is given the length that the grid was rounded up from, and never reads it. */
+  readonly ignoredLength?: string;
   readonly site: Site;
   readonly axis: Axis;
   readonly work: number;

@@ -5,7 +5,7 @@ import type { Scenario } from "../scenario";
 import type { Assumption, Dim3 } from "../summary";
 import { AXES, GUESSED_ARGUMENT } from "../values/basis";
 import { sizeOf } from "../values/types";
-import { findDivergence } from "./barriers";
+import { findDivergence, findGridDivergence } from "./barriers";
 import { CHEAP_BLOCK_STEPS, runBlocks } from "./blocks";
 import { findIndexOverflows, findOverruns } from "./bounds";
 import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
@@ -69,6 +69,7 @@ function faultsOf(execution: Execution, traces: readonly BlockRun[], edge: Block
   return [
     ...ofBounds,
     ...traces.flatMap(findDivergence),
+    ...findGridDivergence(traces),
     ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
     ...findGlobalRaces(traces, hasOneSize),
     ...costly,

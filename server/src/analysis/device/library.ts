@@ -1,19 +1,22 @@
 // CUDA's device functions, as far as they touch memory or order threads.
+import { isCommon } from "../interpreter/common-library";
 import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { dereference, forget, memoryPlace, read, write, type Place } from "../interpreter/places";
-import { Data, dataFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
+import { Data, dataFrom, lanesFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { callGroupFunction } from "./groups";
 import type { DeviceMachine } from "./machine";
 import { touchSurface } from "./surfaces";
+import { laneCount } from "./trace";
 import { dataSource } from "./unknowns";
 import { reachOf } from "./waiting";
 
 const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
 const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
+const COUNTING = /^atomic(Add|Sub)/;
 const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
 const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;
 const CACHED_LOAD = /^__ld(g|ca|cg|cs|lu|cv)$/;
@@ -24,6 +27,13 @@ const PURE =
 /** They may give each thread something else, but wait for no other thread. */
 const INDEPENDENT =
   /^(printf|assert|static_assert|clock(64)?|tex\w+|surf\w+|curand\w*|(__)?sincos\w*|modff?|frexpf?|fill_fragment|memcpy|memset|malloc|free|__cvta\w+|lowest|infinity|epsilon|dot|length|normalize|clamp|lerp|cross)$/;
+
+/** Whether a library function of this name certainly waits for no other thread. */
+export function runsAlone(name: string): boolean {
+  return (
+    [PURE, INDEPENDENT, LOCKING, ATOMIC, CACHED_LOAD, CACHED_STORE].some((known) => known.test(name)) || isCommon(name)
+  );
+}
 
 function scalarOf(m: DeviceMachine, value: Value): { scalar: DeviceScalar; basis: number } {
   if (value.kind !== "number" && (value.kind !== "aggregate" || value.type.kind === "record"))
@@ -72,7 +82,10 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   if (first && ATOMIC.test(name)) {
     const place = target();
     if (place.kind === "memory") m.record("atomic", place);
-    return valueFrom(m.unknown, place.type);
+    const isCounter = place.kind === "memory" && constantOf(place.pointer.offset) !== undefined && COUNTING.test(name);
+    const isTicket = isCounter && second?.kind === "number" && constantOf(second.scalar)! > 0;
+    const tickets = (): Data => new Data([lanesFrom(laneCount(m.trace), (lane) => lane)], "ticket");
+    return valueFrom(isTicket ? dataSource(tickets()) : m.unknown, place.type);
   }
   if (first && CACHED_LOAD.test(name)) return read(m, target());
   if (second && CACHED_STORE.test(name)) {

@@ -13,6 +13,7 @@ import {
   CALLERS_ARGUMENT,
   GUESSED_ARGUMENT,
   IDEMPOTENT,
+  LOOP_ENTRY,
   NOT_OWN,
   UNSIZED,
   type Basis,
@@ -30,7 +31,7 @@ import {
   type Value,
   type VariablePlace,
 } from "../values/value";
-import { SharedWindow } from "./assembly";
+import { accessInAssembly, SharedWindow } from "./assembly";
 import { BuiltIns } from "./built-ins";
 import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
@@ -187,7 +188,7 @@ export class DeviceMachine extends Machine {
 
   barrier(span: Span, reach: "grid" | "block" = "block"): void {
     if (this.state.isLive)
-      this.trace.barriers.push({ span, calls: callChain(this.frame), path: this.state.path, trust: this.trust });
+      this.trace.barriers.push({ span, calls: callChain(this.frame), path: this.state.path, trust: this.trust, reach });
     this.order(reach);
   }
 
@@ -216,11 +217,11 @@ export class DeviceMachine extends Machine {
   override onCondition({ basis }: NumberValue): void {
     this.state.guards |= guardedBy(basis);
     this.trust |= basis & NOT_OWN;
-    if (!(basis & BLOCK_AXES)) this.localTrust |= basis & NOT_OWN;
+    if (!(basis & (BLOCK_AXES | LOOP_ENTRY))) this.localTrust |= basis & NOT_OWN;
   }
 
   override assembly(statement: Assembly, inputs: readonly Value[]): boolean {
-    return this.sharedWindow.run(statement, inputs);
+    return accessInAssembly(this, statement, inputs) || this.sharedWindow.run(statement, inputs);
   }
 
   /** An element of a local array is noted when it is named, before it is known to be written. */

@@ -77,7 +77,7 @@ export function findSurplus(execution: Execution, last: BlockRun): (Surplus | Ex
     const { work, perBlock, ignoredLength, limitedBy } = workload;
     if (work % perBlock === 0) {
       return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN) && !isGuarded
-        ? { kind: "exact-fit", site: siteOf(access), axis, work, basis: 0 }
+        ? { kind: "exact-fit", site: siteOf(access), axis, work, ignoredLength, basis: 0 }
         : undefined;
     }
     const lane = isCredible(access) ? undefined : surplusLane(last, access, workload);

@@ -65,6 +65,7 @@ export interface Access extends Layout {
 }
 
 export interface BarrierVisit {
+  readonly reach: "grid" | "block";
   readonly span: Span;
   readonly calls: readonly Span[];
   readonly path: Path;

@@ -45,7 +45,7 @@ interface Happenings {
   /** `replaces` is what the variable held before. An empty buffer is a vector's, to which nothing has given a size. */
   allocate: { buffer: Buffer; element: Type; replaces?: Value; isEmpty?: boolean };
   /** One that `mayBeSpared` is in the hands of an object that may have been moved from, and then frees nothing. */
-  free: { target: Target; by: Deallocator; isByOwner: boolean; mayBeSpared: boolean };
+  free: { target: Target; by: Deallocator; isByOwner: boolean; mayBeSpared: boolean; succeeds?: Scalar };
   "free-variable": { name: string; by: Deallocator };
   /** All the device's memory is freed. */
   reset: object;

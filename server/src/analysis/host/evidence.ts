@@ -105,10 +105,15 @@ export function restsOnOpaque(condition: Scalar): boolean {
   return variablesOf(condition as Operand).some(({ freedom }) => freedom === "opaque");
 }
 
+/** That none of the calls fails whose error codes the condition rests on. */
+export function callsSucceed(condition: Scalar): Scalar {
+  const statuses = variablesOf(condition as Operand).filter(({ freedom }) => freedom === "status");
+  return statuses.map(not).reduce(and, 1);
+}
+
 /** Certain, leaving aside that a call into CUDA whose result nobody checks might have failed. */
 export function isCertainIfCallsSucceed(m: Machine, condition: Scalar): boolean {
-  const statuses = variablesOf(condition as Operand).filter(({ freedom }) => freedom === "status");
-  const succeed = statuses.map(not).reduce(and, 1);
+  const succeed = callsSucceed(condition);
   return isPossible(m, and(succeed, condition)) && !mayFail(m, condition, succeed);
 }
 

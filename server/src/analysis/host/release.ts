@@ -3,6 +3,7 @@ import type { Span } from "../../syntax/ir";
 import { isCopiedBitwise } from "../interpreter/copying";
 import type { Frame } from "../interpreter/machine";
 import { needsDestruction } from "../interpreter/objects";
+import type { Scalar } from "../values/scalar";
 import { alternativesOf, type Value } from "../values/value";
 import { buffersIn, targetsOf, type Deallocator } from "./buffers";
 import { isPossible } from "./evidence";
@@ -16,7 +17,7 @@ function isInOwner(m: Host, frame: Frame | undefined): boolean {
   return mayCount || frame.declaration.name.startsWith("~") || isInOwner(m, frame.caller);
 }
 
-export function release(m: Host, pointer: Value, by: Deallocator, span: Span): void {
+export function release(m: Host, pointer: Value, by: Deallocator, span: Span, succeeds?: Scalar): void {
   if (!m.state.isLive) return;
   const isVariable = pointer.kind === "address" && by.isForGpu;
   if (isVariable) m.emit({ kind: "free-variable", name: pointer.place.cell.name, by }, span);
@@ -25,7 +26,7 @@ export function release(m: Host, pointer: Value, by: Deallocator, span: Span): v
     const { buffer } = target;
     const isByOwner = isInOwner(m, m.frame);
     const mayBeSpared = isByOwner && m.isLost(buffer);
-    m.emit({ kind: "free", target, by, isByOwner, mayBeSpared }, span);
+    m.emit({ kind: "free", target, by, isByOwner, mayBeSpared, succeeds }, span);
     if (!buffer.allocation) m.loseContents(buffer);
     if (!buffer.allocation) m.forgetAnswerWith(buffer);
     if (target.pointer.offset !== 0) m.loseBuffers([buffer]);

@@ -1,7 +1,7 @@
 // Library functions that host and device code share.
 import { GUESS } from "../guesses";
 import type { Operator } from "../values/arithmetic";
-import { BOOL, BUILT_IN_TYPES, DOUBLE, INT } from "../values/types";
+import { BOOL, BUILT_IN_TYPES, DOUBLE, INT, VOID } from "../values/types";
 import { numberValue, valueFrom, type NumberValue } from "../values/value";
 import { asNumber, convertNumber, truthOf } from "./conversions";
 import { expiring } from "./copying";
@@ -47,6 +47,10 @@ const EXITS = new Set([
   "__builtin_trap",
 ]);
 
+export function isCommon(name: string): boolean {
+  return [BINARY, UNARY, UNARY_ON_FLOATS, IDENTITIES, EXITS].some((names) => names.has(name));
+}
+
 export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   const { name, args, span } = call;
   const [first, second] = args;
@@ -55,7 +59,7 @@ export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
     arithmetic(m, operator, a, b, span);
   const nothing = (): Place => temporary(valueFrom(m.unknown));
 
-  if (EXITS.has(name) || GUESS.ends(name)) {
+  if (EXITS.has(name) || (GUESS.ends(name) && (!call.prototype || call.returns === VOID))) {
     m.stop();
     return nothing();
   }

@@ -15,7 +15,8 @@ import { layOut, resolveType } from "./type-resolution";
 
 export function variableType(m: Machine, { type: syntax, initialiser }: VariableDeclaration): Type {
   const type = resolveType(m, syntax);
-  const takesLength = type.kind === "array" && Number.isNaN(type.length) && initialiser?.kind === "list";
+  const takesLength =
+    type.kind === "array" && syntax.kind === "array" && !syntax.length && initialiser?.kind === "list";
   return takesLength ? { ...type, length: initialiser.items.length } : type;
 }
 

@@ -16,6 +16,7 @@ import { evaluateSizeOf } from "./sizeof";
 import { NOWHERE } from "./state";
 import { resolveType } from "./type-resolution";
 
+const INPUT_STREAM = /^w?(i|if|f|io|istring|string)stream$/;
 const ONE = numberValue(INT, 1);
 
 export function evaluate(m: Machine, expression: Expression): Value {
@@ -143,8 +144,13 @@ function unary(m: Machine, expression: Unary): Value {
   switch (operator) {
     case "*":
       return read(m, placeOf(m, expression));
-    case "&":
-      return addressOf(m, placeOf(m, operand));
+    case "&": {
+      const place = placeOf(m, operand);
+      const address = addressOf(m, place);
+      // It stands in for some place that was lost track of.
+      if (place.kind === "temporary" && address.kind === "address") m.loseVariable?.(address.place.cell);
+      return address;
+    }
     case "!":
       return opposite(conditionOf(m, operand));
     case "+":
@@ -201,7 +207,7 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
   }
   const a = (operator === "%" || operator === "&") && left.kind === "cast" ? lowBits(m, left) : evaluate(m, left);
   if (operator === ",") return evaluate(m, right);
-  if (operator === ">>" && a.kind === "aggregate" && a.parts.has("#stream")) {
+  if (operator === ">>" && a.type.kind === "foreign" && INPUT_STREAM.test(a.type.name)) {
     const call = {
       span,
       name: "operator>>",

@@ -1,5 +1,6 @@
 // Loops. A long one runs its first rounds and its last.
 import type { Loop, RangeLoop } from "../../syntax/ir";
+import { LOOP_ENTRY } from "../values/basis";
 import { and, constantOf, type Scalar } from "../values/scalar";
 import { Term } from "../values/term";
 import { BOOL, INT } from "../values/types";
@@ -103,10 +104,13 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
     // `while (in >> x)` and `while (!feof(f))` look the same in every round, and yet they end.
     if (condition.scalar instanceof Term && tested.has(condition.scalar)) condition = m.unknown.number(BOOL, "");
     else if (condition.scalar instanceof Term) tested.add(condition.scalar);
+    // Whatever was assumed of its bound, a loop that the whole block takes is meant to run.
+    const isEntry = number === 0 && condition.scalar === 1;
+    if (isEntry) condition = numberValue(BOOL, 1, condition.basis | LOOP_ENTRY);
     if (given !== 1) condition = numberValue(BOOL, and(given, m.decidable(condition.scalar)), condition.basis);
     m.park(target.breaks, m.split(condition, loop.kind === "loop" ? loop.condition?.span : loop.range.span));
     if (!m.state.isLive) return;
-    m.round = { loop, run, number, basis: condition.basis | (outer?.basis ?? 0), outer };
+    m.round = { loop, run, number, basis: (isEntry ? 0 : condition.basis) | (outer?.basis ?? 0), outer };
     m.structured(true, () => {
       body(isLast ? undefined : number);
       m.stackSize = stackSize;

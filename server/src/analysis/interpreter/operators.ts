@@ -1,14 +1,25 @@
 import type { Span } from "../../syntax/ir";
 import { yieldsBoolean, type Operator } from "../values/arithmetic";
-import { OVERFLOWED } from "../values/basis";
+import { CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED } from "../values/basis";
 import { apply, not } from "../values/scalar";
-import { BOOL, commonType, INT, LONG, promoted } from "../values/types";
+import { BOOL, commonType, INT, LONG, promoted, type NumberType } from "../values/types";
 import { numberValue, samePlace, valueFrom, type NumberValue, type Value } from "../values/value";
 import { asNumber, convertNumber, truthOf } from "./conversions";
 import type { Machine } from "./machine";
 import { moved, strideOf } from "./places";
 
 const KEEPS_OVERFLOW: ReadonlySet<Operator> = new Set(["+", "-", "*"]);
+
+/** Sizes that were chosen apart from each other, as in `total / (w * h)`, may leave a kernel nothing to do. */
+function isEmptyByChance({ isFloat }: NumberType, a: NumberValue, b: NumberValue): boolean {
+  const isChosen = ({ scalar, basis }: NumberValue): boolean =>
+    typeof scalar === "number" &&
+    (basis & (GUESSED_ARGUMENT | CALLERS_ARGUMENT)) !== 0 &&
+    !(basis & ~(NOT_OWN | CALLERS_ARGUMENT));
+  return (
+    !isFloat && isChosen(a) && isChosen(b) && (a.scalar as number) > 0 && (a.scalar as number) < (b.scalar as number)
+  );
+}
 
 export function arithmetic(
   m: Machine,
@@ -26,7 +37,7 @@ export function arithmetic(
   const derivation = m.side === "host" ? { kind: "operation" as const, operator, left, right, span } : undefined;
   return numberValue(
     yieldsBoolean(operator) ? BOOL : type,
-    apply(operator, type, a.scalar, b.scalar),
+    operator === "/" && isEmptyByChance(type, a, b) ? NaN : apply(operator, type, a.scalar, b.scalar),
     basis,
     derivation,
   );

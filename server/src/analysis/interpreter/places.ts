@@ -182,7 +182,10 @@ export function dereference(m: Machine, value: Value, span: Span): Place {
   }
   const targets = alternativesOf(pointer)?.filter(({ value }) => value.kind !== "pointer" || value.memory);
   if (pointer.kind === "either" && targets?.length === 1) return dereference(m, targets[0]!.value, span);
-  return temporary(valueFrom(m.unknown, pointer.type.kind === "pointer" ? pointer.type.to : UNKNOWN_TYPE));
+  const type = pointer.type.kind === "pointer" ? pointer.type.to : UNKNOWN_TYPE;
+  // The pointers in whichever struct it is may now be freed or replaced unseen.
+  if (type.kind === "record" || type.kind === "pointer") m.lose?.(pointer);
+  return temporary(valueFrom(m.unknown, type));
 }
 
 function movedAddress(address: AddressValue, by: NumberValue): AddressValue {

@@ -3,9 +3,17 @@ import type { Loop, RangeLoop } from "../../syntax/ir";
 import { GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
 import { and, apply, constantOf, not, type Scalar } from "../values/scalar";
-import { Term } from "../values/term";
+import { outcomesOf, Term, Variable, type Operand } from "../values/term";
 import { LONG } from "../values/types";
-import { aggregateFrom, numberValue, pointerValue, valueFrom, type Cell, type Value } from "../values/value";
+import {
+  aggregateFrom,
+  numberValue,
+  pointerValue,
+  valueFrom,
+  type Cell,
+  type NumberValue,
+  type Value,
+} from "../values/value";
 import { conditionOf, evaluate } from "./expressions";
 import type { Machine } from "./machine";
 import { hasJump, shapeOfLoop } from "./shapes";
@@ -22,11 +30,19 @@ function cellsNamed(m: Machine, names: Iterable<string>): Cell[] {
   });
 }
 
+/** As an option is, in the loop that parses them: a later round can give it no value that this one cannot. */
+function isOnlyReadIn(before: Value | undefined, { scalar }: NumberValue): boolean {
+  if (before?.kind !== "number" || !(scalar instanceof Term)) return false;
+  const earlier = outcomesOf(before.scalar as Operand);
+  const fresh = outcomesOf(scalar).filter((outcome) => !earlier.includes(outcome));
+  return fresh.length > 0 && fresh.every((outcome) => outcome instanceof Variable && outcome.freedom === "input");
+}
+
 /** What is left of a value that rounds keep changing. Host pointers keep their targets, so that owners stay known. */
 function blurred(m: Machine, before: Value | undefined, after: Value): Value {
   switch (after.kind) {
     case "number":
-      return m.unknown.number(after.type, "");
+      return isOnlyReadIn(before, after) ? after : m.unknown.number(after.type, "");
     case "pointer": {
       const hasSameTarget = before?.kind === "pointer" && before.memory === after.memory;
       if (m.side === "host" && (!hasSameTarget || before.offset === after.offset)) return after;

@@ -128,7 +128,13 @@ export function turnsOnLoadedData(path: Path): boolean {
   const open = conditionsOf(path).filter(
     (condition) => condition instanceof Data || (isLanes(condition) && condition.some(Number.isNaN)),
   );
-  return open.length > 0 && open.every((condition) => condition instanceof Data && condition.loadedFrom !== undefined);
+  return (
+    open.length > 0 &&
+    open.every(
+      (condition) =>
+        condition instanceof Data && condition.loadedFrom !== undefined && condition.loadedFrom !== "ticket",
+    )
+  );
 }
 
 /** Whether code on both paths can run in one launch. */

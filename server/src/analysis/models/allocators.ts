@@ -4,7 +4,7 @@ import type { Allocator, Deallocator, Residence } from "../host/buffers";
 export const FREE: Deallocator = { name: "free", isForGpu: false };
 export const DELETE: Deallocator = { name: "delete", isForGpu: false };
 const CUDA_FREE: Deallocator = { name: "cudaFree", isForGpu: true };
-const CUDA_FREE_ASYNC: Deallocator = { name: "cudaFreeAsync", isForGpu: true };
+export const CUDA_FREE_ASYNC: Deallocator = { name: "cudaFreeAsync", isForGpu: true };
 const CUDA_FREE_HOST: Deallocator = { name: "cudaFreeHost", isForGpu: true };
 
 export const CUDA_DEALLOCATORS: readonly Deallocator[] = [CUDA_FREE, CUDA_FREE_ASYNC, CUDA_FREE_HOST];
@@ -39,4 +39,9 @@ const ALLOCATORS = [...FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR, MAL
 
 export function allocatorNamed(name: string): Allocator | undefined {
   return ALLOCATORS.find((allocator) => allocator.name === name);
+}
+
+/** How the call that frees it is written. */
+export function deallocatorFor(allocator: string): string {
+  return allocator === NEW.name ? "delete[]" : (allocatorNamed(allocator) ?? MALLOC).freedBy[0]!.name;
 }

@@ -4,13 +4,15 @@ import type { Host } from "../host/host";
 import { asNumber } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
 import { assign, dereference, fieldOf, forget, read, type Place } from "../interpreter/places";
-import type { Scalar } from "../values/scalar";
+import { constantOf, type Scalar } from "../values/scalar";
 import { SIZE, VOID } from "../values/types";
 import { numberValue } from "../values/value";
 import { PITCHED_ALLOCATOR, VOLUME_ALLOCATOR, type CudaAllocator } from "./allocators";
 import type { Call } from "./model";
 
 const PITCH_ALIGNMENT = 512;
+/** No machine has this much. */
+const IMPOSSIBLE_BYTES = 2 ** 46;
 
 type Shape = Pick<Allocation, "size" | "sizeSpan" | "width">;
 
@@ -27,7 +29,8 @@ function allocateInto(
   shape: Shape,
 ): Buffer {
   const element = place.type.kind === "pointer" ? place.type.to : VOID;
-  const buffer = m.newBuffer(by.residence, element, { allocator: by, span, frame: m.frame, ...shape }, succeeds);
+  const exists = constantOf(shape.size?.scalar ?? 0)! >= IMPOSSIBLE_BYTES ? 0 : succeeds;
+  const buffer = m.newBuffer(by.residence, element, { allocator: by, span, frame: m.frame, ...shape }, exists);
   const replaces = place.kind === "variable" ? read(m, place) : undefined;
   assign(m, place, pointerInto(buffer));
   m.emit({ kind: "allocate", buffer, element, replaces }, span);

@@ -1,6 +1,6 @@
 // cudaMemcpy, cudaMemset and their relatives.
 import type { Span } from "../../syntax/ir";
-import { isBuffer, onlyTarget, type SizeArgument } from "../host/buffers";
+import { isBuffer, onlyTarget, targetsOf, type SizeArgument } from "../host/buffers";
 import type { CopyEnd, Direction, Side } from "../host/effects";
 import type { Host } from "../host/host";
 import { overwrite } from "../host/memory";
@@ -47,6 +47,11 @@ function endOf(pointer: Value, span: Span, pitch?: SizeArgument): CopyEnd {
   return { pointer, span, side, pitch, storage: buffer, name: buffer?.name ?? "", offset: exact?.offset ?? 0 };
 }
 
+/** A copy within the device returns at once, but not one from or to memory that the host can use. */
+function isSurelyNotHosts({ pointer }: CopyEnd): boolean {
+  return targetsOf(pointer).every(({ buffer }) => buffer.residence === "device" || buffer.residence === "foreign");
+}
+
 function sizeAt(m: Host, { values, argSpans }: Call, position: number): SizeArgument {
   return { size: asNumber(m, values[position]!), span: argSpans[position]! };
 }
@@ -72,7 +77,8 @@ export function copy(m: Host, call: Call, at: typeof FLAT, isAsync: boolean): vo
   m.emit({ kind: "copy", source, destination, size, rows, stated, route, isAsync, stream }, span);
   overwrite(m, destination.pointer, span, rows ? "unknown" : size.size.scalar, source.pointer);
   copyPointers(m, span, source.pointer, destination.pointer);
-  if (!isAsync) m.emit({ kind: "wait" }, span);
+  const isWithinDevice = from === "Device" && to === "Device" && [source, destination].every(isSurelyNotHosts);
+  if (!isAsync && !isWithinDevice) m.emit({ kind: "wait" }, span);
 }
 
 /** `cudaMemcpyToSymbol(symbol, source, size, offset)` and `cudaMemcpyFromSymbol(destination, symbol, size, offset)`. */

@@ -1,6 +1,6 @@
 // The CUDA runtime. Each entry lists what its calls do, in order; the first that fits a name counts.
 import { GUESS } from "../guesses";
-import { targetsOf } from "../host/buffers";
+import { targetsOf, type Deallocator } from "../host/buffers";
 import { directionName, type Happening } from "../host/effects";
 import type { Host } from "../host/host";
 import { launch } from "../host/launching/launches";
@@ -9,15 +9,17 @@ import { release } from "../host/release";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer, convert } from "../interpreter/conversions";
 import { assign, contentsOf, dereference, forget, read } from "../interpreter/places";
-import { apply, type Scalar } from "../values/scalar";
+import { apply, constantOf, type Scalar } from "../values/scalar";
 import { Variable } from "../values/term";
 import { DIM3, INT } from "../values/types";
 import { aggregateFrom, numberValue } from "../values/value";
-import { CUDA_DEALLOCATORS, FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR } from "./allocators";
+import { CUDA_DEALLOCATORS, CUDA_FREE_ASYNC, FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR } from "./allocators";
 import { allocateFlat, allocatePitched, allocateVolume } from "./cuda-allocations";
 import { copy, copySymbol, DIRECTIONS, fill, FLAT, PITCHED, setConstant } from "./cuda-copies";
 import { createStream, endCapture, GRAPHS, handleOf, streamOf } from "./cuda-streams";
 import type { Call, Library, Model } from "./model";
+
+const MAX_DYNAMIC_SHARED = 8;
 
 type Step = (m: Host, call: Call, succeeds: Scalar) => unknown;
 
@@ -41,6 +43,10 @@ function writesFirst(count: number): Step {
   return (m, { values }) => values.slice(0, count).forEach((arg) => arg.kind === "address" && forget(m, arg.place));
 }
 
+function frees(by: Deallocator): Step {
+  return (m, { values: [pointer], span }, succeeds) => pointer && release(m, asPointer(m, pointer), by, span, succeeds);
+}
+
 const happens = emits(() => ({ kind: "other" }));
 const waits = emits(() => ({ kind: "wait" }));
 const writesAll = writesFirst(Infinity);
@@ -49,6 +55,19 @@ const uses: Step = (m, { values, argSpans, span }) => values.forEach((arg, i) =>
 const takesArguments: Step = (m, { values }) => values.forEach((arg) => m.lose(arg));
 const carriesPointers: Step = (m, { values: [, source], span }) => source && copyPointers(m, span, source);
 const fillsFirst: Step = (m, { values: [first], span }) => first?.kind === "pointer" && overwrite(m, first, span);
+
+const waitsUnlessOnDevice: Step = (m, call, succeeds) =>
+  call.values[0] &&
+  targetsOf(call.values[0]).some(({ buffer }) => ["pinned", "managed"].includes(buffer.residence)) &&
+  waits(m, call, succeeds);
+
+const raisesSharedLimit: Step = (m, { values: [kernel, attribute, bytes] }) => {
+  if (kernel?.kind !== "function" || attribute?.kind !== "number" || attribute.scalar !== MAX_DYNAMIC_SHARED || !bytes)
+    return;
+  const name = kernel.name.at(-1)!.text;
+  const limit = constantOf(asNumber(m, bytes).scalar) ?? Infinity;
+  m.sites.sharedLimits.set(name, Math.max(limit, m.sites.sharedLimits.get(name) ?? 0));
+};
 
 const exposesSymbol: Step = (m, { args: [, symbol] }) =>
   symbol?.kind === "memory" && symbol.pointer.memory && m.constants.expose(symbol.pointer.memory.name);
@@ -94,9 +113,8 @@ const functions: Model[] = [
   ...FLAT_ALLOCATORS.map((by) => entry(by.name, (m, call, succeeds) => allocateFlat(m, call, by, succeeds))),
   entry(PITCHED_ALLOCATOR.name, allocatePitched),
   entry(VOLUME_ALLOCATOR.name, allocateVolume),
-  ...CUDA_DEALLOCATORS.map((by) =>
-    entry(by.name, (m, { values: [pointer], span }) => pointer && release(m, asPointer(m, pointer), by, span), waits),
-  ),
+  entry(CUDA_FREE_ASYNC.name, frees(CUDA_FREE_ASYNC)),
+  ...CUDA_DEALLOCATORS.map((by) => entry(by.name, frees(by), waits)),
   entry("cudaMemcpy", uses, (m, call) => copy(m, call, FLAT, false)),
   entry("cudaMemcpyAsync", uses, (m, call) => copy(m, call, FLAT, true)),
   entry("cudaMemcpy2D", uses, (m, call) => copy(m, call, PITCHED, false)),
@@ -113,7 +131,9 @@ const functions: Model[] = [
   ),
   entry("cudaMemcpy3D*", uses, carriesPointers, happens, waits),
   entry("cudaMemcpy*", uses, carriesPointers, happens, writesFirst(1), waits),
-  entry("cudaMemset cudaMemsetAsync", uses, fill),
+  entry("cudaMemset", uses, fill, waitsUnlessOnDevice),
+  entry("cudaMemsetAsync", uses, fill),
+  entry("cudaFuncSetAttribute", happens, raisesSharedLimit),
   entry("cudaGetSymbolAddress", uses, exposesSymbol, happens, writesFirst(1), waits),
   entry("cudaLaunchKernel cudaLaunchCooperativeKernel", uses, launches),
   entry(
@@ -182,6 +202,7 @@ const functions: Model[] = [
 export const cudaRuntime: Library = {
   functions,
   constants: {
+    cudaFuncAttributeMaxDynamicSharedMemorySize: MAX_DYNAMIC_SHARED,
     cudaSuccess: 0,
     CUDA_SUCCESS: 0,
     cudaErrorInvalidValue: 1,

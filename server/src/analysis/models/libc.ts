@@ -102,7 +102,7 @@ function onMemory(names: string, sizeAt: number | undefined, ...kinds: ("read" |
 }
 
 export const libc: Library = {
-  constants: { EXIT_SUCCESS: 0, EXIT_FAILURE: 1, INT_MAX: 2 ** 31 - 1 },
+  constants: { EXIT_SUCCESS: 0, EXIT_FAILURE: 1, CHAR_BIT: 8, INT_MAX: 2 ** 31 - 1 },
   functions: [
     parser("atoi atol atoll strtol strtoll strtoul strtoull", INT),
     parser("atof strtof strtod", DOUBLE),

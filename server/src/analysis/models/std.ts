@@ -5,7 +5,7 @@ import type { Host } from "../host/host";
 import { touch } from "../host/memory";
 import { assign, read } from "../interpreter/places";
 import { namesIn } from "../interpreter/shapes";
-import { DOUBLE, elementOf, INT, pointerTo, SIZE, UNKNOWN_TYPE, type ForeignType, type Type } from "../values/types";
+import { DOUBLE, elementOf, INT, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom, type NumberValue, type Value } from "../values/value";
 import { CUDA_DEALLOCATORS, DELETE, NEW, VECTOR } from "./allocators";
 import { harmless, parser, readClock, reader } from "./libc";
@@ -67,7 +67,7 @@ function algorithm(names: string, position: number, kind: "read" | "write"): Mod
 const vector = vectors("vector", VECTOR, "host");
 
 export const std: Library = {
-  constants: { cin: (m) => aggregateFrom(m.unknown, UNKNOWN_TYPE, "", new Map([["#stream", numberValue(INT, 1)]])) },
+  constants: { cin: (m) => valueFrom(m.unknown, { kind: "foreign", name: "istream" }) },
   types: [
     ...vector.types,
     smartPointers,

@@ -48,3 +48,6 @@ export function positionMark(number: number): Basis {
 
 /** It is `flag | constant` or `flag & constant`, which comes to the same however many threads do it. */
 export const IDEMPOTENT = 1 << 29;
+
+/** It is the test that lets a loop run its first round. */
+export const LOOP_ENTRY = 1 << 30;

@@ -10,7 +10,9 @@ export class Data {
   /**
    * @param sources Per-thread numbers that the data came from, such as the addresses it was loaded from. Threads that
    * differ in one hold different data. Absent where even that cannot be told, as after a shuffle.
-   * @param loadedFrom Set if each thread loaded it from an address of its own, so that it may well differ.
+   * @param loadedFrom Set if each thread loaded it from an address of its own, so that it may well differ. It
+   * is the memory's space; or "ticket" for what an atomic counter gave; or "bound" for a test of the thread's index
+   * against a length that is not known, which some length lets every thread pass.
    */
   constructor(
     readonly sources?: readonly Lanes[],
@@ -69,6 +71,8 @@ export function applyToLanes(operator: Operator, type: NumberType, a: DeviceScal
   // Whatever a thread's own element is compared with, the answer may differ between threads.
   const loaded = a === UNTRACEABLE ? b : b === UNTRACEABLE ? a : undefined;
   if (loaded instanceof Data && loaded.loadedFrom && !isLogical && yieldsBoolean(operator)) return loaded;
+  if (operator === "<" && Number.isNaN(b) && (isLanes(a) || (a instanceof Data && a.sources && !a.loadedFrom)))
+    return new Data(sourcesOf(a), "bound");
   if (count === 0 || (!isLogical && (isUnknown(a) || isUnknown(b)))) return dataFrom(a, b);
 
   const [left, right] = [isLanes(a) ? a : single(a), isLanes(b) ? b : single(b)];

@@ -1,7 +1,7 @@
 // An end of a copy that is not the memory that its author had in mind. Either its direction or its size shows that.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { WrongEnd } from "../../analysis/host/faults";
+import type { WrongEnd } from "../../analysis/checks/transfers";
 import { hostFaults, type Description } from "./rule";
 
 export function wrongEnds(facts: ProgramFacts, shownBy: WrongEnd["shownBy"]): WrongEnd[] {
@@ -23,5 +23,5 @@ function messageFor({ what, name }: WrongEnd): string {
 }
 
 export function describeEnd(fault: WrongEnd): Description {
-  return { at: fault.span, severity: "error", message: messageFor(fault) };
+  return { at: fault.span, message: messageFor(fault) };
 }

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { LoopWaste } from "../../analysis/host/faults";
+import type { LoopWaste } from "../../analysis/checks/loops";
 import { hostFaults, type Description } from "./rule";
 
 export function loopWaste(facts: ProgramFacts, ...kinds: LoopWaste["what"][]): LoopWaste[] {

@@ -1,15 +1,18 @@
-import type { ProgramFacts, Trial } from "../../analysis/facts";
+import type { Found, ProgramFacts } from "../../analysis/facts";
 import type { DeviceFault } from "../../analysis/device/faults";
-import type { HostFault } from "../../analysis/host/faults";
+import type { HostFault } from "../../analysis/checks";
 import type { Location } from "../../source/file";
 import type { Span } from "../../syntax/ir";
 import type { Finding, Fix, Note, RuleInfo, Severity } from "../finding";
+import { severityOf, type Harm, type Premise } from "../severity";
 
 export type Remark = readonly [at: Span | undefined, message: string];
 
 export interface Description {
   readonly at: Span | Location;
-  readonly severity?: Severity;
+  /** By default, that of the rule's usual severity. */
+  readonly harm?: Harm;
+  readonly assumes?: readonly (Premise | false | undefined)[];
   readonly message: string;
   /** Those with no place are left out. */
   readonly related?: readonly (Remark | undefined)[];
@@ -34,6 +37,7 @@ class WordedFinding implements Finding {
   constructor(
     readonly rule: string,
     readonly severity: Severity,
+    readonly assumes: readonly Premise[],
     readonly location: Location,
     readonly message: string,
     readonly related: readonly Note[],
@@ -50,18 +54,16 @@ class WordedFinding implements Finding {
 export function defineRule<Witness>(definition: Definition<Witness>): Rule {
   const { id, group } = definition;
   const word = (witness: Witness, facts: ProgramFacts): WordedFinding => {
-    const {
-      at,
-      severity = definition.severity,
-      message,
-      related = [],
-      subject = "",
-    } = definition.describe(witness, facts);
+    const { at, harm, assumes = [], message, related = [], subject = "" } = definition.describe(witness, facts);
     const notes = related.flatMap((remark) =>
       remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
     );
     const location = "file" in at ? at : facts.locate(at);
-    return new WordedFinding(id, severity, location, message, notes, subject, () => definition.fix?.(witness, facts));
+    const premises = [...new Set(assumes.filter((premise) => typeof premise === "string"))];
+    const severity = severityOf(definition.severity, harm, premises);
+    return new WordedFinding(id, severity, premises, location, message, notes, subject, () =>
+      definition.fix?.(witness, facts),
+    );
   };
   return {
     id,
@@ -72,19 +74,15 @@ export function defineRule<Witness>(definition: Definition<Witness>): Rule {
   };
 }
 
-export interface Found<Fault> {
-  readonly fault: Fault;
-  readonly trial: Trial;
-}
+export type { Found };
 
 export function deviceFaults<Kind extends DeviceFault["kind"]>(
-  { trials }: ProgramFacts,
+  facts: ProgramFacts,
   ...kinds: Kind[]
 ): Found<DeviceFault & { kind: Kind }>[] {
-  const isWanted = (fault: DeviceFault): fault is DeviceFault & { kind: Kind } => kinds.includes(fault.kind as Kind);
-  const found: Found<DeviceFault & { kind: Kind }>[] = [];
-  for (const trial of trials) for (const fault of trial.run.faults) if (isWanted(fault)) found.push({ fault, trial });
-  return found;
+  return facts.deviceFaults.filter((found): found is Found<DeviceFault & { kind: Kind }> =>
+    kinds.includes(found.fault.kind as Kind),
+  );
 }
 
 export function hostFaults<Kind extends HostFault["kind"]>(

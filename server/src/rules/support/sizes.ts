@@ -1,5 +1,5 @@
 import type { ProgramFacts } from "../../analysis/facts";
-import type { WrongSize } from "../../analysis/host/faults";
+import type { WrongSize } from "../../analysis/checks/sizes";
 import { sizeOf, typeName } from "../../analysis/values/types";
 import { deviceFaults, hostFaults } from "./rule";
 

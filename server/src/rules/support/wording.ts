@@ -12,10 +12,8 @@ import {
   GUESSED_ARGUMENT,
   GUESSED_BLOCK,
   GUESSED_GRID,
-  NOT_OWN,
   type Basis,
 } from "../../analysis/values/basis";
-import type { Severity } from "../finding";
 import type { Remark } from "./rule";
 
 const MAX_ASSUMPTIONS_SHOWN = 4;
@@ -66,11 +64,6 @@ export function withAssumptions(message: string, basis: Basis, trial: Trial): st
   return basis & GUESSED_GRID && trial.launch
     ? l10n.t("{0} (Assuming a grid of {1} blocks.)", stated, extentsText(trial.run.shape.grid))
     : stated;
-}
-
-/** A witness under the program's own values is an error; one under values that it merely allows is a warning. */
-export function severityOf(basis: Basis): Severity {
-  return basis & NOT_OWN ? "warning" : "error";
 }
 
 export function launchRemark({ launch, run: { shape } }: Trial): Remark {

@@ -2,8 +2,8 @@
 import type { Span } from "../../../syntax/ir";
 import { asNumber } from "../../interpreter/conversions";
 import type { DeviceMemory, PassedBuffer, Quantity } from "../../scenario";
-import { CALLERS_ARGUMENT, FROM_CALLER, type Basis } from "../../values/basis";
-import type { Variable } from "../../values/term";
+import { CALLERS_ARGUMENT, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../../values/basis";
+import { Variable } from "../../values/term";
 import { elementOf, LONG, sizeOf, VOID } from "../../values/types";
 import {
   aggregateFrom,
@@ -16,7 +16,7 @@ import {
   type PointerValue,
   type Value,
 } from "../../values/value";
-import { buffersIn, isBuffer, type Buffer } from "../buffers";
+import { buffersIn, isBuffer, Buffer } from "../buffers";
 import type { Choice } from "./choices";
 import { fieldsOf, type Parts } from "./launch-values";
 import type { Host } from "../host";
@@ -61,13 +61,20 @@ export class ArgumentWriter {
       .every((variable) => this.inArguments.has(variable) || this.inExtents.has(variable));
   }
 
+  /** A caller's value on which neither the grid nor a buffer rests may be an index into them, and smaller. */
+  private isLoose({ scalar }: NumberValue): boolean {
+    const isApart = (variable: Variable): boolean =>
+      variable.freedom === "parameter" && !this.inGrid.has(variable) && !this.inExtents.has(variable);
+    return this.parts.sizes.length > 0 && this.choice.ingredients(scalar).some(isApart);
+  }
+
   /** A caller out of sight may tie its parameters together, so a size counts only if the launch itself uses it. */
   private extentOf(size: NumberValue | undefined): Quantity | undefined {
     const extent = size && this.choice.quantityOf(size);
     if (!extent || extent.value <= 0) return undefined;
     const own = this.choice.ingredients(size.scalar);
     const isUsed = own.every(
-      (variable) => variable.freedom !== "opaque" && (this.inGrid.has(variable) || this.inArguments.has(variable)),
+      (variable) => this.choice.isFree(variable) && (this.inGrid.has(variable) || this.inArguments.has(variable)),
     );
     const isGridCovered = [...this.inGrid].every((variable) => this.inExtents.has(variable));
     return own.length === 0 || (isUsed && isGridCovered) ? extent : undefined;
@@ -76,8 +83,10 @@ export class ArgumentWriter {
   private memoryFor(storage: object, passed: PassedBuffer, size?: NumberValue): DeviceMemory {
     let memory = this.memories.get(storage);
     if (!memory) {
+      const isGuessed =
+        storage instanceof Buffer && storage.exists instanceof Variable && storage.exists.freedom === "parameter";
       const key = `buffer ${this.memories.size}`;
-      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size) };
+      memory = { name: passed.name, key, space: "global", exists: 1, extent: this.extentOf(size), isGuessed };
       this.memories.set(storage, memory);
       this.buffers.set(memory.key, passed);
     }
@@ -119,7 +128,10 @@ export class ArgumentWriter {
     switch (value.kind) {
       case "number": {
         const known = value.type.isFloat ? { value: NaN, basis: 0 } : this.choice.quantityOf(value);
-        return known && numberValue(value.type, known.value, asArgument(known.basis));
+        return (
+          known &&
+          numberValue(value.type, known.value, this.isLoose(value) ? GUESSED_ARGUMENT : asArgument(known.basis))
+        );
       }
       case "pointer":
         return this.pointer(value, span);

@@ -110,11 +110,14 @@ export class Choice {
     for (const variable of this.ingredients(scalar)) this.vouched.add(variable);
   }
 
+  isFree(variable: Variable): boolean {
+    return variable.freedom !== "opaque" || this.vouched.has(variable);
+  }
+
   basisOf(scalar: Scalar): Basis {
     if (!(scalar instanceof Term)) return Number.isNaN(scalar) ? GUESSED_ARGUMENT : 0;
     const ingredients = this.ingredients(scalar);
-    if (ingredients.some((variable) => variable.freedom === "opaque" && !this.vouched.has(variable)))
-      return GUESSED_ARGUMENT;
+    if (!ingredients.every((variable) => this.isFree(variable))) return GUESSED_ARGUMENT;
     for (const variable of ingredients) this.shown.add(variable);
     this.valueOf(scalar);
     const isDefault = (variable: Variable): boolean =>

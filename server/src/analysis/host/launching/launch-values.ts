@@ -1,13 +1,13 @@
 // A launch as the host wrote it, before any values are chosen.
 import type { Span } from "../../../syntax/ir";
 import { asNumber } from "../../interpreter/conversions";
+import type { Machine } from "../../interpreter/machine";
 import type { TemplateValue } from "../../interpreter/scope";
 import { AXIS_NAMES } from "../../values/basis";
 import type { Scalar } from "../../values/scalar";
 import { UNSIGNED } from "../../values/types";
 import { partOf, type Aggregate, type NumberValue, type Value } from "../../values/value";
 import { buffersIn } from "../buffers";
-import type { Host } from "../host";
 
 export interface LaunchValues {
   /** The condition under which this kernel is the one launched. */
@@ -40,7 +40,7 @@ export function fieldsOf(value: Aggregate, depth: number): [string, Value][] {
   return [...value.type.fields].map(([name, { type }]) => [name, partOf(value, name, type)]);
 }
 
-function extentsOf(m: Host, dim3: Value): NumberValue[] {
+function extentsOf(m: Machine, dim3: Value): NumberValue[] {
   if (dim3.kind === "either") return AXIS_NAMES.map(() => m.unknown.number(UNSIGNED, ""));
   return AXIS_NAMES.map((axis) => asNumber(m, partOf(dim3 as Aggregate, axis, UNSIGNED)));
 }
@@ -50,7 +50,7 @@ function numbersIn(value: Value, depth = 0): NumberValue[] {
   return value.kind === "aggregate" ? fieldsOf(value, depth).flatMap(([, part]) => numbersIn(part, depth + 1)) : [];
 }
 
-export function partsOf(m: Host, { grid, block, args, constants }: LaunchValues): Parts {
+export function partsOf(m: Machine, { grid, block, args, constants }: LaunchValues): Parts {
   const passed = [...args, ...constants.map(([, value]) => value)];
   return {
     grid: extentsOf(m, grid),

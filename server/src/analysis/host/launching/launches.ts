@@ -88,6 +88,7 @@ export function launch(m: Host, request: Request): void {
       configuration,
       argumentTypes: args.map(({ type }) => type),
       hasRemainder: takesRemainder(m.frame!.declaration, cases),
+      sharedLimit: m.sites.sharedLimits.get(name),
       cases,
     };
     if (fact.cases.length > 0) m.sites.launches.push(fact);

@@ -15,7 +15,10 @@ import { divisorsIn, roundingOf } from "./rounding";
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
 /** A product of those can fit the blocks after all. These do not, but they only serve to look for surplus threads. */
-const ODD_SIZES = [1002, 102, 18];
+const ODD_SIZES = [
+  [1002, 102, 18],
+  [1001, 101, 19],
+];
 const MAX_CHOSEN_ELEMENTS = 2 ** 31;
 
 function productOf(factors: readonly NumberValue[]): Scalar {
@@ -121,8 +124,8 @@ export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase
   const hasSurplus = (choice: Choice): boolean =>
     chooser.roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
   const fitsByChance = usual.some((choice) => chooser.roundedUp(choice).length > 0) && !usual.some(hasSurplus);
-  const odd = fitsByChance ? chooser.modest(ODD_SIZES, true) : undefined;
-  if (odd && hasSurplus(odd)) {
+  const odd = (fitsByChance ? ODD_SIZES : []).flatMap((sizes) => chooser.modest(sizes, true) ?? []).find(hasSurplus);
+  if (odd) {
     const written = writeCase(m, launch, parts, odd);
     cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });
   }

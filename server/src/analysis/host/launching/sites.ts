@@ -27,6 +27,8 @@ export class Sites {
   readonly launches: Launch[] = [];
   /** Where a kind of launch was left untried, by kernel. */
   readonly untried: Map<string, Span> = new Map();
+  /** The dynamic shared memory that each kernel was seen to be allowed. */
+  readonly sharedLimits: Map<string, number> = new Map();
   private readonly sites = new Map<Span, Map<string, Site>>();
 
   casesFor(kernel: string, launch: LaunchValues, parts: Parts, find: () => LaunchCase[]): readonly LaunchCase[] {

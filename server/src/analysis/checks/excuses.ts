@@ -1,0 +1,98 @@
+// Faults in a kernel's trial that the rest of the program shows to be meant. These are not reported.
+import type { Declaration, Span } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
+import type { Footprint } from "../device/coverage";
+import type { DeviceFault } from "../device/faults";
+import type { TranslationUnit } from "../../syntax/unit";
+import { GUESS } from "../guesses";
+import { onceEach, simpleName } from "../interpreter/shapes";
+import { volume, type PassedBuffer } from "../scenario";
+import type { Trial } from "../trials";
+import type { Axis } from "../values/basis";
+
+const productsIn = onceEach((declaration: Declaration) =>
+  descendants(declaration).filter(
+    (node): node is Extract<IrNode, { kind: "binary" }> => node.kind === "binary" && node.operator === "*",
+  ),
+);
+
+/** As in `out[i] = i < n ? in[i] : 0`, the store says itself what the surplus threads are to write. */
+function fillsPadding({ kernel }: Trial, store: Span): boolean {
+  const node = descendants(kernel).find((each) => each.kind === "assign" && each.target.span === store);
+  if (node?.kind !== "assign" || node.target.kind !== "index" || node.value.kind !== "conditional") return false;
+  const { condition } = node.value;
+  const index = simpleName(node.target.index);
+  return (
+    index !== undefined &&
+    condition.kind === "binary" &&
+    condition.operator === "<" &&
+    simpleName(condition.left) === index
+  );
+}
+
+/**
+ * Whether the launch's file computes `(n + 255) / 256 * 256`, or its function `blocks * 256`. Some buffer is then
+ * padded, and one whose size is out of sight may be that one.
+ */
+function mayBePadded(unit: TranslationUnit, { launch, case: each }: Trial, axis: Axis): boolean {
+  const perBlock = each.scenario.rounding[axis]?.perBlock;
+  if (!launch || !perBlock) return false;
+  const textOf = (span: Span): string => unit.tokens(span).join("");
+  const [grid, block] = launch.configuration.map(textOf);
+  const isBlock = ({ span }: IrNode): boolean => [String(perBlock), block, `${block}.x`].includes(textOf(span));
+  const isGrid = (node: IrNode): boolean => {
+    if (node.kind === "binary") return node.operator === "/" && node.left.kind === "binary" && isBlock(node.right);
+    return node.span.chunk === launch.span.chunk && [grid, `${grid}.x`].includes(textOf(node.span));
+  };
+  const { file } = unit.locate(launch.span);
+  return unit.declarations.some(
+    (declaration) =>
+      productsIn(declaration).some(
+        ({ left, right }) => (isGrid(left) && isBlock(right)) || (isGrid(right) && isBlock(left)),
+      ) && unit.locate(declaration.span).file === file,
+  );
+}
+
+function footprintOn({ case: each, run }: Trial, { id, name }: PassedBuffer): Footprint | undefined {
+  const [key] = [...each.buffers].find(([, other]) => other.id === id && other.name === name) ?? [];
+  return key ? run.footprints.get(key) : undefined;
+}
+
+/** Whether another launch goes further in one of the buffers: the same kernel, or one that starts past their beginning. */
+function isContinued(trial: Trial, trials: readonly Trial[]): boolean {
+  return [...trial.case.buffers.values()].some((buffer) => {
+    const own = footprintOn(trial, buffer)?.touched;
+    return trials.some((other) => {
+      const theirs = other.launch !== trial.launch ? footprintOn(other, buffer)?.touched : undefined;
+      if (!own || !theirs || !Number.isFinite(theirs[1])) return false;
+      const hasSameValues = other.case.assumptions.every(({ name, value }) =>
+        trial.case.assumptions.every((assumed) => assumed.name !== name || assumed.value === value),
+      );
+      const isElsewhere = theirs[0] >= own[1] || theirs[1] <= own[0];
+      return hasSameValues && (isElsewhere || (other.kernel === trial.kernel && theirs[1] > own[1]));
+    });
+  });
+}
+
+/** One block that warms the GPU up, or only prints the first few items. */
+function isMeantToBeSmall({ kernel, run, case: each }: Trial): boolean {
+  const writes = [...run.footprints.values()].some(({ written }) => written);
+  return volume(run.shape.grid) === 1 && !each.divisions.some(Boolean) && (!writes || GUESS.warmsUp(kernel.name));
+}
+
+/** @param unitOf The unit that a launch stands in. */
+export function isExcused(
+  fault: DeviceFault,
+  trial: Trial,
+  trials: readonly Trial[],
+  unitOf: (span: Span) => TranslationUnit,
+): boolean {
+  const { launch } = trial;
+  if (fault.kind === "short-grid")
+    return !launch || launch.hasRemainder || isMeantToBeSmall(trial) || isContinued(trial, trials);
+  if (fault.kind !== "surplus" || fault.isGuarded) return false;
+  return (
+    fillsPadding(trial, fault.touch.span) ||
+    (launch !== undefined && mayBePadded(unitOf(launch.span), trial, fault.axis))
+  );
+}
