@@ -37,6 +37,16 @@ describe("silent failures", { skip: noGpu, concurrency: 8 }, () => {
     assert.deepEqual(trace.failures[0].site, siteOf("fault", "messenger"));
   });
 
+  for (const kernel of ["asserts", "misaligned", "traps", "jumps"])
+    it(`a kernel that ${kernel === "misaligned" ? "is misaligned" : kernel} is blamed, once`, async () => {
+      const { failures } = (await run(kernel, program("faults"), "--no-history", "--", kernel)).report.trace;
+      assert.deepEqual(
+        failures.map(({ suspects }) => suspects),
+        [[{ kernel, site: siteOf("faults", kernel) }]],
+      );
+      assert.match(failures[0].error, /^cudaError[A-Z]/);
+    });
+
   it("a crash keeps the trace and the output, and has a line", async () => {
     const { stdout, report } = await end("crash");
     assert.equal(stdout, "so far");
