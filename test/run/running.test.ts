@@ -103,7 +103,7 @@ describe("a traced run", () => {
   });
 
   it("still runs where the tracer cannot be had", async () => {
-    const broken = folderWith({ "client/tracer/tracer.cpp": "#error broken" });
+    const broken = folderWith({ "toolchain/tracer/tracer.cpp": "#error broken" });
     const { output, report } = await run(file, { args: ["x"], packageRoot: broken() });
     expect(output).toBe("so far");
     expect(report.unavailable).toEqual({ cause: "tracer-build-failed", detail: expect.stringContaining("broken") });

@@ -55,6 +55,8 @@ const LINUX: SetUp[] = [
   ["the driver sees no device", [CUDA_13, files({ [SMI]: exits(6, "No devices were found") })], "fail gpu no-devices", "dmesg"],
   ["the GPU fell off the bus", [CUDA_13, files({ [SMI]: exits(15, "Unable to determine the device handle for GPU0") })], "fail gpu gpu-lost", "Reboot"],
   ["every GPU is hidden", [CUDA_13, env({ CUDA_VISIBLE_DEVICES: "-1" })], "fail gpu gpu-hidden", "unset CUDA_VISIBLE_DEVICES"],
+  ["no toolkit, for one who may have no GPU", [], "fail toolkit toolkit-absent", "cuda-nvcc-impl"],
+  ["no NVIDIA card, but a CPU", [CUDA_13, NO_CARD], "fail driver no-nvidia-gpu", "run --emulate"],
   ["no toolkit", [], "fail toolkit toolkit-absent", "ubuntu2404/x86_64/cuda-keyring"],
   ["no toolkit, and a driver for CUDA 12", [smi({ driver: "550.90", ceiling: "12.4" })], "fail toolkit toolkit-absent", "cuda-toolkit-12-9"],
   ["no toolkit, and a Pascal card", [smi({ cards: [["GTX 1060", "6.1"]] })], "fail toolkit toolkit-absent", "cuda-toolkit-12-9"],

@@ -81,7 +81,7 @@ it("never sends a Jetson's owner to a desktop driver", async () => {
   });
   const { checks } = await runDoctor(system);
   expect(checks[0]).toMatchObject({ id: "driver", problem: "jetson-driver" });
-  for (const id of ["driver"])
+  for (const id of ["driver", "toolkit"])
     expect(JSON.stringify(checks.find((each) => each.id === id))).toContain("nvidia-jetpack");
 });
 

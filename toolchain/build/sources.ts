@@ -9,7 +9,7 @@ export interface Source {
   readonly path: string;
   readonly text: string;
   /** "unsaved" for the editor's text, and "binary" for what is no text at all. */
-  readonly encoding: Encoding | "unsaved" | "binary";
+  readonly encoding: Encoding;
   /** Some of the file's bytes are no characters in that encoding. */
   readonly hasUndecodedBytes: boolean;
   readonly digest: string;

@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import { installDriver } from "../find/cures";
 import { explainAbsentGpu } from "../find/gpus";
 import type { Gpu } from "../find/types";
+import { joinSentences } from "../system/sentences";
 import type { Facts } from "./facts";
 import { fail, ok, skip, warn, type Verdict } from "./verdict";
 
@@ -13,7 +14,11 @@ function isGpuFault({ query }: Facts): boolean {
 export function checkDriver(facts: Facts): Verdict {
   const { query, diagnosis, ceiling, host } = facts;
   if (isGpuFault(facts)) return skip(l10n.t("The driver answers, but has no GPU to report on."));
-  if (query.kind === "unavailable") return fail(diagnosis!.problem, diagnosis!, query.detail);
+  if (query.kind === "unavailable") {
+    const onCpu =
+      host.kind !== "macos" && l10n.t("With no GPU, programs still run on the CPU: warpwise run --emulate.");
+    return fail(diagnosis!.problem, { ...diagnosis!, cure: joinSentences([diagnosis!.cure, onCpu]) }, query.detail);
+  }
   if (!query.driverVersion && ceiling) return ok(l10n.t("The driver runs CUDA up to {0}.", ceiling));
   if (!query.driverVersion)
     return warn("driver-version-unknown", {

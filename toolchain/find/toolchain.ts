@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { System } from "../system/system";
 import { readCompilerLimits, type CompilerLimits } from "./compiler-limits";
-import { installHostCompiler, installToolkit, NEWEST_KNOWN_CUDA } from "./cures";
+import { installFirstToolkit, installHostCompiler, NEWEST_KNOWN_CUDA } from "./cures";
 import { findGcc } from "./gcc";
 import { queryCudaCeiling, queryGpus } from "./gpus";
 import { describeHost, type Host } from "./host";
@@ -66,7 +66,7 @@ export function explainMissingToolkit(host: Host, choice: ToolchainChoice, major
     };
   return {
     cause: l10n.t("No CUDA toolkit was found: there is no working nvcc on PATH or in the usual places."),
-    ...installToolkit(host, major),
+    ...installFirstToolkit(host, major),
   };
 }
 
