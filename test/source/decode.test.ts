@@ -69,6 +69,11 @@ describe("decode", () => {
     },
   );
 
+  it("does not apply the key to UTF-8 with one foreign byte", () => {
+    const text = printing("每个线程计算一个元素，然后把结果写回内存。");
+    expect(decode(Buffer.concat([Buffer.from("// ©\n", "latin1"), Buffer.from(text)]), "gbk").text).toContain(text);
+  });
+
   it.each(["// 乗\nint a;\n", "// 测试乗\nint a;\n", "// 許功蓋淺\nint a;\n"])(
     "does not take the second byte of a GBK character for a backslash: %j",
     (text) => {

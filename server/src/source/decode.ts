@@ -22,6 +22,8 @@ const SAMPLE_BYTES = 256 * 1024;
 const DETECTABLE = /^(?:UTF-(?:16|32)|GB18030|Big5|Shift_JIS|EUC-)/;
 /** A sentence in one of those reaches this. */
 const SURE = 80;
+/** What UTF-8 with a few foreign bytes gets, and other text does not. */
+const MOSTLY_UTF8 = 25;
 
 /**
  * `declared` is the user's word for files that are not UTF-8.
@@ -49,7 +51,9 @@ export function isKnownEncoding(name: string): boolean {
 function encodingOf(bytes: Uint8Array, declared: Encoding | undefined): Encoding {
   if (isUtf8(bytes) && !bytes.includes(0)) return "utf-8";
   const matches = analyse(bytes.subarray(0, SAMPLE_BYTES));
-  const detected = matches.find(({ name, confidence }) => confidence >= SURE && DETECTABLE.test(name))?.name;
+  const detected = matches.find(({ name, confidence }) =>
+    name === "UTF-8" ? confidence >= MOSTLY_UTF8 : confidence >= SURE && DETECTABLE.test(name),
+  )?.name;
   return detected?.startsWith("UTF") ? detected : (declared ?? detected ?? "utf-8");
 }
 
