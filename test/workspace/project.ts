@@ -42,7 +42,7 @@ export function launching(n: number | string, args = "d", name = "main") {
   const int n = ${n};
   float* d;
   cudaMalloc(&d, n * sizeof(float));
-  scale<<<(n + 255) / 256, 256>>>(${args});
+  scale<<<${Number(n) % 256 === 0 ? "n" : "(n + 255)"} / 256, 256>>>(${args});
   cudaError_t status = cudaDeviceSynchronize();
   cudaFree(d);
   return status;

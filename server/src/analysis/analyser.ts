@@ -10,30 +10,40 @@ import { functionsOf, type HostRoot } from "./host/roots";
 import { Program } from "./interpreter/program";
 import { namesIn } from "./interpreter/shapes";
 import { canRun, mayOptIn, shapeProblem, resourceProblem } from "./launch-limits";
-import { kernelOf } from "./linking";
+import { kernelOf, linked } from "./linking";
 import { Runs, type Steps } from "./runs";
 import type { Launch } from "./scenario";
 import { summarise } from "./summarise";
+import { FROM_CALLER } from "./values/basis";
+
+type Units = readonly TranslationUnit[];
 
 export interface Analyser {
   /** @param launchers Other units whose host code launches this unit's kernels. */
-  analyse(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): ProgramFacts;
+  analyse(unit: TranslationUnit, launchers?: Units): ProgramFacts;
   /**
    * The same, for a caller that may want to give up part way.
    * @param focus Leaves out the kernels that findings inside this function do not need. No work is lost by it.
+   * @param readCallers Gives the units that call this one's host functions. It is asked only where a fault rests on
+   * what a caller passes.
    */
   steps(
     unit: TranslationUnit,
-    launchers?: readonly TranslationUnit[],
+    launchers?: Units,
     focus?: FunctionDeclaration,
+    readCallers?: () => Steps<Units>,
   ): Steps<ProgramFacts>;
+}
+
+function ownerOf(units: Units, span: Span): TranslationUnit {
+  return units.find((unit) => unit.owns(span)) ?? units[0]!;
 }
 
 const programs = new WeakMap<readonly Declaration[], Program>();
 
-function programOf(unit: TranslationUnit, declarations: readonly Declaration[]): Program {
-  const program =
-    programs.get(declarations) ?? new Program(declarations, ({ nameSpan }) => unit.locate(nameSpan).file.path);
+function programOf(units: Units, declarations: readonly Declaration[]): Program {
+  const pathOf = ({ nameSpan }: Declaration): string => ownerOf(units, nameSpan).locate(nameSpan).file.path;
+  const program = programs.get(declarations) ?? new Program(declarations, pathOf);
   programs.set(declarations, program);
   return program;
 }
@@ -107,21 +117,41 @@ function oneOfEach(gaps: readonly Gap[]): Gap[] {
 export function createAnalyser(): Analyser {
   const runs = new Runs();
 
-  function* steps(
+  /** The launches of a unit's own runs, under the values of its callers in other files wherever these reach them. */
+  function* launchesUnder(unit: TranslationUnit, own: readonly HostRun[], callers: Units): Steps<Launch[]> {
+    const called: HostRun[] = [];
+    for (const caller of callers) {
+      const declarations = linked(caller, unit);
+      const all = declarations
+        ? yield* runs.host(programOf([caller, unit], declarations), functionsOf(declarations))
+        : [];
+      called.push(...all.filter(({ root }) => !unit.owns(root.span)));
+    }
+    const heard = new Set(called.flatMap(({ checked }) => checked));
+    const theirs = launchesIn(called).filter(({ span }) => unit.owns(span));
+    const places = new Set(theirs.map(({ span }) => span));
+    const kept = own.flatMap(({ root, launches }) =>
+      heard.has(root) ? launches.filter(({ span }) => !places.has(span)) : launches,
+    );
+    return [...kept, ...theirs];
+  }
+
+  function* judge(
     unit: TranslationUnit,
-    launchers: readonly TranslationUnit[] = [],
+    launchers: Units,
+    callers: Units,
     focus?: FunctionDeclaration,
   ): Steps<ProgramFacts> {
-    const program = programOf(unit, unit.declarations);
+    const program = programOf([unit], unit.declarations);
     const functions = functionsOf(unit.declarations).map(({ declaration }) => declaration);
     const units = [unit, ...launchers];
     const roots = units.map(({ hostDeclarations }) => functionsOf(hostDeclarations));
     const hostRuns: HostRun[][] = [];
     for (const [i, each] of units.entries())
-      hostRuns.push(yield* runs.host(programOf(each, each.hostDeclarations), roots[i]!));
+      hostRuns.push(yield* runs.host(programOf([each], each.hostDeclarations), roots[i]!));
     const [own, elsewhere] = [hostRuns[0]!, hostRuns.slice(1).flat()];
 
-    const ownLaunches = launchesIn(own);
+    const ownLaunches = yield* launchesUnder(unit, own, callers);
     const launchesOf = byKernel(program, functions, new Set([...ownLaunches, ...launchesIn(elsewhere)]));
     const tried = yield* runs.kernels(program, focus ? kernelsFor(program, focus, [...launchesOf]) : launchesOf);
     const { trials } = tried;
@@ -137,8 +167,8 @@ export function createAnalyser(): Analyser {
     const isOurs = ({ kind, name }: Gap): boolean =>
       kind !== "launches" || program.named(name).some((each) => "body" in each && each.body);
     const gaps = oneOfEach([...[...own, ...elsewhere].flatMap((run) => run.gaps).filter(isOurs), ...tried.gaps]);
-    const unitOf = (span: Span): TranslationUnit =>
-      unit.owns(span) ? unit : (launchers.find((other) => other.owns(span)) ?? unit);
+    const everyUnit = [...units, ...callers];
+    const unitOf = (span: Span): TranslationUnit => ownerOf(everyUnit, span);
     const locate = (span: Span): Location => unitOf(span).locate(span);
     const deviceFaults = trials.flatMap((trial) =>
       trial.run.faults.filter((fault) => !isExcused(fault, trial, trials, unitOf)).map((fault) => ({ fault, trial })),
@@ -147,7 +177,21 @@ export function createAnalyser(): Analyser {
     return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });
   }
 
-  function analyse(unit: TranslationUnit, launchers?: readonly TranslationUnit[]): ProgramFacts {
+  function* steps(
+    unit: TranslationUnit,
+    launchers: Units = [],
+    focus?: FunctionDeclaration,
+    readCallers?: () => Steps<Units>,
+  ): Steps<ProgramFacts> {
+    const facts = yield* judge(unit, launchers, [], focus);
+    const isInDoubt = facts.deviceFaults.some(
+      ({ fault }) => fault.basis & FROM_CALLER && fault.kind !== "costly-access",
+    );
+    const callers = isInDoubt && readCallers ? yield* readCallers() : [];
+    return callers.length > 0 ? yield* judge(unit, launchers, callers, focus) : facts;
+  }
+
+  function analyse(unit: TranslationUnit, launchers?: Units): ProgramFacts {
     const work = steps(unit, launchers);
     let step = work.next();
     while (!step.done) step = work.next();

@@ -12,6 +12,7 @@ import { MODELS } from "./models";
 import type { Launch } from "./scenario";
 
 export interface HostRun {
+  readonly root: FunctionDeclaration;
   readonly suspicions: readonly Suspicion[];
   readonly launches: readonly Launch[];
   readonly gaps: readonly Gap[];
@@ -37,5 +38,12 @@ export function runHost(program: Program, root: HostRoot): HostRun {
   const gaps = [...m.sites.untried].map(([name, span]): Gap => ({ kind: "launches", name, span }));
   if (limit) gaps.push({ kind: limit, name: root.declaration.name, span: root.declaration.nameSpan });
   const checked = [...m.entered].filter((each) => !m.unfinished.has(each));
-  return { suspicions, launches: m.sites.launches, gaps, checked, read: new Set([...m.entered, ...m.examined]) };
+  return {
+    root: root.declaration,
+    suspicions,
+    launches: m.sites.launches,
+    gaps,
+    checked,
+    read: new Set([...m.entered, ...m.examined]),
+  };
 }

@@ -1,5 +1,6 @@
-// Finds the kernel that a launch means.
-import type { FunctionDeclaration } from "../syntax/ir";
+// Finds the kernel that a launch means, and the functions that another file's calls mean.
+import type { Declaration, FunctionDeclaration } from "../syntax/ir";
+import type { TranslationUnit } from "../syntax/unit";
 import { HostMachine } from "./host/machine";
 import { chooseOverload } from "./interpreter/overloads";
 import type { Program } from "./interpreter/program";
@@ -24,4 +25,22 @@ export function kernelOf(
     argumentTypes,
   )?.declaration;
   return chosen?.body && chosen.space === "global" ? chosen : undefined;
+}
+
+function ownFunctionsOf(unit: TranslationUnit): FunctionDeclaration[] {
+  return unit.hostDeclarations.filter(
+    (each): each is FunctionDeclaration =>
+      each.kind === "function" && !!each.body && unit.locate(each.nameSpan).file === unit.file,
+  );
+}
+
+/** The host code of both as one program. Undefined where they define the same function, and so are not one. */
+export function linked(caller: TranslationUnit, unit: TranslationUnit): Declaration[] | undefined {
+  const keyOf = ({ scope, name, parameters }: FunctionDeclaration): string =>
+    `${scope.join()} ${name} ${parameters.length}`;
+  const taken = new Set(ownFunctionsOf(caller).map(keyOf));
+  const isApart =
+    caller.headers.some(({ path }) => path === unit.file.path) ||
+    ownFunctionsOf(unit).some((each) => taken.has(keyOf(each)));
+  return isApart ? undefined : [...new Set([...caller.hostDeclarations, ...unit.hostDeclarations])];
 }

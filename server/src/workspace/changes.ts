@@ -1,6 +1,7 @@
 // Which of a check's files a change can have made wrong.
 import path from "node:path";
 import { CONFIGURATION_FILE } from "./configuration";
+import { callersOf } from "./callers";
 import { definitionsLaunchedBy, launchersOf } from "./links";
 import { memoise } from "./memoise";
 import { ancestors, isHeader, isWithin, realPathOf, statOf } from "./paths";
@@ -37,8 +38,13 @@ export function* affectedBy(workspace: Workspace, targets: Targets, changed: rea
 
   const altered = new Set(index.files().filter((file) => hasChanged(file) || lostHeader(file)));
   for (const file of [...altered]) for (const includer of index.includersOf(file)) altered.add(includer);
+  const calleesOf = new Map<string, string[]>();
+  for (const file of targets.files)
+    for (const caller of callersOf(index, file)) calleesOf.set(caller, [...(calleesOf.get(caller) ?? []), file]);
   const partners = [...altered].flatMap((file) =>
-    isHeader(file) ? [] : [...launchersOf(index, file), ...definitionsLaunchedBy(index, file)],
+    isHeader(file)
+      ? []
+      : [...launchersOf(index, file), ...definitionsLaunchedBy(index, file), ...(calleesOf.get(file) ?? [])],
   );
   const affected = new Set([...altered, ...partners].map(identify));
   return {

@@ -3,12 +3,13 @@ import path from "node:path";
 import type { SourceFile } from "../source/file";
 import { includeCandidates, type Include } from "../source/include";
 import { scanFile, type FileScan } from "../source/scan";
+import { outlineCalls, type CallOutline } from "./callers";
 import { ancestors } from "./paths";
 import type { Projects } from "./projects";
 import type { Steps } from "./slices";
 import type { Sources } from "./sources";
 
-export interface Outline extends FileScan {
+export interface Outline extends FileScan, CallOutline {
   /** In characters. */
   readonly length: number;
   readonly hasMain: boolean;
@@ -144,10 +145,12 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
 function* outlineOf(file: SourceFile): Steps<Outline> {
   const { text } = file;
   const scan = yield* scanFile(file);
+  const hasMain = /^[ \t]*(?:int|void|auto)\s+main\s*\(/m.test(text);
   return {
     ...scan,
     length: text.length,
-    hasMain: /^[ \t]*(?:int|void|auto)\s+main\s*\(/m.test(text),
+    hasMain,
+    ...outlineCalls(file.path, text, !hasMain && scan.namesLaunched.length > 0),
     namesArchitecture: text.includes("__CUDA_ARCH"),
   };
 }

@@ -11,8 +11,8 @@ import type { Workspace } from "./workspace";
 export const MAX_SEARCHED_ENTRIES = 50_000;
 
 /**
- * Indexes the files of the project, or else of the same folder, that mention one of these kernels or lead to one of
- * these files. Folders that are `indexed` already are passed over. Pauses after each file.
+ * Indexes the files of the project, or else of the same folder, that mention one of these kernels, or call or lead
+ * to one of these files. Folders that are `indexed` already are passed over. Pauses after each file.
  */
 export function* indexSurroundings(
   workspace: Workspace,
@@ -26,13 +26,28 @@ export function* indexSurroundings(
     if (root) roots.set(root, { isShallow: false });
   }
   const kernels = new Set([...kernelsByFile.values()].flat());
+  const entryPoints = [...kernelsByFile.keys()].flatMap((file) => workspace.index.get(file)?.scan.entryPoints ?? []);
+  const call = new RegExp(`\\b(?:${entryPoints.join("|")})\\s*\\(`);
   const mentioning: string[] = [];
+  const calling: string[] = [];
   const includersByName = new Map<string, string[]>();
   const mention = new RegExp(`\\b(?:${[...kernels].map(asSkimmed).join("|")})(?!\\w)`);
   for (const [root, { isShallow }] of roots) {
-    if (indexed.some((folder) => isWithin(folder, root))) continue;
+    // The plain C and C++ files of an indexed folder may still call into it.
+    const isIndexed = indexed.some((folder) => isWithin(folder, root));
+    if (
+      isIndexed &&
+      (entryPoints.length === 0 ||
+        (isShallow && [...roots].some(([other, each]) => !each.isShallow && isWithin(other, root))))
+    )
+      continue;
     for (const file of candidatesIn(workspace, root, isShallow, MAX_SEARCHED_ENTRIES)) {
-      const text = (file && skim(file)) ?? "";
+      const text = (file && !(isIndexed && (workspace.index.get(file) || isHeader(file))) && skim(file)) || "";
+      if (file && entryPoints.length > 0 && !isHeader(file) && call.test(text)) calling.push(file);
+      if (isIndexed) {
+        yield;
+        continue;
+      }
       if (file && kernels.size > 0 && mention.test(text)) mentioning.push(file);
       for (const [, name] of text.matchAll(/#[ \t]*include[ \t]*["<](?:[^">\n]*[\\/])?([^">\n]*)/g))
         if (!includersByName.get(keyOf(name!))?.push(file!)) includersByName.set(keyOf(name!), [file!]);
@@ -40,6 +55,7 @@ export function* indexSurroundings(
     }
   }
 
+  for (const file of calling) yield* workspace.index.add(file);
   const related = new Set([...kernelsByFile.keys(), ...mentioning]);
   for (const file of related) {
     for (const includer of includersByName.get(keyOf(path.basename(file))) ?? []) related.add(includer);

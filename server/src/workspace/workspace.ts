@@ -1,5 +1,6 @@
 // What the editor and the command line both know of a set of files, short of analysing them.
 import { architectureDefines } from "./compilation";
+import { callersOf } from "./callers";
 import { createFileIndex, type FileIndex } from "./file-index";
 import { inGroups, launchersOf } from "./links";
 import { createProjects, type FileOptions, type ProjectOptions, type Projects } from "./projects";
@@ -13,6 +14,8 @@ export interface UnitSpec extends Omit<FileOptions, "compilation"> {
 export interface Job {
   readonly unit: UnitSpec;
   readonly launchers: readonly UnitSpec[];
+  /** They may call its host functions. */
+  readonly callers: readonly UnitSpec[];
   /** Such as `75`, where the file is read for an architecture other than its usual one. */
   readonly otherArchitecture?: string;
 }
@@ -55,6 +58,7 @@ export function createWorkspace(options: ProjectOptions): Workspace {
   const jobOf = (file: string, launchers: readonly string[], otherArchitecture?: string): Job => ({
     unit: specFor(file, otherArchitecture),
     launchers: launchers.map((launcher) => specFor(launcher)),
+    callers: callersOf(index, file).map((caller) => specFor(caller)),
     otherArchitecture,
   });
 
