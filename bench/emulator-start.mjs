@@ -31,5 +31,7 @@ rmSync(folder, { recursive: true });
 const build = median(times.build);
 for (const name of ["changed", "unchanged"]) {
   const own = median(times[name]);
-  console.log(`${name}: ${(own / build).toFixed(2)}× warpwise build (${own.toFixed(2)} s against ${build.toFixed(2)} s)`);
+  console.log(
+    `${name}: ${(own / build).toFixed(2)}× warpwise build (${own.toFixed(2)} s against ${build.toFixed(2)} s)`,
+  );
 }

@@ -37,7 +37,12 @@ describe("fat binaries", () => {
   }
   const file = Buffer.concat([
     Buffer.from("other bytes"),
-    container(entry(2, 80, "machine code"), entry(1, 90, ".version 90"), entry(1, 75, ".version 75"), entry(1, 86, "\n.version 86\0\0")),
+    container(
+      entry(2, 80, "machine code"),
+      entry(1, 90, ".version 90"),
+      entry(1, 75, ".version 75"),
+      entry(1, 86, "\n.version 86\0\0"),
+    ),
     container(entry(1, 80, "compressed")),
     container(entry(1, 52, ".version 52", "--compile-only")),
   ]);
@@ -52,7 +57,9 @@ describe("fat binaries", () => {
   it("give nothing but PTX when they are cut or damaged anywhere", () => {
     const place = fc.nat(file.length - 1);
     const holds = fc.property(place, place, fc.nat(255), (end, at, value) => {
-      const damaged = Buffer.from(file).fill(value, at, at + 1).subarray(0, end);
+      const damaged = Buffer.from(file)
+        .fill(value, at, at + 1)
+        .subarray(0, end);
       return fatBinariesIn(damaged).every(({ ptx }) => ptx.includes(".version"));
     });
     fc.assert(holds, { seed: 1, numRuns: 2000 });
@@ -78,7 +85,10 @@ it("takes NVIDIA's functions, and only those, from what objdump and dumpbin prin
   const section = (library: string, name: string) =>
     `    ${library}\r\n             140015000 Import Address Table\r\n                     0 time date stamp\r\n\r\n                          1A ${name}\r\n\r\n`;
   const dumpbin = `Dump of file a.exe\r\n\r\n${section("cudart64_13.dll", "__cudaLaunchKernel")}${section("KERNEL32.dll", "Sleep")}`;
-  expect(parseDumpbin(dumpbin)).toMatchObject({ libraries: ["cudart64_13.dll", "KERNEL32.dll"], functions: ["__cudaLaunchKernel"] });
+  expect(parseDumpbin(dumpbin)).toMatchObject({
+    libraries: ["cudart64_13.dll", "KERNEL32.dll"],
+    functions: ["__cudaLaunchKernel"],
+  });
 });
 
 it("gives MSVC its own flags, and its libraries last", () => {
@@ -130,7 +140,9 @@ describe("names from the source", () => {
   });
 
   it("names a kernel's pointers, and no other parameter", () => {
-    const lines = plainLines("template <class T>\n__global__ void k(Pair<int, int> p, /* in, */ const T* in,\n  half out[], int n)\n{");
+    const lines = plainLines(
+      "template <class T>\n__global__ void k(Pair<int, int> p, /* in, */ const T* in,\n  half out[], int n)\n{",
+    );
     const found = [0, 1, 2, 3].map((index) => parameterOf(lines, 2, "ns::k<float>", index));
     expect(found).toEqual([undefined, { name: "in" }, { name: "out", elementBytes: 2 }, undefined]);
   });

@@ -18,7 +18,7 @@ export interface Translation {
 
 const TRANSLATIONS_KEPT = 200;
 /** Templates and Thrust make many kernels that are never launched, so past this each is compiled at its first launch. */
-const MOST_PTX_AT_ONCE = 300_000;
+const MOST_PTX_AT_ONCE = 100_000;
 
 function translationOf(workshop: Workshop, key: string, binaries: readonly FatBinary[]): Translation {
   const { system, toolkit, compiler, sourceFolder } = workshop;
@@ -37,7 +37,9 @@ function translationOf(workshop: Workshop, key: string, binaries: readonly FatBi
       const text = translate(program, { symbol: "warpwiseModule", kernels }).source;
       return { units: [{ source: { text }, flags }], linkFlags: [] };
     });
-  const isLarge = texts.reduce((length, text) => length + text.length, 0) > MOST_PTX_AT_ONCE;
+  const isLarge =
+    texts.reduce((length, text) => length + text.length, 0) > MOST_PTX_AT_ONCE &&
+    texts.join().split(/\.entry\b/, 3).length > 2;
   return {
     binaries,
     folder,

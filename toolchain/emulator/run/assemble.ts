@@ -116,6 +116,14 @@ export async function assembleEmulation(
     threads,
   }));
   const accesses = (await Promise.all(recorded.map((kernel) => accessesOf(linesOf, kernel)))).flat();
+  const records = states.flatMap(({ findings }) => findings);
+  const findings = await Promise.all(records.map((record) => findingOf(linesOf, kernels, record)));
+  // One line may allocate by many call stacks.
+  const leaks = merged(
+    findings.filter((finding) => finding.kind === "leak"),
+    ({ site, object }) => [site, object.memory],
+    ["count", "bytes"],
+  );
   return {
     kernels: merged(kernels, ({ name, site }) => [name, site], ["launches", "blocks", "threads"]),
     copies: merged(
@@ -128,9 +136,7 @@ export async function assembleEmulation(
       "transactions",
       "ideal",
     ]),
-    findings: await Promise.all(
-      states.flatMap(({ findings }) => findings).map((record) => findingOf(linesOf, kernels, record)),
-    ),
+    findings: [...findings.filter(({ kind }) => kind !== "leak"), ...leaks],
     peakBytes: Math.max(0, ...states.map(({ peakBytes }) => peakBytes)),
     limitBytes,
     interrupted: states.find(({ interrupted }) => interrupted)?.interrupted,
