@@ -6,21 +6,21 @@ import { beforeEach, expect, it } from "vitest";
 import { DRIVER_QUERY_SOURCE } from "../../toolchain/find/driver-query";
 import { explainRuntimeError } from "../../toolchain/find/runtime-errors";
 import { selectToolkit } from "../../toolchain/find/toolkits";
-import { findProgram } from "../../toolchain/system/search";
 import { tracerArguments } from "../../toolchain/trace/libraries";
 import {
   CUDA_12,
   folderWith,
   MACHINE_TOOLKIT,
+  MINGW,
   needs,
   NO_CUDA_12,
+  NO_MINGW,
   NO_NVCC,
   realSystem,
 } from "../toolchain/real-machine";
 import { PACKAGE_ROOT } from "./machine";
 
 const STRICT = ["-std=c++17", "-Wall", "-Wextra", "-Werror"];
-const MINGW = await findProgram(realSystem(), "x86_64-w64-mingw32-g++-posix");
 const tracerFile = (name: string) => path.join(PACKAGE_ROOT, "toolchain", "tracer", name);
 const TRACER = tracerFile("tracer.cpp");
 const asSystem = (folders: readonly string[]) =>
@@ -108,7 +108,7 @@ it("uses nothing that CUDA 11.0 lacks, and its records hold for every later one"
 });
 
 it("compiles the tracer and the driver query for Windows", async (context) => {
-  needs(context, MINGW, "needs MinGW (g++-mingw-w64-x86-64-posix)");
+  needs(context, MINGW, NO_MINGW);
   // CUPTI's headers take any Windows compiler for Microsoft's.
   await compiles(MINGW, ["-c", "-D__pragma(text)=_Pragma(#text)", ...headersOf(MACHINE_TOOLKIT), TRACER]);
   await compiles(MINGW, [folderWith({ "q.cpp": DRIVER_QUERY_SOURCE })("q.cpp")]);

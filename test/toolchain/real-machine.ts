@@ -7,6 +7,7 @@ import { afterAll, expect, type TestContext } from "vitest";
 import type { BuildResult, BuiltProgram } from "../../toolchain/build/types";
 import { selectToolkit } from "../../toolchain/find/toolkits";
 import { nodeSystem } from "../../toolchain/system/node";
+import { findProgram } from "../../toolchain/system/search";
 
 export const ROOT = realpathSync(mkdtempSync(path.join(os.tmpdir(), "warpwise-test-")));
 afterAll(() => rmSync(ROOT, { recursive: true, force: true }));
@@ -19,6 +20,9 @@ export const MACHINE_TOOLKIT = process.platform === "linux" ? await selectToolki
 export const NO_NVCC = "needs nvcc on Linux";
 export const CUDA_12 = process.env.WARPWISE_TEST_CUDA12;
 export const NO_CUDA_12 = "needs conda-forge's CUDA 12.4 in WARPWISE_TEST_CUDA12; see docs/contributing.md";
+
+export const MINGW = await findProgram(realSystem(), "x86_64-w64-mingw32-g++-posix");
+export const NO_MINGW = "needs MinGW (g++-mingw-w64-x86-64-posix)";
 
 export function needs(context: TestContext, what: unknown, reason: string): void {
   if (!what) context.skip(reason);
