@@ -4,14 +4,15 @@ import type { Race } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Assignment, Expression, Span, Update } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
 import type { Fix } from "../finding";
 import { ancestorsOf, isSameCode, sourceOf } from "../support/code";
 import { ignoredAxis } from "../support/races";
 import type { Found } from "../support/rule";
 import { argumentText, fixOf, operandText, replace } from "./editing";
-import { rootOf } from "./expressions";
+import { isAtomic, rootOf } from "./expressions";
 import { elementOf, plainName, variableNamed } from "./scope";
+import { mayWait } from "./threads";
 
 const INTEGERS = ["int", "unsigned int", "unsigned long long"];
 const SUMS = { name: "atomicAdd", types: [...INTEGERS, "float", "double"] };
@@ -45,6 +46,16 @@ function operationOf(
   return isTarget(right.span) && name !== "-" ? { operator: name, value: left } : undefined;
 }
 
+/** As in `out[*count] = x; ++*count;`, a plain use with no barrier before the update would still race with it. */
+function isUsedBeside(facts: ProgramFacts, path: readonly IrNode[], update: Assignment | Update, isTarget: (span: Span) => boolean): boolean {
+  const nodes = descendants(path[0]!).filter(({ span }) => !contains(update.span, span));
+  const waits = nodes.filter((node) => node.kind === "call" && mayWait(facts, node)).map(({ span }) => span.first);
+  const isApart = ({ first }: Span): boolean => waits.some((at) => at < first !== at < update.span.first);
+  const isInAtomic = (span: Span): boolean => nodes.some((node) => isAtomic(node) && contains(node.span, span));
+  const isUpdate = (span: Span): boolean => nodes.some((node) => (node.kind === "update" || (node.kind === "assign" && node.operator)) && node.target.span === span);
+  return nodes.some(({ kind, span }) => kind === update.target.kind && isTarget(span) && !isApart(span) && !isInAtomic(span) && !isUpdate(span));
+}
+
 export function useAtomic(race: Found<Race>, facts: ProgramFacts): Fix | undefined {
   const { first, second } = race.fault;
   // Threads that repeat each other's work would then all add theirs.
@@ -63,8 +74,8 @@ export function useAtomic(race: Found<Race>, facts: ProgramFacts): Fix | undefin
   const isVolatile = declared?.kind === "named" && declared.isVolatile;
   const types = [writer.type, plainName(declared)];
   if (!operation || isVolatile || !atomic?.types.some((type) => types.includes(type))) return undefined;
-  // An operand that reads the target again would still race.
   if (operation.value && descendants(operation.value).some(({ span }) => isTarget(span))) return undefined;
+  if (isUsedBeside(facts, path, update, isTarget)) return undefined;
 
   const { operator, value } = operation;
   const size = !value ? "1" : operator === "-" ? operandText(facts, value) : argumentText(facts, value);

@@ -9,6 +9,7 @@ import type { Fix } from "../finding";
 import { ancestorsOf } from "../support/code";
 import type { Found } from "../support/rule";
 import { fixOf, operandText, replace } from "./editing";
+import { isAtomic } from "./expressions";
 
 export function canPad({ tile, stride, site }: CostlyAccess): boolean {
   return tile !== undefined && stride === tile.rowBytes && site.size === tile.elementBytes && site.size >= 4;
@@ -29,8 +30,7 @@ function isUsedByElement(facts: ProgramFacts, tile: VariableDeclaration): boolea
     if (node.kind !== "name" || simpleName(node) !== tile.name) return true;
     const around = ancestorsOf(facts, node.span).slice(0, -1).reverse();
     const [outer, call] = around.slice(rank);
-    const isAtomic = call?.kind === "call" && simpleName(call.callee)?.startsWith("atomic") === true;
-    const takesAddress = outer?.kind === "unary" && outer.operator === "&" && !isAtomic;
+    const takesAddress = outer?.kind === "unary" && outer.operator === "&" && !isAtomic(call);
     const isReinterpreted = outer?.kind === "cast" && outer.type.kind === "reference";
     return around.slice(0, rank).every(({ kind }) => kind === "index") && !takesAddress && !isReinterpreted;
   });

@@ -38,9 +38,8 @@ function canReturnSafely(facts: ProgramFacts, { fault, trial: { kernel } }: Stra
   return (
     fault.kind === "overrun" &&
     !comparesIndex &&
-    guards.every(({ limit }) => limit!.isTraced) &&
-    !trialsOf(facts, kernel).some(mayPad) &&
-    isInPlainSight(facts, kernel.span)
+    guards.every(({ limit }) => limit!.isTraced && !limit!.text.includes("/")) &&
+    !trialsOf(facts, kernel).some(mayPad)
   );
 }
 
@@ -69,7 +68,8 @@ export function guardSurplus(stray: Stray, facts: ProgramFacts): Fix | undefined
   const title = added ? l10n.t("Pass the length, and check {0}", condition) : l10n.t("Check {0}", condition);
   const parameter = added?.edits ?? [];
   const hasOnePosition = new Set(guards.map((guard) => guard.axis)).size === guards.length;
-  if (hasOnePosition && !trial.run.synchronises && !mayWait(facts, kernel))
+  // Code out of sight may hold a barrier.
+  if (hasOnePosition && !trial.run.synchronises && !mayWait(facts, kernel) && isInPlainSight(facts, kernel.span))
     return fixOf(title, canReturnSafely(facts, stray, guards), ...parameter, ...returnEarly(facts, kernel, guards));
 
   const names = new Set(guards.map(({ index }) => index));

@@ -1,6 +1,7 @@
 // Takes expressions apart.
 import { simpleName } from "../../analysis/interpreter/shapes";
 import type { BinaryOperator, Call, Expression } from "../../syntax/ir";
+import type { IrNode } from "../../syntax/walk";
 
 export function withoutCasts(expression: Expression): Expression {
   return expression.kind === "cast" ? withoutCasts(expression.operand) : expression;
@@ -45,6 +46,15 @@ export function rootOf(expression: Expression): string | undefined {
 /** The last part of a function's or a method's name. */
 export function calledName({ callee }: Pick<Call, "callee">): string {
   return callee.kind === "name" ? callee.name.at(-1)!.text : callee.kind === "member" ? callee.member.text : "";
+}
+
+export function isAtomic(node: IrNode | undefined): boolean {
+  return node?.kind === "call" && calledName(node).startsWith("atomic");
+}
+
+/** `y` and `x` of `tile[y][x]`. */
+export function subscriptsOf(node: IrNode): Expression[] {
+  return node.kind === "index" ? [...subscriptsOf(node.base), node.index] : [];
 }
 
 export function isAddressOf(expression: Expression, name: string): boolean {

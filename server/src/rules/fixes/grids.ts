@@ -1,10 +1,10 @@
 // Mends a launch's grid and block.
 import * as l10n from "@vscode/l10n";
 import type { ShortGrid } from "../../analysis/device/faults";
-import type { InvalidLaunch, ProgramFacts } from "../../analysis/facts";
+import type { InvalidLaunch, ProgramFacts, Trial } from "../../analysis/facts";
 import { isPlain, simpleName } from "../../analysis/interpreter/shapes";
 import type { LaunchCase } from "../../analysis/scenario";
-import { AXES } from "../../analysis/values/basis";
+import { AXES, type Axis } from "../../analysis/values/basis";
 import type { Expression, Span } from "../../syntax/ir";
 import { contains, descendants } from "../../syntax/walk";
 import type { Edit, Fix } from "../finding";
@@ -13,6 +13,7 @@ import { causeOf } from "../support/grid-causes";
 import type { Found } from "../support/rule";
 import { fixOf, insertAt, operandText, replace, swap } from "./editing";
 import { dividedAmount, launchOf } from "./lengths";
+import { variableNamed } from "./scope";
 import { mayWait, mentions } from "./threads";
 import { isInPlainSight } from "./unseen";
 
@@ -68,13 +69,28 @@ function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: Program
   return uses.length === 1 && contains(trial.launch!.configuration[0]!, uses[0]!.span);
 }
 
-function swapAxes(facts: ProgramFacts, { divisions }: LaunchCase, axes: readonly number[]): Fix | undefined {
-  // Each axis keeps its own divisor, since the block need not be square.
-  const [a, b] = axes.map((axis) => {
+/** The sizes of `dim3(a, b)`, of `dim3 grid(a, b)` or of `{a, b}`. */
+function sizesOf(facts: ProgramFacts, grid: Expression): readonly Expression[] {
+  const variable = variableNamed(facts, simpleName(grid), grid.span);
+  const value = variable?.initialiser ?? grid;
+  if (variable?.constructorArguments) return variable.constructorArguments;
+  if (value.kind === "list") return value.items.map((item) => item.value);
+  return value.kind === "call" && simpleName(value.callee) === "dim3" ? value.args : [];
+}
+
+function swapAxes(facts: ProgramFacts, trial: Trial, [a, b]: readonly [Axis, Axis]): Fix | undefined {
+  const { divisions, scenario } = trial.case;
+  const grid = launchOf(facts, trial)?.configuration[0];
+  const sizes = grid ? sizesOf(facts, grid) : [];
+  const fits = (axis: Axis, other: Axis): boolean => scenario.rounding[axis]?.perBlock === trial.run.shape.block[other];
+  const divided = (axis: Axis): Span | undefined => {
     const division = divisions[axis] && expressionAt(facts, divisions[axis]);
     return division && dividedAmount(facts, division)?.span;
-  });
-  return fixOf(l10n.t("Swap the grid's axes"), false, ...swap(facts, a, b));
+  };
+  // Where each axis has its own block size for a divisor, only the lengths are in the wrong places.
+  const movesSizes = fits(a, b) && fits(b, a) && sizes[a] && sizes[b] && (!fits(a, a) || sizes[a].kind === "name");
+  const edits = movesSizes ? swap(facts, sizes[a]!.span, sizes[b]!.span) : swap(facts, divided(a), divided(b));
+  return fixOf(l10n.t("Swap the grid's axes"), false, ...edits);
 }
 
 /** Puts `dim3` before the parenthesis of `(a, b)`. */
@@ -91,7 +107,7 @@ function nameDim3(facts: ProgramFacts, sizes: Expression): Edit | undefined {
 export function widenGrid(witness: Found<ShortGrid>, facts: ProgramFacts): Fix | undefined {
   const { fault, trial } = witness;
   const cause = causeOf(witness, facts);
-  if (cause.kind === "swapped-axes") return swapAxes(facts, trial.case, [fault.axis, cause.other]);
+  if (cause.kind === "swapped-axes") return swapAxes(facts, trial, [fault.axis, cause.other]);
   if (cause.kind === "comma")
     return fixOf(l10n.t("Use {0}", "dim3(…)"), false, ...cause.sizes.map((each) => nameDim3(facts, each)));
   // With no guard in the kernel, the extra block would run past the buffer.

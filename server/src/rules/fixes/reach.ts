@@ -3,7 +3,7 @@ import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { Expression, FunctionDeclaration } from "../../syntax/ir";
 import { childrenOf, descendants, type IrNode } from "../../syntax/walk";
-import { calledName, rootOf } from "./expressions";
+import { calledName, isAtomic, rootOf } from "./expressions";
 import { variableNamed } from "./scope";
 import { mayWait, mentions } from "./threads";
 
@@ -81,6 +81,8 @@ export class Reach {
       !this.isShared(arg) &&
       variableNamed(this.facts, rootOf(arg), arg.span)?.type.kind === "pointer" &&
       arg.kind !== "index";
+    if (node.kind === "call" && isAtomic(node))
+      return node.args.flatMap((arg, position) => (position > 0 || this.isShared(arg) ? this.accessesIn(arg) : arg));
     if (node.kind === "call" && node.args.some(isPointer)) return [node];
     const isAccess =
       node.kind === "index" ||

@@ -6,7 +6,7 @@ import type { Assignment, Expression, FunctionDeclaration, Span, Statement, Type
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 import { isNull, sourceOf } from "../support/code";
 import { statementAt, surround, type Edits } from "./editing";
-import { addendsOf, calledName, rootOf } from "./expressions";
+import { addendsOf, calledName, isAtomic, rootOf } from "./expressions";
 import { identityText, type Fold } from "./folds";
 import { foldOf } from "./identity";
 import { Reach, type Bound } from "./reach";
@@ -27,8 +27,6 @@ interface Store {
   readonly value: Expression;
   readonly statement: Statement;
 }
-
-const isAtomic = (node: IrNode): boolean => node.kind === "call" && calledName(node).startsWith("atomic");
 
 class Escort {
   readonly edits: Edits = [];
@@ -76,11 +74,12 @@ class Escort {
 
   /** Whether the code compares an index with its limit itself. */
   private tests(condition: IrNode, { names, limit }: Bound): boolean {
+    const isLimit = ({ span }: Expression): boolean => sourceOf(this.facts, span) === limit;
     const compares = (node: IrNode): boolean =>
       node.kind === "binary" &&
       /^[<>]=?$/.test(node.operator) &&
       mentions(node, new Set(names)) &&
-      sourceOf(this.facts, node.span)?.includes(limit!) === true;
+      isLimit(node.left) !== isLimit(node.right);
     return limit !== undefined && descendants(condition).some(compares);
   }
 

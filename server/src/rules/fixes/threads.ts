@@ -1,11 +1,11 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
 import { definitionsOf } from "../../analysis/confirmation";
+import { likelyReachOf } from "../../analysis/device/waiting";
 import type { ProgramFacts } from "../../analysis/facts";
 import { JUMPS, namesIn, onceEach } from "../../analysis/interpreter/shapes";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 import { assignedName } from "./scope";
 
-const WAITS = /sync|shfl|ballot|barrier|^__(any|all)$|^(Block|Warp)[A-Z]/;
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
 
 /** The code, and every function in sight that it may lead to. */
@@ -21,7 +21,7 @@ export function withCallees(facts: ProgramFacts, node: IrNode): IrNode[] {
 export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
   return withCallees(facts, node).some(
     (each) =>
-      descendants(each).some(({ kind }) => kind === "asm") || [...namesIn(each)].some((name) => WAITS.test(name)),
+      descendants(each).some(({ kind }) => kind === "asm") || [...namesIn(each)].some((name) => likelyReachOf(name)),
   );
 }
 

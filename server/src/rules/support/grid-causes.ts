@@ -5,7 +5,7 @@ import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, type Axis } from "../../analysis/values/basis";
 import type { Expression } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
-import { calledName } from "../fixes/expressions";
+import { isAtomic } from "../fixes/expressions";
 import { launchOf } from "../fixes/lengths";
 import { variableNamed } from "../fixes/scope";
 import { blockNames, mentions, withCallees } from "../fixes/threads";
@@ -32,10 +32,9 @@ function commaSizes(facts: ProgramFacts, trial: Trial): Expression[] {
 /** Further blocks would repeat the first one's work, or overwrite its result. */
 function isForOneBlock(facts: ProgramFacts, { kernel, run }: Trial): boolean {
   if (!withCallees(facts, kernel).some((each) => namesIn(each).has("blockIdx"))) return true;
-  const isAtomic = descendants(kernel).some((node) => node.kind === "call" && calledName(node).startsWith("atomic"));
   const stores = run.costs.filter(({ site }) => site.space === "global" && site.op === "store");
   const places = stores.map(({ site }) => expressionAt(facts, site.calls[0] ?? site.span));
-  return run.synchronises && !isAtomic && places.some((place) => !mentions(place, blockNames(kernel)));
+  return run.synchronises && !descendants(kernel).some(isAtomic) && places.some((place) => !mentions(place, blockNames(kernel)));
 }
 
 export function causeOf({ fault: { axis, work }, trial }: Found<ShortGrid>, facts: ProgramFacts): GridCause {
