@@ -10,5 +10,6 @@ export async function compileAll(programs: readonly (readonly [name: string, tex
     const body = text.replace(INCLUDE, "").replace(/^#include "(cuda_runtime|device_launch_parameters)\.h"/gm, "");
     return `namespace program${index} {\n#line 1 ${JSON.stringify(name)}\n${body}\n}\n${macros.join("")}`;
   });
-  await compile([...includes, ...parts].join("\n"), ["-c", "-w", "-std=c++17", "--extended-lambda"]);
+  // It stands for a macro from a header that the analysis does not see.
+  await compile([...includes, "#define CLEANUP_ALL", ...parts].join("\n"), ["-c", "-w", "-std=c++17", "--extended-lambda"]);
 }

@@ -1,9 +1,9 @@
 // Gathers the edits of several fixes to one text, as far as they leave each other alone.
 import type { TextEdit } from "../source/byte-edits";
 
-/** Whole lines can go in at one place in any order. */
-function addsLines({ start, end, text }: TextEdit): boolean {
-  return start === end && /[\r\n]$/.test(text);
+/** Whole lines and whole statements can go in at one place in any order. */
+function standsAlone({ start, end, text }: TextEdit): boolean {
+  return start === end && /[\r\n]$|^[^{}]*; $/.test(text);
 }
 
 function keyOf({ start, end, text }: TextEdit): string {
@@ -14,20 +14,20 @@ export class EditPlan<Edit extends TextEdit = TextEdit> {
   readonly edits: Edit[] = [];
   private readonly known = new Set<string>();
   private readonly replaced = new Set<number>();
-  /** By offset: whether only whole lines go in there. */
+  /** By offset: whether all that goes in there stands alone. */
   private readonly insertions = new Map<number, boolean>();
 
   /** A fix that is there already fits, and so does a line that two fixes both add, such as an `#include`. */
   fits(fix: readonly Edit[]): boolean {
     const isKnown = (edit: Edit): boolean => this.known.has(keyOf(edit));
-    return fix.every(isKnown) || fix.every((edit) => (addsLines(edit) && isKnown(edit)) || !this.collides(edit));
+    return fix.every(isKnown) || fix.every((edit) => (standsAlone(edit) && isKnown(edit)) || !this.collides(edit));
   }
 
   add(fix: readonly Edit[]): void {
     for (const edit of fix.filter((each) => !this.known.has(keyOf(each)))) {
       this.known.add(keyOf(edit));
       this.edits.push(edit);
-      if (edit.start === edit.end) this.insertions.set(edit.start, addsLines(edit));
+      if (edit.start === edit.end) this.insertions.set(edit.start, standsAlone(edit));
       for (let offset = edit.start; offset < edit.end; offset++) this.replaced.add(offset);
     }
   }
@@ -36,7 +36,7 @@ export class EditPlan<Edit extends TextEdit = TextEdit> {
   private collides(edit: Edit): boolean {
     const { start, end } = edit;
     if (start === end) {
-      const isTaken = this.insertions.has(start) && !(this.insertions.get(start) && addsLines(edit));
+      const isTaken = this.insertions.has(start) && !(this.insertions.get(start) && standsAlone(edit));
       return isTaken || this.replaced.has(start - 1) || this.replaced.has(start);
     }
     for (let offset = start; offset <= end; offset++)

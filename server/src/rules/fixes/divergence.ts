@@ -45,11 +45,18 @@ function boundsIn(
   return isFixed && parts.every(isPlain) && bounds.every(({ text, names }) => text && names[0]) ? bounds : undefined;
 }
 
+/** Whether the branch tests where the data ends. */
+function endsWithData(kernel: FunctionDeclaration, { condition }: If): boolean {
+  return mentions(condition, blockNames(kernel)) || kernel.parameters.some(({ name }) => namesIn(condition).has(name));
+}
+
 function guardInsteadOfReturn(facts: ProgramFacts, kernel: FunctionDeclaration, exit: Span): Edits {
   const branch = kernel.body!.statements.find(({ span }) => contains(span, exit));
   if (branch?.kind !== "if" || branch.otherwise || branch.init) return [];
   const bounds = boundsIn(kernel, operandsOf(branch.condition, "||"), (part) => oppositeOf(facts, part));
   if (statementsOf(branch.then)[0]?.kind !== "return" || !bounds) return [];
+  // Threads that leave because of their role, and not for want of data, have no part in what follows.
+  if (!endsWithData(kernel, branch)) return [];
   const skipped = { ...kernel.body!.span, first: branch.span.last + 1 };
   return [remove(facts, branch.span), ...escortSurplus(facts, { kernel, bounds, skipped })];
 }
@@ -77,9 +84,6 @@ function leavesHoles(facts: ProgramFacts, kernel: FunctionDeclaration, branch: I
   const fills = descendants(kernel)
     .filter((node) => node.kind === "assign")
     .filter(({ operator, target, value }) => !operator && reach.isShared(target) && !reach.isPooled(value));
-  const endsWithData =
-    mentions(branch.condition, blockNames(kernel)) ||
-    kernel.parameters.some(({ name }) => namesIn(branch.condition).has(name));
   return fills.some(({ span, target }) => {
     const name = rootOf(target)!;
     const isFilledElsewhere = fills.some(
@@ -87,7 +91,7 @@ function leavesHoles(facts: ProgramFacts, kernel: FunctionDeclaration, branch: I
         rootOf(other.target) === name && !contains(branch.then.span, other.span) && other.span.first < branch.span.last,
     );
     if (!contains(branch.then.span, span) || isFilledElsewhere || target.kind !== "index") return false;
-    return endsWithData || !["none", undefined].includes(foldOf(facts, kernel, name, span));
+    return endsWithData(kernel, branch) || !["none", undefined].includes(foldOf(facts, kernel, name, span));
   });
 }
 

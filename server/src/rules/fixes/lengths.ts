@@ -161,9 +161,10 @@ function parameterWith(facts: ProgramFacts, trial: Trial, axis: Axis, work: numb
     each.value === work && !taken.includes(each.name) ? each.name : [],
   );
   if (!name || other || isAssignedIn(kernel, new Set([name]))) return undefined;
-  // Chosen values are all alike, so there an equal value says nothing.
-  const isTelling = !(run.shape.gridBasis[axis] & NOT_OWN) && !namesOfData(kernel).has(name);
-  return isTelling || LENGTH_NAME.test(name) ? name : undefined;
+  if (!(run.shape.gridBasis[axis] & NOT_OWN)) return !namesOfData(kernel).has(name) || LENGTH_NAME.test(name) ? name : undefined;
+  // Chosen values are all alike, so there an equal value says little.
+  const isShared = AXES.some((each) => each !== axis && trial.case.scenario.rounding[each]?.work === work);
+  return !isShared && LENGTH_NAME.test(name) ? name : undefined;
 }
 
 /** @param workOf How many threads along the axis have something to do in a trial, where that is known. */

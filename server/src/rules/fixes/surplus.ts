@@ -6,7 +6,7 @@ import type { Assignment, Expression, FunctionDeclaration, Span, Statement, Type
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 import { isNull, sourceOf } from "../support/code";
 import { statementAt, surround, type Edits } from "./editing";
-import { addendsOf, calledName, isAtomic, rootOf } from "./expressions";
+import { addendsOf, calledName, isAtomic, rootOf, subscriptsOf } from "./expressions";
 import { identityText, type Fold } from "./folds";
 import { foldOf } from "./identity";
 import { Reach, type Bound } from "./reach";
@@ -200,6 +200,14 @@ class Escort {
     return this.passage.skipped && !isResult ? [...new Set([...this.allBounds(), ...condition])] : condition;
   }
 
+  /** Whether a thread that used to skip this store might now overwrite another's element with it. */
+  private mayClobber({ target, value }: Assignment): boolean {
+    const { reach, passage } = this;
+    const isStep = mentions(value, reach.exchanged) || namesIn(value).has(rootOf(target)!);
+    const isComputed = subscriptsOf(target).some(({ kind }) => kind === "binary");
+    return passage.skipped !== undefined && isComputed && reach.isPooled(value) && !isStep;
+  }
+
   private act(code: Expression, statement: Statement, isOpen: boolean): void {
     const { reach } = this;
     const target = code.kind === "assign" || code.kind === "update" ? code.target : undefined;
@@ -214,6 +222,7 @@ class Escort {
       this.flow(name, code, condition.length > 0);
     } else if (target && reach.isShared(target)) {
       const isOwnPlace = !mentions(target, reach.loaded);
+      if (isOpen && isPlainStore(code) && isOwnPlace && this.mayClobber(code)) return this.refuse();
       if (isOpen && isPlainStore(code) && isOwnPlace) return this.contribute({ name, value: code.value, statement });
       condition = this.conditionFor(code);
     } else {
