@@ -11,10 +11,11 @@ export function formatJson(outcome: Outcome): string {
     endColumn,
   });
   const document = {
-    findings: report.findings.map(({ place, rule, severity, message, related, fixes }) => ({
+    findings: report.findings.map(({ place, rule, severity, assumes, message, related, fixes }) => ({
       ...where(place),
       rule,
       severity,
+      assumes,
       message,
       related: related.map((note) => ({ ...where(note.place), message: note.message })),
       fixes: fixes.map(({ title, isSafe, edits }) => ({

@@ -47,7 +47,10 @@ it.skipIf(isWindows)("follows no link out of the project, to a file or to a fold
 it("leaves a read-only file alone, whoever runs it", async () => {
   const { run, at } = inProject({ "a.cu": FULLWIDTH });
   chmodSync(at("a.cu"), 0o444);
-  expect(await run("check", "--fix", "a.cu")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("read-only") });
+  expect(await run("check", "--fix", "a.cu")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("read-only"),
+  });
   expect(readFileSync(at("a.cu"), "utf8")).toBe(FULLWIDTH);
 });
 

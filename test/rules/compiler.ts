@@ -11,5 +11,10 @@ export async function compileAll(programs: readonly (readonly [name: string, tex
     return `namespace program${index} {\n#line 1 ${JSON.stringify(name)}\n${body}\n}\n${macros.join("")}`;
   });
   // It stands for a macro from a header that the analysis does not see.
-  await compile([...includes, "#define CLEANUP_ALL", ...parts].join("\n"), ["-c", "-w", "-std=c++17", "--extended-lambda"]);
+  await compile([...includes, "#define CLEANUP_ALL", ...parts].join("\n"), [
+    "-c",
+    "-w",
+    "-std=c++17",
+    "--extended-lambda",
+  ]);
 }

@@ -100,13 +100,16 @@ it("leaves text in a macro's argument as text", () => {
 });
 
 it.each([
-  ["out[blockIdx.x] = total(in[i]);", undefined],
-  ["float x = in[i];\nout[blockIdx.x] = Reduce(room).Reduce(x, cub::Max());", undefined],
-  ["float x = in[i] - 1;\nout[blockIdx.x] = Reduce(room).Sum(x);", "i < n ? in[i] - 1 : 0"],
+  ["float all = total(in[i]);", undefined],
+  ["float x = in[i];\nfloat all = Reduce(room).Reduce(x, cub::Max());", undefined],
+  ["float x = in[i] - 1;\nfloat all = Reduce(room).Sum(x);", "i < n ? in[i] - 1 : 0"],
 ])("keeps every thread in a call whose body is out of sight: %s", (code, wanted) => {
   const program = `__global__ void k(const float* in, float* out, int n) {
 int i = blockIdx.x * blockDim.x + threadIdx.x;
+typedef cub::BlockReduce<float, 256> Reduce;
+__shared__ Reduce::TempStorage room;
 ${code}
+if (threadIdx.x == 0) out[blockIdx.x] = all;
 }
 void run(float* in, float* out, int n) { k<<<(n + 255) / 256, 256>>>(in, out, n); }`;
   const [fix] = offersIn(program).find(({ rule }) => rule === "missing-bounds-check")!.fixes;
@@ -145,7 +148,9 @@ describe("with nvcc", () => {
   it("compiles the labelled programs, and each with its fix", { timeout: 300_000 }, async ({ skip }) => {
     skip(!hasNvcc, NO_NVCC);
     // The checks of launches are all alike, so the cases above do for them. Findings may share a fix.
-    const names = new Map(offered.filter(({ rule }) => rule !== "unchecked-launch").map(({ name, fixed }) => [fixed, name]));
+    const names = new Map(
+      offered.filter(({ rule }) => rule !== "unchecked-launch").map(({ name, fixed }) => [fixed, name]),
+    );
     const fixed = [...names].map(([text, name]) => [name, text] as const);
     await compileAll([...programs, ...fixed].filter(([name]) => !name.includes("input-method")));
   });

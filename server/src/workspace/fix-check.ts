@@ -1,5 +1,5 @@
 // The one way from a rule's draft of a fix to a user: only a fix that has been tried on the edited text is offered.
-import type { ProgramFacts } from "../analysis/facts";
+import { onceEach } from "../analysis/interpreter/shapes";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
 import { positionAt } from "../source/file";
@@ -32,8 +32,12 @@ const SEPARATE_TRIALS = 12;
 /** A shared trial that fails is halved to find the culprit. What is untried after this many is not offered. */
 const MOST_TRIALS = 48;
 
-/** An editor asks again at every move of the cursor. */
-const verdictsOn = new WeakMap<ProgramFacts, Map<string, boolean>>();
+const verdictsOn = onceEach(() => new Map<string, boolean>());
+
+/** An editor asks again at every move of the cursor, and a hint in a header comes up in every file that includes it. */
+function verdictsFor({ facts }: Original, { severity, location }: Finding): Map<string, boolean> {
+  return verdictsOn(severity === "hint" && location.file !== facts.unit.file ? location.file : facts);
+}
 
 /** Whether the configuration may show as a warning what its rule gives as a hint. */
 export function mayRaiseHints(projects: Projects, file: string): boolean {
@@ -70,7 +74,7 @@ function deal(candidates: readonly Candidate[], count: number): Candidate[][] {
   return groups.map(({ members }) => members);
 }
 
-function* judge(original: Original, candidates: readonly Candidate[], verdicts: Map<string, boolean>): Steps {
+function* judge(original: Original, candidates: readonly Candidate[]): Steps {
   const isAdvice = ({ findings }: Candidate): boolean => findings.every(({ severity }) => severity === "hint");
   const graver = candidates.filter((each) => !isAdvice(each));
   const queue = [...deal(graver, SEPARATE_TRIALS), ...deal(candidates.filter(isAdvice), 1)];
@@ -82,26 +86,26 @@ function* judge(original: Original, candidates: readonly Candidate[], verdicts: 
     if (!cures && group.length > 1) queue.push(group.slice(0, group.length >> 1), group.slice(group.length >> 1));
     else
       for (const { key, findings } of group)
-        for (const finding of findings) verdicts.set(verdictKey(finding, key), cures?.(finding) ?? false);
+        for (const finding of findings)
+          verdictsFor(original, finding).set(verdictKey(finding, key), cures?.(finding) ?? false);
   }
 }
 
 /** For each finding, the wanted fixes after which the text still parses, the finding is gone, and no new one appears. */
 export function* checkedFixes(original: Original, request: FixRequest): Steps<Map<Finding, Fix[]>> {
-  const verdicts = verdictsOn.get(original.facts) ?? new Map<string, boolean>();
-  verdictsOn.set(original.facts, verdicts);
   const drafts = original.findings.flatMap((finding) =>
     wantedDrafts(finding, request).map((fix) => ({ finding, fix, key: keyOf(fix) })),
   );
   const untried = new Map<string, Candidate>();
   for (const { finding, fix, key } of drafts) {
-    if (verdicts.has(verdictKey(finding, key))) continue;
+    if (verdictsFor(original, finding).has(verdictKey(finding, key))) continue;
     if (!untried.get(key)?.findings.push(finding)) untried.set(key, { key, fix, findings: [finding] });
   }
-  yield* judge(original, [...untried.values()], verdicts);
+  yield* judge(original, [...untried.values()]);
 
   const offered = new Map<Finding, Fix[]>();
   for (const { finding, fix, key } of drafts)
-    if (verdicts.get(verdictKey(finding, key))) offered.set(finding, [...(offered.get(finding) ?? []), fix]);
+    if (verdictsFor(original, finding).get(verdictKey(finding, key)))
+      offered.set(finding, [...(offered.get(finding) ?? []), fix]);
   return offered;
 }

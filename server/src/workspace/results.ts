@@ -2,6 +2,7 @@
 import type { Gap } from "../analysis/facts";
 import type { KernelSummary } from "../analysis/summary";
 import type { Severity } from "../rules/finding";
+import type { Premise } from "../rules/severity";
 import { positionAt, type Location } from "../source/file";
 
 /** Lines and columns start at 1; `start` and `end` are offsets. */
@@ -24,6 +25,8 @@ export interface PlacedFix {
 export interface PlacedFinding {
   readonly rule: string;
   readonly severity: Severity;
+  /** What it takes for granted. */
+  readonly assumes: readonly Premise[];
   readonly place: Place;
   readonly message: string;
   readonly related: readonly { readonly place: Place; readonly message: string }[];

@@ -72,7 +72,7 @@ export function describeUnit(
 }
 
 function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], fixes: readonly Fix[] = []): PlacedFinding {
-  const { rule, severity, location, message, related } = finding;
+  const { rule, severity, assumes, location, message, related } = finding;
   const neighbours = kernels.filter((kernel) => kernel.location.file.path === location.file.path);
   const kernel = neighbours.find((candidate) => contains(candidate.location, location));
   // A finding in a device function may come from any kernel of its file.
@@ -81,6 +81,7 @@ function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], fixes
   return {
     rule,
     severity,
+    assumes,
     place,
     message,
     related: related.map((note) => ({ place: placeOf(note.location), message: note.message })),

@@ -47,13 +47,24 @@ function operationOf(
 }
 
 /** As in `out[*count] = x; ++*count;`, a plain use with no barrier before the update would still race with it. */
-function isUsedBeside(facts: ProgramFacts, path: readonly IrNode[], update: Assignment | Update, isTarget: (span: Span) => boolean): boolean {
+function isUsedBeside(
+  facts: ProgramFacts,
+  path: readonly IrNode[],
+  update: Assignment | Update,
+  isTarget: (span: Span) => boolean,
+): boolean {
   const nodes = descendants(path[0]!).filter(({ span }) => !contains(update.span, span));
   const waits = nodes.filter((node) => node.kind === "call" && mayWait(facts, node)).map(({ span }) => span.first);
   const isApart = ({ first }: Span): boolean => waits.some((at) => at < first !== at < update.span.first);
   const isInAtomic = (span: Span): boolean => nodes.some((node) => isAtomic(node) && contains(node.span, span));
-  const isUpdate = (span: Span): boolean => nodes.some((node) => (node.kind === "update" || (node.kind === "assign" && node.operator)) && node.target.span === span);
-  return nodes.some(({ kind, span }) => kind === update.target.kind && isTarget(span) && !isApart(span) && !isInAtomic(span) && !isUpdate(span));
+  const isUpdate = (span: Span): boolean =>
+    nodes.some(
+      (node) => (node.kind === "update" || (node.kind === "assign" && node.operator)) && node.target.span === span,
+    );
+  return nodes.some(
+    ({ kind, span }) =>
+      kind === update.target.kind && isTarget(span) && !isApart(span) && !isInAtomic(span) && !isUpdate(span),
+  );
 }
 
 export function useAtomic(race: Found<Race>, facts: ProgramFacts): Fix | undefined {

@@ -1,6 +1,6 @@
 // Replaces a look-alike with the ASCII character that was meant.
 import * as l10n from "@vscode/l10n";
-import { lookUpIn } from "../../analysis/confirmation";
+import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { onceEach } from "../../analysis/interpreter/shapes";
 import { positionAt, type SourceFile } from "../../source/file";

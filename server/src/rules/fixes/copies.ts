@@ -1,7 +1,8 @@
 // Mends a copy whose direction and pointers disagree, where the code round it shows which of the two was meant.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { WrongDirection, WrongEnd } from "../../analysis/host/faults";
+import { allocatorNamed, CUDA_DEALLOCATORS, FREE } from "../../analysis/models/allocators";
+import type { WrongDirection, WrongEnd } from "../../analysis/checks/transfers";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import type { Call, Expression, Span } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
@@ -12,7 +13,6 @@ import { calledName, rootOf } from "./expressions";
 import { elementOf, variableNamed } from "./scope";
 
 const [UP, DOWN] = ["cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost"];
-const MOVES_NO_DATA = /alloc|free|^cudaHost(Un)?register$|^(size|data|resize|reserve)$/i;
 
 function callAt(facts: ProgramFacts, direction: Span): Call | undefined {
   return ancestorsOf(facts, direction).findLast((node) => node.kind === "call");
@@ -24,11 +24,15 @@ function isReadOnly(facts: ProgramFacts, pointer: Expression): boolean {
   return pointer.kind === "string" || (element?.kind === "named" && element.isConst);
 }
 
+function managesMemory(name: string): boolean {
+  const frees = [FREE, ...CUDA_DEALLOCATORS].some((each) => each.name === name);
+  return frees || allocatorNamed(name) !== undefined || /^cudaHost(Register|Unregister)$/.test(name);
+}
+
 /** Whether the code does something with the data behind the variable. */
 function usesData(node: IrNode, name: string): boolean {
   if (node.kind === "launch") return node.args.some((arg) => namesIn(arg).has(name));
-  if (node.kind === "call")
-    return !MOVES_NO_DATA.test(calledName(node)) && node.args.some((arg) => rootOf(arg) === name);
+  if (node.kind === "call") return !managesMemory(calledName(node)) && node.args.some((arg) => rootOf(arg) === name);
   if (node.kind === "range-loop") return rootOf(node.range) === name;
   return (node.kind === "index" || (node.kind === "unary" && node.operator === "*")) && rootOf(node) === name;
 }

@@ -1,15 +1,15 @@
 // Calls the function that goes with a buffer's allocator.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { MismatchedFree } from "../../analysis/host/faults";
+import type { MismatchedFree } from "../../analysis/checks/frees";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import type { Expression, Span, VariableDeclaration } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import type { Fix } from "../finding";
-import { deallocatorFor } from "../support/allocators";
+import { allocatorNamed, CALLOC, CUDA_FREE_ASYNC, MALLOC } from "../../analysis/models/allocators";
 import { ancestorsOf, expressionAt, functionAt, isNull } from "../support/code";
 import { argumentText, fixOf, replace } from "./editing";
-import { rootOf } from "./expressions";
+import { calledName, isAddressOf, rootOf } from "./expressions";
 import { elementOf, isPlainData, plainName, variableNamed, withoutAliases } from "./scope";
 import { isInPlainSight } from "./unseen";
 
@@ -31,7 +31,10 @@ function hasOneOrigin(facts: ProgramFacts, pointer: Expression, span: Span): boo
   const nodes = (isLocal ? [owner] : facts.unitOf(span).declarations).flatMap(descendants);
   const allocators = nodes.flatMap((node) => {
     if (node.kind !== "call" || !node.args[0] || ![...namesIn(node.args[0])].some((name) => names.has(name))) return [];
-    return [...namesIn(node.callee)].filter((name) => /alloc/i.test(name)).map(deallocatorFor);
+    return (
+      allocatorNamed(calledName(node))?.freedBy[0] ??
+      (isAddressOf(node.args[0], rootOf(pointer) ?? "") ? undefined : [])
+    );
   });
   const isAssigned = nodes.some((node) =>
     node.kind === "variable"
@@ -49,19 +52,20 @@ export function useMatchingFree({ span, allocator, isInterior }: MismatchedFree,
   const pointer = node?.kind === "delete" ? node.operand : node?.kind === "call" ? node.args[0] : undefined;
   const text = pointer && argumentText(facts, pointer);
   // `cudaFree` takes memory from a pool too, and needs no stream.
-  const free = deallocatorFor(allocator).replace("Async", "");
-  const isCuda = allocator.startsWith("cuda");
+  const origin = allocatorNamed(allocator);
+  const free = origin?.freedBy.find((each) => each !== CUDA_FREE_ASYNC)?.name;
+  const isCuda = origin?.isForGpu === true;
   // `free` gives nothing that a checking macro could take.
   const isStatement = ancestorsOf(facts, span).some((each) => each.kind === "expression" && each.expression === node);
-  if (!pointer || !text || !(isCuda || (isStatement && /^[mc]alloc$/.test(allocator)))) return undefined;
+  if (!pointer || !text || !free || !(isCuda || (isStatement && (origin === MALLOC || origin === CALLOC))))
+    return undefined;
 
   const variable = variableNamed(facts, rootOf(pointer), span);
   const isDelete = node?.kind === "delete";
   const element = variable && elementOf(variable.type);
   // `delete` also runs a destructor.
   if (isDelete && element && plainName(element) && !isPlainData(facts, element)) return undefined;
-  const isSafe =
-    isCuda && !allocator.endsWith("Async") && hasOneOrigin(facts, pointer, span) && isInPlainSight(facts, span);
+  const isSafe = isCuda && !origin.isPooled && hasOneOrigin(facts, pointer, span) && isInPlainSight(facts, span);
   const argument = isDelete ? freedPointer(facts, text, variable) : text;
   return fixOf(l10n.t("Use {0}", free), isSafe, replace(facts, span, `${free}(${argument})`));
 }

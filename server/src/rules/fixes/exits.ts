@@ -1,6 +1,6 @@
 // Puts a statement that frees a buffer before a `return` or a `throw`, without changing the value that leaves.
 import type { ProgramFacts } from "../../analysis/facts";
-import type { Leak } from "../../analysis/host/faults";
+import type { Leak } from "../../analysis/checks/leak";
 import { isPlain, namesIn } from "../../analysis/interpreter/shapes";
 import type { Expression, FunctionDeclaration, TypeSyntax } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";

@@ -1,18 +1,19 @@
 // Frees a buffer where it leaks.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { Leak } from "../../analysis/host/faults";
+import { GUESS } from "../../analysis/guesses";
+import type { Leak } from "../../analysis/checks/leak";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import type { Block, Span, VariableDeclaration } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
 import type { Fix } from "../finding";
-import { deallocatorFor } from "../support/allocators";
+import { allocatorNamed, deallocatorFor } from "../../analysis/models/allocators";
 import { ancestorsOf, functionAt, isNull, sourceOf } from "../support/code";
 import { mayBeKept } from "./aliases";
 import { freedPointer } from "./deallocators";
 import { appendTo, fixOf, type Edits } from "./editing";
 import { beforeLeaving } from "./exits";
-import { isAddressOf } from "./expressions";
+import { calledName, isAddressOf } from "./expressions";
 import { assignedName, variableNamed, variablesOf, withoutAliases } from "./scope";
 import { graphCapture, isInPlainSight } from "./unseen";
 
@@ -40,7 +41,7 @@ function isMoved(block: Block, name: string, allocation: Span): boolean {
       (assignedName(node) === name &&
         !contains(node.span, allocation) &&
         !(node.kind === "assign" && isNull(node.value))) ||
-      (node.kind === "call" && /swap/i.test([...namesIn(node.callee)].join()) && namesIn(node).has(name)),
+      (node.kind === "call" && GUESS.swaps(calledName(node)) && namesIn(node).has(name)),
   );
 }
 
@@ -52,7 +53,7 @@ function freeingCode(
 ): string | undefined {
   const free = deallocatorFor(allocator);
   const pointer = freedPointer(facts, name, variableNamed(facts, name, span));
-  if (!free.endsWith("Async")) return `${free}(${pointer});`;
+  if (!allocatorNamed(allocator)?.isPooled) return `${free}(${pointer});`;
   const call = path.findLast((node) => node.kind === "call");
   const owner = path.findLast((node) => node.kind === "function");
   const stream = call?.span === allocation ? call.args.at(-1) : undefined;
@@ -107,7 +108,8 @@ export function freeOnEveryPath(leaks: readonly [Leak, ...Leak[]], facts: Progra
   const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
   // What is thrown may be read from the buffer.
   const isPlainExit = leaks.every(({ how }) => how === "return" || how === "end");
-  const isSafe = (): boolean => isPlainExit && !capture && !mayBeKept(facts, first) && isInPlainSight(facts, first.span);
+  const isSafe = (): boolean =>
+    isPlainExit && !capture && !mayBeKept(facts, first) && isInPlainSight(facts, first.span);
   // A buffer that is now freed in every round could indeed be allocated once.
   return fix && { ...fix, isSafe: isSafe(), mayReveal: ["allocation-in-loop"] };
 }

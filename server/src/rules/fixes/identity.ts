@@ -9,7 +9,12 @@ import type { Fold } from "./folds";
 import { Padding } from "./padding";
 
 /** The elements of the array that are read after the store, each with the nodes round it. */
-function readsAfter(facts: ProgramFacts, owner: IrNode, name: string, store: Span): { element: IrNode; around: IrNode[] }[] {
+function readsAfter(
+  facts: ProgramFacts,
+  owner: IrNode,
+  name: string,
+  store: Span,
+): { element: IrNode; around: IrNode[] }[] {
   return descendants(owner).flatMap((node) => {
     if (node.kind !== "name" || simpleName(node) !== name || node.span.first <= store.last) return [];
     const path = ancestorsOf(facts, node.span);
@@ -33,8 +38,11 @@ function staysUnread(facts: ProgramFacts, owner: IrNode, name: string, store: Sp
   };
   return readsAfter(facts, owner, name, store).every(({ element, around }) => {
     const parent = around.at(-1)!;
-    const follows = parent.kind === "assign" && rootOf(parent.target) === name && around.some(({ kind }) => kind === "if");
-    return follows || (own.length > 0 && subscriptsOf(element).length === own.length && subscriptsOf(element).every(isOwn));
+    const follows =
+      parent.kind === "assign" && rootOf(parent.target) === name && around.some(({ kind }) => kind === "if");
+    return (
+      follows || (own.length > 0 && subscriptsOf(element).length === own.length && subscriptsOf(element).every(isOwn))
+    );
   });
 }
 

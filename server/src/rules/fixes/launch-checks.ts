@@ -1,6 +1,7 @@
 // Asks after a launch whether it worked.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
+import { GUESS } from "../../analysis/guesses";
 import { hasJump, onceEach } from "../../analysis/interpreter/shapes";
 import type { SourceFile } from "../../source/file";
 import type { Block, Span } from "../../syntax/ir";
@@ -10,14 +11,14 @@ import { fixOf, insertAt, insertBeside, lineEndOf, statementAt } from "./editing
 
 export const CHECK = 'if (cudaError_t error = cudaGetLastError()) fprintf(stderr, "%s\\n", cudaGetErrorString(error));';
 
-const CHECKED_CALL = /^(\w*(?:check|chk|safe|handle)\w*)\s*\(\s*cuda[A-Z]\w*\s*\([^;"]*\)\s*\)\s*;$/i;
+const CHECKED_CALL = /^(\w+)\s*\(\s*cuda[A-Z]\w*\s*\([^;"]*\)\s*\)\s*;$/;
 
 /** The first use of a macro with which a function checks its calls, unless that returns and so could leak. */
 const firstCheckIn = onceEach((facts: ProgramFacts) =>
   onceEach((body: Block): { name?: string; span?: Span } => {
     for (const statement of body.statements) {
       const name = hasJump(statement) ? undefined : CHECKED_CALL.exec(sourceOf(facts, statement.span) ?? "")?.[1];
-      if (name) return { name, span: statement.span };
+      if (name && name !== "assert" && GUESS.checksErrors(name)) return { name, span: statement.span };
     }
     return {};
   }),

@@ -1,5 +1,5 @@
 // Gives a kernel that is not told its length a parameter for it, and passes it at each launch.
-import { lookUpIn } from "../../analysis/confirmation";
+import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import type { Axis } from "../../analysis/values/basis";

@@ -1,6 +1,7 @@
 // Finds the length that a kernel's threads must stay below, in a form that holds for every launch.
-import { LENGTH_NAME } from "../../analysis/device/workload";
+import { GUESS } from "../../analysis/guesses";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
+import { FLAT_ALLOCATORS } from "../../analysis/models/allocators";
 import { isPlain, namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, NOT_OWN, type Axis } from "../../analysis/values/basis";
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
@@ -32,7 +33,8 @@ export function dividedAmount(facts: ProgramFacts, division: Expression): Expres
 /** `n` of `cudaMalloc(&v, n * sizeof(float))`, or `w * h`. */
 function allocatedCount(facts: ProgramFacts, allocation: Span): Expression[] {
   const call = expressionAt(facts, allocation);
-  const written = call?.kind === "call" && /^cudaMalloc(Managed|Host|Async)?$/.test(calledName(call)) && call.args[1];
+  const written =
+    call?.kind === "call" && FLAT_ALLOCATORS.some(({ name }) => name === calledName(call)) && call.args[1];
   if (!written) return [];
   const variable = variableNamed(facts, simpleName(written), allocation);
   const owner = functionAt(facts, allocation);
@@ -161,10 +163,11 @@ function parameterWith(facts: ProgramFacts, trial: Trial, axis: Axis, work: numb
     each.value === work && !taken.includes(each.name) ? each.name : [],
   );
   if (!name || other || isAssignedIn(kernel, new Set([name]))) return undefined;
-  if (!(run.shape.gridBasis[axis] & NOT_OWN)) return !namesOfData(kernel).has(name) || LENGTH_NAME.test(name) ? name : undefined;
+  if (!(run.shape.gridBasis[axis] & NOT_OWN))
+    return !namesOfData(kernel).has(name) || GUESS.isLength(name) ? name : undefined;
   // Chosen values are all alike, so there an equal value says little.
   const isShared = AXES.some((each) => each !== axis && trial.case.scenario.rounding[each]?.work === work);
-  return !isShared && LENGTH_NAME.test(name) ? name : undefined;
+  return !isShared && GUESS.isLength(name) ? name : undefined;
 }
 
 /** @param workOf How many threads along the axis have something to do in a trial, where that is known. */

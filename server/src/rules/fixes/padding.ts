@@ -1,5 +1,5 @@
 // Follows the value that a thread with no data would store, to the operations that combine it with others.
-import { definitionsOf } from "../../analysis/confirmation";
+import { definitionsOf } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { Assignment, Binary, Call, Expression, Span } from "../../syntax/ir";
@@ -130,7 +130,8 @@ export class Padding {
     // The mean of each pair, say, has no identity.
     const above = around.slice(around.findLastIndex(({ kind }) => kind === "assign") + 1);
     const isMixed = feedsItself && above.some((each) => each.kind === "binary" && each.operator !== operator);
-    if (hasPartner && FOLDS.has(operator)) return void this.record(isMixed ? undefined : FOLDS.get(operator), state, target);
+    if (hasPartner && FOLDS.has(operator))
+      return void this.record(isMixed ? undefined : FOLDS.get(operator), state, target);
     return /^[=!]=$/.test(operator) ? void this.uses.push(UNKNOWN) : "changed";
   }
 
@@ -169,4 +170,3 @@ export class Padding {
     if (!isParameter || this.holders.has(name)) this.holders.set(name, state);
   }
 }
-

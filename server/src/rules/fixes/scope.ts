@@ -1,5 +1,5 @@
 // What a name means at a place, and what is declared of it.
-import { lookUpIn } from "../../analysis/confirmation";
+import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import { BUILT_IN_TYPES } from "../../analysis/values/types";

@@ -1,7 +1,8 @@
 // Mends a size in bytes.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { WrongEnd, WrongSize } from "../../analysis/host/faults";
+import type { WrongEnd } from "../../analysis/checks/transfers";
+import type { WrongSize } from "../../analysis/checks/sizes";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import { BUILT_IN_TYPES } from "../../analysis/values/types";
 import type { Span } from "../../syntax/ir";

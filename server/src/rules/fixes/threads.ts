@@ -1,9 +1,13 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
-import { definitionsOf } from "../../analysis/confirmation";
+import { definitionsOf, lookUpIn } from "../../analysis/declarations";
+import { runsAlone } from "../../analysis/device/library";
 import { likelyReachOf } from "../../analysis/device/waiting";
 import type { ProgramFacts } from "../../analysis/facts";
 import { JUMPS, namesIn, onceEach } from "../../analysis/interpreter/shapes";
+import { BUILT_IN_TYPES } from "../../analysis/values/types";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
+import { functionAt } from "../support/code";
+import { calledName } from "./expressions";
 import { assignedName } from "./scope";
 
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
@@ -17,11 +21,22 @@ export function withCallees(facts: ProgramFacts, node: IrNode): IrNode[] {
   return [...reached];
 }
 
+/** A call of a function that has no body in sight, and is not known to work alone. */
+function isOutOfSight(facts: ProgramFacts, node: IrNode): boolean {
+  if (node.kind !== "call") return false;
+  const name = calledName(node);
+  const meanings = lookUpIn(facts.unitOf(node.span))(name);
+  const isType =
+    BUILT_IN_TYPES.has(name) || functionAt(facts, node.span)?.templateParameters?.some((each) => each.name === name);
+  return !isType && !runsAlone(name) && meanings.every((each) => each.kind === "function" && !each.body);
+}
+
 /** Whether the code, or a function that it calls, may wait for other threads. */
 export function mayWait(facts: ProgramFacts, node: IrNode): boolean {
   return withCallees(facts, node).some(
     (each) =>
-      descendants(each).some(({ kind }) => kind === "asm") || [...namesIn(each)].some((name) => likelyReachOf(name)),
+      descendants(each).some((part) => part.kind === "asm" || isOutOfSight(facts, part)) ||
+      [...namesIn(each)].some((name) => likelyReachOf(name)),
   );
 }
 

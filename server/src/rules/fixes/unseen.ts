@@ -1,5 +1,5 @@
 // Code that the analysis did not see may already do what a fix adds, or be broken by it. There no fix is safe.
-import { lookUpIn } from "../../analysis/confirmation";
+import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import { textAt, type Location } from "../../source/file";

@@ -1,7 +1,7 @@
 // Makes the host wait for the GPU.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
-import type { MissingSync } from "../../analysis/host/faults";
+import type { MissingSync } from "../../analysis/checks/waits";
 import { hasJump } from "../../analysis/interpreter/shapes";
 import { contains } from "../../syntax/walk";
 import type { Fix } from "../finding";

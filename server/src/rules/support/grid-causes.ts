@@ -34,7 +34,11 @@ function isForOneBlock(facts: ProgramFacts, { kernel, run }: Trial): boolean {
   if (!withCallees(facts, kernel).some((each) => namesIn(each).has("blockIdx"))) return true;
   const stores = run.costs.filter(({ site }) => site.space === "global" && site.op === "store");
   const places = stores.map(({ site }) => expressionAt(facts, site.calls[0] ?? site.span));
-  return run.synchronises && !descendants(kernel).some(isAtomic) && places.some((place) => !mentions(place, blockNames(kernel)));
+  return (
+    run.synchronises &&
+    !descendants(kernel).some(isAtomic) &&
+    places.some((place) => !mentions(place, blockNames(kernel)))
+  );
 }
 
 export function causeOf({ fault: { axis, work }, trial }: Found<ShortGrid>, facts: ProgramFacts): GridCause {
