@@ -26,6 +26,7 @@ function rangeOf(...given: Parameters<typeof analysed>) {
 describe("a variable's range is that of the place", () => {
   it.each([
     [`${STRIDE} v[‸j] += 1;`, "32, 256>>>(v, 1 << 20", [0, 1048575]],
+    [`${STRIDE.replace("j =", "‸j =")} v[j] += 1;`, "32, 256>>>(v, 1 << 20", [0, 1048575]],
     [`${STRIDE} v[‸j] += 1;`, "1000, 256>>>(v, 1000003", [0, 1000002]],
     [`${STRIDE.replace("j <", "‸j <")} v[j] += 1;`, "32, 256>>>(v, 1 << 20", [0, 1056767]],
     [`${STRIDE.replace("j +=", "‸j +=")} v[j] += 1;`, "32, 256>>>(v, 1 << 20", [8192, 1056767]],

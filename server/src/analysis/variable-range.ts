@@ -1,7 +1,7 @@
 // The values that an integer variable has at one place of device code, over all the launches that reach it.
 import { textAt } from "../source/file";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
-import { descendants, type IrNode } from "../syntax/walk";
+import { childrenOf, descendants, type IrNode } from "../syntax/walk";
 import { runBlock, type BlockRun } from "./device/execution";
 import { startKernel } from "./device/kernel";
 import type { DeviceMachine } from "./device/machine";
@@ -13,12 +13,12 @@ import { canRun } from "./launch-limits";
 import { scenarioKey, volume, type Launch, type LaunchCase } from "./scenario";
 import type { LaunchRange, VariableRange } from "./summary";
 import { wrap } from "./values/arithmetic";
-import { GUESSED, GUESSED_ARGUMENT, NOT_OWN, type Basis } from "./values/basis";
+import { BLOCK_AXES, GUESSED, GUESSED_ARGUMENT, NOT_OWN, type Basis } from "./values/basis";
 import { inLane, type DeviceScalar } from "./values/lanes";
 import type { Cell, Value } from "./values/value";
 
 /** The user waits for the answer: these keep it to a fraction of a second. */
-const STEPS_IN_ALL = 120_000;
+const STEPS_IN_ALL = 60_000;
 const MAX_LAUNCHES = 32;
 
 interface Mention {
@@ -51,6 +51,16 @@ class Tally {
   }
 }
 
+/** At a counter's declaration, its first value says nothing: what is wanted is what the loop's body sees. */
+function usesInItsLoop(node: IrNode, all: readonly IrNode[]): IrNode[] | undefined {
+  if (node.kind !== "variable") return undefined;
+  const loop = all.find((each) => each.kind === "loop" && each.init && childrenOf(each.init).includes(node));
+  const inside = loop?.kind === "loop" ? descendants(loop.body) : [];
+  if (inside.some((each) => each.kind === "variable" && each.name === node.name)) return undefined;
+  const uses = inside.filter((each) => each.kind === "name" && simpleName(each) === node.name);
+  return uses.length > 0 ? uses : undefined;
+}
+
 function mentionAt({ unit }: Inspected, offset: number): Mention | undefined {
   const within = unit.declarations.find(({ span }) => lengthAround(unit, span, offset) < Infinity);
   const all = within ? descendants(within) : [];
@@ -60,8 +70,8 @@ function mentionAt({ unit }: Inspected, offset: number): Mention | undefined {
     return lengthAround(unit, span, offset) < Infinity && textAt(unit.locate(span)) === name ? name : undefined;
   };
   const found = all.filter(nameOf);
-  const nodes = new Set(found);
-  const isWritten = all.some((node) => (node.kind === "assign" || node.kind === "update") && nodes.has(node.target));
+  const nodes = new Set(found.flatMap((node) => usesInItsLoop(node, all) ?? [node]));
+  const isWritten = all.some((node) => (node.kind === "assign" || node.kind === "update") && found.includes(node.target));
   return within && found[0] && { name: nameOf(found[0])!, within, nodes, isWritten };
 }
 
@@ -104,7 +114,7 @@ function rangeUnder(
   const runs: BlockRun[] = sampleBlocks(first.shape, budget, (blockIndex) => {
     const { count } = tally;
     const run = runBlock(execution, first.shape, blockIndex, (m) => watch(m, mention, tally));
-    return { run, isReached: tally.count > count, isLast: Number.isNaN(tally.min) };
+    return { run, isReached: tally.count > count, isLast: Number.isNaN(tally.min), variesByBlock: (tally.basis & BLOCK_AXES) !== 0 };
   });
   const guessed = [...first.integers].flatMap(([name, { scalar, basis }]) =>
     basis & GUESSED_ARGUMENT ? [{ name, value: scalar as number }] : [],

@@ -16,8 +16,11 @@ export function describeLaunchSize(grid: Dim3, block: Dim3): string {
   return threads === "1" ? l10n.t("1 thread") : l10n.t("1 block × {0} = {1} threads", formatShape(block), threads);
 }
 
+const MOST_ASSUMPTIONS_NAMED = 8;
+
 export function describeAssumptions(assumptions: readonly Assumption[]): string | undefined {
-  const values = assumptions.map(({ name, value }) => `${name} = ${value}`).join(", ");
+  const named = assumptions.slice(0, MOST_ASSUMPTIONS_NAMED).map(({ name, value }) => `${name} = ${value}`);
+  const values = [...named, ...(assumptions.length > named.length ? ["…"] : [])].join(", ");
   return values ? l10n.t("Assumed, since the program does not fix it: {0}.", values) : undefined;
 }
 

@@ -6,6 +6,18 @@ import type { useSession } from "../harness/session";
 import { goTo, openFile, panelPage, runCommand } from "../harness/workbench";
 
 const FIVE = readFileSync("test/vscode/editing/five.cu", "utf8");
+const GATHER = `__global__ void gather(float* out, const float* in, const int* map) {
+  int i = threadIdx.x;
+  out[i] = in[map[i]];
+}
+int main() {
+  float *in, *out; int* map;
+  cudaMalloc(&in, 4096); cudaMalloc(&out, 128); cudaMallocManaged(&map, 128); cudaMemset(in, 0, 4096);
+  for (int i = 0; i < 32; i++) map[i] = 8 * i;
+  gather<<<1, 32>>>(out, in, map);
+  cudaDeviceSynchronize(); cudaFree(in); cudaFree(out); cudaFree(map);
+}
+`;
 const hasNvcc = findOnPath("nvcc") !== undefined;
 
 export function testWarpPage(session: ReturnType<typeof useSession>) {
@@ -61,6 +73,27 @@ export function testWarpPage(session: ReturnType<typeof useSession>) {
       await expect.poll(textOfPage).toMatch(/^Occupancy of big\s*\d+%[^]*39\.1 KiB/);
       await runCommand(page, "File: Revert File");
       await page.setViewportSize(size);
+    });
+
+    it("gives what a run on the CPU measured where data is the address, until the code changes", async ({ skip }) => {
+      skip(!hasNvcc, "no nvcc on PATH");
+      const { page } = session;
+      const hint = page.locator(".view-line", { hasText: /in:\smeasured\son\sthe\sCPU,\s32\stransactions/ });
+      await show("measured/gather.cu", GATHER);
+      await goToText(GATHER, "= ‸in[");
+      await runCommand(page, "Warpwise: Show Warp View");
+      await expect.poll(textOfPage).toContain("depends on data");
+      await page.locator(".codelens-decoration a", { hasText: "Run on CPU" }).click();
+      // The first run on the CPU compiles the emulator.
+      await expect.poll(textOfPage, { timeout: 300_000 }).toMatch(/Measured on the CPU[^]*On average 32 transactions/);
+      await hint.waitFor();
+      await page.locator(".codelens-decoration a", { hasText: "on the CPU: 1 launch, 32 threads" }).waitFor();
+
+      await goToText(GATHER, "8 * ‸i");
+      await page.keyboard.insertText("0 * ");
+      await expect.poll(textOfPage).toMatch(/^in\[map\[i\]\][^]*Prediction[^]*depends on data/);
+      await hint.waitFor({ state: "hidden" });
+      await runCommand(page, "File: Revert File");
     });
 
     it("charts a header's template as another file launches it, or says why not", async ({ skip }) => {

@@ -11,6 +11,8 @@ export interface Sample {
   readonly run: BlockRun;
   /** Some thread of the block came to the place. */
   readonly isReached: boolean;
+  /** What was seen there depends on the block's index. */
+  readonly variesByBlock: boolean;
   /** No further block is wanted. */
   readonly isLast: boolean;
 }
@@ -65,7 +67,8 @@ export function sampleBlocks(shape: Shape, budget: number, run: (blockIndex: Dim
     }
     corner = along(corner, axis, isFirstReached ? low : high);
   }
-  const count = Math.min(volume(grid), SPREAD_BLOCKS);
+  const areAlike = [...samples.values()].every(({ isReached, variesByBlock }) => isReached && !variesByBlock);
+  const count = areAlike ? 0 : Math.min(volume(grid), SPREAD_BLOCKS);
   for (let i = 1; i < count; i++) {
     const at = Math.floor((i * volume(grid)) / count);
     reaches([at % grid[0], Math.floor(at / grid[0]) % grid[1], Math.floor(at / (grid[0] * grid[1]))]);
