@@ -71,7 +71,9 @@ function mentionAt({ unit }: Inspected, offset: number): Mention | undefined {
   };
   const found = all.filter(nameOf);
   const nodes = new Set(found.flatMap((node) => usesInItsLoop(node, all) ?? [node]));
-  const isWritten = all.some((node) => (node.kind === "assign" || node.kind === "update") && found.includes(node.target));
+  const isWritten = all.some(
+    (node) => (node.kind === "assign" || node.kind === "update") && found.includes(node.target),
+  );
   return within && found[0] && { name: nameOf(found[0])!, within, nodes, isWritten };
 }
 
@@ -114,7 +116,12 @@ function rangeUnder(
   const runs: BlockRun[] = sampleBlocks(first.shape, budget, (blockIndex) => {
     const { count } = tally;
     const run = runBlock(execution, first.shape, blockIndex, (m) => watch(m, mention, tally));
-    return { run, isReached: tally.count > count, isLast: Number.isNaN(tally.min), variesByBlock: (tally.basis & BLOCK_AXES) !== 0 };
+    return {
+      run,
+      isReached: tally.count > count,
+      isLast: Number.isNaN(tally.min),
+      variesByBlock: (tally.basis & BLOCK_AXES) !== 0,
+    };
   });
   const guessed = [...first.integers].flatMap(([name, { scalar, basis }]) =>
     basis & GUESSED_ARGUMENT ? [{ name, value: scalar as number }] : [],

@@ -46,7 +46,11 @@ export function boundAlong(traces: readonly Trace[], axis: Axis): IndexBound | u
 function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covered: number): boolean {
   return traces.some((trace) =>
     trace.accesses.some((access) => {
-      if (access.memory.space !== "global" || !(access.basis & (blockAxis(axis) | threadAxis(axis)))) return false;
+      if (
+        access.memory.space !== "global" ||
+        !(access.basis & (trace.shape.grid[axis] > 1 ? blockAxis(axis) : blockAxis(axis) | threadAxis(axis)))
+      )
+        return false;
       const [start, end] = access.range;
       const extent = access.memory.extent?.value;
       if (!(start < end)) return false;
