@@ -44,7 +44,7 @@ export function canRun({ scenario: { grid, block } }: LaunchCase): boolean {
 export function shapeProblem({ scenario: { grid, block }, blockIsQuotientOf }: LaunchCase): LaunchProblem | undefined {
   const threads = block ? volume(block.size) : 0;
   const isOwnBlock = block && !(block.basis & NOT_OWN);
-  if (blockIsQuotientOf !== undefined && (!isOwnBlock || threads > MAX_BLOCK_THREADS))
+  if (blockIsQuotientOf !== undefined && grid[0]?.basis === 0 && (!isOwnBlock || threads > MAX_BLOCK_THREADS))
     return { kind: "swapped", threads, work: blockIsQuotientOf };
   if (isOwnBlock && threads > MAX_BLOCK_THREADS) return { kind: "too-many-threads", threads };
   for (const axis of AXES) {

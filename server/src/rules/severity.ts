@@ -29,6 +29,8 @@ const CEILINGS = {
   intent: "warning",
   /** That the author did not leave it to a reset of the device. */
   "device-reset": "info",
+  /** That a length which the kernel is given, and never reads, will be changed. */
+  "other-length": "info",
   /** That a size which the program fixes will be changed. */
   "other-size": "hint",
 } as const satisfies Record<string, Severity>;

@@ -140,6 +140,8 @@ const functions: Model[] = [
     "cudaGetLastError cudaPeekAtLastError",
     emits(() => ({ kind: "error-check" })),
   ),
+  // Asking about a pointer is fine after it has been freed.
+  entry("cudaPointerGetAttributes", happens, writesAll),
   entry("cudaGetErrorString cudaGetErrorName"),
   entry(
     "cudaDeviceSynchronize cudaThreadSynchronize",
