@@ -31,9 +31,12 @@ async function measure({ repository, commit, labels }) {
 
 for (const file of readdirSync(LABELS).filter((name) => !wanted.length || wanted.includes(path.parse(name).name))) {
   const rows = {};
-  for (const each of JSON.parse(readFileSync(path.join(LABELS, file), "utf8"))) rows[each.repository] = await measure(each);
+  for (const each of JSON.parse(readFileSync(path.join(LABELS, file), "utf8")))
+    rows[each.repository] = await measure(each);
   const total = (column) => Object.values(rows).reduce((sum, row) => sum + row[column], 0);
   console.table(rows);
   const rate = ((total("false") * 10_000) / total("lines")).toFixed(2);
-  console.log(`${file}: ${total("false")} false in ${total("lines")} lines, ${rate} in 10,000; ${total("true")} true\n`);
+  console.log(
+    `${file}: ${total("false")} false in ${total("lines")} lines, ${rate} in 10,000; ${total("true")} true\n`,
+  );
 }

@@ -94,7 +94,7 @@ export const missingBoundsCheck = defineRule<Stray>({
       : l10n.t("{0} Compare the thread's index with the length first.", problem);
     return {
       at: site.span,
-harm: "fault",
+      harm: "fault",
       assumes: [
         fault.kind === "exact-fit" && (fault.ignoredLength ? "other-length" : "other-size"),
         fault.kind === "surplus" && "unseen-size",

@@ -86,8 +86,21 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     }
     const launchers = share(readLaunchers());
 
+    /** One that cannot be read may pass anything, so then none is heard. */
+    function* readCallers(): Steps<TranslationUnit[]> {
+      const callers: TranslationUnit[] = [];
+      for (const caller of job.callers) {
+        const other = read(caller, []);
+        if (!other) return [];
+        callers.push(other);
+        yield;
+      }
+      return callers;
+    }
+    const callers = share(readCallers());
+
     function* findFacts(focus?: FunctionDeclaration): Steps<ProgramFacts | undefined> {
-      return unit && (yield* analyser.steps(unit, yield* launchers(), focus));
+      return unit && (yield* analyser.steps(unit, yield* launchers(), focus, callers));
     }
     const summary = share(findFacts());
 

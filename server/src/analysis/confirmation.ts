@@ -1,2 +1,0 @@
-export { definitionsOf, lookUpIn } from "./declarations";
-export { isStoredByKernel } from "./checks/leak";

@@ -1,5 +1,0 @@
-export * from "../escapes";
-import { escapes, fatesOfArgument } from "../escapes";
-export type { LookUp } from "../declarations";
-export const mayKeepArgument = (...args: Parameters<typeof fatesOfArgument>): boolean =>
-  escapes(fatesOfArgument(...args));

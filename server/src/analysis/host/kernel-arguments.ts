@@ -1,1 +1,0 @@
-export { SYMBOL } from "./launching/arguments";

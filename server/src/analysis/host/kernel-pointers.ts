@@ -1,1 +1,0 @@
-export { useOfInnerPointer } from "../checks/residence";
