@@ -8,6 +8,7 @@ import {
   type FileEvent,
 } from "vscode-languageserver";
 import { createBackground, type Task } from "../workspace/background";
+import { calls } from "../workspace/callers";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
 import { isCandidate } from "../workspace/file-kinds";
 import { indexChange, indexFolder, indexOpened, isHidden, resolveAllAgain } from "../workspace/indexing";
@@ -86,6 +87,7 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     return (
       index.includersOf(file).size > 0 ||
       [...index.closureOf(file)].some(definesKernels) ||
+      index.files().some((other) => other !== file && calls(index, file, other)) ||
       launched.some((kernel) => filesSharing(index, file, kernel).length > 0)
     );
   }

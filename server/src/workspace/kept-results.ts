@@ -32,8 +32,8 @@ export function createKeptResults({ sources, index }: Workspace): KeptResults {
     return known.digest;
   }
 
-  const indexedInputs = ({ unit, launchers }: Job): string[] =>
-    [unit, ...launchers].flatMap(({ file }) => [...index.closureOf(file)]);
+  const indexedInputs = ({ unit, launchers, callers }: Job): string[] =>
+    [unit, ...launchers, ...callers].flatMap(({ file }) => [...index.closureOf(file)]);
 
   const keyOf = (job: Job, files: readonly string[]): string =>
     hash(JSON.stringify([job, files.map((file) => [file, digestOf(file)])]));
