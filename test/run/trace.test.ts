@@ -116,6 +116,14 @@ describe("source lines", () => {
     expect(userSite(frames, FILTER)).toEqual({ file: "/home/me/include/buffer.h", line: 7 });
   });
 
+  it("takes the constructor of a global, though generated code calls it", () => {
+    const frames = [
+      { function: "B::B()", file: "/home/me/a.cu", line: 3 },
+      { function: "_GLOBAL__sub_I_m", file: "/tmp/tmpxft_1_a.cudafe1.stub.c", line: 14 },
+    ];
+    expect(userSite(frames, FILTER)).toEqual({ file: "/home/me/a.cu", line: 3 });
+  });
+
   it("takes the launch and not the kernel's own line, on Windows too", () => {
     const frames = [
       { function: "__device_stub__Z3addPf", file: "C:\\Temp\\tmpxft_1_a.cudafe1.stub.c", line: 1 },

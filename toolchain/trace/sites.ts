@@ -35,11 +35,14 @@ function isKernelWrapper(frame: SourceFrame, stubs: readonly SourceFrame[]): boo
   return frame.isNameBorrowed === true || stubs.some((stub) => stub.function?.includes(`${name.length}${name}`));
 }
 
+/** What constructs and destroys a file's globals is placed in nvcc's generated code too, but lies outside the user's. */
+function isLaunchStub({ function: name = "", file = "" }: SourceFrame): boolean {
+  return name.includes("__device_stub_") || (GENERATED.test(file) && !/^(?:_GLOBAL__|__static_init|__tcf_)/.test(name));
+}
+
 /** `frames` are innermost first. */
 export function userSite(frames: readonly SourceFrame[], filter: SourceFilter): Site | undefined {
-  const lastStub = frames.findLastIndex(
-    (frame) => frame.function?.includes("__device_stub_") || GENERATED.test(frame.file ?? ""),
-  );
+  const lastStub = frames.findLastIndex(isLaunchStub);
   const next = frames[lastStub + 1];
   const skipsWrapper = lastStub >= 0 && next !== undefined && isKernelWrapper(next, frames.slice(0, lastStub + 1));
   for (const frame of frames.slice(lastStub + (skipsWrapper ? 2 : 1))) {
