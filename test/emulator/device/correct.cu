@@ -1,0 +1,249 @@
+// Correct kernels that tempt the checks. correct.out is what an H100 printed.
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+#include <cooperative_groups/reduce.h>
+#include <cuda_pipeline.h>
+
+#include <cstdio>
+#include <cuda/barrier>
+
+namespace cg = cooperative_groups;
+constexpr int kSize = 4096;
+
+__global__ void volatileWarpSum(const int* in, int* out) {
+  __shared__ int sums[64];
+  const int t = threadIdx.x;
+  sums[t] = in[blockIdx.x * 64 + t];
+  __syncthreads();
+  if (t < 32) {
+    volatile int* s = sums;
+    for (int step = 32; step; step /= 2) s[t] += s[t + step];
+  }
+  if (t == 0) out[blockIdx.x] = sums[0];
+}
+
+__global__ void lockedSum(const int* in, int* out) {
+  __shared__ int lock, sum;
+  if (threadIdx.x == 0) lock = sum = 0;
+  __syncthreads();
+  while (atomicCAS(&lock, 0, 1));
+  __threadfence_block();
+  sum += in[threadIdx.x];
+  __threadfence_block();
+  atomicExch(&lock, 0);
+  __syncthreads();
+  if (threadIdx.x) return;
+  while (atomicCAS(out, 0, 1));
+  __threadfence();
+  out[1] += sum;
+  __threadfence();
+  atomicExch(out, 0);
+}
+
+// Each block waits for the one after it.
+__global__ void chain(const int* in, int* out) {
+  const int b = blockIdx.x;
+  if (threadIdx.x) return;
+  if (b + 1 < gridDim.x) while (!((volatile int*)out)[b + 1]);
+  __threadfence();
+  out[100 + b] = in[b] + (b + 1 < gridDim.x ? out[101 + b] : 0);
+  __threadfence();
+  ((volatile int*)out)[b] = 1;
+}
+
+__global__ void casMaximum(const int* in, int* out) {
+  const int mine = in[blockIdx.x * blockDim.x + threadIdx.x];
+  int old = *out, assumed;
+  do old = atomicCAS(out, assumed = old, max(old, mine));
+  while (old != assumed);
+  if (mine > out[1]) atomicMax(out + 1, mine);
+  if (mine % 7 == 0) out[2] = 1;
+}
+
+__global__ void neighbouringBytes(const int* in, int* out) {
+  __shared__ char bytes[64];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  bytes[threadIdx.x] = in[i];
+  __syncthreads();
+  ((char*)out)[i] = bytes[blockDim.x - 1 - threadIdx.x];
+}
+
+struct Fields {
+  unsigned low : 3, high : 9;
+  char letter;
+  double weight;
+  int spare[6];
+};
+
+__global__ void partlyWrittenStructs(const int* in, int* out) {
+  __shared__ Fields staged[32];
+  Fields mine;
+  mine.low = in[threadIdx.x], mine.high = threadIdx.x, mine.weight = 2;
+  staged[threadIdx.x] = mine;
+  __syncwarp();
+  const Fields theirs = staged[threadIdx.x ^ 1];
+  out[threadIdx.x] = theirs.low + theirs.high * theirs.weight;
+}
+
+__global__ void idleLanes(const int* in, int* out) {
+  int value;
+  if (threadIdx.x < 5) value = in[threadIdx.x];
+  const int doubled = __shfl_sync(~0u, value * 2, threadIdx.x % 5);
+  if (threadIdx.x % 2) out[threadIdx.x] = __popc(__activemask()) + doubled;
+  else out[threadIdx.x] = __ballot_sync(0x55555555, doubled > 300);
+  __syncwarp();
+  out[32 + threadIdx.x] = __activemask();
+}
+
+__device__ void reverseSome(const int* in, int* out, int n) {
+  __shared__ int staged[128];
+  if (threadIdx.x >= n) return;
+  staged[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = staged[n - 1 - threadIdx.x];
+}
+__global__ void returnsInHelper(const int* in, int* out) { reverseSome(in, out, 45); }
+
+__global__ void returnsInLoop(const int* in, int* out) {
+  __shared__ int sums[128];
+  sums[threadIdx.x] = in[threadIdx.x];
+  for (int step = 64; step; step /= 2) {
+    __syncthreads();
+    if (threadIdx.x >= step) return;
+    sums[threadIdx.x] += sums[threadIdx.x + step];
+  }
+  *out = sums[0];
+}
+
+__global__ void producerAndConsumer(const int* in, int* out) {
+  __shared__ int slot[32];
+  const int lane = threadIdx.x % 32;
+  for (int round = 0; round < 4; round++)
+    if (threadIdx.x >= 32) {
+      if (round) asm volatile("bar.sync 2, 64;" ::: "memory");
+      slot[lane] = in[round * 32 + lane];
+      asm volatile("bar.arrive 1, 64;" ::: "memory");
+    } else {
+      asm volatile("bar.sync 1, 64;" ::: "memory");
+      out[round * 32 + lane] = slot[31 - lane];
+      if (round < 3) asm volatile("bar.arrive 2, 64;" ::: "memory");
+    }
+}
+
+__global__ void pipelined(const int* in, int* out) {
+  __shared__ __align__(16) int stages[2][256];
+  int sum = 0;
+  for (int stage = 0; stage <= 8; stage++) {
+    if (stage < 8) __pipeline_memcpy_async(&stages[stage % 2][threadIdx.x * 4], in + stage * 256 + threadIdx.x * 4, 16);
+    __pipeline_commit();
+    __pipeline_wait_prior(1);
+    __syncthreads();
+    if (stage) sum += stages[(stage - 1) % 2][255 - threadIdx.x];
+    __syncthreads();
+  }
+  out[threadIdx.x] = sum;
+}
+
+__global__ void arriveAndWait(const int* in, int* out) {
+#pragma nv_diag_suppress static_var_with_dynamic_init
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  __shared__ int staged[64];
+  const auto block = cg::this_thread_block();
+  if (threadIdx.x == 0) init(&barrier, 64);
+  block.sync();
+  cuda::memcpy_async(block, staged, in, sizeof staged, barrier);
+  barrier.arrive_and_wait();
+  const int value = staged[63 - threadIdx.x];
+  barrier.arrive_and_wait();
+  staged[threadIdx.x] = value * 3;
+  barrier.arrive_and_wait();
+  out[threadIdx.x] = staged[threadIdx.x ^ 33];
+}
+
+__global__ void acrossTheGrid(const int* in, int* out) {
+  const cg::grid_group grid = cg::this_grid();
+  const int i = grid.thread_rank(), n = grid.size();
+  int value = in[i];
+  for (int round = 0; round < 3; round++) {
+    out[i] = value;
+    grid.sync();
+    value += out[(i + 100) % n];
+    grid.sync();
+  }
+  out[i] = cg::reduce(cg::tiled_partition<64>(cg::this_thread_block()), value, cg::plus<int>());
+}
+
+struct Shape {
+  __device__ virtual int area() const = 0;
+  __device__ virtual ~Shape() {}
+};
+struct Square : Shape {
+  int side;
+  __device__ Square(int of) : side(of) {}
+  __device__ int area() const override { return side * side; }
+};
+struct Strip : Shape {
+  __device__ int area() const override { return __shfl_sync(0x55555555, int(threadIdx.x), 6); }
+};
+__device__ int sumDown(int* scratch, int depth) {
+  int mine[2] = {depth, scratch[(threadIdx.x + depth) % 32]};
+  __syncthreads();
+  return depth ? sumDown(scratch, depth - 1) + mine[depth % 2] : 0;
+}
+__device__ int table[] = {5, 6, 7};
+__device__ int* intoTable = table + 1;
+
+__global__ void heapAndCalls(const int* in, int* out) {
+  __shared__ int scratch[32];
+  Shape* shape = threadIdx.x % 2 ? (Shape*)new Square(in[threadIdx.x]) : new Strip;
+  scratch[threadIdx.x] = shape->area();
+  delete shape;
+  __syncthreads();
+  out[threadIdx.x] = sumDown(scratch, 5) + intoTable[1];
+}
+
+__global__ void printing(const int* in, int*) {
+  printf("first %d\n", threadIdx.x);
+  if (threadIdx.x) printf("%5.2f|%-6s|%c|%08x|%lld|%lu|%e|%g|%%|%+d|%hd|%.2s\n", 1.5f, "ab", 'z', 255, -1ll << 40, 7ul, 1e-9, 0.1f, 3, short(-2), "xyz");
+  printf("last %f %f\n", sqrtf(-1.0f - in[0]), 1.0f / in[0]);
+}
+
+int *in, *out;
+
+void show(const char* name, void (*kernel)(const int*, int*), int blocks, int threads, bool isCooperative = false) {
+  cudaMemset(out, 0, kSize * sizeof(int));
+  void* arguments[] = {&in, &out};
+  if (isCooperative) cudaLaunchCooperativeKernel((void*)kernel, blocks, threads, arguments);
+  else kernel<<<blocks, threads>>>(in, out);
+  static int host[kSize];
+  const cudaError_t status = cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
+  unsigned hash = 0;
+  for (int value : host) hash = hash * 31 + value;
+  printf("%s %u %s\n", name, hash, cudaGetErrorName(status));
+}
+#define SHOW(kernel, ...) show(#kernel, kernel, __VA_ARGS__)
+
+int main() {
+  static int host[kSize];
+  for (int i = 0; i < kSize; i++) host[i] = i * 7919 % 1000;
+  cudaMalloc(&in, sizeof host);
+  cudaMalloc(&out, sizeof host);
+  cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);
+  SHOW(volatileWarpSum, 32, 64);
+  SHOW(lockedSum, 5, 96);
+  SHOW(chain, 20, 32);
+  SHOW(casMaximum, 16, 128);
+  SHOW(neighbouringBytes, 60, 63);
+  SHOW(partlyWrittenStructs, 1, 32);
+  SHOW(idleLanes, 1, 32);
+  SHOW(returnsInHelper, 1, 128);
+  SHOW(returnsInLoop, 1, 128);
+  SHOW(producerAndConsumer, 1, 64);
+  SHOW(pipelined, 1, 64);
+  SHOW(arriveAndWait, 1, 64);
+  SHOW(acrossTheGrid, 4, 128, true);
+  SHOW(heapAndCalls, 1, 32);
+  SHOW(printing, 1, 2);
+  cudaFree(in);
+  cudaFree(out);
+}
