@@ -17,23 +17,42 @@ export const FORMS = [
   ["{dp4a,dp2a.lo,dp2a.hi}.{s,u}32.{s,u}32", "T T T T"],
   ["addc{,.cc}.u{32,64}", "T T T T", "{ .reg .$T x; add.cc.$T x, %1, %2; @ x, %3, %2; addc.$T %0, x, 0; }"],
   ["subc{,.cc}.u{32,64}", "T T T T", "{ .reg .$T x; sub.cc.$T x, %1, %2; @ x, %3, %2; subc.$T %0, x, 0; }"],
-  ["madc.{lo,hi}.cc.u{32,64}", "T T T T", "{ .reg .$T x; mad.lo.cc.$T x, %1, %2, %3; @ x, %1, %2, x; addc.$T %0, x, 0; }"],
+  [
+    "madc.{lo,hi}.cc.u{32,64}",
+    "T T T T",
+    "{ .reg .$T x; mad.lo.cc.$T x, %1, %2, %3; @ x, %1, %2, x; addc.$T %0, x, 0; }",
+  ],
   ["{and,or,xor}.b{16,32,64}", "T T T"],
   ["{and,or,xor}.pred", "p p p"],
   ["{popc,clz}.b{32,64} bfind{,.shiftamt}.{s,u}{32,64}", "u32 T"],
   [`shl.b{16,32,64} shr.${INTEGERS} szext.{clamp,wrap}.{s,u}32`, "T T count"],
   ["shf.{l,r}.{clamp,wrap}.b32", "T T T count"],
-  ["bfe.{s,u}{32,64}", "T T count count", "{ .reg .b32 x, y; and.b32 x, %2, 255; and.b32 y, %3, 255; @ %0, %1, x, y; }"],
-  ["bfi.b{32,64}", "T T T count count", "{ .reg .b32 x, y; and.b32 x, %3, 255; and.b32 y, %4, 255; @ %0, %1, %2, x, y; }"],
+  [
+    "bfe.{s,u}{32,64}",
+    "T T count count",
+    "{ .reg .b32 x, y; and.b32 x, %2, 255; and.b32 y, %3, 255; @ %0, %1, x, y; }",
+  ],
+  [
+    "bfi.b{32,64}",
+    "T T T count count",
+    "{ .reg .b32 x, y; and.b32 x, %3, 255; and.b32 y, %4, 255; @ %0, %1, %2, x, y; }",
+  ],
   ["bmsk.{clamp,wrap}.b32", "T count count"],
-  ["fns.b32", "T T count count", "{ .reg .b32 x, y; and.b32 x, %2, 31; and.b32 y, %3, 15; sub.s32 y, y, 8; @ %0, %1, x, y; }"],
+  [
+    "fns.b32",
+    "T T count count",
+    "{ .reg .b32 x, y; and.b32 x, %2, 31; and.b32 y, %3, 15; sub.s32 y, y, 8; @ %0, %1, x, y; }",
+  ],
   ["prmt.b32{,.f4e,.b4e,.rc8,.ecl,.ecr,.rc16}", "T T T T"],
   ["lop3.b32", "T T T T", "@ %0, %1, %2, %3, 0x6a;"],
   ["{vadd,vsub,vavrg,vabsdiff,vmin,vmax}{2,4}.{s32.s32.s32,u32.u32.u32,s32.u32.s32}{,.sat,.add}", "T T T T"],
   ["vset{2,4}.{s32.s32,u32.u32}.{eq,lt,ge}{,.add}", "T T T T"],
   ["{vadd,vsub,vabsdiff,vmin,vmax}.{s32.s32.s32,u32.u32.u32}", "T T T"],
 
-  [`{add,sub,mul,div}.${ROUNDINGS}.{f32,ftz.f32,f64} {add,mul}.rn.sat.f32 {min,max}{,.ftz,.NaN}.f32 {min,max}.f64`, "T T T"],
+  [
+    `{add,sub,mul,div}.${ROUNDINGS}.{f32,ftz.f32,f64} {add,mul}.rn.sat.f32 {min,max}{,.ftz,.NaN}.f32 {min,max}.f64`,
+    "T T T",
+  ],
   ["copysign.f{32,64} div.{approx,full}{,.ftz}.f32", "T T T"],
   [`fma.${ROUNDINGS}.{f32,ftz.f32,f64} fma.rn.sat.f32 mad.rn.f{32,64}`, "T T T T"],
   ["{add,sub}.f{32,64}", "T T T T", "{ .reg .$T x; mul.$T x, %1, %2; @ %0, %3, x; }"],
@@ -45,25 +64,52 @@ export const FORMS = [
   ["fma.rn{,.relu}.{f16,bf16}{,x2} fma.rn.{ftz,sat}.f16{,x2}", "T T T T"],
   ["{abs,neg}.{f16,bf16}{,x2} {ex2,tanh}.approx.f16", "T T"],
 
-  [`setp.{eq,ne,lt,le,gt,ge}.${INTEGERS} setp.{lo,ls,hi,hs}.u32 setp.${FLOAT_TESTS}.f{16,32,64} setp.{eq,lt}.ftz.f32`, "p T T"],
+  [
+    `setp.{eq,ne,lt,le,gt,ge}.${INTEGERS} setp.{lo,ls,hi,hs}.u32 setp.${FLOAT_TESTS}.f{16,32,64} setp.{eq,lt}.ftz.f32`,
+    "p T T",
+  ],
   ["setp.lt.{and,or,xor}.s32", "p T T p"],
-  ["setp.lt.f16x2 setp.lt.s32", "u32 T T", "{ .reg .pred p, q; @ p|q, %1, %2; selp.u32 %0, 1, 0, p; @q add.u32 %0, %0, 2; }"],
+  [
+    "setp.lt.f16x2 setp.lt.s32",
+    "u32 T T",
+    "{ .reg .pred p, q; @ p|q, %1, %2; selp.u32 %0, 1, 0, p; @q add.u32 %0, %0, 2; }",
+  ],
   ["set.{lt,ne}.{u32,f32}.{s32,u64,f32,f64} set.{lt,neu}.{f16.f16,f16x2.f16x2,u32.f16x2,u32.f16}", "D T T"],
   ["selp.{b16,b32,b64,f32}", "T T T p"],
   ["slct.b{32,64}.{s32,f32} slct.ftz.b32.f32", "D D D T"],
 
-  ["cvt.{s,u}{8,16,32,64}.{s,u}{8,32,64} cvt.sat.{s8,u8,s16,u16}.{s,u}{32,64} cvt.sat.{s32.u32,u32.s32,s32.s64,u32.s64,s64.u64,u64.s64}", "D T"],
-  [`cvt.${ROUNDINGS}.f{16,32,64}.{s,u}{32,64} cvt.rn.f{16,32}.{s,u}{8,16} cvt.${WHOLE}.{s,u}{32,64}.f{16,32,64} cvt.rzi.{s,u}{8,16}.f{16,32,64}`, "D T"],
-  [`cvt.${WHOLE}.{f16.f16,f32.f32,ftz.f32.f32,f64.f64,ftz.s32.f32} cvt.${ROUNDINGS}.{f16.f32,f16.f64,f32.f64,ftz.f32.f64}`, "D T"],
-  ["cvt.{f32.f16,f64.f16,f64.f32,ftz.f64.f32,sat.f32.f32,ftz.f32.f32,rn.sat.f16.f32,rna.tf32.f32} cvt.{rn,rz}{,.relu}.bf16.f32 cvt.rn.relu.f16.f32", "D T"],
+  [
+    "cvt.{s,u}{8,16,32,64}.{s,u}{8,32,64} cvt.sat.{s8,u8,s16,u16}.{s,u}{32,64} cvt.sat.{s32.u32,u32.s32,s32.s64,u32.s64,s64.u64,u64.s64}",
+    "D T",
+  ],
+  [
+    `cvt.${ROUNDINGS}.f{16,32,64}.{s,u}{32,64} cvt.rn.f{16,32}.{s,u}{8,16} cvt.${WHOLE}.{s,u}{32,64}.f{16,32,64} cvt.rzi.{s,u}{8,16}.f{16,32,64}`,
+    "D T",
+  ],
+  [
+    `cvt.${WHOLE}.{f16.f16,f32.f32,ftz.f32.f32,f64.f64,ftz.s32.f32} cvt.${ROUNDINGS}.{f16.f32,f16.f64,f32.f64,ftz.f32.f64}`,
+    "D T",
+  ],
+  [
+    "cvt.{f32.f16,f64.f16,f64.f32,ftz.f64.f32,sat.f32.f32,ftz.f32.f32,rn.sat.f16.f32,rna.tf32.f32} cvt.{rn,rz}{,.relu}.bf16.f32 cvt.rn.relu.f16.f32",
+    "D T",
+  ],
   ["cvt.{rn,rz}{,.relu}.{f16x2,bf16x2}.f32", "D T T"],
   ["cvt.pack.sat.{s,u}16.s32", "u32 T T"],
   ["cvt.pack.sat.{s,u}{8,4}.s32.b32", "u32 T T T"],
 
-  ["shfl.sync.{up,down,bfly,idx}.b32", "T T count i32", "{ .reg .pred p; .reg .b32 c; and.b32 c, %3, 0x1f1f; @ %0|p, %1, %2, c, -1; @p not.b32 %0, %0; }"],
+  [
+    "shfl.sync.{up,down,bfly,idx}.b32",
+    "T T count i32",
+    "{ .reg .pred p; .reg .b32 c; and.b32 c, %3, 0x1f1f; @ %0|p, %1, %2, c, -1; @p not.b32 %0, %0; }",
+  ],
   ["vote.sync.ballot.b32", "T p", "@ %0, %1, -1;"],
   ["vote.sync.{all,any,uni}.pred", "p i32", "{ .reg .pred x; setp.ne.u32 x, %1, 0; @ %0, x, -1; }"],
-  ["match.{any,all}.sync.b{32,64} redux.sync.{add,min,max}.{s,u}32 redux.sync.{and,or,xor}.b32", "u32 T", "@ %0, %1, -1;"],
+  [
+    "match.{any,all}.sync.b{32,64} redux.sync.{add,min,max}.{s,u}32 redux.sync.{and,or,xor}.b32",
+    "u32 T",
+    "@ %0, %1, -1;",
+  ],
   ["movmatrix.sync.aligned.m8n8.trans.b16", "u32 u32"],
 ];
 

@@ -17,12 +17,20 @@ const HELD = { 16: ["unsigned short", "h"], 32: ["unsigned", "r"], 64: ["u64", "
 /** One row: inline PTX whose results are folded into one number. */
 function row(name, text, results, operands, address) {
   const outputs = results.map((type, i) => `"=${HELD[bitsOf(type)][1]}"(r${i})`);
-  const inputs = operands.map((type, slot) => `"${HELD[bitsOf(type)][1]}"((${HELD[bitsOf(type)][0]})${poolOf(type)}_${slot})`);
+  const inputs = operands.map(
+    (type, slot) => `"${HELD[bitsOf(type)][1]}"((${HELD[bitsOf(type)][0]})${poolOf(type)}_${slot})`,
+  );
   if (address) inputs.push(`"l"(${address})`);
   const declared = results.map((type, i) => `${HELD[bitsOf(type)][0]} r${i};`).join(" ");
-  const folded = results.map((_, i) => `r${i}`).reduce((all, next) => `(u64(${all}) << 32 | u64(${all}) >> 32) ^ ${next}`);
+  const folded = results
+    .map((_, i) => `r${i}`)
+    .reduce((all, next) => `(u64(${all}) << 32 | u64(${all}) >> 32) ^ ${next}`);
   const code = `{ ${declared} asm volatile("${text}" : ${outputs} : ${inputs} : "memory"); mine[ROW * kThreads] = ${folded}; }`;
-  return { name, code, loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`) };
+  return {
+    name,
+    code,
+    loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
+  };
 }
 
 function formRow(form, signature, given) {
@@ -30,11 +38,15 @@ function formRow(form, signature, given) {
   const last = named.at(-1);
   const aliases = { T: last, D: named[0], W: last?.replace(/\d+/, (bits) => bits * 2) };
   const types = signature.split(" ").map((type) => aliases[type] ?? type);
-  let text = (given ?? `@ ${types.map((_, i) => `%${i}`).join(", ")};`).replace("@ ", `${form} `).replaceAll("$T", last);
+  let text = (given ?? `@ ${types.map((_, i) => `%${i}`).join(", ")};`)
+    .replace("@ ", `${form} `)
+    .replaceAll("$T", last);
   types.forEach((type, i) => {
     if (type !== "p") return;
     const inner = text.replaceAll(`%${i}`, `p${i}`);
-    text = i ? `{ .reg .pred p${i}; setp.lt.s32 p${i}, %${i}, 0; ${inner} }` : `{ .reg .pred p0; ${inner} selp.u32 %0, 1, 0, p0; }`;
+    text = i
+      ? `{ .reg .pred p${i}; setp.lt.s32 p${i}, %${i}, 0; ${inner} }`
+      : `{ .reg .pred p0; ${inner} selp.u32 %0, 1, 0, p0; }`;
   });
   return row(given ? `${form} (${signature})` : form, text, types.slice(0, 1), types.slice(1));
 }
@@ -60,16 +72,30 @@ function productRow(form, pools, counts) {
 export function instructionsProgram() {
   const rows = [
     ...FORMS.flatMap(([forms, signature, text]) => expand(forms).map((form) => formRow(form, signature, text))),
-    ...ATOMICS.flatMap(([forms, count]) => expand(forms).flatMap((form) => ["global", "shared"].map((space) => atomicRow(form, count, space)))),
+    ...ATOMICS.flatMap(([forms, count]) =>
+      expand(forms).flatMap((form) => ["global", "shared"].map((space) => atomicRow(form, count, space))),
+    ),
     ...PRODUCTS.flatMap(([forms, pools, counts]) => expand(forms).map((form) => productRow(form, pools, counts))),
   ];
   const kernels = [];
   const calls = [];
   for (let first = 0; first < rows.length; first += ROWS_PER_KERNEL) {
     const part = rows.slice(first, first + ROWS_PER_KERNEL);
-    const body = [...new Set(part.flatMap(({ loads }) => loads)), "u64* mine = &RESULT(0);", ...part.map(({ code }, index) => code.replaceAll("ROW", index))];
+    const body = [
+      ...new Set(part.flatMap(({ loads }) => loads)),
+      "u64* mine = &RESULT(0);",
+      ...part.map(({ code }, index) => code.replaceAll("ROW", index)),
+    ];
     kernels.push(`__global__ void from${first}(const u64* in, u64* out) {\n${body.join("\n")}\n}`);
     calls.push(`printRows({${part.map(({ name }) => `"${name}"`)}}, from${first});`);
   }
-  return ['#include "rows.h"', "__shared__ u64 words[32];", ...kernels, "int main() {", ...calls, "cudaFree((void*)operands());", "}\n"].join("\n");
+  return [
+    '#include "rows.h"',
+    "__shared__ u64 words[32];",
+    ...kernels,
+    "int main() {",
+    ...calls,
+    "cudaFree((void*)operands());",
+    "}\n",
+  ].join("\n");
 }

@@ -5,7 +5,7 @@
 
 namespace warpwise::device {
 
-WW_NOINLINE inline void noteStrongAccess(const Visit& visit, bool writes) {
+inline void noteStrongAccess(const Visit& visit, bool writes) {
   Lane& t = visit.t;
   t.polledAddress = visit.address, t.polledBytes = visit.bytes;
   if (visit.place.buffer) t.block->run.requireOrder();
@@ -15,38 +15,12 @@ WW_NOINLINE inline void noteStrongAccess(const Visit& visit, bool writes) {
   if (writes && visit.access.flags & Access::signals) t.fence(Scope::block);
 }
 
-WW_INLINE void observe(const Visit& visit, const u8* stored) {
+WW_NOINLINE inline void observe(const Visit& visit, const u8* stored) {
   if (visit.place.window > sharedWindow) return;
   if (visit.access.order >= Order::isVolatile) noteStrongAccess(visit, stored);
   if (visit.t.block->isCounting) countAccess(visit);
   checkRaces(visit, stored);
 }
-
-template <u32 bytes>
-WW_INLINE Loaded loadScalar(Lane& t, u64 address, const Access& access) {
-  const Place place = locate(t, address, access, bytes, Operation::load);
-  if (!place.data) return {0, 0};
-  observe({t, access, place, address, bytes, Operation::load}, nullptr);
-  return {peek<Unsigned<bytes>>(place.data), shadowAt(t, place, address, access, bytes)};
-}
-
-template <u32 bytes>
-WW_INLINE void storeScalar(Lane& t, u64 address, const Access& access, u64 value, u32 shadow) {
-  const Place place = locate(t, address, access, bytes, Operation::store);
-  if (!place.data) return;
-  observe({t, access, place, address, bytes, Operation::store}, reinterpret_cast<const u8*>(&value));
-  poke(place.data, Unsigned<bytes>(value));
-  setShadowAt(t, place, access, bytes, shadow);
-}
-
-inline Loaded Lane::load1(u64 address, const Access& access) { return loadScalar<1>(*this, address, access); }
-inline Loaded Lane::load2(u64 address, const Access& access) { return loadScalar<2>(*this, address, access); }
-inline Loaded Lane::load4(u64 address, const Access& access) { return loadScalar<4>(*this, address, access); }
-inline Loaded Lane::load8(u64 address, const Access& access) { return loadScalar<8>(*this, address, access); }
-inline void Lane::store1(u64 address, const Access& access, u64 bits, u32 from) { storeScalar<1>(*this, address, access, bits, from); }
-inline void Lane::store2(u64 address, const Access& access, u64 bits, u32 from) { storeScalar<2>(*this, address, access, bits, from); }
-inline void Lane::store4(u64 address, const Access& access, u64 bits, u32 from) { storeScalar<4>(*this, address, access, bits, from); }
-inline void Lane::store8(u64 address, const Access& access, u64 bits, u32 from) { storeScalar<8>(*this, address, access, bits, from); }
 
 inline Place advanced(Place place, u32 bytes) {
   return {place.window, place.data + bytes, place.shadows ? place.shadows + bytes : nullptr, place.buffer, place.offset + bytes};
@@ -72,6 +46,66 @@ WW_NOINLINE inline void storeBytes(Lane& t, u64 address, const Access& access, u
   const u32 step = std::min<u32>(access.elementBytes, size);
   for (u32 at = 0; at < size; at += step) setShadowAt(t, advanced(place, at), access, step, shadows[at]);
 }
+
+WW_NOINLINE inline Loaded loadScalar(Lane& t, u64 address, const Access& access) {
+  u8 bytes[8] = {}, shadows[8];
+  loadBytes(t, address, access, access.bytes, bytes, shadows);
+  return {peek<u64>(bytes), shadows[0]};
+}
+
+WW_NOINLINE inline void storeScalar(Lane& t, u64 address, const Access& access, u64 value, u32 shadow) {
+  const u8 shadows[] = {u8(shadow)};
+  storeBytes(t, address, access, access.bytes, reinterpret_cast<const u8*>(&value), shadows);
+}
+
+// The same again for the common cases, compiled for one width and one window.
+template <u32 bytes, Window window>
+WW_NOINLINE Loaded loadQuickly(Lane& t, u64 address, const Access& access) {
+  const Place place = find(t, window, address, bytes, Operation::load);
+  if (WW_RARELY(!place.data)) return loadScalar(t, address, access);
+  if (window != localWindow) checkRaces({t, access, place, address, bytes, Operation::load}, nullptr);
+  return {peek<Unsigned<bytes>>(place.data), shadowAt(t, place, address, access, bytes)};
+}
+
+template <u32 bytes, Window window>
+WW_NOINLINE void storeQuickly(Lane& t, u64 address, const Access& access, u64 value, u32 shadow) {
+  const Place place = find(t, window, address, bytes, Operation::store);
+  if (WW_RARELY(!place.data)) return storeScalar(t, address, access, value, shadow);
+  u8 stored[8];
+  poke(stored, value);
+  if (window != localWindow) checkRaces({t, access, place, address, bytes, Operation::store}, stored);
+  poke(place.data, Unsigned<bytes>(value));
+  setShadowAt(t, place, access, bytes, shadow);
+}
+
+WW_INLINE bool isOrdinary(const Lane& t, const Access& access) { return access.order < Order::isVolatile && !t.block->isCounting; }
+
+template <u32 bytes>
+WW_INLINE Loaded loadAny(Lane& t, u64 address, const Access& access) {
+  if (address >> 48 == localWindow) return loadQuickly<bytes, localWindow>(t, address, access);
+  if (address >> 48 == globalWindow && isOrdinary(t, access)) return loadQuickly<bytes, globalWindow>(t, address, access);
+  if (address >> 48 == sharedWindow && isOrdinary(t, access)) return loadQuickly<bytes, sharedWindow>(t, address, access);
+  return loadScalar(t, address, access);
+}
+
+template <u32 bytes>
+WW_INLINE void storeAny(Lane& t, u64 address, const Access& access, u64 value, u32 shadow) {
+  if (address >> 48 == localWindow) return storeQuickly<bytes, localWindow>(t, address, access, value, shadow);
+  if constexpr (bytes == 4) {
+    if (address >> 48 == globalWindow && isOrdinary(t, access)) return storeQuickly<bytes, globalWindow>(t, address, access, value, shadow);
+    if (address >> 48 == sharedWindow && isOrdinary(t, access)) return storeQuickly<bytes, sharedWindow>(t, address, access, value, shadow);
+  }
+  storeScalar(t, address, access, value, shadow);
+}
+
+inline Loaded Lane::load1(u64 address, const Access& access) { return loadAny<1>(*this, address, access); }
+inline Loaded Lane::load2(u64 address, const Access& access) { return loadAny<2>(*this, address, access); }
+inline Loaded Lane::load4(u64 address, const Access& access) { return loadAny<4>(*this, address, access); }
+inline Loaded Lane::load8(u64 address, const Access& access) { return loadAny<8>(*this, address, access); }
+inline void Lane::store1(u64 address, const Access& access, u64 bits, u32 from) { storeAny<1>(*this, address, access, bits, from); }
+inline void Lane::store2(u64 address, const Access& access, u64 bits, u32 from) { storeAny<2>(*this, address, access, bits, from); }
+inline void Lane::store4(u64 address, const Access& access, u64 bits, u32 from) { storeAny<4>(*this, address, access, bits, from); }
+inline void Lane::store8(u64 address, const Access& access, u64 bits, u32 from) { storeAny<8>(*this, address, access, bits, from); }
 
 inline void Lane::loadVector(u64 address, const Access& access, u8* bytes, u8* shadows) {
   loadBytes(*this, address, access, access.bytes, bytes, shadows);

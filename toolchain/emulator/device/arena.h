@@ -6,6 +6,7 @@
 #include <map>
 
 #include "address-space.h"
+#include "bits.h"
 #include "device.h"
 #include "stamp.h"
 
@@ -79,7 +80,7 @@ class Arena {
   }
 
   // The buffer in whose slot the address lies.
-  Buffer* around(u64 address) const {
+  WW_NOINLINE Buffer* around(u64 address) const {
     const auto after = buffers_.upper_bound(address);
     return after != buffers_.begin() && address < std::prev(after)->second->slotEnd ? std::prev(after)->second.get() : nullptr;
   }

@@ -5,10 +5,18 @@
 namespace warpwise::device {
 
 inline void Lane::arrive(const Barrier& described, u32 id, u32 threads, bool vote) {
-  barrier = described, barrierId = id % 16, barrierThreads = threads, resultFlag = vote;
+  barrier.kind = described.kind, barrier.isAligned = described.isAligned, barrierId = id % 16, barrierThreads = threads, resultFlag = vote;
   waitSite = blame(*this, described.site);
   hasReturnedEarly = false;
+  sitesPassed = 0;
   warp->atBarrier |= bit();
+  warp->barrierIds |= 1u << barrierId;
+}
+
+// Once the thread has left its calls, and its path is known.
+inline void notePath(Warp& warp, const Lane& t) {
+  if (warp.atBarrier == t.bit()) warp.barrierPath = t.path;
+  else if (warp.atBarrier & t.bit()) warp.isSplit |= t.path != warp.barrierPath;
 }
 
 template <typename Visit>
@@ -21,6 +29,9 @@ void forLanesAt(Block& block, u32 warps, Visit visit) {
 
 // A thread that has returned is not waited for, and does no harm. One that passed round the barrier is at fault.
 inline void checkDivergence(Block& block, u32 warps, const Lane& first) {
+  bool isSuspect = block.firstFinisher;
+  forBits(warps, [&](u32 index) { isSuspect |= block.warps[index].isSplit || block.warps[index].barrierPath != first.path; });
+  if (!isSuspect) return;
   const Lane* other = nullptr;
   u32 arrived = 0;
   forLanesAt(block, warps, [&](const Lane& t) {
@@ -38,8 +49,8 @@ inline void checkDivergence(Block& block, u32 warps, const Lane& first) {
 
 inline void letThrough(Warp& warp) {
   warp.ready |= warp.atBarrier;
-  warp.atBarrier = 0;
-  warp.hasArrived = false;
+  warp.atBarrier = warp.barrierIds = 0;
+  warp.hasArrived = warp.isSplit = false;
 }
 
 inline void giveVotes(Block& block, u32 warps, Barrier::Kind kind) {
@@ -67,7 +78,7 @@ inline void tryBarrier(Block& block, u32 id, u32 threads) {
   if (!threads) checkDivergence(block, waiting, *first);
   if (first->barrier.kind > Barrier::arrive) giveVotes(block, waiting, first->barrier.kind);
   if (waiting == block.liveWarps) orderBlock(block);
-  else forLanesAt(block, waiting, [&](Lane& t) { t.acquired = block.now + 1; });
+  else forLanesAt(block, waiting, [&](Lane& t) { acquire(t, block.now + 1); });
   forBits(waiting, [&](u32 index) { letThrough(block.warps[index]); });
 }
 
@@ -75,9 +86,7 @@ inline void tryBarrier(Block& block, u32 id, u32 threads) {
 inline void countWarpIn(Block& block, Warp& warp) {
   if (warp.hasArrived || !warp.live || warp.atBarrier != warp.live) return;
   const Lane& first = warp.lanes[lowestBit(warp.live)];
-  bool isOneBarrier = true;
-  forBits(warp.live, [&](u32 lane) { isOneBarrier &= warp.lanes[lane].barrierId == first.barrierId; });
-  if (!isOneBarrier) return;
+  if (warp.barrierIds != 1u << first.barrierId) return;
   warp.hasArrived = true;
   block.arrivals[first.barrierId] |= 1u << first.number / 32;
   if (first.barrierThreads) {

@@ -8,10 +8,14 @@
 #define WW_LIBC(name) ::name
 #define WW_INLINE __forceinline
 #define WW_NOINLINE __declspec(noinline)
+#define WW_COLD __declspec(noinline)
+#define WW_RARELY(test) (test)
 #else
 #define WW_LIBC(name) __builtin_##name
 #define WW_INLINE inline __attribute__((always_inline))
 #define WW_NOINLINE __attribute__((noinline))
+#define WW_COLD __attribute__((noinline, cold))
+#define WW_RARELY(test) __builtin_expect(bool(test), 0)
 #endif
 
 #ifdef _WIN32
@@ -57,7 +61,11 @@ inline u32 bitLength(u64 bits) {
   return countOnes(bits);
 }
 
+#ifdef _MSC_VER
 inline u32 lowestBit(u32 bits) { return countOnes(~bits & (bits - 1)); }
+#else
+inline u32 lowestBit(u32 bits) { return u32(__builtin_ctz(bits)); }
+#endif
 inline u64 lowBits(u32 count) { return count >= 64 ? ~u64(0) : (u64(1) << count) - 1; }
 
 }  // namespace warpwise

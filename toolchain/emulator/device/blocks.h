@@ -11,13 +11,14 @@ namespace warpwise::device {
 inline std::unique_ptr<Block> makeBlock(Worker& worker) {
   auto block = std::make_unique<Block>(worker);
   const Run& run = worker.run;
-  static_cast<BlockView&>(*block) = {block->memory.bytes.get(), block->memory.settledAt.get(), run.sharedLayout.extent(), 0, {},
-                                     run.launch.block, run.launch.grid, run.parameters.data(), run.addresses.data()};
+  const SharedView shared{block->memory.bytes.get(), block->memory.settledAt.get(), run.sharedLayout.extent() / 4, 0};
+  static_cast<BlockView&>(*block) = {shared, {}, run.launch.block, run.launch.grid, run.parameters.data(), run.addresses.data()};
   for (u32 number = 0; number < block->lanes.size(); number++) {
     Lane& t = block->lanes[number];
     t.view = t.block = block.get();
     t.warp = &block->warps[number / 32];
     t.number = number;
+    t.fragments = t.fragmentStorage;
     t.index = indexOf(number, run.launch.block);
     if (number % 32 == 0) t.warp->lanes = &t;
   }
@@ -31,6 +32,7 @@ inline void startBlock(Block& block, u64 number) {
   block.isCounting = isBlockCounted(block.run, number);
   block.countsLeft = block.isCounting ? kAccessesCountedPerBlock : 0;
   block.firstFinisher = nullptr;
+  block.acquired = 0;
   block.liveWarps = u32(lowBits(u32(block.warps.size())));
   std::fill_n(block.arrivals, 16, 0u);
   for (Warp& warp : block.warps) warp.live = warp.ready = u32(lowBits(u32(block.lanes.size()) - warp.lanes->number));
@@ -55,7 +57,7 @@ inline void runLanes(Block& block, Warp& warp) {
     } catch (const Exit&) {
       t.hasReturnedEarly = true;
     }
-    if (t.isWaiting) return;
+    if (t.isWaiting) return notePath(warp, t);
     warp.live &= ~t.bit();
     block.worker.changes++;
     if (!t.hasReturnedEarly && !block.firstFinisher) block.firstFinisher = &t;

@@ -44,7 +44,7 @@ inline Spot spotOf(const Lane& t, u64 address) {
 // A GPU maps memory 2 MB at a time. Within that an overrun goes unnoticed, and the kernel goes on.
 constexpr u64 kUnnoticedOverrun = 2 << 20;
 
-WW_NOINLINE inline Place refuse(Lane& t, u64 address, const Access& access, u32 bytes, Operation operation) {
+WW_COLD inline void refuse(Lane& t, u64 address, const Access& access, u32 bytes, Operation operation) {
   const Spot spot = spotOf(t, address);
   const Window window = windowOf(address);
   const Buffer* buffer = window == globalWindow ? arena().around(address) : nullptr;
@@ -67,20 +67,21 @@ WW_NOINLINE inline Place refuse(Lane& t, u64 address, const Access& access, u32 
     return spot.allocation;
   });
   if (ending != Ending::finished) throw Abort{ending};
-  return {window, nullptr, nullptr, nullptr, 0};
 }
 
 WW_INLINE Buffer* bufferHolding(Worker& worker, u64 address, u32 bytes) {
   Buffer*& recent = worker.recent[(address >> 16 ^ address >> 24) & 255];
-  if (!recent || !recent->holds(address, bytes)) recent = arena().around(address);
-  return recent && recent->holds(address, bytes) && !recent->isFreed ? recent : nullptr;
+  if (WW_RARELY(!recent || !recent->holds(address, bytes))) {
+    recent = arena().around(address);
+    if (!recent || !recent->holds(address, bytes)) return nullptr;
+  }
+  return recent->isFreed ? nullptr : recent;
 }
 
-// `bytes` is a power of two.
-WW_INLINE Place locate(Lane& t, u64 address, const Access& access, u32 bytes, Operation operation) {
+// `bytes` is a power of two, and `window` is the address's.
+WW_INLINE Place find(Lane& t, Window window, u64 address, u32 bytes, Operation operation) {
   Block& block = *t.block;
-  const Window window = windowOf(address);
-  if (address & (bytes - 1)) return refuse(t, address, access, bytes, operation);
+  if (address & (bytes - 1)) return {};
   if (window == globalWindow) {
     Buffer* buffer = bufferHolding(block.worker, address, bytes);
     if (buffer && (operation == Operation::load || buffer->memory != Memory::constant))
@@ -88,7 +89,7 @@ WW_INLINE Place locate(Lane& t, u64 address, const Access& access, u32 bytes, Op
   } else if (window == sharedWindow) {
     const u32 offset = u32(address);
     const SharedObject& object = block.run.sharedLayout.nearest(offset);
-    if (u64(offset - object.offset) + bytes <= object.bytes) return {window, block.shared + offset, &block.memory.shadows[offset], nullptr, offset};
+    if (u64(offset - object.offset) + bytes <= object.bytes) return {window, block.bytes + offset, &block.memory.shadows[offset], nullptr, offset};
   } else if (window == localWindow) {
     const u64 object = localObjectOf(address), inside = address - localAddress(u32(object));
     if (object < t.objectCount && inside < t.objects[object].bytes && inside + bytes <= t.objects[object].bytes) {
@@ -99,7 +100,13 @@ WW_INLINE Place locate(Lane& t, u64 address, const Access& access, u32 bytes, Op
     const u64 offset = address - baseOf(window), size = block.run.parameters.size();
     if (offset < size && offset + bytes <= size) return {window, &block.run.parameters[offset], nullptr, nullptr, offset};
   }
-  return refuse(t, address, access, bytes, operation);
+  return {};
+}
+
+WW_NOINLINE inline Place locate(Lane& t, u64 address, const Access& access, u32 bytes, Operation operation) {
+  const Place place = find(t, windowOf(address), address, bytes, operation);
+  if (!place.data) refuse(t, address, access, bytes, operation);
+  return place;
 }
 
 inline bool Lane::isConstant(u64 address) {

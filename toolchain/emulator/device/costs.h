@@ -103,7 +103,7 @@ class Uncounted {
   const bool was_;
 };
 
-inline void addCounts(Run& run, const std::deque<Worker>& workers) {
+WW_COLD inline void addCounts(Run& run, const std::deque<Worker>& workers) {
   Costs::Totals sums;
   for (const Worker& worker : workers)
     for (const auto& [key, total] : worker.costs.totals) {

@@ -4,12 +4,12 @@
 
 namespace warpwise::device {
 
-inline Json placeJson(const Run& run, u32 site) {
+WW_COLD inline Json placeJson(const Run& run, u32 site) {
   const Site& place = run.launch.code->sites[site];
   return Json().text("file", place.file).number("line", place.line).flag("isLibrary", place.isLibrary);
 }
 
-inline Json threadJson(const Run& run, Who who) {
+WW_COLD inline Json threadJson(const Run& run, Who who) {
   return Json().index("block", indexOf(who.block, run.launch.grid)).index("thread", indexOf(who.thread, run.launch.block));
 }
 
@@ -17,7 +17,7 @@ inline const char* nameOf(Operation operation) {
   return operation == Operation::load ? "load" : operation == Operation::store ? "store" : "atomic";
 }
 
-inline Json objectJson(const Run& run, const Spot& spot) {
+WW_COLD inline Json objectJson(const Run& run, const Spot& spot) {
   static const char* const spaces[] = {"global", "constant", "shared", "local"};
   Json json;
   json.text("space", spaces[int(spot.space)]).number("bytes", s64(spot.objectBytes));
@@ -38,15 +38,14 @@ inline Json objectJson(const Run& run, const Spot& spot) {
   return best < 0 ? json : json.number("parameter", best);
 }
 
-inline Json accessJson(const Run& run, const Spot& spot, Operation operation, u32 bytes) {
+WW_COLD inline Json accessJson(const Run& run, const Spot& spot, Operation operation, u32 bytes) {
   Json json;
   json.text("operation", nameOf(operation)).number("bytes", bytes).address("address", spot.address);
   return spot.hasObject ? json.object("object", objectJson(run, spot)).number("offset", spot.offset) : json;
 }
 
 // `describe` adds the fault's own fields, and gives the allocation concerned, or 0.
-template <typename Describe>
-void report(Run& run, const char* kind, Who who, u32 site, u32 variant, Describe describe) {
+WW_COLD inline void report(Run& run, const char* kind, Who who, u32 site, u32 variant, const std::function<u64(Json&)>& describe) {
   run.requireOrder();
   Findings& findings = run.findings;
   const auto [found, isNew] = findings.indices.try_emplace({kind, site, variant}, findings.entries.size());
@@ -60,7 +59,7 @@ void report(Run& run, const char* kind, Who who, u32 site, u32 variant, Describe
 }
 
 // Reports a fault with at most one text, and ends the launch.
-[[noreturn]] inline void fail(Lane& t, const char* kind, u32 site, Ending ending, const char* field = nullptr, const std::string& text = "") {
+[[noreturn]] WW_COLD inline void fail(Lane& t, const char* kind, u32 site, Ending ending, const char* field = nullptr, const std::string& text = "") {
   report(t.block->run, kind, whoIs(t), blame(t, site), 0, [&](Json& json) {
     if (field) json.text(field, text);
     return u64(0);
@@ -68,7 +67,7 @@ void report(Run& run, const char* kind, Who who, u32 site, u32 variant, Describe
   throw Abort{ending};
 }
 
-inline void addFindings(Run& run) {
+WW_COLD inline void addFindings(Run& run) {
   for (Findings::Entry& entry : run.findings.entries) {
     const auto [kind, site, variant] = entry.key;
     // A read that came before its write is a race, and no more.

@@ -12,7 +12,11 @@ struct Format {
 constexpr Format kSingle{8, 23}, kHalf{5, 10}, kBrain{8, 7}, kTensor{8, 10};
 
 // A GPU gives one NaN, which prints without a sign.
-WW_INLINE float canonical(float x) { return x == x ? x : asFloat(0x7fffffff); }
+WW_INLINE float canonical(float x) {
+  // Volatile keeps this a branch, which is off the chain of a running sum.
+  static const volatile u32 notANumber = 0x7fffffff;
+  return WW_RARELY(x != x) ? asFloat(notANumber) : x;
+}
 inline float flushed(float x) { return bitsOf(x) & 0x7f800000 ? x : asFloat(bitsOf(x) & 0x80000000); }
 inline u16 flushedHalf(u16 x) { return x & 0x7c00 ? x : x & 0x8000; }
 inline bool hasSign(double x) { return bitsOf(x) >> 63; }
@@ -71,12 +75,23 @@ WW_NOINLINE inline float toSingle(double x, Rounding rounding) { return asFloat(
 
 inline u32 toTensor(float x, Rounding rounding) { return narrow(x, kTensor, rounding) << 13; }
 
-// fmaf is slow where the compiler may not assume the instruction. Rounding twice goes wrong only at a tie or a tiny sum.
+#if defined(__x86_64__) && !defined(_MSC_VER)
+// The compiler may not assume the instruction, and the library's function is slow.
+static const bool hasFma = (__builtin_cpu_init(), __builtin_cpu_supports("fma"));
 WW_INLINE float fusedMultiplyAdd(float a, float b, float c) {
-  const double product = double(a) * b, sum = product + c;
-  const bool isSafe = (bitsOf(sum) & 0x1fffffff) != 0x10000000 && (WW_LIBC(fabs)(sum) >= 0x1p-126 || sum == 0);
-  return isSafe ? float(sum) : toSingle(stickySum(product, c, rn), rn);
+  if (WW_RARELY(!hasFma)) return __builtin_fmaf(a, b, c);
+  __asm__ volatile("vfmadd231ss %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+  return c;
 }
+WW_INLINE double fusedMultiplyAdd(double a, double b, double c) {
+  if (WW_RARELY(!hasFma)) return __builtin_fma(a, b, c);
+  __asm__ volatile("vfmadd231sd %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
+  return c;
+}
+#else
+inline float fusedMultiplyAdd(float a, float b, float c) { return WW_LIBC(fmaf)(a, b, c); }
+inline double fusedMultiplyAdd(double a, double b, double c) { return WW_LIBC(fma)(a, b, c); }
+#endif
 
 template <typename T>
 inline double stickyDouble(T integer) {

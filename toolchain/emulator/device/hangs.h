@@ -22,7 +22,7 @@ inline u64 fingerprintOf(const Block& block) {
   return hash;
 }
 
-[[noreturn]] inline void reportHang(const std::vector<const Block*>& blocks) {
+[[noreturn]] WW_COLD inline void reportHang(const std::vector<const Block*>& blocks) {
   constexpr size_t kMostWaits = 32;
   struct Wait {
     const Lane* first;

@@ -44,6 +44,7 @@ struct Lane final : Thread {
   std::vector<LocalObject> objects;
   std::vector<PendingCopy> copies;
   u32 copyGroups = 0;
+  u32 fragmentStorage[kFragmentWords] = {};
 
   u32 bit() const { return 1u << number % 32; }
 
@@ -89,14 +90,17 @@ struct Lane final : Thread {
 // Calls `visit` with the number of each bit that is set.
 template <typename Visit>
 WW_INLINE void forBits(u32 bits, Visit visit) {
-  for (u32 index = 0; bits; index++, bits >>= 1)
-    if (bits & 1) visit(index);
+  for (; bits; bits &= bits - 1) visit(lowestBit(bits));
 }
 
 struct Warp {
   Lane* lanes = nullptr;
   // Each live lane is in one of the other sets, unless it is running.
   u32 live = 0, ready = 0, meeting = 0, converging = 0, spinning = 0, atBarrier = 0;
+  // A bit for each barrier that its lanes wait at; the calls that led the first of them there; whether others differ.
+  u32 barrierIds = 0;
+  u64 barrierPath = 0;
+  bool isSplit = false;
   // Its lanes are counted in at their barrier.
   bool hasArrived = false;
   bool hasWaitedForSpinners = false;

@@ -19,7 +19,7 @@ inline void startTurn(Block& block) {
   if (!block.run.isParallel && (turns.empty() || turns.back().second != block.number)) turns.emplace_back(block.now, block.number);
 }
 
-inline u64 blockAt(const Run& run, u32 time) {
+WW_NOINLINE inline u64 blockAt(const Run& run, u32 time) {
   const auto& turns = run.publications.turns;
   return std::prev(std::upper_bound(turns.begin(), turns.end(), std::make_pair(time, ~u64(0))))->second;
 }
@@ -50,17 +50,21 @@ WW_INLINE bool precedesInGrid(Stamp stamp, const Lane& t) {
   return stamp.time() < t.acquired && wasPublished(stamp, t.block->run);
 }
 
+inline void acquire(Lane& t, u32 time) {
+  t.acquired = std::max(t.acquired, time);
+  t.block->acquired = std::max(t.block->acquired, time);
+}
+
 inline void orderBlock(Block& block) {
-  u32 acquired = 0;
-  for (const Lane& t : block.lanes) acquired = std::max(acquired, t.acquired);
-  for (Lane& t : block.lanes) t.acquired = acquired, t.sitesPassed = 0;
+  if (block.acquired)
+    for (Lane& t : block.lanes) t.acquired = block.acquired;
   block.syncedAt = tick(block);
 }
 
 inline void orderLanes(Warp& warp, u32 lanes) {
   const u32 now = tick(*warp.lanes->block);
   u32 acquired = 0;
-  forBits(lanes, [&](u32 lane) { acquired = std::max(acquired, warp.lanes[lane].acquired); });
+  if (warp.lanes->block->acquired) forBits(lanes, [&](u32 lane) { acquired = std::max(acquired, warp.lanes[lane].acquired); });
   if (acquired) forBits(lanes, [&](u32 lane) { warp.lanes[lane].acquired = acquired; });
   if (lanes == warp.live) return void(warp.syncedAt = now);
   u32 known[32] = {};

@@ -107,13 +107,16 @@ inline void addTouches(std::vector<Pages::Used> pages, const Site* sites, std::v
   const auto order = [](const Pages::Used& page) { return std::make_tuple(page.buffer->id, page.isWritten, page.index); };
   std::sort(pages.begin(), pages.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
   for (const Pages::Used& page : pages)
-    for (u64 word = 0; word < Page::kWords; word++) {
-      const Stamp stamp{page.stamps[word].load(std::memory_order_relaxed)};
+    for (u64 first = 0, last; first < Page::kWords; first = last) {
+      const auto stampOf = [&](u64 word) { return Stamp{page.stamps[word].load(std::memory_order_relaxed)}; };
+      const Stamp stamp = stampOf(first);
+      const auto isAlike = [&](Stamp other) { return !other.bits == !stamp.bits && other.isStrong() == stamp.isStrong(); };
+      for (last = first + 1; last < Page::kWords && isAlike(stampOf(last));) last++;
       if (!stamp.bits) continue;
       const Touch::Kind kind = stamp.isStrong() ? Touch::atomic : page.isWritten ? Touch::write : Touch::read;
-      const u64 begin = page.start() + word * 4, end = std::min(begin + 4, page.buffer->bytes);
-      Touch* last = touches.empty() ? nullptr : &touches.back();
-      if (last && last->end == begin && last->kind == kind && last->allocation == page.buffer->id) last->end = end;
+      const u64 begin = page.start() + first * 4, end = std::min(page.start() + last * 4, page.buffer->bytes);
+      Touch* before = touches.empty() ? nullptr : &touches.back();
+      if (before && before->end == begin && before->kind == kind && before->allocation == page.buffer->id) before->end = end;
       else touches.push_back({page.buffer->id, begin, end, kind, &sites[stamp.site()]});
     }
 }

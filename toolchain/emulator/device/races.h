@@ -5,7 +5,7 @@
 
 namespace warpwise::device {
 
-// One access, as the checks see it.
+// One access, as the checks see it. What is not inlined takes its parts, so that the rest can keep it in registers.
 struct Visit {
   Lane& t;
   const Access& access;
@@ -15,8 +15,7 @@ struct Visit {
   Operation operation;
 };
 
-WW_NOINLINE inline void reportRace(const Visit& visit, Stamp mine, Stamp theirs, bool theyWrote) {
-  Lane& t = visit.t;
+WW_COLD inline void reportRace(Lane& t, u64 address, u32 bytes, Operation operation, Stamp mine, Stamp theirs, bool theyWrote) {
   Run& run = t.block->run;
   run.requireOrder();
   if (!isUsers(*t.block, mine.site()) && !isUsers(*t.block, theirs.site())) return;
@@ -26,7 +25,7 @@ WW_NOINLINE inline void reportRace(const Visit& visit, Stamp mine, Stamp theirs,
     Operation operation;
   };
   const Operation theirOperation = !theyWrote ? Operation::load : theirs.order() == Order::atomic ? Operation::atomic : Operation::store;
-  Side later{whoIs(t), mine.site(), visit.operation};
+  Side later{whoIs(t), mine.site(), operation};
   Side earlier{{blockAt(run, theirs.time()), theirs.thread()}, theirs.site(), theirOperation};
   // The other thread may have run ahead, to a line that this one has yet to reach. The fault is shown at that one.
   const Site &here = t.block->sites[later.site], &there = t.block->sites[earlier.site];
@@ -35,21 +34,25 @@ WW_NOINLINE inline void reportRace(const Visit& visit, Stamp mine, Stamp theirs,
   for (const Side& side : {later, earlier})
     if (side.operation != Operation::store) run.findings.racyReads.insert(side.site);
 
-  report(run, "race", later.who, later.site, visit.place.window, [&](Json& json) {
-    const Spot spot = spotOf(t, visit.address);
+  report(run, "race", later.who, later.site, windowOf(address), [&](Json& json) {
+    const Spot spot = spotOf(t, address);
     Json other = threadJson(run, earlier.who);
     other.object("place", placeJson(run, earlier.site)).text("operation", nameOf(earlier.operation));
-    json.object("access", accessJson(run, spot, later.operation, visit.bytes)).object("other", other);
+    json.object("access", accessJson(run, spot, later.operation, bytes)).object("other", other);
     return spot.allocation;
   });
 }
 
+WW_INLINE void reportRace(const Visit& visit, Stamp mine, Stamp theirs, bool theyWrote) {
+  reportRace(visit.t, visit.address, visit.bytes, visit.operation, mine, theirs, theyWrote);
+}
+
 // Whether two unordered accesses of the same bytes are allowed.
-inline bool mayOverlap(const Visit& visit, Stamp mine, Stamp theirs) {
+WW_NOINLINE inline bool mayOverlap(const Lane& t, const Access& access, Stamp mine, Stamp theirs) {
   const auto are = [&](Order a, Order b) { return (mine.order() == a && theirs.order() == b) || (mine.order() == b && theirs.order() == a); };
-  const bool isOwnBlock = isOwnTime(*visit.t.block, theirs.time());
-  if (mine.isStrong() && theirs.isStrong()) return isOwnBlock || !(visit.access.flags & Access::blockScope);
-  const bool isOwnWarp = isOwnBlock && theirs.thread() / 32 == visit.t.number / 32;
+  const bool isOwnBlock = isOwnTime(*t.block, theirs.time());
+  if (mine.isStrong() && theirs.isStrong()) return isOwnBlock || !(access.flags & Access::blockScope);
+  const bool isOwnWarp = isOwnBlock && theirs.thread() / 32 == t.number / 32;
   return are(Order::tentative, Order::atomic) || (isOwnWarp && are(Order::plain, Order::isVolatile));
 }
 
@@ -60,7 +63,7 @@ WW_INLINE bool precedes(Stamp stamp, const Lane& t) {
 
 template <bool isShared>
 WW_INLINE bool conflicts(const Visit& visit, Stamp mine, Stamp theirs) {
-  return mine.bytes() & theirs.bytes() && !precedes<isShared>(theirs, visit.t) && !mayOverlap(visit, mine, theirs);
+  return mine.bytes() & theirs.bytes() && !precedes<isShared>(theirs, visit.t) && !mayOverlap(visit.t, visit.access, mine, theirs);
 }
 
 // Workers stamp before they look, with full fences, so of two that collide at least one sees the other. A word that
@@ -79,7 +82,7 @@ WW_INLINE Stamp stampAfter(Stamp old, Stamp mine, bool isOrdered) {
 
 WW_INLINE void checkRead(const Visit& visit, Stamp mine, Stamp write, bool isConflict) {
   if (isConflict) reportRace(visit, mine, write, true);
-  if (mine.isStrong() && write.bits) visit.t.acquired = std::max(visit.t.acquired, write.time() + 1);
+  if (mine.isStrong() && write.bits) acquire(visit.t, write.time() + 1);
 }
 
 // Threads that all write the same value, as to a flag, do no harm.
@@ -101,14 +104,14 @@ WW_INLINE void visitSharedWord(const Visit& visit, u64 index, Stamp mine, bool w
   if (writes) {
     checkWrite<true>(visit, mine, write, read, changes);
     word.write.store(stampAfter(write, mine, true).bits, kRelaxed);
-    block.settledAt[index] = 0;
+    block.memory.settledAt[index] = 0;
     return;
   }
   checkRead(visit, mine, write, conflicts<true>(visit, mine, write));
   const Stamp kept = stampAfter(read, mine, precedes<true>(read, visit.t));
   word.read.store(kept.bits, kRelaxed);
   if (write.time() < block.syncedAt && kept.bytes() == 15 && !mine.isStrong() && !block.isCounting && !peek<u32>(&block.memory.shadows[index * 4]))
-    block.settledAt[index] = block.now;
+    block.memory.settledAt[index] = block.now;
 }
 
 WW_INLINE void visitGlobalWord(const Visit& visit, u64 index, Stamp mine, bool writes, bool changes) {
@@ -129,16 +132,16 @@ WW_INLINE void visitGlobalWord(const Visit& visit, u64 index, Stamp mine, bool w
   else checkRead(visit, mine, other, conflicts<false>(visit, mine, other));
 }
 
-// `stored` is what a write will put there; null for a read, and for an atomic that changes nothing.
+// `stored` is what a write will put there; null for a read.
 WW_INLINE void checkRaces(const Visit& visit, const u8* stored) {
   Lane& t = visit.t;
   const u32 site = blame(t, visit.access.site);
   const u32 bytes = visit.bytes >= 4 ? 15 : ((1u << visit.bytes) - 1) << visit.place.offset % 4;
   const Stamp mine = Stamp::of(t.block->now, site, t.number, visit.access.order, bytes);
-  const bool changes = stored && std::memcmp(stored, visit.place.data, visit.bytes) != 0;
+  const bool changes = stored && (visit.bytes == 4 ? peek<u32>(stored) != peek<u32>(visit.place.data) : std::memcmp(stored, visit.place.data, visit.bytes) != 0);
   t.block->worker.changes += changes;
   for (u32 at = 0; at < visit.bytes; at += 4) {
-    if (visit.place.buffer) visitGlobalWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
+    if (visit.place.window == globalWindow) visitGlobalWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
     else visitSharedWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
   }
   t.sitesPassed |= u64(1) << site % 64;

@@ -149,7 +149,8 @@ struct Block : BlockView {
   u32 liveWarps = 0;
   // When it started, when it last got its turn, and when all its threads last met.
   u32 startedAt = 0, turnStartedAt = 0, syncedAt = 0;
-  u32 lastRelease = 0;
+  // The latest of its threads' `released` and `acquired`.
+  u32 lastRelease = 0, acquired = 0;
   // How many more accesses have their cost counted.
   s64 countsLeft = 0;
   bool isCounting = false;

@@ -23,7 +23,7 @@ inline u64 localAddress(u32 object) { return baseOf(localWindow) + (u64(object) 
 constexpr u32 kReservedSharedOffset = 1024, kReservedSharedBytes = 1024;
 
 constexpr u32 kNeverWritten = 255;
-inline u32 either(u32 a, u32 b) { return a ? a : b; }
+inline u32 either(u32 a, u32 b) { return WW_RARELY(b) && !a ? b : a; }
 inline u32 both(u32 a, u32 b) { return b ? a : 0; }
 
 struct Loaded {
@@ -70,12 +70,15 @@ enum class Special : u8 { clock, gridWorkspace, dynamicSharedBytes, totalSharedB
 enum class Arithmetic : u8 { add, multiply, fma, divide, sqrt };
 using AtomicUpdate = u64 (*)(u64 old, u64 b, u64 c);
 
-struct BlockView {
-  u8* shared;
-  // For each word of shared memory, the time at which any thread could read it with nothing to check or record.
+struct SharedView {
+  u8* bytes;
+  // For each word, the time at which any thread could read it with nothing to check or record.
   u32* settledAt;
-  u32 sharedExtent;
+  u64 words;
   u32 now;
+};
+
+struct BlockView : SharedView {
   Dim3 index, size, gridSize;
   const u8* parameters;
   // Of each variable of the module, in its own space.
@@ -107,7 +110,7 @@ struct Thread {
   u64 result;
   u32 resultShadow;
   bool resultFlag;
-  u32 fragments[kFragmentWords];
+  u32* fragments;
 
   virtual Loaded load1(u64 address, const Access&) = 0;
   virtual Loaded load2(u64 address, const Access&) = 0;
@@ -187,13 +190,15 @@ WW_INLINE Loaded loadChecked(Thread* t, u64 address, const Access& access) {
 
 // Most loads of a tiled kernel read a word of shared memory that another thread has read since the last barrier.
 template <u32 bytes>
-WW_INLINE Loaded load(Thread* t, u64 address, const Access& access) {
-  const BlockView& view = *t->view;
-  const u64 offset = address - baseOf(sharedWindow);
-  if (offset < view.sharedExtent && offset % bytes == 0 && view.settledAt[offset / 4] == view.now &&
-      (bytes <= 4 || view.settledAt[offset / 4 + 1] == view.now))
-    return {peek<Unsigned<bytes>>(view.shared + offset), 0};
-  return loadChecked<bytes>(t, address, access);
+WW_INLINE Loaded load(Thread* t, const SharedView& shared, u64 address, const Access& access) {
+  // Turned right, an offset that is not aligned is far out of range, so one comparison tests both.
+  constexpr u32 shift = bytes == 8 ? 3 : bytes / 2;
+  const u64 offset = address - baseOf(sharedWindow), index = offset >> shift | offset << (64 - shift) % 64;
+  const u32* settledAt = shared.settledAt;
+  if (WW_RARELY(index >= (bytes == 4 ? shared.words : shared.words * 4 / bytes) || settledAt[bytes < 4 ? index * bytes / 4 : index * (bytes / 4)] != shared.now ||
+                (bytes == 8 && settledAt[index * 2 + 1] != shared.now)))
+    return loadChecked<bytes>(t, address, access);
+  return {peek<Unsigned<bytes>>(shared.bytes + index * bytes), 0};
 }
 
 // At a fixed place in the function's own frame.

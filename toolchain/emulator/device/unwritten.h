@@ -28,7 +28,8 @@ inline bool mayBePadding(const Place& place, const Spot& spot) {
   return false;
 }
 
-WW_NOINLINE inline u32 shadowOfUnknown(Lane& t, const Place& place, u64 address, const Access& access, u32 bytes) {
+WW_NOINLINE inline u32 shadowOfUnknown(Lane& t, u64 address, const Access& access, u32 bytes) {
+  const Place place = locate(t, address, access, bytes, Operation::load);
   for (u32 i = 0; i < bytes; i++)
     if (place.buffer ? !isNeverWritten(place, i) : !place.shadows[i]) return 0;
   if (!isNeverWritten(place, 0)) return place.shadows[0];
@@ -42,7 +43,7 @@ WW_NOINLINE inline u32 shadowOfUnknown(Lane& t, const Place& place, u64 address,
 // A value that is partly written counts as known, so the first byte settles most cases.
 WW_INLINE u32 shadowAt(Lane& t, const Place& place, u64 address, const Access& access, u32 bytes) {
   const bool isKnown = place.buffer ? !place.buffer->written || place.buffer->written[place.offset] : !place.shadows || !*place.shadows;
-  return isKnown ? 0 : shadowOfUnknown(t, place, address, access, bytes);
+  return isKnown ? 0 : shadowOfUnknown(t, address, access, bytes);
 }
 
 inline void Lane::useUnwritten(u32 used, u32 at, Use use) {
@@ -63,7 +64,7 @@ inline void Lane::useUnwritten(u32 used, u32 at, Use use) {
 }
 
 // A result that reaches global memory is a use. Once reported, it counts as written, so one fault is not told twice.
-WW_NOINLINE inline bool reportsStore(Lane& t, const Access& access, u32 shadow) {
+WW_COLD inline bool reportsStore(Lane& t, const Access& access, u32 shadow) {
   if (shadow == kNeverWritten) return false;
   const bool isLoneCopy = access.flags & Access::scalarCopy && !t.block->worker.origins[shadow - 1].mayBePadding;
   if (!isLoneCopy && !(access.flags & Access::computed)) return false;
@@ -82,8 +83,7 @@ inline u32 Lane::unwrittenRegister(u32 at) { return addOrigin(*this, {Origin::va
 inline u32 Lane::unwrittenLocal(u32 offset, const Access& access) {
   u32 object = objectCount - 1;
   while (objects[object].offset > offset) object--;
-  const Place place{localWindow, local + offset, localShadows + offset, nullptr, offset};
-  return shadowOfUnknown(*this, place, localAddress(object) + offset - objects[object].offset, access, access.elementBytes);
+  return shadowOfUnknown(*this, localAddress(object) + offset - objects[object].offset, access, access.elementBytes);
 }
 
 }  // namespace warpwise::device

@@ -52,6 +52,10 @@ export class CallGraph {
     return reached;
   }
 
+  mayReachShared(routine: Routine): boolean {
+    return !routine.isKernel || this.has(routine, "shared");
+  }
+
   isRecursive(routine: Routine): boolean {
     return this.reachableFrom(this.callees.get(routine)!).has(routine);
   }

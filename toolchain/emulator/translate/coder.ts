@@ -1,6 +1,15 @@
 import type { Facts } from "./facts";
 import type { Program } from "./link";
-import { readsOf, type Register, registersIn, type Routine, type Step, type Value, writesOf } from "./routine";
+import {
+  readsOf,
+  type Register,
+  registersIn,
+  type Routine,
+  type Step,
+  type Value,
+  type Variable,
+  writesOf,
+} from "./routine";
 import { SPECIAL_REGISTERS } from "./special-registers";
 import { cppType, isType, unsignedOf } from "./types";
 import { addressOfFunction, numberOf } from "./variables";
@@ -12,6 +21,8 @@ export interface Surroundings {
   program: Program;
   routine: Routine;
   facts: Facts;
+  /** The C++ name of a variable's address, which is read once for each call. */
+  nameAddress: (variable: Variable) => string;
   /** Adds an `Access` to the module, and gives its C++ name. */
   addAccess: (initialiser: string) => string;
   /** A new place at which the routine can wait: the statement that leaves, and the label at which it goes on. */
@@ -175,7 +186,7 @@ export class Coder {
     const plus = (base: string, offset: bigint): string => (offset ? `${base} + ${literal(offset)}` : base);
     switch (value.kind) {
       case "variable":
-        return plus(`t->view->addresses[${value.variable.index}]`, value.offset);
+        return plus(this.around.nameAddress(value.variable), value.offset);
       case "local":
         return plus(`localAddress(frame.firstObject + ${value.object})`, value.offset);
       case "kernelParameter":

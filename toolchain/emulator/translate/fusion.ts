@@ -1,4 +1,4 @@
-import { definitionsIn, type Register, type Routine, type Step, type Value } from "./routine";
+import { definitionsIn, readsOf, type Register, type Routine, type Step, type Value, writesOf } from "./routine";
 import { bytesOf, cppType } from "./types";
 
 const FUSED_TYPES = ["f32", "f64"];
@@ -45,7 +45,11 @@ export function fuseProducts(routine: Routine): void {
     const c = !onLeft ? left : subtracts ? hold(step, "neg", right) : right;
     Object.assign(step, { opcode: "fma", modifiers: ["rn", ...step.modifiers], operands: [result, a, b, c] });
   }
-  routine.steps = routine.steps.flatMap((step) => [...(before.get(step) ?? []), step]);
+  const steps = routine.steps.flatMap((step) => [...(before.get(step) ?? []), step]);
+  const read = new Set(steps.flatMap(readsOf));
+  routine.steps = steps.filter(
+    (step) => step.opcode !== "mul" || !before.has(step) || writesOf(step).some((product) => read.has(product)),
+  );
 }
 
 function isFusable({ modifiers }: Step): boolean {

@@ -5,6 +5,8 @@ export type Trait =
   /** Lets other threads run. */
   | "waits"
   | "barrier"
+  /** Names a variable in shared memory. */
+  | "shared"
   /** Reads something that another thread, or time, may change. */
   | "polls"
   /** Has a loop that does so. */
@@ -32,6 +34,7 @@ export function traitsOf(step: Step): Trait[] {
   const { opcode, modifiers, operands } = step;
   const traits: Trait[] = [];
   if (WAITING.has(opcode) || keepsLockstep(step)) traits.push("waits");
+  if (operands.some((value) => value.kind === "variable" && value.variable.space === "shared")) traits.push("shared");
   if (opcode === "poll") traits.push("spins");
   if (opcode.startsWith("bar") && !modifiers.includes("warp")) traits.push("barrier");
   if (opcode === "atom" && !modifiers.some((word) => ["add", "inc", "dec"].includes(word))) traits.push("corrects");

@@ -39,7 +39,9 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
     };
   };
 
-  const around: Surroundings = { program, routine, facts, addAccess, addWait };
+  const variables = new Set<number>();
+  const nameAddress: Surroundings["nameAddress"] = ({ index }) => (variables.add(index), `a${index}`);
+  const around: Surroundings = { program, routine, facts, nameAddress, addAccess, addWait };
   const body = routine.steps.map((step) => writeStep(step, around));
 
   const registers = new Set(routine.steps.flatMap((step) => [...readsOf(step), ...writesOf(step)]));
@@ -56,6 +58,8 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
     `${headOf(routine)} {`,
     declarations.join(" "),
     "const u32 callerSite = t->site;",
+    ...[...variables].map((index) => `const u64 a${index} = t->view->addresses[${index}];`),
+    body.some((line) => line.includes("(t, shared, ")) && "const SharedView shared = *t->view;",
     objects && `static const LocalObject objects[] = {${objects}}; Frame frame;`,
     resumptions.length > 0 && `if (t->isWaiting) switch (t->savedPoint()) {\n${resumptions.join("\n")}\n}`,
     program.calls.isRecursive(routine) && `t->checkDepth(${routine.site});`,

@@ -5,7 +5,7 @@ import { formatOf, roundingOf } from "./float-formats";
 interface Operation {
   operands: number;
   /** In the operands' own type, rounded to nearest. */
-  nearest: (x: string[], type: string) => string;
+  nearest: (x: string[]) => string;
   /** In double, near enough to be rounded to a narrower type in any direction. By default `nearest`. */
   exact?: (x: string[], rounding: string) => string;
   /** The `Arithmetic` and its operands, for a double with directed rounding. */
@@ -28,7 +28,7 @@ const OPERATIONS = {
   mul: { operands: 2, nearest: ([a, b]) => `${a} * ${b}`, directed: ([a, b]) => ["multiply", a!, b!] },
   fma: {
     operands: 3,
-    nearest: (x, type) => `${type === "f32" ? "fusedMultiplyAdd" : "WW_LIBC(fma)"}(${x.join(", ")})`,
+    nearest: (x) => `fusedMultiplyAdd(${x.join(", ")})`,
     exact: ([a, b, c], rounding) => `stickySum(${a} * ${b}, ${c}, ${rounding})`,
     directed: (x) => ["fma", ...x],
   },
@@ -47,8 +47,8 @@ function arithmetic({ operands, nearest, exact, directed }: Operation): Handler 
         const x = Array.from({ length: operands }, (_, index) => format.read(index + 1, lane));
         const wide = x.map((value) => `double(${value})`);
         let value: string;
-        if (!format.narrow && rounding === "rn") value = nearest(x, format.type);
-        else if (format.type !== "f64") value = exact?.(wide, rounding) ?? nearest(wide, "f64");
+        if (!format.narrow && rounding === "rn") value = nearest(x);
+        else if (format.type !== "f64") value = exact?.(wide, rounding) ?? nearest(wide);
         else {
           const [name, a, b = "0", addend = "0"] = directed?.(x) ?? c.refuse();
           value = `t->roundDirected(Arithmetic::${name}, ${rounding}, ${a}, ${b}, ${addend})`;

@@ -117,8 +117,11 @@ function load(c: Coder): void {
     receive((lane) => [`v${lane}.value`, `v${lane}.shadow`]);
   } else if (values.length === 1) {
     const address = c.address(1, space);
-    const isHot = !c.around.program.sites.isLibrary(c.step.site) && space !== "global";
-    c.lines.push(`{ const Loaded v = ${isHot ? `load<${width}>(t, ` : `t->load${width}(`}${address}, ${access});`);
+    const { calls, sites } = c.around.program;
+    const isHot = calls.mayReachShared(c.around.routine) && !sites.isLibrary(c.step.site) && space !== "global";
+    c.lines.push(
+      `{ const Loaded v = ${isHot ? `load<${width}>(t, shared, ` : `t->load${width}(`}${address}, ${access});`,
+    );
     receive(() => ["v.value", "v.shadow"]);
   } else {
     const address = c.address(1, space);
