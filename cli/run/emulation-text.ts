@@ -64,17 +64,14 @@ function accessTable({ accesses }: Emulation): string[] {
   const costly = accesses.filter(({ site, transactions, ideal }) => site && transactions > ideal * NOTABLE_WASTE);
   const rows = costly
     .toSorted((a, b) => waste(b) - waste(a))
-    .map(({ kernel, site, name, space, operation, requests, transactions, ideal }) => {
-      const cost = formatNumber(transactions / requests);
-      return [
+    .map(({ kernel, site, name, operation, requests, transactions, ideal }) => [
         shortened(kernel),
         String(site!.line),
         [{ load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[operation], name ?? ""].join(" "),
-        space === "global" ? l10n.t("{0} sectors", cost) : l10n.t("{0} wavefronts", cost),
+        formatNumber(transactions / requests),
         formatNumber(ideal / requests),
-      ];
-    });
-  return table([l10n.t("Costly accesses"), l10n.t("Line"), "", l10n.t("Per warp"), l10n.t("Ideal")], rows, [0, 2]);
+    ]);
+  return table([l10n.t("Costly accesses"), l10n.t("Line"), "", l10n.t("Transactions a warp"), l10n.t("Ideal")], rows, [0, 2]);
 }
 
 export function emulationTables(emulation: Emulation): string[][] {

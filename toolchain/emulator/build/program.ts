@@ -7,7 +7,7 @@ import { splitArchitecture, USUAL_ARCHITECTURE } from "./architecture";
 import { buildFromRecipe } from "./make-recipe";
 
 /** Optimised PTX hides some faults and invents others. nvcc's help does not list -Xcicc, so -G stands behind it. */
-const UNOPTIMISED = { quick: ["-lineinfo", "-Xcicc", "-O0"], documented: ["-G"] };
+const UNOPTIMISED = { quick: ["-Xcicc", "-O0"], documented: ["-G"] };
 const UNCOMPRESSED = "-Xfatbin=-compress=false";
 /** Flags of the user's that would undo ours. */
 const OVERRULED = /^(?:--?cudart|--?compress-mode|-dlto|--dlink-time-opt|--?dopt)(?:=|$)/;
@@ -37,7 +37,7 @@ function buildWithCmake(
   // By the environment, they reach every nvcc that the project starts, whatever flags it sets.
   const appended = [
     variable(system, "NVCC_APPEND_FLAGS") ?? [],
-    request.profile === "debug" ? [] : deviceFlags,
+    request.profile === "debug" ? [] : ["-lineinfo", ...deviceFlags],
     UNCOMPRESSED,
   ];
   const env = withVariables(system, system.env, { NVCC_APPEND_FLAGS: appended.flat().join(" ") });

@@ -1,12 +1,13 @@
 // A library with a stand-in for each function that the program takes from NVIDIA. Each goes on to the emulator's
 // function of that name, or ends the run with the name: so nothing that is called is skipped, and nothing else matters.
+import * as l10n from "@vscode/l10n";
 import { prune } from "../../build/cache";
 import { withFoldersFirst, withVariables, variable } from "../../system/environment";
 import { isFile } from "../../system/search";
 import { digest } from "../../system/stored";
 import type { Environment } from "../../system/system";
 import { NVIDIA_LIBRARY, type Imports } from "./imports";
-import { cacheFolderOf, libraryFile, makeLibrary, type Workshop } from "./libraries";
+import { cacheFolderOf, EmulatorFailure, libraryFile, makeLibrary, type Workshop } from "./libraries";
 import { RUNTIME_NAME } from "./runtime";
 
 const STAND_INS_KEPT = 100;
@@ -53,6 +54,9 @@ export async function makeStandIns(workshop: Workshop, imports: readonly Imports
 export function withLibrariesFirst({ system }: Workshop, env: Environment, libraries: readonly string[]): Environment {
   const folders = libraries.map((library) => system.path.dirname(library));
   if (system.platform === "windows") return withFoldersFirst(system, env, "PATH", folders);
+  // The loader would pass over it, and the program would run on the real runtime.
+  const unfit = folders.find((folder) => /[:;]/.test(folder));
+  if (unfit) throw new EmulatorFailure(l10n.t("The cache's path, {0}, holds a colon or a semicolon.", unfit));
   // By name only, since LD_PRELOAD splits a path at its spaces.
   const names = [
     ...libraries.map((library) => system.path.basename(library)),

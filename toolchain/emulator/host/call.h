@@ -13,6 +13,7 @@
 #include <memory>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "journal.h"
 
@@ -32,7 +33,7 @@
 
 namespace warpwise::host {
 
-inline std::mutex& runtimeLock = forever<std::mutex>();
+inline std::timed_mutex& runtimeLock = forever<std::timed_mutex>();
 inline thread_local bool holdsLock = false;
 
 // A fault handler may run in a thread that is inside a call, and so holds the lock already.
@@ -42,9 +43,10 @@ class Hold {
     if (isOuter_) runtimeLock.lock();
     holdsLock = true;
   }
+  // It may give up: `holdsLock` tells.
+  explicit Hold(std::chrono::milliseconds patience) : isOuter_(!holdsLock && runtimeLock.try_lock_for(patience)) { holdsLock |= isOuter_; }
   ~Hold() {
-    holdsLock = !isOuter_;
-    if (isOuter_) runtimeLock.unlock();
+    if (isOuter_) holdsLock = false, runtimeLock.unlock();
   }
   Hold(const Hold&) = delete;
 

@@ -1,6 +1,4 @@
 // The stand-in for the CUDA runtime library. docs/emulator.md says how a program comes to load it.
-#include <utility>
-
 #include "api/arrays.h"
 #include "api/capture.h"
 #include "api/copies.h"

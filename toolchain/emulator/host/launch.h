@@ -8,6 +8,7 @@
 namespace warpwise::host {
 
 inline std::atomic<int> runningKernels{0};
+inline thread_local bool isInKernel = false;
 inline std::atomic<bool> isAskedToStop{false};
 
 inline void countLaunch(const Kernel& kernel, const device::Launch& launch, const device::Outcome& outcome) {
@@ -70,9 +71,9 @@ inline void runKernel(const Kernel& kernel, device::Launch launch, const JobPoin
   launch.onStall = [&] { return job->action.mayStall && stall(*job) && !isAskedToStop; };
   launch.heapBytes = std::min<u64>(limits[cudaLimitMallocHeapSize], memoryLimit());
   countStart(kernel, launch, job->action.stack);
-  runningKernels++;
+  runningKernels++, isInKernel = true;
   device::Outcome outcome = device::run(launch);
-  runningKernels--;
+  runningKernels--, isInKernel = false;
   if (hasAnnounced) journal.announce({});
 
   countLaunch(kernel, launch, outcome);

@@ -6,32 +6,32 @@
 
 namespace warpwise::host {
 
+// One of the device's own threads would wait for ever, since its launch holds the lock.
+constexpr std::chrono::milliseconds kPatienceAfterFault{1000};
+
 inline bool hasCrashed = false;
 
 inline void reportCrash(StackId stack) {
-  if (hasCrashed) return;
-  hasCrashed = true;
-  if (holdsLock && runningKernels > 0) journal.report("emulator-failed", stack, Record().text("detail", "crash"));
+  if (std::exchange(hasCrashed, true)) return;
+  if (isInKernel || !holdsLock) journal.report("emulator-failed", stack, Record().text("detail", "crash"));
   else journal.report("host-crash", stack);
 }
 
-// The device's own threads fault while their launch holds the lock, and so must not wait for it.
-inline bool isDeviceThread() { return !holdsLock && runningKernels > 0 && undoneJobs.size() == 1 && !undoneJobs.front()->hasStalled; }
-
 inline bool takeMemoryFault(uint64_t address) {
-  std::optional<Hold> hold;
-  if (!isDeviceThread()) hold.emplace();
+  static thread_local uint64_t retried = 0;
+  const Hold hold(kPatienceAfterFault);
+  // Another thread's kernel has lifted the guards since, so only a true fault comes again.
+  if (!holdsLock && std::exchange(retried, address) != address) return true;
   const Place place(address);
   if (place.block && takeGuardedAccess(place)) return true;
-  if (!hasCrashed && reportHostAccess(place)) hasCrashed = true;
+  if (!hasCrashed && !isInKernel && reportHostAccess(place)) hasCrashed = true;
   reportCrash(journal.currentStack());
   journal.save(true);
   return false;
 }
 
 inline void takeCrash(const uintptr_t* returnAddresses, size_t count) {
-  std::optional<Hold> hold;
-  if (!isDeviceThread()) hold.emplace();
+  const Hold hold(kPatienceAfterFault);
   reportCrash(journal.stackOf({returnAddresses, returnAddresses + count}));
   journal.save(true);
 }
@@ -59,7 +59,9 @@ inline const struct AtExit {
     if (!journal.isOwn()) return;
 #ifndef _WIN32  // There, every other thread has been ended by now, perhaps with the lock in its hands.
     Hold hold;
-    awaitDone(Clock::upTo(nextSerial()));
+    // Long enough for a kernel that still waits to count as hung. A callback may never return, and does not hold up the exit.
+    waitingThreads++;
+    jobChanged.wait_for(runtimeLock, 2 * kTimeToHang, [] { return undoneJobs.empty(); });
 #endif
     for (const Printed& printed : heldOutput)
       if (!printed.output.empty())

@@ -107,12 +107,14 @@ inline void performReadyJobs() {
   }
 }
 
+constexpr std::chrono::seconds kTimeToHang{2};
+
 // For a kernel in which every thread waits for memory to change. False once nothing is left that could change it.
 inline bool stall(Job& job) {
   job.hasStalled = true;
   jobChanged.notify_all();
   jobChanged.wait_for(runtimeLock, std::chrono::milliseconds(1));
-  return waitingThreads == 0 || Time::now() - lastActivity < std::chrono::seconds(2);
+  return waitingThreads == 0 || Time::now() - lastActivity < kTimeToHang;
 }
 
 inline void submit(Lane& lane, const Action& action) {

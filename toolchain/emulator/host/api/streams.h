@@ -115,4 +115,10 @@ API cudaEventElapsedTime(float* milliseconds, cudaEvent_t first, cudaEvent_t sec
   return serve(THIS_CALL, [&] { timeBetween(milliseconds, first, second); });
 }
 
+#if CUDART_VERSION >= 12080 && CUDART_VERSION < 13000
+API cudaEventElapsedTime_v2(float* milliseconds, cudaEvent_t first, cudaEvent_t second) {
+  return serve(THIS_CALL, [&] { timeBetween(milliseconds, first, second); });
+}
+#endif
+
 }  // namespace warpwise::host
