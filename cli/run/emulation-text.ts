@@ -65,13 +65,17 @@ function accessTable({ accesses }: Emulation): string[] {
   const rows = costly
     .toSorted((a, b) => waste(b) - waste(a))
     .map(({ kernel, site, name, operation, requests, transactions, ideal }) => [
-        shortened(kernel),
-        String(site!.line),
-        [{ load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[operation], name ?? ""].join(" "),
-        formatNumber(transactions / requests),
-        formatNumber(ideal / requests),
+      shortened(kernel),
+      String(site!.line),
+      [{ load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[operation], name ?? ""].join(" "),
+      formatNumber(transactions / requests),
+      formatNumber(ideal / requests),
     ]);
-  return table([l10n.t("Costly accesses"), l10n.t("Line"), "", l10n.t("Transactions a warp"), l10n.t("Ideal")], rows, [0, 2]);
+  return table(
+    [l10n.t("Costly accesses"), l10n.t("Line"), "", l10n.t("Transactions a warp"), l10n.t("Ideal")],
+    rows,
+    [0, 2],
+  );
 }
 
 export function emulationTables(emulation: Emulation): string[][] {

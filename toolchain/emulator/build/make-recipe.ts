@@ -1,16 +1,6 @@
-// make would leave unoptimised objects in the user's folder, and a later run on a GPU would take them for up to date.
-// So make only says what it would do, and the same sources are built with the same flags in the cache.
-import * as l10n from "@vscode/l10n";
+// What a Makefile would compile, and with which flags, from the commands that it prints.
 import { splitCommand } from "../../../server/src/api";
 import { HEADER_FILE, LINK_INPUT, SOURCE_FILE } from "../../build/file-kinds";
-import { listTargets } from "../../build/project";
-import { pickTarget } from "../../build/project-targets";
-import { explainThrown, Refusal } from "../../build/refusal";
-import type { BuildRequest, BuildResult, Project } from "../../build/types";
-import { withToolkit } from "../../find/toolkit-environment";
-import { selectToolkit } from "../../find/toolkits";
-import { withVariables } from "../../system/environment";
-import { findProgram, isFile } from "../../system/search";
 import type { System } from "../../system/system";
 
 export interface Recipe {
@@ -19,6 +9,8 @@ export interface Recipe {
   readonly inputs: readonly string[];
   /** For nvcc, with absolute paths. */
   readonly flags: readonly string[];
+  /** Sources and headers that make itself writes, each by its target's name in the make that runs in `folder`. */
+  readonly generated: readonly { readonly folder: string; readonly name: string }[];
 }
 
 const COMPILER = /(?:^|[\\/-])(?:nvcc|[gc]\+\+|g?cc|clang(?:\+\+)?)(?:-[\d.]+)?(?:\.exe)?$/;
@@ -33,10 +25,11 @@ const RELOCATABLE = /^(?:-dc|--device-c)$/;
 const COMMON = /^-(?:[DUl]|std=c\+\+)/;
 const FOR_HOST = /^-(?:fopenmp|pthread|march=.*|mavx\w*|mfma|msse.*|fpermissive)$/;
 
-/** Reads what `make --dry-run --print-directory` prints in the C locale. */
+/** Reads what `make --dry-run --print-directory --debug=basic` prints in the C locale. */
 export function readRecipe(path: System["path"], folder: string, printed: string): Recipe {
   const folders = [folder];
   const [named, written] = [new Set<string>(), new Set<string>()];
+  const generated: Recipe["generated"][number][] = [];
   const flags = new Map<string, string[]>();
   const keep = (...words: string[]): unknown => flags.set(words.join(" "), words);
 
@@ -66,6 +59,8 @@ export function readRecipe(path: System["path"], folder: string, printed: string
     const [, move, entered] = /^\S*make\S*: (Entering|Leaving) directory ['`](.*)'$/.exec(line) ?? [];
     if (move) void (move === "Entering" ? folders.push(entered!) : folders.pop());
     let cwd = folders.at(-1) ?? folder;
+    const name = /Must remake target ['`](.*)'\./.exec(line)?.[1] ?? "";
+    if (SOURCE_FILE.test(name) || HEADER_FILE.test(name)) generated.push({ folder: cwd, name });
     for (const command of line.match(/(?:'[^']*'|"[^"]*"|[^;&|'"])+/g) ?? []) {
       const words = splitCommand(command, path.sep === "/" ? "posix" : "typed") ?? [];
       if (words[0] === "cd") cwd = path.resolve(cwd, words[1] ?? "");
@@ -85,56 +80,8 @@ export function readRecipe(path: System["path"], folder: string, printed: string
   for (const flag of [...madeLibraries, ...standards.slice(0, -1)]) flags.delete(flag);
   return {
     sources,
+    generated,
     inputs: [...named].filter((file) => LINK_INPUT.test(file) && !isMade(file)),
     flags: [...flags.values()].flat(),
   };
-}
-
-async function askMake(system: System, request: BuildRequest, { folder }: Project, target: string): Promise<Recipe> {
-  const [file = "make", toolkit] = await Promise.all([findProgram(system, "make"), selectToolkit(system, request)]);
-  const env = withVariables(system, toolkit ? withToolkit(system, system.env, toolkit) : system.env, { LC_ALL: "C" });
-  const make = async (...args: string[]): Promise<string> => {
-    const result = await system.run({ file, args, cwd: folder, env, signal: request.signal });
-    if (result.exitCode === 0) return result.stdout;
-    throw new Refusal({
-      cause: result.stderr.trim(),
-      cure: l10n.t("Check that make {0} works in {1}.", target, folder),
-    });
-  };
-  const printed = await make("--dry-run", "--always-make", "--print-directory", "--debug=basic", target);
-  // Sources and headers that the Makefile generates are the same for any build, so make may write those.
-  const remade = [...printed.matchAll(/Must remake target ['`](.*)'\./g)].map((match) => match[1]!);
-  const generated = remade.filter((name) => SOURCE_FILE.test(name) || HEADER_FILE.test(name));
-  if (generated.length > 0) await make("--", ...generated);
-
-  const recipe = readRecipe(system.path, folder, printed);
-  if (!(await isFile(system, recipe.sources[0] ?? "")))
-    throw new Refusal({
-      cause: l10n.t("The sources of {0} cannot be told from the commands of its Makefile.", target),
-      cure: l10n.t("Name the source files instead of the project."),
-    });
-  return recipe;
-}
-
-export async function buildFromRecipe(
-  system: System,
-  request: BuildRequest,
-  project: Project,
-  buildSources: (request: BuildRequest) => Promise<BuildResult>,
-): Promise<BuildResult> {
-  const listed = await listTargets(system, project, request);
-  if (listed.status !== "ok") return listed;
-  try {
-    const file = system.path.resolve(system.cwd, request.cwd ?? "", request.files[0] ?? "");
-    const { name } = pickTarget(listed.targets, request.target, file);
-    const { sources, inputs, flags } = await askMake(system, request, project, name);
-    const own = { files: sources, flags: [...flags, ...inputs], includeFolders: [], defines: [], cwd: project.folder };
-    const result = await buildSources({ ...request, ...own, project: undefined, target: undefined });
-    return result.status === "built" ? { ...result, target: { name, project: project.folder } } : result;
-  } catch (error) {
-    const log = { commands: [], diagnostics: [], notes: [], output: "", durationMs: 0 };
-    return request.signal?.aborted
-      ? { ...log, status: "aborted" }
-      : { ...log, status: "refused", explanation: explainThrown(error) };
-  }
 }

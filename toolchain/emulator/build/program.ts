@@ -4,7 +4,7 @@ import type { BuildRequest, BuildResult, Project } from "../../build/types";
 import { variable, withVariables } from "../../system/environment";
 import type { System } from "../../system/system";
 import { splitArchitecture, USUAL_ARCHITECTURE } from "./architecture";
-import { buildFromRecipe } from "./make-recipe";
+import { buildFromRecipe } from "./make";
 
 /** Optimised PTX hides some faults and invents others. nvcc's help does not list -Xcicc, so -G stands behind it. */
 const UNOPTIMISED = { quick: ["-Xcicc", "-O0"], documented: ["-G"] };
