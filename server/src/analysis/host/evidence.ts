@@ -5,7 +5,7 @@ import { conditionsOf, type Path } from "../interpreter/state";
 import { Evaluation, type Model } from "../values/evaluation";
 import { and, not, type Scalar } from "../values/scalar";
 import { findModel, type Outcome, type Preference } from "../values/search";
-import { Term, Variable, variablesOf, type Operand } from "../values/term";
+import { newStamp, Term, Variable, variablesOf, type Operand } from "../values/term";
 
 /** A step of the search is that much quicker than one of the interpreter. */
 const STEPS_PER_TICK = 16;
@@ -58,18 +58,21 @@ const variablesIn = onceEach((term: Term) => variablesOf(term));
 
 /** The conditions of the path that bear on the given ones, directly or not. */
 export function bearingOn(m: Machine, conditions: readonly Scalar[]): Term[] {
-  const reached = new Set(conditions.flatMap((condition) => (condition instanceof Term ? variablesIn(condition) : [])));
   const path = conditionsOf(m.state.path).filter((condition) => condition instanceof Term);
-  const apart = new Set(path);
-  for (let count = -1; count !== apart.size;) {
-    count = apart.size;
-    for (const condition of apart) {
-      if (!variablesIn(condition).some((variable) => reached.has(variable))) continue;
-      apart.delete(condition);
-      for (const variable of variablesIn(condition)) reached.add(variable);
-    }
+  const variables = [...conditions, ...path].map((each) => (each instanceof Term ? variablesIn(each) : []));
+  // Marks are far quicker than a set, and no other walk comes between.
+  const walk = newStamp();
+  const bears = variables.map((_, i) => i < conditions.length);
+  for (const variable of variables.slice(0, conditions.length).flat()) variable.isNewTo(walk);
+  for (let hasGrown = true; hasGrown;) {
+    hasGrown = false;
+    variables.forEach((own, i) => {
+      if (bears[i] || !own.some((variable) => variable.seenBy === walk)) return;
+      hasGrown = bears[i] = true;
+      for (const variable of own) variable.isNewTo(walk);
+    });
   }
-  return path.filter((each) => !apart.has(each));
+  return path.filter((_, i) => bears[conditions.length + i]);
 }
 
 export function isPossible(m: Machine, condition: Scalar): boolean {
@@ -85,7 +88,8 @@ function mayFail(m: Machine, condition: Scalar, given: Scalar = 1): boolean {
   if (fails === 0) return false;
   const own = new Set(variablesOf(fails as Operand));
   const isRelevant = (other: Scalar): boolean =>
-    variablesOf(other as Operand).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
+    !restsOnOpaque(other) ||
+    variablesIn(other as Term).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
   return search(m, [fails, ...conditionsOf(m.state.path).filter(isRelevant)]).model !== undefined;
 }
 
@@ -102,7 +106,7 @@ export function failedStatus(condition: Scalar): Variable | undefined {
 }
 
 export function restsOnOpaque(condition: Scalar): boolean {
-  return variablesOf(condition as Operand).some(({ freedom }) => freedom === "opaque");
+  return condition instanceof Term && condition.isOpaque;
 }
 
 /** That none of the calls fails whose error codes the condition rests on. */

@@ -101,7 +101,8 @@ export abstract class Machine {
   steps = 0;
   /** States that jumped away and have not come back. While this does not change, a statement narrows nothing. */
   departures = 0;
-  readonly globals: Map<string, Place> = new Map();
+  /** By instance, and for speed also by the declaration of one that has no other. */
+  readonly globals: Map<string | object, Place> = new Map();
   readonly records: Map<string, RecordType> = new Map();
   readonly loopsRun: Set<Loop | RangeLoop> = new Set();
   readonly openAliases: Set<AliasDeclaration> = new Set();

@@ -121,8 +121,16 @@ export function placeOfName(m: Machine, expression: NameExpression, meaning = lo
     case "field":
       return fieldOf(m, thisObject(m, expression) ?? temporary(valueFrom(m.unknown)), text, span);
     case "declared": {
-      const variables = meaning.declarations.filter((declaration) => declaration.kind === "variable");
-      if (variables.length > 0) return placeOfName(m, expression, globalPlace(m, meaning, variables, name));
+      const { declarations } = meaning;
+      const only = declarations.length === 1 && !meaning.scope && !templateArguments ? declarations[0] : undefined;
+      const known = only && m.globals.get(only);
+      if (known) return placeOfName(m, expression, known);
+      const variables = declarations.filter((declaration) => declaration.kind === "variable");
+      if (variables.length > 0) {
+        const place = globalPlace(m, meaning, variables, name);
+        if (only) m.globals.set(only, place);
+        return placeOfName(m, expression, place);
+      }
       return temporary({
         kind: "function",
         type: UNKNOWN_TYPE,

@@ -3,6 +3,7 @@ import { BUILT_IN_TYPES, DIM3, pointerTo, typeKey, VOID, type Type } from "../va
 import type { Machine } from "./machine";
 import { scopeOf } from "./names";
 import { Scope, type Declared, type TemplateValue } from "./scope";
+import { onceEach } from "./shapes";
 import { bindTemplate, deduce, matchesSpecialisation } from "./templates";
 import { resolveType } from "./type-resolution";
 
@@ -47,12 +48,16 @@ function bind(
 }
 
 /** No number converts to a `float2`, so `min(a, b)` on numbers is not the `min` that a header adds for vectors. */
-function needsUnseenOverload({ parameters }: FunctionDeclaration, argumentTypes: readonly Type[]): boolean {
-  return parameters.some(({ type }, i) => {
-    const builtIn = type.kind === "named" ? BUILT_IN_TYPES.get(type.name.at(-1)!.text) : undefined;
-    return argumentTypes[i]?.kind === "number" && builtIn?.kind === "record" && builtIn !== DIM3;
-  });
+function needsUnseenOverload(declaration: FunctionDeclaration, argumentTypes: readonly Type[]): boolean {
+  return vectorPositionsOf(declaration).some((i) => argumentTypes[i]?.kind === "number");
 }
+
+const vectorPositionsOf = onceEach(({ parameters }: FunctionDeclaration) =>
+  parameters.flatMap(({ type }, i) => {
+    const builtIn = type.kind === "named" ? BUILT_IN_TYPES.get(type.name.at(-1)!.text) : undefined;
+    return builtIn?.kind === "record" && builtIn !== DIM3 ? [i] : [];
+  }),
+);
 
 export function chooseOverload(
   m: Machine,

@@ -51,7 +51,8 @@ export class Program {
         for (const member of record.members)
           if (!this.owners.get(member.name)?.add(record.name)) this.owners.set(member.name, new Set([record.name]));
     }
-    const records = [...(this.owners.get(name) ?? [])].flatMap((owner) => this.named(owner));
+    if (!this.owners.has(name)) return this.named(name);
+    const records = [...this.owners.get(name)!].flatMap((owner) => this.named(owner));
     const members = records.flatMap((each) => (each.kind === "record" ? each.members : []));
     return [...this.named(name), ...members.filter((member) => member.name === name)];
   }

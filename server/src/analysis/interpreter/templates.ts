@@ -61,6 +61,7 @@ export function bindTemplate(
   given: readonly TemplateValue[],
   deduced?: ReadonlyMap<string, TemplateValue>,
 ): TemplateValue[] {
+  if (parameters.length === 0) return [];
   return m.within(scope, () =>
     parameters.map((parameter, i) => {
       const value =

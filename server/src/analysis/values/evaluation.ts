@@ -50,7 +50,7 @@ export class Evaluation {
         else if (term.settled === undefined) variables.add(term);
         return;
       }
-      const [first, second, third] = term.operands;
+      const { 0: first, 1: second, 2: third } = term.operands;
       const settling = term.operator === "&&" ? 0 : term.operator === "||" ? 1 : NaN;
       if (this.of(first!) === settling) return visit(first);
       if (this.of(term) !== settling) visit(first);

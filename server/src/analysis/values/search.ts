@@ -13,10 +13,11 @@ export const anyValue: Preference = (variable) => (variable.freedom === "count" 
 /** No list of likely values meets `total == rows * cols`, so such a variable is computed from the others. */
 function define(condition: Operand, definitions: Map<Variable, Operand>): void {
   if (!(condition instanceof Term)) return;
+  if (condition.operator === "&&") for (const part of condition.operands) define(part, definitions);
+  if (condition.operator !== "==") return;
   const [a, b] = condition.operands as [Operand, Operand];
-  if (condition.operator === "&&") return [a, b].forEach((part) => define(part, definitions));
   const [variable, value] = a instanceof Variable ? [a, b] : [b, a];
-  if (condition.operator !== "==" || !(variable instanceof Variable) || value instanceof Variable) return;
+  if (!(variable instanceof Variable) || value instanceof Variable) return;
   const mentionsIt = (operand: Operand): boolean =>
     variablesOf(operand).some((other) => other === variable || mentionsIt(definitions.get(other) ?? 0));
   const isFree = variable.settled === undefined && !definitions.has(variable) && variable.type.name !== "bool";
@@ -74,7 +75,8 @@ function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
   function tryValues(variable: Variable, index: number): Set<Variable> | undefined {
     const blamed = new Set<Variable>();
     const values = variable.type.name === "bool" ? [0, 1] : [...prefer(variable), ...variable.hints, 0, 1];
-    for (const [i, value] of values.entries()) {
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i]!;
       if (values.indexOf(value) < i) continue;
       model.set(variable, value);
       const conflict = evaluation.tentatively(() => solveFrom(index));

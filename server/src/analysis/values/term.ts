@@ -28,6 +28,8 @@ export function newStamp(): number {
 interface Derived {
   readonly written: Term;
   readonly term: Term;
+  /** The one before with the same hash. */
+  readonly next: Derived | undefined;
 }
 
 function codeOf(operand: Operand): number {
@@ -37,12 +39,15 @@ function codeOf(operand: Operand): number {
 export class Term {
   readonly id: number = nextId++;
   readonly depth: number;
+  /** Some variable in it is opaque. */
+  isOpaque = false;
   /** The evaluation that `value` belongs to. */
   evaluatedBy = 0;
   value = NaN;
-  private seenBy = 0;
+  /** The latest walk that came here. */
+  seenBy = 0;
   /** Terms built on this one, by a hash of their operands, so that equal terms are the same object. */
-  private derived: Map<number, Derived[]> | undefined;
+  private derived: Map<number, Derived> | undefined;
 
   constructor(
     readonly operator: Operator | "select" | "variable",
@@ -50,7 +55,11 @@ export class Term {
     readonly operands: readonly Operand[],
   ) {
     let deepest = 0;
-    for (const operand of operands) if (typeof operand !== "number") deepest = Math.max(deepest, operand.depth);
+    for (const operand of operands) {
+      if (typeof operand === "number") continue;
+      deepest = Math.max(deepest, operand.depth);
+      this.isOpaque ||= operand.isOpaque;
+    }
     this.depth = deepest + 1;
   }
 
@@ -61,19 +70,21 @@ export class Term {
   }
 
   static of(operator: Operator | "select", type: NumberType, operands: readonly Operand[]): Term {
-    if (operands.some(Number.isNaN)) return new Variable("opaque", "", type);
-    const [first, second, third] = [operands[0]!, operands[1]!, operands[2]];
+    const first = operands[0]!;
+    const second = operands[1]!;
+    const third = operands[2];
+    if (first !== first || second !== second || third !== third) return new Variable("opaque", "", type);
     const owner = (typeof first === "number" ? second : first) as Term;
     const key = (codeOf(first) * 961 + codeOf(second) * 31 + codeOf(third ?? 0)) & 0x3fffffff;
-    let alike = (owner.derived ??= new Map<number, Derived[]>()).get(key);
-    if (!alike) owner.derived.set(key, (alike = []));
-    for (const { written, term } of alike) {
-      const isSame = written.operator === operator && written.type === type;
-      if (isSame && written.operands.every((operand, i) => operand === operands[i])) return term;
+    const next = (owner.derived ??= new Map<number, Derived>()).get(key);
+    for (let known = next; known; known = known.next) {
+      const { operator: its, type: itsType, operands: those } = known.written;
+      if (its === operator && itsType === type && those[0] === first && those[1] === second && those[2] === third)
+        return known.term;
     }
     const written = new Term(operator, type, operands);
     const term = written.depth > MAX_DEPTH ? new Variable("opaque", "", type) : written;
-    alike.push({ written, term });
+    owner.derived.set(key, { written, term, next });
     return term;
   }
 }
@@ -96,6 +107,7 @@ export class Variable extends Term {
     type: NumberType,
   ) {
     super("variable", type, []);
+    this.isOpaque = freedom === "opaque";
   }
 }
 
@@ -105,14 +117,14 @@ export function scalarKey(scalar: unknown): string {
 
 export function variablesOf(root: Operand): Variable[] {
   const variables: Variable[] = [];
-  const walk = newStamp();
-  const visit = (operand: Operand): void => {
-    if (typeof operand === "number" || !operand.isNewTo(walk)) return;
-    if (operand instanceof Variable) variables.push(operand);
-    else operand.operands.forEach(visit);
-  };
-  visit(root);
+  collectVariables(root, newStamp(), variables);
   return variables;
+}
+
+function collectVariables(operand: Operand, walk: number, variables: Variable[]): void {
+  if (typeof operand === "number" || !operand.isNewTo(walk)) return;
+  if (operand.operator === "variable") variables.push(operand as Variable);
+  else for (const inner of operand.operands) collectVariables(inner, walk, variables);
 }
 
 /** The variables close below a term. A choice between values does not count as distance. */

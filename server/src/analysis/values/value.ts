@@ -219,10 +219,9 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
 function blendAggregates(when: Scalar, a: Aggregate, b: Aggregate, unknown: Source): Aggregate {
   const blendPart = (key: string, type: Type): Value =>
     blend(when, partOf(a, key, type), partOf(b, key, type), unknown);
-  const parts = new Map<string, Value>();
-  for (const side of [a, b]) {
-    for (const [key, { type }] of side.parts) if (!parts.has(key)) parts.set(key, blendPart(key, type));
-  }
+  const parts = new Map(a.parts);
+  for (const [key, part] of a.parts) if (b.parts.get(key) !== part) parts.set(key, blendPart(key, part.type));
+  for (const [key, { type }] of b.parts) if (!parts.has(key)) parts.set(key, blendPart(key, type));
   return { kind: "aggregate", type: a.type, parts, rest: a.rest === b.rest ? a.rest : remembering(blendPart) };
 }
 

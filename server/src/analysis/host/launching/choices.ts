@@ -7,7 +7,7 @@ import { wrap } from "../../values/arithmetic";
 import { CHOSEN, FROM_CALLER, GUESSED_ARGUMENT, type Basis } from "../../values/basis";
 import { Evaluation, type Model } from "../../values/evaluation";
 import { apply, type Scalar } from "../../values/scalar";
-import { outcomesOf, scalarKey, Term, Variable, type Operand } from "../../values/term";
+import { newStamp, outcomesOf, scalarKey, Term, Variable, type Operand } from "../../values/term";
 import type { NumberValue } from "../../values/value";
 import { bearingOn, modelAlong } from "../evidence";
 
@@ -34,13 +34,31 @@ const BLOCK_SIZES = [256, 16, 8, 4];
 
 const modelsOf = onceEach<Machine, Map<string, Model | undefined>>(() => new Map());
 
-/** The variables whose values flow into the amount, leaving out those that only choose between amounts. */
-export function ingredientsOf(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
-  if (!(scalar instanceof Term) || seen.has(scalar)) return [];
-  seen.add(scalar);
-  if (scalar instanceof Variable) return [scalar];
-  return scalar.operands.slice(scalar.operator === "select" ? 1 : 0).flatMap((operand) => ingredientsOf(operand, seen));
+/** The variables whose values flow into the amounts, leaving out those that only choose between amounts. */
+export function ingredientsOf(...amounts: Scalar[]): Variable[] {
+  const variables: Variable[] = [];
+  const walk = newStamp();
+  const visit = (scalar: Scalar): void => {
+    if (!(scalar instanceof Term) || !scalar.isNewTo(walk)) return;
+    if (scalar instanceof Variable) variables.push(scalar);
+    for (let i = Number(scalar.operator === "select"); i < scalar.operands.length; i++) visit(scalar.operands[i]!);
+  };
+  amounts.forEach(visit);
+  return variables;
 }
+
+/** What every choice for one launch starts from. */
+const rolesOf = onceEach(({ amounts, blockExtents, passed }: Quantities) => {
+  const sizes = new Set(ingredientsOf(...amounts));
+  // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
+  const inArguments = ingredientsOf(...passed);
+  const isBlockSize = (outcome: Operand): boolean =>
+    blockExtents.includes(outcome) || !inArguments.includes(outcome as Variable);
+  const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
+  // The sizes choose first, and whatever the code compares them with follows.
+  const first = [...sizes].map((size) => apply("==", size.type, size, size));
+  return { sizes, extents, first, questions: new Map<string, { all: Scalar[]; key: string }>() };
+});
 
 /** One consistent choice of values. */
 export class Choice {
@@ -55,19 +73,9 @@ export class Choice {
     this.evaluation = new Evaluation(model, choose);
   }
 
-  static find(
-    m: Machine,
-    conditions: readonly Scalar[],
-    { amounts, blockExtents, passed }: Quantities,
-    wishes: Wishes,
-  ): Choice | undefined {
-    const seen = new Set<Term>();
-    const sizes = new Set(amounts.flatMap((amount) => ingredientsOf(amount, seen)));
-    // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
-    const inArguments = passed.flatMap((argument) => ingredientsOf(argument));
-    const isBlockSize = (outcome: Operand): boolean =>
-      blockExtents.includes(outcome) || !inArguments.includes(outcome as Variable);
-    const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
+  static find(m: Machine, conditions: readonly Scalar[], quantities: Quantities, wishes: Wishes): Choice | undefined {
+    const { blockExtents } = quantities;
+    const { sizes, extents, first, questions } = rolesOf(quantities);
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
@@ -77,14 +85,15 @@ export class Choice {
       if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
       return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
     };
-    // The sizes choose first, and whatever the code compares them with follows.
-    const first = [...sizes].map((size) => apply("==", size.type, size, size));
     if (!m.state.isLive || conditions.includes(0)) return undefined;
-    const all = [...first, ...conditions, ...bearingOn(m, [...first, ...conditions])];
+    const asked = conditions.map(scalarKey).join();
+    if (!questions.has(asked)) {
+      const all = [...first, ...conditions, ...bearingOn(m, [...first, ...conditions])];
+      questions.set(asked, { all, key: `${all.map(scalarKey).join()} ${extents.map(scalarKey).join()}` });
+    }
+    const { all, key: question } = questions.get(asked)!;
     // The rounds of a loop ask the same again and again.
-    const key = [all, extents, [wishes.size, Number(wishes.takesOptions), wishes.smaller]]
-      .map((each) => each.map(scalarKey))
-      .join(" ");
+    const key = `${question} ${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)}`;
     const known = modelsOf(m);
     if (!known.has(key)) known.set(key, modelAlong(m, all, prefer));
     const model = known.get(key);
@@ -96,13 +105,18 @@ export class Choice {
   }
 
   /** The variables that the amount's value was computed from. */
-  ingredients(scalar: Scalar, seen: Set<Term> = new Set()): Variable[] {
-    if (!(scalar instanceof Term) || seen.has(scalar)) return [];
-    seen.add(scalar);
-    if (scalar instanceof Variable) return [scalar];
-    const [first, then, otherwise] = scalar.operands;
-    const operands = scalar.operator === "select" ? [this.valueOf(first!) ? then! : otherwise!] : scalar.operands;
-    return operands.flatMap((operand) => this.ingredients(operand, seen));
+  ingredients(root: Scalar): Variable[] {
+    const variables: Variable[] = [];
+    const walk = newStamp();
+    const visit = (scalar: Scalar): void => {
+      if (!(scalar instanceof Term) || !scalar.isNewTo(walk)) return;
+      const { operator, operands } = scalar;
+      if (scalar instanceof Variable) variables.push(scalar);
+      else if (operator === "select") visit(operands[this.valueOf(operands[0]!) ? 1 : 2]!);
+      else operands.forEach(visit);
+    };
+    visit(root);
+    return variables;
   }
 
   /** The amount may have any value, however it was computed. */
