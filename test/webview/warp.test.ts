@@ -54,7 +54,7 @@ describe("the Warp page", () => {
   it("gives the figure of a run on the CPU there, as measured and not as a prediction", async () => {
     const text = await textOf(await open(WARP_SCENES["warp-measured"]));
     expect(text).toMatch(/Measured on the CPU[^]*On average 27\.3 transactions, where the ideal is 4\./);
-    expect(text).not.toContain("Prediction");
+    expect(text).not.toMatch(/Prediction|Try other values/);
   });
 
   it("puts first a chart that was asked for, and says why it is out of date", async () => {

@@ -38,7 +38,7 @@ function Heading({ picture, source, isStale, measured }: WarpState & { readonly 
             {l10n.t("Prediction")}
           </span>
         )}
-        {assumedValues(picture).length > 0 && <span class="tag assumed">{l10n.t("Assumed values")}</span>}
+        {!measured && assumedValues(picture).length > 0 && <span class="tag assumed">{l10n.t("Assumed values")}</span>}
         <span>{isAccess ? accessTitle(picture) : l10n.t("Launch")}</span>
         {isAccess && <span>{l10n.t("{0} B a lane", picture.bytesPerLane)}</span>}
       </div>
@@ -55,7 +55,8 @@ function assumedValues(picture: Picture): string[] {
 
 function PictureView({ state }: { readonly state: WarpState & { readonly picture: Picture } }): JSX.Element {
   const { picture, isStale, measured } = state;
-  const assumed = assumedValues(picture);
+  // A run's figure rests on no assumption, and other values cannot change it.
+  const assumed = measured ? [] : assumedValues(picture);
   return (
     <div class="wide stack">
       <Heading {...state} />
@@ -89,7 +90,9 @@ export function WarpPage({ state }: { readonly state: WarpState }): JSX.Element 
       {picture && <PictureView state={{ ...state, picture }} />}
       {!picture && leads && <p class="wide muted">{invitation}</p>}
       {!picture && !leads && <Welcome title={l10n.t("See what a warp does")} text={invitation} />}
-      {picture?.kind === "access" && <Controls key={`controls ${picture.kernel}`} picture={picture} />}
+      {picture?.kind === "access" && !state.measured && (
+        <Controls key={`controls ${picture.kernel}`} picture={picture} />
+      )}
       {!leads && chart}
     </div>
   );
