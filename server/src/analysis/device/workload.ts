@@ -134,5 +134,3 @@ export function workloadOf(
   const isDealtOut = position || (perBlock === block[axis] && access.basis & threadAxis(axis));
   return isDealtOut ? { axis, work, perBlock, threads: axis, position, ignoredLength, isGuess: true } : undefined;
 }
-
-export const LENGTH_NAME = { test: GUESS.isLength };
