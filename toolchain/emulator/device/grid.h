@@ -30,7 +30,7 @@ class GridScheduler {
   static constexpr u64 kResidentThreads = 1 << 18, kResidentBlocks = 4096;
   static constexpr u32 kTurnsInARow = 1024;
   // For loops that count their rounds, and so never come back to the same state.
-  static constexpr u64 kIdleThreadTurns = 1 << 22;
+  static constexpr u64 kIdleThreadTurns = 1 << 22, kIdleRounds = 1 << 10;
 
   bool hasRoom() const {
     const bool isFull = waiting_.size() >= kResidentBlocks || waiting_.size() * run_.launch.block.count() >= kResidentThreads;
@@ -51,14 +51,14 @@ class GridScheduler {
   // Gives a block turns while it gets somewhere, and says whether it has ended.
   bool advance(Block& block) {
     for (u32 turn = 0; turn < kTurnsInARow; turn++) {
-      const u64 before = worker_.changes;
+      const u64 before = worker_.changes + worker_.advances;
       startTurn(block);
       if (runTurn(block)) {
         run_.blocksDone++;
         worker_.checkIn();
         return true;
       }
-      if (worker_.changes == before) break;
+      if (worker_.changes + worker_.advances == before) break;
     }
     return false;
   }
@@ -69,7 +69,8 @@ class GridScheduler {
     const bool isSame = idleTurns_ > 0 && fingerprint == fingerprint_;
     fingerprint_ = fingerprint;
     repeats_ = isSame ? repeats_ + 1 : 0;
-    idleTurns_ += waiting_.size() * run_.launch.block.count();
+    if (std::exchange(advances_, worker_.advances) != worker_.advances) idleTurns_ = 0;
+    idleTurns_ += std::min<u64>(waiting_.size() * run_.launch.block.count(), kIdleThreadTurns / kIdleRounds);
     if (repeats_ < 2 && idleTurns_ < kIdleThreadTurns) return;
     run_.requireOrder();
     idleTurns_ = 0;
@@ -92,7 +93,7 @@ class GridScheduler {
   const u64 total_;
   Blocks waiting_, spare_;
   size_t nextRound_ = 1;
-  u64 fingerprint_ = 0, repeats_ = 0, idleTurns_ = 0;
+  u64 fingerprint_ = 0, repeats_ = 0, idleTurns_ = 0, advances_ = 0;
 };
 
 }  // namespace warpwise::device

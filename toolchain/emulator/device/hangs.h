@@ -1,5 +1,7 @@
 // Loops that wait for memory, and what each thread waits for when none can go on.
 #pragma once
+#include <utility>
+
 #include "bounds.h"
 
 namespace warpwise::device {
@@ -8,6 +10,7 @@ using Blocks = std::vector<std::unique_ptr<Block>>;
 
 inline void Lane::spin(u32 at) {
   polls = 0;
+  block->worker.advances += std::exchange(polledLastTurn, polledAddress) != polledAddress;
   waitSite = blame(*this, at);
   warp->spinning |= bit();
 }

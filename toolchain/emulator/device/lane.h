@@ -36,7 +36,7 @@ struct Lane final : Thread {
   const MatrixOperation* matrix = nullptr;
   const Access* matrixAccess = nullptr;
   // Its last atomic or volatile access.
-  u64 polledAddress = 0;
+  u64 polledAddress = 0, polledLastTurn = 0;
   u32 polledBytes = 0;
   bool hasAskedForGrid = false;
 

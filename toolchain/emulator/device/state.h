@@ -127,6 +127,8 @@ struct Worker {
   u32 clock, clockEnd;
   // Counts whatever a waiting thread could notice.
   u64 changes = 0;
+  // Counts turns that a thread ended at a new address: it is working through an array, and not waiting.
+  u64 advances = 0;
   u64 stackStart = 0;
   // The launching thread's: reports progress, and starts the other workers.
   std::function<void()> checkIn;

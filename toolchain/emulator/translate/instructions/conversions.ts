@@ -58,6 +58,8 @@ function convert(c: Coder): void {
     return !isFloat(to) ? value : saturates ? `clampedToUnit(${value})` : rectifies ? `rectified(${value})` : value;
   };
   if (!isFloat(to)) return c.write(0, to, `toInteger<${cppType(to)}>(${exact(1)}, ${from === "f64"})`);
+  // A double's NaN keeps its sign and its first bits.
+  if (from === "f64" && to === "f32" && rounding === "rn" && !flushes) return c.write(0, to, exact(1));
   const format = new FloatFormat(c, to, flushes && to === "f32");
   format.write(format.lanes.map((lane) => format.finish(format.round(exact(format.lanes.length - lane), rounding))));
 }
