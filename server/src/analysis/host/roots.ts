@@ -11,7 +11,7 @@ export interface HostRoot {
 }
 
 const usesCudaItself = onceEach(
-  (declaration: FunctionDeclaration): boolean =>
+  (declaration: Declaration): boolean =>
     [...namesIn(declaration)].some((name) => /^cuda(Malloc|Free|Mem|Launch|Host)/.test(name)) ||
     descendants(declaration).some(({ kind }) => kind === "launch"),
 );
@@ -42,6 +42,13 @@ export function isAlikeToCallers(program: Program, old: Declaration, now: Declar
   return !wouldEnter && signatureOf(old) === signatureOf(now);
 }
 
+/** Code out of sight may call these, as a thread or a timer does. One that no run enters gets a run of its own. */
+const lambdasIn = onceEach((declaration: Declaration) => {
+  const isOnHost = declaration.kind === "variable" || (declaration.kind === "function" && declaration.space === "host");
+  const nodes = isOnHost && usesCudaItself(declaration) ? descendants(declaration) : [];
+  return nodes.flatMap((node) => (node.kind === "lambda" && usesCudaItself(node.function) ? node.function : []));
+});
+
 export function functionsOf(declarations: readonly Declaration[], outer?: readonly string[]): HostRoot[] {
   const functions: HostRoot[] = [];
   for (const declaration of declarations) {
@@ -49,6 +56,8 @@ export function functionsOf(declarations: readonly Declaration[], outer?: readon
     if (declaration.kind === "record")
       functions.push(...functionsOf(declaration.members, [...scope, declaration.name]));
     else if (declaration.kind === "function" && declaration.body) functions.push({ declaration, scope });
+    if (declaration.kind !== "record")
+      for (const lambda of lambdasIn(declaration)) functions.push({ declaration: lambda, scope: declaration.scope });
   }
   return functions;
 }
