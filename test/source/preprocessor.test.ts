@@ -60,6 +60,10 @@ describe("conditions", () => {
     ["__CUDA_ARCH__ >= 800 and CUDART_VERSION >= 11000 && __cplusplus >= 201103L", true],
     ['__has_include("a.h") && !__has_include(<b.h>)', true],
     ["0xFFFFFFFFFFFFFFFFull > 0xFFFFFFFFFFFFFFFEull", true],
+    ["__has_include(<cuda_runtime.h>) && __has_include(<vector>) && __has_include(<cstdio>)", true],
+    ["__has_include(<cudnn.h>) || __has_include(<nccl.h>)", false],
+    ["INT_MAX == 2147483647 && SIZE_MAX > 0xffffffff && INT64_MIN < 0 && UINTPTR_MAX == UINT64_MAX", true],
+    ["defined(__has_cpp_attribute) && __has_cpp_attribute(nodiscard) >= 201603 && !__has_cpp_attribute(other)", true],
     ["", false],
   ])("#if %s", (condition, holds) => {
     expect(expand(`#define A 3\n#if ${condition}\nyes\n#else\nno\n#endif`, { "a.h": "" })).toBe(holds ? "yes" : "no");

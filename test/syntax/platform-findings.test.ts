@@ -57,3 +57,17 @@ it("reads on after a macro that gives a #pragma", () => {
     void launch(int* out) { ramp<<<1, 1>>>(out); }`;
   expect(rulesIn(text, "linux")).toEqual(["out-of-bounds"]);
 });
+
+const FREES_TWICE = "float* p; cudaMalloc(&p, 4); cudaFree(p); cudaFree(p);";
+
+it("checks a function whose body is a try block", () => {
+  const text = `int main() try { ${FREES_TWICE} }\ncatch (int) { return 2; } catch (...) { return 1; }`;
+  expect(rulesIn(text, "linux")).toEqual(["double-free"]);
+});
+
+it("enters a range of cases for the values in it alone", () => {
+  const entered = [-2, -1, 3, 4].map((value) =>
+    rulesIn(`int main() { switch (${value}) { case -1 ... 1 + 2: { ${FREES_TWICE} } } }`, "linux"),
+  );
+  expect(entered).toEqual([[], ["double-free"], ["double-free"], []]);
+});

@@ -2,7 +2,10 @@
 import { evaluateCondition, CONDITION_KEYWORDS } from "./condition";
 import { expandAll, withLineNumber, type Expansions } from "./expander";
 import type { Directive } from "./open-file";
+import { ATTRIBUTE_VERSIONS } from "./system-headers";
 import { closingParenthesis, makeToken, type Token } from "./token";
+
+const QUERIES: ReadonlySet<string> = new Set(["defined", "__has_include", "__has_cpp_attribute"]);
 
 /** An `#if` with its other branches. */
 export interface Group {
@@ -31,23 +34,29 @@ export function afterDirective(
   function isDefined(text: string): boolean {
     const macro = expansions.macros.get(text);
     isUncertain ||= !macro || macro.isGiven;
-    return macro !== undefined || text === "__has_include";
+    return macro !== undefined || QUERIES.has(text);
   }
 
-  /** Replaces each `defined X` and `__has_include(X)` with 1 or 0. */
+  function answerTo(query: string, operand: readonly Token[]): string {
+    const text = operand[0]?.text ?? "";
+    if (query === "defined") return isDefined(text) ? "1" : "0";
+    const answer = query === "__has_include" ? (hasHeader(operand) ? "1" : "0") : (ATTRIBUTE_VERSIONS.get(text) ?? "0");
+    isUncertain ||= answer === "0";
+    return answer;
+  }
+
+  /** Replaces each of `QUERIES` with a number. */
   function answerQueries(line: readonly Token[]): Token[] {
     const answered: Token[] = [];
     for (let index = 0; index < line.length; index++) {
       const token = line[index]!;
-      if (token.text !== "defined" && token.text !== "__has_include") {
+      if (!QUERIES.has(token.text)) {
         answered.push(withLineNumber(token, expansions));
         continue;
       }
       const close = line[index + 1]?.text === "(" ? closingParenthesis(line, index + 1) : -1;
       const operand = close < 0 ? line.slice(index + 1, index + 2) : line.slice(index + 2, close);
-      const answer = token.text === "defined" ? isDefined(operand[0]?.text ?? "") : hasHeader(operand);
-      isUncertain ||= !answer;
-      answered.push(makeToken("number", answer ? "1" : "0", token, -1, true));
+      answered.push(makeToken("number", answerTo(token.text, operand), token, -1, true));
       index = close < 0 ? index + 1 : close;
     }
     return answered;

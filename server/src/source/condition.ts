@@ -1,6 +1,7 @@
 // Evaluates the condition of an `#if` whose macros have been expanded.
 import { LIMITS, LimitError } from "./limits";
 import { readCharacter, readNumber } from "./literal";
+import { LIMIT_VALUES } from "./system-headers";
 import { closingParenthesis, type Token } from "./token";
 
 type Operation = (left: bigint, right: bigint) => bigint | boolean;
@@ -25,7 +26,7 @@ const OPERATORS = new Map(
 
 export const CONDITION_KEYWORDS: ReadonlySet<string> = new Set(["and", "or", "not", "true", "false"]);
 
-/** A name that is left counts as 0, also with arguments, and so does a missing operand. */
+/** An unknown name counts as 0, also with arguments, and so does a missing operand. */
 export function evaluateCondition(tokens: readonly Token[]): boolean {
   let at = 0;
 
@@ -68,7 +69,7 @@ export function evaluateCondition(tokens: readonly Token[]): boolean {
     const token = tokens[at++];
     if (token?.kind === "name") {
       if (tokens[at]?.text === "(") at = closingParenthesis(tokens, at) + 1 || tokens.length;
-      return BigInt(token.text === "true");
+      return LIMIT_VALUES.get(token.text) ?? BigInt(token.text === "true");
     }
     const value = token && (readNumber(token.text) ?? readCharacter(token.text))?.value;
     return typeof value === "bigint" ? value : 0n;

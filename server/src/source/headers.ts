@@ -5,7 +5,9 @@ import type { SourceFile } from "./file";
 import { includeCandidates, readInclude } from "./include";
 import { lex } from "./lexer";
 import type { MacroTable } from "./macro";
+import { HOST_PLATFORM } from "./platform";
 import type { ReadingOptions } from "./preprocessed";
+import { isSystemHeader } from "./system-headers";
 import { endOfLine, startsDirective, type Token } from "./token";
 
 /** Joining paths anew would be a good part of the work for a header that is shared. */
@@ -35,6 +37,12 @@ export class Headers {
       if (header) return header;
     }
     return undefined;
+  }
+
+  exists(operand: readonly Token[], includer: SourceFile, expansions: Expansions): boolean {
+    const include = readInclude(operand) ?? readInclude(expandAll(operand, expansions));
+    if (include && isSystemHeader(include.name, this.options.platform ?? HOST_PLATFORM)) return true;
+    return this.find(operand, includer, expansions) !== undefined;
   }
 
   private candidatesFor(operand: readonly Token[], includer: SourceFile, expansions: Expansions): readonly string[] {

@@ -48,6 +48,8 @@ const OF_PLATFORM: Readonly<Record<Platform, Readonly<Record<string, string>>>> 
     ...flags("__linux__ __linux __gnu_linux__ __unix__ __unix __ELF__ _GNU_SOURCE __STDC__ __EXCEPTIONS"),
     ...flags("__x86_64__ __x86_64 __amd64__ __amd64 __LP64__ _LP64"),
     __GNUC__: "12",
+    __GLIBC__: "2",
+    __GLIBC_MINOR__: "36",
     __GNUG__: "12",
     __GNUC_MINOR__: "2",
     __GNUC_PATCHLEVEL__: "0",

@@ -111,7 +111,7 @@ class Preprocessor {
       work,
       linesBefore: isOwn ? (this.resumed?.linesBefore ?? 0) : 0,
       isShort: isOwn,
-      hasHeader: (operand, expansions) => this.headers.find(operand, file, expansions) !== undefined,
+      hasHeader: (operand, expansions) => this.headers.exists(operand, file, expansions),
     });
     this.add(segment, isOwn, macroChanges, place);
     this.work = {

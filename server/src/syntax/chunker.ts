@@ -167,7 +167,7 @@ function measureDeclaration(tokens: readonly Token[], start: number, isUnclosed 
     } else if (text === "}") {
       if (braces-- === 0) return cutAt(index);
       while (open.pop() !== "{");
-      if (open.length === 0 && endsAtBrace) return cutAt(index + 1);
+      if (open.length === 0 && endsAtBrace && tokens[index + 1]?.text !== "catch") return cutAt(index + 1);
     } else if (text === ";" && braces === 0) return cutAt(index + 1);
   }
   return cutAt(tokens.length);

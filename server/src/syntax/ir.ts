@@ -217,8 +217,12 @@ export interface RangeLoop extends Node<"range-loop"> {
 
 export interface Switch extends Node<"switch"> {
   readonly value: Expression;
-  /** In order, each falling into the next. `default` has no `value`. */
-  readonly cases: readonly { readonly value?: Expression; readonly statements: readonly Statement[] }[];
+  /** In order, each falling into the next. `default` has no `value`, and a range has a `last` one too. */
+  readonly cases: readonly {
+    readonly value?: Expression;
+    readonly last?: Expression;
+    readonly statements: readonly Statement[];
+  }[];
 }
 
 export interface Return extends Node<"return"> {

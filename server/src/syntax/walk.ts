@@ -70,7 +70,7 @@ function slotsOf(node: IrNode): readonly (IrNode | undefined)[] {
     case "range-loop":
       return [node.variable, node.range, node.body];
     case "switch":
-      return [node.value, ...node.cases.flatMap((each) => [each.value, ...each.statements])];
+      return [node.value, ...node.cases.flatMap((each) => [each.value, each.last, ...each.statements])];
     case "return":
       return [node.value];
     case "try":

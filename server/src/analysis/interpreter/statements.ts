@@ -1,5 +1,6 @@
-import type { Assembly, Block, If, Return, Span, Statement, Switch } from "../../syntax/ir";
-import { numberValue, valueFrom } from "../values/value";
+import type { Assembly, Block, Expression, If, Return, Span, Statement, Switch } from "../../syntax/ir";
+import { and } from "../values/scalar";
+import { numberValue, valueFrom, type NumberValue } from "../values/value";
 import { BOOL } from "../values/types";
 import { asNumber, convert } from "./conversions";
 import { declare } from "./declarations";
@@ -99,8 +100,12 @@ function executeSwitch(m: Machine, { value, cases }: Switch): void {
   const chosen = asNumber(m, evaluate(m, value));
   const entries = cases.map((each) => {
     if (!each.value) return undefined;
-    const { scalar, basis } = arithmetic(m, "==", chosen, asNumber(m, evaluate(m, each.value)), each.value.span);
-    const rest = m.split(numberValue(BOOL, scalar, basis), value.span);
+    const compare = (operator: "==" | ">=" | "<=", bound: Expression): NumberValue =>
+      arithmetic(m, operator, chosen, asNumber(m, evaluate(m, bound)), bound.span);
+    const low = compare(each.last ? ">=" : "==", each.value);
+    const high = each.last ? compare("<=", each.last) : undefined;
+    const matches = numberValue(BOOL, high ? and(low.scalar, high.scalar) : low.scalar, low.basis | (high?.basis ?? 0));
+    const rest = m.split(matches, value.span);
     const entry = m.state;
     m.state = rest;
     return entry;

@@ -197,13 +197,15 @@ function lowerRangeLoop(context: Context, node: SyntaxNode): Statement | undefin
   };
 }
 
+type Case = Switch["cases"][number] & { statements: Statement[] };
+
 function lowerSwitch(context: Context, node: SyntaxNode): Statement | undefined {
   const body = childAt(node, "body");
   if (!body) return undefined;
   const span = spanOf(context, node);
   const { init, condition } = lowerHeader(context, node);
   const prelude = init ? [init] : [];
-  const cases: { value?: Expression; statements: Statement[] }[] = [];
+  const cases: Case[] = [];
   for (const child of body.children) {
     if (child.type === "case_statement") cases.push(lowerCase(context, child));
     else (cases.at(-1)?.statements ?? prelude).push(...lowerSequence(context, [child]));
@@ -212,9 +214,12 @@ function lowerSwitch(context: Context, node: SyntaxNode): Statement | undefined 
   return prelude.length === 0 ? lowered : { kind: "block", span, statements: [...prelude, lowered] };
 }
 
-function lowerCase(context: Context, node: SyntaxNode): { value?: Expression; statements: Statement[] } {
+function lowerCase(context: Context, node: SyntaxNode): Case {
   const value = childAt(node, "value");
   const statements = lowerSequence(context, node.children.slice(value ? 1 : 0));
+  const [first, last] = value?.children ?? [];
+  if (first && last && context.draft.text(first.last + 1) === "...")
+    return { value: lowerExpression(context, first), last: lowerExpression(context, last), statements };
   return value ? { value: lowerExpression(context, value), statements } : { statements };
 }
 

@@ -62,8 +62,15 @@ function respellInContext(draft: Draft, index: number, text: string): void {
     if (TYPE_WORDS.has(earlier)) draft.leaveOut(index);
   } else if (ATTRIBUTES.has(text) || (text === "throw" && after === "(" && endsFunctionHead(draft, index))) {
     draft.hidden.fill(1, index, Math.max(index, after === "(" ? draft.partnerOf(index + 1) : -1) + 1);
-  } else if (text === "operator") spellOperatorName(draft, index);
+  } else if (text === "case") spellCaseRange(draft, index);
+  else if (text === "operator") spellOperatorName(draft, index);
   else if (isNoise(draft, index, before, after)) draft.leaveOut(index);
+}
+
+/** The grammar lacks GCC's `case 1 ... 3:`, so it is shown the loosest operator. */
+function spellCaseRange(draft: Draft, keyword: number): void {
+  for (let index = keyword + 1; !["", ":", ";", "case"].includes(draft.text(index)); index++)
+    if (draft.text(index) === "...") draft.spelt[index] = "||";
 }
 
 /** The grammar wants `operator[]` without spaces; every operator's name is spelt `operator +`. */
