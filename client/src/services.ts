@@ -43,7 +43,10 @@ export function createServices(context: vscode.ExtensionContext): Services {
     new Runner({ packageRoot: context.extensionPath, server, current, targets, baselines, results, problems }),
   );
   const environmentPage = keep(new EnvironmentPage(root));
+  const runPage = keep(new RunPage(root, { runner, results, current, machine, baselines, server }));
 
+  if (current.program) machine.wake();
+  for (const source of [current, server, runPage.page]) keep(source.onDidChange(() => machine.wake()));
   keep(showStatusBar(machine));
   keep(showActivity(runner));
   keep(showTarget(current));
@@ -60,7 +63,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
     baselines,
     runner,
     environmentPage,
-    runPage: keep(new RunPage(root, { runner, results, current, machine, baselines, server })),
+    runPage,
     ...createKernelViews(context, server, results),
   };
 }

@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { shareEmulatorRuntimes } from "../emulator-runtimes";
 import { findOnPath } from "../on-path";
+import { testWarpPage } from "./editing/warp-page";
 import { example } from "./harness/examples";
 import { recordedReportFor } from "./harness/reports";
 import { useSession } from "./harness/session";
@@ -22,6 +24,7 @@ import {
   underlinedLines,
 } from "./harness/workbench";
 import { testJobs } from "./running/jobs";
+import { testWithNoGpu } from "./running/no-gpu";
 import { testReports } from "./running/reports";
 import { testTargets } from "./running/targets";
 
@@ -38,6 +41,7 @@ describe("in a trusted workspace", () => {
     prepare(sandbox) {
       pretendThereAreGpus(sandbox);
       sandbox.env.HOME = sandbox.root;
+      shareEmulatorRuntimes(sandbox.env.WARPWISE_CACHE_DIR);
     },
   });
 
@@ -224,7 +228,10 @@ describe("in a trusted workspace", () => {
     testJobs(session);
     testTargets(session);
     testReports(session);
+    testWithNoGpu(session);
   });
+
+  testWarpPage(session);
 
   it("names a toolkit that is not there, and a setting of the wrong type", async () => {
     const { page, sandbox } = session;

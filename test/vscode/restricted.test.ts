@@ -9,6 +9,7 @@ import { goTo, notification, openFile, panelPage, runCommand, underlinedLines } 
 
 const SPAWNING_COMMANDS = [
   "Run CUDA Program",
+  "Run on CPU",
   "Rebuild from Scratch",
   "Benchmark",
   "Check Run",

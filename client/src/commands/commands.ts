@@ -62,7 +62,7 @@ function environmentCommands({ environmentPage, machine }: Services): Commands {
 }
 
 function editorCommands(
-  { server, warpPage, listings }: Services,
+  { server, machine, warpPage, listings }: Services,
   { extensionUri: root, extension }: vscode.ExtensionContext,
 ): Commands {
   return {
@@ -78,7 +78,7 @@ function editorCommands(
     newProject: () => newProject(root),
     openBugExample: () => openBugExample(root),
     openManual: () => openManual(root),
-    openWalkthrough: () => openWalkthrough(extension.id),
+    openWalkthrough: () => (machine.wake(), openWalkthrough(extension.id)),
   };
 }
 

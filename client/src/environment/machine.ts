@@ -22,6 +22,7 @@ export interface Inventory {
 /** The toolkits and GPUs that are here, and which are chosen. Unknown until the workspace is trusted. */
 export class Machine extends Service {
   inventory?: Inventory;
+  private isNeeded = false;
   private latestLook = 0;
 
   constructor(private readonly terminals: vscode.EnvironmentVariableCollection) {
@@ -29,10 +30,16 @@ export class Machine extends Service {
     // The variables were kept from the last time, perhaps for a workspace that is no longer trusted.
     if (!vscode.workspace.isTrusted) terminals.clear();
     this.hold(
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.isNeeded && this.refresh()),
       onSettingChanged(["toolkit", "gpu", "run.launcher"], () => this.refresh()),
     );
-    this.refresh();
+    // New terminals get the chosen toolkit.
+    if (vscode.workspace.getConfiguration("warpwise").get("toolkit")) this.refresh();
+  }
+
+  /** Any C++ file wakes the extension, so the machine is asked only once there is CUDA to work on. */
+  wake(): void {
+    if (!this.isNeeded) this.refresh();
   }
 
   /** A launcher may well take a program to a GPU. */
@@ -41,6 +48,7 @@ export class Machine extends Service {
   }
 
   refresh(): void {
+    this.isNeeded = true;
     const system = systemIfTrusted();
     // A wrong setting is reported by the next command that needs it.
     if (system) this.look(system).catch(() => undefined);

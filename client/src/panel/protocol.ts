@@ -36,7 +36,7 @@ export interface Init {
 /** What is happening now, or what kept the last attempt from giving a report. `program` is its name. */
 export type RunActivity =
   | { readonly kind: "idle" }
-  | { readonly kind: "building"; readonly program: string }
+  | { readonly kind: "building"; readonly program: string; readonly step?: string }
   | {
       readonly kind: "running";
       readonly program: string;

@@ -72,19 +72,23 @@ function terminalOf({ system, program, log, packageRoot }: Job): Console {
 }
 
 function follow(job: Job, mode: RunMode, progress: RunProgress): void {
+  const program = nameOf(job.program);
+  const prepare = (step: string): void => {
+    job.log.terminal.say(step);
+    job.show({ kind: "building", program, step });
+  };
   if (progress.kind === "built") settleBuild(job, progress.build);
-  if (progress.kind === "preparing-tracer")
-    job.log.terminal.say(l10n.t("Compiling the tracer, once for this toolkit…"));
-  if (progress.kind === "preparing-emulator")
-    job.log.terminal.say(l10n.t("Compiling the emulator, once for this toolkit…"));
-  if (progress.kind === "translating") job.log.terminal.say(l10n.t("Translating the kernels for the CPU…"));
+  if (progress.kind === "preparing-tracer") prepare(l10n.t("Compiling the tracer, once for this toolkit…"));
+  if (progress.kind === "preparing-emulator") prepare(l10n.t("Compiling the emulator, once for this toolkit…"));
+  // One that names a kernel comes while the program runs.
+  if (progress.kind === "translating" && !progress.kernel) job.log.terminal.say(l10n.t("Translating the kernels for the CPU…"));
   if (progress.kind === "emulating") {
     const { kernel, blocksDone: done, blocks: total } = progress;
-    job.show({ kind: "running", program: nameOf(job.program), mode, progress: { kernel, done, total } });
+    job.show({ kind: "running", program, mode, progress: { kernel, done, total } });
   }
   if (progress.kind === "running") {
     const steps = progress.steps > 1 ? { done: progress.step - 1, total: progress.steps } : undefined;
-    job.show({ kind: "running", program: nameOf(job.program), mode, progress: steps });
+    job.show({ kind: "running", program, mode, progress: steps });
   }
 }
 

@@ -85,13 +85,15 @@ export async function showHover(page: Page, text: string) {
 /** Answers the dialogue that asks for a file. */
 export async function chooseFile(page: Page, file: string) {
   await row(page, "..").waitFor();
-  const chosen = page.locator(".quick-input-list .monaco-list-row.focused", { hasText: path.basename(file) });
   // The dialogue writes over its box when it has listed a folder.
   await retry(async () => {
+    if (!(await input(page).isVisible())) return;
+    await input(page).fill(path.dirname(file) + path.sep);
+    await page.locator(".quick-input-progress.active").waitFor({ state: "hidden" });
     await input(page).fill(file);
-    await chosen.waitFor({ timeout: 10_000 });
+    await input(page).press("Enter");
+    await input(page).waitFor({ state: "hidden", timeout: 10_000 });
   });
-  await input(page).press("Enter");
 }
 
 /** Answers the dialogue that asks where to save. */

@@ -1,16 +1,22 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import path from "node:path";
 import * as vscode from "vscode";
 import { eventually, example, extension, open, tidyUp } from "./editor";
 
 describe("activation", () => {
   after(tidyUp);
 
-  it("sleeps through other files, and wakes for a CUDA file", async () => {
+  it("sleeps through other files, and starts no tool until there is a CUDA file", async () => {
     await eventually(() => assert.ok(extension()));
-    await open("plain.cpp", "int main() {}\n");
+    await open("plain.txt", "");
     assert.equal(extension().isActive, false);
-    await open("HELLO.CU", example("hello.cu"));
+    await open("plain.cpp", "int main() {}\n");
     await eventually(() => assert.ok(extension().isActive));
+    const started = path.join(process.env.WARPWISE_TEST_OUTCOMES!, "..", "started.log");
+    assert.ok(!existsSync(started));
+    await open("HELLO.CU", example("hello.cu"));
+    if (process.platform !== "win32") await eventually(() => assert.ok(existsSync(started)));
   });
 
   it("has every command that its manifest names", async () => {
