@@ -1,6 +1,7 @@
 // Takes the READMEs' pictures in a real VS Code: npm run screenshots
 // Run shows a report recorded on a real GPU; Environment shows this machine as it is.
 import type { Page } from "playwright-core";
+import { shareEmulatorRuntimes } from "../emulator-runtimes";
 import { installChinese } from "./harness/chinese";
 import { startCodeServer } from "./harness/code-server";
 import { example } from "./harness/examples";
@@ -26,6 +27,7 @@ async function inEditor(locale: string | undefined, scenes: (page: Page, sandbox
   const sandbox = await createSandbox(SETTINGS, "examples");
   // A home of its own, so that the pictures list nobody's private toolkits.
   sandbox.env.HOME = sandbox.root;
+  shareEmulatorRuntimes(sandbox.env.WARPWISE_CACHE_DIR);
   if (locale) installChinese(sandbox);
   const editor = await startCodeServer(sandbox, { locale, viewport: VIEWPORT });
   try {
@@ -67,7 +69,7 @@ await inEditor(undefined, async (page, sandbox) => {
 
   await goTo(page, 18, 32);
   await runCommand(page, "Warpwise: Show Warp View");
-  await (await panelPage(page, "warp")).getByText("matrix[row * n]").waitFor();
+  await (await panelPage(page, "warp")).getByText("matrix[row * n]").first().waitFor();
   await take(page, "warp");
 
   const source = await show(page, sandbox.write("vector-add.cu", example("vector-add.cu")));
@@ -78,6 +80,15 @@ await inEditor(undefined, async (page, sandbox) => {
   await chooseFile(page, report);
   await page.locator(".codelens-decoration", { hasText: "µs" }).waitFor();
   await take(page, "run");
+
+  await runCommand(page, "View: Focus First Editor Group");
+  await openFile(page, `${sandbox.workspace}/four-bugs.cu`);
+  await runCommand(page, "Warpwise: Run on CPU");
+  await (await panelPage(page, "run")).locator("#accesses").waitFor({ timeout: 300_000 });
+  await page.locator(".terminal-wrapper.active", { hasText: "exit code" }).waitFor();
+  await runCommand(page, "View: Toggle Panel Visibility");
+  await runCommand(page, "Notifications: Clear All Notifications");
+  await take(page, "cpu");
 
   await runCommand(page, "View: Close All Editor Groups");
   await runCommand(page, "Warpwise: Open Environment at Full Width");

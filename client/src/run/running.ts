@@ -26,6 +26,7 @@ import type { Job } from "./job";
 import { nameOf } from "./program";
 
 const QUICK_RUN_MS = 3000;
+const PROGRESS_MS = 500;
 
 async function targetOf(job: Job): Promise<RunTarget> {
   const { kind, file } = job.program;
@@ -81,7 +82,8 @@ function follow(job: Job, mode: RunMode, progress: RunProgress): void {
   if (progress.kind === "preparing-tracer") prepare(l10n.t("Compiling the tracer, once for this toolkit…"));
   if (progress.kind === "preparing-emulator") prepare(l10n.t("Compiling the emulator, once for this toolkit…"));
   // One that names a kernel comes while the program runs.
-  if (progress.kind === "translating" && !progress.kernel) job.log.terminal.say(l10n.t("Translating the kernels for the CPU…"));
+  if (progress.kind === "translating" && !progress.kernel)
+    job.log.terminal.say(l10n.t("Translating the kernels for the CPU…"));
   if (progress.kind === "emulating") {
     const { kernel, blocksDone: done, blocks: total } = progress;
     job.show({ kind: "running", program, mode, progress: { kernel, done, total } });
@@ -132,7 +134,13 @@ export async function buildAndRun(job: Job, wanted: RunMode): Promise<Report | u
   const mode = await modeFor(job, wanted);
   const options = await optionsFor(job, mode);
   const target = await targetOf(job);
-  const onProgress = (progress: RunProgress): void => follow(job, mode, progress);
+  let shownMs = 0;
+  const onProgress = (progress: RunProgress): void => {
+    // The program has the processor, and a window that is told more than it can draw falls ever further behind.
+    if (progress.kind === "emulating" && performance.now() - shownMs < PROGRESS_MS) return;
+    shownMs = performance.now();
+    follow(job, mode, progress);
+  };
   const result = await runProgram(system, {
     ...options,
     target,

@@ -78,7 +78,11 @@ export function Activity({ activity }: { readonly activity: RunActivity }): JSX.
     case "idle":
       return undefined;
     case "building":
-      return <Notice tone="busy" title={l10n.t("Building {0}…", activity.program)} isBoxed>{activity.step && <p class="muted">{activity.step}</p>}</Notice>;
+      return (
+        <Notice tone="busy" title={l10n.t("Building {0}…", activity.program)} isBoxed>
+          {activity.step && <p class="muted">{activity.step}</p>}
+        </Notice>
+      );
     case "running":
       return <Running {...activity} />;
     case "build-failed":
