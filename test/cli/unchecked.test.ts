@@ -94,6 +94,19 @@ describe("what was left unchecked", () => {
     });
   });
 
+  it("includes a launch or a runtime call that does not parse, but no other host statement", async () => {
+    const { check } = inProject({
+      "launch.cu": `${UNGUARDED}void f(float* d) { scale<<<4, 256>>>(d @); }`,
+      "member.cu": "struct S {\n  void f(float* d) {\n    cudaFree(d)\n    cudaFree(d);\n  }\n};",
+      "other.cu": "void f(float* d) {\n  int a = 1 +;\n  cudaFree(d);\n}",
+    });
+    const problems = [
+      { file: "launch.cu", unchecked: "syntax" },
+      { file: "member.cu", line: 3, unchecked: "syntax" },
+    ];
+    expect(await check("--strict", ".")).toMatchObject({ exitCode: 1, problems });
+  });
+
   it("includes CUDA in the Python files of a folder", async () => {
     const { check } = inProject({ "a.cu": FITS, "k.py": `src = """${UNGUARDED}"""`, "plain.py": "print(1)" });
     expect(await check(".")).toMatchObject({

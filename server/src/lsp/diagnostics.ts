@@ -24,8 +24,12 @@ export function diagnosticsByFile(session: Session, verdict: Verdict): Map<strin
     if (!byFile.get(file)?.push(diagnostic)) byFile.set(file, [diagnostic]);
   };
   for (const finding of verdict.findings) add(finding.place.file, diagnosticOf(session, finding));
-  for (const problem of verdict.problems) add(problem.file, ofProblem(problem, problem.isRefusal ? "warning" : "info"));
-  // A kernel is unreadable at almost every keystroke, so the editor says so quietly.
+  // Code is unreadable at almost every keystroke, so the editor says so quietly.
+  for (const problem of verdict.problems)
+    add(
+      problem.file,
+      ofProblem(problem, problem.isRefusal ? "warning" : problem.unchecked === "syntax" ? "hint" : "info"),
+    );
   const wasOverBudget = (problem: Problem): boolean =>
     verdict.kernels.some(({ place, skipped }) => place === problem.place && skipped === "budget");
   for (const skipped of skippedKernelsOf(verdict))

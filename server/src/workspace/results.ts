@@ -62,7 +62,8 @@ export interface PlacedSuppression {
 }
 
 /** Why a part of the input was left unchecked, though no file was refused. */
-export type UncheckedReason = Gap["kind"] | "kernel" | "branch" | "error" | "callers" | "search" | "language";
+export type UncheckedReason =
+  Gap["kind"] | "kernel" | "syntax" | "branch" | "error" | "callers" | "search" | "language";
 
 /** Something other than a finding that the user must hear of. */
 export interface Problem {

@@ -5,6 +5,8 @@ import type { Gap, ProgramFacts } from "../analysis/facts";
 import { textAt } from "../source/file";
 import { lexUncached } from "../source/lexer";
 import { findKernelName } from "../source/scan";
+import type { Declaration, FunctionDeclaration } from "../syntax/ir";
+import { descendants } from "../syntax/walk";
 import { ambiguousLaunchesOf, callersInEditor } from "./links";
 import { isHeader, isWithin } from "./paths";
 import { placeOf, type Place, type Problem, type UncheckedReason } from "./results";
@@ -39,6 +41,28 @@ export function hiddenKernelsIn({ unit, kernels }: ProgramFacts): Problem[] {
     "No kernel of this file was checked: an #if leaves them out. Define its macros with -D or in warpwise.json.",
   );
   return [{ ...unchecked(own, "branch", message), place: placeOf({ ...branch, end: branch.start }) }];
+}
+
+const CUDA_TOKEN = /^(?:<<<|cuda[A-Z]\w*)$/;
+
+/** The first statement of each host function that does not parse, where it launches a kernel or uses the runtime. */
+export function unreadHostCodeIn({ unit }: ProgramFacts): Problem[] {
+  return damagedHostFunctions(unit.hostDeclarations).flatMap((damaged) => {
+    const unread = descendants(damaged).find(
+      ({ kind, span }) => kind === "unreadable" && unit.tokens(span).some((token) => CUDA_TOKEN.test(token)),
+    );
+    if (!unread) return [];
+    const location = unit.locate(unread.span);
+    const message = l10n.t("This statement of '{0}' was not checked: its code could not be read.", damaged.name);
+    return [{ ...unchecked(location.file.path, "syntax", message), place: placeOf(location) }];
+  });
+}
+
+function damagedHostFunctions(declarations: readonly Declaration[]): FunctionDeclaration[] {
+  return declarations.flatMap((each) => {
+    if (each.kind === "record") return damagedHostFunctions(each.members);
+    return each.kind === "function" && each.space === "host" && each.isDamaged ? [each] : [];
+  });
 }
 
 export function unreadLauncher(file: string, launcher: string, cause: string): Problem {

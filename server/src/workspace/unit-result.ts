@@ -9,7 +9,7 @@ import type { FixRequest } from "./fix-check";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
-import { describeGap, hiddenKernelsIn } from "./unchecked";
+import { describeGap, hiddenKernelsIn, unreadHostCodeIn } from "./unchecked";
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
@@ -61,6 +61,7 @@ export function describeUnit(
       ...problems,
       ...facts.gaps.map((gap) => placeGap(facts, gap)),
       ...hiddenKernelsIn(facts),
+      ...unreadHostCodeIn(facts),
       ...unit.problems.map(({ location, message, isRefusal }): Problem => ({
         ...problemAt(location, message, isRefusal),
         unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,
