@@ -2,7 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
-import { isPlain, namesIn } from "../../analysis/interpreter/shapes";
+import { isPlain } from "../../analysis/interpreter/shapes";
 import { OPPOSITES } from "../../analysis/values/arithmetic";
 import type { Expression, FunctionDeclaration, If, Span } from "../../syntax/ir";
 import { contains, descendants } from "../../syntax/walk";
@@ -10,7 +10,7 @@ import type { Fix } from "../finding";
 import { ancestorsOf, sourceOf, statementsOf } from "../support/code";
 import type { Found } from "../support/rule";
 import { fixOf, operandText, remove, statementAt, unwrap, type Edits } from "./editing";
-import { operandsOf, rootOf } from "./expressions";
+import { operandsOf, rootOf, variablesIn } from "./expressions";
 import { hoistBarrier } from "./hoisting";
 import { foldOf } from "./identity";
 import { Reach, type Bound } from "./reach";
@@ -39,15 +39,15 @@ function boundsIn(
 ): Bound[] | undefined {
   const bounds = parts.map((part) => ({
     text: textOf(part) ?? "",
-    names: [...namesIn(part)].filter((name) => varyingNames(kernel).has(name)),
+    names: [...variablesIn(part)].filter((name) => varyingNames(kernel).has(name)),
   }));
-  const isFixed = !isAssignedIn(kernel, new Set(parts.flatMap((part) => [...namesIn(part)])));
+  const isFixed = !isAssignedIn(kernel, new Set(parts.flatMap((part) => [...variablesIn(part)])));
   return isFixed && parts.every(isPlain) && bounds.every(({ text, names }) => text && names[0]) ? bounds : undefined;
 }
 
 /** Whether the branch tests where the data ends. */
 function endsWithData(kernel: FunctionDeclaration, { condition }: If): boolean {
-  return mentions(condition, blockNames(kernel)) || kernel.parameters.some(({ name }) => namesIn(condition).has(name));
+  return mentions(condition, blockNames(kernel)) || kernel.parameters.some(({ name }) => variablesIn(condition).has(name));
 }
 
 function guardInsteadOfReturn(facts: ProgramFacts, kernel: FunctionDeclaration, exit: Span): Edits {

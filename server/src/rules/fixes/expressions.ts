@@ -1,7 +1,18 @@
 // Takes expressions apart.
-import { simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import type { BinaryOperator, Call, Expression } from "../../syntax/ir";
-import type { IrNode } from "../../syntax/walk";
+import { descendants, type IrNode } from "../../syntax/walk";
+
+/** The variables and functions that the code names. The `x` of `blockIdx.x` is a field, and no variable `x`. */
+export const variablesIn: (node: IrNode) => ReadonlySet<string> = onceEach(
+  (root) =>
+    new Set(
+      descendants(root).flatMap((node) => {
+        if (node.kind === "unknown" || node.kind === "unreadable") return node.names;
+        return node.kind === "name" ? node.name.at(-1)!.text : node.kind === "call" ? calledName(node) : [];
+      }),
+    ),
+);
 
 export function withoutCasts(expression: Expression): Expression {
   return expression.kind === "cast" ? withoutCasts(expression.operand) : expression;

@@ -1,11 +1,12 @@
 // Moves a barrier out of a branch that only some threads take.
 import type { ProgramFacts } from "../../analysis/facts";
-import { hasJump, isPlain, namesIn } from "../../analysis/interpreter/shapes";
+import { hasJump, isPlain } from "../../analysis/interpreter/shapes";
 import type { If, Span, Statement } from "../../syntax/ir";
 import { contains, descendants } from "../../syntax/walk";
 import type { Edit } from "../finding";
 import { ancestorsOf, sourceOf, statementsOf } from "../support/code";
 import { indentOf, insertBeside, lineEndOf, remove, replace, statementAt, type Edits } from "./editing";
+import { variablesIn } from "./expressions";
 import { isAssignedIn } from "./scope";
 import { isReachedByAll, mayWait, mentions } from "./threads";
 
@@ -30,7 +31,7 @@ function splitBranch(facts: ProgramFacts, branch: If, barrier: Statement, code: 
     .slice(0, position)
     .flatMap((each) => (each.kind === "declare" ? each.declarations.map(({ name }) => name) : []));
   const staysInScope = !statements.slice(position).some((each) => mentions(each, new Set(declared)));
-  if (!staysInScope || isAssignedIn(branch.then, namesIn(branch.condition))) return undefined;
+  if (!staysInScope || isAssignedIn(branch.then, variablesIn(branch.condition))) return undefined;
   const removal = statementAt(facts, branch.span)?.isBare ? undefined : remove(facts, barrier.span);
   const location = facts.locate(branch.span);
   const newLine = lineEndOf(location) + indentOf(location);

@@ -7,6 +7,7 @@ import { ancestorsOf, isNull, isSameCode } from "../support/code";
 import { addendsOf, rootOf, subscriptsOf, withoutCasts } from "./expressions";
 import type { Fold } from "./folds";
 import { Padding } from "./padding";
+import { blockNames, mentions } from "./threads";
 
 /** The elements of the array that are read after the store, each with the nodes round it. */
 function readsAfter(
@@ -65,4 +66,26 @@ export function foldOf(facts: ProgramFacts, owner: IrNode, name: string, store: 
   if (!fold) return staysUnread(facts, owner, name, store) ? "none" : undefined;
   const isReduced = uses.some(({ isInPlace }) => isInPlace);
   return other || fold === "unknown" || (isReduced && isAveraged(facts, owner, name, store)) ? undefined : fold;
+}
+
+function isNeutral(value: Expression, fold: Fold): boolean {
+  const size = withoutCasts(value.kind === "unary" && value.operator === "-" ? value.operand : value);
+  if (fold === "sum") return isNull(value);
+  if (fold === "product") return value.kind === "number" && value.value === 1;
+  // A name such as FLT_MAX, or a number that no data is meant to pass.
+  const isExtreme = size.kind === "number" ? size.value >= 1e9 : /^(INFINITY|HUGE_VALF?|[A-Z]+_MAX|(INT|L?LONG)_MIN)$/.test(simpleName(size) ?? "");
+  const isLow = size !== withoutCasts(value) || simpleName(size)?.endsWith("_MIN") === true;
+  return isExtreme && isLow === (fold === "max");
+}
+
+/** Whether what `name` was last set to before `update` changes no result, or was itself guarded. */
+export function startsNeutral(facts: ProgramFacts, owner: IrNode, name: string, update: Span): boolean {
+  const starts = descendants(owner).flatMap((node) => {
+    if (node.span.last >= update.first) return [];
+    if (node.kind === "variable" && node.name === name) return node.initialiser ?? [];
+    return node.kind === "assign" && !node.operator && rootOf(node.target) === name ? node.value : [];
+  });
+  const [start, fold] = [starts.at(-1), foldOf(facts, owner, name, update)];
+  if (fold === undefined || fold === "none") return fold === "none";
+  return start !== undefined && (isNeutral(start, fold) || mentions(start, blockNames(owner)));
 }

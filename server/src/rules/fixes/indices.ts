@@ -1,11 +1,11 @@
 // Finds a thread's position in the grid, as the kernel names it.
 import type { ProgramFacts, Trial } from "../../analysis/facts";
-import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, AXIS_NAMES, type Axis } from "../../analysis/values/basis";
 import type { Expression, FunctionDeclaration, Statement } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { sourceOf } from "../support/code";
-import { withoutCasts } from "./expressions";
+import { withoutCasts, variablesIn } from "./expressions";
 
 export interface Position {
   readonly index: string;
@@ -53,7 +53,7 @@ export function positionsAlong(facts: ProgramFacts, { kernel, run }: Trial, axis
   const variables = variablesOf(kernel);
   const known = new Map(variables.map(({ index, value }) => [index, value]));
   // With one block, and a kernel that expects no other, the thread's index is its position.
-  const isAlone = run.shape.grid[axis] === 1 && !namesIn(kernel).has("blockIdx");
+  const isAlone = run.shape.grid[axis] === 1 && !variablesIn(kernel).has("blockIdx");
   const isPosition = (value: Expression): boolean =>
     (isAlone ? axisOf(value, "threadIdx", known) : gridAxisOf(value, known)) === axis;
   const named = variables.filter(({ value }) => isPosition(value));
@@ -62,7 +62,7 @@ export function positionsAlong(facts: ProgramFacts, { kernel, run }: Trial, axis
     (node) => (node.kind === "binary" || node.kind === "member") && isPosition(node),
   );
   // It is tested at the top of the kernel, where no variable has been declared.
-  const isSpeltOut = written && !variables.some(({ index }) => namesIn(written).has(index));
+  const isSpeltOut = written && !variables.some(({ index }) => variablesIn(written).has(index));
   const index = isSpeltOut ? sourceOf(facts, written.span) : undefined;
   return index ? [{ index, axis }] : [];
 }

@@ -1,11 +1,11 @@
 // Follows the value that a thread with no data would store, to the operations that combine it with others.
 import { definitionsOf } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Assignment, Binary, Call, Expression, Span } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
 import { ancestorsOf, isSameCode } from "../support/code";
-import { calledName, isAtomic, rootOf } from "./expressions";
+import { calledName, isAtomic, rootOf, variablesIn } from "./expressions";
 import { foldOfCall, foldOfChoice, FOLDS, type Fold } from "./folds";
 import { mayWait } from "./threads";
 
@@ -56,7 +56,7 @@ export class Padding {
   }
 
   private isHeldIn(node: IrNode): boolean {
-    return [...namesIn(node)].some((name) => this.holders.has(name));
+    return [...variablesIn(node)].some((name) => this.holders.has(name));
   }
 
   private record(fold: Fold | undefined, state: State, target: Expression | undefined): void {
@@ -165,7 +165,7 @@ export class Padding {
     }
     if (operator) return this.record(FOLDS.get(operator), state, target);
     // Something that is not understood combines it with the running result.
-    if (state === "changed" && namesIn(value).has(name)) return void this.uses.push(UNKNOWN);
+    if (state === "changed" && variablesIn(value).has(name)) return void this.uses.push(UNKNOWN);
     const isParameter = this.owner.kind === "function" && this.owner.parameters.some((each) => each.name === name);
     if (!isParameter || this.holders.has(name)) this.holders.set(name, state);
   }

@@ -1,9 +1,9 @@
 // Follows which values of a kernel mean nothing in a thread that is past the end of the data.
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Expression, FunctionDeclaration } from "../../syntax/ir";
 import { childrenOf, descendants, type IrNode } from "../../syntax/walk";
-import { calledName, isAtomic, rootOf } from "./expressions";
+import { calledName, isAtomic, rootOf, variablesIn } from "./expressions";
 import { variableNamed } from "./scope";
 import { mayWait, mentions } from "./threads";
 
@@ -51,7 +51,7 @@ export class Reach {
 
   /** A position is passed to a helper to tell it who is calling, and is not its data. */
   private isIndex(name: string, kernel: FunctionDeclaration): boolean {
-    const isSubscript = (node: IrNode): boolean => node.kind === "index" && namesIn(node.index).has(name);
+    const isSubscript = (node: IrNode): boolean => node.kind === "index" && variablesIn(node.index).has(name);
     return kernel.parameters.some((each) => each.name === name) || descendants(kernel).some(isSubscript);
   }
 

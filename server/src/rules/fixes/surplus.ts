@@ -1,16 +1,16 @@
 // Lets the threads past the end of the data go through a kernel with barriers: they touch no global memory, and give
 // the other threads only values that change nothing.
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn } from "../../analysis/interpreter/shapes";
-import type { Assignment, Expression, FunctionDeclaration, Span, Statement, TypeSyntax } from "../../syntax/ir";
+import type { Assignment, Expression, FunctionDeclaration, Span, Statement } from "../../syntax/ir";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 import { isNull, sourceOf } from "../support/code";
-import { statementAt, surround, type Edits } from "./editing";
-import { addendsOf, calledName, isAtomic, rootOf, subscriptsOf } from "./expressions";
-import { identityText, type Fold } from "./folds";
-import { foldOf } from "./identity";
+import type { Edits } from "./editing";
+import { addendsOf, calledName, isAtomic, rootOf, subscriptsOf, variablesIn } from "./expressions";
+import type { Fold } from "./folds";
+import { guardStatement, guardValue } from "./guarding";
+import { foldOf, startsNeutral } from "./identity";
 import { Reach, type Bound } from "./reach";
-import { elementOf, plainName, variableNamed } from "./scope";
+import { variableNamed } from "./scope";
 import { blockNames, mayWait, mentions, varyingNames } from "./threads";
 import { tileBound } from "./tiles";
 
@@ -25,6 +25,8 @@ export interface Passage {
 interface Store {
   readonly name: string;
   readonly value: Expression;
+  /** The element, in shared memory. */
+  readonly place?: Expression;
   readonly statement: Statement;
 }
 
@@ -111,34 +113,29 @@ class Escort {
     return this.passage.bounds.map(({ text }) => text);
   }
 
+  /** A thread that leaves out a change to its contribution gives the others what it started with. */
+  private mayBeLeftOut(node: IrNode): boolean {
+    if (node.kind !== "assign" && node.kind !== "update") return true;
+    const { reach, passage } = this;
+    const name = rootOf(node.target) ?? "";
+    const contributes = reach.exchanged.has(name) || (reach.isShared(node.target) && !mentions(node.target, reach.loaded));
+    return !contributes || startsNeutral(this.facts, passage.kernel, name, node.span);
+  }
+
   private skip(statement: Statement, condition: readonly string[]): void {
-    const isBare = statementAt(this.facts, statement.span)?.isBare;
-    const guard = `if (${condition.join(" && ")}) `;
-    if (mayWait(this.facts, statement) || statement.kind === "declare") this.refuse();
-    this.edits.push(...surround(this.facts, statement.span, isBare ? `{ ${guard}` : guard, isBare ? " }" : ""));
+    if (!descendants(statement).every((node) => this.mayBeLeftOut(node))) this.refuse();
+    this.edits.push(...guardStatement(this.facts, statement, condition.join(" && ")));
   }
 
   private pad({ name, value }: Store, condition: readonly string[], fold: Fold | "none" | undefined): void {
-    const typeOf = (variable: string | undefined): TypeSyntax | undefined => {
-      const type = variableNamed(this.facts, variable, value.span)?.type;
-      return type && elementOf(type);
-    };
-    const type = typeOf(name)?.kind === "auto" && value.kind === "index" ? typeOf(rootOf(value)) : typeOf(name);
-    const isTemplate = this.passage.kernel.templateParameters?.some((each) => each.name === plainName(type)) ?? false;
-    const identity = fold && type && identityText(this.facts, fold, type, isTemplate);
+    const { kernel } = this.passage;
     // A neighbour of the last element is loaded by a thread past the end, and is still needed.
     const isShifted = (node: IrNode): boolean =>
       node.kind === "index" &&
-      addendsOf(node.index).some((part) => part.sign < 0 && !mentions(part.value, varyingNames(this.passage.kernel))) &&
+      addendsOf(node.index).some((part) => part.sign < 0 && !mentions(part.value, varyingNames(kernel))) &&
       this.reach.boundsOf(addendsOf(node.index)[0]!.value).length > 0;
-    const changesState = descendants(value).some(({ kind }) => kind === "assign" || kind === "update");
-    if (!identity || value.kind === "list" || changesState || mayWait(this.facts, value)) return this.refuse();
-    if (this.reach.accessesIn(value).some(isShifted)) return this.refuse();
-    const isLoose = value.kind === "conditional" || (value.kind === "binary" && value.operator === ",");
-    const [open, close] = isLoose ? ["(", ")"] : ["", ""];
-    this.edits.push(
-      ...surround(this.facts, value.span, `${condition.join(" && ")} ? ${open}`, `${close} : ${identity}`),
-    );
+    if (!fold || this.reach.accessesIn(value).some(isShifted)) return this.refuse();
+    this.edits.push(...guardValue(this.facts, name, value, condition.join(" && "), fold));
   }
 
   /** A value that other threads will use. */
@@ -146,12 +143,13 @@ class Escort {
     const { name, value } = store;
     const condition = this.conditionFor(value);
     const fold = (): Fold | "none" | undefined => foldOf(this.facts, this.passage.kernel, name, value.span);
-    if (this.reach.isPooled(value) && namesIn(value).has(name))
+    if (this.reach.isPooled(value) && variablesIn(value).has(name))
       return condition.length > 0 ? this.skip(store.statement, condition) : undefined;
     if (condition.length > 0) return this.pad(store, condition, fold());
-    // As when each thread counts 1.
-    const isCount = value.kind === "number" && !isNull(value);
-    if (this.passage.skipped && isCount && fold() === "sum") this.pad(store, this.allBounds(), "sum");
+    // As when each thread counts 1. A table that the block loads together needs every thread's part.
+    const isAlike = !isNull(value) && !this.reach.isPooled(value) && !mentions(value, varyingNames(this.passage.kernel));
+    const isEach = store.place === undefined || mentions(store.place, varyingNames(this.passage.kernel));
+    if (this.passage.skipped && isAlike && isEach && fold() !== "none") this.pad(store, this.allBounds(), fold());
   }
 
   private store(store: Store, isOpen: boolean): void {
@@ -167,7 +165,7 @@ class Escort {
     const isAddress = /pointer|reference/.test(variableNamed(this.facts, name, value.span)?.type.kind ?? "");
     const needed = isAddress || !isOpen ? [] : this.neededBy(value);
     if (isOpen && descendants(value).some(isAtomic)) this.pad(store, this.effectCondition(value), "none");
-    else if (needed.length > 0 && statement.kind !== "declare" && namesIn(value).has(name))
+    else if (needed.length > 0 && statement.kind !== "declare" && variablesIn(value).has(name))
       this.skip(statement, needed);
     else if (needed.length > 0) this.pad(store, needed, "none");
     this.flow(name, value, needed.length > 0);
@@ -203,7 +201,7 @@ class Escort {
   /** Whether a thread that used to skip this store might now overwrite another's element with it. */
   private mayClobber({ target, value }: Assignment): boolean {
     const { reach, passage } = this;
-    const isStep = mentions(value, reach.exchanged) || namesIn(value).has(rootOf(target)!);
+    const isStep = mentions(value, reach.exchanged) || variablesIn(value).has(rootOf(target)!);
     const isComputed = subscriptsOf(target).some(({ kind }) => kind === "binary");
     return passage.skipped !== undefined && isComputed && reach.isPooled(value) && !isStep;
   }
@@ -213,7 +211,7 @@ class Escort {
     const target = code.kind === "assign" || code.kind === "update" ? code.target : undefined;
     const name = (target && rootOf(target)) ?? "";
     const isPlainStore = (node: Expression): node is Assignment => node.kind === "assign" && !node.operator;
-    if (target?.kind === "name" && reach.isPrivate(target) && isPlainStore(code) && !namesIn(code.value).has(name))
+    if (target?.kind === "name" && reach.isPrivate(target) && isPlainStore(code) && !variablesIn(code.value).has(name))
       return this.store({ name, value: code.value, statement }, isOpen);
     if (mayWait(this.facts, code)) return this.exchange(code, name, isOpen);
     let condition: string[];
@@ -223,7 +221,7 @@ class Escort {
     } else if (target && reach.isShared(target)) {
       const isOwnPlace = !mentions(target, reach.loaded);
       if (isOpen && isPlainStore(code) && isOwnPlace && this.mayClobber(code)) return this.refuse();
-      if (isOpen && isPlainStore(code) && isOwnPlace) return this.contribute({ name, value: code.value, statement });
+      if (isOpen && isPlainStore(code) && isOwnPlace) return this.contribute({ name, value: code.value, place: target, statement });
       condition = this.conditionFor(code);
     } else {
       // A helper that is handed shared memory may be what fills it.
@@ -246,7 +244,7 @@ class Escort {
       condition !== undefined &&
       this.tests(condition, {
         ...bound,
-        names: [...namesIn(condition)].filter((name) => reach.dependsOn(name, bound)),
+        names: [...variablesIn(condition)].filter((name) => reach.dependsOn(name, bound)),
       });
     this.tested = [...tested, ...this.passage.bounds.filter(isTested)];
     const isGuardItself = !isOpen && this.passage.skipped && contains(statement.span, this.passage.skipped);

@@ -7,7 +7,7 @@ import { JUMPS, namesIn, onceEach } from "../../analysis/interpreter/shapes";
 import { BUILT_IN_TYPES } from "../../analysis/values/types";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 import { functionAt } from "../support/code";
-import { calledName } from "./expressions";
+import { calledName, variablesIn } from "./expressions";
 import { assignedName } from "./scope";
 
 const THREAD_INDICES = ["threadIdx", "thread_rank", "thread_index"];
@@ -55,7 +55,7 @@ export function derivedFrom(owner: IrNode, origins: Iterable<string>): Set<strin
 }
 
 export function mentions(node: IrNode | undefined, names: ReadonlySet<string>): boolean {
-  return node !== undefined && [...namesIn(node)].some((name) => names.has(name));
+  return node !== undefined && [...variablesIn(node)].some((name) => names.has(name));
 }
 
 export const varyingNames = onceEach((owner: IrNode) => derivedFrom(owner, THREAD_INDICES));

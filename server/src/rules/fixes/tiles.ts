@@ -1,10 +1,10 @@
 // A loop that walks a matrix tile by tile has an end of its own, which its last tile may pass.
 import type { ProgramFacts } from "../../analysis/facts";
-import { namesIn, shapeOfLoop, simpleName } from "../../analysis/interpreter/shapes";
+import { shapeOfLoop, simpleName } from "../../analysis/interpreter/shapes";
 import type { Expression, FunctionDeclaration, Loop } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { ancestorsOf, sourceOf } from "../support/code";
-import { addendsOf, operandsOf } from "./expressions";
+import { addendsOf, operandsOf, variablesIn } from "./expressions";
 import { dividedAmount } from "./lengths";
 import { variableNamed } from "./scope";
 import { blockNames, derivedFrom, mayWait, mentions, varyingNames } from "./threads";
@@ -35,7 +35,7 @@ export function tileBound(facts: ProgramFacts, kernel: FunctionDeclaration, acce
     .filter((part) => moves(part) || !mentions(part, blockNames(kernel)));
   if (isChecked || !parts.some(moves) || !parts.some(varies)) return "";
 
-  const hasStride = (part: Expression): boolean => kernel.parameters.some(({ name }) => namesIn(part).has(name));
+  const hasStride = (part: Expression): boolean => kernel.parameters.some(({ name }) => variablesIn(part).has(name));
   const [first, second, third] = parts.filter((part) => moves(part) || varies(part));
   const position = second ? [first!, second] : operandsOf(first!, "*").filter(varies);
   const isPosition = !third && position.some(moves) && !position.some(hasStride);
