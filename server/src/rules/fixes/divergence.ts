@@ -47,7 +47,9 @@ function boundsIn(
 
 /** Whether the branch tests where the data ends. */
 function endsWithData(kernel: FunctionDeclaration, { condition }: If): boolean {
-  return mentions(condition, blockNames(kernel)) || kernel.parameters.some(({ name }) => variablesIn(condition).has(name));
+  return (
+    mentions(condition, blockNames(kernel)) || kernel.parameters.some(({ name }) => variablesIn(condition).has(name))
+  );
 }
 
 function guardInsteadOfReturn(facts: ProgramFacts, kernel: FunctionDeclaration, exit: Span): Edits {

@@ -159,7 +159,8 @@ export function fixOf(title: string, isSafe: boolean, ...wanted: Edits): Fix | u
     const last = edits.at(-1);
     if (last && overlap(last, edit)) return undefined;
     if (last?.location.file !== edit.location.file || last.location.end !== edit.location.start) edits.push(edit);
-    else edits[edits.length - 1] = { location: { ...last.location, end: edit.location.end }, text: last.text + edit.text };
+    else
+      edits[edits.length - 1] = { location: { ...last.location, end: edit.location.end }, text: last.text + edit.text };
   }
   return { title, isSafe, edits };
 }

@@ -11,7 +11,8 @@ import { mayWait } from "./threads";
 
 function bracketsFor(expression: Expression, operators: readonly string[]): [open: string, close: string] {
   const { kind } = expression;
-  const isLoose = kind === "binary" ? operators.includes(expression.operator) : kind === "conditional" || kind === "assign";
+  const isLoose =
+    kind === "binary" ? operators.includes(expression.operator) : kind === "conditional" || kind === "assign";
   return isLoose ? ["(", ")"] : ["", ""];
 }
 
@@ -26,7 +27,13 @@ export function guardStatement(facts: ProgramFacts, statement: Statement, condit
 }
 
 /** Where the condition fails, the variable or array `name` gets the fold's identity in place of the value. */
-export function guardValue(facts: ProgramFacts, name: string, value: Expression, condition: string, fold: Fold | "none"): Edits {
+export function guardValue(
+  facts: ProgramFacts,
+  name: string,
+  value: Expression,
+  condition: string,
+  fold: Fold | "none",
+): Edits {
   const typeOf = (variable: string | undefined): TypeSyntax | undefined => {
     const type = variableNamed(facts, variable, value.span)?.type;
     return type && elementOf(type);

@@ -73,7 +73,10 @@ function isNeutral(value: Expression, fold: Fold): boolean {
   if (fold === "sum") return isNull(value);
   if (fold === "product") return value.kind === "number" && value.value === 1;
   // A name such as FLT_MAX, or a number that no data is meant to pass.
-  const isExtreme = size.kind === "number" ? size.value >= 1e9 : /^(INFINITY|HUGE_VALF?|[A-Z]+_MAX|(INT|L?LONG)_MIN)$/.test(simpleName(size) ?? "");
+  const isExtreme =
+    size.kind === "number"
+      ? size.value >= 1e9
+      : /^(INFINITY|HUGE_VALF?|[A-Z]+_MAX|(INT|L?LONG)_MIN)$/.test(simpleName(size) ?? "");
   const isLow = size !== withoutCasts(value) || simpleName(size)?.endsWith("_MIN") === true;
   return isExtreme && isLow === (fold === "max");
 }

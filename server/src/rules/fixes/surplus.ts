@@ -1,25 +1,18 @@
 // Lets the threads past the end of the data go through a kernel with barriers: they touch no global memory, and give
 // the other threads only values that change nothing.
 import type { ProgramFacts } from "../../analysis/facts";
-import type { Assignment, Expression, FunctionDeclaration, Span, Statement } from "../../syntax/ir";
-import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
-import { isNull, sourceOf } from "../support/code";
+import type { Assignment, Expression, Statement } from "../../syntax/ir";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
+import { isNull } from "../support/code";
 import type { Edits } from "./editing";
 import { addendsOf, calledName, isAtomic, rootOf, subscriptsOf, variablesIn } from "./expressions";
 import type { Fold } from "./folds";
 import { guardStatement, guardValue } from "./guarding";
 import { foldOf, startsNeutral } from "./identity";
-import { Reach, type Bound } from "./reach";
+import { Needs, type Passage } from "./needs";
+import { Reach } from "./reach";
 import { variableNamed } from "./scope";
 import { blockNames, mayWait, mentions, varyingNames } from "./threads";
-import { tileBound } from "./tiles";
-
-export interface Passage {
-  readonly kernel: FunctionDeclaration;
-  readonly bounds: readonly Bound[];
-  /** The code that a guard kept those threads out of until now. Without it, they already run all of the kernel. */
-  readonly skipped?: Span;
-}
 
 /** An assignment or an initialisation. */
 interface Store {
@@ -33,15 +26,14 @@ interface Store {
 class Escort {
   readonly edits: Edits = [];
   private readonly reach: Reach;
-  /** The bounds that the branches round the current statement have tested. */
-  private tested: readonly Bound[] = [];
-  private conditions: readonly Expression[] = [];
+  private readonly needs: Needs;
 
   constructor(
     private readonly facts: ProgramFacts,
     private readonly passage: Passage,
   ) {
     this.reach = new Reach(facts, passage.kernel, passage.bounds);
+    this.needs = new Needs(facts, passage, this.reach, () => this.refuse());
   }
 
   visit(statement: Statement): void {
@@ -55,7 +47,7 @@ class Escort {
         for (const each of statement.declarations)
           if (each.kind === "variable" && each.initialiser)
             this.store({ name: each.name, value: each.initialiser, statement }, isOpen);
-          else if (isOpen && this.neededBy(each).length > 0) this.refuse();
+          else if (isOpen && this.needs.neededBy(each).length > 0) this.refuse();
         return;
       case "expression":
         return this.act(statement.expression, statement, isOpen);
@@ -74,51 +66,13 @@ class Escort {
     this.edits.push(undefined);
   }
 
-  /** Whether the code compares an index with its limit itself. */
-  private tests(condition: IrNode, { names, limit }: Bound): boolean {
-    const isLimit = ({ span }: Expression): boolean => sourceOf(this.facts, span) === limit;
-    const compares = (node: IrNode): boolean =>
-      node.kind === "binary" &&
-      /^[<>]=?$/.test(node.operator) &&
-      mentions(node, new Set(names)) &&
-      isLimit(node.left) !== isLimit(node.right);
-    return limit !== undefined && descendants(condition).some(compares);
-  }
-
-  private untested(node: IrNode): Bound[] {
-    return this.reach.boundsOf(node).filter((bound) => !this.tested.includes(bound) && !this.tests(node, bound));
-  }
-
-  /** The comparisons without which the code would touch global memory past its end. */
-  private neededBy(node: IrNode): string[] {
-    const { kernel } = this.passage;
-    const open = this.untested(node);
-    const texts = this.reach.accessesIn(node).flatMap((access) => {
-      const own = this.reach.boundsOf(access);
-      const tile = tileBound(this.facts, kernel, access);
-      const isByThread = mentions(access, blockNames(kernel)) && mentions(access, varyingNames(kernel));
-      const hasOwnGuard = this.conditions.some((each) => mentions(each, blockNames(kernel)));
-      // Such an access has an index that none of the bounds speaks of.
-      if (tile === undefined || (own.length === 0 && !tile && isByThread && !hasOwnGuard)) this.refuse();
-      return [...own.filter((bound) => open.includes(bound)).map(({ text }) => text), ...(tile ? [tile] : [])];
-    });
-    return [...new Set(texts)];
-  }
-
-  private conditionFor(node: IrNode): string[] {
-    return [...new Set([...this.untested(node).map(({ text }) => text), ...this.neededBy(node)])];
-  }
-
-  private allBounds(): string[] {
-    return this.passage.bounds.map(({ text }) => text);
-  }
-
   /** A thread that leaves out a change to its contribution gives the others what it started with. */
   private mayBeLeftOut(node: IrNode): boolean {
     if (node.kind !== "assign" && node.kind !== "update") return true;
     const { reach, passage } = this;
     const name = rootOf(node.target) ?? "";
-    const contributes = reach.exchanged.has(name) || (reach.isShared(node.target) && !mentions(node.target, reach.loaded));
+    const contributes =
+      reach.exchanged.has(name) || (reach.isShared(node.target) && !mentions(node.target, reach.loaded));
     return !contributes || startsNeutral(this.facts, passage.kernel, name, node.span);
   }
 
@@ -141,15 +95,16 @@ class Escort {
   /** A value that other threads will use. */
   private contribute(store: Store): void {
     const { name, value } = store;
-    const condition = this.conditionFor(value);
+    const condition = this.needs.conditionFor(value);
     const fold = (): Fold | "none" | undefined => foldOf(this.facts, this.passage.kernel, name, value.span);
     if (this.reach.isPooled(value) && variablesIn(value).has(name))
       return condition.length > 0 ? this.skip(store.statement, condition) : undefined;
     if (condition.length > 0) return this.pad(store, condition, fold());
     // As when each thread counts 1. A table that the block loads together needs every thread's part.
-    const isAlike = !isNull(value) && !this.reach.isPooled(value) && !mentions(value, varyingNames(this.passage.kernel));
+    const isAlike =
+      !isNull(value) && !this.reach.isPooled(value) && !mentions(value, varyingNames(this.passage.kernel));
     const isEach = store.place === undefined || mentions(store.place, varyingNames(this.passage.kernel));
-    if (this.passage.skipped && isAlike && isEach && fold() !== "none") this.pad(store, this.allBounds(), fold());
+    if (this.passage.skipped && isAlike && isEach && fold() !== "none") this.pad(store, this.needs.allBounds(), fold());
   }
 
   private store(store: Store, isOpen: boolean): void {
@@ -163,8 +118,8 @@ class Escort {
       return;
     }
     const isAddress = /pointer|reference/.test(variableNamed(this.facts, name, value.span)?.type.kind ?? "");
-    const needed = isAddress || !isOpen ? [] : this.neededBy(value);
-    if (isOpen && descendants(value).some(isAtomic)) this.pad(store, this.effectCondition(value), "none");
+    const needed = isAddress || !isOpen ? [] : this.needs.neededBy(value);
+    if (isOpen && descendants(value).some(isAtomic)) this.pad(store, this.needs.effectCondition(value), "none");
     else if (needed.length > 0 && statement.kind !== "declare" && variablesIn(value).has(name))
       this.skip(statement, needed);
     else if (needed.length > 0) this.pad(store, needed, "none");
@@ -184,18 +139,10 @@ class Escort {
     const isPosition = (name: string): boolean =>
       !this.reach.loaded.has(name) && !this.reach.exchanged.has(name) && !blockNames(this.passage.kernel).has(name);
     const lacks = descendants(code).some(
-      (node) => node.kind === "name" && this.untested(node).length > 0 && !isPosition(rootOf(node) ?? ""),
+      (node) => node.kind === "name" && this.needs.untested(node).length > 0 && !isPosition(rootOf(node) ?? ""),
     );
-    if (isOpen && (lacks || this.neededBy(code).length > 0)) this.refuse();
+    if (isOpen && (lacks || this.needs.neededBy(code).length > 0)) this.refuse();
     if (result) this.reach.pooled.add(result);
-  }
-
-  /** Under which a statement that changes memory may run. What the block made together is still to be written. */
-  private effectCondition(code: IrNode): string[] {
-    const condition = this.conditionFor(code);
-    const operands = isAtomic(code) ? childrenOf(code).slice(2) : [code];
-    const isResult = condition.length === 0 && operands.some((each) => this.reach.isPooled(each));
-    return this.passage.skipped && !isResult ? [...new Set([...this.allBounds(), ...condition])] : condition;
   }
 
   /** Whether a thread that used to skip this store might now overwrite another's element with it. */
@@ -216,42 +163,33 @@ class Escort {
     if (mayWait(this.facts, code)) return this.exchange(code, name, isOpen);
     let condition: string[];
     if (target && reach.isPrivate(target)) {
-      condition = reach.exchanged.has(name) ? this.conditionFor(code) : this.neededBy(code);
+      condition = reach.exchanged.has(name) ? this.needs.conditionFor(code) : this.needs.neededBy(code);
       this.flow(name, code, condition.length > 0);
     } else if (target && reach.isShared(target)) {
       const isOwnPlace = !mentions(target, reach.loaded);
       if (isOpen && isPlainStore(code) && isOwnPlace && this.mayClobber(code)) return this.refuse();
-      if (isOpen && isPlainStore(code) && isOwnPlace) return this.contribute({ name, value: code.value, place: target, statement });
-      condition = this.conditionFor(code);
+      if (isOpen && isPlainStore(code) && isOwnPlace)
+        return this.contribute({ name, value: code.value, place: target, statement });
+      condition = this.needs.conditionFor(code);
     } else {
       // A helper that is handed shared memory may be what fills it.
       const mayFill =
         code.kind === "call" && !/^atomic|^printf$/.test(calledName(code)) && mentions(code, reach.shared);
-      condition = mayFill ? this.neededBy(code) : this.effectCondition(code);
+      condition = mayFill ? this.needs.neededBy(code) : this.needs.effectCondition(code);
       if (isOpen && mayFill && condition.length > 0) return this.refuse();
     }
     if (isOpen && condition.length > 0) this.skip(statement, condition);
   }
 
   private branch(statement: Extract<Statement, { kind: "if" | "loop" }>, isOpen: boolean): void {
-    const { reach, tested, conditions } = this;
+    const { reach } = this;
     const { init, condition } = statement;
     const heads = [init, condition].filter((each) => each !== undefined);
-    const turnsOnData = heads.some((head) => mentions(head, reach.loaded) || this.neededBy(head).length > 0);
+    const turnsOnData = heads.some((head) => mentions(head, reach.loaded) || this.needs.neededBy(head).length > 0);
     if (isOpen && turnsOnData) return this.skipWhole(statement, heads);
     if (init) this.visit(init);
-    const isTested = (bound: Bound): boolean =>
-      condition !== undefined &&
-      this.tests(condition, {
-        ...bound,
-        names: [...variablesIn(condition)].filter((name) => reach.dependsOn(name, bound)),
-      });
-    this.tested = [...tested, ...this.passage.bounds.filter(isTested)];
-    const isGuardItself = !isOpen && this.passage.skipped && contains(statement.span, this.passage.skipped);
-    this.conditions = condition && !isGuardItself ? [...conditions, condition] : conditions;
     const arms = statement.kind === "if" ? [statement.then, statement.otherwise] : [statement.body];
-    for (const arm of arms) if (arm) this.visit(arm);
-    [this.tested, this.conditions] = [tested, conditions];
+    this.needs.within(statement, () => arms.forEach((arm) => arm && this.visit(arm)));
   }
 
   /** Their data would decide what they do here, so they do none of it. */
@@ -263,8 +201,10 @@ class Escort {
         node.kind === "assign" && !node.operator && reach.isShared(node.target) && !mentions(node.target, reach.loaded),
     );
     const leaves = descendants(statement).some(({ kind }) => kind === "return" || kind === "goto");
-    const condition = [...new Set(heads.flatMap((head) => this.conditionFor(head)))];
-    const inside = this.passage.skipped ? this.allBounds() : this.untested(statement).map(({ text }) => text);
+    const condition = [...new Set(heads.flatMap((head) => this.needs.conditionFor(head)))];
+    const inside = this.passage.skipped
+      ? this.needs.allBounds()
+      : this.needs.untested(statement).map(({ text }) => text);
     if (fills || leaves) this.refuse();
     if (condition.length > 0) this.skip(statement, [...new Set([...inside, ...condition])]);
     for (const { target } of writes) if (reach.isPrivate(target)) this.flow(rootOf(target)!, statement, true);
