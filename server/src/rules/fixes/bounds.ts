@@ -2,10 +2,11 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { AXES } from "../../analysis/values/basis";
-import type { FunctionDeclaration } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import type { Binary, FunctionDeclaration } from "../../syntax/ir";
+import { contains, descendants } from "../../syntax/walk";
 import type { Fix } from "../finding";
-import { fixOf, insertBeside, type Edits } from "./editing";
+import { ancestorsOf, expressionAt, isNull } from "../support/code";
+import { fixOf, insertBeside, statementAt, type Edits } from "./editing";
 import { conditionOf, guardsFor, siteOf, straysOf, trialsOf, type Guard, type Stray } from "./guards";
 import { addLengthParameter } from "./length-parameter";
 import { isAssignedIn } from "./scope";
@@ -29,15 +30,43 @@ function mayPad(trial: Trial): boolean {
   return hasSurplus && [...trial.run.footprints].some(isFilled);
 }
 
-function canReturnSafely(facts: ProgramFacts, { fault, trial: { kernel } }: Stray, guards: readonly Guard[]): boolean {
-  // Code that already compares the index may have work for the surplus threads.
-  const indices = derivedFrom(kernel, ["threadIdx", "blockIdx"]);
-  const comparesIndex = descendants(kernel).some(
-    (node) => node.kind === "binary" && /^([<>]=?|[=!]=)$/.test(node.operator) && mentions(node, indices),
+/** Whether surplus threads write, in a statement of its own, to a buffer that has room for them. A guard would end that. */
+function fillsPadding(facts: ProgramFacts, trial: Trial, guards: readonly Guard[]): boolean {
+  const strays = straysOf(trial).map(siteOf);
+  const indices = derivedFrom(
+    trial.kernel,
+    guards.map(({ index }) => index),
   );
+  return trial.run.costs.some(({ site: { op, space, memoryKey, span, calls } }) => {
+    const hasRoom =
+      trial.case.buffers.get(memoryKey)?.allocation && !strays.some((each) => each.memoryKey === memoryKey);
+    if (op !== "store" || space !== "global" || !hasRoom || calls.length > 0) return false;
+    const isGuarded = ancestorsOf(facts, span).some((node) => node.kind === "if" && mentions(node.condition, indices));
+    const statement = statementAt(facts, span)?.statement;
+    const isApart = statement && !strays.some((each) => contains(statement.span, each.calls[0] ?? each.span));
+    return isApart && !isGuarded && mentions(expressionAt(facts, span), indices);
+  });
+}
+
+/** Code that compares the thread's index may have work for the surplus threads. */
+function comparisonsOfIndex(kernel: FunctionDeclaration): Binary[] {
+  const indices = derivedFrom(kernel, ["threadIdx", "blockIdx"]);
+  return descendants(kernel)
+    .filter((node) => node.kind === "binary")
+    .filter((node) => /^([<>]=?|[=!]=)$/.test(node.operator) && mentions(node, indices));
+}
+
+/** Whether the surplus threads have nothing to do: no barrier to reach, and no branch of their own. */
+function mayLeave(facts: ProgramFacts, { kernel, run }: Trial): boolean {
+  // Code out of sight may hold a barrier. The first thread always has data.
+  const waits = run.synchronises || mayWait(facts, kernel) || !isInPlainSight(facts, kernel.span);
+  return !waits && comparisonsOfIndex(kernel).every(({ right }) => isNull(right));
+}
+
+function canReturnSafely(facts: ProgramFacts, { fault, trial: { kernel } }: Stray, guards: readonly Guard[]): boolean {
   return (
     fault.kind === "overrun" &&
-    !comparesIndex &&
+    comparisonsOfIndex(kernel).length === 0 &&
     guards.every(({ limit }) => limit!.isTraced && !limit!.text.includes("/")) &&
     !trialsOf(facts, kernel).some(mayPad)
   );
@@ -68,8 +97,8 @@ export function guardSurplus(stray: Stray, facts: ProgramFacts): Fix | undefined
   const title = added ? l10n.t("Pass the length, and check {0}", condition) : l10n.t("Check {0}", condition);
   const parameter = added?.edits ?? [];
   const hasOnePosition = new Set(guards.map((guard) => guard.axis)).size === guards.length;
-  // Code out of sight may hold a barrier.
-  if (hasOnePosition && !trial.run.synchronises && !mayWait(facts, kernel) && isInPlainSight(facts, kernel.span))
+  if (trialsOf(facts, kernel).some((each) => fillsPadding(facts, each, guards))) return undefined;
+  if (hasOnePosition && mayLeave(facts, trial))
     return fixOf(title, canReturnSafely(facts, stray, guards), ...parameter, ...returnEarly(facts, kernel, guards));
 
   const names = new Set(guards.map(({ index }) => index));
