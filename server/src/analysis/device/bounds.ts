@@ -7,6 +7,7 @@ import {
   FROM_CALLER,
   GUESSED,
   GUESSED_ARGUMENT,
+  GUESSED_BLOCK,
   GUESSED_GRID,
   NOT_OWN,
   OVERFLOWED,
@@ -110,13 +111,28 @@ function underrunOf(trace: Trace, access: Access): Overrun | undefined {
   return { kind: "overrun", touch, length: NaN, unguarded: [], basis: GUESSED_GRID };
 }
 
+/** The first thread of the first block runs under every launch, so its overrun holds though the shape was guessed. */
+function firstThreadOverrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | undefined {
+  const { memory, basis, localTrust, round, supposition, size } = access;
+  const offset = memory.extent?.basis === 0 && memory.space !== "global" ? certainOffset(access, 0) : NaN;
+  if (!(offset < 0 || offset + size > (memory.extent?.value ?? NaN)) || supposition || trace.blockIndex.some(Boolean))
+    return undefined;
+  const assumed = (basis | localTrust | (round?.basis ?? 0)) & (NOT_OWN | UNSIZED | OVERFLOWED);
+  const readsShape = [...trace.builtIns].some((name) => name.includes("Dim."));
+  return assumed === GUESSED_BLOCK && !readsShape && !access.isCollective
+    ? overrunOf(scenario, trace, access)
+    : undefined;
+}
+
 /** @param hasOneSize Any other integer argument may say where the work starts, or that there is a halo. */
 export function findOverruns(scenario: Scenario, trace: Trace, hasOneSize: boolean): Overrun[] {
   const overruns: Overrun[] = [];
   for (const access of trace.accesses) {
     const overrun =
       rowOverrunOf(trace, access) ??
-      (isCredible(access) ? overrunOf(scenario, trace, access) : hasOneSize ? underrunOf(trace, access) : undefined);
+      (isCredible(access)
+        ? overrunOf(scenario, trace, access)
+        : (firstThreadOverrunOf(scenario, trace, access) ?? (hasOneSize ? underrunOf(trace, access) : undefined)));
     if (overrun) overruns.push(overrun);
   }
   return overruns;
