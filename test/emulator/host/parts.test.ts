@@ -103,6 +103,7 @@ it("reads a Makefile's commands through sub-makes, archives and shell lines", ()
   const printed = `make: Entering directory '/p'
 mkdir -p build && echo "nvcc; fake.cu"
 make[1]: Entering directory '/p/lib'
+  Must remake target 'table.h'.
 CCACHE_DIR=x ccache /usr/local/cuda/bin/nvcc -O3 -std=c++14 -I../inc -gencode arch=compute_70,code=sm_70 \\
   -Xcompiler "-fPIC -Wall" --use_fast_math -DNAME='"a b"' -dc k.cu -o k.o
 ar rcs libk.a k.o
@@ -113,6 +114,7 @@ g++ src/main.o given.o -Llib -lk -lcudart -lm -o app
   expect(readRecipe(path.posix, "/p", printed)).toEqual({
     sources: ["/p/lib/k.cu", "/p/src/main.cpp"],
     inputs: ["/p/given.o"],
+    generated: [{ folder: "/p/lib", name: "table.h" }],
     flags: [
       ...["-I", "/p/inc", "-gencode", "arch=compute_70,code=sm_70", "-Xcompiler", "-fPIC -Wall", "--use_fast_math"],
       ...['-DNAME="a b"', "-rdc=true", "-std=c++17", "-Xcompiler=-fopenmp", "-L", "/p/lib", "-lm"],
