@@ -18,7 +18,7 @@ export interface Translation {
 
 const TRANSLATIONS_KEPT = 200;
 /** Templates and Thrust make many kernels that are never launched, so past this each is compiled at its first launch. */
-const MOST_PTX_AT_ONCE = 100_000;
+const MOST_AT_ONCE = { kernels: 24, ptxLength: 100_000 };
 
 function translationOf(workshop: Workshop, key: string, binaries: readonly FatBinary[]): Translation {
   const { system, toolkit, compiler, sourceFolder } = workshop;
@@ -37,9 +37,9 @@ function translationOf(workshop: Workshop, key: string, binaries: readonly FatBi
       const text = translate(program, { symbol: "warpwiseModule", kernels }).source;
       return { units: [{ source: { text }, flags }], linkFlags: [] };
     });
-  const isLarge =
-    texts.reduce((length, text) => length + text.length, 0) > MOST_PTX_AT_ONCE &&
-    texts.join().split(/\.entry\b/, 3).length > 2;
+  const ptx = texts.join();
+  const kernels = ptx.match(/\.entry\b/g)?.length ?? 0;
+  const isLarge = kernels > MOST_AT_ONCE.kernels || (kernels > 1 && ptx.length > MOST_AT_ONCE.ptxLength);
   return {
     binaries,
     folder,
