@@ -24,6 +24,7 @@ inline bool takeMemoryFault(uint64_t address) {
   if (!holdsLock && std::exchange(retried, address) != address) return true;
   const Place place(address);
   if (place.block && takeGuardedAccess(place)) return true;
+  abortIfStuck();
   if (!hasCrashed && !isInKernel && reportHostAccess(place)) hasCrashed = true;
   reportCrash(journal.currentStack());
   journal.save(true);
@@ -32,6 +33,7 @@ inline bool takeMemoryFault(uint64_t address) {
 
 inline void takeCrash(const uintptr_t* returnAddresses, size_t count) {
   const Hold hold(kPatienceAfterFault);
+  abortIfStuck();
   reportCrash(journal.stackOf({returnAddresses, returnAddresses + count}));
   journal.save(true);
 }

@@ -16,6 +16,8 @@ FILE* openFile(const std::string& path);
 void onMemoryFault(bool (*handler)(uint64_t address));
 // False once the program has put in a handler of its own.
 bool seesMemoryFaults();
+// Recording a crash takes memory, and so never ends where the crash was inside malloc. This aborts the program then.
+void abortIfStuck();
 
 }  // namespace warpwise::host
 

@@ -42,6 +42,12 @@ inline void onMemoryFault(bool (*handler)(uint64_t)) {
   sigaction(SIGSEGV, &action, &earlierFaultAction);
 }
 
+inline void abortIfStuck() {
+  constexpr unsigned kSeconds = 3;
+  signal(SIGALRM, [](int) { signal(SIGABRT, SIG_DFL), abort(); });
+  alarm(kSeconds);
+}
+
 inline bool seesMemoryFaults() {
   struct sigaction current;
   return sigaction(SIGSEGV, nullptr, &current) == 0 && current.sa_sigaction == takeFault;

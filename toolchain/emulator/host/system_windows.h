@@ -43,6 +43,9 @@ inline void onMemoryFault(bool (*handler)(uint64_t)) {
   AddVectoredExceptionHandler(1, takeFault);
 }
 
+// A thread may take the heap's lock twice.
+inline void abortIfStuck() {}
+
 // Vectored handlers are chained, so none replaces another.
 inline bool seesMemoryFaults() { return true; }
 

@@ -36,7 +36,9 @@ export function who({ thread, block }: { readonly thread: Dim3; readonly block: 
 
 /** A phrase stands where a name could, and Chinese takes a space only beside the name. */
 export function sentence(text: string): string {
-  return text.replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, "").replace(/^(?:thread|the) /, (word) => word[0]!.toUpperCase() + word.slice(1));
+  return text
+    .replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, "")
+    .replace(/^(?:thread|the) /, (word) => word[0]!.toUpperCase() + word.slice(1));
 }
 
 export function nameOf(object: Access["object"]): string {
