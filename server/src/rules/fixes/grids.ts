@@ -12,8 +12,7 @@ import { ancestorsOf, expressionAt, isSameCode } from "../support/code";
 import { causeOf } from "../support/grid-causes";
 import type { Found } from "../support/rule";
 import { fixOf, insertAt, operandText, replace, swap } from "./editing";
-import { dividedAmount, launchOf } from "./lengths";
-import { variableNamed } from "./scope";
+import { dividedAmount, gridSizesOf, launchOf } from "./lengths";
 import { mayWait, mentions } from "./threads";
 import { isInPlainSight } from "./unseen";
 
@@ -69,19 +68,9 @@ function isExtraBlockHarmless({ fault, trial }: Found<ShortGrid>, facts: Program
   return uses.length === 1 && contains(trial.launch!.configuration[0]!, uses[0]!.span);
 }
 
-/** The sizes of `dim3(a, b)`, of `dim3 grid(a, b)` or of `{a, b}`. */
-function sizesOf(facts: ProgramFacts, grid: Expression): readonly Expression[] {
-  const variable = variableNamed(facts, simpleName(grid), grid.span);
-  const value = variable?.initialiser ?? grid;
-  if (variable?.constructorArguments) return variable.constructorArguments;
-  if (value.kind === "list") return value.items.map((item) => item.value);
-  return value.kind === "call" && simpleName(value.callee) === "dim3" ? value.args : [];
-}
-
 function swapAxes(facts: ProgramFacts, trial: Trial, [a, b]: readonly [Axis, Axis]): Fix | undefined {
   const { divisions, scenario } = trial.case;
-  const grid = launchOf(facts, trial)?.configuration[0];
-  const sizes = grid ? sizesOf(facts, grid) : [];
+  const sizes = gridSizesOf(facts, trial);
   const fits = (axis: Axis, other: Axis): boolean => scenario.rounding[axis]?.perBlock === trial.run.shape.block[other];
   const divided = (axis: Axis): Span | undefined => {
     const division = divisions[axis] && expressionAt(facts, divisions[axis]);

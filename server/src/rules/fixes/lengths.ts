@@ -7,7 +7,7 @@ import { AXES, NOT_OWN, type Axis } from "../../analysis/values/basis";
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { expressionAt, functionAt, isSameCode, sourceOf } from "../support/code";
-import { addendsOf, calledName, operandsOf, withoutCasts } from "./expressions";
+import { addendsOf, calledName, operandsOf, variablesIn, withoutCasts } from "./expressions";
 import { isAssignedIn, variableNamed } from "./scope";
 
 export interface Limit {
@@ -47,6 +47,17 @@ function allocatedCount(facts: ProgramFacts, allocation: Span): Expression[] {
 export function launchOf(facts: ProgramFacts, { launch }: Trial): LaunchExpression | undefined {
   const node = launch && expressionAt(facts, launch.span);
   return node?.kind === "launch" ? node : undefined;
+}
+
+/** The sizes of `dim3(a, b)`, of `dim3 grid(a, b)` or of `{a, b}`. */
+export function gridSizesOf(facts: ProgramFacts, trial: Trial): readonly Expression[] {
+  const grid = launchOf(facts, trial)?.configuration[0];
+  if (!grid) return [];
+  const variable = variableNamed(facts, simpleName(grid), grid.span);
+  const value = variable?.initialiser ?? grid;
+  if (variable?.constructorArguments) return variable.constructorArguments;
+  if (value.kind === "list") return value.items.map((item) => item.value);
+  return value.kind === "call" && simpleName(value.callee) === "dim3" ? value.args : [];
 }
 
 /** Whether the expression would have the same value at the launch. */
@@ -163,11 +174,15 @@ function parameterWith(facts: ProgramFacts, trial: Trial, axis: Axis, work: numb
     each.value === work && !taken.includes(each.name) ? each.name : [],
   );
   if (!name || other || isAssignedIn(kernel, new Set([name]))) return undefined;
-  if (!(run.shape.gridBasis[axis] & NOT_OWN))
-    return !namesOfData(kernel).has(name) || GUESS.isLength(name) ? name : undefined;
+  const sources = gridSizesOf(facts, trial).map((size) => [...variablesIn(size)].join());
+  const isEqualByChance = (each: Axis): boolean =>
+    each !== axis &&
+    trial.case.scenario.rounding[each]?.work === work &&
+    (!sources[axis] || sources[each] !== sources[axis]);
+  if (AXES.some(isEqualByChance)) return undefined;
   // Chosen values are all alike, so there an equal value says little.
-  const isShared = AXES.some((each) => each !== axis && trial.case.scenario.rounding[each]?.work === work);
-  return !isShared && GUESS.isLength(name) ? name : undefined;
+  const isTelling = !(run.shape.gridBasis[axis] & NOT_OWN) && !namesOfData(kernel).has(name);
+  return isTelling || GUESS.isLength(name) ? name : undefined;
 }
 
 /** @param workOf How many threads along the axis have something to do in a trial, where that is known. */
