@@ -24,7 +24,7 @@ __noinline__ void addOnCpu(const float* a, const float* b, float* sum, int n) {
 }
 
 int main() {
-  const int n = 50000000;
+  const int n = 1000000;
   const size_t bytes = n * sizeof(float);
   std::vector<float> a(n), b(n), sum(n);
   for (int i = 0; i < n; i++) {

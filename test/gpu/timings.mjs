@@ -1,5 +1,6 @@
 // These have the GPU to themselves, one at a time.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { before, describe, it } from "node:test";
 import {
@@ -16,9 +17,12 @@ import {
   warpwise,
 } from "./harness.mjs";
 
+// The template is small enough for the CPU, and so too brief to time.
+const vectorAdd = path.join(scratch, "vector-add.cu");
+fs.writeFileSync(vectorAdd, fs.readFileSync(template("vector-add"), "utf8").replace(/\bn = \d+;/, "n = 50000000;"));
 const matrixAdd = program("matrix-add");
 const timed = {
-  "vector-add": template("vector-add"),
+  "vector-add": vectorAdd,
   "tiled-matmul": template("tiled-matmul"),
   "matrix-add": matrixAdd,
 };
@@ -60,7 +64,7 @@ describe("timings", { skip: noGpu }, () => {
     });
 
   for (const [name, file, limit] of [
-    ["vector-add", template("vector-add"), 1.05],
+    ["vector-add", vectorAdd, 1.05],
     ["many-launches", program("many-launches"), 1.3],
   ])
     it(`${name}: tracing adds less than ${percent(limit)}`, async (test) => {
@@ -70,7 +74,7 @@ describe("timings", { skip: noGpu }, () => {
     });
 
   it("vector add has its kernel and its three copies", async () => {
-    const { report } = await run("vector-add", template("vector-add"), "--no-history");
+    const { report } = await run("vector-add", vectorAdd, "--no-history");
     assert.deepEqual(
       eventsOf(report, "kernel").map(({ name, block }) => [name, block]),
       [["vectorAdd", [256, 1, 1]]],
