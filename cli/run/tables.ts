@@ -4,6 +4,14 @@ import {
   copyStatistics,
   describeChange,
   directionLabel,
+  formatBandwidth,
+  formatBytes,
+  formatCount,
+  formatDim3,
+  formatDuration,
+  formatFlops,
+  formatNumber,
+  formatPercent,
   hostMemoryLabel,
   kernelStatistics,
   measurementOf,
@@ -20,10 +28,7 @@ import {
   type Report,
   type Trace,
 } from "../../toolchain/api";
-import * as units from "../../toolchain/report/units";
 import { formatTable } from "../terminal";
-
-const { formatBandwidth, formatBytes, formatCount, formatDim3, formatDuration, formatNumber, formatPercent } = units;
 
 const MOST_ROWS = 20;
 const LONGEST_NAME = 48;
@@ -189,11 +194,7 @@ export function profileTables({ kernels }: Profile): string[][] {
       rows.push(
         [
           l10n.t("Arithmetic ({0})", precision),
-          ofPeak(
-            units.formatFlops(flopsPerSecond),
-            flopsPerSecond / peakFlopsPerSecond,
-            units.formatFlops(peakFlopsPerSecond),
-          ),
+          ofPeak(formatFlops(flopsPerSecond), flopsPerSecond / peakFlopsPerSecond, formatFlops(peakFlopsPerSecond)),
         ],
         [
           l10n.t("Roofline"),

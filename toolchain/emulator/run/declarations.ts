@@ -62,11 +62,8 @@ export function parameterOf(
   const starts = Array.from({ length: LINES_OF_A_HEAD + 1 }, (_, above) => Math.max(0, line - 1 - above));
   const list = starts.map((start) => head.exec(lines.slice(start, line + 40).join(" "))?.[1]).find(Boolean);
   if (!list || list.includes("...")) return undefined;
-  const parameter =
-    list
-      .replace(/<[^<>]*>/g, "")
-      .split(",")
-      [index]?.trim() ?? "";
+  const parameters = list.replace(/<[^<>]*>/g, "").split(",");
+  const parameter = parameters[index]?.trim() ?? "";
   const [, pointer, array] = /\*\s*(\w+)$|(\w+)\s*\[[^\]]*\]$/.exec(parameter) ?? [];
   const own = pointer ?? array;
   return own === undefined ? undefined : { name: own, elementBytes: elementBytesOf([`${parameter};`], 1, own) };
