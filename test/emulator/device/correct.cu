@@ -1,4 +1,4 @@
-// Correct kernels that tempt the checks. correct.out is what an H100 printed.
+// Correct kernels that tempt the checks. correct-results.ts computes their results.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
@@ -58,6 +58,13 @@ __global__ void casMaximum(const int* in, int* out) {
   while (old != assumed);
   if (mine > out[1]) atomicMax(out + 1, mine);
   if (mine % 7 == 0) out[2] = 1;
+}
+
+// Starts on all cores, and must be undone when its last block turns out to need an order.
+__global__ void startsAgain(const int* in, int* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int round = 0; round < 50; round++) out[i] += in[i] + round;
+  if (i == gridDim.x * blockDim.x - 1) atomicAdd(out + i + 1, 1);
 }
 
 __global__ void neighbouringBytes(const int* in, int* out) {
@@ -233,6 +240,7 @@ int main() {
   SHOW(lockedSum, 5, 96);
   SHOW(chain, 20, 32);
   SHOW(casMaximum, 16, 128);
+  SHOW(startsAgain, 60, 64);
   SHOW(neighbouringBytes, 60, 63);
   SHOW(partlyWrittenStructs, 1, 32);
   SHOW(idleLanes, 1, 32);

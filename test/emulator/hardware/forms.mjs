@@ -1,5 +1,5 @@
 // Each form of each instruction that is compared with a GPU. Braces multiply out, as in a shell.
-// A signature is the result's type and then each operand's: a pool of rows.h, a PTX type, `p` for a predicate,
+// A signature is the result's type and then each operand's: a pool of operands.h, a PTX type, `p` for a predicate,
 // `T` for the form's last type, `D` for its first, and `W` for twice `T`.
 
 const INTEGERS = "{s,u}{16,32,64}";

@@ -1,6 +1,6 @@
 import { ATOMICS, FORMS, PRODUCTS } from "./forms.mjs";
 
-const ROWS_PER_KERNEL = 40;
+const ROWS_PER_KERNEL = 100;
 const TYPE = /^([bsu](8|16|32|64)|b?f16(x2)?|t?f32|f64)$/;
 
 function expand(patterns) {
@@ -26,10 +26,8 @@ function row(name, text, results, operands, address) {
     .map((_, i) => `r${i}`)
     .reduce((all, next) => `(u64(${all}) << 32 | u64(${all}) >> 32) ^ ${next}`);
   const code = `{ ${declared} asm volatile("${text}" : ${outputs} : ${inputs} : "memory"); mine[ROW * kThreads] = ${folded}; }`;
-  return {
-    name,
-    code,
-    loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
+  const held = (type) => ({ type, pool: poolOf(type), bits: bitsOf(type) });
+  return { name, text, result: held(results[0]), operands: operands.map(held), code, loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
   };
 }
 
@@ -68,10 +66,14 @@ function productRow(form, pools, counts) {
   return row(`mma.${form}`, `mma.sync.aligned.${form} ${lists.join(", ")};`, Array(counts[0]).fill(addend), operands);
 }
 
+export function formRows() {
+  return FORMS.flatMap(([forms, signature, text]) => expand(forms).map((form) => formRow(form, signature, text)));
+}
+
 /** The CUDA program that prints a row for each form. */
 export function instructionsProgram() {
   const rows = [
-    ...FORMS.flatMap(([forms, signature, text]) => expand(forms).map((form) => formRow(form, signature, text))),
+    ...formRows(),
     ...ATOMICS.flatMap(([forms, count]) =>
       expand(forms).flatMap((form) => ["global", "shared"].map((space) => atomicRow(form, count, space))),
     ),

@@ -1,4 +1,4 @@
-// The arithmetic of tensor cores, as an H100 does it: exact products, cut to 25 bits below the largest, and summed.
+// The arithmetic of tensor cores, whose rounding PTX leaves open: exact products, cut 25 bits below the largest, summed.
 #pragma once
 #include <algorithm>
 #include <cmath>
