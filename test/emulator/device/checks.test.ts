@@ -7,12 +7,16 @@ import { CORRECT_OUTPUT } from "./correct-results";
 
 const here = (name) => path.join(import.meta.dirname, name);
 const linesOf = (name) => readFileSync(here(name), "utf8").trimEnd().split("\n");
-const tableOf = (name) => linesOf(name).slice(1).map((line) => line.split("\t"));
+const tableOf = (name) =>
+  linesOf(name)
+    .slice(1)
+    .map((line) => line.split("\t"));
 const inKernels = ({ findings }) => findings.filter((finding) => finding.kernel);
-const marked = (pattern) => linesOf("faulty.cu").flatMap((text, index) => {
-  const found = pattern.exec(text);
-  return found ? [{ line: index + 1, ...found.groups }] : [];
-});
+const marked = (pattern) =>
+  linesOf("faulty.cu").flatMap((text, index) => {
+    const found = pattern.exec(text);
+    return found ? [{ line: index + 1, ...found.groups }] : [];
+  });
 
 beforeEach((context) => needs(context, MACHINE_TOOLKIT, NO_NVCC));
 
@@ -26,12 +30,23 @@ describe("the device's checks", { timeout: 400_000 }, () => {
   it("find each fault at its line, with its threads", async () => {
     const findings = inKernels((await emulate(here("faulty.cu"))).emulation);
     expect(findings.map(({ site, kind }) => `${site.line} ${kind}`).sort()).toEqual(
-      marked(/expect: (?<kind>\S+)/).map(({ line, kind }) => `${line} ${kind}`).sort(),
+      marked(/expect: (?<kind>\S+)/)
+        .map(({ line, kind }) => `${line} ${kind}`)
+        .sort(),
     );
     const of = (name) => findings.find(({ kernel }) => kernel.startsWith(name));
     // These two start on all cores. The witness is the first that one core meets.
-    expect(of("pastGlobal")).toMatchObject({ block: [15, 0, 0], thread: [127, 0, 0], count: 1, access: { offset: 8192 } });
-    expect(of("shiftInPlace")).toMatchObject({ block: [1, 0, 0], count: 15, other: { block: [0, 0, 0], thread: [127, 0, 0] } });
+    expect(of("pastGlobal")).toMatchObject({
+      block: [15, 0, 0],
+      thread: [127, 0, 0],
+      count: 1,
+      access: { offset: 8192 },
+    });
+    expect(of("shiftInPlace")).toMatchObject({
+      block: [1, 0, 0],
+      count: 15,
+      other: { block: [0, 0, 0], thread: [127, 0, 0] },
+    });
     expect(of("beforeShared").access).toMatchObject({ object: { name: "second" }, offset: -4 });
     expect(of("guardedBarrier")).toMatchObject({ arrived: 40, threads: 64, other: { thread: [40, 0, 0] } });
   });
@@ -40,7 +55,10 @@ describe("the device's checks", { timeout: 400_000 }, () => {
     const { emulation } = await emulate(here("faulty.cu"), { args: [name] });
     expect(emulation.findings.map((finding) => [finding.kind, finding.site.line])).toContainEqual([kind, line]);
     if (name !== "waitsForEver") return;
-    expect(emulation.findings[0].waits.map(({ waitsFor, threads }) => [waitsFor, threads])).toEqual([["memory", 1], ["barrier", 31]]);
+    expect(emulation.findings[0].waits.map(({ waitsFor, threads }) => [waitsFor, threads])).toEqual([
+      ["memory", 1],
+      ["barrier", 31],
+    ]);
   });
 
   it("find what optimised code hides, and nothing that it invents", async () => {
@@ -53,13 +71,18 @@ describe("the device's checks", { timeout: 400_000 }, () => {
 
 describe("counts equal a GPU's counters", { timeout: 400_000 }, () => {
   const perRequest = (accesses, name, matches) => {
-    const own = accesses.filter((access) => access.kernel.split("(")[0] === name && access.operation === "load" && matches(access));
+    const own = accesses.filter(
+      (access) => access.kernel.split("(")[0] === name && access.operation === "load" && matches(access),
+    );
     return own.map(({ transactions, requests }) => transactions / requests);
   };
 
   it("for sectors and wavefronts", async () => {
     const { accesses } = (await emulate(here("patterns.cu"))).emulation;
     for (const [name, line, space, count] of tableOf("patterns.tsv"))
-      expect(perRequest(accesses, name, (access) => access.site.line === Number(line) && access.space === space), name).toEqual([Number(count)]);
+      expect(
+        perRequest(accesses, name, (access) => access.site.line === Number(line) && access.space === space),
+        name,
+      ).toEqual([Number(count)]);
   });
 });

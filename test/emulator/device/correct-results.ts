@@ -21,7 +21,9 @@ const RESULTS = {
   chain: table(120, (i) => (i < 20 ? 1 : i < 100 ? 0 : sumOf(i - 100, 120 - i))),
   casMaximum: [most, most, 1],
   startsAgain: [...table(3840, (i) => 50 * input[i] + 1225), 1],
-  neighbouringBytes: [...new Int32Array(Uint8Array.from(table(3780, (i) => input[i - (i % 63) + 62 - (i % 63)])).buffer)],
+  neighbouringBytes: [
+    ...new Int32Array(Uint8Array.from(table(3780, (i) => input[i - (i % 63) + 62 - (i % 63)])).buffer),
+  ],
   partlyWrittenStructs: table(32, (t) => (input[t ^ 1] % 8) + (t ^ 1) * 2),
   idleLanes: table(64, (t) => (t >= 32 ? -1 : t % 2 ? 16 + doubled(t) : ballot)),
   returnsInHelper: table(45, (t) => input[44 - t]),
@@ -30,6 +32,7 @@ const RESULTS = {
   pipelined: table(64, (t) => sum(table(8, (stage) => input[stage * 256 + 255 - t]))),
   arriveAndWait: table(64, (t) => 3 * input[63 - (t ^ 33)]),
   acrossTheGrid: acrossTheGrid(),
+  structsAcrossBarriers: table(64, (t) => 5 + sumOf(t, 3)),
   heapAndCalls: table(32, (t) => 7 + 2 + 4 + sum([1, 3, 5].map((depth) => area((t + depth) % 32)))),
 };
 

@@ -180,6 +180,20 @@ __global__ void acrossTheGrid(const int* in, int* out) {
   out[i] = cg::reduce(cg::tiled_partition<64>(cg::this_thread_block()), value, cg::plus<int>());
 }
 
+struct Span {
+  int first, count, step, spare[5];
+};
+__device__ int sumAfterBarrier(Span span, const int* values, int bias, cg::thread_block block) {
+  cg::sync(block);
+  for (int i = 0; i < span.count; i++) bias += values[span.first + i * span.step];
+  return bias;
+}
+
+// Structs that are passed by value must last while their thread waits.
+__global__ void structsAcrossBarriers(const int* in, int* out) {
+  out[threadIdx.x] = sumAfterBarrier({int(threadIdx.x), 3, 1}, in, in[0] + 5, cg::this_thread_block());
+}
+
 struct Shape {
   __device__ virtual int area() const = 0;
   __device__ virtual ~Shape() {}
@@ -250,6 +264,7 @@ int main() {
   SHOW(pipelined, 1, 64);
   SHOW(arriveAndWait, 1, 64);
   SHOW(acrossTheGrid, 4, 128, true);
+  SHOW(structsAcrossBarriers, 1, 64);
   SHOW(heapAndCalls, 1, 32);
   SHOW(printing, 1, 2);
   cudaFree(in);

@@ -37,16 +37,23 @@ describe("results", { timeout: 400_000 }, () => {
   });
 
   it.for(Object.keys(ROWS))("of the %s equal a GPU's", async (name, context) => {
-    needs(context, existsSync(here(`${name}.tsv`)), "needs a recording: run test/emulator/hardware/record.mjs beside a GPU");
+    needs(
+      context,
+      existsSync(here(`${name}.tsv`)),
+      "needs a recording: run test/emulator/hardware/record.mjs beside a GPU",
+    );
     const [recorded, emulated] = [rowsOf(read(`${name}.tsv`)), await ROWS[name]()];
     expect([...emulated.keys()]).toEqual([...recorded.keys()]);
     const differing = [...recorded].filter(([row, kept]) => !agree(row, kept, summarise(row, emulated.get(row))));
     expect(differing.map(([row]) => row)).toEqual([]);
   });
 
-  it.for(readdirSync(here("programs")).filter((name) => name.endsWith(".cu")))("of %s are what an H100 printed", async (name) => {
-    const { stdout, emulation } = await emulate(here(`programs/${name}`));
-    expect(emulation.findings).toEqual([]);
-    expect(stdout).toBe(read(`programs/${name.replace(".cu", ".out")}`));
-  });
+  it.for(readdirSync(here("programs")).filter((name) => name.endsWith(".cu")))(
+    "of %s are what an H100 printed",
+    async (name) => {
+      const { stdout, emulation } = await emulate(here(`programs/${name}`));
+      expect(emulation.findings).toEqual([]);
+      expect(stdout).toBe(read(`programs/${name.replace(".cu", ".out")}`));
+    },
+  );
 });

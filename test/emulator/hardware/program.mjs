@@ -27,7 +27,13 @@ function row(name, text, results, operands, address) {
     .reduce((all, next) => `(u64(${all}) << 32 | u64(${all}) >> 32) ^ ${next}`);
   const code = `{ ${declared} asm volatile("${text}" : ${outputs} : ${inputs} : "memory"); mine[ROW * kThreads] = ${folded}; }`;
   const held = (type) => ({ type, pool: poolOf(type), bits: bitsOf(type) });
-  return { name, text, result: held(results[0]), operands: operands.map(held), code, loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
+  return {
+    name,
+    text,
+    result: held(results[0]),
+    operands: operands.map(held),
+    code,
+    loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
   };
 }
 

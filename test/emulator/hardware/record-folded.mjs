@@ -16,11 +16,12 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const cwd = mkdtempSync(path.join(os.tmpdir(), "warpwise-record-"));
 const run = (file, args, input) => execFileSync(file, args, { cwd, input, maxBuffer: 1 << 28 });
 
-const dump = '#include <cstdio>\nint main() { for (u64 value : allOperands()) std::fwrite(&value, 8, 1, stdout); }';
+const dump = "#include <cstdio>\nint main() { for (u64 value : allOperands()) std::fwrite(&value, 8, 1, stdout); }";
 run("g++", ["-include", here("operands.h"), "-xc++", "-", "-o", "operands"], dump);
 const operands = run(path.join(cwd, "operands"), []);
 const pools = /enum Pool \{ (.*) \}/.exec(readFileSync(here("operands.h"), "utf8"))[1].split(", ");
-const operandOf = (pool, slot, thread) => operands.readBigUInt64LE(((pools.indexOf(pool) * SLOTS + slot) * THREADS + thread) * 8);
+const operandOf = (pool, slot, thread) =>
+  operands.readBigUInt64LE(((pools.indexOf(pool) * SLOTS + slot) * THREADS + thread) * 8);
 
 /** Each edge value once as the first operand, with a different second one for each row; and four random cases. */
 const threadsOf = (index) => [
@@ -30,8 +31,15 @@ const threadsOf = (index) => [
 
 function kernelOf(row, index) {
   const cases = threadsOf(index).map((thread) => {
-    const given = row.operands.map(({ pool, bits }, slot) => `.reg .b${bits} o${slot + 1}; mov.b${bits} o${slot + 1}, ${BigInt.asUintN(bits, operandOf(pool, slot, thread))};`);
-    const split = { 16: "cvt.u32.u16 low, o0; mov.b32 high, 0;", 32: "mov.b32 low, o0; mov.b32 high, 0;", 64: "mov.b64 {low, high}, o0;" };
+    const given = row.operands.map(
+      ({ pool, bits }, slot) =>
+        `.reg .b${bits} o${slot + 1}; mov.b${bits} o${slot + 1}, ${BigInt.asUintN(bits, operandOf(pool, slot, thread))};`,
+    );
+    const split = {
+      16: "cvt.u32.u16 low, o0; mov.b32 high, 0;",
+      32: "mov.b32 low, o0; mov.b32 high, 0;",
+      64: "mov.b64 {low, high}, o0;",
+    };
     const store = `st.volatile.global.b32 [out+${thread * 8}], low; st.volatile.global.b32 [out+${thread * 8 + 4}], high;`;
     return `{ .reg .b${row.result.bits} o0; ${given.join(" ")} ${row.text.replace(/%(\d+)/g, "o$1")} ${split[row.result.bits]} ${store} }`;
   });
@@ -41,7 +49,12 @@ function kernelOf(row, index) {
 /** The constants that a kernel's machine code stores, by offset. */
 function storedBy(listing) {
   const [registers, stored] = [new Map(), new Map()];
-  const valueOf = (text) => (text === "RZ" ? 0n : /^-?0x/.test(text) ? BigInt.asUintN(32, BigInt(text.replace("-", "")) * (text[0] === "-" ? -1n : 1n)) : registers.get(text));
+  const valueOf = (text) =>
+    text === "RZ"
+      ? 0n
+      : /^-?0x/.test(text)
+        ? BigInt.asUintN(32, BigInt(text.replace("-", "")) * (text[0] === "-" ? -1n : 1n))
+        : registers.get(text);
   for (const [, guard, opcode, rest] of listing.replaceAll(".reuse", "").matchAll(/\*\/\s+(@\S+ )?(\S+) (.*?) ;/g)) {
     const [first, ...others] = rest.split(", ");
     if (opcode.startsWith("STG")) stored.set(Number(/\+(0x\w+)/.exec(first)?.[1] ?? 0), valueOf(others[0]));
@@ -60,17 +73,28 @@ function holdsNaN(type, value) {
 }
 
 const rows = formRows().filter(({ name }) => !LEFT_OUT.test(name) && !toleranceOf(name));
-writeFileSync(path.join(cwd, "all.ptx"), [".version 8.0", ".target sm_80", ".address_size 64", ...rows.map(kernelOf)].join("\n"));
+writeFileSync(
+  path.join(cwd, "all.ptx"),
+  [".version 8.0", ".target sm_80", ".address_size 64", ...rows.map(kernelOf)].join("\n"),
+);
 run("ptxas", ["-O1", "-arch=sm_80", "all.ptx", "-o", "all.cubin"]);
-const listings = run("nvdisasm", ["-c", "all.cubin"]).toString().split(/^\s*\.text\.k/m).slice(1);
-const lines = listings.toSorted((a, b) => parseInt(a) - parseInt(b)).flatMap((listing, index) => {
-  const stored = storedBy(listing);
-  const known = threadsOf(index).flatMap((thread) => {
-    const [low, high] = [stored.get(thread * 8), stored.get(thread * 8 + 4)];
-    const isKnown = low !== undefined && high !== undefined && !holdsNaN(rows[index].result.type, (high << 32n) | low);
-    return isKnown ? [{ thread, hex: ((high << 32n) | low).toString(16) }] : [];
+const listings = run("nvdisasm", ["-c", "all.cubin"])
+  .toString()
+  .split(/^\s*\.text\.k/m)
+  .slice(1);
+const lines = listings
+  .toSorted((a, b) => parseInt(a) - parseInt(b))
+  .flatMap((listing, index) => {
+    const stored = storedBy(listing);
+    const known = threadsOf(index).flatMap((thread) => {
+      const [low, high] = [stored.get(thread * 8), stored.get(thread * 8 + 4)];
+      const isKnown =
+        low !== undefined && high !== undefined && !holdsNaN(rows[index].result.type, (high << 32n) | low);
+      return isKnown ? [{ thread, hex: ((high << 32n) | low).toString(16) }] : [];
+    });
+    return known.length
+      ? [`${rows[index].name}\t${hashOf(known.map(({ hex }) => hex))} ${known.map(({ thread }) => thread).join(" ")}\n`]
+      : [];
   });
-  return known.length ? [`${rows[index].name}\t${hashOf(known.map(({ hex }) => hex))} ${known.map(({ thread }) => thread).join(" ")}\n`] : [];
-});
 writeFileSync(here("folded.tsv"), lines.join(""));
 rmSync(cwd, { recursive: true });

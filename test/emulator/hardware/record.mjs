@@ -16,6 +16,9 @@ for (const name of ["instructions", "libraries"]) {
   // The PTX is the emulator's, and the driver compiles it for the GPU.
   execFileSync("nvcc", ["-arch=compute_80", `${name}.cu`, "-o", name], { cwd });
   const rows = rowsOf(execFileSync(path.join(cwd, name), { encoding: "utf8", maxBuffer: 1 << 28 }));
-  writeFileSync(here(`${name}.tsv`), [...rows].map(([row, results]) => `${row}\t${summarise(row, results)}\n`).join(""));
+  writeFileSync(
+    here(`${name}.tsv`),
+    [...rows].map(([row, results]) => `${row}\t${summarise(row, results)}\n`).join(""),
+  );
 }
 rmSync(cwd, { recursive: true });

@@ -27,12 +27,22 @@ export function numberOf(hex, format) {
   if (format !== "f16") return (format === "f32" ? new Float32Array(buffer) : new Float64Array(buffer))[0];
   const [bits] = new Uint16Array(buffer);
   const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size = exponent === 31 ? (fraction ? NaN : Infinity) : (fraction + (exponent ? 1024 : 0)) * 2 ** (Math.max(exponent, 1) - 25);
+  const size =
+    exponent === 31
+      ? fraction
+        ? NaN
+        : Infinity
+      : (fraction + (exponent ? 1024 : 0)) * 2 ** (Math.max(exponent, 1) - 25);
   return bits >> 15 ? -size : size;
 }
 
 export function rowsOf(text) {
-  return new Map(text.trimEnd().split("\n").map((line) => line.split("\t")));
+  return new Map(
+    text
+      .trimEnd()
+      .split("\n")
+      .map((line) => line.split("\t")),
+  );
 }
 
 /** What is kept of a row: a hash of all its results, or a sample of them where they need only be near. */

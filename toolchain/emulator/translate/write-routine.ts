@@ -25,6 +25,8 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
     const point = resumptions.length;
     const slots = facts.liveBefore.get(step)!.flatMap((register) => {
       const shadow = { name: shadowName(register), type: "u8", bytes: 1 };
+      // A blob holds a shadow for each of its bytes.
+      if (register.isBlob) return [{ ...register, bytes: 2 * register.bytes }];
       return hasShadow(register) ? [register, shadow] : [register];
     });
     const all = routine.locals.length ? [...slots, { name: "frame", type: "Frame", bytes: 8 }] : slots;
