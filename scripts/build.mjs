@@ -31,7 +31,11 @@ const BUNDLES = {
   webview: { platform: "browser", target: "es2022", entryPoints: { webview: "client/webview/main.tsx" } },
 };
 
-const WASM = ["web-tree-sitter/tree-sitter.wasm", "tree-sitter-cuda/tree-sitter-cuda.wasm"];
+const WASM = [
+  "web-tree-sitter/tree-sitter.wasm",
+  "tree-sitter-cuda/tree-sitter-cuda.wasm",
+  "tree-sitter-python/tree-sitter-python.wasm",
+];
 
 const { positionals: named, values } = parseArgs({ allowPositionals: true, options: { debug: { type: "boolean" } } });
 const unknown = named.find((name) => !(name in BUNDLES));

@@ -2,7 +2,7 @@
 import { createVSIX } from "@vscode/vsce";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 
-const MOST_BYTES = 3_000_000;
+const MOST_BYTES = 4_000_000;
 
 const { name, version, repository } = JSON.parse(readFileSync("package.json", "utf8"));
 const packagePath = process.argv[2] ?? `${name}-${version}.vsix`;

@@ -53,6 +53,7 @@ export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";
 export { rulePage } from "./rules/page";
 export { decode, decodeText, UNDECODED, type Encoding } from "./source/decode";
+export { isNotebook, isPythonFile, pythonHoldsCuda } from "./source/embedding";
 export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
 export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";
