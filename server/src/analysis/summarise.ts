@@ -1,5 +1,6 @@
 // The facts that editor features read, located in the text.
 import type { Location } from "../source/file";
+import { damageOf, type Damage } from "../syntax/damage";
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { Trial } from "./facts";
@@ -50,6 +51,10 @@ class TriedKernel implements KernelSummary {
 
   get location(): Location {
     return this.unit.locate(this.kernel.span);
+  }
+
+  get damage(): Damage | undefined {
+    return this.kernel.isDamaged ? damageOf(this.unit, this.kernel) : undefined;
   }
 
   get assumptions(): Assumption[] {

@@ -1,5 +1,6 @@
 // What the analysis tells editors and the command line about kernels and launches. Plain data, no wording.
 import type { Location } from "../source/file";
+import type { Damage } from "../syntax/damage";
 
 export type Dim3 = readonly [x: number, y: number, z: number];
 export type MemorySpace = "global" | "shared" | "constant" | "local";
@@ -27,6 +28,8 @@ export interface KernelSummary {
   readonly location: Location;
   /** Why the kernel was not analysed, if it was not. */
   readonly skipped?: "unreadable" | "budget";
+  /** Where it cannot be read, unless that is its head. */
+  readonly damage?: Damage;
   /** The block that `accesses` were computed for. */
   readonly block: Dim3;
   /** No launch fixes the block's shape. */

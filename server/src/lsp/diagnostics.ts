@@ -5,7 +5,7 @@ import type { Severity } from "../rules/finding";
 import { packageRootOf } from "../workspace/bundle";
 import type { PlacedFinding, Problem } from "../workspace/results";
 import { rulePageUri } from "../workspace/rule-pages";
-import { skippedKernelsOf, type Verdict } from "../workspace/verdict";
+import { noticesOf, type Verdict } from "../workspace/verdict";
 import { rangeOfPlace } from "./documents";
 import type { Session } from "./session";
 
@@ -24,16 +24,7 @@ export function diagnosticsByFile(session: Session, verdict: Verdict): Map<strin
     if (!byFile.get(file)?.push(diagnostic)) byFile.set(file, [diagnostic]);
   };
   for (const finding of verdict.findings) add(finding.place.file, diagnosticOf(session, finding));
-  // Code is unreadable at almost every keystroke, so the editor says so quietly.
-  for (const problem of verdict.problems)
-    add(
-      problem.file,
-      ofProblem(problem, problem.isRefusal ? "warning" : problem.unchecked === "syntax" ? "hint" : "info"),
-    );
-  const wasOverBudget = (problem: Problem): boolean =>
-    verdict.kernels.some(({ place, skipped }) => place === problem.place && skipped === "budget");
-  for (const skipped of skippedKernelsOf(verdict))
-    add(skipped.file, ofProblem(skipped, wasOverBudget(skipped) ? "info" : "hint"));
+  for (const problem of noticesOf(verdict)) add(problem.file, ofProblem(problem, problem.isRefusal ? "warning" : "info"));
   return byFile;
 }
 

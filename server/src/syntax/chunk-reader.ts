@@ -62,7 +62,7 @@ export function readChunk(tokens: readonly Token[], surroundings: Surroundings, 
       isCut: chunk.isCut,
       isPacked,
       hasShortLong,
-      damage: 0,
+      damage: [],
     };
     const place = { scope: chunk.namespaces, isLocal: false };
     const declarations = root?.children.flatMap((node) => lowerDeclaration(context, node, place)) ?? [];

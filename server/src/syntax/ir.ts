@@ -328,6 +328,8 @@ export interface FunctionDeclaration extends Named<"function">, Templated {
   readonly body?: Block;
   /** Some of it did not parse, or it was cut short at an unclosed brace. */
   readonly isDamaged: boolean;
+  /** The first piece that did not parse. */
+  readonly damagedAt?: Span;
 }
 
 export interface RecordDeclaration extends Named<"record">, Templated {

@@ -4,6 +4,7 @@ import type { KernelSummary } from "../analysis/summary";
 import type { Severity } from "../rules/finding";
 import type { Premise } from "../rules/severity";
 import { positionAt, type Location } from "../source/file";
+import type { Damage } from "../syntax/damage";
 
 /** Lines and columns start at 1; `start` and `end` are offsets. */
 export interface Place {
@@ -46,6 +47,7 @@ export interface PlacedKernel {
   readonly place: Place;
   readonly isLaunched: boolean;
   readonly skipped?: KernelSummary["skipped"];
+  readonly damage?: { readonly kind: Damage["kind"]; readonly place: Place };
 }
 
 export interface SuppressedFinding extends PlacedFinding {

@@ -5,6 +5,7 @@ import type { Gap, ProgramFacts } from "../analysis/facts";
 import { textAt } from "../source/file";
 import { lexUncached } from "../source/lexer";
 import { findKernelName } from "../source/scan";
+import { damageOf } from "../syntax/damage";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import { descendants } from "../syntax/walk";
 import { ambiguousLaunchesOf, callersInEditor } from "./links";
@@ -47,7 +48,7 @@ const CUDA_TOKEN = /^(?:<<<|cuda[A-Z]\w*)$/;
 
 /** The first statement of each host function that does not parse, where it launches a kernel or uses the runtime. */
 export function unreadHostCodeIn({ unit }: ProgramFacts): Problem[] {
-  return damagedHostFunctions(unit.hostDeclarations).flatMap((damaged) => {
+  return damagedFunctions(unit.hostDeclarations, /^host$/).flatMap((damaged) => {
     const unread = descendants(damaged).find(
       ({ kind, span }) => kind === "unreadable" && unit.tokens(span).some((token) => CUDA_TOKEN.test(token)),
     );
@@ -58,10 +59,19 @@ export function unreadHostCodeIn({ unit }: ProgramFacts): Problem[] {
   });
 }
 
-function damagedHostFunctions(declarations: readonly Declaration[]): FunctionDeclaration[] {
+/** A kernel is run without the helpers that do not parse. */
+export function unreadDeviceCodeIn({ unit }: ProgramFacts): Problem[] {
+  return damagedFunctions(unit.declarations, /device$/).map((damaged) => {
+    const { location } = damageOf(unit, damaged);
+    const message = l10n.t("'{0}' was not checked: its code could not be read here.", damaged.name);
+    return { ...unchecked(location.file.path, "syntax", message), place: placeOf(location) };
+  });
+}
+
+function damagedFunctions(declarations: readonly Declaration[], space: RegExp): FunctionDeclaration[] {
   return declarations.flatMap((each) => {
-    if (each.kind === "record") return damagedHostFunctions(each.members);
-    return each.kind === "function" && each.space === "host" && each.isDamaged ? [each] : [];
+    if (each.kind === "record") return damagedFunctions(each.members, space);
+    return each.kind === "function" && space.test(each.space) && each.isDamaged ? [each] : [];
   });
 }
 

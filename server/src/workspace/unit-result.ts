@@ -9,7 +9,7 @@ import type { FixRequest } from "./fix-check";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
-import { describeGap, hiddenKernelsIn, unreadHostCodeIn } from "./unchecked";
+import { describeGap, hiddenKernelsIn, unreadDeviceCodeIn, unreadHostCodeIn } from "./unchecked";
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
@@ -45,11 +45,12 @@ export function describeUnit(
     file: unit.file.path,
     wasRead: true,
     headers: unit.headers.map((header) => header.path),
-    kernels: kernels.map(({ name, nameLocation, skipped }) => ({
+    kernels: kernels.map(({ name, nameLocation, skipped, damage }) => ({
       name,
       place: placeOf(nameLocation),
       isLaunched: isLaunched(name),
       skipped,
+      damage: damage && { kind: damage.kind, place: placeOf(damage.location) },
     })),
     findings: spoken.map((finding) => placeFinding(finding, located, fixes?.get(finding))),
     suppressed: silenced.map((finding) => ({
@@ -62,6 +63,7 @@ export function describeUnit(
       ...facts.gaps.map((gap) => placeGap(facts, gap)),
       ...hiddenKernelsIn(facts),
       ...unreadHostCodeIn(facts),
+      ...unreadDeviceCodeIn(facts),
       ...unit.problems.map(({ location, message, isRefusal }): Problem => ({
         ...problemAt(location, message, isRefusal),
         unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,

@@ -1,5 +1,6 @@
 // What there is to say of some files, once the units that see them have been merged.
 import * as l10n from "@vscode/l10n";
+import type { Damage } from "../syntax/damage";
 import type { PlacedFinding, PlacedKernel, Problem } from "./results";
 
 export interface Verdict {
@@ -11,20 +12,27 @@ export interface Verdict {
 export const NO_VERDICT: Verdict = { findings: [], kernels: [], problems: [] };
 
 /** Silence must not pass for a clean result. */
-export function skippedKernelsOf({ kernels }: Verdict): Problem[] {
-  return kernels.flatMap(({ name, place, skipped }) =>
-    skipped
-      ? [
-          {
-            file: place.file,
-            place,
-            message: describeSkipping(name, skipped),
-            isRefusal: false,
-            unchecked: "kernel" as const,
-          },
-        ]
-      : [],
-  );
+function skippedKernelsOf({ kernels }: Verdict): Problem[] {
+  return kernels.flatMap(({ name, place: namePlace, skipped, damage }): Problem[] => {
+    if (!skipped) return [];
+    const place = damage?.place ?? namePlace;
+    const message = damage ? describeDamage(name, damage.kind) : describeSkipping(name, skipped);
+    return [{ file: place.file, place, message, isRefusal: false, unchecked: "kernel" }];
+  });
+}
+
+function describeDamage(kernel: string, kind: Damage["kind"]): string {
+  switch (kind) {
+    case "code":
+      return l10n.t(
+        "Kernel '{0}' was skipped: its code could not be read here. Look for a missing ';', ',' or bracket.",
+        kernel,
+      );
+    case "unclosed-brace":
+      return l10n.t("Kernel '{0}' was skipped: this brace seems never to be closed.", kernel);
+    case "unopened-brace":
+      return l10n.t("Kernel '{0}' was skipped: this brace seems to close a block that was never opened.", kernel);
+  }
 }
 
 /** All that the user must hear of beside the findings. */

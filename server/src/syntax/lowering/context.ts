@@ -22,8 +22,8 @@ export interface Context {
   readonly isPacked: boolean;
   /** `long` has 32 bits, as on Windows, and is lowered as `int`. */
   readonly hasShortLong: boolean;
-  /** How many unreadable pieces have been lowered so far. */
-  damage: number;
+  /** The unreadable pieces that have been lowered so far. */
+  readonly damage: TokenRange[];
 }
 
 export function spanOf({ chunk, draft }: Context, { first, last }: TokenRange): Span {

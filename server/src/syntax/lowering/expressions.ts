@@ -18,7 +18,7 @@ const BINARY_OPERATORS = new Set("+ - * / % << >> & | ^ < <= > >= == != && || ,"
 const UNARY_OPERATORS = new Set("- + ! ~ * &".split(" "));
 
 export function lowerExpression(context: Context, node: SyntaxNode): Expression {
-  if (node.hasError) context.damage++;
+  if (node.hasError) context.damage.push(node);
   return (node.hasError ? undefined : lowerKnown(context, node)) ?? unknownExpression(context, node);
 }
 

@@ -1,6 +1,6 @@
-import type { FunctionDeclaration, TypeSyntax, VariableDeclaration } from "../ir";
+import type { FunctionDeclaration, Span, TypeSyntax, VariableDeclaration } from "../ir";
 import { childAt, childOfType, type SyntaxNode } from "../tree";
-import { withSpecifiers, type Context } from "./context";
+import { spanOf, withSpecifiers, type Context } from "./context";
 import { identify, LOCAL, lowerVariable, type Enclosure } from "./declarations";
 import { lowerAll } from "./expressions";
 import { attributeArgument, executionSpace, specifiersIn } from "./specifiers";
@@ -13,7 +13,7 @@ export function lowerFunction(
   declared: Declared,
   enclosure: Enclosure,
 ): FunctionDeclaration {
-  const damageBefore = context.damage;
+  const damageBefore = context.damage.length;
   const bodyNode = childAt(node, "body") ?? childOfType(node, "try_statement");
   const specifiers = specifiersIn(context, {
     first: withSpecifiers(context, node).first,
@@ -36,8 +36,17 @@ export function lowerFunction(
     body:
       bodyNode &&
       lowerBlock(context, bodyNode.type === "try_statement" ? { ...bodyNode, children: [bodyNode] } : bodyNode),
-    isDamaged: node.hasError || context.isCut || context.damage > damageBefore,
+    isDamaged: node.hasError || context.isCut || context.damage.length > damageBefore,
+    damagedAt: firstDamage(context, node, damageBefore),
   };
+}
+
+function firstDamage(context: Context, node: SyntaxNode, damageBefore: number): Span | undefined {
+  let garbled = node.hasError ? node : undefined;
+  for (let inner = garbled; inner; inner = inner.children.find(({ hasError }) => hasError)) garbled = inner;
+  const piece = context.damage[damageBefore];
+  const first = piece && garbled ? (garbled.last < piece.first ? garbled : piece) : (piece ?? garbled);
+  return first && spanOf(context, first);
 }
 
 /** The `T*` of `operator T*()`. */
@@ -53,7 +62,7 @@ function convertedType(context: Context, name: SyntaxNode): TypeSyntax {
 
 /** A lambda with no `__host__` or `__device__` runs wherever it is written. */
 export function lowerLambda(context: Context, node: SyntaxNode): FunctionDeclaration {
-  const damageBefore = context.damage;
+  const damageBefore = context.damage.length;
   const declarator = childAt(node, "declarator");
   const bodyNode = childAt(node, "body");
   const trailing = childOfType(declarator, "trailing_return_type");
@@ -67,7 +76,7 @@ export function lowerLambda(context: Context, node: SyntaxNode): FunctionDeclara
     isStatic: false,
     initialisers: [],
     body: bodyNode && lowerBlock(context, bodyNode),
-    isDamaged: context.damage > damageBefore,
+    isDamaged: context.damage.length > damageBefore,
   };
 }
 

@@ -33,7 +33,7 @@ function lowerSequence(context: Context, nodes: readonly SyntaxNode[]): Statemen
 }
 
 function unreadable(context: Context, range: TokenRange): Statement {
-  context.damage++;
+  context.damage.push(range);
   return { kind: "unreadable", span: spanOf(context, range), names: namesIn(context, range) };
 }
 
@@ -114,7 +114,7 @@ function lowerHeader(context: Context, statement: SyntaxNode): { init?: Statemen
   const clause = childAt(statement, "condition") ?? statement;
   const value = childAt(clause, "value");
   const isGarbled = clause.hasError || context.unreadable.has(clause.first);
-  if (isGarbled) context.damage++;
+  if (isGarbled) context.damage.push(clause);
   const isMacro = statement.type === "while_statement" && context.draft.text(statement.first) !== "while";
   if (!value || isGarbled || isMacro) return { condition: unknownExpression(context, clause) };
 
