@@ -21,10 +21,10 @@ describe.each(RULES.map((rule) => [rule.id, rule] as const))("the page of %s", (
 it("has examples that compile", async ({ skip }) => {
   skip(!hasNvcc, NO_NVCC);
   const examples = RULES.flatMap((rule) => [
-    [`${rule.id} wrong`, rule.doc().bad] as const,
+    ...(rule.group === "text" ? [] : [[`${rule.id} wrong`, rule.doc().bad] as const]),
     [`${rule.id} right`, rule.doc().good] as const,
   ]);
-  await compileAll(examples.filter(([name]) => name !== "fullwidth-character wrong"));
+  await compileAll(examples);
 });
 
 it("keeps docs/rules as the rules would write it", async () => {

@@ -14,8 +14,11 @@ export interface Fix {
   /** A safe fix cannot change what a correct program does, so `--fix` may apply it unasked. */
   readonly isSafe: boolean;
   readonly edits: readonly Edit[];
-  /** Rules whose advice the fault was hiding. Any other finding that the fix brings keeps it from being offered. */
-  readonly mayReveal?: readonly string[];
+  /**
+   * Rules whose advice the fault was hiding. Any other finding that the fix brings keeps it from being offered.
+   * Code that does not compile may hide any.
+   */
+  readonly mayReveal?: readonly string[] | "any";
 }
 
 export interface Note {

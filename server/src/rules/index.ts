@@ -11,6 +11,7 @@ import { hostPointerOnDevice } from "./host-pointer-on-device";
 import { incompleteGrid } from "./incomplete-grid";
 import { indexOverflow } from "./index-overflow";
 import { invalidLaunch } from "./invalid-launch";
+import { launchArguments } from "./launch-arguments";
 import { launchInLoop } from "./launch-in-loop";
 import { memcpyDirection } from "./memcpy-direction";
 import { memoryLeak } from "./memory-leak";
@@ -18,6 +19,7 @@ import { mismatchedFree } from "./mismatched-free";
 import { missingBarrier } from "./missing-barrier";
 import { missingBoundsCheck } from "./missing-bounds-check";
 import { missingSync } from "./missing-sync";
+import { misspeltName } from "./misspelt-name";
 import { outOfBounds } from "./out-of-bounds";
 import { sizeMismatch } from "./size-mismatch";
 import { syncInLoop } from "./sync-in-loop";
@@ -55,6 +57,8 @@ export const RULES: readonly Rule[] = [
   allocationInLoop,
   launchInLoop,
   fullwidthCharacter,
+  misspeltName,
+  launchArguments,
 ];
 
 /** A kernel is tried under several launches, and a line often repeats its fault. The gravest telling is kept. */

@@ -80,7 +80,8 @@ export function* tryFixes(original: Original, set: FixSet): Steps<((finding: Fin
   };
   const [before, after] = [byLine(original.findings), byLine(findingsOf(facts).map(inOldText))];
   const expected = new Set(set.fixes.flatMap(({ mayReveal = [] }) => mayReveal));
-  for (const [key, found] of after)
+  const hidesAny = set.fixes.every(({ mayReveal }) => mayReveal === "any");
+  for (const [key, found] of hidesAny ? [] : after)
     if (found.length > (before.get(key)?.length ?? 0) && !expected.has(found[0]!.rule)) return undefined;
 
   return ({ rule, location, message }) => {
