@@ -37,7 +37,7 @@ describe("a misspelt name", () => {
     `#ifdef HIP\n#define blockdim blockDim\n#endif\n${kernel("v[blockdim.x] = 0;")}`,
     `using lib::syncthreads;\n${kernel("syncthreads();")}`,
     kernel("lib::syncthreads(); v->atomicadd();"),
-    "#ifdef OPENCL\nvoid k(__global float* v) {}\n#endif\n// __global void\nconst char* s = \"__global int\";",
+    '#ifdef OPENCL\nvoid k(__global float* v) {}\n#endif\n// __global void\nconst char* s = "__global int";',
     "void f() { cuda_malloc(); cudaMemcpy2D(); cudaSetDevice(0); }",
   ])("is not seen in %s", (text) => {
     const headers = { "indirect.h": "#include <lost.h>", "declares.h": "__device__ void syncthreads();" };
@@ -47,7 +47,9 @@ describe("a misspelt name", () => {
   it("is no name that the toolkit's own headers declare", ({ skip }) => {
     skip(!hasNvcc, NO_NVCC);
     const headers = [includeFolder, path.join(includeFolder, "crt")].flatMap((folder) =>
-      readdirSync(folder).flatMap((name) => (/^(?:cuda_|device|driver|sm_|host_|math_|vector).*\.h(?:pp)?$/.test(name) ? path.join(folder, name) : [])),
+      readdirSync(folder).flatMap((name) =>
+        /^(?:cuda_|device|driver|sm_|host_|math_|vector).*\.h(?:pp)?$/.test(name) ? path.join(folder, name) : [],
+      ),
     );
     const code = headers.map((file) => readFileSync(file, "latin1").replace(/\/\*[^]*?\*\/|\/\/.*|"[^"\n]*"/g, ""));
     const names = new Set(code.flatMap((text) => text.match(/\w+/g) ?? []));

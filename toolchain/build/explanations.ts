@@ -9,6 +9,12 @@ import { DRIVER_FUNCTION } from "./needs";
 type Rule = readonly [pattern: RegExp, explain: (toolchain: Toolchain, match: RegExpExecArray) => Explanation];
 
 const CUDA_LIBRARY = "cublas|cufft|curand|cusparse|cusolver|cudnn|nvrtc|nvjpeg";
+const MISSING_FILE =
+  /^\S.*?\.\w+: (?:No such file or directory|没有那个文件或目录)|^'.+' file not found|^C1083|cannot open source file/;
+
+export function isMissingFile({ code = "", message }: Pick<Message, "code" | "message">): boolean {
+  return MISSING_FILE.test(code) || MISSING_FILE.test(message);
+}
 
 function missingLibrary({ host, toolkit }: Toolchain, name: string): Explanation {
   const cause = l10n.t("The library {0} is not installed with this toolkit.", name);
@@ -108,7 +114,7 @@ const SET_UP_RULES: readonly Rule[] = [
     }),
   ],
   [
-    /^\S.*?\.\w+: (?:No such file or directory|没有那个文件或目录)|^'.+' file not found|^C1083|cannot open source file/,
+    MISSING_FILE,
     () => ({
       cause: l10n.t("The compiler cannot find this file."),
       cure: l10n.t("Check the name and its capitals, or add its folder to the include folders (-I)."),

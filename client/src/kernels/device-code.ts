@@ -6,7 +6,7 @@ import { describeFirstError, explained, messageOf } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
 import type { LanguageServer } from "../language/server";
 import { buildOptionsFor } from "../run/build-options";
-import type { DeviceCodeRequest, DeviceCodeResult, System } from "../../../toolchain/api";
+import type { BuildDiagnostic, DeviceCodeRequest, DeviceCodeResult, System } from "../../../toolchain/api";
 
 /** All that a compilation depends on, as it is at one moment. */
 export interface Inputs {
@@ -18,7 +18,7 @@ export interface Inputs {
   readonly key: string;
 }
 
-function fileNameOf(document: vscode.TextDocument): string {
+export function fileNameOf(document: vscode.TextDocument): string {
   return document.isUntitled ? path.join(baseFolder(undefined), "untitled.cu") : document.fileName;
 }
 
@@ -45,6 +45,12 @@ export async function inputsOf(server: LanguageServer, document: vscode.TextDocu
   return { requests, uris: Object.keys(sources.inputs), key };
 }
 
+class CompileFailure extends Error {
+  constructor(readonly diagnostics: readonly BuildDiagnostic[]) {
+    super(l10n.t("The file does not compile. {0}", describeFirstError(diagnostics)));
+  }
+}
+
 export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value & { readonly arch: string } {
   switch (result.status) {
     case "ok":
@@ -54,7 +60,7 @@ export function requireCompiled<Value>(result: DeviceCodeResult<Value>): Value &
     case "refused":
       throw explained(result.explanation);
     case "failed":
-      throw new Error(l10n.t("The file does not compile. {0}", describeFirstError(result.diagnostics)));
+      throw new CompileFailure(result.diagnostics);
   }
 }
 
@@ -62,7 +68,7 @@ export class DeviceProduct<Part = unknown> {
   /** Undefined from an edit until the next look at the sources. */
   inputs?: Inputs;
   private made?: { readonly key: string; readonly parts: readonly Part[] };
-  private failed?: { readonly key: string; readonly cause: string };
+  private failed?: { readonly key: string; readonly cause: string; readonly diagnostics: readonly BuildDiagnostic[] };
 
   constructor(
     readonly document: vscode.TextDocument,
@@ -83,13 +89,19 @@ export class DeviceProduct<Part = unknown> {
     return !this.isFresh && this.failed?.key === this.inputs?.key ? this.failed?.cause : undefined;
   }
 
+  /** What the compiler says against the sources as they are now. Undefined until it has seen them. */
+  get diagnostics(): readonly BuildDiagnostic[] | undefined {
+    return this.isFresh ? [] : this.failure === undefined ? undefined : this.failed?.diagnostics;
+  }
+
   async compile(system: System, { key, requests }: Inputs, signal: AbortSignal): Promise<void> {
     try {
       const parts: Part[] = [];
       for (const request of requests) parts.push(await this.make(system, { ...request, signal }));
       this.made = { key, parts };
     } catch (error) {
-      if (!signal.aborted) this.failed = { key, cause: messageOf(error) };
+      const diagnostics = error instanceof CompileFailure ? error.diagnostics : [];
+      if (!signal.aborted) this.failed = { key, cause: messageOf(error), diagnostics };
       throw error;
     }
   }

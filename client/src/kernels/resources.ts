@@ -85,7 +85,7 @@ export class Resources {
     this.compiler.look();
   }
 
-  private productOf(document: vscode.TextDocument): DeviceProduct<Compiled> {
+  productOf(document: vscode.TextDocument): DeviceProduct<Compiled> {
     let product = this.products.get(document);
     if (!product) {
       product = new DeviceProduct(document, async (system, request) =>

@@ -4,6 +4,7 @@ import { tellMenusOfDeviceCode } from "../language/documents";
 import type { LanguageServer } from "../language/server";
 import { WarpPage } from "../panel/warp-page";
 import type { Results } from "../run/results";
+import { CompileErrors } from "./compile-errors";
 import { DeviceCompiler } from "./compiler";
 import { KernelLenses } from "./lenses";
 import { Listings } from "./listings";
@@ -26,6 +27,7 @@ export function createKernelViews(
   const listings = new Listings(compiler);
   const warpPage = new WarpPage(extensionUri, { server, compiler, resources, measurements });
   const lenses = new KernelLenses(server, results, compiler, resources);
-  subscriptions.push(compiler, measurements, listings, warpPage, lenses, tellMenusOfDeviceCode());
+  const errors = new CompileErrors(compiler, resources);
+  subscriptions.push(compiler, errors, measurements, listings, warpPage, lenses, tellMenusOfDeviceCode());
   return { listings, warpPage };
 }

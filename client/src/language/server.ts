@@ -18,7 +18,7 @@ import { withRenderedRulePages } from "./rule-pages";
 
 const CPP_EXTENSIONS = ["llvm-vs-code-extensions.vscode-clangd", "ms-vscode.cpptools"];
 
-function hasCppServer(): boolean {
+export function hasCppServer(): boolean {
   const choice = vscode.workspace.getConfiguration("warpwise").get("besideCppTools");
   return choice === "on" || (choice !== "off" && CPP_EXTENSIONS.some((id) => vscode.extensions.getExtension(id)));
 }

@@ -14,9 +14,11 @@ function shiftOf(
   return opensLineBelow ? 0 : undefined;
 }
 
-export function followEdit(collection: vscode.DiagnosticCollection, edit: vscode.TextDocumentChangeEvent): void {
-  let diagnostics = collection.get(edit.document.uri) ?? [];
-  if (diagnostics.length === 0) return;
+export function movedBy(
+  edit: vscode.TextDocumentChangeEvent,
+  before: readonly vscode.Diagnostic[],
+): readonly vscode.Diagnostic[] {
+  let diagnostics = before;
   for (const change of edit.contentChanges)
     diagnostics = diagnostics.flatMap(({ range: { start, end }, ...rest }) => {
       const shift = shiftOf(start.line, change);
@@ -24,5 +26,10 @@ export function followEdit(collection: vscode.DiagnosticCollection, edit: vscode
         ? []
         : [{ ...rest, range: new vscode.Range(start.translate(shift), end.translate(shift)) }];
     });
-  collection.set(edit.document.uri, diagnostics);
+  return diagnostics;
+}
+
+export function followEdit(collection: vscode.DiagnosticCollection, edit: vscode.TextDocumentChangeEvent): void {
+  const diagnostics = collection.get(edit.document.uri) ?? [];
+  if (diagnostics.length > 0) collection.set(edit.document.uri, movedBy(edit, diagnostics));
 }

@@ -34,7 +34,7 @@ function rangeOf({ file, line, column }: SourcePlace): vscode.Range {
   return range.with({ start: start.with({ character: firstNonWhitespaceCharacterIndex }) });
 }
 
-function toDiagnostic({ place, severity, lines, source, code, related = [] }: Problem): vscode.Diagnostic {
+export function toDiagnostic({ place, severity, lines, source, code, related = [] }: Problem): vscode.Diagnostic {
   return {
     range: rangeOf(place),
     message: lines.filter(Boolean).join("\n"),
@@ -45,6 +45,19 @@ function toDiagnostic({ place, severity, lines, source, code, related = [] }: Pr
       location: new vscode.Location(vscode.Uri.file(site.file), rangeOf(site)),
       message,
     })),
+  };
+}
+
+export function problemOfBuild(
+  program: string,
+  { file = program, line = 1, column, ...found }: BuildDiagnostic,
+): Problem {
+  return {
+    place: { file, line, column },
+    severity: found.severity,
+    lines: [found.message, found.cause, found.cure, found.command],
+    source: found.tool === "compiler" ? "nvcc" : found.tool,
+    code: found.code,
   };
 }
 
@@ -80,14 +93,10 @@ export class Problems extends Service {
   }
 
   showBuild(program: string, diagnostics: readonly BuildDiagnostic[]): void {
-    const problems = diagnostics.map(({ file = program, line = 1, column, ...found }) => ({
-      place: { file, line, column },
-      severity: found.severity,
-      lines: [found.message, found.cause, found.cure, found.command],
-      source: found.tool === "compiler" ? "nvcc" : found.tool,
-      code: found.code,
-    }));
-    publish(this.ofBuild, problems);
+    publish(
+      this.ofBuild,
+      diagnostics.map((found) => problemOfBuild(program, found)),
+    );
   }
 
   /** Links to the rule's page, where it has one. */

@@ -24,7 +24,8 @@ export function diagnosticsByFile(session: Session, verdict: Verdict): Map<strin
     if (!byFile.get(file)?.push(diagnostic)) byFile.set(file, [diagnostic]);
   };
   for (const finding of verdict.findings) add(finding.place.file, diagnosticOf(session, finding));
-  for (const problem of noticesOf(verdict)) add(problem.file, ofProblem(problem, problem.isRefusal ? "warning" : "info"));
+  for (const problem of noticesOf(verdict))
+    add(problem.file, ofProblem(problem, problem.isRefusal ? "warning" : "info"));
   return byFile;
 }
 

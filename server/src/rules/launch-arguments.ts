@@ -69,7 +69,8 @@ function* miscountsIn({ unit }: ProgramFacts): Iterable<Miscount> {
         hasUnreadHeader(unit) ||
         dependsOnBranch(unit, launch, kernels);
       if (isInDoubt) continue;
-      const distance = ({ parameters }: FunctionDeclaration): number => Math.abs(parameters.length - launch.args.length);
+      const distance = ({ parameters }: FunctionDeclaration): number =>
+        Math.abs(parameters.length - launch.args.length);
       const [kernel] = meant.toSorted((a, b) => distance(a) - distance(b) || Number(!a.body) - Number(!b.body));
       yield { launch, kernel: kernel! };
     }

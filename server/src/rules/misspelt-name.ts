@@ -65,9 +65,7 @@ function suspectsOf(unit: TranslationUnit): Slip[] {
     .map(({ word, span, meant }) => ({ word, location: unit.locate(span), meant }))
     .filter(({ word, location }) => textAt(location) === word);
   // Code for another language, such as OpenCL's `__global`, stands in a branch that nvcc does not read.
-  const qualifiers = qualifierSuspectsIn(unit.file).filter(
-    ({ location }) => !isUnderCondition(location),
-  );
+  const qualifiers = qualifierSuspectsIn(unit.file).filter(({ location }) => !isUnderCondition(location));
   if (IS_WHOLE_PROGRAM.test(unit.file.path)) return [...used, ...qualifiers];
   // What includes a header, or pastes a string, may declare more. Nobody declares `threadidx`, though.
   return used.filter(({ meant }) => meant.role === "vector" && meant.hasSameLetters);
@@ -86,7 +84,9 @@ function slipsIn({ unit }: ProgramFacts): Slip[] {
 const capitalAxesIn = onceEach((declaration: Declaration) =>
   ["X", "Y", "Z"].some((axis) => namesIn(declaration).has(axis))
     ? descendants(declaration).flatMap((node) =>
-        node.kind === "member" && /^[XYZ]$/.test(node.member.text) && isBuiltInVector(simpleName(node.base)) ? node : [],
+        node.kind === "member" && /^[XYZ]$/.test(node.member.text) && isBuiltInVector(simpleName(node.base))
+          ? node
+          : [],
       )
     : [],
 );
@@ -96,7 +96,9 @@ function capitalAxes(facts: ProgramFacts): Slip[] {
   return facts.unit.declarations.flatMap(capitalAxesIn).flatMap(({ span, base, member }) => {
     const name = `${simpleName(base)!}.${member.text.toLowerCase()}`;
     const isCertain = facts.unit.isEditable(span) && !variableNamed(facts, simpleName(base), span);
-    return isCertain ? { location: facts.locate(span), meant: { name, role: "vector" as const, hasSameLetters: true } } : [];
+    return isCertain
+      ? { location: facts.locate(span), meant: { name, role: "vector" as const, hasSameLetters: true } }
+      : [];
   });
 }
 
@@ -120,7 +122,11 @@ export const misspeltName = defineRule<Slip>({
 
   describe: ({ location, meant }) => ({
     at: location,
-    message: l10n.t("Nothing declares '{0}', so this does not compile. CUDA spells it {1}.", textAt(location), meant.name),
+    message: l10n.t(
+      "Nothing declares '{0}', so this does not compile. CUDA spells it {1}.",
+      textAt(location),
+      meant.name,
+    ),
     subject: String(location.start),
   }),
 

@@ -4,6 +4,7 @@ import iconv from "iconv-lite";
 import * as vscode from "vscode";
 import {
   command,
+  configure,
   eventually,
   example,
   inCheckout,
@@ -20,6 +21,27 @@ const FIVE = readFileSync(inCheckout("test/vscode/editing/five.cu"), "utf8");
 const ask = (provider: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(`vscode.execute${provider}`, ...args);
 const shows = (file: vscode.Uri, rules: string[]) => eventually(() => assert.deepEqual(rulesIn(file), rules));
+
+const SLIPS = `__global__ void add(const float* a, float* c, int n) {
+  int i = blockIdx.x * blockDim.x + threadidx.x;
+  if (i < n) c[i] = a[i];
+}
+void solve(const float* a, float* c, int n) { add<<<(n + 255) / 256, 256>>>(a, c); }
+`;
+
+/** Waits until the file's rows of the Problems view, each as `line severity source message`, match. */
+function lists(file: vscode.Uri, rows: RegExp) {
+  return eventually(() => {
+    const all = vscode.languages
+      .getDiagnostics(file)
+      .filter(({ severity }) => severity < vscode.DiagnosticSeverity.Hint);
+    const shown = all.map(
+      ({ range, severity, source, message }) =>
+        `${range.start.line + 1} ${vscode.DiagnosticSeverity[severity]} ${source} ${message.split("\n")[0]}`,
+    );
+    assert.match(shown.sort().join("\n"), rows);
+  });
+}
 
 /** The place of ‸ in `marked`, which the document holds without it. */
 function at(document: vscode.TextDocument, marked: string) {
@@ -110,6 +132,45 @@ describe("editing", () => {
     } finally {
       rmSync(configuration, { force: true });
     }
+  });
+
+  it("mends a misspelt built-in and a launch that lacks an argument", async () => {
+    const document = await vscode.workspace.openTextDocument({ language: "cuda-cpp", content: SLIPS });
+    await vscode.window.showTextDocument(document);
+    await shows(document.uri, ["launch-arguments", "misspelt-name"]);
+    await vscode.workspace.applyEdit((await quickFix(document, "‸threadidx", /^Change to threadIdx$/)).edit!);
+    await shows(document.uri, ["launch-arguments"]);
+    await vscode.workspace.applyEdit((await quickFix(document, "‸add<<<", /^Pass n$/)).edit!);
+    await shows(document.uri, []);
+    assert.match(document.getText(), /threadIdx\.x[^]*>>>\(a, c, n\)/);
+  });
+
+  it("lists the code that it left unchecked, at the faulty line", async () => {
+    await configure({ "codeLens.resources": false });
+    const { document } = await open(
+      "unchecked.cu",
+      SLIPS.replace("threadidx.x;", "threadIdx.x").replace("c); }", "c n); }"),
+    );
+    await lists(
+      document.uri,
+      /^2 Information warpwise Kernel 'add' was skipped.*\n5 Information warpwise This statement of 'solve' was not checked.*$/,
+    );
+    await replace(document, "__global__", "#ifdef FAST\n__global__");
+    await replace(document, "void solve", "#endif\nvoid other");
+    await lists(document.uri, /No kernel of this file was checked/);
+  });
+
+  itWith(["nvcc"], "lists the background compiler's errors, once each, unless a C++ extension does", async () => {
+    const text = SLIPS.replace("= a[i]", "= b[i]").replace("(a, c)", "(a, c, n)");
+    const { document } = await open("background.cu", text);
+    const both = /^2 Error warpwise Nothing declares 'threadidx'.*\n3 Error nvcc identifier "b" is undefined$/;
+    await lists(document.uri, both);
+    await configure({ besideCppTools: "on" });
+    await lists(document.uri, /^2 Error warpwise .*$/);
+    await configure({ besideCppTools: "off" });
+    await lists(document.uri, both);
+    await replace(document, "b[i]", "a[i]");
+    await lists(document.uri, /^2 Error warpwise .*$/);
   });
 
   itWith(["nvcc"], "builds a file in the encoding that the editor reads it in", async () => {

@@ -56,7 +56,9 @@ export function missingParameters({ launch: { args }, kernel }: Miscount, facts:
     best = best.map((pairing, used) => {
       const skipping = { ...pairing, missing: [...pairing.missing, parameter] };
       const before = best[used - 1];
-      return before ? better(skipping, { ...before, score: before.score + fit(facts, args[used - 1]!, parameter) }) : skipping;
+      return before
+        ? better(skipping, { ...before, score: before.score + fit(facts, args[used - 1]!, parameter) })
+        : skipping;
     });
   const { missing, isTied } = best.at(-1)!;
   return isTied ? [] : [...missing];
@@ -74,10 +76,18 @@ function candidateFor(parameter: VariableDeclaration, { launch }: Miscount, fact
     return stems.map((each) => (mark.startsWith("_") ? each + mark : mark + each));
   };
   const pointers = passed.filter((name) => sortOfName(name) === "pointer");
-  const names = sort === "pointer" ? [...pointers, ...(pointers.length > 0 ? [] : ["d_", "dev_", "_d", ""])].flatMap(markedLike) : stems;
+  const names =
+    sort === "pointer"
+      ? [...pointers, ...(pointers.length > 0 ? [] : ["d_", "dev_", "_d", ""])].flatMap(markedLike)
+      : stems;
   const isMacro = (name: string): boolean =>
     sort === "number" && new RegExp(`^[ \\t]*#[ \\t]*define[ \\t]+${name}[ \\t]`, "m").test(facts.unit.file.text);
-  return names.find((name) => /^\w+$/.test(name) && !passed.includes(name) && (sort ? sortOfName(name) === sort || isMacro(name) : variableNamed(facts, name, launch.span)));
+  return names.find(
+    (name) =>
+      /^\w+$/.test(name) &&
+      !passed.includes(name) &&
+      (sort ? sortOfName(name) === sort || isMacro(name) : variableNamed(facts, name, launch.span)),
+  );
 }
 
 export function passMissing(miscount: Miscount, facts: ProgramFacts): Fix | undefined {

@@ -46,7 +46,9 @@ function isOneSlipApart(a: string, b: string): boolean {
   while (head < shorter && a[head] === b[head]) head++;
   while (tail < shorter - head && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   const differing = Math.max(a.length, b.length) - head - tail;
-  return differing <= 1 || (differing === 2 && a.length === b.length && a[head] === b[head + 1] && a[head + 1] === b[head]);
+  return (
+    differing <= 1 || (differing === 2 && a.length === b.length && a[head] === b[head + 1] && a[head + 1] === b[head])
+  );
 }
 
 export function isBuiltInVector(word: string | undefined): boolean {
