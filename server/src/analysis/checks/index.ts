@@ -1,6 +1,8 @@
 import type { Span } from "../../syntax/ir";
 import type { Host } from "../host/host";
 import type { Check, Surroundings } from "./check";
+import { blockSizes } from "./block-sizes";
+import { borrowed } from "./borrowed";
 import { frees } from "./frees";
 import { launchErrors } from "./launch-errors";
 import { leaks } from "./leaks";
@@ -9,7 +11,7 @@ import { residence } from "./residence";
 import { transfers } from "./transfers";
 import { waits } from "./waits";
 
-const CHECKS = [leaks, frees, transfers, residence, waits, launchErrors, loops];
+const CHECKS = [leaks, frees, transfers, residence, waits, launchErrors, loops, borrowed, blockSizes];
 
 type FaultOf<Each> = Each extends Check<infer Found> ? Found : never;
 export type HostFault = FaultOf<(typeof CHECKS)[number]>;

@@ -48,7 +48,7 @@ export function roomOf(pointer: Value): Room | undefined {
   const target = onlyTarget(pointer);
   if (!target) return undefined;
   const { buffer, pointer: exact } = target;
-  const size = buffer.allocation?.size?.scalar ?? buffer.variable?.bytes;
+  const size = buffer.size?.scalar ?? buffer.variable?.bytes;
   const declared = exact.type.to === VOID ? buffer.element : exact.type.to;
   return {
     name: buffer.name,

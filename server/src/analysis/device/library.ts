@@ -12,6 +12,7 @@ import type { DeviceMachine } from "./machine";
 import { touchSurface } from "./surfaces";
 import { laneCount } from "./trace";
 import { dataSource } from "./unknowns";
+import { callViewMethod } from "./views";
 import { reachOf } from "./waiting";
 
 const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
@@ -71,8 +72,8 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const values = call.args.map((arg) => read(m, arg));
   const [first, second] = values;
   const target = (): Place => dereference(m, first!, call.argSpans[0] ?? span);
-  const fromGroups = callGroupFunction(m, call, values);
-  if (fromGroups) return fromGroups;
+  const fromObject = callGroupFunction(m, call, values) ?? callViewMethod(m, call, values);
+  if (fromObject) return fromObject;
 
   if (reachOf(name) === "block") {
     m.barrier(span);

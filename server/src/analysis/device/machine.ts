@@ -37,6 +37,7 @@ import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
 import { byteRange, emptyTrace, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
 import { loadedFrom, UNIFORM_DATA, UNKNOWN_DATA } from "./unknowns";
+import { asView } from "./views";
 import { likelyReachOf } from "./waiting";
 
 /** Interpreter steps for one block. */
@@ -172,10 +173,29 @@ export class DeviceMachine extends Machine {
   }
 
   callForeign(call: ForeignCall): Value {
+    this.trace.tally?.call(this, call.name);
     const result = callDeviceLibrary(this, call);
     return call.returns === UNKNOWN_TYPE || result.kind !== "aggregate"
       ? result
       : valueFrom(this.unknown, call.returns);
+  }
+
+  override convertForeign(value: Value, type: Type): Value {
+    return asView(value, type);
+  }
+
+  override branch(condition: NumberValue, span: Span, then: () => void, otherwise?: () => void): void {
+    const fork = this.trace.tally?.fork(this, condition, span);
+    if (fork) super.branch(condition, span, fork.side(0, then), otherwise && fork.side(1, otherwise));
+    else super.branch(condition, span, then, otherwise);
+  }
+
+  override onSkip(run: object, number: number, count: number): void {
+    this.trace.tally?.skip(run, number, count);
+  }
+
+  override onDeclare(declaration: VariableDeclaration, cell: Cell): void {
+    if (cell.type.kind === "array") this.trace.tally?.declare(declaration, cell);
   }
 
   /** Lets the accesses so far happen before all later ones, as far as `reach`. */
@@ -245,6 +265,7 @@ export class DeviceMachine extends Machine {
   override onIndex({ cell, steps, type }: VariablePlace, index: NumberValue, span: Span): void {
     const isInside = type.kind === "array" && constantOf(index.scalar)! >= 0 && constantOf(index.scalar)! < type.length;
     if (type.kind !== "array" || steps.length > 0 || isInside || !(sizeOf(type) > 0)) return;
+    this.trace.tally?.index(this, cell, index, span);
     const memory: DeviceMemory = {
       name: cell.name,
       key: "",
@@ -257,6 +278,7 @@ export class DeviceMachine extends Machine {
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
+    if (left.type.isFloat) this.trace.tally?.operation(this, operator, left, right, span);
     const joined = left.basis | right.basis;
     const basis = joined & BLOCK_AXES && this.state.isLive ? followIndex(this, operator, left, right, span) : joined;
     const setsBits =

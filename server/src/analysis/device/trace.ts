@@ -8,6 +8,7 @@ import type { AccessOperation, Dim3 } from "../summary";
 import type { Axis, Basis } from "../values/basis";
 import { inLane, isLanes, type DeviceScalar, type Lanes } from "../values/lanes";
 import type { Type } from "../values/types";
+import { Tally } from "./tally";
 
 export const WARP_SIZE = 32;
 
@@ -111,6 +112,8 @@ export interface Trace {
   /** Built-in variables that were read, such as `threadIdx.y`. */
   readonly builtIns: Set<string>;
   readonly positions: Position[];
+  /** Only the first block keeps one. */
+  readonly tally?: Tally;
   /** It orders blocks or threads with locks, flags or fences, which are not followed. */
   hasCustomSynchronisation: boolean;
   hasFailedAssertion: boolean;
@@ -130,6 +133,7 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     sharedArrays: [],
     builtIns: new Set(),
     positions: [],
+    tally: blockIndex.some(Boolean) ? undefined : new Tally(),
     hasCustomSynchronisation: false,
     hasFailedAssertion: false,
     isCutShort: false,

@@ -62,6 +62,8 @@ export interface DeviceVariable {
 /** What memory is and holds. What has happened to it is for the checks to remember. */
 export class Buffer implements Memory {
   variable?: DeviceVariable;
+  /** In bytes. A model may learn it later than the allocation, or know it of memory that a caller gave. */
+  size?: NumberValue;
   /** Structs and pointers stored in it, by offset. */
   cells?: Map<string, VariablePlace>;
   /**
@@ -83,7 +85,9 @@ export class Buffer implements Memory {
     public element: Type,
     readonly exists: Scalar,
     readonly allocation?: Allocation,
-  ) {}
+  ) {
+    this.size = allocation?.size;
+  }
 }
 
 export interface Target {

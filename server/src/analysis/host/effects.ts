@@ -21,6 +21,14 @@ export type Length = Scalar | "unknown";
  */
 export type Terms = "uses" | "may-free" | "may-own" | "keeps" | "on-device";
 
+/** Why the elements of an array may not follow each other in memory. Arrays that share the cause share the object. */
+export interface Strides {
+  /** The parameter, or the operation that made the view. */
+  readonly name: string;
+  /** That operation. Absent where it is up to a caller. */
+  readonly view?: Span;
+}
+
 export interface CopyEnd {
   readonly pointer: Value;
   /** The argument. */
@@ -70,7 +78,20 @@ interface Happenings {
     /** Absent unless it was seen being created. */
     stream?: Handle;
   };
-  launch: { launch: Launch; args: readonly Value[]; argSpans: readonly Span[]; buffers: Buffer[]; hasStream: boolean };
+  launch: {
+    launch: Launch;
+    block: readonly NumberValue[];
+    args: readonly Value[];
+    argSpans: readonly Span[];
+    buffers: Buffer[];
+    hasStream: boolean;
+  };
+  /** The program takes the bare pointer of an array that a framework owns, and works on in its current stream. */
+  borrow: { buffer: Buffer; name: string; strides?: Strides };
+  /** The program asks how the array lies in memory, and so is taken to allow for the answer. */
+  "strides-read": { strides: Strides };
+  /** The program asks for the framework's current stream, or sets it. */
+  "current-stream": { isSet: boolean };
   /** Something may have failed, and returns no status to say so. */
   "silent-failure": object;
   "error-check": object;

@@ -142,7 +142,11 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         maySkip = false;
         const cost = m.steps - steps;
-        skipRounds(m, loop as Loop, before, (available) => roundsToSkip(m, available, cost, isBrief));
+        skipRounds(m, loop as Loop, before, (available) => {
+          const count = roundsToSkip(m, available, cost, isBrief);
+          m.onSkip?.(run, number, count);
+          return count;
+        });
       }
     }
 

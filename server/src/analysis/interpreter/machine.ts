@@ -156,6 +156,8 @@ export abstract class Machine {
   onUnseenCode?(): void;
   /** Rounds of a loop that makes calls were left out. */
   onRoundsLeftOut?(loop: Loop | RangeLoop): void;
+  /** So many rounds like the one of this number are about to be left out of a run of a loop. */
+  onSkip?(run: object, number: number, count: number): void;
   onCondition?(condition: NumberValue): void;
 
   onOverflow?(value: NumberValue, span: Span): void;

@@ -63,6 +63,7 @@ export function foreignType(m: Machine, name: Name): Type {
     kind: "foreign",
     name: text,
     element,
+    length: second?.kind === "value" && second.value.kind === "number" ? constantOf(second.value.scalar) : undefined,
     qualifier: name.at(-2)?.text,
     argumentCount: templateArguments?.length,
   };

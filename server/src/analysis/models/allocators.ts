@@ -34,6 +34,7 @@ export const MALLOC: Allocator = { name: "malloc", isForGpu: false, freedBy: [FR
 export const CALLOC: Allocator = { ...MALLOC, name: "calloc" };
 export const NEW: Allocator = { name: "new", isForGpu: false, freedBy: [DELETE, FREE] };
 export const VECTOR: Allocator = { ...NEW, name: "std::vector", isContainer: true };
+export const TENSOR_ALLOCATOR: Allocator = { ...VECTOR, name: "torch::empty" };
 
 const ALLOCATORS = [...FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR, MALLOC, CALLOC, NEW];
 

@@ -9,6 +9,7 @@ import { read, type Place } from "../interpreter/places";
 import { INT, UNKNOWN_TYPE, type Type } from "../values/types";
 import { numberValue, valueFrom, type Value } from "../values/value";
 import { DELETE } from "./allocators";
+import { aten, otherTensorOperations } from "./aten";
 import { cudaRuntime } from "./cuda-runtime";
 import { gpuLibraries } from "./gpu-libraries";
 import { libc } from "./libc";
@@ -18,7 +19,7 @@ import { thrust } from "./thrust";
 import { callUnseen, constructUnseen } from "./unseen";
 
 /** Of the models of one name, the earlier library's is tried first. */
-const LIBRARIES: readonly Library[] = [cudaRuntime, libc, gpuLibraries, thrust, std];
+const LIBRARIES: readonly Library[] = [cudaRuntime, libc, gpuLibraries, aten, thrust, std, otherTensorOperations];
 
 function byName<Entry extends { readonly names: string }>(entries: readonly Entry[]): (name: string) => Entry[] {
   const patterns = entries.map(({ names }) => new RegExp(`^(${names.replace(/\s+/g, "|").replaceAll("*", ".*")})$`));

@@ -1,6 +1,6 @@
 // Looks for values that make some conditions true, by trying a few likely ones. Not finding any proves nothing.
 import { Evaluation, type Model } from "./evaluation";
-import { Term, Variable, variablesOf, type Operand } from "./term";
+import { Term, unwrapped, Variable, variablesOf, type Operand } from "./term";
 
 /** The values to try for a variable, best first. */
 export type Preference = (variable: Variable) => readonly number[];
@@ -15,7 +15,7 @@ function define(condition: Operand, definitions: Map<Variable, Operand>): void {
   if (!(condition instanceof Term)) return;
   if (condition.operator === "&&") for (const part of condition.operands) define(part, definitions);
   if (condition.operator !== "==") return;
-  const [a, b] = condition.operands as [Operand, Operand];
+  const [a, b] = condition.operands.map(unwrapped) as [Operand, Operand];
   const [variable, value] = a instanceof Variable ? [a, b] : [b, a];
   if (!(variable instanceof Variable) || value instanceof Variable) return;
   const mentionsIt = (operand: Operand): boolean =>

@@ -99,6 +99,8 @@ export class Variable extends Term {
   settled?: number;
   /** What it was read from, where that matters: the command line, or one reading of a clock. */
   origin?: "command-line" | object;
+  /** The caller's arrays of which it is a side, such as the number of rows. */
+  sideOf?: Set<object>;
 
   /** @param name Empty until the value is stored in a variable of the program. */
   constructor(
@@ -109,6 +111,22 @@ export class Variable extends Term {
     super("variable", type, []);
     this.isOpaque = freedom === "opaque";
   }
+}
+
+/** A product whose factors are learnt after it has been handed out, as a count of elements is before the sides. */
+export class OpenProduct extends Term {
+  constructor(type: NumberType, first: Term) {
+    super("*", type, [first, 1]);
+  }
+
+  revise(first: Operand, second: Operand): void {
+    Object.assign(this.operands, [first, second]);
+  }
+}
+
+/** The factor itself, for an open product that has only one so far. */
+export function unwrapped(operand: Operand): Operand {
+  return operand instanceof OpenProduct && operand.operands[1] === 1 ? operand.operands[0]! : operand;
 }
 
 export function scalarKey(scalar: unknown): string {

@@ -46,6 +46,8 @@ export interface ForeignType {
   readonly kind: "foreign";
   readonly name: string;
   readonly element?: Type;
+  /** The number that follows the element among its template arguments. */
+  readonly length?: number;
   /** The namespace that it was written with, and how many template arguments. */
   readonly qualifier?: string;
   readonly argumentCount?: number;

@@ -20,6 +20,7 @@ import { buffersIn, isBuffer, Buffer } from "../buffers";
 import type { Choice } from "./choices";
 import { fieldsOf, type Parts } from "./launch-values";
 import type { Host } from "../host";
+import { fitsGrid } from "./sides";
 import { hasSizeOf } from "../units";
 
 /** Stands for the allocator of the host's stand-in for a `__device__` or `__constant__` variable. */
@@ -77,7 +78,7 @@ export class ArgumentWriter {
       (variable) => this.choice.isFree(variable) && (this.inGrid.has(variable) || this.inArguments.has(variable)),
     );
     const isGridCovered = [...this.inGrid].every((variable) => this.inExtents.has(variable));
-    return own.length === 0 || (isUsed && isGridCovered) ? extent : undefined;
+    return own.length === 0 || (isUsed && isGridCovered && fitsGrid(own, this.inGrid)) ? extent : undefined;
   }
 
   private memoryFor(storage: object, passed: PassedBuffer, size?: NumberValue): DeviceMemory {
@@ -97,9 +98,8 @@ export class ArgumentWriter {
     const buffer = value.memory;
     if (!buffer) return value;
     if (!isBuffer(buffer)) return undefined;
-    const { id, name, allocation, element } = buffer;
+    const { id, name, allocation, element, size } = buffer;
     const offset = this.choice.quantityOf(numberValue(LONG, value.offset));
-    const size = allocation?.size;
     const isCounted =
       size &&
       !hasSizeOf(size) &&
@@ -111,7 +111,7 @@ export class ArgumentWriter {
       allocation: allocation?.span,
       argument,
       hostAllocator: hostOriginOf(this.m, buffer),
-      countedSize: isCounted && allocation.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
+      countedSize: isCounted && allocation?.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
     };
     const memory = offset ? this.memoryFor(buffer, passed, size) : this.memoryFor({}, passed);
     const type = value.type.to === VOID ? { ...value.type, to: element } : value.type;

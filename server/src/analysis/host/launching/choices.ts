@@ -30,6 +30,8 @@ export interface Quantities {
 
 const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
 const SMALLER_SIZE = 600;
+/** A size below that is made smaller by this much. */
+const SMALLER_BY = 16;
 const BLOCK_SIZES = [256, 16, 8, 4];
 
 const modelsOf = onceEach<Machine, Map<string, Model | undefined>>(() => new Map());
@@ -76,14 +78,16 @@ export class Choice {
   static find(m: Machine, conditions: readonly Scalar[], quantities: Quantities, wishes: Wishes): Choice | undefined {
     const { blockExtents } = quantities;
     const { sizes, extents, first, questions } = rolesOf(quantities);
+    const smaller = wishes.smaller ? [Math.min(SMALLER_SIZE, wishes.size - SMALLER_BY)] : [];
+    const others = [wishes.size, ...smaller, ...OTHER_SIZES];
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
       if (extents.includes(variable))
         return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
-      if (variable === wishes.smaller) return [SMALLER_SIZE, wishes.size, ...OTHER_SIZES];
-      if (sizes.has(variable) && variable.type.size > 1) return [wishes.size, ...OTHER_SIZES];
-      return wishes.takesOptions ? [1, 0, wishes.size, ...OTHER_SIZES] : [0, 1, wishes.size, ...OTHER_SIZES];
+      if (variable === wishes.smaller) return [...smaller, ...others];
+      if (sizes.has(variable) && variable.type.size > 1) return others;
+      return wishes.takesOptions ? [1, 0, ...others] : [0, 1, ...others];
     };
     if (!m.state.isLive || conditions.includes(0)) return undefined;
     const asked = conditions.map(scalarKey).join();

@@ -56,6 +56,6 @@ export function partsOf(m: Machine, { grid, block, args, constants }: LaunchValu
     grid: extentsOf(m, grid),
     block: extentsOf(m, block),
     numbers: passed.flatMap((value) => numbersIn(value)),
-    sizes: passed.flatMap((value) => buffersIn(value)).flatMap(({ allocation }) => allocation?.size ?? []),
+    sizes: passed.flatMap((value) => buffersIn(value)).flatMap(({ size }) => size ?? []),
   };
 }

@@ -92,7 +92,7 @@ export function launch(m: Host, request: Request): void {
       cases,
     };
     if (fact.cases.length > 0) m.sites.launches.push(fact);
-    m.emit({ kind: "launch", launch: fact, args, argSpans, buffers, hasStream }, span);
+    m.emit({ kind: "launch", launch: fact, block: parts.block, args, argSpans, buffers, hasStream }, span);
   }
 }
 

@@ -11,6 +11,7 @@ import { Choice, type Quantities, type Wishes } from "./choices";
 import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
+import { freeSides } from "./sides";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -82,10 +83,10 @@ class Chooser {
   }
 
   /** With the first of the sizes under which no product nears the limits of 32 bits. */
-  modest(sizes: readonly number[], takesOptions: boolean): Choice | undefined {
+  modest(sizes: readonly number[], takesOptions: boolean, smaller?: Variable): Choice | undefined {
     let choice: Choice | undefined;
     for (const size of sizes) {
-      choice = this.find({ size, takesOptions });
+      choice = this.find({ size, takesOptions, smaller });
       if (!choice || this.isModest(choice)) break;
     }
     return choice;
@@ -118,6 +119,11 @@ export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase
 
   for (const smaller of usual.length > 0 ? sidesOf(parts, usual.at(-1)!) : []) {
     const oblong = chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+    if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+  }
+
+  for (const smaller of usual.length > 0 ? freeSides(parts, usual[0]!) : []) {
+    const oblong = chooser.modest(AWKWARD_SIZES, false, smaller);
     if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
   }
 
