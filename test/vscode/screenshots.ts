@@ -1,5 +1,6 @@
-// Takes the READMEs' pictures in a real VS Code: npm run screenshots
+// Takes the READMEs' pictures in a real VS Code: npm run screenshots (needs pngquant)
 // Run shows a report recorded on a real GPU; Environment shows this machine as it is.
+import { execa } from "execa";
 import type { Page } from "playwright-core";
 import { shareEmulatorRuntimes } from "../emulator-runtimes";
 import { installChinese } from "./harness/chinese";
@@ -59,6 +60,8 @@ async function take(page: Page, name: string) {
   await page.waitForTimeout(2000);
   const clip = { x: 0, y: TITLE_BAR_HEIGHT, width: VIEWPORT.width, height: VIEWPORT.height - TITLE_BAR_HEIGHT };
   await page.screenshot({ path: `docs/images/${name}.png`, clip });
+  // The pictures ship in the package, which has a size limit.
+  await execa("pngquant", ["--force", "--ext", ".png", "--strip", `docs/images/${name}.png`]);
 }
 
 await inEditor(undefined, async (page, sandbox) => {
@@ -72,7 +75,9 @@ await inEditor(undefined, async (page, sandbox) => {
   await (await panelPage(page, "warp")).getByText("matrix[row * n]").first().waitFor();
   await take(page, "warp");
 
-  const source = await show(page, sandbox.write("vector-add.cu", example("vector-add.cu")));
+  // The size with which the report was recorded.
+  const recorded = example("vector-add.cu").replace(/n = \d+;/, "n = 50000000;");
+  const source = await show(page, sandbox.write("vector-add.cu", recorded));
   const report = sandbox.write("report.json", recordedReportFor("test/fixtures/reports/vector-add.json", source));
   await runCommand(page, "Warpwise: Open Timings at Full Width");
   await runCommand(page, "View: Move Editor into Right Group");
