@@ -11,6 +11,9 @@ export {
 export type {
   AccessOperation,
   AccessPicture,
+  BufferPicture,
+  ByteRange,
+  ByteSet,
   Assumption,
   Dim3,
   InspectionOptions,

@@ -108,6 +108,21 @@ describe("the Warp page", () => {
     expect(await count(unknown, ".warn, .bad")).toBe(0);
   });
 
+  it("says of each buffer what a launch finds and does there, and what is unknown", async () => {
+    const { page } = await open(WARP_SCENES["launch-buffers"]);
+    await page.locator(".buffer svg").first().waitFor();
+    const texts = await page.locator(".buffer .legend").allInnerTexts();
+    expect(texts.map((text) => text.split("\n").join(" | "))).toEqual([
+      "Written before: [0…249] | Read: all | Outside the buffer: [-1], [1000…1023]",
+      "Written before: none | Written: [0…255] | Never touched: [256…999]",
+      "Written before: none | Written: 1000 B in 10 stretches | Never touched: 2.93 KiB in 10 stretches",
+      "Written before: all | Read: unknown | Written: [0]; more is unknown | Never touched: unknown | Past the end: unknown",
+      "Written before: unknown | Read: [0…999] | Never touched: unknown | Past the end: unknown",
+    ]);
+    const overruns = (bars: Element[]) => bars.map((bar) => bar.querySelectorAll("rect.bad").length);
+    expect(await page.locator(".buffer").evaluateAll(overruns)).toEqual([2, 0, 0, 0, 0]);
+  });
+
   it("does not guess at a launch", async () => {
     const unknown = await open(warpScene({ picture: launch({ data: [null, 1, 1] }) }));
     expect(await textOf(unknown)).toContain("not known");

@@ -68,6 +68,9 @@ export function Textures(): JSX.Element {
             <rect class={`hatch-${name}`} width={name === "bad" ? 2.5 : 1} height="4" />
           </pattern>
         ))}
+        <pattern id="dots-unknown" width="4" height="4" patternUnits="userSpaceOnUse">
+          <circle class="dots-unknown" cx="2" cy="2" r="0.8" />
+        </pattern>
       </defs>
     </svg>
   );

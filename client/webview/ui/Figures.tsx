@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 
 /** A style in figures.css: a colour and, where two of them meet, a texture. */
 export type Paint =
-  "kernel" | "copy" | "memset" | "call" | "wait" | "range" | "host" | "idle" | "used" | "wasted" | "bad";
+  "kernel" | "copy" | "memset" | "call" | "wait" | "range" | "host" | "idle" | "used" | "wasted" | "bad" | "unknown";
 
 export function percentWidth(fraction: number): string {
   return `${Math.min(Math.max(fraction || 0, 0), 1) * 100}%`;

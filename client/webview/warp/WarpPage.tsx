@@ -8,6 +8,7 @@ import { Notice } from "../ui/Notice";
 import { SourceLink } from "../ui/SourceLink";
 import { Welcome } from "../ui/Welcome";
 import { accessTitle, AccessView } from "./AccessView";
+import { Buffers } from "./Buffers";
 import { Controls } from "./Controls";
 import { LaunchView } from "./LaunchView";
 import { OccupancyView } from "./OccupancyView";
@@ -66,6 +67,7 @@ function PictureView({ state }: { readonly state: WarpState & { readonly picture
         ) : (
           <LaunchView picture={picture} />
         )}
+        {picture.kind === "launch" && !!picture.buffers?.length && <Buffers buffers={picture.buffers} />}
       </div>
       {assumed.length > 0 && (
         <Notice tone="info" title={l10n.t("Assumed, since the program does not say: {0}", assumed.join(", "))} />

@@ -94,6 +94,27 @@ export interface AccessPicture {
 /** What becomes of data past the end of the grid: no thread takes it, the threads loop over it, or it cannot be told. */
 export type Remainder = "missed" | "looped" | "unknown";
 
+/** Offsets from the pointer that the kernel is given. The end is exclusive, and either may lie outside the buffer. */
+export type ByteRange = readonly [start: number, end: number];
+
+export interface ByteSet {
+  readonly must: readonly ByteRange[];
+  /** With those of `must`. Null where it may be any. */
+  readonly may: readonly ByteRange[] | null;
+}
+
+/** What one launch finds in a buffer, and does to it, over its whole grid. */
+export interface BufferPicture {
+  /** The kernel's parameter. */
+  readonly name: string;
+  /** From the pointer to the buffer's end; null where that is not known. */
+  readonly bytes: number | null;
+  readonly elementBytes: number;
+  readonly writtenBefore: ByteSet;
+  readonly read: ByteSet;
+  readonly written: ByteSet;
+}
+
 /** A grid laid over the data it works on. */
 export interface LaunchPicture {
   readonly kind: "launch";
@@ -106,6 +127,7 @@ export interface LaunchPicture {
   readonly data: readonly [x: number | null, y: number | null, z: number | null];
   /** Along each axis; null where the grid reaches the end of the data. */
   readonly remainder: readonly (Remainder | null)[];
+  readonly buffers?: readonly BufferPicture[];
   readonly assumptions: readonly Assumption[];
 }
 

@@ -1,6 +1,6 @@
 // Made-up pictures, each with the count that the hardware's rules give for it.
 import type { WarpState } from "../../../client/src/panel/warp-state";
-import type { AccessPicture, Lane, LaunchPicture } from "../../../server/src/analysis/summary";
+import type { AccessPicture, BufferPicture, ByteRange, Lane, LaunchPicture } from "../../../server/src/analysis/summary";
 import type { Scene } from "../harness/panel";
 
 /** `offsetOf` gives a lane's byte offset, or its state if it has none. */
@@ -45,6 +45,21 @@ export function launch(rest: Partial<LaunchPicture> = {}): LaunchPicture {
     ...rest,
   };
 }
+
+const exactly = (...must: ByteRange[]) => ({ must, may: must });
+const UNKNOWN = { must: [], may: null };
+
+function buffer(name: string, rest: Partial<BufferPicture>): BufferPicture {
+  return { name, bytes: 4000, elementBytes: 4, writtenBefore: exactly(), read: exactly(), written: exactly(), ...rest };
+}
+
+const BUFFERS = [
+  buffer("in", { writtenBefore: exactly([0, 1000]), read: exactly([-4, 4096]) }),
+  buffer("out", { written: exactly([0, 1024]) }),
+  buffer("columns", { written: exactly(...Array.from({ length: 10 }, (_, row) => [row * 400, row * 400 + 100] as const)) }),
+  buffer("bins", { writtenBefore: exactly([0, 4000]), read: UNKNOWN, written: { must: [[0, 4]], may: null } }),
+  buffer("theirs", { bytes: null, writtenBefore: UNKNOWN, read: exactly([0, 4000]) }),
+];
 
 export function warpScene(state: Partial<WarpState>): Scene {
   const source = { file: "/home/user/matrix.cu", line: 12, column: 5 };
@@ -107,6 +122,7 @@ export const WARP_SCENES = {
     chartRequest: 1,
   }),
   "launch-surplus": warpScene({ picture: launch() }),
+  "launch-buffers": warpScene({ picture: launch({ buffers: BUFFERS }) }),
   "launch-image": warpScene({ picture: launch({ grid: [120, 68, 1], block: [16, 16, 1], data: [1913, 1080, null] }) }),
   "launch-looped": warpScene({
     picture: launch({ grid: [32, 1, 1], data: [1_000_000, 1, 1], remainder: ["looped", null, null] }),
