@@ -93,7 +93,6 @@ function listLanes(touches: readonly Touch[]): string {
 function describeCost({ space, transactions, ideal }: AccessPicture): string {
   if (transactions === null || ideal === null)
     return l10n.t("The address depends on data, so its cost is not predicted.");
-  if (space === "global") return l10n.t("Sectors a request: {0}. The ideal is {1}.", transactions, ideal);
   if (space === "shared") return l10n.t("Wavefronts a request: {0}. The ideal is {1}.", transactions, ideal);
   return l10n.t("Transactions a request: {0}. The ideal is {1}.", transactions, ideal);
 }

@@ -25,7 +25,6 @@ export function describeSpace(space: MemorySpace): string {
 
 /** A warp's cost, under the name that the drawings give it. */
 export function describeCount(space: MemorySpace, count: number): string {
-  if (space === "global") return l10n.t("sectors: {0}", count);
   return space === "shared" ? l10n.t("wavefronts: {0}", count) : l10n.t("transactions: {0}", count);
 }
 

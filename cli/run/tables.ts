@@ -185,8 +185,8 @@ export function profileTables({ kernels }: Profile): string[][] {
           or(kernel.theoreticalOccupancy, formatPercent),
         ),
       ],
-      [l10n.t("Sectors per load"), sectors(loadSectorsPerRequest, kernel.loads)],
-      [l10n.t("Sectors per store"), sectors(storeSectorsPerRequest, kernel.stores)],
+      [l10n.t("Transactions per load"), sectors(loadSectorsPerRequest, kernel.loads)],
+      [l10n.t("Transactions per store"), sectors(storeSectorsPerRequest, kernel.stores)],
     ];
     if (roofline) {
       const { flopsPerSecond, peakFlopsPerSecond, precision, bound } = roofline;

@@ -27,7 +27,7 @@ it("gives the contract's JSON", async () => {
 it("draws used and wasted bytes, and says what is assumed and predicted", async () => {
   const { stdout } = await explain("--line", "4");
   expect(stdout).toMatch(/^ +7 {2}(####\.\.\.\.){4} {2}28-31$/m);
-  expect(stdout).toContain("Sectors a request: 8. The ideal is 4.");
+  expect(stdout).toContain("Transactions a request: 8. The ideal is 4.");
   expect(stdout).toMatch(/assumed block[^]*predictions/);
 });
 
@@ -35,7 +35,7 @@ it("draws banks, and follows --block and --arg", async () => {
   const { stdout } = await explain("--line", "5", "--block", "16", "--arg", "stride=8");
   expect(stdout).toContain(`${"#".repeat(16)}${"-".repeat(16)}`);
   expect(stdout).toMatch(/^ +0 {2}#{16} +0-15$/m);
-  expect(stdout).toContain("Sectors a request: 16.");
+  expect(stdout).toContain("Transactions a request: 16.");
 });
 
 it("does not guess an address that depends on data", async () => {

@@ -247,7 +247,7 @@ describe("formats", () => {
     expect(finding).toMatch(
       /^::warning title=Warpwise \(memory-leak\),file=src\/a%2C1%25\.cu,line=3,endLine=3,col=3,endColumn=22::src\/a,1%25\.cu:3: \w/,
     );
-    expect(notice).toMatch(/^::warning title=Warpwise,file=src\/b\.cu,line=1,.*Kernel 'broken' was skipped/);
+    expect(notice).toMatch(/^::warning title=Warpwise,file=src\/b\.cu,line=2,.*Kernel 'broken' was skipped/);
   });
 
   it("writes GitLab's Code Quality, with fingerprints that differ and outlive a move", async () => {

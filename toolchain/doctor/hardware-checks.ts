@@ -16,7 +16,8 @@ export function checkDriver(facts: Facts): Verdict {
   if (isGpuFault(facts)) return skip(l10n.t("The driver answers, but has no GPU to report on."));
   if (query.kind === "unavailable") {
     const onCpu =
-      host.kind !== "macos" && l10n.t("With no GPU, programs still run on the CPU: warpwise run --emulate.");
+      host.kind !== "macos" &&
+      l10n.t("With no GPU, programs still run on the CPU: use Run on CPU in the editor, or warpwise run --emulate.");
     return fail(diagnosis!.problem, { ...diagnosis!, cure: joinSentences([diagnosis!.cure, onCpu]) }, query.detail);
   }
   if (!query.driverVersion && ceiling) return ok(l10n.t("The driver runs CUDA up to {0}.", ceiling));

@@ -25,13 +25,14 @@ interface Problem {
   readonly related?: readonly { readonly site: SourcePlace; readonly message: string }[];
 }
 
-/** The word at the column, or else the line's text. */
+/** The word at the column, or else the line's code. */
 function rangeOf({ file, line, column }: SourcePlace): vscode.Range {
   const start = new vscode.Position(Math.max(0, line - 1), Math.max(0, (column ?? 1) - 1));
   const document = openDocumentAt(file);
   if (column !== undefined || !document || start.line >= document.lineCount) return new vscode.Range(start, start);
-  const { range, firstNonWhitespaceCharacterIndex } = document.lineAt(start);
-  return range.with({ start: start.with({ character: firstNonWhitespaceCharacterIndex }) });
+  const { text, firstNonWhitespaceCharacterIndex } = document.lineAt(start);
+  const code = text.replace(/(?<=[;{})])\s*\/\/[^"]*$/, "");
+  return new vscode.Range(start.line, firstNonWhitespaceCharacterIndex, start.line, code.length);
 }
 
 export function toDiagnostic({ place, severity, lines, source, code, related = [] }: Problem): vscode.Diagnostic {

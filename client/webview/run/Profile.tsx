@@ -39,7 +39,7 @@ function SectorCounts({ kernel }: { readonly kernel: KernelProfile }): JSX.Eleme
     <table class="matrix">
       <thead>
         <tr>
-          <th scope="col">{l10n.t("Sectors a request")}</th>
+          <th scope="col">{l10n.t("Transactions a request")}</th>
           <th scope="col">{l10n.t("Measured")}</th>
           <th scope="col">{l10n.t("Predicted")}</th>
         </tr>

@@ -90,7 +90,10 @@ function Buffer({ buffer }: { readonly buffer: BufferPicture }): JSX.Element {
     ["read", l10n.t("Read")],
     ["written", l10n.t("Written")],
     ["untouched", l10n.t("Never touched")],
-    ["outside", parts.outside.must.some(([start]) => start < 0) ? l10n.t("Outside the buffer") : l10n.t("Past the end")],
+    [
+      "outside",
+      parts.outside.must.some(([start]) => start < 0) ? l10n.t("Outside the buffer") : l10n.t("Past the end"),
+    ],
   ];
   const isEmpty = ({ must, doubtful }: Part): boolean => must.length + doubtful.length === 0;
   const size =

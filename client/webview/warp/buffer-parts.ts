@@ -39,7 +39,10 @@ function partWithin(area: Ranges, { must, may }: ByteSet): Part {
 
 export function partsOf({ bytes, writtenBefore, read, written }: BufferPicture): Record<PartName, Part> {
   const inside: Ranges = [[0, bytes ?? Infinity]];
-  const touched = { must: union(read.must, written.must), may: union(read.may ?? EVERYWHERE, written.may ?? EVERYWHERE) };
+  const touched = {
+    must: union(read.must, written.must),
+    may: union(read.may ?? EVERYWHERE, written.may ?? EVERYWHERE),
+  };
   const untouched = { must: bytes === null ? [] : complement(touched.may), may: complement(touched.must) };
   return {
     writtenBefore: partWithin(inside, writtenBefore),

@@ -1,6 +1,12 @@
 // Made-up pictures, each with the count that the hardware's rules give for it.
 import type { WarpState } from "../../../client/src/panel/warp-state";
-import type { AccessPicture, BufferPicture, ByteRange, Lane, LaunchPicture } from "../../../server/src/analysis/summary";
+import type {
+  AccessPicture,
+  BufferPicture,
+  ByteRange,
+  Lane,
+  LaunchPicture,
+} from "../../../server/src/analysis/summary";
 import type { Scene } from "../harness/panel";
 
 /** `offsetOf` gives a lane's byte offset, or its state if it has none. */
@@ -56,7 +62,9 @@ function buffer(name: string, rest: Partial<BufferPicture>): BufferPicture {
 const BUFFERS = [
   buffer("in", { writtenBefore: exactly([0, 1000]), read: exactly([-4, 4096]) }),
   buffer("out", { written: exactly([0, 1024]) }),
-  buffer("columns", { written: exactly(...Array.from({ length: 10 }, (_, row) => [row * 400, row * 400 + 100] as const)) }),
+  buffer("columns", {
+    written: exactly(...Array.from({ length: 10 }, (_, row) => [row * 400, row * 400 + 100] as const)),
+  }),
   buffer("bins", { writtenBefore: exactly([0, 4000]), read: UNKNOWN, written: { must: [[0, 4]], may: null } }),
   buffer("theirs", { bytes: null, writtenBefore: UNKNOWN, read: exactly([0, 4000]) }),
 ];

@@ -13,7 +13,9 @@ function explainFailure(error: unknown): NotStarted {
   if (error instanceof NotStarted) return error;
   return new NotStarted({
     cause: l10n.t("The emulator could not be prepared for this program: {0}", (error as Error).message),
-    cure: l10n.t("It needs CUDA 11.5 or later and a C++17 compiler. The doctor (warpwise doctor) checks both."),
+    cure: l10n.t(
+      "It needs CUDA 11.5 or later and a C++17 compiler. Check Environment in the editor, or warpwise doctor, checks both.",
+    ),
   });
 }
 
