@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC } from "../../toolchain/real-machine";
 import { emulate } from "../host/machine";
 import { instructionsProgram } from "./program.mjs";
-import { agree, hashOf, rowsOf, summarise } from "./recording.mjs";
+import { agree, rowsOf, summarise } from "./recording.mjs";
 
 const here = (name) => path.join(import.meta.dirname, name);
 const read = (name) => readFileSync(here(name), "utf8");
@@ -16,33 +16,13 @@ async function compute(source) {
   return rowsOf(stdout);
 }
 
-let instructions;
-const ROWS = {
-  instructions: () => (instructions ??= compute(instructionsProgram())),
-  libraries: () => compute(read("libraries.cu")),
-};
+const SOURCES = { instructions: instructionsProgram(), libraries: read("libraries.cu") };
 
 beforeEach((context) => needs(context, MACHINE_TOOLKIT, NO_NVCC));
 
 describe("results", { timeout: 400_000 }, () => {
-  it("of instructions equal those that ptxas computes from constants", async () => {
-    const emulated = await ROWS.instructions();
-    const folded = [...rowsOf(read("folded.tsv"))];
-    const differing = folded.filter(([row, kept]) => {
-      const [[hash, ...threads], results] = [kept.split(" "), emulated.get(row).split(" ")];
-      return hash !== hashOf(threads.map((thread) => results[thread]));
-    });
-    expect(folded.length).toBeGreaterThan(400);
-    expect(differing.map(([row]) => row)).toEqual([]);
-  });
-
-  it.for(Object.keys(ROWS))("of the %s equal a GPU's", async (name, context) => {
-    needs(
-      context,
-      existsSync(here(`${name}.tsv`)),
-      "needs a recording: run test/emulator/hardware/record.mjs beside a GPU",
-    );
-    const [recorded, emulated] = [rowsOf(read(`${name}.tsv`)), await ROWS[name]()];
+  it.for(Object.keys(SOURCES))("of the %s equal an H100's", async (name) => {
+    const [recorded, emulated] = [rowsOf(read(`${name}.tsv`)), await compute(SOURCES[name])];
     expect([...emulated.keys()]).toEqual([...recorded.keys()]);
     const differing = [...recorded].filter(([row, kept]) => !agree(row, kept, summarise(row, emulated.get(row))));
     expect(differing.map(([row]) => row)).toEqual([]);

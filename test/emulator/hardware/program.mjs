@@ -26,12 +26,8 @@ function row(name, text, results, operands, address) {
     .map((_, i) => `r${i}`)
     .reduce((all, next) => `(u64(${all}) << 32 | u64(${all}) >> 32) ^ ${next}`);
   const code = `{ ${declared} asm volatile("${text}" : ${outputs} : ${inputs} : "memory"); mine[ROW * kThreads] = ${folded}; }`;
-  const held = (type) => ({ type, pool: poolOf(type), bits: bitsOf(type) });
   return {
     name,
-    text,
-    result: held(results[0]),
-    operands: operands.map(held),
     code,
     loads: operands.map((type, slot) => `const u64 ${poolOf(type)}_${slot} = OPERAND(${poolOf(type)}, ${slot});`),
   };
@@ -72,7 +68,7 @@ function productRow(form, pools, counts) {
   return row(`mma.${form}`, `mma.sync.aligned.${form} ${lists.join(", ")};`, Array(counts[0]).fill(addend), operands);
 }
 
-export function formRows() {
+function formRows() {
   return FORMS.flatMap(([forms, signature, text]) => expand(forms).map((form) => formRow(form, signature, text)));
 }
 

@@ -19,10 +19,10 @@ const TOLERANCES = [
   [/^tex\.linear|^tex\.point.* bytes/, "f32", 2 ** -8, 0],
 ];
 
-export const hashOf = (values) => createHash("sha256").update(values.join()).digest("hex").slice(0, 12);
-export const toleranceOf = (name) => TOLERANCES.find(([pattern]) => pattern.test(name));
+const hashOf = (values) => createHash("sha256").update(values.join()).digest("hex").slice(0, 12);
+const toleranceOf = (name) => TOLERANCES.find(([pattern]) => pattern.test(name));
 
-export function numberOf(hex, format) {
+function numberOf(hex, format) {
   const { buffer } = BigUint64Array.of(BigInt(`0x${hex}`));
   if (format !== "f16") return (format === "f32" ? new Float32Array(buffer) : new Float64Array(buffer))[0];
   const [bits] = new Uint16Array(buffer);

@@ -73,7 +73,21 @@ inline double stickySum(double a, double b, Rounding rounding) {
 
 WW_NOINLINE inline float toSingle(double x, Rounding rounding) { return asFloat(narrow(x, kSingle, rounding)); }
 
-inline u32 toTensor(float x, Rounding rounding) { return narrow(x, kTensor, rounding) << 13; }
+// With `.ftz`, a result is tiny if it would be so with no limit on its exponent, though it rounds up to a normal one.
+inline double unlessTiny(double x, Format format, Rounding rounding) {
+  const double least = powerOfTwo(1 - s32(lowBits(format.exponentBits - 1)));
+  if (!(WW_LIBC(fabs)(x) < least)) return x;
+  return WW_LIBC(fabs)(widen(narrow(2 * x, format, rounding), format)) < 2 * least ? x * 0 : x;
+}
+
+// A double's NaN keeps its sign and its first bits.
+inline u32 narrowDouble(double x, Format format, Rounding rounding) {
+  if (x == x) return narrow(x, format, rounding);
+  const u32 quiet = u32(lowBits(format.exponentBits + 1)) << (format.fractionBits - 1);
+  return u32(hasSign(x)) << (format.exponentBits + format.fractionBits) | quiet | u32((bitsOf(x) & lowBits(52)) >> (52 - format.fractionBits));
+}
+
+inline u32 toTensor(float x, Rounding rounding) { return x != x && rounding == rna ? bitsOf(x) >> 13 << 13 : narrow(x, kTensor, rounding) << 13; }
 
 #if defined(__x86_64__) && !defined(_MSC_VER)
 // The compiler may not assume the instruction, and the library's function is slow.

@@ -49,6 +49,8 @@ inline double alignedSum(const Factor* a, const Factor* b, u32 count, Factor c) 
   return double(sum) / scale;
 }
 
+inline u32 toSingleSum(double sum) { return narrow(sum, kSingle, std::fabs(sum) < 0x1p128 ? rz : rn); }
+
 inline u64 innerProduct(const MatrixOperation& operation, const Factor* a, const Factor* b, Factor c) {
   const Element result = operation.d.element;
   if (result == Element::f64 || result == Element::s32) {
@@ -58,9 +60,11 @@ inline u64 innerProduct(const MatrixOperation& operation, const Factor* a, const
     if (result == Element::f64) return bitsOf(sum);
     return u32(operation.kind == MatrixOperation::multiplySaturating ? saturate<s32>(s64(sum)) : s64(sum));
   }
-  const double sum = alignedSum(a, b, operation.k, c);
-  if (result == Element::f16) return narrow(sum, kHalf, rn);
-  return narrow(sum, kSingle, std::fabs(sum) < 0x1p128 ? rz : rn);
+  // wmma on TF32 is two instructions, each of which rounds.
+  const u32 first = operation.a.element == Element::tf32 && operation.n == 16 ? operation.k / 2 : 0;
+  if (first) c = factorOf(toSingleSum(alignedSum(a, b, first, c)), Element::f32);
+  const double sum = alignedSum(a + first, b + first, operation.k - first, c);
+  return result == Element::f16 ? narrow(sum, kHalf, rn) : toSingleSum(sum);
 }
 
 }  // namespace warpwise::device

@@ -40,7 +40,10 @@ class Sampler {
   using Point = std::array<double, 3>;
 
   Sampler(Lane& t, const Texture& texture, const Access& access, const Sampling& sampling, u32 layer)
-      : t_(t), texture_(texture), access_(access), sampling_(sampling), axes_(axesOf(sampling.geometry)), layer_(layer) {}
+      : t_(t), texture_(texture), access_(access), sampling_(sampling), axes_(axesOf(sampling.geometry)), layer_(layer) {
+    // A line is a plane at y = 0, so filtering blends it with a border that is set for the second axis.
+    if (axes_ == 1 && texture.addressing[1] == Addressing::border && !texture.isLinearMemory) axes_ = 2;
+  }
 
   bool givesFloats() const { return texture_.channel == Channel::floating || texture_.readsNormalised; }
 
@@ -147,8 +150,7 @@ class Sampler {
   const Texture& texture_;
   const Access& access_;
   const Sampling& sampling_;
-  const u32 axes_;
-  u32 layer_;
+  u32 axes_, layer_;
   bool isOnCube_ = false;
 };
 

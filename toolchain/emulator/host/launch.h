@@ -97,7 +97,7 @@ inline Dim3 shapeOf(dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
 // The arguments are copied now, as a launch or a graph's node takes them.
 inline Node kernelNode(const cudaKernelNodeParams& given, size_t sharedBytes, bool isCooperative = false) {
-  Kernel& kernel = kernelOf(given.func);
+  Kernel& kernel = kernelOf(given.func, CUDART_VERSION >= 13000 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
   checkLaunch(kernel, shapeOf(given.gridDim), shapeOf(given.blockDim), sharedBytes, isCooperative);
   if (given.extra) notEmulated("cudaKernelNodeParams::extra");
   require(given.kernelParams || kernel.code->parameterCount == 0);

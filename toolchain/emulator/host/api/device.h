@@ -15,16 +15,9 @@ inline void requireDevice(int device) { require(device == 0, cudaErrorInvalidDev
 EXPORTED const char* CUDARTAPI cudaGetErrorName(cudaError_t error) { return errorText(THIS_CALL, error); }
 EXPORTED const char* CUDARTAPI cudaGetErrorString(cudaError_t error) { return errorText(THIS_CALL, error); }
 
-API cudaPeekAtLastError() {
-  EXPORT_THIS Hold hold;
-  return stickyError != cudaSuccess ? stickyError : lastError;
-}
-
-API cudaGetLastError() {
-  EXPORT_THIS const cudaError_t error = cudaPeekAtLastError();
-  lastError = cudaSuccess;
-  return error;
-}
+// Even a sticky error is cleared, until the next call meets it again.
+API cudaPeekAtLastError() { EXPORT_THIS return lastError; }
+API cudaGetLastError() { EXPORT_THIS return std::exchange(lastError, cudaSuccess); }
 
 API cudaDriverGetVersion(int* version) { return answer(THIS_CALL, [&] { needed(version) = CUDART_VERSION; }); }
 API cudaRuntimeGetVersion(int* version) { return answer(THIS_CALL, [&] { needed(version) = CUDART_VERSION; }); }
@@ -78,7 +71,10 @@ API cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return answer(THIS_CALL, [&] { requireDevice(device), requireDevice(peer), needed(can) = 0; });
 }
 
-API cudaDeviceEnablePeerAccess(int, unsigned) { return serve(THIS_CALL, [] { throw Refusal{cudaErrorInvalidDevice}; }); }
+API cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  return serve(THIS_CALL, [&] { requireDevice(peer), throw Refusal{cudaErrorPeerAccessUnsupported}; });
+}
+
 API cudaDeviceDisablePeerAccess(int) { return serve(THIS_CALL, [] { throw Refusal{cudaErrorInvalidDevice}; }); }
 
 API cudaDeviceSynchronize() {
@@ -103,7 +99,8 @@ API cudaDeviceReset() {
     for (auto& entry : translations) device::reset(*entry.second.loaded);
     for (auto& entry : kernels) entry.second.dynamicSharedLimit.reset();
     limits = usualLimits();
-    stickyError = unseenFailure = cudaSuccess;
+    // After a kernel has failed, only a new process gets the device back.
+    if (unseenFailure != cudaSuccess) stickyError = unseenFailure = cudaErrorDevicesUnavailable;
   });
 }
 

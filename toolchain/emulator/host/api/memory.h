@@ -106,6 +106,7 @@ API cudaPointerGetAttributes(cudaPointerAttributes* result, const void* pointer)
     const Place place(pointer);
     needed(result) = {};
     result->device = place.isLive() ? 0 : cudaInvalidDeviceId;
+    if (place.isPageable()) result->hostPointer = const_cast<void*>(pointer);
     if (!place.isLive()) return;
     const Block& block = *place.block;
     result->type = block.isOnHost() ? cudaMemoryTypeHost : block.hostCanReach() ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;

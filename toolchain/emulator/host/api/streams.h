@@ -13,6 +13,14 @@ inline void makeStream(cudaStream_t* result, unsigned flags, int priority) {
   stream.priority = std::clamp(priority, kGreatestPriority, 0);
 }
 
+// The host may not wait for other work either, while it captures.
+template <class Awaited>
+const Clock& awaitable(Awaited& awaited) {
+  const Clock& work = workOf(awaited);
+  refuseUnsafeCall();
+  return work;
+}
+
 API cudaStreamCreate(cudaStream_t* stream) { return serve(THIS_CALL, [&] { makeStream(stream, cudaStreamDefault, 0); }); }
 API cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) { return serve(THIS_CALL, [&] { makeStream(stream, flags, 0); }); }
 
@@ -26,8 +34,8 @@ API cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) { return serve(THIS
 API cudaStreamGetPriority(cudaStream_t stream, int* priority) { return serve(THIS_CALL, [&] { needed(priority) = streamOf(stream).priority; }); }
 API cudaStreamGetId(cudaStream_t stream, unsigned long long* id) { return serve(THIS_CALL, [&] { needed(id) = streamOf(stream).lane.id; }); }
 API cudaStreamGetDevice(cudaStream_t stream, int* device) { return serve(THIS_CALL, [&] { streamOf(stream), needed(device) = 0; }); }
-API cudaStreamSynchronize(cudaStream_t stream) { return serve(THIS_CALL, [&] { waitFor(workOf(streamOf(stream))); }); }
-API cudaStreamQuery(cudaStream_t stream) { return serve(THIS_CALL, [&] { query(workOf(streamOf(stream))); }); }
+API cudaStreamSynchronize(cudaStream_t stream) { return serve(THIS_CALL, [&] { waitFor(awaitable(streamOf(stream))); }); }
+API cudaStreamQuery(cudaStream_t stream) { return serve(THIS_CALL, [&] { query(awaitable(streamOf(stream))); }); }
 
 API cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue* value) {
   return serve(THIS_CALL, [&] { streamOf(stream).attributes[id] = needed(value); });
@@ -89,8 +97,8 @@ API cudaEventCreate(cudaEvent_t* event) { return serve(THIS_CALL, [&] { makeEven
 API cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) { return serve(THIS_CALL, [&] { makeEvent(event, flags); }); }
 API cudaEventDestroy(cudaEvent_t event) { return serve(THIS_CALL, [&] { events.remove(event); }); }
 API cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return serve(THIS_CALL, [&] { recordEvent(event, streamOf(stream), 0); }); }
-API cudaEventSynchronize(cudaEvent_t event) { return serve(THIS_CALL, [&] { waitFor(workOf(events[event])); }); }
-API cudaEventQuery(cudaEvent_t event) { return serve(THIS_CALL, [&] { query(workOf(events[event])); }); }
+API cudaEventSynchronize(cudaEvent_t event) { return serve(THIS_CALL, [&] { waitFor(awaitable(events[event])); }); }
+API cudaEventQuery(cudaEvent_t event) { return serve(THIS_CALL, [&] { query(awaitable(events[event])); }); }
 
 API cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return serve(THIS_CALL, [&] { recordEvent(event, streamOf(stream), flags); });

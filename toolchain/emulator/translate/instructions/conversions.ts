@@ -58,9 +58,9 @@ function convert(c: Coder): void {
     return !isFloat(to) ? value : saturates ? `clampedToUnit(${value})` : rectifies ? `rectified(${value})` : value;
   };
   if (!isFloat(to)) return c.write(0, to, `toInteger<${cppType(to)}>(${exact(1)}, ${from === "f64"})`);
-  // A double's NaN keeps its sign and its first bits.
   if (from === "f64" && to === "f32" && rounding === "rn" && !flushes) return c.write(0, to, exact(1));
   const format = new FloatFormat(c, to, flushes && to === "f32");
+  if (from === "f64" && to !== "f64") return format.write([format.fromDouble(exact(1), rounding)]);
   format.write(format.lanes.map((lane) => format.finish(format.round(exact(format.lanes.length - lane), rounding))));
 }
 

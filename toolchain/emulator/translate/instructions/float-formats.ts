@@ -13,7 +13,7 @@ export class FloatFormat {
   constructor(
     private readonly c: Coder,
     readonly type: string,
-    private readonly flushes: boolean,
+    readonly flushes: boolean,
   ) {
     this.scalar = type.replace("x2", "");
     this.lanes = type.endsWith("x2") ? [0, 1] : [0];
@@ -33,6 +33,17 @@ export class FloatFormat {
     if (this.narrow) return `u16(narrow(${exact}, ${this.narrow}, ${rounding}))`;
     if (this.type === "f64") return exact;
     return rounding === "rn" ? `float(${exact})` : `toSingle(${exact}, ${rounding})`;
+  }
+
+  /** An f64 operand, rounded and flushed. Unlike any other's, its NaN is kept. */
+  fromDouble(exact: string, rounding: string): string {
+    const bits = `narrowDouble(${this.unlessTiny(exact, rounding)}, ${this.narrow ?? "kSingle"}, ${rounding})`;
+    return this.narrow ? `u16(${bits})` : `asFloat(${bits})`;
+  }
+
+  /** A `double` before it is rounded, or 0 where it is to be flushed. */
+  unlessTiny(exact: string, rounding: string): string {
+    return this.flushes ? `unlessTiny(${exact}, ${this.narrow ?? "kSingle"}, ${rounding})` : exact;
   }
 
   /** Gives a rounded result the GPU's NaN, and flushes it. */

@@ -10,6 +10,8 @@ interface Operation {
   exact?: (x: string[], rounding: string) => string;
   /** The `Arithmetic` and its operands, for a double with directed rounding. */
   directed?: (x: string[]) => string[];
+  /** Its exact value may lie just below the least normal number. */
+  underflows?: boolean;
 }
 
 const OPERATIONS = {
@@ -25,19 +27,19 @@ const OPERATIONS = {
     exact: ([a, b], rounding) => `stickySum(${a}, -${b}, ${rounding})`,
     directed: ([a, b]) => ["add", a!, `-${b}`],
   },
-  mul: { operands: 2, nearest: ([a, b]) => `${a} * ${b}`, directed: ([a, b]) => ["multiply", a!, b!] },
+  mul: { operands: 2, nearest: ([a, b]) => `${a} * ${b}`, directed: ([a, b]) => ["multiply", a!, b!], underflows: true },
   fma: {
     operands: 3,
     nearest: (x) => `fusedMultiplyAdd(${x.join(", ")})`,
     exact: ([a, b, c], rounding) => `stickySum(${a} * ${b}, ${c}, ${rounding})`,
     directed: (x) => ["fma", ...x],
   },
-  div: { operands: 2, nearest: ([a, b]) => `${a} / ${b}`, directed: ([a, b]) => ["divide", a!, b!] },
+  div: { operands: 2, nearest: ([a, b]) => `${a} / ${b}`, directed: ([a, b]) => ["divide", a!, b!], underflows: true },
   rcp: { operands: 1, nearest: ([a]) => `1 / ${a}`, directed: ([a]) => ["divide", "1", a!] },
   sqrt: { operands: 1, nearest: ([a]) => `WW_LIBC(sqrt)(${a})`, directed: ([a]) => ["sqrt", a!] },
 } satisfies Record<string, Operation>;
 
-function arithmetic({ operands, nearest, exact, directed }: Operation): Handler {
+function arithmetic({ operands, nearest, exact, directed, underflows }: Operation): Handler {
   return (c) => {
     const format = formatOf(c);
     const rounding = roundingOf(c);
@@ -47,7 +49,8 @@ function arithmetic({ operands, nearest, exact, directed }: Operation): Handler 
         const x = Array.from({ length: operands }, (_, index) => format.read(index + 1, lane));
         const wide = x.map((value) => `double(${value})`);
         let value: string;
-        if (!format.narrow && rounding === "rn") value = nearest(x);
+        if (underflows && format.flushes) value = format.unlessTiny(exact?.(wide, rounding) ?? nearest(wide), rounding);
+        else if (!format.narrow && rounding === "rn") value = nearest(x);
         else if (format.type !== "f64") value = exact?.(wide, rounding) ?? nearest(wide);
         else {
           const [name, a, b = "0", addend = "0"] = directed?.(x) ?? c.refuse();
