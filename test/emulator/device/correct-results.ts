@@ -34,6 +34,7 @@ const RESULTS = {
   acrossTheGrid: acrossTheGrid(),
   structsAcrossBarriers: table(64, (t) => 5 + sumOf(t, 3)),
   heapAndCalls: table(32, (t) => 7 + 2 + 4 + sum([1, 3, 5].map((depth) => area((t + depth) % 32)))),
+  passedByValue: [...table(128, (i) => input[i] + input[128 + (i % 4)]), 0, ...table(128, (i) => input[1 + (i ^ 3)])],
 };
 
 const hashOf = (values) => input.reduce((hash, _, i) => (Math.imul(hash, 31) + (values[i] ?? 0)) >>> 0, 0);

@@ -223,6 +223,18 @@ __global__ void heapAndCalls(const int* in, int* out) {
   out[threadIdx.x] = sumDown(scratch, 5) + intoTable[1];
 }
 
+struct Loose {
+  int a, b, c, d;
+};
+__device__ Loose reversed(Loose x) { return {x.d, x.c, x.b, x.a}; }
+__device__ int4 operator+(int4 a, int4 b) { return make_int4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w); }
+
+// A vector moves whole. A struct of the same fields needs no alignment.
+__global__ void passedByValue(const int* in, int* out) {
+  ((int4*)out)[threadIdx.x] = ((const int4*)in)[threadIdx.x] + ((const int4*)in)[32];
+  ((Loose*)(out + 129))[threadIdx.x] = reversed(((const Loose*)(in + 1))[threadIdx.x]);
+}
+
 __global__ void printing(const int* in, int*) {
   printf("first %d\n", threadIdx.x);
   if (threadIdx.x) printf("%5.2f|%-6s|%c|%08x|%lld|%lu|%e|%g|%%|%+d|%hd|%.2s\n", 1.5f, "ab", 'z', 255, -1ll << 40, 7ul, 1e-9, 0.1f, 3, short(-2), "xyz");
@@ -266,6 +278,7 @@ int main() {
   SHOW(acrossTheGrid, 4, 128, true);
   SHOW(structsAcrossBarriers, 1, 64);
   SHOW(heapAndCalls, 1, 32);
+  SHOW(passedByValue, 1, 32);
   SHOW(printing, 1, 2);
   cudaFree(in);
   cudaFree(out);

@@ -184,6 +184,31 @@ __global__ void waitsAndCounts(int*, int* out) {
   out[1] = rounds;
 }
 
+__global__ void clearedInKernel(int*, int* out) {
+  if (blockIdx.x == 0) *out = 0;
+  atomicAdd(out, 1);  // expect: race
+}
+
+__global__ void clearedWithoutBarrier(int*, int*) {
+  __shared__ int bins[8];
+  if (threadIdx.x < 8) bins[threadIdx.x] = 0;
+  atomicAdd(&bins[threadIdx.x % 8], 1);  // expect: race
+}
+
+__global__ void pastAlloca(int* in, int*) {
+  int* own = (int*)alloca(in[3] * sizeof(int));
+  for (int i = 0; i <= in[3]; i++) own[i] = i;  // expect: out-of-bounds
+}
+
+__global__ void storesMadeVector(int*, int* out) {
+  ((int4*)(out + 1))[threadIdx.x] = make_int4(1, 2, 3, 4);  // ends storesMadeVector: misaligned
+}
+
+__device__ int sumOf(int2 pair) { return pair.x + pair.y; }
+__global__ void passesVector(int* in, int* out) {
+  out[threadIdx.x] = sumOf(*(int2*)(in + 1));  // ends passesVector: misaligned
+}
+
 __global__ void asserts(int* in, int*) {
   assert(in[threadIdx.x] < 7);  // ends asserts: assertion
 }
@@ -207,6 +232,8 @@ int main(int count, char** arguments) {
 #define ENDING(kernel) if (!strcmp(arguments[1], #kernel)) RUN(kernel, 1, 32)
   if (count > 1) {
     ENDING(misaligned);
+    ENDING(storesMadeVector);
+    ENDING(passesVector);
     ENDING(null);
     ENDING(waitsForEver);
     ENDING(waitsAndCounts);
@@ -231,6 +258,9 @@ int main(int count, char** arguments) {
   RUN(shiftInPlace, 16, 128);
   RUN(lastBlockWithoutFence, 4, 1);
   RUN(readsAtomicSum, 1, 64);
+  RUN(clearedInKernel, 4, 1);
+  RUN(clearedWithoutBarrier, 1, 64);
+  RUN(pastAlloca, 1, 1);
   RUN(copyNotAwaited, 1, 32);
   RUN(guardedBarrier, 1, 64);
   RUN(unevenLoop, 1, 64);

@@ -143,9 +143,4 @@ void copyWritten(Allocation& to, u64 toOffset, const Allocation& from, u64 fromO
   else markWritten(to, toOffset, bytes);
 }
 
-u64 countUnwritten(const Allocation& allocation, u64 offset, u64 bytes) {
-  const u8* written = writtenOf(allocation);
-  return written ? u64(std::count(written + offset, written + offset + bytes, u8(0))) : 0;
-}
-
 }  // namespace warpwise::device

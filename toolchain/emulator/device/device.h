@@ -36,7 +36,6 @@ bool isDeviceAddress(u64 address);
 // Which bytes were ever written. Memory that the host can write always counts as written.
 void markWritten(Allocation& allocation, u64 offset, u64 bytes);
 void copyWritten(Allocation& to, u64 toOffset, const Allocation& from, u64 fromOffset, u64 bytes);
-u64 countUnwritten(const Allocation& allocation, u64 offset, u64 bytes);
 
 // Modules.
 struct LoadedModule;

@@ -91,9 +91,12 @@ WW_INLINE void checkWrite(const Visit& visit, Stamp mine, Stamp write, Stamp rea
   if (conflicts<isShared>(visit, mine, write)) {
     if (!isShared && !isOwnTime(*visit.t.block, write.time())) visit.t.block->run.requireOrder();
     if (changes || visit.operation == Operation::atomic) reportRace(visit, mine, write, true);
-  } else if (conflicts<isShared>(visit, mine, read)) reportRace(visit, mine, read, false);
+  } else if (conflicts<isShared>(visit, mine, read)) reportRace(visit, mine, read, read.bits & Stamp::kCoveredWrite);
   if (visit.operation == Operation::atomic) checkRead(visit, mine, write, false);
 }
+
+// After `sum = 0; atomicAdd(&sum, x);` in one thread, the other threads' atomics still race with the plain write.
+WW_INLINE bool coversPlainWrite(const Visit& visit, Stamp write) { return visit.operation == Operation::atomic && write.bits && !write.isStrong(); }
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
@@ -104,6 +107,7 @@ WW_INLINE void visitSharedWord(const Visit& visit, u64 index, Stamp mine, bool w
   if (writes) {
     checkWrite<true>(visit, mine, write, read, changes);
     word.write.store(stampAfter(write, mine, true).bits, kRelaxed);
+    if (coversPlainWrite(visit, write) && write.time() >= block.syncedAt) word.read.store(write.bits | Stamp::kCoveredWrite, kRelaxed);
     block.memory.settledAt[index] = 0;
     return;
   }
@@ -126,10 +130,13 @@ WW_INLINE void visitGlobalWord(const Visit& visit, u64 index, Stamp mine, bool w
   if (!block.run.isParallel) cell.store(wanted.bits, kRelaxed);
   else stampAmongWorkers(block, cell, old, wanted, mine);
 
-  const StampCell* others = (writes ? page.reads : page.writes).load();
+  StampCell* others = (writes ? page.reads : page.writes).load();
   const Stamp other{others ? others[index % Page::kWords].load() : 0};
-  if (writes) checkWrite<false>(visit, mine, old, other, changes);
-  else checkRead(visit, mine, other, conflicts<false>(visit, mine, other));
+  if (!writes) return checkRead(visit, mine, other, conflicts<false>(visit, mine, other));
+  checkWrite<false>(visit, mine, old, other, changes);
+  if (!coversPlainWrite(visit, old)) return;
+  if (!others) others = block.worker.pages.add(buffer, index / Page::kWords, false);
+  others[index % Page::kWords].store(old.bits | Stamp::kCoveredWrite, kRelaxed);
 }
 
 // `stored` is what a write will put there; null for a read.

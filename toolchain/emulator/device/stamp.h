@@ -11,13 +11,15 @@ namespace warpwise::device {
 
 // Time counts synchronisations, and each time belongs to one block. 0 is "never".
 struct Stamp {
+  // In the place of a read, it marks a plain write that an atomic has since covered.
+  static constexpr u64 kCoveredWrite = u64(1) << 31;
   u64 bits = 0;
 
   static Stamp of(u32 time, u32 site, u32 thread, Order order, u32 bytes) {
     return {u64(time) << 32 | site << 16 | thread << 6 | u32(order) << 4 | bytes};
   }
   u32 time() const { return u32(bits >> 32); }
-  u32 site() const { return u32(bits) >> 16; }
+  u32 site() const { return bits >> 16 & 0x7fff; }
   u32 thread() const { return bits >> 6 & 1023; }
   Order order() const { return Order(bits >> 4 & 3); }
   // One bit for each byte of the word.

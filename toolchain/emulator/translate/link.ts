@@ -2,11 +2,12 @@ import { parsePtx } from "../ptx/parse";
 import type { Declaration, Linkage, PtxFunction } from "../ptx/tree";
 import { CallGraph } from "./call-graph";
 import { flatten, type Unit } from "./flatten";
-import { splitDepot } from "./frames";
+import { addLocal, splitDepot } from "./frames";
 import { fuseProducts } from "./fusion";
 import type { Routine, Value, Variable } from "./routine";
 import { Sites } from "./sites";
 import { declareVariable, initialise } from "./variables";
+import { rejoinVectors } from "./vectors";
 
 export interface Program {
   routines: Routine[];
@@ -54,7 +55,10 @@ export function link(ptx: readonly string[], isLibrary: (file: string) => boolea
   for (const resolveBody of bodies) resolveBody();
   for (const routine of routines) {
     splitDepot(routine);
+    // With an object in it the routine has a frame, whose end also releases what `alloca` took.
+    if (routine.steps.some(({ opcode }) => opcode === "alloca")) addLocal(routine, 0);
     fuseProducts(routine);
+    rejoinVectors(routine);
     for (const step of routine.steps) if (step.opcode !== "call") step.operands.forEach(takeAddress);
   }
   return { routines, variables, sites, calls: new CallGraph(routines) };

@@ -6,8 +6,8 @@ export interface Site {
   isLibrary: boolean;
 }
 
-/** A race stamp has 16 bits for its site. Lines past that share the unknown one. */
-const MAX_SITES = 1 << 16;
+/** A race stamp has 15 bits for its site. Lines past that share the unknown one. */
+const MAX_SITES = 1 << 15;
 
 /** Numbers the lines of a module. */
 export class Sites {

@@ -196,6 +196,13 @@ export const MEMORY: Handlers = {
   ldu: load,
   st: store,
   cp: copyAsync,
+  alloca(c) {
+    const type = c.type();
+    c.use(c.operand(1), "address");
+    c.lines.push(`{ const LocalObject taken{0, u32(smaller(${c.read(1, "u64")}, u64(1) << 31))};`);
+    c.write(0, type, `localAddress(t->enter(&taken, 1, ${c.step.site}).firstObject)`);
+    c.lines.push("}");
+  },
   prefetch: hint,
   prefetchu: hint,
   applypriority: hint,
