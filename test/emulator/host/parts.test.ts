@@ -8,7 +8,7 @@ import { parseDumpbin, parseObjdump } from "../../../toolchain/emulator/build/im
 import { librarySteps } from "../../../toolchain/emulator/build/libraries";
 import { readRecipe } from "../../../toolchain/emulator/build/make-recipe";
 import { runtimeRecipe } from "../../../toolchain/emulator/build/runtime";
-import { allocatedOn, elementBytesOf, parameterOf, plainLines } from "../../../toolchain/emulator/run/declarations";
+import { allocatedOn, elementBytesOf, localArrayOn, parameterOf, plainLines, variableOf } from "../../../toolchain/emulator/run/declarations";
 
 it.for([
   [[], undefined, "compute_80"],
@@ -139,6 +139,23 @@ describe("names from the source", () => {
     ["constructor *x;", undefined],
   ] as const)("%j has elements of %s bytes", ([text, bytes]) => {
     expect(elementBytesOf(plainLines(text), 9, "x")).toBe(bytes);
+  });
+
+  it.for([
+    ["__shared__ int x;\nif (a) x = 1;", 4, [], 4],
+    ["__shared__ float y[2], x[16][17];", 1088, [16, 17], 4],
+    ["#define TILE 8\nconst int R = 1;\n__shared__ Cell x[TILE][TILE + 2 * R];", 960, [8, 10], 12],
+    ["template <int B> void k() {\n__shared__ double x[B][B + 1];", 160, [4, 5], 8],
+    ["#define N 3\n__shared__ float x[N][N];", 64, undefined, undefined],
+    ["__shared__ float x[M][N];", 64, undefined, undefined],
+    ["extern __shared__ short x[];", 0, undefined, 2],
+  ] as const)("%j in %i bytes has the extents %j", ([text, bytes, extents, elementBytes]) => {
+    expect(variableOf(plainLines(text), 9, "x", bytes)).toEqual({ name: "x", extents, elementBytes });
+  });
+
+  it("names a local array only where the line leaves no doubt", () => {
+    const lines = plainLines("void k(int *p) {\nint a[4], b[4], c[8];\np[0] = a[i] + c[i];\na[i] = b[i];\np[i] = s.a[i];");
+    expect([3, 4, 5].map((line) => localArrayOn(lines, line, 16)?.name)).toEqual(["a", undefined, undefined]);
   });
 
   it("names a kernel's pointers, and no other parameter", () => {

@@ -6,13 +6,15 @@ import { groupBy, sum } from "../../report/statistics";
 import type { EmulatedAccess, EmulatedFinding, EmulatedKernel, Emulation, Site } from "../../report/types";
 import { field, items } from "../../system/stored";
 import type { System } from "../../system/system";
-import { allocatedOn, elementBytesOf, parameterOf, plainLines, type Declared } from "./declarations";
+import { allocatedOn, localArrayOn, parameterOf, plainLines, variableOf, type Declared } from "./declarations";
 import type { ProcessState } from "./records";
 
 type LinesOf = (site: Site) => Promise<readonly string[]>;
 type Fields = Readonly<Record<string, unknown>>;
 
 interface Memory {
+  readonly space: string;
+  readonly bytes: number;
   readonly name?: string;
   /** The kernel's parameters that point at its very start. */
   readonly startedBy?: readonly number[];
@@ -47,8 +49,9 @@ async function declarationOf(
   site?: Site,
   kernel?: EmulatedKernel,
 ): Promise<Declared | undefined> {
-  const { name, startedBy, allocatedAt } = memory;
-  if (name) return { name, elementBytes: site && elementBytesOf(await linesOf(site), site.line, name) };
+  const { name, space, bytes, startedBy, allocatedAt } = memory;
+  if (name) return site && variableOf(await linesOf(site), site.line, name, bytes);
+  if (space === "local") return site && localArrayOn(await linesOf(site), site.line, bytes);
   const parameters = await Promise.all(items(startedBy).map((index) => parameterNamed(linesOf, kernel, Number(index))));
   const text = site ? ((await linesOf(site))[site.line - 1] ?? "") : "";
   const parameter =

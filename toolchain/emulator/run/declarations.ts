@@ -1,9 +1,12 @@
 // Names and types of memory, read from the user's text: neither PTX nor a call of cudaMalloc keeps them.
 // Where the text is not plain enough, there is no answer, and the finding speaks of bytes.
+import { extentsOf } from "./extents";
 
 export interface Declared {
   readonly name: string;
   readonly elementBytes?: number;
+  /** None for a scalar. */
+  readonly extents?: number[];
 }
 
 const SCALAR_BYTES: Readonly<Record<string, number>> = {
@@ -32,9 +35,15 @@ export function plainLines(text: string): string[] {
     .split("\n");
 }
 
-/** The size of an element of the pointer or one-dimensional array `name`, by its last declaration up to `line`. */
-export function elementBytesOf(lines: readonly string[], line: number, name: string): number | undefined {
-  if (!/^\w+$/.test(name)) return undefined;
+interface Declarator {
+  readonly type: string;
+  readonly stars: number;
+  readonly extents: string[];
+}
+
+/** What may be the declarations of `name` up to `line`, the last first. */
+function* declaratorsOf(lines: readonly string[], line: number, name: string): Generator<Declarator> {
+  if (!/^\w+$/.test(name)) return;
   const others = String.raw`(?:[* ]*\w+ ?(?:\[[^\]]*\] ?)*(?:=[^,;]*)?, ?)*`;
   const pattern = new RegExp(
     String.raw`\b(?!return|else)((?:(?:long|short) )?\w+)\b ?${others}(\*+ ?)?\b${name}\b ?((?:\[[^\]]*\] ?)*)(?=[;,=)])`,
@@ -43,10 +52,38 @@ export function elementBytesOf(lines: readonly string[], line: number, name: str
   for (const text of lines.slice(0, line).reverse()) {
     if (!text.includes(name)) continue;
     const [, type, stars = "", brackets = ""] = [...text.replace(/\s+/g, " ").matchAll(pattern)].at(-1) ?? [];
-    const depth = stars.trim().length + brackets.split("[").length - 1;
-    if (type && depth > 0) return depth === 1 ? bytesOf(type) : undefined;
+    if (type) yield { type, stars: stars.trim().length, extents: brackets.match(/(?<=\[)[^\]]*(?=\])/g) ?? [] };
   }
+}
+
+/** The size of an element of the pointer or one-dimensional array `name`, by its last declaration up to `line`. */
+export function elementBytesOf(lines: readonly string[], line: number, name: string): number | undefined {
+  for (const { type, stars, extents } of declaratorsOf(lines, line, name))
+    if (stars + extents.length > 0) return stars + extents.length === 1 ? bytesOf(type) : undefined;
   return undefined;
+}
+
+/** The scalar or array `name`, with its shape where the declaration agrees with the `bytes` that it has. */
+export function variableOf(lines: readonly string[], line: number, name: string, bytes: number): Declared {
+  for (const { type, stars, extents: texts } of declaratorsOf(lines, line, name)) {
+    // Of a scalar's mentions, only one that follows a type is surely its declaration.
+    const isSure = !stars && (texts.length > 0 || bytesOf(type) !== undefined);
+    const extents = isSure ? extentsOf(lines, texts, bytes, bytesOf(type)) : undefined;
+    if (extents) return { name, extents, elementBytes: extents.reduce((left, extent) => left / extent, bytes) };
+  }
+  return { name, elementBytes: elementBytesOf(lines, line, name) };
+}
+
+/** PTX has no names for local arrays. This is the one that `line` indexes, if only one has these `bytes`. */
+export function localArrayOn(lines: readonly string[], line: number, bytes: number): Declared | undefined {
+  const names = [...new Set(lines[line - 1]?.match(/(?<![.>\w])\w+(?=\s*\[)/g))];
+  const isOwn = (name: string): boolean => {
+    const [last] = declaratorsOf(lines, line, name);
+    return last?.stars === 0 && bytesOf(last.type) !== undefined;
+  };
+  const fitting = names.filter(isOwn).map((name) => variableOf(lines, line, name, bytes));
+  const [only, another] = fitting.filter(({ extents }) => extents?.length);
+  return another ? undefined : only;
 }
 
 /** Parameter `index` of the kernel whose head is at `line`, if it is a pointer. */

@@ -36,7 +36,7 @@ function outOfBounds(finding: FindingOf<"out-of-bounds">): Verdict {
           "{0}, but {1} holds {2} elements.",
           deed(finding),
           nameOf(object),
-          Math.floor(size / object.elementBytes),
+          object.extents?.join(" × ") || Math.floor(size / object.elementBytes),
         )
       : l10n.t("{0}, but it holds {1} bytes.", deed(finding), size);
   const cure = object?.isDynamic

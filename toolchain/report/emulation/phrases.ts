@@ -56,12 +56,20 @@ export function indexOf({ object, offset }: Location): number | undefined {
   return size && offset !== undefined && offset % size === 0 ? offset / size : undefined;
 }
 
+/** Only the first index can be out of range: the others carry into it. */
+function subscripts(index: number, extents: readonly number[]): string {
+  if (extents.length <= 1) return extents.length === 0 && index === 0 ? "" : `[${index}]`;
+  const outer = Math.floor(index / extents.at(-1)!);
+  return `${subscripts(outer, extents.slice(0, -1))}[${index - outer * extents.at(-1)!}]`;
+}
+
 /** `y[1000]`, or a byte of it where its type is not known. */
 export function where(location: Location & { readonly address?: string }): string {
   const { object, offset, address = "?" } = location;
   if (!object || offset === undefined) return l10n.t("address {0}", address);
   const index = indexOf(location);
-  return index === undefined ? l10n.t("byte {0} of {1}", offset, nameOf(object)) : `${nameOf(object)}[${index}]`;
+  if (index === undefined) return l10n.t("byte {0} of {1}", offset, nameOf(object));
+  return nameOf(object) + subscripts(index, object.extents ?? [Infinity]);
 }
 
 export function did(subject: string, operation: Access["operation"], target: string): string {

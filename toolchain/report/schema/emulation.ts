@@ -17,6 +17,8 @@ const object = v.object({
   bytes: amount,
   /** Where the source declares it with a type whose size is known. */
   elementBytes: v.optional(amount),
+  /** Of a variable whose declaration gives them. A scalar has none. */
+  extents: v.optional(v.array(amount)),
   allocatedAt: site,
   freedAt: site,
 });
