@@ -8,7 +8,14 @@ import { parseDumpbin, parseObjdump } from "../../../toolchain/emulator/build/im
 import { librarySteps } from "../../../toolchain/emulator/build/libraries";
 import { readRecipe } from "../../../toolchain/emulator/build/make-recipe";
 import { runtimeRecipe } from "../../../toolchain/emulator/build/runtime";
-import { allocatedOn, elementBytesOf, localArrayOn, parameterOf, plainLines, variableOf } from "../../../toolchain/emulator/run/declarations";
+import {
+  allocatedOn,
+  elementBytesOf,
+  localArrayOn,
+  parameterOf,
+  plainLines,
+  variableOf,
+} from "../../../toolchain/emulator/run/declarations";
 
 it.for([
   [[], undefined, "compute_80"],
@@ -154,7 +161,9 @@ describe("names from the source", () => {
   });
 
   it("names a local array only where the line leaves no doubt", () => {
-    const lines = plainLines("void k(int *p) {\nint a[4], b[4], c[8];\np[0] = a[i] + c[i];\na[i] = b[i];\np[i] = s.a[i];");
+    const lines = plainLines(
+      "void k(int *p) {\nint a[4], b[4], c[8];\np[0] = a[i] + c[i];\na[i] = b[i];\np[i] = s.a[i];",
+    );
     expect([3, 4, 5].map((line) => localArrayOn(lines, line, 16)?.name)).toEqual(["a", undefined, undefined]);
   });
 

@@ -1,4 +1,13 @@
-import { append, definitionsIn, readsOf, type Register, registersIn, type Routine, type Step, type Value } from "./routine";
+import {
+  append,
+  definitionsIn,
+  readsOf,
+  type Register,
+  registersIn,
+  type Routine,
+  type Step,
+  type Value,
+} from "./routine";
 import { bytesOf } from "./types";
 
 /** Some compilers pass any struct as a vector, so the callee's symbol must also name one of CUDA's vector types. */

@@ -27,7 +27,12 @@ const OPERATIONS = {
     exact: ([a, b], rounding) => `stickySum(${a}, -${b}, ${rounding})`,
     directed: ([a, b]) => ["add", a!, `-${b}`],
   },
-  mul: { operands: 2, nearest: ([a, b]) => `${a} * ${b}`, directed: ([a, b]) => ["multiply", a!, b!], underflows: true },
+  mul: {
+    operands: 2,
+    nearest: ([a, b]) => `${a} * ${b}`,
+    directed: ([a, b]) => ["multiply", a!, b!],
+    underflows: true,
+  },
   fma: {
     operands: 3,
     nearest: (x) => `fusedMultiplyAdd(${x.join(", ")})`,
