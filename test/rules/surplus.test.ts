@@ -133,11 +133,12 @@ describe("a grid that is rounded up", () => {
       }`),
   );
 
-  it("is told at a few places, however many accesses lack the guard", () => {
+  it("is told once, however many accesses lack the guard", () => {
     const stores = [..."abcdefg"].map((name) => `${name}[i] = 0;`).join("\n");
     const pointers = [..."abcdefg"].map((name) => `float* ${name}`).join(", ");
     const findings = findingsIn(`__global__ void clear(${pointers}, int n) { ${INDEX}\n${stores} }`);
-    expect(findings.map(({ rule }) => rule)).toEqual(Array(4).fill("missing-bounds-check"));
+    expect(findings.map(({ rule }) => rule)).toEqual(["missing-bounds-check"]);
+    expect(findings[0].related).toHaveLength(6);
   });
 });
 

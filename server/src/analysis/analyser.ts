@@ -4,19 +4,34 @@ import type { Declaration, FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { confirmed } from "./checks";
 import { isExcused } from "./checks/excuses";
+import type { DeviceFault } from "./device/faults";
 import type { Gap, InvalidLaunch, ProgramFacts, Trial } from "./facts";
 import type { HostRun } from "./host-run";
 import { functionsOf, type HostRoot } from "./host/roots";
 import { Program } from "./interpreter/program";
-import { namesIn } from "./interpreter/shapes";
+import { namesIn, onceEach } from "./interpreter/shapes";
 import { canRun, mayOptIn, shapeProblem, resourceProblem } from "./launch-limits";
-import { kernelOf, linked } from "./linking";
+import { calleesOf, kernelOf, leadingTo, programsAmong } from "./linking";
 import { Runs, type Steps } from "./runs";
 import type { Launch } from "./scenario";
 import { summarise } from "./summarise";
-import { FROM_CALLER } from "./values/basis";
+import { FROM_CALLER, GUESSED } from "./values/basis";
 
 type Units = readonly TranslationUnit[];
+
+/** What the rest of the project does with a unit's host functions. */
+export interface Callers {
+  /** Gives the units that call them. It is asked only where a fault rests on what a caller passes. */
+  read(): Steps<Units>;
+  /** The names of the functions that other files call. */
+  readonly called: readonly string[];
+}
+
+interface Hearing extends Pick<Callers, "called"> {
+  readonly callers: Units;
+  /** The functions on whose parameters a fault rests. */
+  readonly doubted: readonly string[];
+}
 
 export interface Analyser {
   /** @param launchers Other units whose host code launches this unit's kernels. */
@@ -24,15 +39,8 @@ export interface Analyser {
   /**
    * The same, for a caller that may want to give up part way.
    * @param focus Leaves out the kernels that findings inside this function do not need. No work is lost by it.
-   * @param readCallers Gives the units that call this one's host functions. It is asked only where a fault rests on
-   * what a caller passes.
    */
-  steps(
-    unit: TranslationUnit,
-    launchers?: Units,
-    focus?: FunctionDeclaration,
-    readCallers?: () => Steps<Units>,
-  ): Steps<ProgramFacts>;
+  steps(unit: TranslationUnit, launchers?: Units, focus?: FunctionDeclaration, others?: Callers): Steps<ProgramFacts>;
 }
 
 function ownerOf(units: Units, span: Span): TranslationUnit {
@@ -114,17 +122,24 @@ function oneOfEach(gaps: readonly Gap[]): Gap[] {
   return [...new Map(gaps.toReversed().map((gap) => [`${gap.kind} ${gap.name}`, gap])).values()].reverse();
 }
 
+/** Other sizes would make it go away. */
+function turnsOnSizes(fault: DeviceFault): boolean {
+  return fault.kind === "race" ? fault.reach === "grid" : ["overrun", "surplus", "short-grid"].includes(fault.kind);
+}
+
 export function createAnalyser(): Analyser {
   const runs = new Runs();
 
   /** The launches of a unit's own runs, under the values of its callers in other files wherever these reach them. */
-  function* launchesUnder(unit: TranslationUnit, own: readonly HostRun[], callers: Units): Steps<Launch[]> {
+  function* launchesUnder(
+    unit: TranslationUnit,
+    own: readonly HostRun[],
+    { callers, doubted }: Hearing,
+  ): Steps<Launch[]> {
     const called: HostRun[] = [];
-    for (const caller of callers) {
-      const declarations = linked(caller, unit);
-      const all = declarations
-        ? yield* runs.host(programOf([caller, unit], declarations), functionsOf(declarations))
-        : [];
+    for (const units of programsAmong(unit, callers)) {
+      const declarations = [...new Set(units.toReversed().flatMap(({ hostDeclarations }) => hostDeclarations))];
+      const all = yield* runs.host(programOf(units, declarations), leadingTo(doubted, functionsOf(declarations)));
       called.push(...all.filter(({ root }) => !unit.owns(root.span)));
     }
     const heard = new Set(called.flatMap(({ checked }) => checked));
@@ -139,7 +154,7 @@ export function createAnalyser(): Analyser {
   function* judge(
     unit: TranslationUnit,
     launchers: Units,
-    callers: Units,
+    hearing: Hearing,
     focus?: FunctionDeclaration,
   ): Steps<ProgramFacts> {
     const program = programOf([unit], unit.declarations);
@@ -151,7 +166,7 @@ export function createAnalyser(): Analyser {
       hostRuns.push(yield* runs.host(programOf([each], each.hostDeclarations), roots[i]!));
     const [own, elsewhere] = [hostRuns[0]!, hostRuns.slice(1).flat()];
 
-    const ownLaunches = yield* launchesUnder(unit, own, callers);
+    const ownLaunches = yield* launchesUnder(unit, own, hearing);
     const launchesOf = byKernel(program, functions, new Set([...ownLaunches, ...launchesIn(elsewhere)]));
     const tried = yield* runs.kernels(program, focus ? kernelsFor(program, focus, [...launchesOf]) : launchesOf);
     const { trials } = tried;
@@ -167,11 +182,24 @@ export function createAnalyser(): Analyser {
     const isOurs = ({ kind, name }: Gap): boolean =>
       kind !== "launches" || program.named(name).some((each) => "body" in each && each.body);
     const gaps = oneOfEach([...[...own, ...elsewhere].flatMap((run) => run.gaps).filter(isOurs), ...tried.gaps]);
-    const everyUnit = [...units, ...callers];
+    const everyUnit = [...units, ...hearing.callers];
     const unitOf = (span: Span): TranslationUnit => ownerOf(everyUnit, span);
     const locate = (span: Span): Location => unitOf(span).locate(span);
+    const isCalled = onceEach(
+      ({ name }: FunctionDeclaration) =>
+        hearing.called.includes(name) ||
+        functionsOf(everyUnit.flatMap(({ hostDeclarations }) => hostDeclarations)).some(
+          ({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name),
+        ),
+    );
+    const isUnfollowed = (fault: DeviceFault, { launch }: Trial): boolean =>
+      !!launch &&
+      turnsOnSizes(fault) &&
+      Boolean(fault.basis & GUESSED || (fault.basis & FROM_CALLER && isCalled(launch.root)));
     const deviceFaults = trials.flatMap((trial) =>
-      trial.run.faults.filter((fault) => !isExcused(fault, trial, trials, unitOf)).map((fault) => ({ fault, trial })),
+      trial.run.faults
+        .filter((fault) => !isExcused(fault, trial, trials, unitOf))
+        .map((fault) => ({ fault, trial, isUnfollowed: isUnfollowed(fault, trial) })),
     );
     const summary = summarise({ unit, program, trials }, ownLaunches, launchesOf, locate);
     return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });
@@ -181,14 +209,15 @@ export function createAnalyser(): Analyser {
     unit: TranslationUnit,
     launchers: Units = [],
     focus?: FunctionDeclaration,
-    readCallers?: () => Steps<Units>,
+    others?: Callers,
   ): Steps<ProgramFacts> {
-    const facts = yield* judge(unit, launchers, [], focus);
-    const isInDoubt = facts.deviceFaults.some(
-      ({ fault }) => fault.basis & FROM_CALLER && fault.kind !== "costly-access",
+    const called = others?.called ?? [];
+    const facts = yield* judge(unit, launchers, { called, callers: [], doubted: [] }, focus);
+    const doubted = facts.deviceFaults.flatMap(({ fault, trial: { launch } }) =>
+      launch && fault.basis & FROM_CALLER && fault.kind !== "costly-access" ? launch.root.name : [],
     );
-    const callers = isInDoubt && readCallers ? yield* readCallers() : [];
-    return callers.length > 0 ? yield* judge(unit, launchers, callers, focus) : facts;
+    const callers = others && doubted.some((name) => called.includes(name)) ? yield* others.read() : [];
+    return callers.length > 0 ? yield* judge(unit, launchers, { called, callers, doubted }, focus) : facts;
   }
 
   function analyse(unit: TranslationUnit, launchers?: Units): ProgramFacts {

@@ -15,6 +15,8 @@ export type { LaunchProblem, Trial };
 export interface Found<Fault> {
   readonly fault: Fault;
   readonly trial: Trial;
+  /** It turns on a size that was chosen, though the project's own code, which was not followed, sets it. */
+  readonly isUnfollowed?: boolean;
 }
 
 export interface InvalidLaunch {

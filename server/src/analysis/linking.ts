@@ -1,4 +1,8 @@
 // Finds the kernel that a launch means, and the functions that another file's calls mean.
+import { calleeName } from "./escapes";
+import type { HostRoot } from "./host/roots";
+import { namesIn, onceEach } from "./interpreter/shapes";
+import { descendants } from "../syntax/walk";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { HostMachine } from "./host/machine";
@@ -34,13 +38,37 @@ function ownFunctionsOf(unit: TranslationUnit): FunctionDeclaration[] {
   );
 }
 
-/** The host code of both as one program. Undefined where they define the same function, and so are not one. */
-export function linked(caller: TranslationUnit, unit: TranslationUnit): Declaration[] | undefined {
-  const keyOf = ({ scope, name, parameters }: FunctionDeclaration): string =>
-    `${scope.join()} ${name} ${parameters.length}`;
-  const taken = new Set(ownFunctionsOf(caller).map(keyOf));
-  const isApart =
-    caller.headers.some(({ path }) => path === unit.file.path) ||
-    ownFunctionsOf(unit).some((each) => taken.has(keyOf(each)));
-  return isApart ? undefined : [...new Set([...caller.hostDeclarations, ...unit.hostDeclarations])];
+/** Two units that define the same function are not parts of one program. */
+function areApart(a: TranslationUnit, b: TranslationUnit): boolean {
+  const keysOf = (unit: TranslationUnit): string[] =>
+    ownFunctionsOf(unit).flatMap(({ scope, name, parameters, isStatic }) =>
+      isStatic ? [] : `${scope.join()} ${name} ${name === "main" ? 0 : parameters.length}`,
+    );
+  const taken = new Set(keysOf(a));
+  return a.headers.some(({ path }) => path === b.file.path) || keysOf(b).some((key) => taken.has(key));
 }
+
+/** The programs that the unit makes up with its callers, so that each caller is in at least one. */
+export function programsAmong(unit: TranslationUnit, callers: readonly TranslationUnit[]): TranslationUnit[][] {
+  const programs: TranslationUnit[][] = [];
+  for (const first of callers) {
+    if (programs.some((units) => units.includes(first))) continue;
+    const units = [unit];
+    for (const caller of new Set([first, ...callers]))
+      if (!units.some((other) => areApart(caller, other))) units.push(caller);
+    if (units.includes(first)) programs.push(units);
+  }
+  return programs;
+}
+
+/** The functions that have one of these names or lead to one, going by the names that they mention. */
+export function leadingTo(names: Iterable<string>, functions: readonly HostRoot[]): HostRoot[] {
+  const wanted = new Set(names);
+  for (const name of wanted)
+    for (const { declaration } of functions) if (namesIn(declaration).has(name)) wanted.add(declaration.name);
+  return functions.filter(({ declaration: { name } }) => wanted.has(name));
+}
+
+export const calleesOf: (caller: FunctionDeclaration) => ReadonlySet<string> = onceEach(
+  (caller) => new Set(descendants(caller).flatMap((node) => (node.kind === "call" ? calleeName(node) : []))),
+);

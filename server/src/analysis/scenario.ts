@@ -1,5 +1,5 @@
 // A scenario is one launch with a value for everything. Host analysis writes them; device analysis runs them.
-import type { Span } from "../syntax/ir";
+import type { FunctionDeclaration, Span } from "../syntax/ir";
 import { identityOf } from "./interpreter/program";
 import type { TemplateValue } from "./interpreter/scope";
 import { templateKey } from "./interpreter/templates";
@@ -64,6 +64,8 @@ export interface PassedBuffer {
 }
 
 export interface Launch {
+  /** The function that the run began with. Its parameters are open. */
+  readonly root: FunctionDeclaration;
   readonly span: Span;
   readonly kernel: readonly string[];
   readonly namespace: readonly string[];

@@ -8,7 +8,7 @@ import {
   type FileEvent,
 } from "vscode-languageserver";
 import { createBackground, type Task } from "../workspace/background";
-import { calls } from "../workspace/callers";
+import { callersOf } from "../workspace/callers";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
 import { isCandidate } from "../workspace/file-kinds";
 import { indexChange, indexFolder, indexOpened, isHidden, resolveAllAgain } from "../workspace/indexing";
@@ -87,7 +87,7 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
     return (
       index.includersOf(file).size > 0 ||
       [...index.closureOf(file)].some(definesKernels) ||
-      index.files().some((other) => other !== file && calls(index, file, other)) ||
+      index.files().some((other) => definesKernels(other) && callersOf(index, other).includes(file)) ||
       launched.some((kernel) => filesSharing(index, file, kernel).length > 0)
     );
   }

@@ -47,7 +47,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
       return {
         at: exit,
         harm: "risk",
-        assumes: premisesOf(basis),
+        assumes: [!fault.leavesGap && "exit-counts", ...premisesOf(basis)],
         message: withAssumptions(message, basis, trial),
         related: [[barrier, l10n.t("the barrier")], launchRemark(trial)],
       };
@@ -63,6 +63,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
         );
     return {
       at: barrier,
+      cause: condition,
       assumes: [fault.dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(
         fault.dependsOnData ? l10n.t("{0} This happens only for some data.", message) : message,

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import { positionAt } from "../source/file";
 import { allocationInLoop } from "./allocation-in-loop";
@@ -61,14 +62,32 @@ export const RULES: readonly Rule[] = [
   launchArguments,
 ];
 
+type Worded = ReturnType<Rule["findings"]>[number];
+
+/** The gravest finding of each cause speaks for the others. */
+function oneOfEachCause(findings: readonly Worded[]): Finding[] {
+  const speakers = new Map<object | undefined, Worded[]>();
+  return findings
+    .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+    .filter((finding) => {
+      const { rule, location, cause } = finding;
+      const speaker = speakers
+        .get(cause)
+        ?.find((other) => other.rule === rule && other.location.file === location.file);
+      if (speaker) speaker.related.push({ location, message: l10n.t("the same fault shows here") });
+      else if (cause) speakers.set(cause, [...(speakers.get(cause) ?? []), finding]);
+      return !speaker;
+    });
+}
+
 /** A kernel is tried under several launches, and a line often repeats its fault. The gravest telling is kept. */
 export function findingsOf(facts: ProgramFacts): Finding[] {
-  const kept = new Map<string, Finding>();
+  const kept = new Map<string, Worded>();
   for (const finding of RULES.flatMap((rule) => rule.findings(facts))) {
     const { file, start } = finding.location;
     const key = `${finding.rule} ${file.path} ${positionAt(file, start).line} ${finding.subject}`;
     const other = kept.get(key);
     if (!other || SEVERITIES.indexOf(finding.severity) < SEVERITIES.indexOf(other.severity)) kept.set(key, finding);
   }
-  return [...kept.values()].sort((a, b) => a.location.start - b.location.start);
+  return oneOfEachCause([...kept.values()]).sort((a, b) => a.location.start - b.location.start);
 }

@@ -62,6 +62,7 @@ export const missingBarrier = defineRule<Found<Race>>({
           : l10n.t("{0} Put __syncthreads() between.", problem);
     return {
       at: second.span,
+      cause: reach === "warp" ? trial.kernel : undefined,
       assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],

@@ -1,13 +1,10 @@
 import * as l10n from "@vscode/l10n";
-import type { Span } from "../syntax/ir";
 import { guardSurplus } from "./fixes/bounds";
 import { conditionOf, guardsFor, siteOf, type Stray } from "./fixes/guards";
 import { premisesOf } from "./severity";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults } from "./support/rule";
 import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
-
-const MAX_SURPLUS_PLACES = 4;
 
 const example = (body: string): string =>
   withBuffer(
@@ -47,19 +44,6 @@ function writes({ fault }: Stray): boolean {
   return fault.kind !== "exact-fit" && fault.touch.op !== "load";
 }
 
-/** One guard cures all of a kernel's surplus accesses, so a few places say enough. */
-function fewOfEachKernel(witnesses: readonly Stray[]): Stray[] {
-  const told = new Map<object, Set<Span>>();
-  return witnesses.filter(({ fault, trial: { kernel, case: each } }) => {
-    if (fault.kind !== "surplus") return true;
-    const places = told.get(kernel) ?? new Set();
-    told.set(kernel, places);
-    // A size picked only because the usual ones happened to fit is a weaker witness.
-    const most = each.scenario.isForSurplusOnly ? 1 : MAX_SURPLUS_PLACES;
-    return (places.size < most ? places.add(fault.touch.span) : places).has(fault.touch.span);
-  });
-}
-
 export const missingBoundsCheck = defineRule<Stray>({
   id: "missing-bounds-check",
   group: "bounds",
@@ -78,11 +62,9 @@ export const missingBoundsCheck = defineRule<Stray>({
 
   // A stray write does more harm than a stray read on the same line.
   check: (facts) =>
-    fewOfEachKernel(
-      deviceFaults(facts, "overrun", "surplus", "exact-fit")
-        .filter(lacksGuard)
-        .sort((a, b) => Number(writes(b)) - Number(writes(a))),
-    ),
+    deviceFaults(facts, "overrun", "surplus", "exact-fit")
+      .filter(lacksGuard)
+      .sort((a, b) => Number(writes(b)) - Number(writes(a))),
 
   describe(witness, facts) {
     const { fault, trial } = witness;
@@ -95,6 +77,7 @@ export const missingBoundsCheck = defineRule<Stray>({
     return {
       at: site.span,
       harm: "fault",
+      cause: trial.kernel,
       assumes: [
         fault.kind === "exact-fit" && (fault.ignoredLength ? "other-length" : "other-size"),
         fault.kind === "surplus" && "unseen-size",

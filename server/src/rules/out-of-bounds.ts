@@ -57,6 +57,8 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
     const { touch, basis } = fault;
     return {
       at: touch.span,
+      // Under a size that was chosen, that size may be the one cause of them all.
+      cause: basis ? trial.kernel : undefined,
       assumes: [fault.kind === "surplus" ? "unseen-size" : fault.staysInside && "intent", ...premisesOf(basis)],
       message: withAssumptions(problemText(witness), basis, trial),
       related: [launchRemark(trial), allocationRemark(touch, trial), callRemark(touch)],

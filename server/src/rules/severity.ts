@@ -27,6 +27,10 @@ const CEILINGS = {
   "warp-order": "warning",
   /** That the author meant something else. */
   intent: "warning",
+  /** A size that the project's own code sets, in a way that was not followed. */
+  "unfollowed-size": "info",
+  /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
+  "exit-counts": "info",
   /** That the author did not leave it to a reset of the device. */
   "device-reset": "info",
   /** That a length which the kernel is given, and never reads, will be changed. */

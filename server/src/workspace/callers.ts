@@ -2,37 +2,65 @@
 import { detached } from "../source/intern";
 import { isHeader } from "./paths";
 
-/** A function with more callers than this is a library's, and is judged for any values. */
+/** Reading more would take too long. What the others pass then counts as not followed. */
 const MAX_CALLERS = 8;
 
-const DEFINITION = /^(?!static|template|__|namespace)[\w:<>*&" \t]*?\b(\w+)\s*\([^;{}]*\)\s*(?:const\s*)?\{/gm;
-const CALL = /\b([A-Za-z_]\w*)\s*\(/g;
+const DEFINITION =
+  /^(?![ \t]*(?:static|__global__|__device__)\b)[\w:<>*&" \t]*?\b(\w+)\s*\([^;{}]*\)\s*(?:const\s*)?[{:]/gm;
+/** The first group is the type before the name, where it is only declared. A function may also be an argument. */
+const CALL =
+  /\b(?!return\b|else\b)(\w+[ \t*&]+)?([A-Za-z_]\w*)\s*(?:<[\w\s,:*]*>\s*)?(?=\()|[(,]\s*([A-Za-z_]\w*)\s*(?=[,)])/g;
+const KEYWORD = /^(?:if|for|while|switch|catch|sizeof|return|main|operator|defined)$/;
 
 export interface CallOutline {
-  /** The functions that other files can call, in one that launches kernels and is no program itself. */
+  /** The functions that other files can call. A program has none. */
   readonly entryPoints: readonly string[];
-  readonly namesCalled: ReadonlySet<string>;
+  readonly namesCalled: readonly string[];
 }
 
 interface Outlines {
-  get(file: string): { readonly scan: CallOutline } | undefined;
-  files(): string[];
+  get(file: string): { readonly scan: CallOutline & { readonly namesLaunched: readonly string[] } } | undefined;
+  callersOf(name: string): ReadonlySet<string>;
+  includersOf(file: string): ReadonlySet<string>;
 }
 
-export function outlineCalls(file: string, text: string, isLauncher: boolean): CallOutline {
-  const namesOf = (pattern: RegExp): string[] =>
-    isHeader(file) ? [] : [...new Set(Array.from(text.matchAll(pattern), ([, name]) => name!))].map(detached);
-  return { entryPoints: isLauncher ? namesOf(DEFINITION) : [], namesCalled: new Set(namesOf(CALL)) };
+function distinct(names: readonly (string | undefined)[]): string[] {
+  return [...new Set(names)].flatMap((name) => (name && !KEYWORD.test(name) ? detached(name) : []));
+}
+
+export function namesCalledIn(text: string): string[] {
+  return distinct(Array.from(text.matchAll(CALL), ([, type, called, passed]) => passed ?? (type ? undefined : called)));
+}
+
+export function outlineCalls(text: string, hasMain: boolean): CallOutline {
+  const entryPoints = hasMain ? [] : distinct(Array.from(text.matchAll(DEFINITION), ([, name]) => name));
+  return { entryPoints, namesCalled: namesCalledIn(text) };
+}
+
+function entryPointsOf(index: Outlines, file: string): readonly string[] {
+  return index.get(file)?.scan.entryPoints ?? [];
 }
 
 /** By names alone; whether they link is known once they are read. */
-export function calls(index: Outlines, caller: string, file: string): boolean {
-  const { namesCalled, entryPoints: rivals = [] } = index.get(caller)?.scan ?? {};
-  return index.get(file)?.scan.entryPoints.some((name) => namesCalled?.has(name) && !rivals.includes(name)) ?? false;
+function filesCalling(index: Outlines, name: string): string[] {
+  return [...index.callersOf(name)].filter((caller) => !entryPointsOf(index, caller).includes(name));
 }
 
+/** Those of the files' functions that some other file calls. */
+export function calledIn(index: Outlines, files: readonly string[]): string[] {
+  const names = new Set(files.flatMap((file) => entryPointsOf(index, file)));
+  return [...names].filter((name) => filesCalling(index, name).length > 0);
+}
+
+/** The compiled files that call one which launches kernels, and their own callers in turn while these are few. */
 export function callersOf(index: Outlines, file: string): string[] {
-  const others = index.get(file)?.scan.entryPoints.length ? index.files() : [];
-  const callers = others.filter((other) => calls(index, other, file));
-  return callers.length <= MAX_CALLERS ? callers.sort() : [];
+  const found = new Set([file]);
+  for (let latest = index.get(file)?.scan.namesLaunched.length && !isHeader(file) ? [file] : []; latest.length > 0;) {
+    const calling = latest.flatMap((each) => entryPointsOf(index, each)).flatMap((name) => filesCalling(index, name));
+    const compiled = [...new Set(calling)].flatMap((each) => (isHeader(each) ? [...index.includersOf(each)] : each));
+    latest = [...new Set(compiled)].filter((each) => !isHeader(each) && !found.has(each)).sort();
+    if (found.size + latest.length > MAX_CALLERS + 1) break;
+    for (const each of latest) found.add(each);
+  }
+  return [...found].slice(1);
 }

@@ -100,7 +100,7 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     const callers = share(readCallers());
 
     function* findFacts(focus?: FunctionDeclaration): Steps<ProgramFacts | undefined> {
-      return unit && (yield* analyser.steps(unit, yield* launchers(), focus, callers));
+      return unit && (yield* analyser.steps(unit, yield* launchers(), focus, { read: callers, called: job.called }));
     }
     const summary = share(findFacts());
 

@@ -36,6 +36,7 @@ export interface FileIndex {
   resolveAgain(file: string): Steps;
   definersOf(kernel: string): ReadonlySet<string>;
   launchersOf(kernel: string): ReadonlySet<string>;
+  callersOf(name: string): ReadonlySet<string>;
   /** The file and every header that it leads to. */
   closureOf(file: string): Set<string>;
   /** Every other file that leads to it. */
@@ -49,12 +50,14 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
   const entries = new Map<string, IndexedFile>();
   const definers = new Map<string, Set<string>>();
   const launchers = new Map<string, Set<string>>();
+  const callers = new Map<string, Set<string>>();
   const includers = new Map<string, Set<string>>();
 
   function store(file: string, entry: IndexedFile | undefined): void {
     const old = entries.get(file);
     relink(definers, file, old?.scan.kernelsDefined, entry?.scan.kernelsDefined);
     relink(launchers, file, old?.scan.namesLaunched, entry?.scan.namesLaunched);
+    relink(callers, file, old?.scan.namesCalled, entry?.scan.namesCalled);
     relink(includers, file, old?.headers, entry?.headers);
     if (entry) entries.set(file, entry);
     else entries.delete(file);
@@ -133,6 +136,7 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     },
     definersOf: (kernel) => definers.get(kernel) ?? NONE,
     launchersOf: (kernel) => launchers.get(kernel) ?? NONE,
+    callersOf: (name) => callers.get(name) ?? NONE,
     closureOf: (file) => reach(file, (from) => entries.get(from)?.headers ?? NONE),
     includersOf(file) {
       const found = reach(file, (from) => includers.get(from) ?? NONE);
@@ -150,7 +154,7 @@ function* outlineOf(file: SourceFile): Steps<Outline> {
     ...scan,
     length: text.length,
     hasMain,
-    ...outlineCalls(file.path, text, !hasMain && scan.namesLaunched.length > 0),
+    ...outlineCalls(text, hasMain),
     namesArchitecture: text.includes("__CUDA_ARCH"),
   };
 }

@@ -1,5 +1,6 @@
 // When only part of a project is checked, the launches of its kernels may be in the rest.
 import path from "node:path";
+import { namesCalledIn } from "./callers";
 import { discover } from "./discovery";
 import { skim } from "./disk";
 import { isCandidate, isCudaSource } from "./file-kinds";
@@ -9,6 +10,8 @@ import type { Workspace } from "./workspace";
 
 /** Source files and folders. Ends the search where the root turns out to be a home folder. */
 export const MAX_SEARCHED_ENTRIES = 50_000;
+/** Ends the search for the callers of callers. */
+const MAX_CALLED_NAMES = 200;
 
 /**
  * Indexes the files of the project, or else of the same folder, that mention one of these kernels, or call or lead
@@ -26,10 +29,13 @@ export function* indexSurroundings(
     if (root) roots.set(root, { isShallow: false });
   }
   const kernels = new Set([...kernelsByFile.values()].flat());
-  const entryPoints = [...kernelsByFile.keys()].flatMap((file) => workspace.index.get(file)?.scan.entryPoints ?? []);
-  const call = new RegExp(`\\b(?:${entryPoints.join("|")})\\s*\\(`);
+  const entryPoints = [...kernelsByFile.keys()].flatMap((file) => {
+    const scan = workspace.index.get(file)?.scan;
+    return scan?.namesLaunched.length ? scan.entryPoints : [];
+  });
+  /** The compiled files that are not indexed, by the names that they call. */
+  const calling = new Map<string, string[]>();
   const mentioning: string[] = [];
-  const calling: string[] = [];
   const includersByName = new Map<string, string[]>();
   const mention = new RegExp(`\\b(?:${[...kernels].map(asSkimmed).join("|")})(?!\\w)`);
   for (const [root, { isShallow }] of roots) {
@@ -43,7 +49,8 @@ export function* indexSurroundings(
       continue;
     for (const file of candidatesIn(workspace, root, isShallow, MAX_SEARCHED_ENTRIES)) {
       const text = (file && !(isIndexed && (workspace.index.get(file) || isHeader(file))) && skim(file)) || "";
-      if (file && entryPoints.length > 0 && !isHeader(file) && call.test(text)) calling.push(file);
+      for (const name of file && entryPoints.length > 0 && !isHeader(file) ? namesCalledIn(text) : [])
+        if (!calling.get(name)?.push(file!)) calling.set(name, [file!]);
       if (isIndexed) {
         yield;
         continue;
@@ -55,7 +62,13 @@ export function* indexSurroundings(
     }
   }
 
-  for (const file of calling) yield* workspace.index.add(file);
+  const wanted = new Set(entryPoints);
+  for (const name of wanted)
+    for (const file of calling.get(name) ?? []) {
+      yield* workspace.index.add(file);
+      if (wanted.size < MAX_CALLED_NAMES)
+        workspace.index.get(file)?.scan.entryPoints.forEach((each) => wanted.add(each));
+    }
   const related = new Set([...kernelsByFile.keys(), ...mentioning]);
   for (const file of related) {
     for (const includer of includersByName.get(keyOf(path.basename(file))) ?? []) related.add(includer);

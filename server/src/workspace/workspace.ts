@@ -1,6 +1,6 @@
 // What the editor and the command line both know of a set of files, short of analysing them.
 import { architectureDefines } from "./compilation";
-import { callersOf } from "./callers";
+import { calledIn, callersOf } from "./callers";
 import { createFileIndex, type FileIndex } from "./file-index";
 import { inGroups, launchersOf } from "./links";
 import { createProjects, type FileOptions, type ProjectOptions, type Projects } from "./projects";
@@ -16,6 +16,8 @@ export interface Job {
   readonly launchers: readonly UnitSpec[];
   /** They may call its host functions. */
   readonly callers: readonly UnitSpec[];
+  /** The functions of all these files that another file calls, whether or not it is among them. */
+  readonly called: readonly string[];
   /** Such as `75`, where the file is read for an architecture other than its usual one. */
   readonly otherArchitecture?: string;
 }
@@ -55,12 +57,17 @@ export function createWorkspace(options: ProjectOptions): Workspace {
   }
 
   const launcherGroupsOf = (file: string): string[][] => inGroups(index, launchersOf(index, file));
-  const jobOf = (file: string, launchers: readonly string[], otherArchitecture?: string): Job => ({
-    unit: specFor(file, otherArchitecture),
-    launchers: launchers.map((launcher) => specFor(launcher)),
-    callers: callersOf(index, file).map((caller) => specFor(caller)),
-    otherArchitecture,
-  });
+
+  function jobOf(file: string, launchers: readonly string[], otherArchitecture?: string): Job {
+    const callers = callersOf(index, file);
+    return {
+      unit: specFor(file, otherArchitecture),
+      launchers: launchers.map((launcher) => specFor(launcher)),
+      callers: callers.map((caller) => specFor(caller)),
+      called: calledIn(index, [...index.closureOf(file), ...launchers, ...callers]),
+      otherArchitecture,
+    };
+  }
 
   function allJobsFor(file: string): Job[] {
     const [oldest, ...newer] = architecturesOf(file);

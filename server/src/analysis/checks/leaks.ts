@@ -1,8 +1,9 @@
 // Buffers that nothing frees.
 import type { Span } from "../../syntax/ir";
+import { conditionsOf } from "../interpreter/state";
 import { buffersIn, isBuffer, type Buffer } from "../host/buffers";
 import type { Effect, Listener } from "../host/effects";
-import { isCertainIfCallsSucceed } from "../host/evidence";
+import { failedStatus, isCertainIfCallsSucceed } from "../host/evidence";
 import type { Host } from "../host/host";
 import { lastPartOf } from "../host/naming";
 import { callChain, type Frame } from "../interpreter/machine";
@@ -47,8 +48,10 @@ function start(m: Host, report: Report<Leak>): Listener {
     const old = replaces?.kind === "pointer" && isBuffer(replaces.memory) ? replaces.memory : undefined;
     if (!old || !held.canLeak(old) || !isCertainIfCallsSucceed(m, held.isAllocated(old))) return;
     if (held.reachableBelow(m.stackSize).has(old)) return;
-    leak(old, { how: "overwritten", exit: span, isStillOwned: false, function: m.frame?.declaration.name ?? "" });
     held.excused.add(old);
+    // A checking macro that names its call again, to report that it failed, repeats it.
+    if (conditionsOf(m.state.path).some(failedStatus)) return;
+    leak(old, { how: "overwritten", exit: span, isStillOwned: false, function: m.frame?.declaration.name ?? "" });
   }
 
   function free(effect: Effect<"free">): void {

@@ -1,10 +1,11 @@
 // Barriers that only part of a block reaches.
 import type { Span } from "../../syntax/ir";
+import { onceEach } from "../interpreter/shapes";
 import { turnsOnLoadedData, type Path } from "../interpreter/state";
 import { NOT_OWN } from "../values/basis";
 import { Data, differs, inLane, isLanes } from "../values/lanes";
 import type { Divergence } from "./faults";
-import { threadId, type Trace } from "./trace";
+import { certainOffset, laneCount, threadId, type Trace } from "./trace";
 
 /** The outermost condition that turned the lane away. */
 function conditionThatStops(path: Path, lane: number): Span | undefined {
@@ -12,6 +13,24 @@ function conditionThatStops(path: Path, lane: number): Span | undefined {
   for (let step: Path | undefined = path; step && inLane(step.active, lane) === 0; step = step.parent) span = step.span;
   return span;
 }
+
+/** Whether some thread may read an element of shared memory that no thread stores. */
+const readsUnstored = onceEach((trace: Trace) => {
+  const stored = new Map<object, Set<number>>();
+  const shared = trace.accesses.filter(({ memory }) => memory.space === "shared");
+  const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+  for (const access of shared.filter(({ op }) => op === "store")) {
+    const offsets = stored.get(access.memory) ?? new Set();
+    for (const lane of lanes) offsets.add(certainOffset(access, lane));
+    offsets.delete(NaN);
+    stored.set(access.memory, offsets);
+  }
+  return shared.some(
+    ({ op, memory, active, offset }) =>
+      op !== "store" &&
+      lanes.some((lane) => inLane(active, lane) !== 0 && !stored.get(memory)?.has(inLane(offset, lane))),
+  );
+});
 
 export function findDivergence(trace: Trace): Divergence[] {
   return trace.barriers.flatMap(({ span, calls, path, trust }): Divergence[] => {
@@ -44,6 +63,7 @@ export function findDivergence(trace: Trace): Divergence[] {
           exit.active.every((on, other) => on === 0 || active[other] !== 1),
       )?.span;
     const absent = active.indexOf(0);
+    const exit = exitOf(absent);
     return [
       {
         kind: "divergence",
@@ -51,7 +71,8 @@ export function findDivergence(trace: Trace): Divergence[] {
         calls,
         waiting: threadId(trace, active.indexOf(1)),
         absent: threadId(trace, absent),
-        exit: exitOf(absent),
+        exit,
+        leavesGap: exit && readsUnstored(trace),
         condition: conditionThatStops(path, absent),
         basis: trust & NOT_OWN,
       },

@@ -86,6 +86,8 @@ export interface Divergence extends Fault<"divergence"> {
   readonly absent: ThreadId;
   /** The `return` by which the absent thread left the kernel, if it did. */
   readonly exit?: Span;
+  /** With `exit`: the threads that go on read shared memory that nothing was seen to store. */
+  readonly leavesGap?: boolean;
   readonly condition?: Span;
   /** The two threads load different elements, and those decide. */
   readonly dependsOnData?: boolean;

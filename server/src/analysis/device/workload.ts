@@ -125,7 +125,7 @@ export function workloadOf(
     const isDealtOut = position || (perBlock % block[threads] === 0 && access.basis & threadAxis(threads));
     return isDealtOut ? { axis, work, perBlock, threads, position, ignoredLength } : undefined;
   }
-  if (!(gridBasis[axis] & GUESSED)) return undefined;
+  if (rounding || !(gridBasis[axis] & GUESSED)) return undefined;
   const ignoredLength = lengthOfAxis(run, ignored, access, axis);
   if (!ignoredLength) return workloadByGuard(kernel, run, access, axis);
   const work = run.integers.get(ignoredLength)!.scalar as number;

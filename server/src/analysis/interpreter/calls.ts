@@ -55,6 +55,8 @@ export function invoke(
   const { frame: caller, stackSize, scope: callerScope } = m;
   const { span = declaration.span, receiver } = call;
   const self = receiver && addressOf(m, receiver);
+  // It may stand in for an object that was lost track of, which keeps what the method allocates.
+  if (receiver?.kind === "temporary" && self?.kind === "address") m.loseVariable?.(self.place.cell);
   const scope = (m.scope = new Scope(outer));
   if (self) scope.bind("this", temporary(self));
   const isReference = declaration.returns.kind === "reference";

@@ -18,6 +18,8 @@ export interface Description {
   readonly related?: readonly (Remark | undefined)[];
   /** Of the findings on one line, only the first about each subject is kept. */
   readonly subject?: string;
+  /** Findings that share this become one, with the other places as related lines. */
+  readonly cause?: object;
 }
 
 interface Definition<Witness> extends RuleInfo {
@@ -28,7 +30,7 @@ interface Definition<Witness> extends RuleInfo {
 }
 
 export interface Rule extends RuleInfo {
-  findings(facts: ProgramFacts): (Finding & Pick<Description, "subject">)[];
+  findings(facts: ProgramFacts): (Finding & Pick<Description, "subject" | "cause"> & { readonly related: Note[] })[];
 }
 
 class WordedFinding implements Finding {
@@ -40,8 +42,9 @@ class WordedFinding implements Finding {
     readonly assumes: readonly Premise[],
     readonly location: Location,
     readonly message: string,
-    readonly related: readonly Note[],
+    readonly related: Note[],
     readonly subject: string,
+    readonly cause: object | undefined,
     private readonly fix: () => Fix | undefined | (Fix | undefined)[],
   ) {}
 
@@ -54,14 +57,15 @@ class WordedFinding implements Finding {
 export function defineRule<Witness>(definition: Definition<Witness>): Rule {
   const { id, group } = definition;
   const word = (witness: Witness, facts: ProgramFacts): WordedFinding => {
-    const { at, harm, assumes = [], message, related = [], subject = "" } = definition.describe(witness, facts);
+    const { at, harm, assumes = [], message, related = [], subject = "", cause } = definition.describe(witness, facts);
     const notes = related.flatMap((remark) =>
       remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
     );
     const location = "file" in at ? at : facts.locate(at);
-    const premises = [...new Set(assumes.filter((premise) => typeof premise === "string"))];
+    const unfollowed = (witness as Partial<Found<unknown>>).isUnfollowed ? ("unfollowed-size" as const) : undefined;
+    const premises = [...new Set([...assumes, unfollowed].filter((premise) => typeof premise === "string"))];
     const severity = severityOf(definition.severity, harm, premises);
-    return new WordedFinding(id, severity, premises, location, message, notes, subject, () =>
+    return new WordedFinding(id, severity, premises, location, message, notes, subject, cause, () =>
       definition.fix?.(witness, facts),
     );
   };

@@ -55,7 +55,8 @@ export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: C
     block,
     sharedBytes: launch.sharedBytes ? choice.quantityOf(launch.sharedBytes) : { value: 0, basis: 0 },
     rounding: roundings.map((rounding, axis) => {
-      if (!rounding || !grid[axis] || !block) return undefined;
+      // A grid that is rounded down has no thread to spare, whatever its size.
+      if (!rounding || !block || (!grid[axis] && rounding.direction === "up")) return undefined;
       const { direction, work, perBlock, hasSpare } = rounding;
       return { direction, work, perBlock, hasSpare };
     }),

@@ -82,6 +82,7 @@ export function launch(m: Host, request: Request): void {
     });
 
     const fact: Launch = {
+      root: m.root,
       span,
       kernel: kernel.name.map(({ text }) => text),
       namespace: m.scope.namespace,
