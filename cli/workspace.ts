@@ -6,6 +6,7 @@ import {
   createWorkspace,
   isWithin,
   readRuleLevel,
+  type Place,
   type Problem,
   type RuleLevel,
   type Workspace,
@@ -54,7 +55,12 @@ export function namerFor(given: readonly string[]): Namer {
 }
 
 export function describeProblem({ file, place, message }: Problem, nameOf: Namer): string {
-  return printable(`${nameOf(file)}${place ? `:${place.line}:${place.column}` : ""}: ${message}`);
+  return printable(`${place ? describePlace({ ...place, file }, nameOf) : nameOf(file)}: ${message}`);
+}
+
+/** As a compiler writes it, and in a notebook with the cell. Programs read this, so it stays English. */
+export function describePlace({ file, cell, line, column }: Place, nameOf: Namer): string {
+  return `${nameOf(file)}:${cell ? `cell ${cell}:` : ""}${line}:${column}`;
 }
 
 /** A wrong configuration would make every result doubtful, so it ends the command. */

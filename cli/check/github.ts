@@ -12,7 +12,8 @@ export function formatGithub(outcome: Outcome): string {
   const findings = shown.map(({ severity, rule, place, message, related }) => {
     // The log shows the message alone, so it names its own place.
     const lines = [{ place, message }, ...related].map(
-      (each) => `${nameOf(each.place.file)}:${each.place.line}: ${each.message}`,
+      (each) =>
+        `${nameOf(each.place.file)}:${each.place.cell ? `cell ${each.place.cell}:` : ""}${each.place.line}: ${each.message}`,
     );
     return annotation(COMMANDS[severity], `Warpwise (${rule})`, nameOf(place.file), place, lines.join("\n"));
   });
@@ -23,7 +24,8 @@ export function formatGithub(outcome: Outcome): string {
   return `${[...findings, ...notices, ...summarise(outcome, shown)].join("\n")}\n`;
 }
 
-function annotation(command: string, title: string, file: string, place: Place | undefined, message: string): string {
+function annotation(command: string, title: string, file: string, at: Place | undefined, message: string): string {
+  const place = at?.saved ?? at;
   // GitHub takes columns only within one line, and its last one is inclusive.
   const columns = place &&
     place.line === place.endLine && { col: place.column, endColumn: Math.max(place.column, place.endColumn - 1) };

@@ -25,13 +25,20 @@ export function formatGitlab({ report, showsHints }: Outcome): string {
   const findings = report.findings
     .filter((finding) => isShown(finding, showsHints))
     .map(({ rule, severity, message, place, code }) =>
-      issue(rule, SEVERITIES[severity], message, place.file, place.line, code),
+      issue(rule, SEVERITIES[severity], message, place.file, (place.saved ?? place).line, code),
     );
   // The report has no other place for them, and an empty one passes for a clean result.
   const unchecked = noticesOf(report)
     .filter((notice) => notice.isRefusal || notice.unchecked)
     .map(({ file, place, message, isRefusal, unchecked }) =>
-      issue("unchecked", isRefusal ? "major" : "info", message, file, place?.line ?? 1, unchecked ?? ""),
+      issue(
+        "unchecked",
+        isRefusal ? "major" : "info",
+        message,
+        file,
+        (place?.saved ?? place)?.line ?? 1,
+        unchecked ?? "",
+      ),
     );
   return `${JSON.stringify([...findings, ...unchecked], null, 2)}\n`;
 }

@@ -3,8 +3,9 @@ import { allNoticesOf, type Outcome } from "./outcome";
 
 export function formatJson(outcome: Outcome): string {
   const { report, nameOf, fixed, baseline } = outcome;
-  const where = ({ file, line, column, endLine, endColumn }: Place): object => ({
+  const where = ({ file, cell, line, column, endLine, endColumn }: Place): object => ({
     file: nameOf(file),
+    cell,
     line,
     column,
     endLine,
@@ -28,6 +29,7 @@ export function formatJson(outcome: Outcome): string {
     kernels: countKernels(report),
     problems: allNoticesOf(outcome).map(({ file, place, message, isRefusal, unchecked }) => ({
       file: nameOf(file),
+      cell: place?.cell,
       line: place?.line,
       message,
       refused: isRefusal,

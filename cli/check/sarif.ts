@@ -84,7 +84,8 @@ function describeFinding({ rule, severity, message, place, related, fixes }: Pla
       ...locationOf(note.place.file, note.place, nameOf),
       message: { text: note.message },
     })),
-    fixes: fixes.length > 0 ? fixes.map((fix) => describeFix(fix, nameOf)) : undefined,
+    // A notebook's edits are to its cells, and a reader of SARIF would make them in the JSON.
+    fixes: fixes.length > 0 && !place.cell ? fixes.map((fix) => describeFix(fix, nameOf)) : undefined,
   };
 }
 
@@ -110,7 +111,12 @@ function describeProblem({ file, place, message, isRefusal, unchecked }: Problem
 }
 
 function locationOf(file: string, place: Place | undefined, nameOf: Namer): object {
-  return { physicalLocation: { artifactLocation: { uri: uriOf(nameOf(file)) }, region: place && regionOf(place) } };
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(nameOf(file)) },
+      region: place && regionOf(place.saved ?? place),
+    },
+  };
 }
 
 function regionOf({ line, column, endLine, endColumn }: Place): object {

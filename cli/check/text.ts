@@ -9,7 +9,7 @@ import {
   type Severity,
 } from "../../server/src/api";
 import { printable, type Colours } from "../terminal";
-import { describeProblem, type Namer } from "../workspace";
+import { describePlace, describeProblem, type Namer } from "../workspace";
 import { frameOf } from "./frame";
 import { isShown, type Outcome } from "./outcome";
 
@@ -41,7 +41,7 @@ function describeFinding(finding: PlacedFinding, nameOf: Namer, colours: Colours
     info: colours.blue,
     hint: colours.cyan,
   };
-  const where = ({ file, line, column }: Place): string => printable(`${nameOf(file)}:${line}:${column}:`);
+  const where = (at: Place): string => printable(`${describePlace(at, nameOf)}:`);
   const frame = frameOf(finding.code, place);
   const margin = " ".repeat(String(place.line).length + 3);
   return [

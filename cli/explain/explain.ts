@@ -13,10 +13,15 @@ export async function explain(given: string, flags: ExplainFlags): Promise<numbe
   const nameOf = namerFor([given]);
   const workspace = workspaceOf(flags);
   refuseBadConfiguration(workspace, [file], nameOf);
-  const { program, problems } = await inspectFile(workspace, file, bundle);
+  const { programs, problems } = await inspectFile(workspace, file, bundle);
   printProblems([...workspace.projects.problems, ...problems], nameOf);
-  if (!program) return 2;
-  const explanation = explanationOf(program.summary, file, flags.line, options);
+  if (!programs) return 2;
+  const explanation = explanationOf(
+    programs.map(({ summary }) => summary),
+    file,
+    flags.line,
+    options,
+  );
   process.stdout.write(flags.format === "json" ? formatJson(explanation, nameOf) : formatText(explanation, nameOf));
   return problems.some(({ isRefusal }) => isRefusal) ? 2 : 0;
 }

@@ -1,11 +1,12 @@
-import { positionAt, type Explanation } from "../../server/src/api";
+import { placeOf, type Explanation } from "../../server/src/api";
 import type { Namer } from "../workspace";
 
 export function formatJson({ kernels, launches, isOneLine }: Explanation, nameOf: Namer): string {
   const described = kernels.map(({ name, nameLocation, block, isBlockAssumed, assumptions, skipped, accesses }) => ({
     name,
-    file: nameOf(nameLocation.file.path),
-    line: positionAt(nameLocation.file, nameLocation.start).line,
+    file: nameOf(placeOf(nameLocation).file),
+    cell: placeOf(nameLocation).cell,
+    line: placeOf(nameLocation).line,
     block,
     blockAssumed: isBlockAssumed,
     assumptions: assumptions.map((assumed) => ({ name: assumed.name, value: assumed.value })),
@@ -13,8 +14,9 @@ export function formatJson({ kernels, launches, isOneLine }: Explanation, nameOf
     accesses: accesses.map((access) => {
       const { location, array, space, op, transactions, ideal } = access;
       const lanes = isOneLine ? access.picture()?.lanes : undefined;
-      const file = location.file.path === nameLocation.file.path ? undefined : nameOf(location.file.path);
-      return { file, ...positionAt(location.file, location.start), array, space, op, transactions, ideal, lanes };
+      const { file: written, cell, line, column } = placeOf(location);
+      const file = written === placeOf(nameLocation).file ? undefined : nameOf(written);
+      return { file, cell, line, column, array, space, op, transactions, ideal, lanes };
     }),
   }));
   const grids = launches.map(({ kernel, grid, block, data, remainder, assumptions }) => ({

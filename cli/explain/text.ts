@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import {
   describeSkipping,
-  positionAt,
+  placeOf,
   textAt,
   type ExplainedAccess,
   type ExplainedKernel,
@@ -37,7 +37,8 @@ function drawAll({ accesses }: ExplainedKernel): string[][] {
 
 function overview(kernel: ExplainedKernel, nameOf: Namer): string[][] {
   const { name, nameLocation, accesses, block } = kernel;
-  const title = `${name}  ${nameOf(nameLocation.file.path)}:${positionAt(nameLocation.file, nameLocation.start).line}`;
+  const { file, cell, line } = placeOf(nameLocation);
+  const title = `${name}  ${nameOf(file)}:${cell ? `cell ${cell}:` : ""}${line}`;
   if (kernel.skipped) return [[title, `  ${describeSkipping(name, kernel.skipped)}`]];
   const facts = [
     kernel.isBlockAssumed
@@ -57,7 +58,7 @@ function tabulate(accesses: readonly ExplainedAccess[]): string[] {
   const rows = accesses.map(({ location, space, op, transactions, ideal }) => {
     const code = textAt(location).replace(/\s+/g, " ");
     return [
-      String(positionAt(location.file, location.start).line),
+      String(placeOf(location).line),
       code.length > MAX_ACCESS_LENGTH ? `${code.slice(0, MAX_ACCESS_LENGTH - 3)}...` : code,
       describeSpace(space),
       describeOperation(op),

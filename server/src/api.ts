@@ -56,7 +56,7 @@ export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";
 export { rulePage } from "./rules/page";
 export { decode, decodeText, UNDECODED, type Encoding } from "./source/decode";
-export { isNotebook, isPythonFile, pythonHoldsCuda } from "./source/embedding";
+export { CELL_LANGUAGES, isNotebook, isPythonFile, pythonHoldsCuda } from "./source/embedding";
 export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
 export { readInclude, type Include } from "./source/include";
 export { lexUncached } from "./source/lexer";
@@ -84,9 +84,11 @@ export { inspectFile } from "./workspace/inspect";
 export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from "./workspace/language";
 export { byPlace } from "./workspace/merge";
 export { absolutePath, ancestors, isWithin, realPathOf, statOf, withForwardSlashes } from "./workspace/paths";
+export { locateEmbedded, type LocatedSource, type LocatedSources } from "./workspace/python-places";
 export { projectSettingsOf } from "./workspace/project-settings";
 export {
   countBySeverity,
+  placeOf,
   SEVERITIES,
   type Place,
   type PlacedFinding,

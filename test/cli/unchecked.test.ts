@@ -107,18 +107,21 @@ describe("what was left unchecked", () => {
     expect(await check("--strict", ".")).toMatchObject({ exitCode: 1, problems });
   });
 
-  it("includes CUDA in the Python files of a folder", async () => {
-    const { check } = inProject({ "a.cu": FITS, "k.py": `src = """${UNGUARDED}"""`, "plain.py": "print(1)" });
-    expect(await check(".")).toMatchObject({
-      exitCode: 0,
+  it("includes a kernel in a Python string that cannot be worked out", async () => {
+    const { check } = inProject({
+      "k.py": `RawKernel(prelude() + """${UNGUARDED}""", "scale")`,
+      "plain.py": "print(1)",
+    });
+    expect(await check("--strict", ".")).toMatchObject({
+      exitCode: 1,
       files: 1,
-      problems: [{ file: "k.py", unchecked: "language" }],
+      problems: [{ file: "k.py", unchecked: "kernel" }],
     });
   });
 });
 
 it("refuses a named file that it does not understand, and takes CUDA under any name", async () => {
-  const refused = { "x.py": `s = """${LEAKS}"""`, "x.ipynb": "{}", "README.md": LEAKS, Makefile: "all:\n\tnvcc a.cu" };
+  const refused = { "x.ipynb": '{"__global__": 1}', "README.md": LEAKS, Makefile: "all:\n\tnvcc a.cu" };
   const report = await inProject({ ...refused, "kernel.txt": LEAKS }).check(...Object.keys(refused), "kernel.txt");
   expect(report).toMatchObject({ exitCode: 2, files: 1, spoken: ["kernel.txt:3 memory-leak"] });
   expect(report.problems).toMatchObject(Object.keys(refused).map((file) => ({ file, refused: true })));

@@ -8,13 +8,13 @@ import { expect, it, onTestFinished } from "vitest";
 const read = (file: string) => readFileSync(file, "utf8");
 const files = await listFiles({ packageManager: PackageManager.None });
 
-it("packages under 3 MB with no warning", async () => {
+it("packages under 4 MB with no warning", async () => {
   const folder = mkdtempSync(path.join(os.tmpdir(), "warpwise-vsix-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const vsix = path.join(folder, "warpwise.vsix");
   const { all } = await execaNode("scripts/package.mjs", [vsix], { all: true, ipc: false });
   expect(all).not.toMatch(/\bwarning\b/i);
-  expect(statSync(vsix).size).toBeLessThan(3_000_000);
+  expect(statSync(vsix).size).toBeLessThan(4_000_000);
   expect(await listFiles({ packageManager: PackageManager.None })).toContain("MANUAL.md");
   expect(read("MANUAL.md")).toBe(read("README.md"));
 });

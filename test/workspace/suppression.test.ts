@@ -30,7 +30,11 @@ it.each([
   ["a;\r\n\tHERE;\r\n", "a;\r\n\t// warpwise-disable-next-line global-race\r\n\tHERE;\r\n"],
   ["#define A \\\n  HERE", "#define A \\\n  /* warpwise-disable-line global-race */ HERE"],
 ])("writes a comment that fits %j", (text, expected) => {
-  const { location, text: comment } = editSuppressingLine({ path: "a.cu", text }, 2, "global-race");
+  const start = text.indexOf("HERE");
+  const { location, text: comment } = editSuppressingLine(
+    { file: { path: "a.cu", text }, start, end: start },
+    "global-race",
+  )!;
   expect(text.slice(0, location.start) + comment + text.slice(location.end)).toBe(expected);
   expect(silences(expected)).toBe(true);
 });

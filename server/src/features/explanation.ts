@@ -8,7 +8,8 @@ import type {
   LaunchPicture,
   ProgramSummary,
 } from "../analysis/summary";
-import { positionAt, type Location } from "../source/file";
+import type { Location } from "../source/file";
+import { placeOf } from "../source/place";
 
 export interface ExplainedAccess extends AccessSummary {
   /** Computed when asked for. Absent for an access in a header. */
@@ -26,17 +27,33 @@ export interface Explanation {
   readonly isOneLine: boolean;
 }
 
-/** Of the file's own kernels, and those of its headers that it launches. */
+/** Of the file's own kernels, and those of its headers that it launches. Python has a summary for each source. */
 export function explanationOf(
-  summary: ProgramSummary,
+  summaries: readonly ProgramSummary[],
   file: string,
   line: number | undefined,
   options: InspectionOptions | undefined,
 ): Explanation {
-  const isOwn = (location: Location): boolean => location.file.path === file;
-  const isChosen = (at: Location): boolean =>
-    line === undefined ||
-    (isOwn(at) && positionAt(at.file, at.start).line <= line && line <= positionAt(at.file, at.end).line);
+  const parts = summaries.map((summary) => explain(summary, file, line, options));
+  const [kernels, launches] = [parts.flatMap((part) => part.kernels), parts.flatMap((part) => part.launches)];
+  if (line !== undefined && kernels.length + launches.length === 0)
+    throw new Error(l10n.t("Line {0} has no memory access of a kernel and no launch to draw.", line));
+  if (options) refuseUnusable(options, kernels);
+  return { kernels, launches, isOneLine: line !== undefined };
+}
+
+function explain(
+  summary: ProgramSummary,
+  file: string,
+  line: number | undefined,
+  options: InspectionOptions | undefined,
+): Omit<Explanation, "isOneLine"> {
+  const isOwn = (location: Location): boolean =>
+    location.file.path === file || location.file.path.startsWith(`${file}#`);
+  const isChosen = (at: Location): boolean => {
+    const place = line === undefined ? undefined : placeOf(at);
+    return !place || (place.file === file && place.line <= line! && line! <= place.endLine);
+  };
 
   const explainAccess = (access: AccessSummary): ExplainedAccess[] => {
     const picture = (): AccessPicture | undefined => {
@@ -67,11 +84,7 @@ export function explanationOf(
   const launches = [...new Set(onLine.map(({ location }) => location.start))]
     .map((offset) => summary.pictureAt(offset, options))
     .filter((picture) => picture?.kind === "launch");
-
-  if (line !== undefined && kernels.length + launches.length === 0)
-    throw new Error(l10n.t("Line {0} has no memory access of a kernel and no launch to draw.", line));
-  if (options) refuseUnusable(options, kernels);
-  return { kernels, launches, isOneLine: line !== undefined };
+  return { kernels, launches };
 }
 
 function refuseUnusable(options: InspectionOptions, kernels: readonly ExplainedKernel[]): void {

@@ -14,12 +14,14 @@ import { plainText } from "../features/markdown";
 import { signatureHelpAt } from "../features/signature-help";
 import { createToolkitReference } from "../features/toolkit-reference";
 import type { Completion, ReferenceOptions, Signature, ToolkitReference } from "../features/types";
+import { editAtOrigin } from "../source/offset-map";
 import { textOrNothing } from "../workspace/disk";
 import { statOf } from "../workspace/paths";
 import type { Client } from "./client";
-import { offsetOf, rangeOf } from "./documents";
+import { rangeOf } from "./documents";
 import type { Notifications } from "./messages";
-import { documentFor, isBesideCppTools, type Session } from "./session";
+import { isBesideCppTools, type Session } from "./session";
+import { spotFor } from "./spots";
 
 /** A second kind is for clients that know only those of the protocol's first version. */
 const KINDS: Record<Completion["kind"], readonly CompletionItemKind[]> = {
@@ -43,12 +45,12 @@ export function serveAssistance(session: Session): void {
     toolkit = toolkitAt(toolkitInclude ?? undefined);
   });
 
-  connection.onHover(async ({ textDocument, position }, token) => {
-    const document = await documentFor(session, textDocument, token);
+  connection.onHover(async (params, token) => {
+    const document = await spotFor(session, params, token);
     if (!document) return null;
     const { file } = document.unit;
     const indexRange = folders.settingsFor(file.path).isOn("hover.indexRange");
-    const hover = hoverAt(document, offsetOf(file, position), { ...optionsFor(file.path), indexRange });
+    const hover = hoverAt(document, document.offset, { ...optionsFor(file.path), indexRange });
     if (!hover) return null;
     // A bare string in a hover would be Markdown again.
     const contents = client.rendersMarkdown.hover
@@ -57,10 +59,10 @@ export function serveAssistance(session: Session): void {
     return { contents, range: rangeOf(hover.location) };
   });
 
-  connection.onCompletion(async ({ textDocument, position }, token) => {
-    const unit = (await documentFor(session, textDocument, token))?.unit;
-    const completions = unit ? completionsAt(unit, offsetOf(unit.file, position), optionsFor(unit.file.path)) : [];
-    return completions.map((completion) => completionItemOf(completion, client));
+  connection.onCompletion(async (params, token) => {
+    const spot = await spotFor(session, params, token);
+    const completions = spot ? completionsAt(spot.unit, spot.offset, optionsFor(spot.unit.file.path)) : [];
+    return completions.flatMap((completion) => completionItemOf(completion, client) ?? []);
   });
 
   connection.onCompletionResolve((item) => {
@@ -68,9 +70,9 @@ export function serveAssistance(session: Session): void {
     return { ...item, documentation: documentationOf(documentation, client.rendersMarkdown.completion) };
   });
 
-  connection.onSignatureHelp(async ({ textDocument, position }, token) => {
-    const unit = (await documentFor(session, textDocument, token))?.unit;
-    const help = unit && signatureHelpAt(unit, offsetOf(unit.file, position), optionsFor(unit.file.path));
+  connection.onSignatureHelp(async (params, token) => {
+    const spot = await spotFor(session, params, token);
+    const help = spot && signatureHelpAt(spot.unit, spot.offset, optionsFor(spot.unit.file.path));
     if (!help) return null;
     return { ...help, signatures: help.signatures.map((each) => signatureOf(each, client)) };
   });
@@ -89,16 +91,19 @@ function documentationOf(markdown: string | undefined, isRendered: boolean): Mar
   return isRendered ? { kind: MarkupKind.Markdown, value: markdown } : plainText(markdown);
 }
 
-function completionItemOf(completion: Completion, client: Client): CompletionItem {
+function completionItemOf(completion: Completion, client: Client): CompletionItem | undefined {
   const { label, kind, detail, replaces, text, filterText, sortText, reference } = completion;
-  const snippet = client.hasSnippets ? completion.snippet : undefined;
+  const edit = editAtOrigin({ location: replaces, text });
+  if (!edit) return undefined;
+  // Escaping for a Python string would spoil a snippet's own syntax.
+  const snippet = client.hasSnippets && edit.text === text ? completion.snippet : undefined;
   return {
     label,
     kind: KINDS[kind].find((each) => client.knowsCompletionKind(each)),
     detail,
     filterText,
     sortText,
-    textEdit: { range: rangeOf(replaces), newText: snippet ?? text },
+    textEdit: { range: rangeOf(edit.location), newText: snippet ?? edit.text },
     insertTextFormat: snippet === undefined ? undefined : InsertTextFormat.Snippet,
     data: reference,
   };

@@ -2,16 +2,17 @@
 import * as l10n from "@vscode/l10n";
 import { CodeActionKind, type CodeAction, type Range, type TextEdit, type WorkspaceEdit } from "vscode-languageserver";
 import type { Edit } from "../rules/finding";
-import type { SourceFile } from "../source/file";
+import { isNotebook, isPythonFile } from "../source/embedding";
+import type { Location } from "../source/file";
 import { planFixes } from "../workspace/fix";
 import { mayRaiseHints } from "../workspace/fix-check";
-import { placeOf, type PlacedFinding, type PlacedFix } from "../workspace/results";
+import { placeOf, type Place, type PlacedFinding, type PlacedFix } from "../workspace/results";
 import { editSuppressingFile, editSuppressingLine } from "../workspace/suppression";
 import { asClientTakes } from "./commands";
 import { diagnosticOf } from "./diagnostics";
-import { fileOf, rangeOfPlace } from "./documents";
 import { turnOffAction } from "./rule-switch";
 import { verdictOn, workOn, type Session } from "./session";
+import { locationsIn } from "./spots";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.warpwise`;
 const NO_LINES = [0, 0] as const;
@@ -19,11 +20,14 @@ export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL];
 
 export function serveCodeActions(session: Session): void {
   session.connection.onCodeAction(async ({ textDocument, range, context }, token) => {
-    const file = fileOf(textDocument.uri);
+    const { documents } = session;
+    const file = documents.fileAt(textDocument.uri);
     const only = context?.only;
     const isAsked = (kind: string): boolean => only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? false;
     const isNear = (finding: PlacedFinding): boolean =>
-      (!only || isAsked(CodeActionKind.QuickFix)) && touches(finding, range);
+      (!only || isAsked(CodeActionKind.QuickFix)) &&
+      (!finding.place.cell || documents.locate(finding.place).uri === textDocument.uri) &&
+      touches(finding, range);
     const { findings } = await workOn(session, token, function* () {
       // Editors ask at every move of the cursor, mostly far from any finding.
       const plain = yield* verdictOn(session, file);
@@ -36,15 +40,15 @@ export function serveCodeActions(session: Session): void {
       };
       return isNearby || isAsked(FIX_ALL) ? yield* session.live.verdictWithFixesOn(file, request) : plain;
     });
-    const loaded = session.workspace.sources.load(file);
-    if (loaded.kind === "refused") return [];
+    // A notebook that is open as plain JSON has no cells to edit.
+    if (isNotebook(file) && !documents.cellsOf(file)) return [];
     const near = findings.filter(isNear);
     const fixAll = isAsked(FIX_ALL) || near.length > 0 ? fixAllIn(session, file, findings) : undefined;
     const actions = [
       ...near.flatMap((finding) => quickFixes(session, finding)),
       ...(fixAll && isAsked(FIX_ALL) ? [{ ...fixAll.action, kind: FIX_ALL }] : []),
       ...(fixAll && near.length > 0 && fixAll.count > 1 ? [fixAll.action] : []),
-      ...near.flatMap((finding) => suppressions(session, loaded.file, finding)),
+      ...near.flatMap((finding) => suppressions(session, finding)),
       ...near.map((finding) => turnOffAction(session, finding)),
     ];
     const distinct = new Map(actions.map((each) => [JSON.stringify([each.title, each.kind, each.edit]), each]));
@@ -83,8 +87,11 @@ function fixAllIn(
   );
 }
 
-function suppressions(session: Session, file: SourceFile, finding: PlacedFinding): CodeAction[] {
+function suppressions(session: Session, finding: PlacedFinding): CodeAction[] {
   const { rule, place } = finding;
+  const at = locationOf(session, place);
+  if (!at) return [];
+  const forLine = editSuppressingLine(at, rule);
   const action = (title: string, { location, text }: Edit): CodeAction => ({
     title,
     kind: CodeActionKind.QuickFix,
@@ -92,14 +99,23 @@ function suppressions(session: Session, file: SourceFile, finding: PlacedFinding
     edit: workspaceEditOf(session, [{ place: placeOf(location), text }]),
   });
   return [
-    action(l10n.t("Disable {0} for this line", rule), editSuppressingLine(file, place.line, rule)),
-    action(l10n.t("Disable {0} for this file", rule), editSuppressingFile(file, rule)),
+    ...(forLine ? [action(l10n.t("Disable {0} for this line", rule), forLine)] : []),
+    action(l10n.t("Disable {0} for this file", rule), editSuppressingFile(at, rule)),
   ];
+}
+
+/** In Python, the place in the CUDA source that it is a part of. */
+function locationOf({ live, workspace }: Session, { file, start, end }: Place): Location | undefined {
+  if (isPythonFile(file)) return locationsIn(live.analysisOf(file).parts ?? [], file, start)[0];
+  const loaded = workspace.sources.load(file);
+  return loaded.kind === "read" ? { file: loaded.file, start, end } : undefined;
 }
 
 function workspaceEditOf({ documents }: Session, edits: PlacedFix["edits"]): WorkspaceEdit {
   const changes: Record<string, TextEdit[]> = {};
-  for (const { place, text } of edits)
-    (changes[documents.uriOf(place.file)] ??= []).push({ range: rangeOfPlace(place), newText: text });
+  for (const { place, text } of edits) {
+    const { uri, range } = documents.locate(place);
+    (changes[uri] ??= []).push({ range, newText: text });
+  }
   return { changes };
 }

@@ -1,21 +1,38 @@
 // Between the protocol's URIs and positions and the engine's paths and offsets.
-import { TextDocuments, type Connection, type Position, type Range } from "vscode-languageserver";
+import {
+  TextDocuments,
+  type Connection,
+  type Location as ProtocolLocation,
+  type Position,
+  type Range,
+} from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { mentionsCuda } from "../features/cuda-text";
+import { isPythonFile, pythonHoldsCuda } from "../source/embedding";
 import { lineText, offsetAt, positionAt, type Location, type SourceFile } from "../source/file";
+import { notebookOf } from "../source/notebook";
 import { absolutePath, isCudaFile } from "../workspace/paths";
 import { placeOf, type Place } from "../workspace/results";
 import type { Sources } from "../workspace/sources";
+import { followNotebooks } from "./notebooks";
 
 export interface Documents {
   openFiles(): string[];
   isOpen(file: string): boolean;
   versionOf(file: string): number | undefined;
-  /** It is open as C or C++, and has no word of CUDA in it. */
+  /** It is open as C, C++ or Python, and has no word of CUDA in it. */
   isPlainCpp(file: string): boolean;
   /** Of an open file, as the client spelt it. */
   uriOf(file: string): string;
+  /** For a cell, its notebook. */
+  fileAt(uri: string): string;
+  /** Of the code cells of an open notebook, in order. */
+  cellsOf(file: string): readonly string[] | undefined;
+  /** A place in an open notebook is in its cell, and one in a closed notebook in the JSON. */
+  locate(place: Place): ProtocolLocation;
+  /** In the text of the notebook's code. */
+  offsetInCell(notebook: SourceFile, uri: string, position: Position): number | undefined;
 }
 
 export interface DocumentListener {
@@ -30,40 +47,81 @@ export function fileOf(uri: string): string {
   return uri.startsWith("file:") ? absolutePath(URI.parse(uri).fsPath) : uri;
 }
 
+interface OpenDocument {
+  readonly uri: string;
+  readonly version: number;
+  readonly lacksCuda: boolean;
+  /** Of a notebook. */
+  readonly cells?: readonly string[];
+}
+
+function lacksCuda(file: string, languageId: string, text: string): boolean {
+  if (isPythonFile(file)) return !pythonHoldsCuda(text);
+  return languageId === "python" || (["c", "cpp"].includes(languageId) && !isCudaFile(file) && !mentionsCuda(text));
+}
+
 export function trackDocuments(
   connection: Connection,
   sources: Sources,
 ): Documents & { listen(listener: DocumentListener): void } {
-  const open = new Map<string, TextDocument>();
+  const open = new Map<string, OpenDocument>();
   const synced = new TextDocuments(TextDocument);
+  const uriOf = (file: string): string =>
+    open.get(file)?.uri ?? (/^[\w+.-]{2,}:/.test(file) ? file : URI.file(file).toString());
+
+  function listen(listener: DocumentListener): void {
+    function changed(document: Omit<OpenDocument, "lacksCuda">, languageId: string, text: string): void {
+      const file = fileOf(document.uri);
+      const wasOpen = open.has(file);
+      open.set(file, { ...document, lacksCuda: lacksCuda(file, languageId, text) });
+      sources.open(file, text);
+      if (wasOpen) listener.edited(file);
+      else listener.opened(file);
+    }
+
+    function closed(uri: string): void {
+      open.delete(fileOf(uri));
+      sources.close(fileOf(uri));
+      listener.closed(fileOf(uri), uri);
+    }
+
+    const saved = (uri: string): void => listener.saved(fileOf(uri));
+    synced.onDidChangeContent(({ document }) =>
+      changed({ uri: document.uri, version: document.version }, document.languageId, document.getText()),
+    );
+    synced.onDidSave(({ document }) => saved(document.uri));
+    synced.onDidClose(({ document }) => closed(document.uri));
+    synced.listen(connection);
+    followNotebooks(connection, {
+      saved,
+      closed,
+      changed(uri, cells) {
+        const version = (open.get(fileOf(uri))?.version ?? 0) + 1;
+        const text = notebookOf(cells.map((cell) => cell.getText()));
+        changed({ uri, version, cells: cells.map((cell) => cell.uri) }, "python", text);
+      },
+    });
+  }
+
   return {
     openFiles: () => [...open.keys()],
     isOpen: (file) => open.has(file),
     versionOf: (file) => open.get(file)?.version,
-    isPlainCpp(file) {
-      const document = open.get(file);
-      const isCpp = document && ["c", "cpp"].includes(document.languageId) && !isCudaFile(file);
-      return Boolean(isCpp && !mentionsCuda(document.getText()));
+    isPlainCpp: (file) => open.get(file)?.lacksCuda ?? false,
+    uriOf,
+    fileAt: (uri) => [...open].find(([, { cells }]) => cells?.includes(uri))?.[0] ?? fileOf(uri),
+    cellsOf: (file) => open.get(file)?.cells,
+    locate(place) {
+      const cell = place.cell && open.get(place.file)?.cells?.[place.cell - 1];
+      return cell
+        ? { uri: cell, range: rangeOfPlace(place) }
+        : { uri: uriOf(place.file), range: rangeOfPlace(place.saved ?? place) };
     },
-    uriOf: (file) => open.get(file)?.uri ?? (/^[\w+.-]{2,}:/.test(file) ? file : URI.file(file).toString()),
-    listen(listener) {
-      synced.onDidChangeContent(({ document }) => {
-        const file = fileOf(document.uri);
-        const wasOpen = open.has(file);
-        open.set(file, document);
-        sources.open(file, document.getText());
-        if (wasOpen) listener.edited(file);
-        else listener.opened(file);
-      });
-      synced.onDidSave(({ document }) => listener.saved(fileOf(document.uri)));
-      synced.onDidClose(({ document }) => {
-        const file = fileOf(document.uri);
-        open.delete(file);
-        sources.close(file);
-        listener.closed(file, document.uri);
-      });
-      synced.listen(connection);
+    offsetInCell(file, uri, { line, character }) {
+      const cell = file.notebook?.cells[open.get(file.path)?.cells?.indexOf(uri) ?? -1];
+      return cell && Math.min(cell.end, offsetOf(file, { line: positionOf(file, cell.start).line + line, character }));
     },
+    listen,
   };
 }
 

@@ -7,6 +7,7 @@ import {
   WatchKind,
   type FileEvent,
 } from "vscode-languageserver";
+import { isPythonFile } from "../source/embedding";
 import { createBackground, type Task } from "../workspace/background";
 import { callersOf } from "../workspace/callers";
 import { CONFIGURATION_FILE } from "../workspace/configuration";
@@ -27,7 +28,7 @@ const HEAD_START_MILLISECONDS = 80;
 const SETTINGS_WAIT_MILLISECONDS = 2000;
 
 const WATCHERS = [
-  { globPattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inl,inc,c,cc,cpp,cxx,CU,CUH,H}", kind: WatchKind.Change },
+  { globPattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inl,inc,c,cc,cpp,cxx,CU,CUH,H,py,ipynb}", kind: WatchKind.Change },
   { globPattern: `**/{${CONFIGURATION_FILE},${DATABASE_FILE}}`, kind: WatchKind.Change },
   // A folder that is moved or deleted is reported once, under its own name.
   { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
@@ -75,7 +76,8 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
   function mayBeSource(file: string): boolean {
     if (workspace.index.get(file)) return true;
     return (
-      !isHidden(workspace, file) && (isCandidate(workspace.projects, file) || isHeader(file) || !statOf(file)?.isFile())
+      !isHidden(workspace, file) &&
+      (isCandidate(workspace.projects, file) || isHeader(file) || isPythonFile(file) || !statOf(file)?.isFile())
     );
   }
 

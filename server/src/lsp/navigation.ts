@@ -11,8 +11,10 @@ import type { Location } from "../source/file";
 import type { TranslationUnit } from "../syntax/unit";
 import { kernelsMatching } from "../workspace/kernel-search";
 import { filesSharing } from "../workspace/links";
-import { offsetOf, rangeOf } from "./documents";
-import { admit, documentFor, isBesideCppTools, type Session } from "./session";
+import { placeOf } from "../workspace/results";
+import { rangeOf } from "./documents";
+import { admit, isBesideCppTools, type Session } from "./session";
+import { analysesOf, spotFor, type Spot } from "./spots";
 
 /** Each is read and parsed while the user waits. */
 const MAX_OTHER_FILES = 20;
@@ -21,28 +23,28 @@ export function serveNavigation(session: Session): void {
   const { connection, client, workspace, live } = session;
   const place = (location: Location): ProtocolLocation => protocolLocationOf(session, location);
 
-  function othersAt(unit: TranslationUnit, offset: number): TranslationUnit[] {
+  function othersAt({ unit, offset }: Spot): TranslationUnit[] {
     const kernel = kernelNameAt(unit, offset);
     const files = kernel ? filesSharing(workspace.index, unit.file.path, kernel).slice(0, MAX_OTHER_FILES) : [];
     return files.flatMap((file) => live.analysisOf(file).unit ?? []);
   }
 
-  connection.onDefinition(async ({ textDocument, position }, token) => {
-    const unit = (await documentFor(session, textDocument, token))?.unit;
-    if (!unit) return [];
-    const offset = offsetOf(unit.file, position);
-    return definitionsAt(unit, offset, othersAt(unit, offset)).map(place);
+  connection.onDefinition(async (params, token) => {
+    const spot = await spotFor(session, params, token);
+    return spot ? definitionsAt(spot.unit, spot.offset, othersAt(spot)).map(place) : [];
   });
 
-  connection.onReferences(async ({ textDocument, position, context }, token) => {
-    const unit = (await documentFor(session, textDocument, token))?.unit;
-    if (!unit) return [];
-    const offset = offsetOf(unit.file, position);
-    return referencesAt(unit, offset, context.includeDeclaration, othersAt(unit, offset)).map(place);
+  connection.onReferences(async (params, token) => {
+    const spot = await spotFor(session, params, token);
+    return spot
+      ? referencesAt(spot.unit, spot.offset, params.context.includeDeclaration, othersAt(spot)).map(place)
+      : [];
   });
 
   connection.onDocumentSymbol(async ({ textDocument }, token): Promise<DocumentSymbol[] | SymbolInformation[]> => {
-    const unit = (await documentFor(session, textDocument, token))?.unit;
+    await admit(session, token);
+    // Python's own tools give its outline.
+    const unit = analysesOf(session, textDocument.uri).find((each) => !each.unit?.file.origin)?.unit;
     const symbols = unit ? outline(unit, { besideCppTools: isBesideCppTools(session, unit.file.path) }) : [];
     const kind = SymbolKind.Function;
     if (!client.hasNestedSymbols)
@@ -64,5 +66,5 @@ export function serveNavigation(session: Session): void {
 }
 
 export function protocolLocationOf({ documents }: Session, location: Location): ProtocolLocation {
-  return { uri: documents.uriOf(location.file.path), range: rangeOf(location) };
+  return documents.locate(placeOf(location));
 }

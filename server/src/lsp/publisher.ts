@@ -5,8 +5,7 @@ import { runFor, type Steps } from "../workspace/slices";
 import { uncheckedInEditor } from "../workspace/unchecked";
 import type { ClosedFiles } from "./closed-files";
 import { createComplainer } from "./complaints";
-import { diagnosticsByFile } from "./diagnostics";
-import { fileOf } from "./documents";
+import { diagnosticsByFile, inDocument } from "./diagnostics";
 import { createFirstFindings } from "./first-findings";
 import { admit, isJudged, SLICE_MILLISECONDS, verdictOn, workOn, type Session } from "./session";
 
@@ -28,6 +27,8 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   const beingFinished = new Set<string>();
   /** By open file, its standing when it was last diagnosed. */
   const standings = new Map<string, string>();
+  /** By open notebook, since a cell that is deleted must lose its diagnostics. */
+  const pushedCells = new Map<string, readonly string[]>();
   const first = createFirstFindings(session);
   const complain = createComplainer(session);
 
@@ -54,6 +55,14 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
       version: client.diagnostics.hasVersions ? version : undefined,
       diagnostics,
     });
+  }
+
+  function sendOpen(file: string, diagnostics: Diagnostic[]): void {
+    const cells = documents.cellsOf(file);
+    if (!cells) return send(documents.uriOf(file), diagnostics, documents.versionOf(file));
+    for (const cell of new Set([...cells, ...(pushedCells.get(file) ?? [])]))
+      send(cell, cells.includes(cell) ? inDocument(documents, cell, diagnostics) : []);
+    pushedCells.set(file, cells);
   }
 
   function* diagnoseIfOpen(file: string): Steps<Diagnostic[]> {
@@ -103,7 +112,7 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
           isWhole = diagnostics !== undefined;
           if (diagnostics) first.shown(file, diagnostics);
         }
-        if (diagnostics && documents.isOpen(file)) send(documents.uriOf(file), diagnostics, documents.versionOf(file));
+        if (diagnostics && documents.isOpen(file)) sendOpen(file, diagnostics);
       }
     } finally {
       beingPushed.delete(file);
@@ -127,15 +136,17 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   }
 
   connection.languages.diagnostics.on(async ({ textDocument }, token) => {
-    const file = fileOf(textDocument.uri);
+    const file = documents.fileAt(textDocument.uri);
     const soon = client.refreshes.diagnostics ? await diagnoseFirst(file, token) : undefined;
     if (soon) void finishAndRefresh(file);
-    return { kind: DocumentDiagnosticReportKind.Full, items: soon ?? (await diagnoseWhole(file, token)) };
+    const all = soon ?? (await diagnoseWhole(file, token));
+    return { kind: DocumentDiagnosticReportKind.Full, items: inDocument(documents, textDocument.uri, all) };
   });
 
   return {
     opened(file) {
-      if (closedFiles.forget(file) && client.pullsDiagnostics) send(documents.uriOf(file), []);
+      if (closedFiles.forget(file) && (client.pullsDiagnostics || documents.cellsOf(file)))
+        send(documents.uriOf(file), []);
       edited(file);
     },
     edited,
@@ -143,7 +154,8 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
       live.forget(file);
       standings.delete(file);
       first.forget(file);
-      if (!client.pullsDiagnostics) send(uri, []);
+      if (!client.pullsDiagnostics) for (const each of pushedCells.get(file) ?? [uri]) send(each, []);
+      pushedCells.delete(file);
     },
     *review(isForced) {
       let wasAnyStale = isForced;

@@ -6,11 +6,13 @@ import { endOfCode } from "../features/tokens";
 import type { AnalysedDocument } from "../features/types";
 import { RULES } from "../rules";
 import { rulePage } from "../rules/page";
+import { isPythonFile } from "../source/embedding";
 import type { Location } from "../source/file";
 import { deviceSourcesOf } from "./device-sources";
-import { fileOf, offsetOf, positionOf, rangeOf } from "./documents";
+import { fileOf, positionOf, rangeOf } from "./documents";
 import type { DocumentAccess, DocumentKernel, ParamsOf, Requests, ResultOf } from "./messages";
-import { admit, analysedDocumentFor, type Session } from "./session";
+import { admit, type Session } from "./session";
+import { analysedDocumentsFor, analysedSpotFor, rangeIn, withoutRepeats } from "./spots";
 
 export function serveRequests(session: Session): void {
   function answer<Method extends keyof Requests>(
@@ -22,22 +24,28 @@ export function serveRequests(session: Session): void {
     );
   }
 
-  answer("warpwise/picture", async ({ textDocument, position, options }, token) => {
-    const document = await analysedDocumentFor(session, textDocument, token);
-    if (!document) return { picture: null, isUnreadable: true };
-    const offset = offsetOf(document.unit.file, position);
-    const picture = document.summary.pictureAt(offset, options ?? undefined) ?? null;
+  answer("warpwise/picture", async (params, token) => {
+    const document = await analysedSpotFor(session, params, token);
+    if (!document)
+      return { picture: null, isUnreadable: !isPythonFile(session.documents.fileAt(params.textDocument.uri)) };
+    const { offset } = document;
+    const picture = document.summary.pictureAt(offset, params.options ?? undefined) ?? null;
     return { picture, isUnreadable: !picture && isUnreadableAt(document, offset) };
   });
 
   answer("warpwise/kernels", async ({ textDocument }, token) => {
-    const document = await analysedDocumentFor(session, textDocument, token);
-    return document ? kernelsOf(document) : [];
+    const documents = await analysedDocumentsFor(session, textDocument, token);
+    const isHere = (location: Location): boolean => !!rangeIn(session, textDocument.uri, location);
+    return withoutRepeats(
+      documents.flatMap((each) => kernelsOf(each, isHere)),
+      ({ name, nameRange }) => [name, nameRange],
+    );
   });
 
   answer("warpwise/accesses", async ({ textDocument }, token) => {
-    const document = await analysedDocumentFor(session, textDocument, token);
-    return document ? accessesOf(document) : [];
+    const documents = await analysedDocumentsFor(session, textDocument, token);
+    // They are matched with what a run on the CPU counted, which takes no Python.
+    return documents.filter(({ unit }) => !unit.file.origin).flatMap(accessesOf);
   });
 
   answer("warpwise/deviceSources", async ({ textDocument }, token) => {
@@ -64,7 +72,7 @@ function isUnreadableAt({ unit, summary }: AnalysedDocument, offset: number): bo
   );
 }
 
-function kernelsOf(document: AnalysedDocument): DocumentKernel[] {
+function kernelsOf(document: AnalysedDocument, isHere: (location: Location) => boolean): DocumentKernel[] {
   const lenses = codeLenses(document).filter((lens) => lens.kind === "kernel");
   const sharedBytesAt = new Map(lenses.map(({ location, dynamicSharedBytes }) => [location.start, dynamicSharedBytes]));
   const { unit } = document;
@@ -73,7 +81,7 @@ function kernelsOf(document: AnalysedDocument): DocumentKernel[] {
     templates.map(({ nameSpan }) => unit.locate(nameSpan)).flatMap((at) => (isInOwnFile(unit, at) ? [at.start] : [])),
   );
   return document.summary.kernels
-    .filter(({ nameLocation }) => nameLocation.file === document.unit.file)
+    .filter(({ nameLocation }) => nameLocation.file === document.unit.file && isHere(nameLocation))
     .map(({ name, nameLocation, location, block, isBlockAssumed, skipped, accesses }) => ({
       name,
       nameRange: rangeOf(nameLocation),

@@ -11,6 +11,7 @@ import {
 import { version } from "../../../package.json";
 import { COMPLETION_TRIGGERS } from "../features/completion";
 import { SIGNATURE_TRIGGERS } from "../features/signature-help";
+import { CELL_LANGUAGES } from "../source/embedding";
 import { packageRootOf, startEngine, type Bundle } from "../workspace/bundle";
 import { languageOfLocale, useLanguage } from "../workspace/language";
 import { createLiveAnalysis } from "../workspace/live";
@@ -81,6 +82,10 @@ async function startSession(connection: Connection, params: InitializeParams, bu
 function capabilitiesFor(client: Client): ServerCapabilities {
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    notebookDocumentSync: {
+      notebookSelector: [{ notebook: "jupyter-notebook", cells: CELL_LANGUAGES.map((language) => ({ language })) }],
+      save: true,
+    },
     diagnosticProvider: { identifier: "warpwise", interFileDependencies: true, workspaceDiagnostics: false },
     codeActionProvider: client.hasActionLiterals ? { codeActionKinds: CODE_ACTION_KINDS } : true,
     hoverProvider: true,

@@ -1,13 +1,7 @@
 // What every handler shares.
 import { setImmediate } from "node:timers/promises";
-import {
-  LSPErrorCodes,
-  ResponseError,
-  type CancellationToken,
-  type Connection,
-  type TextDocumentIdentifier,
-} from "vscode-languageserver";
-import type { AnalysedDocument } from "../features/types";
+import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver";
+import { isPythonFile } from "../source/embedding";
 import type { Bundle } from "../workspace/bundle";
 import type { LiveAnalysis } from "../workspace/live";
 import { isCudaFile } from "../workspace/paths";
@@ -16,7 +10,7 @@ import { uncheckedInEditor } from "../workspace/unchecked";
 import { NO_VERDICT, type Verdict } from "../workspace/verdict";
 import type { Workspace } from "../workspace/workspace";
 import type { Client } from "./client";
-import { fileOf, type Documents } from "./documents";
+import type { Documents } from "./documents";
 import type { Folders } from "./folders";
 
 export interface Session {
@@ -34,9 +28,12 @@ export interface Session {
 /** Most edits take less, and so are answered in one piece. */
 export const SLICE_MILLISECONDS = 25;
 
-/** Waits for the settings, and spares the work on a request that the client has given up meanwhile. */
+/** Waits for the settings and the grammars, and spares the work on a request that the client has given up meanwhile. */
 export async function admit(session: Session, token: CancellationToken): Promise<void> {
+  const { documents, live } = session;
   await session.configured;
+  for (const file of documents.openFiles())
+    if (isPythonFile(file) && !documents.isPlainCpp(file)) await live.prepare(file);
   if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, "cancelled");
 }
 
@@ -62,40 +59,6 @@ export async function workOn<Result>(
   } while (!runFor(SLICE_MILLISECONDS, steps).done);
   // The index, the settings or a header may have changed meanwhile. If none has, this finds everything done.
   return runToEnd(start());
-}
-
-/** For a request that seldom needs more than the syntax. Undefined for a file that was refused, or is not CUDA. */
-export async function documentFor(
-  session: Session,
-  { uri }: TextDocumentIdentifier,
-  token: CancellationToken,
-): Promise<AnalysedDocument | undefined> {
-  await admit(session, token);
-  if (session.documents.isPlainCpp(fileOf(uri))) return undefined;
-  const analysis = session.live.analysisOf(fileOf(uri));
-  const { unit } = analysis;
-  return (
-    unit && {
-      unit,
-      get summary() {
-        return runToEnd(analysis.summary())!;
-      },
-    }
-  );
-}
-
-/** The same for a request that needs the analysis. */
-export function analysedDocumentFor(
-  session: Session,
-  { uri }: TextDocumentIdentifier,
-  token: CancellationToken,
-): Promise<AnalysedDocument | undefined> {
-  return workOn(session, token, function* () {
-    if (session.documents.isPlainCpp(fileOf(uri))) return undefined;
-    const analysis = session.live.analysisOf(fileOf(uri));
-    const summary = yield* analysis.summary();
-    return analysis.unit && summary && { unit: analysis.unit, summary };
-  });
 }
 
 /** Plain C++ is judged only as a part of a CUDA file that includes it. */

@@ -1,7 +1,7 @@
 // Makes edits to a decoded text in the bytes that it was decoded from.
 import * as l10n from "@vscode/l10n";
 import iconv from "iconv-lite";
-import { decode, type Encoding } from "./decode";
+import { decodeText, type Encoding } from "./decode";
 
 /** Puts `text` in place of a stretch of the decoded text, given in UTF-16 offsets. */
 export interface TextEdit {
@@ -15,7 +15,7 @@ const LENGTHS = [4, 3, 2, 1];
 
 /** Every byte outside the edits stays as it was, even one that is not valid in the file's encoding. */
 export function applyEditsToBytes(bytes: Uint8Array, edits: readonly TextEdit[], declared?: Encoding): Uint8Array {
-  const { encoding, text: unmarked } = decode(bytes, declared);
+  const { encoding, text: unmarked } = decodeText(bytes, declared);
   const read = (part: Uint8Array): string => iconv.decode(part, encoding, { stripBOM: false });
   const write = (text: string): Buffer => iconv.encode(text, encoding, { addBOM: false });
   const whole = read(bytes);

@@ -1,9 +1,16 @@
+import type { Notebook } from "./notebook";
+import type { OffsetMap } from "./offset-map";
+
 /** A file's decoded text, with no BOM and its line ends as saved. */
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
   /** As `decode` gave it. Without it, a replacement character in a literal is what the author wrote. */
   readonly hasUndecodedBytes?: boolean;
+  /** Of a text that is put together from parts of other files, as CUDA inside Python is. */
+  readonly origin?: OffsetMap;
+  /** Of a notebook, whose text is that of its code cells, one after another. */
+  readonly notebook?: Notebook;
 }
 
 /** A stretch of a file, in UTF-16 offsets into its text. */

@@ -3,6 +3,8 @@ import * as l10n from "@vscode/l10n";
 /** Each of these is stated in docs/limits.md. */
 export const LIMITS = {
   fileBytes: 8 * 1024 * 1024,
+  /** With its outputs. Its code counts as a file. */
+  notebookBytes: 128 * 1024 * 1024,
   /** In a file with its headers. */
   tokens: 1_500_000,
   /** In one function, class or other top-level declaration. */
@@ -41,6 +43,7 @@ export function limitMessage(limit: Limit): string {
   const value = LIMITS[limit];
   switch (limit) {
     case "fileBytes":
+    case "notebookBytes":
       return l10n.t("The file is larger than the size limit of {0} MiB, so it was not checked.", value / 2 ** 20);
     case "tokens":
       return l10n.t("The file and its headers pass the limit of {0} tokens, so it was not checked.", value);

@@ -33,7 +33,7 @@ export function loadParser(wasmDirectory?: string): Promise<CudaParser> {
   return loading;
 }
 
-function readWasm(name: string, packageName: string, directory: string | undefined): Buffer {
+export function readWasm(name: string, packageName: string, directory: string | undefined): Buffer {
   const beside = path.join(directory ?? path.dirname(fileURLToPath(import.meta.url)), name);
   if (directory !== undefined || existsSync(beside)) return readFileSync(beside);
   return readFileSync(createRequire(import.meta.url).resolve(`${packageName}/${name}`));

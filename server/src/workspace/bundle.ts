@@ -1,5 +1,6 @@
 import path from "node:path";
-import { createEngine, type Engine } from "./engine";
+import { createEngine } from "./engine";
+import { withPython, type FileEngine } from "./python-engine";
 import type { Sources } from "./sources";
 import { spareTheCompiler } from "./v8-tuning";
 
@@ -12,7 +13,8 @@ export function packageRootOf(bundle: Bundle): string {
   return path.dirname(path.dirname(bundle.file));
 }
 
-export function startEngine(sources: Sources, bundle: Bundle): Promise<Engine> {
+export async function startEngine(sources: Sources, bundle: Bundle): Promise<FileEngine> {
   spareTheCompiler();
-  return createEngine(sources, path.dirname(bundle.file));
+  const wasmFolder = path.dirname(bundle.file);
+  return withPython(await createEngine(sources, wasmFolder), sources, wasmFolder);
 }

@@ -14,8 +14,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { decode, decodeText } from "../source/decode";
-import { checkFileSize } from "../source/limits";
+import { decodeText } from "../source/decode";
+import { isNotebook } from "../source/embedding";
+import { LimitError, LIMITS } from "../source/limits";
 import { realPathOf, statOf } from "./paths";
 
 export interface Refusal {
@@ -33,8 +34,9 @@ export function readText(
   encoding?: string,
 ): { kind: "read"; text: string; hasUndecodedBytes?: boolean } | Refusal {
   try {
-    checkFileSize(sizeOfPlainFile(file));
-    return { kind: "read", ...decode(readFileSync(file), encoding) };
+    const limit = isNotebook(file) ? "notebookBytes" : "fileBytes";
+    if (sizeOfPlainFile(file) > LIMITS[limit]) throw new LimitError(limit);
+    return { kind: "read", ...decodeText(readFileSync(file), encoding) };
   } catch (error) {
     return { kind: "refused", message: describeFileError(error) };
   }
@@ -56,7 +58,7 @@ export function skim(file: string): string | undefined {
   if (!stats?.isFile()) return "";
   let descriptor: number | undefined;
   try {
-    const bytes = Buffer.allocUnsafe(Math.min(stats.size, SKIMMED_BYTES));
+    const bytes = Buffer.allocUnsafe(Math.min(stats.size, isNotebook(file) ? LIMITS.notebookBytes : SKIMMED_BYTES));
     descriptor = openSync(file, "r");
     return bytes.toString("latin1", 0, readSync(descriptor, bytes)).replaceAll("\0", "");
   } catch {

@@ -31,14 +31,14 @@ export interface Analysis {
 }
 
 export interface Engine {
-  analyse(job: Job): Analysis;
+  /** @param texts By path, those to read in place of files. */
+  analyse(job: Job, texts?: ReadonlyMap<string, SourceFile>): Analysis;
 }
 
 export async function createEngine(sources: Sources, wasmFolder: string): Promise<Engine> {
   const reader = await createReader(wasmFolder);
   const analyser = createAnalyser();
 
-  /** @param edited Texts to read in place of files, to try a fix. */
   function analyse(
     job: Job,
     edited?: ReadonlyMap<string, SourceFile>,
@@ -109,7 +109,7 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
         const facts = yield* summary();
         if (!facts) return refusedUnit(job.unit.file, problems);
         const findings = findingsOf(facts);
-        const reanalyse: Reanalyse = (texts) => analyse(job, texts).summary();
+        const reanalyse: Reanalyse = (texts) => analyse(job, new Map([...(edited ?? []), ...texts])).summary();
         const fixes = detail === "findings" ? undefined : yield* checkedFixes({ facts, findings, reanalyse }, detail);
         return describeUnit(facts, findings, problems, { fixes, withTexts: detail !== "findings" && detail.texts });
       } catch (error) {

@@ -1,5 +1,6 @@
 // Which file includes which, and where kernels are defined and launched, by name. Holds no text.
 import path from "node:path";
+import { includesOfPython, isPythonFile } from "../source/embedding";
 import type { SourceFile } from "../source/file";
 import { includeCandidates, type Include } from "../source/include";
 import { scanFile, type FileScan } from "../source/scan";
@@ -66,7 +67,7 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
   function* scanOf(file: string): Steps<Outline | undefined> {
     const stamp = sources.stampOf(file);
     const loaded = sources.peek(file);
-    const scan = loaded.kind === "read" ? yield* outlineOf(loaded.file) : undefined;
+    const scan = loaded.kind === "read" ? yield* outlineOf(asCpp(loaded.file)) : undefined;
     // It may have been edited during a pause.
     return sources.stampOf(file) === stamp ? scan : yield* scanOf(file);
   }
@@ -144,6 +145,11 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
       return found;
     },
   };
+}
+
+/** Python is known only by the files that it names. What its strings define links with nothing outside them. */
+function asCpp(file: SourceFile): SourceFile {
+  return isPythonFile(file.path) ? { path: file.path, text: includesOfPython(file.text) } : file;
 }
 
 function* outlineOf(file: SourceFile): Steps<Outline> {

@@ -2,9 +2,11 @@
 import { onceEach } from "../analysis/interpreter/shapes";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
-import { positionAt } from "../source/file";
+import { editAtOrigin } from "../source/offset-map";
 import { FixSet, tryFixes, type Original } from "./fix-trial";
 import type { Projects } from "./projects";
+import { isUsersDoing } from "./python-results";
+import { placeOf, type PlacedFix } from "./results";
 import type { Steps } from "./slices";
 import { isSuppressed } from "./suppression";
 
@@ -46,10 +48,21 @@ export function mayRaiseHints(projects: Projects, file: string): boolean {
 
 function wantedDrafts(finding: Finding, { hints, file, lines }: FixRequest): readonly Fix[] {
   const { location, rule, severity } = finding;
-  if ((file !== undefined && location.file.path !== file) || isSuppressed(rule, location)) return [];
-  const lineAt = (offset: number): number => positionAt(location.file, offset).line;
-  if (lines && lineAt(location.start) <= lines[1] && lines[0] <= lineAt(location.end)) return finding.fixes;
-  return severity === "hint" && !hints ? [] : finding.fixes.filter(({ isSafe }) => isSafe || !lines);
+  const place = placeOf(location);
+  if ((file !== undefined && place.file !== file) || isSuppressed(rule, location) || !isUsersDoing(finding)) return [];
+  if (lines && place.line <= lines[1] && lines[0] <= place.endLine) return finding.fixes.filter(placeFix);
+  return severity === "hint" && !hints ? [] : finding.fixes.filter((fix) => (fix.isSafe || !lines) && placeFix(fix));
+}
+
+/** As edits to the user's own files. Undefined where one cannot be made there, as inside a formatted string's field. */
+export function placeFix({ title, isSafe, edits }: Fix): PlacedFix | undefined {
+  const made = edits.map(editAtOrigin);
+  if (!made.every((edit) => edit !== undefined)) return undefined;
+  return {
+    title,
+    isSafe: isSafe && !made.some(({ isTentative }) => isTentative),
+    edits: made.map(({ location, text }) => ({ place: placeOf(location), text })),
+  };
 }
 
 function keyOf({ edits }: Fix): string {

@@ -3,7 +3,10 @@ import * as l10n from "@vscode/l10n";
 import { constants, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { applyEditsToBytes, type TextEdit } from "../source/byte-edits";
-import { decode } from "../source/decode";
+import { decodeText } from "../source/decode";
+import { isNotebook } from "../source/embedding";
+import type { SourceFile } from "../source/file";
+import { readNotebook, savedEdits } from "../source/notebook";
 import type { Report } from "./check";
 import { describeFileError, replaceFile } from "./disk";
 import { EditPlan } from "./edit-plan";
@@ -116,11 +119,12 @@ function write(file: string, { edits }: FixPlan, { results }: Report, encoding?:
     // Root may write to any file, and would not notice the mark.
     if ((statSync(file).mode & constants.S_IWUSR) === 0) return l10n.t("The file is read-only, so it was not fixed.");
     const bytes = readFileSync(file);
-    const { text: current } = decode(bytes, encoding);
+    const saved: SourceFile = { path: file, text: decodeText(bytes, encoding).text };
+    const { text: current, notebook } = isNotebook(file) ? readNotebook(saved) : saved;
     if (results.some(({ texts }) => (texts?.[file] ?? current) !== current))
       return l10n.t("The file changed while it was being checked, so it was not fixed.");
     const changes = edits.map(({ place: { start, end }, text }) => ({ start, end, text }));
-    replaceFile(file, applyEditsToBytes(bytes, changes, encoding));
+    replaceFile(file, applyEditsToBytes(bytes, notebook ? savedEdits(notebook, changes) : changes, encoding));
     return undefined;
   } catch (error) {
     return l10n.t("The file was not fixed. {0}", describeFileError(error));

@@ -1,5 +1,6 @@
 // The tasks that keep an editor's index up to date. Each pauses after every file.
 import path from "node:path";
+import { isPythonFile } from "../source/embedding";
 import { isSkippedFolder } from "./discovery";
 import { isCudaSource } from "./file-kinds";
 import { isHeader, statOf } from "./paths";
@@ -38,7 +39,7 @@ export function* indexChange(workspace: Workspace, changed: string): Steps {
     for (const file of index.files().filter((each) => each.startsWith(changed + path.sep))) yield* index.refresh(file);
   else if (isHidden(workspace, changed) || projects.isExcluded(changed)) return;
   else if (stats.isDirectory()) yield* indexFolder(workspace, changed);
-  else if (isCudaSource(projects, changed)) yield* index.add(changed);
+  else if (!isPythonFile(changed) && isCudaSource(projects, changed)) yield* index.add(changed);
 }
 
 /** Whether a search of the project would pass it by. */

@@ -7,11 +7,19 @@ import type { Problem } from "./results";
 import { runToEnd } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import { expectLittleParsing } from "./v8-tuning";
+import { NO_VERDICT, noticesOf } from "./verdict";
 import type { Workspace } from "./workspace";
 
+export interface InspectedProgram {
+  readonly unit: TranslationUnit;
+  readonly summary: ProgramSummary;
+}
+
 export interface Inspection {
-  /** Absent where the file was refused. */
-  readonly program?: { readonly unit: TranslationUnit; readonly summary: ProgramSummary };
+  /** Absent where the file was refused, or is Python. */
+  readonly program?: InspectedProgram;
+  /** The program, or each CUDA source of a Python file. Absent where the file was refused. */
+  readonly programs?: readonly InspectedProgram[];
   readonly problems: readonly Problem[];
 }
 
@@ -23,8 +31,14 @@ export async function inspectFile(workspace: Workspace, file: string, bundle: Bu
   runToEnd(workspace.index.add(file));
   const awaiting = kernelsAwaitingLaunch(workspace, [file]);
   if (awaiting.size > 0) runToEnd(indexSurroundings(workspace, awaiting));
+  await (await engine).prepare(file);
   const analysis = (await engine).analyse(workspace.jobFor(file));
-  const { unit } = analysis;
-  const summary = runToEnd(analysis.summary());
-  return { program: unit && summary && { unit, summary }, problems: runToEnd(analysis.result("findings")).problems };
+  const programs = (analysis.parts ?? [analysis]).flatMap((part) => {
+    const summary = runToEnd(part.summary());
+    return part.unit && summary ? { unit: part.unit, summary } : [];
+  });
+  const { wasRead, problems, kernels } = runToEnd(analysis.result("findings"));
+  const unresolved = noticesOf({ ...NO_VERDICT, kernels: kernels.filter(({ skipped }) => skipped === "unresolved") });
+  const program = analysis.parts ? undefined : programs[0];
+  return { program, programs: wasRead ? programs : undefined, problems: [...problems, ...unresolved] };
 }

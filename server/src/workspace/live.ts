@@ -1,11 +1,11 @@
 // Answers for the files that an editor has open, doing again only what an edit has spoilt.
 import { LRUCache } from "lru-cache";
 import type { Location } from "../source/file";
-import type { Analysis, Engine } from "./engine";
 import type { FixRequest } from "./fix-check";
 import { contextsOf } from "./links";
 import { mergeResults } from "./merge";
 import { isHeader } from "./paths";
+import type { FileAnalysis, FileEngine } from "./python-engine";
 import type { Place, UnitResult } from "./results";
 import type { Steps } from "./slices";
 import type { Verdict } from "./verdict";
@@ -13,7 +13,9 @@ import type { Job, Workspace } from "./workspace";
 
 export interface LiveAnalysis {
   /** Of the file as a unit of its own. */
-  analysisOf(file: string): Analysis;
+  analysisOf(file: string): FileAnalysis;
+  /** Loads what the analysis of the file needs. */
+  prepare(file: string): Promise<void>;
   /** What there is to say of the file, from itself and from the files that include it. */
   verdictOn(file: string): Steps<Verdict>;
   /** Sooner: what there is to say inside the one function that holds a stretch of text, and where that function lies. */
@@ -47,9 +49,9 @@ const KEPT_ANALYSES = 6;
 const KEPT_RESULTS = 500;
 const MAX_OPEN_INCLUDERS = 2;
 
-export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAnalysis {
+export function createLiveAnalysis(workspace: Workspace, engine: FileEngine): LiveAnalysis {
   const { sources, index } = workspace;
-  const analyses = new LRUCache<string, Remembered<Analysis>>({ max: KEPT_ANALYSES });
+  const analyses = new LRUCache<string, Remembered<FileAnalysis>>({ max: KEPT_ANALYSES });
   const results = new LRUCache<string, Remembered<UnitResult>>({ max: KEPT_RESULTS });
   /** By open file, of its last verdict. */
   const grounds = new Map<string, Grounds>();
@@ -59,7 +61,7 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
     return [...known.inputs].every(([file, stamp]) => sources.stampOf(file) === stamp) ? known.value : undefined;
   }
 
-  function analysisFor(job: Job): Analysis {
+  function analysisFor(job: Job): FileAnalysis {
     let analysis = ifCurrent(analyses.get(job.unit.file), job);
     if (!analysis) {
       analysis = engine.analyse(job);
@@ -95,7 +97,7 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
     return { users, consulted: [own, ...consulted], results: [own, ...including] };
   }
 
-  const analysisOf = (file: string): Analysis => analysisFor(workspace.jobFor(file));
+  const analysisOf = (file: string): FileAnalysis => analysisFor(workspace.jobFor(file));
   const mergeFor = (file: string, made: readonly UnitResult[]): Verdict =>
     mergeResults(made, { projects: workspace.projects, isWanted: (other) => other === file });
 
@@ -129,6 +131,7 @@ export function createLiveAnalysis(workspace: Workspace, engine: Engine): LiveAn
 
   return {
     analysisOf,
+    prepare: (file) => engine.prepare(file),
     verdictWithin,
     *verdictOn(file) {
       const found = yield* groundsFor(file);

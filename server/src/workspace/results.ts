@@ -3,19 +3,10 @@ import type { Gap } from "../analysis/facts";
 import type { KernelSummary } from "../analysis/summary";
 import type { Severity } from "../rules/finding";
 import type { Premise } from "../rules/severity";
-import { positionAt, type Location } from "../source/file";
+import type { Place } from "../source/place";
 import type { Damage } from "../syntax/damage";
 
-/** Lines and columns start at 1; `start` and `end` are offsets. */
-export interface Place {
-  readonly file: string;
-  readonly start: number;
-  readonly end: number;
-  readonly line: number;
-  readonly column: number;
-  readonly endLine: number;
-  readonly endColumn: number;
-}
+export { placeOf, type Place } from "../source/place";
 
 export interface PlacedFix {
   readonly title: string;
@@ -46,7 +37,8 @@ export interface PlacedKernel {
   /** Of the name. */
   readonly place: Place;
   readonly isLaunched: boolean;
-  readonly skipped?: KernelSummary["skipped"];
+  /** `unresolved`: it is in a Python string that cannot be worked out. */
+  readonly skipped?: KernelSummary["skipped"] | "unresolved";
   readonly damage?: { readonly kind: Damage["kind"]; readonly place: Place };
 }
 
@@ -64,8 +56,7 @@ export interface PlacedSuppression {
 }
 
 /** Why a part of the input was left unchecked, though no file was refused. */
-export type UncheckedReason =
-  Gap["kind"] | "kernel" | "syntax" | "branch" | "error" | "callers" | "search" | "language";
+export type UncheckedReason = Gap["kind"] | "kernel" | "syntax" | "branch" | "error" | "callers" | "search";
 
 /** Something other than a finding that the user must hear of. */
 export interface Problem {
@@ -89,12 +80,6 @@ export interface UnitResult {
   readonly problems: readonly Problem[];
   /** By file, the text that the fixes were made for. Only where they were asked for. */
   readonly texts?: Readonly<Record<string, string>>;
-}
-
-export function placeOf({ file, start, end }: Location): Place {
-  const from = positionAt(file, start);
-  const to = positionAt(file, end);
-  return { file: file.path, start, end, line: from.line, column: from.column, endLine: to.line, endColumn: to.column };
 }
 
 export function refusedUnit(file: string, problems: readonly Problem[]): UnitResult {

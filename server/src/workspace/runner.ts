@@ -1,11 +1,11 @@
 // Runs the engine's jobs, on this thread or on several others.
 import { availableParallelism } from "node:os";
+import { isNotebook } from "../source/embedding";
 import { startEngine, type Bundle } from "./bundle";
 import { statOf } from "./paths";
 import type { UnitResult } from "./results";
-import { runToEnd } from "./slices";
 import type { Sources } from "./sources";
-import { createThreadRunner } from "./thread";
+import { createThreadRunner, runJob } from "./thread";
 import type { Detail } from "./unit-result";
 import { expectLittleParsing } from "./v8-tuning";
 import type { Job } from "./workspace";
@@ -20,10 +20,15 @@ export interface Runner {
 const MAX_THREADS = 8;
 /** A thread must load the parser and warm its compiler, which less source than this does not repay. */
 const BYTES_PER_THREAD = 400_000;
+/** The rest of a notebook is mostly its outputs. */
+const USUAL_CELL_BYTES = 20_000;
 
 /** As many as `wanted`, or else as the cores allow and the input repays. */
 export function createRunners(sources: Sources, bundle: Bundle, files: readonly string[], wanted?: number): Runner[] {
-  const bytes = files.reduce((sum, file) => sum + (statOf(file)?.size ?? 0), 0);
+  const bytes = files.reduce(
+    (sum, file) => sum + Math.min(statOf(file)?.size ?? 0, isNotebook(file) ? USUAL_CELL_BYTES : Infinity),
+    0,
+  );
   const worthwhile = Math.min(availableParallelism(), MAX_THREADS, Math.floor(bytes / BYTES_PER_THREAD));
   const count = Math.min(wanted ?? worthwhile, files.length);
   if (bytes < BYTES_PER_THREAD) expectLittleParsing();
@@ -33,5 +38,5 @@ export function createRunners(sources: Sources, bundle: Bundle, files: readonly 
 
 function createLocalRunner(sources: Sources, bundle: Bundle): Runner {
   const engine = startEngine(sources, bundle);
-  return { run: async (job, detail) => runToEnd((await engine).analyse(job).result(detail)), stop: () => undefined };
+  return { run: async (job, detail) => runJob(await engine, job, detail), stop: () => undefined };
 }

@@ -1,9 +1,11 @@
 // The current text of every file: an editor's buffer if it is open, else what is on disk.
 import { LRUCache } from "lru-cache";
 import path from "node:path";
+import { isNotebook } from "../source/embedding";
 import type { SourceFile } from "../source/file";
 import { limitMessage, LIMITS } from "../source/limits";
-import { readText, type Refusal } from "./disk";
+import { readNotebook } from "../source/notebook";
+import { describeFileError, readText, type Refusal } from "./disk";
 import { stampOf, statOf } from "./paths";
 
 export type Loaded = { readonly kind: "read"; readonly file: SourceFile } | Refusal;
@@ -45,10 +47,8 @@ export function createSources(encodingOf?: (file: string) => string | undefined)
     if (known?.stamp === stamp && known.encoding === encoding) return known.loaded;
     const buffer = buffers.get(file);
     const read = buffer ? admitText(buffer.text) : readText(file, encoding);
-    const loaded: Loaded =
-      read.kind === "read"
-        ? { kind: "read", file: { path: file, text: read.text, hasUndecodedBytes: read.hasUndecodedBytes } }
-        : read;
+    const loaded =
+      read.kind === "read" ? asCode({ path: file, text: read.text, hasUndecodedBytes: read.hasUndecodedBytes }) : read;
     if (keeps) kept.set(file, { stamp, encoding, loaded });
     return loaded;
   }
@@ -67,6 +67,14 @@ export function createSources(encodingOf?: (file: string) => string | undefined)
     editCount: () => edits,
     openFiles: () => [...buffers].map(([file, { text }]) => ({ path: file, text })),
   };
+}
+
+function asCode(file: SourceFile): Loaded {
+  try {
+    return { kind: "read", file: isNotebook(file.path) ? readNotebook(file) : file };
+  } catch (error) {
+    return { kind: "refused", message: describeFileError(error) };
+  }
 }
 
 function admitText(text: string): ReturnType<typeof readText> {

@@ -1,14 +1,9 @@
 // From the paths that a user names to the files to check.
 import * as l10n from "@vscode/l10n";
+import { isPythonFile } from "../source/embedding";
 import { discover } from "./discovery";
-import {
-  complaintAboutKind,
-  embeddedCudaMessage,
-  embedsCuda,
-  isCandidate,
-  isCudaSource,
-  mayEmbedCuda,
-} from "./file-kinds";
+import { skim } from "./disk";
+import { complaintAboutKind, isCandidate, isCudaSource } from "./file-kinds";
 import { realPathOf, statOf } from "./paths";
 import type { Projects } from "./projects";
 import type { Problem } from "./results";
@@ -33,20 +28,18 @@ export function* findTargets(paths: readonly string[], projects: Projects): Step
 
   function* search(folder: string): Steps {
     let isEmpty = true;
-    const isWanted = (file: string): boolean => mayEmbedCuda(file) || isCandidate(projects, file);
+    const isWanted = (file: string): boolean => isPythonFile(file) || isCandidate(projects, file);
     for (const found of discover(folder, { isWanted, isExcluded: (file) => projects.isExcluded(file) })) {
       yield;
       if (found.kind === "problem") problems.push(found.problem);
       if (found.kind !== "file") continue;
       const { file } = found;
-      if (embedsCuda(file))
-        problems.push({ file, message: embeddedCudaMessage(), isRefusal: false, unchecked: "language" });
-      if (mayEmbedCuda(file) || !isCudaSource(projects, file)) continue;
+      if (!isCudaSource(projects, file)) continue;
       take(file);
       isEmpty = false;
     }
     const message = l10n.t(
-      "There is no .cu or .cuh file to check in this folder, and no C or C++ file that uses CUDA.",
+      "There is no .cu or .cuh file to check in this folder, and no C, C++ or Python file that uses CUDA.",
     );
     if (isEmpty) problems.push({ file: folder, message, isRefusal: false });
     folders.push(folder);
@@ -59,6 +52,8 @@ export function* findTargets(paths: readonly string[], projects: Projects): Step
     else {
       const message = complaintAboutKind(projects, given);
       if (message) problems.push({ file: given, message, isRefusal: true });
+      else if (isPythonFile(given) && skim(given) && !isCudaSource(projects, given))
+        problems.push({ file: given, message: l10n.t("There is no CUDA to check in this file."), isRefusal: false });
       else take(given);
     }
   }

@@ -5,6 +5,7 @@ import type { SourceFile } from "../source/file";
 import { packageRootOf, startEngine, type Bundle } from "./bundle";
 import { failureOn } from "./engine";
 import { currentLanguage, useLanguage, type Language } from "./language";
+import type { FileEngine } from "./python-engine";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
 import type { Runner } from "./runner";
 import { runToEnd } from "./slices";
@@ -64,7 +65,12 @@ export async function serveJobs(): Promise<void> {
   const sources = createSources();
   for (const buffer of buffers) sources.open(buffer.path, buffer.text);
   const engine = await startEngine(sources, bundle);
-  parentPort?.on("message", ([job, detail]: [Job, Detail]) =>
-    parentPort?.postMessage(runToEnd(engine.analyse(job).result(detail))),
-  );
+  parentPort?.on("message", ([job, detail]: [Job, Detail]) => {
+    void runJob(engine, job, detail).then((result) => parentPort?.postMessage(result));
+  });
+}
+
+export async function runJob(engine: FileEngine, job: Job, detail: Detail): Promise<UnitResult> {
+  await engine.prepare(job.unit.file);
+  return runToEnd(engine.analyse(job).result(detail));
 }

@@ -2,10 +2,13 @@
 import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
-import { lineText, textAt, type Location, type SourceFile } from "../source/file";
+import { isPythonFile } from "../source/embedding";
+import { lineText, positionAt, textAt, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
+import { originOf } from "../source/offset-map";
 import type { TranslationUnit } from "../syntax/unit";
-import type { FixRequest } from "./fix-check";
+import { placeFix, type FixRequest } from "./fix-check";
+import { isUsersDoing } from "./python-results";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
@@ -34,8 +37,9 @@ export function describeUnit(
   for (const { kernel, launch } of facts.trials) if (launch) tried.add(kernel.name);
   // The list of launches is costly to make, and only a kernel that ran under none of them needs it.
   const isLaunched = (name: string): boolean => tried.has(name) || facts.launches.some(({ kernel }) => kernel === name);
-  const spoken = findings.filter(({ rule, location }) => !isSuppressed(rule, location));
-  const silenced = findings.filter(({ rule, location }) => isSuppressed(rule, location));
+  const told = findings.filter(isUsersDoing);
+  const spoken = told.filter(({ rule, location }) => !isSuppressed(rule, location));
+  const silenced = told.filter(({ rule, location }) => isSuppressed(rule, location));
   const located = (findings.length > 0 ? kernels : []).map(({ name, location }) => ({
     name,
     location,
@@ -68,7 +72,7 @@ export function describeUnit(
         ...problemAt(location, message, isRefusal),
         unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,
       })),
-      ...[unit.file, ...unit.headers].flatMap(misspeltSuppressions),
+      ...commentedFilesOf(unit).flatMap(misspeltSuppressions),
     ],
     texts: fixes && withTexts ? textsOf([...fixes.values()].flat()) : undefined,
   };
@@ -80,7 +84,7 @@ function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], fixes
   const kernel = neighbours.find((candidate) => contains(candidate.location, location));
   // A finding in a device function may come from any kernel of its file.
   const suspects = kernel ? [kernel] : DEVICE_RULES.has(rule) ? neighbours : [];
-  const place = placeOf(location);
+  const [place, written] = [placeOf(location), originOf(location)];
   return {
     rule,
     severity,
@@ -88,12 +92,8 @@ function placeFinding(finding: Finding, kernels: readonly LocatedKernel[], fixes
     place,
     message,
     related: related.map((note) => ({ place: placeOf(note.location), message: note.message })),
-    fixes: fixes.map(({ title, isSafe, edits }) => ({
-      title,
-      isSafe,
-      edits: edits.map((edit) => ({ place: placeOf(edit.location), text: edit.text })),
-    })),
-    code: detached(lineText(location.file, place.line).slice(0, MAX_CODE_LENGTH)),
+    fixes: fixes.flatMap((fix) => placeFix(fix) ?? []),
+    code: detached(lineText(written.file, positionAt(written.file, written.start).line).slice(0, MAX_CODE_LENGTH)),
     kernel: kernel?.name,
     lacksLaunch: suspects.length > 0 && !suspects.some(({ isLaunched }) => isLaunched),
   };
@@ -122,14 +122,22 @@ function placeSuppressions(unit: TranslationUnit, silenced: readonly Finding[]):
       suppressionsOf(rule, location).flatMap((each) => [each, ...each.rules.filter(({ id }) => id === rule)]),
     ),
   );
-  return [unit.file, ...unit.headers].flatMap(suppressionsIn).flatMap((suppression) => {
-    const isNeeded = coversAny(suppression, unit.unreadBranches);
-    if (suppression.rules.length === 0)
-      return [{ place: placeOf(suppression.location), isNeeded: isNeeded || used.has(suppression) }];
-    return suppression.rules
-      .filter(({ id }) => RULE_IDS.includes(id))
-      .map((named) => ({ place: placeOf(named.location), rule: named.id, isNeeded: isNeeded || used.has(named) }));
-  });
+  return commentedFilesOf(unit)
+    .flatMap(suppressionsIn)
+    .flatMap((suppression) => {
+      const isNeeded = coversAny(suppression, unit.unreadBranches);
+      if (suppression.rules.length === 0)
+        return [{ place: placeOf(suppression.location), isNeeded: isNeeded || used.has(suppression) }];
+      return suppression.rules
+        .filter(({ id }) => RULE_IDS.includes(id))
+        .map((named) => ({ place: placeOf(named.location), rule: named.id, isNeeded: isNeeded || used.has(named) }));
+    });
+}
+
+/** With the Python that its texts come from. */
+function commentedFilesOf({ file, headers }: TranslationUnit): SourceFile[] {
+  const origins = file.origin?.fragments.map(({ from }) => from.file).filter(({ path }) => isPythonFile(path)) ?? [];
+  return [file, ...headers, ...new Set(origins)];
 }
 
 function misspeltSuppressions(file: SourceFile): Problem[] {
@@ -141,6 +149,6 @@ function misspeltSuppressions(file: SourceFile): Problem[] {
 
 function textsOf(fixes: readonly Fix[]): Record<string, string> {
   const edits = fixes.flatMap((fix) => fix.edits);
-  const files = new Set(edits.map(({ location }) => location.file));
+  const files = new Set(edits.map(({ location }) => originOf(location).file));
   return Object.fromEntries([...files].map((file) => [file.path, file.text]));
 }

@@ -41,6 +41,8 @@ export function noticesOf(verdict: Verdict): Problem[] {
 }
 
 export function describeSkipping(kernel: string, reason: NonNullable<PlacedKernel["skipped"]>): string {
+  if (reason === "unresolved")
+    return l10n.t("Kernel '{0}' was skipped: its text cannot be worked out without running the Python.", kernel);
   return reason === "budget"
     ? l10n.t("Kernel '{0}' was skipped: it passes the limit of work per kernel.", kernel)
     : l10n.t("Kernel '{0}' was skipped: its code could not be read.", kernel);

@@ -1,0 +1,77 @@
+// What is said of a Python file or a notebook, from the results of the CUDA sources in it.
+import { RULES } from "../rules";
+import type { Finding } from "../rules/finding";
+import { isGenerated } from "../source/offset-map";
+import type { Embedding } from "../syntax/python/embedded";
+import { respelt } from "../syntax/python/formulas";
+import { placeOf, SEVERITIES, type PlacedFinding, type Problem, type UnitResult } from "./results";
+
+/** Python frees its own arrays and checks its own launches, so only the shape of a launch is the user's doing. */
+const LAUNCH_RULES = new Set([
+  ...RULES.filter(({ group }) => group === "bounds").map(({ id }) => id),
+  ...["invalid-launch", "small-block"],
+]);
+
+/** False for what concerns only the C++ that stands for Python's launches. */
+export function isUsersDoing({ rule, location }: Finding): boolean {
+  return LAUNCH_RULES.has(rule) || !isGenerated(location);
+}
+
+/** One string may go into several sources. Each place and rule is told by the source that makes the most of it. */
+function onceEach<Found extends PlacedFinding>(bySource: readonly (readonly Found[])[]): Found[] {
+  const rankOf = ({ severity }: Found): number => SEVERITIES.indexOf(severity);
+  const best = new Map<string, { source: number; alike: Found[] }>();
+  for (const [source, findings] of bySource.entries())
+    for (const finding of findings) {
+      const key = `${finding.rule} ${finding.place.start} ${finding.place.file}`;
+      const known = best.get(key);
+      if (known?.source === source) known.alike.push(finding);
+      else if (!known || known.alike.every((other) => rankOf(finding) < rankOf(other)))
+        best.set(key, { source, alike: [finding] });
+    }
+  return [...best.values()].flatMap(({ alike }) => alike);
+}
+
+/** `results` are those of the embedding's sources, in order. */
+export function joinResults(
+  file: string,
+  embedding: Embedding | undefined,
+  results: readonly UnitResult[],
+  problems: readonly Problem[],
+): UnitResult {
+  const { sources = [], skippedKernels = [], written } = embedding ?? {};
+  const isAssembled = (name: string): boolean => !!written?.has(name) || name.startsWith(`${file}#`);
+
+  function inPythonsWords<Found extends PlacedFinding>(findings: readonly Found[], source: number): Found[] {
+    const respell = (text: string): string => respelt(text, sources[source]!.spellings);
+    return findings.map((finding) => ({
+      ...finding,
+      message: respell(finding.message),
+      related: finding.related.map((note) => ({ ...note, message: respell(note.message) })),
+    }));
+  }
+
+  const origins = sources.flatMap((source) => source.file.origin!.fragments.map(({ from }) => from.file.path));
+  const headers = new Set([...origins, ...results.flatMap((result) => result.headers)]);
+  return {
+    file,
+    wasRead: true,
+    headers: [...headers].filter((name) => name !== file && !isAssembled(name)),
+    kernels: [
+      ...results.flatMap(({ kernels }) => kernels),
+      ...skippedKernels.map(({ name, location, reason }) => ({
+        name,
+        place: placeOf(location),
+        isLaunched: false,
+        skipped: reason,
+      })),
+    ],
+    findings: onceEach(results.map(({ findings }, source) => inPythonsWords(findings, source))),
+    suppressed: onceEach(results.map(({ suppressed }, source) => inPythonsWords(suppressed, source))),
+    suppressions: results.flatMap(({ suppressions }) => suppressions),
+    problems: [...problems, ...results.flatMap((result) => result.problems)].map((problem) =>
+      isAssembled(problem.file) ? { ...problem, file: problem.place?.file ?? file } : problem,
+    ),
+    texts: Object.fromEntries(results.flatMap(({ texts }) => Object.entries(texts ?? {}))),
+  };
+}
