@@ -113,6 +113,7 @@ function gapsOf({ trace, sanitizer, emulation }: Report): string[] {
         formatCount(stoppedAt.blocksDone),
         formatCount(stoppedAt.blocks),
       ),
+    stoppedAt?.site && l10n.t("It was stopped at line {0}.", stoppedAt.site.line),
     emulation?.isComplete === false &&
       !stoppedAt &&
       l10n.t("The program ended abruptly, so its last launches may be missing from the counts."),

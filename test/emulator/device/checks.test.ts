@@ -59,6 +59,7 @@ describe("the device's checks", { timeout: 400_000 }, () => {
       ["memory", 1],
       ["barrier", 31],
     ]);
+    expect(emulation.findings[0].waits[0].access.object.name).toBe("out");
   });
 
   it("find what optimised code hides, and nothing that it invents", async () => {

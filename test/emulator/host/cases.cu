@@ -16,6 +16,7 @@ __global__ void greet() { printf("device\n"); }
 __global__ void await(volatile int *flag, int *out) { while (!*flag) {} *out = *flag; }
 __global__ void raise(volatile int *flag) { *flag = 7; }
 __global__ void crawl(float *out) { float x = 1; for (int i = 0; i < 20000; i++) x = x * 0.5f + i; if (x < 0) *out = x; }
+__global__ void countDown(int *out) { if (blockIdx.x == 7) for (unsigned i = 3; ; i--) out[threadIdx.x] = i; }
 
 void __attribute__((noinline)) use(int value) { printf("%d\n", value); }
 
@@ -201,6 +202,7 @@ int main(int, char **words) {
     void *volatile twice = malloc(2000), *volatile after = malloc(2000);
     free(twice), free(twice), free(after);
   }
+  CASE(neverEnds) countDown<<<8, 128>>>(m.device);
   CASE(takesLong) {
     puts("started"), fflush(stdout);
     crawl<<<1000000, 1>>>((float *)m.device);

@@ -88,6 +88,14 @@ it("shows a long kernel's progress, and keeps its counts when it is stopped", as
   expect(spoken).toEqual([]);
 });
 
+it("stops a kernel in an endless loop, on whichever core, and names the line", async () => {
+  const stopper = new AbortController();
+  const onProgress = (progress) => progress.kind === "emulating" && stopper.abort();
+  const { emulation } = await runCase("neverEnds", { signal: stopper.signal, onProgress });
+  const line = lines.findIndex((text) => text.includes("void countDown")) + 1;
+  expect(emulation).toMatchObject({ isComplete: true, interrupted: { kernel: "countDown", site: { line } } });
+});
+
 describe("the command line", () => {
   const run = (...args: string[]) =>
     warpwise(["run", "--no-history", ...args], {

@@ -77,8 +77,10 @@ inline void tryBarrier(Block& block, u32 id, u32 threads) {
   if (!first) return;
   if (!threads) checkDivergence(block, waiting, *first);
   if (first->barrier.kind > Barrier::arrive) giveVotes(block, waiting, first->barrier.kind);
+  block.worker.site = first->waitSite;
   if (waiting == block.liveWarps) orderBlock(block);
   else forLanesAt(block, waiting, [&](Lane& t) { acquire(t, block.now + 1); });
+  block.worker.site = 0;
   forBits(waiting, [&](u32 index) { letThrough(block.warps[index]); });
 }
 

@@ -129,6 +129,8 @@ struct Finding {
 struct Outcome {
   Ending ending = Ending::finished;
   u64 blocksDone = 0;
+  // The user's loop or barrier in which it was stopped, or null.
+  const Site* stoppedAt = nullptr;
   // What printf wrote, for standard output, and what failed assertions wrote, for standard error.
   std::string output, errors;
   std::vector<Finding> findings;

@@ -15,6 +15,12 @@ inline void Lane::spin(u32 at) {
   warp->spinning |= bit();
 }
 
+inline void Lane::keepLooping(u32 at) {
+  block->worker.site = blame(*this, at);
+  block->worker.checkIn();
+  block->worker.site = 0;
+}
+
 // Of all that the block's threads hold. If it comes back the same with memory unchanged, so will every later turn.
 inline u64 fingerprintOf(const Block& block) {
   u64 hash = block.number;
@@ -58,7 +64,7 @@ inline u64 fingerprintOf(const Block& block) {
       list += (list.empty() ? "" : ",") + wait.str();
     }
     json.raw("waits", '[' + list + ']');
-    return u64(0);
+    return shown.polledBytes ? spotOf(shown, shown.polledAddress).allocation : 0;
   });
   throw Abort{Ending::hung};
 }

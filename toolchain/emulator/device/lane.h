@@ -70,6 +70,7 @@ struct Lane final : Thread {
   Frame enter(const LocalObject*, u32, u32) override;
   void checkDepth(u32) override;
   void growSaved(u32) override;
+  void keepLooping(u32) override;
   u32 unwrittenRegister(u32) override;
   u32 unwrittenLocal(u32, const Access&) override;
   void useUnwritten(u32, u32, Use) override;

@@ -2,6 +2,7 @@
 // atomic, printf), its writes are undone and it runs again on one. So the cores never change a result or a finding.
 #pragma once
 #include <chrono>
+#include <future>
 #include <optional>
 #include <thread>
 
@@ -23,7 +24,8 @@ class Attempt {
     Worker& own = addWorker();
     own.checkIn = [this] { lead(); };
     work(own);
-    for (std::thread& helper : helpers_) helper.join();
+    for (const std::future<void>& helper : helpers_)
+      while (helper.wait_for(kProgressInterval) == std::future_status::timeout) tellProgress();
     if (needsOrder_ && !isStopped_) {
       for (const Worker& worker : workers_) worker.pages.undo();
       return std::nullopt;
@@ -33,6 +35,8 @@ class Attempt {
     addTouches(std::move(pages), run_.launch.code->sites, run_.outcome.touches);
     addCounts(run_, workers_);
     addFindings(run_);
+    for (const Worker& worker : workers_)
+      if (!run_.launch.code->sites[worker.site].isLibrary) run_.outcome.stoppedAt = &run_.launch.code->sites[worker.site];
     workers_.clear();
     for (Buffer* buffer : run_.freedOnDevice) arena().release(*buffer);
     if (run_.gridWorkspace) arena().release(*run_.gridWorkspace);
@@ -67,24 +71,26 @@ class Attempt {
     if (run_.isCancelled) throw Abort{Ending::stopped};
   }
 
+  void tellProgress() {
+    lastProgress_ = Clock::now();
+    if (run_.launch.onProgress && !run_.launch.onProgress(run_.blocksDone)) run_.isCancelled = isStopped_ = true;
+  }
+
   void lead() {
     const Clock::time_point now = Clock::now();
     while (workers_.size() < cores_ && now - started_ > kTimeWorthSharing) {
       Worker& helper = addWorker();
       helper.checkIn = [this] { follow(); };
-      helpers_.emplace_back([this, &helper] { work(helper); });
+      helpers_.push_back(std::async(std::launch::async, [this, &helper] { work(helper); }));
     }
-    if (run_.launch.onProgress && now - lastProgress_ > kProgressInterval) {
-      lastProgress_ = now;
-      if (!run_.launch.onProgress(run_.blocksDone)) run_.isCancelled = isStopped_ = true;
-    }
+    if (now - lastProgress_ > kProgressInterval) tellProgress();
     follow();
   }
 
   Run run_;
   const u32 cores_;
   std::deque<Worker> workers_;
-  std::vector<std::thread> helpers_;
+  std::vector<std::future<void>> helpers_;
   std::atomic<bool> needsOrder_{false};
   bool isStopped_ = false;
   const Clock::time_point started_ = Clock::now();

@@ -132,6 +132,8 @@ struct Worker {
   u64 stackStart = 0;
   // The launching thread's: reports progress, and starts the other workers.
   std::function<void()> checkIn;
+  // The loop or the barrier from which it checks in, or 0.
+  u32 site = 0;
   Buffer* recent[256] = {};
   Pages pages;
   std::vector<Origin> origins;

@@ -136,6 +136,8 @@ struct Thread {
   virtual Frame enter(const LocalObject* objects, u32 count, u32 site) = 0;
   virtual void checkDepth(u32 site) = 0;
   virtual void growSaved(u32 bytes) = 0;
+  // Now and then in a long loop, so that it can be stopped.
+  virtual void keepLooping(u32 site) = 0;
 
   virtual u32 unwrittenRegister(u32 site) = 0;
   virtual u32 unwrittenLocal(u32 offset, const Access&) = 0;

@@ -83,7 +83,9 @@ inline void runKernel(const Kernel& kernel, device::Launch launch, const JobPoin
   if (isAskedToStop || outcome.ending == device::Ending::notEmulated) {
     printHeld(Clock::upTo(nextSerial()));
     if (!isAskedToStop) endWithNoVerdict();
-    journal.interrupted = progress(outcome.blocksDone).json();
+    Record where = progress(outcome.blocksDone);
+    if (outcome.stoppedAt) where.field("site", siteOf(*outcome.stoppedAt).json());
+    journal.interrupted = where.json();
     journal.save(true);
     endAsAsked();
     _Exit(1);

@@ -15,6 +15,7 @@ type Fields = Readonly<Record<string, unknown>>;
 interface Memory {
   readonly space: string;
   readonly bytes: number;
+  readonly allocation?: number;
   readonly name?: string;
   /** The kernel's parameters that point at its very start. */
   readonly startedBy?: readonly number[];
@@ -65,14 +66,18 @@ async function findingOf(
   record: Fields,
 ): Promise<EmulatedFinding> {
   const fields = { ...(record.fault as Fields | undefined), ...record };
-  const holder = (field(fields, "access") ?? fields) as { object?: Memory };
-  if (holder.object) {
-    const memory = { ...holder.object, ...(record.origin as Memory | undefined) };
-    const kernel = kernels.find(({ name }) => name === record.kernel);
-    holder.object = {
-      ...memory,
-      ...(await declarationOf(linesOf, memory, field(fields, "site") as Site | undefined, kernel)),
-    };
+  const kernel = kernels.find(({ name }) => name === record.kernel);
+  const parts = [fields, ...items(field(fields, "waits"))].map((part) => ({
+    holder: (field(part, "access") ?? part) as { object?: Memory },
+    site: field(part, "site") as Site | undefined,
+  }));
+  // The origin is that of the first memory that the finding names.
+  const first = parts.find(({ holder }) => holder.object)?.holder.object;
+  for (const { holder, site } of parts) {
+    if (!holder.object) continue;
+    const origin = holder.object.allocation === first?.allocation ? (record.origin as Memory | undefined) : undefined;
+    const memory = { ...holder.object, ...origin };
+    holder.object = { ...memory, ...(await declarationOf(linesOf, memory, site, kernel)) };
   }
   return v.parse(emulatedFindingSchema, fields);
 }

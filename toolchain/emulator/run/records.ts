@@ -1,6 +1,6 @@
 // Reads what an emulated program's processes left (host/journal.h), with call stacks turned into the user's lines.
 import * as v from "valibot";
-import { emulatedKernelSchema, emulatedCopySchema } from "../../report/schema/emulation";
+import { emulatedCopySchema, emulatedKernelSchema, emulationSchema } from "../../report/schema/emulation";
 import { amount, flag, parsedOrNothing, site, text } from "../../report/schema/fields";
 import type { Site } from "../../report/types";
 import type { Job } from "../../run/job";
@@ -27,7 +27,7 @@ const stateSchema = v.object({
   copies: v.array(emulatedCopySchema),
   /** A kernel's finding has the device's part in `fault`, and what the host knows of its memory in `origin`. */
   findings: v.array(v.record(text, v.unknown())),
-  interrupted: v.optional(v.object({ kernel: text, blocksDone: amount, blocks: amount })),
+  interrupted: emulationSchema.entries.interrupted,
   peakBytes: amount,
   isComplete: flag,
 });

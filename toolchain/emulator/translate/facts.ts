@@ -3,6 +3,7 @@ import { blocksOf, livenessOf } from "./flow";
 import {
   append,
   definitionsIn,
+  labelOf,
   readsOf,
   type Register,
   registersIn,
@@ -23,6 +24,8 @@ export interface Facts {
   shadowed: Set<Register>;
   /** Loads that an atomic follows and corrects. */
   tentative: Set<Step>;
+  /** The jumps that start another round of a loop. */
+  backJumps: Set<Step>;
   /** What each store of the user's writes, where it is no part of a struct's copy. */
   stores: Map<Step, "computed" | "scalarCopy">;
 }
@@ -51,6 +54,7 @@ export function factsOf(routine: Routine, calls: CallGraph): Facts {
     fresh,
     shadowed,
     tentative: tentativeLoads(steps, calls),
+    backJumps: backJumpsIn(steps),
     stores: classifyStores(steps),
   };
 }
@@ -62,6 +66,16 @@ export function isCopy({ opcode, operands }: Step): boolean {
 function bringsShadows({ opcode, operands: [, source] }: Step): boolean {
   if (opcode === "ld" || opcode === "ldu") return source?.kind !== "address" || source.base.kind !== "kernelParameter";
   return ["call", "shfl", "redux"].includes(opcode);
+}
+
+function backJumpsIn(steps: Step[]): Set<Step> {
+  const passed = new Set<string | undefined>();
+  const jumps = new Set<Step>();
+  for (const step of steps) {
+    if (step.opcode === "label") passed.add(labelOf(step.operands[0]));
+    else if (step.opcode === "bra" && passed.has(labelOf(step.operands[0]))) jumps.add(step);
+  }
+  return jumps;
 }
 
 function tentativeLoads(steps: Step[], calls: CallGraph): Set<Step> {

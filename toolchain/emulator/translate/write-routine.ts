@@ -60,6 +60,7 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
     `${headOf(routine)} {`,
     declarations.join(" "),
     "const u32 callerSite = t->site;",
+    facts.backJumps.size > 0 && "u16 rounds = 0;",
     ...[...variables].map((index) => `const u64 a${index} = t->view->addresses[${index}];`),
     body.some((line) => line.includes("(t, shared, ")) && "const SharedView shared = *t->view;",
     objects && `static const LocalObject objects[] = {${objects}}; Frame frame;`,

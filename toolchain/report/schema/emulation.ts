@@ -175,8 +175,8 @@ export const emulationSchema = v.object({
   /** The most that the program's allocations held at once, and the most that they may. */
   peakBytes: amount,
   limitBytes: amount,
-  /** The kernel that was running when the program was stopped. */
-  interrupted: v.optional(v.object({ kernel: text, blocksDone: amount, blocks: amount })),
+  /** The kernel that was running when the program was stopped, and the loop or barrier that it was in. */
+  interrupted: v.optional(v.object({ kernel: text, blocksDone: amount, blocks: amount, site })),
   /** False where the process ended abruptly, so that its last launches may be missing from the counts. */
   isComplete: flag,
 });

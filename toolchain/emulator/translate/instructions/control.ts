@@ -14,6 +14,7 @@ export const CONTROL: Handlers = {
   label: (c) => void c.lines.push(`${labelOf(c.operand(0)) ?? c.refuse()}:;`),
   bra(c) {
     c.has("uni");
+    if (c.around.facts.backJumps.has(c.step)) c.lines.push(`if (WW_RARELY(!++rounds)) t->keepLooping(${c.step.site});`);
     c.lines.push(`goto ${labelOf(c.operand(0)) ?? c.refuse()};`);
   },
   brx(c) {
