@@ -12,9 +12,9 @@ import type { BuildFlags } from "./build-options";
 import { interruptSignal } from "./interrupt";
 
 export function buildRequestOf(files: readonly string[], flags: BuildFlags, signal: AbortSignal): BuildRequest {
-  const { toolkit, hostCompiler, gpu, arch, target, preset, rebuild, output } = flags;
+  const { toolkit, hostCompiler, gpu, python, arch, target, preset, rebuild, output } = flags;
   return {
-    ...{ files, toolkit, hostCompiler, gpu, arch, target, preset, rebuild, output, signal },
+    ...{ files, toolkit, hostCompiler, gpu, python, arch, target, preset, rebuild, output, signal },
     profile: flags.debug ? "debug" : "release",
     includeFolders: flags.includePath,
     defines: flags.define,

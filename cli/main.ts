@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { isMainThread } from "node:worker_threads";
 import { registerBuild } from "./commands/build";
 import { registerCheck } from "./commands/check";
+import { registerDeviceCode } from "./commands/device-code";
 import { registerDoctor } from "./commands/doctor";
 import { registerExplain } from "./commands/explain";
 import { registerLsp } from "./commands/lsp";
@@ -18,6 +19,7 @@ function addCommands(program: Command): void {
   registerOccupancy(program);
   registerDoctor(program);
   registerBuild(program);
+  registerDeviceCode(program);
   registerRun(program);
   registerReport(program);
   registerLsp(program);

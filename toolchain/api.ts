@@ -4,7 +4,8 @@ export { isMissingFile } from "./build/explanations";
 export { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "./build/file-kinds";
 export { cudaProgramsHolding } from "./build/main-files";
 export { findProject, listTargets } from "./build/project";
-export { buildAsText, explanationAsText } from "./build/text";
+export { buildAsText, diagnosticsAsText, explanationAsText } from "./build/text";
+export { scriptLoading } from "./build/torch";
 export type {
   BuildDiagnostic,
   BuildOptions,
@@ -25,8 +26,9 @@ export { findToolkits } from "./find/toolkits";
 export type { Explanation, Gpu, GpuProcess, GpuStatus, ToolchainChoice, Toolkit } from "./find/types";
 export { compareVersions } from "./find/versions";
 export { changedFiles } from "./git/changes";
+export { SCRIPT_FILE } from "./python/interpreter";
 export { deviceListing, kernelResources } from "./ptx/device-code";
-export { listingLinesFor } from "./ptx/listing";
+export { listingLinesFor, listingOfKernels } from "./ptx/listing";
 export type { DeviceCodeRequest, DeviceCodeResult, KernelResources, Listing } from "./ptx/types";
 export { adviceFor, describeAdvice } from "./report/advice";
 export { coverage, isGpuWork, TIME_PARTS, timeBreakdown, type TimePart } from "./report/breakdown";
@@ -52,6 +54,7 @@ export {
   rowLabel,
   timePartLabel,
 } from "./report/labels";
+export { kernelLabel, kernelLabeller } from "./report/kernel-labels";
 export { hasSucceeded, toolFailureOf } from "./report/outcome";
 export { describeBaselineProblem, describeGaps, describeOutcome, describeUnavailable } from "./report/outcome-text";
 export { problemsOf, type RunProblem } from "./report/problems";

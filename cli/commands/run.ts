@@ -21,7 +21,7 @@ export function registerRun(program: Command): void {
     .command("run")
     .description(l10n.t("build a program, run it, and show where the GPU's time went"))
     .usage("[options] <files...> [-- args...]")
-    .argument("<files...>", l10n.t("source files, a project's folder, or an executable"))
+    .argument("<files...>", l10n.t("source files, a project's folder, a Python script, or an executable"))
     .addOption(
       new Option("--emulate", l10n.t("run on the CPU with no GPU, and check every thread")).conflicts(NEEDS_A_GPU),
     )

@@ -6,11 +6,13 @@ import {
   formatCount,
   formatDim3,
   formatNumber,
+  kernelLabel,
+  kernelLabeller,
   type EmulatedAccess,
   type Emulation,
 } from "../../toolchain/api";
 import { formatTable } from "../terminal";
-import { shortened, table } from "./tables";
+import { table } from "./tables";
 
 /** Below this, an access wastes little more than a misaligned start does. */
 const NOTABLE_WASTE = 1.5;
@@ -40,9 +42,10 @@ export function emulationSummary({ peakBytes, limitBytes, interrupted, isComplet
 
 /** It names every kernel that ran, however many. */
 function kernelTable({ kernels }: Emulation): string[] {
+  const labelOf = kernelLabeller(kernels.map(({ name }) => name));
   const header = [l10n.t("Kernel"), l10n.t("Grid, block"), l10n.t("Launches"), l10n.t("Blocks"), l10n.t("Threads")];
   const rows = kernels.map(({ name, grid, block, launches, blocks, threads }) => [
-    shortened(name),
+    labelOf(name),
     `${formatDim3(grid)}, ${formatDim3(block)}`,
     ...[launches, blocks, threads].map(formatCount),
   ]);
@@ -65,7 +68,7 @@ function accessTable({ accesses }: Emulation): string[] {
   const rows = costly
     .toSorted((a, b) => waste(b) - waste(a))
     .map(({ kernel, site, name, operation, requests, transactions, ideal }) => [
-      shortened(kernel),
+      kernelLabel(kernel),
       String(site!.line),
       [{ load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[operation], name ?? ""].join(" "),
       formatNumber(transactions / requests),

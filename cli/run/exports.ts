@@ -6,6 +6,7 @@ import {
   checkReplaceable,
   exportRun,
   HEADER_FILE,
+  SCRIPT_FILE,
   SOURCE_FILE,
   type ExportKind,
   type Report,
@@ -32,7 +33,10 @@ function isFolder(file: string): boolean {
 export async function checkOutputs(flags: OutputFlags, inputs: readonly (string | undefined)[]): Promise<void> {
   const taken = inputs.flatMap((input) => (input ? [path.resolve(input)] : []));
   for (const [output, kind] of outputsOf(flags)) {
-    if (SOURCE_FILE.test(output) || HEADER_FILE.test(output) || taken.includes(path.resolve(output)))
+    if (
+      [SOURCE_FILE, HEADER_FILE, SCRIPT_FILE].some((kind) => kind.test(output)) ||
+      taken.includes(path.resolve(output))
+    )
       throw new Error(
         l10n.t(
           "Saving to {0} could overwrite a source file or another of this command's files. Choose another name.",

@@ -15,6 +15,7 @@ import {
   PROJECT_FILE,
   readReportFile,
   runProgram,
+  SCRIPT_FILE,
   SOURCE_FILE,
   toolFailureOf,
   wasCutShort,
@@ -57,7 +58,7 @@ async function targetOf(
     return { kind: "source", build: buildRequestOf(files, flags, signal) };
   if (extra !== undefined)
     throw new Error(l10n.t("Put the program's arguments after --, as in: warpwise run {0} -- {1}", first, extra));
-  return { kind: "executable", path: first, choice: flags };
+  return { kind: SCRIPT_FILE.test(first) ? "script" : "executable", path: first, choice: flags };
 }
 
 /** Keeps the run, and gives the one to compare it with. */

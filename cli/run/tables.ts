@@ -13,6 +13,7 @@ import {
   formatNumber,
   formatPercent,
   hostMemoryLabel,
+  kernelLabeller,
   kernelStatistics,
   measurementOf,
   profileFigures,
@@ -23,6 +24,7 @@ import {
   type Change,
   type Comparison,
   type GlobalTraffic,
+  type KernelStatistics,
   type Measurement,
   type Profile,
   type Report,
@@ -31,13 +33,8 @@ import {
 import { formatTable } from "../terminal";
 
 const MOST_ROWS = 20;
-const LONGEST_NAME = 48;
 const BAR_CELLS = 24;
 const ABSENT = "–";
-
-export function shortened(name: string): string {
-  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-}
 
 function or<T>(value: T | undefined, format: (value: T) => string): string {
   return value === undefined ? ABSENT : format(value);
@@ -66,9 +63,10 @@ export function breakdownTable(report: Report): string[] {
   return table([l10n.t("Where the time went"), "", "", ""], rows, [0, 3]);
 }
 
-export function kernelTable(trace: Trace): string[] {
+function kernelTable(title: string, kernels: readonly KernelStatistics[]): string[] {
   const header = [
-    l10n.t("Kernel"),
+    title,
+    l10n.t("Source"),
     l10n.t("Grid, block"),
     l10n.t("Count"),
     l10n.t("Total"),
@@ -79,8 +77,9 @@ export function kernelTable(trace: Trace): string[] {
     l10n.t("Shared"),
     l10n.t("Occupancy"),
   ];
-  const rows = kernelStatistics(trace).map(({ name, main, shapes, count, totalNs, minNs, medianNs, maxNs }) => [
-    shortened(name),
+  const rows = kernels.map(({ label, main, shapes, count, totalNs, minNs, medianNs, maxNs }) => [
+    label,
+    or(main.definition ?? main.site, ({ file, line }) => `${file.replace(/^.*[\\/]/, "")}:${line}`),
     `${formatDim3(main.grid)}, ${formatDim3(main.block)}${shapes > 1 ? ` (+${shapes - 1})` : ""}`,
     formatCount(count),
     ...[totalNs, minNs, medianNs, maxNs].map(formatDuration),
@@ -88,7 +87,21 @@ export function kernelTable(trace: Trace): string[] {
     formatBytes(main.sharedBytes),
     or(main.occupancy?.fraction, formatPercent),
   ]);
-  return table(header, rows, [0, 1]);
+  return table(header, rows, [0, 1, 2]);
+}
+
+export function kernelTables(trace: Trace): string[][] {
+  const kernels = kernelStatistics(trace);
+  return [
+    kernelTable(
+      l10n.t("Kernel"),
+      kernels.filter(({ isLibrary }) => !isLibrary),
+    ),
+    kernelTable(
+      l10n.t("Library kernels"),
+      kernels.filter(({ isLibrary }) => isLibrary),
+    ),
+  ];
 }
 
 export function copyTable(trace: Trace): string[] {
@@ -102,9 +115,9 @@ export function copyTable(trace: Trace): string[] {
     l10n.t("Speed"),
   ];
   const rows = copyStatistics(trace).map(
-    ({ direction, hostMemory, site, count, totalBytes, totalNs, bytesPerSecond }) => [
+    ({ direction, hostMemory, migration, site, count, totalBytes, totalNs, bytesPerSecond }) => [
       directionLabel(direction),
-      hostMemoryLabel(hostMemory),
+      hostMemoryLabel({ hostMemory, migration }),
       or(site?.line, String),
       formatCount(count),
       formatBytes(totalBytes),
@@ -116,11 +129,12 @@ export function copyTable(trace: Trace): string[] {
 }
 
 export function benchmarkTable({ wallNs, kernelsNs, copiesNs, kernels }: Benchmark): string[] {
+  const labelOf = kernelLabeller(kernels.map(({ name }) => name));
   const row = (name: string, samples: readonly number[]): string[][] => {
     const { medianNs, spreadNs } = measurementOf(samples);
     const range = [Math.min(...samples), Math.max(...samples)].map(formatDuration);
     return medianNs > 0
-      ? [[shortened(name), formatDuration(medianNs), or(spreadNs, (ns) => `± ${formatDuration(ns)}`), ...range]]
+      ? [[name, formatDuration(medianNs), or(spreadNs, (ns) => `± ${formatDuration(ns)}`), ...range]]
       : [];
   };
   return table(
@@ -135,19 +149,18 @@ export function benchmarkTable({ wallNs, kernelsNs, copiesNs, kernels }: Benchma
       ...row(l10n.t("Whole program"), wallNs),
       ...row(l10n.t("All kernels"), kernelsNs),
       ...row(l10n.t("All copies"), copiesNs),
-      ...kernels.flatMap(({ name, medianNs }) => row(name, medianNs)),
+      ...kernels.flatMap(({ name, medianNs }) => row(labelOf(name), medianNs)),
     ],
   );
 }
 
 export function comparisonTable({ kernels, allKernels, copies, wall }: Comparison, title: string): string[] {
+  const labelOf = kernelLabeller(kernels.map(({ name }) => name));
   const time = (measurement: Measurement | undefined): string => or(measurement?.medianNs, formatDuration);
   const row = (name: string, change: Change): string[][] =>
-    (change.before ?? change.after)
-      ? [[shortened(name), time(change.before), time(change.after), describeChange(change)]]
-      : [];
+    (change.before ?? change.after) ? [[name, time(change.before), time(change.after), describeChange(change)]] : [];
   const rows = [
-    ...kernels.slice(0, MOST_ROWS - 3).flatMap((change) => row(change.name, change)),
+    ...kernels.slice(0, MOST_ROWS - 3).flatMap((change) => row(labelOf(change.name), change)),
     ...row(l10n.t("All kernels"), allKernels),
     ...row(l10n.t("All copies"), copies),
     ...row(l10n.t("Whole program"), wall),
@@ -164,6 +177,7 @@ function sectors(measured: number | undefined, traffic: GlobalTraffic | undefine
 
 /** One table for each kernel. */
 export function profileTables({ kernels }: Profile): string[][] {
+  const labelOf = kernelLabeller(kernels.map(({ name }) => name));
   return kernels.slice(0, MOST_ROWS).map((kernel) => {
     const { bytesPerSecond, bandwidthFraction, loadSectorsPerRequest, storeSectorsPerRequest, roofline } =
       profileFigures(kernel);
@@ -204,6 +218,6 @@ export function profileTables({ kernels }: Profile): string[][] {
         ],
       );
     }
-    return [kernel.name, ...formatTable(rows).map((line) => `  ${line}`)];
+    return [labelOf(kernel.name), ...formatTable(rows).map((line) => `  ${line}`)];
   });
 }

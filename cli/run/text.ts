@@ -28,7 +28,7 @@ import {
 } from "../../toolchain/api";
 import { printable, type Colours } from "../terminal";
 import { emulationSummary, emulationTables } from "./emulation-text";
-import { benchmarkTable, breakdownTable, comparisonTable, copyTable, kernelTable, profileTables } from "./tables";
+import { benchmarkTable, breakdownTable, comparisonTable, copyTable, kernelTables, profileTables } from "./tables";
 
 function placed(site: Site | undefined, text: string): string {
   if (!site) return text;
@@ -110,7 +110,7 @@ export function reportAsText(report: Report, reference: Report | undefined, colo
   const advice = adviceFor(report).map((each) => placed(each.site, describeAdvice(each)));
   const headed = [
     [...breakdownTable(report), describeCopyShare(report)].filter(Boolean),
-    ...(trace ? [kernelTable(trace), [...copyTable(trace), describeCopySum(report)].filter(Boolean)] : []),
+    ...(trace ? [...kernelTables(trace), [...copyTable(trace), describeCopySum(report)].filter(Boolean)] : []),
     ...(emulation ? emulationTables(emulation) : []),
     ...(profile ? profileTables(profile) : []),
     benchmark ? benchmarkTable(benchmark) : [],

@@ -9,6 +9,7 @@ import { isSafeForNvcc, resolvesSafely, safeStem } from "./safe-names";
 import { userSets } from "./settings";
 import type { Unit } from "./sources";
 import { architectureFlags, type Target } from "./target";
+import { isExtension } from "./torch";
 
 const SAFE_DEFINE = /^\w+(?:=[\w.+-]*)?$/;
 
@@ -139,6 +140,14 @@ export async function executableSteps(
     system.path.join(folder, `${index}-${safeStem(system, path)}${extension}`);
   const dependencyFiles = units.map((unit, index) => inFolder(index, unit.source.path, ".d"));
   const sources = units.map((unit, index) => sourceFlags(plan, unit, dependencyFiles[index]!));
+  if (isExtension(units)) {
+    const objectOf = (index: number): string =>
+      index === 0 ? executable : inFolder(index, units[index]!.source.path, ".o");
+    return {
+      steps: [sources.map((source, index) => [...common, "-c", ...source, "-o", objectOf(index)])],
+      dependencyFiles,
+    };
+  }
   const link = [...libraryFlags(plan, needs), "-o", executable];
   if (units.length === 1 && linkInputs.length === 0)
     return { steps: [[[...common, ...sources[0]!, ...link]]], dependencyFiles };

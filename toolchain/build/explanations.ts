@@ -5,6 +5,7 @@ import { explainMissingCompiler, type Toolchain } from "../find/toolchain";
 import type { Explanation } from "../find/types";
 import type { Message } from "./messages";
 import { DRIVER_FUNCTION } from "./needs";
+import { explainMissingTorch } from "./torch";
 
 type Rule = readonly [pattern: RegExp, explain: (toolchain: Toolchain, match: RegExpExecArray) => Explanation];
 
@@ -96,6 +97,10 @@ const SET_UP_RULES: readonly Rule[] = [
         "Save the file as UTF-8 and build with -Xcompiler=/utf-8. A file saved as GBK must be built without that flag.",
       ),
     }),
+  ],
+  [
+    /^(?:C1083.*?["“']|')?((?:torch|ATen|c10)\/[\w/]+\.c?u?h|Python\.h)(?:["”']|: )/,
+    (_, match) => explainMissingTorch(match[1]!),
   ],
   [
     new RegExp(`^(?:C1083.*?["“']|')?(${CUDA_LIBRARY})\\w*\\.h(?:["”']|: )`),

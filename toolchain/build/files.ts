@@ -16,6 +16,7 @@ import { safeStem } from "./safe-names";
 import { withProjectSettings, type Settings } from "./settings";
 import { filesOf, type Source } from "./sources";
 import type { Target } from "./target";
+import { isExtension, refuseToRun } from "./torch";
 import type { BuildRequest } from "./types";
 
 interface Stored extends Omit<Outcome, "product"> {
@@ -31,7 +32,7 @@ export async function buildFiles(
   given: Settings,
   target: Target,
   journal: Journal,
-  { rebuild, texts }: Pick<BuildRequest, "rebuild" | "texts">,
+  { rebuild, texts, isToRun }: Pick<BuildRequest, "rebuild" | "texts" | "isToRun">,
 ): Promise<Outcome> {
   const { path } = system;
   const startedMs = Date.now();
@@ -47,6 +48,7 @@ export async function buildFiles(
     all.filter((each) => !LINK_INPUT.test(each)),
     () => readerFor(system, settings, target, texts),
   );
+  if (isToRun && isExtension(units)) await refuseToRun(system, paths[0]!);
   const reading = { system, settings, target, reader, units };
   const leftOut = contests.flatMap((contest) => explainContest(reading, contest));
   const entry = entryFolder(system, "builds", safeStem(system, paths[0]!), settings, target, paths);
@@ -56,10 +58,8 @@ export async function buildFiles(
 
   const plan = await makePlan(reading, entry);
   const { folder, isInCache } = plan;
-  const built = path.join(
-    folder,
-    safeStem(system, units[0]!.source.path) + (system.platform === "windows" ? ".exe" : ""),
-  );
+  const ending = isExtension(units) ? ".o" : system.platform === "windows" ? ".exe" : "";
+  const built = path.join(folder, safeStem(system, units[0]!.source.path) + ending);
   const compilation = await compile(plan, journal, (needs) => executableSteps(plan, needs, linkInputs, built));
 
   const { output, diagnostics, needs } = compilation;
@@ -126,5 +126,6 @@ function notesFor(
       ? [l10n.t("Compiled a copy of {0}, because nvcc cannot take a name or an encoding as it is.", copied.join(", "))]
       : []),
     ...needs.notes,
+    ...(isExtension(units) ? [l10n.t("This is a PyTorch extension, so it is compiled and not linked.")] : []),
   ];
 }

@@ -92,7 +92,13 @@ export async function inputsOf(provenance: Provenance): Promise<Inputs | undefin
     .map((file) => (path.isAbsolute(file) ? file : cwd + path.sep + file))
     .filter((file) => !own.has(file) && !isInside(system, folder, file));
   const systemFolders = systemHeaderFolders(system, target);
-  const installed = [...target.toolkit.includeFolders, target.toolkit.root, "/usr/include", "/usr/lib"];
+  const installed = [
+    ...target.toolkit.includeFolders,
+    target.toolkit.root,
+    ...compilation.needs.includeFolders,
+    "/usr/include",
+    "/usr/lib",
+  ];
   const usersFiles = [
     ...own.keys(),
     ...headers.filter((file) => !installed.some((each) => isInside(system, each, file))),

@@ -9,6 +9,7 @@ import { undefinedIn } from "./companions";
 import { userSets, type Settings } from "./settings";
 import { filesOf, type Source, type Unit } from "./sources";
 import { systemHeaderFolders, type Target } from "./target";
+import { torchNeeds } from "./torch";
 
 export interface Needs {
   readonly flags: readonly string[];
@@ -93,12 +94,16 @@ export async function findNeeds(
   const systemFolders = systemHeaderFolders(system, target);
   const files = filesOf(units);
   const language = languageNeeds(units, files, settings, target);
-  const notes = [...language.values()];
+  const torch = await torchNeeds(system, units, settings, target);
+  const notes = [...language.values(), ...(torch?.notes ?? [])];
   const headers = new Set(files.flatMap((file) => file.outline.includes.map(({ name }) => name)));
   const cudnn = headers.has("cudnn.h") ? await findCudnn(system, target.toolkit) : undefined;
-  const includeFolders = cudnn && !systemFolders.includes(cudnn.includeFolder) ? [cudnn.includeFolder] : [];
+  const includeFolders = [
+    ...(cudnn && !systemFolders.includes(cudnn.includeFolder) ? [cudnn.includeFolder] : []),
+    ...(torch?.includeFolders ?? []),
+  ];
 
-  const libraries = new Set<string>();
+  const libraries = new Set(torch?.libraries);
   for (const header of headers) {
     const wanted = LIBRARIES_OF_HEADER.get(header);
     // A header that is not installed may sit in an #if that is off. If not, the compiler will say so.
@@ -116,10 +121,14 @@ export async function findNeeds(
   }
   const libraryFolders = [
     ...(cudnn?.libraryFolder ? [cudnn.libraryFolder] : []),
+    ...(torch?.libraryFolders ?? []),
     ...foldersThatNvccMisses(system, target.toolkit),
   ];
   return {
-    flags: [...language.keys()],
+    flags: [
+      ...language.keys(),
+      ...(torch?.flags ?? []).filter((flag) => !(flag.startsWith("-std") && language.has("-std=c++20"))),
+    ],
     architectures: target.architectures,
     libraries: [...libraries],
     libraryFiles: await versionedLibraries(system, libraryFolders),

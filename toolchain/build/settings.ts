@@ -17,6 +17,7 @@ export interface Settings {
   readonly flags: readonly string[];
   /** Of files that are not UTF-8. */
   readonly encoding?: string;
+  readonly python?: string;
   readonly cmakeVariables?: BuildOptions["cmakeVariables"];
 }
 
@@ -61,6 +62,7 @@ export function readSettings(system: System, options: BuildOptions): Settings {
     defines: lists.defines.filter(Boolean),
     inputs: absolute(inputs),
     flags,
+    python: options.python,
     cmakeVariables: options.cmakeVariables,
   };
 }

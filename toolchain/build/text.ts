@@ -19,7 +19,7 @@ function shownPath(system: System, file: string, given: readonly string[]): stri
   return asGiven ?? (isInside(system, system.cwd, file) ? system.path.relative(system.cwd, file) : file);
 }
 
-function diagnosticsAsText(
+export function diagnosticsAsText(
   system: System,
   diagnostics: readonly BuildDiagnostic[],
   given: readonly string[],

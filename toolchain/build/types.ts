@@ -43,6 +43,8 @@ export interface BuildRequest extends BuildOptions, BuildProgress {
   readonly target?: string;
   /** Also put the executable here. */
   readonly output?: string;
+  /** Refuse what can be compiled but not run. */
+  readonly isToRun?: boolean;
   /** Ignore the cache. */
   readonly rebuild?: boolean;
 }
@@ -88,7 +90,7 @@ interface BuildLog {
 
 export interface BuiltProgram extends BuildLog {
   readonly status: "built";
-  /** Its debug information names the user's own files. */
+  /** Its debug information names the user's own files. Of a PyTorch extension, it is the object file. */
   readonly executable: string;
   readonly cached: boolean;
   /** The files that were compiled, then the user's own headers. For a project, its own file comes last. */

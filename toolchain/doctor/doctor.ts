@@ -4,6 +4,7 @@ import type { System } from "../system/system";
 import { chainOf } from "./chain";
 import { checkCompatibility } from "./compatibility-checks";
 import { gatherFacts, type Facts } from "./facts";
+import { frameworkChecks } from "./framework-checks";
 import { checkDriver, checkGpu } from "./hardware-checks";
 import { checkPaths } from "./path-check";
 import type { Check, DoctorReport } from "./report";
@@ -29,6 +30,8 @@ function runChecks(facts: Facts): Check[] {
   return [
     { id: "driver", title: l10n.t("Driver"), ...checkDriver(facts) },
     { id: "gpu", title: l10n.t("GPU"), ...checkGpu(facts) },
+    // A framework brings its own CUDA, so a missing toolkit is not why it sees no GPU.
+    ...frameworkChecks(facts),
     { id: "toolkit", title: l10n.t("Toolkit"), ...checkToolkit(facts) },
     { id: "compatibility", title: l10n.t("Compatibility"), ...checkCompatibility(facts) },
     { id: "host-compiler", title: l10n.t("Host compiler"), ...checkHostCompiler(facts) },
@@ -47,7 +50,9 @@ async function smokeTest(facts: Facts, checks: readonly Check[], options: Doctor
     facts.diagnosis?.problem === "driver-hung" ||
     facts.search.broken.some(({ hung }) => hung) ||
     facts.compilers.someHung;
-  const cannotWork = checks.some(({ id, status }) => status === "fail" && id !== "driver" && id !== "paths");
+  const cannotWork = checks.some(
+    ({ id, status }) => status === "fail" && !["driver", "paths", "pytorch", "cupy"].includes(id),
+  );
   return somethingHangs || cannotWork
     ? skip(l10n.t("Not run until the other problems are mended."))
     : runSmokeTest(facts, options.signal);
@@ -63,6 +68,7 @@ export async function runDoctor(machine: System, options: DoctorOptions = {}): P
     toolkit: options.toolkit,
     hostCompiler: options.hostCompiler,
     gpu: options.gpu,
+    python: options.python,
   });
   const inOrder = runChecks(facts);
   inOrder.push({ id: "smoke-test", title: l10n.t("Smoke test"), ...(await smokeTest(facts, inOrder, options)) });

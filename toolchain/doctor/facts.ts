@@ -8,6 +8,7 @@ import { findHostCompiler } from "../find/toolchain";
 import { findToolkits, type ToolkitSearch } from "../find/toolkits";
 import type { Gpu, GpuQuery, ToolchainChoice, Toolkit } from "../find/types";
 import { isAtLeast } from "../find/versions";
+import { examineFrameworks, type Frameworks } from "../python/frameworks";
 import { probe } from "../system/probe";
 import { findFile, findProgram, isFile } from "../system/search";
 import type { System } from "../system/system";
@@ -31,6 +32,7 @@ export interface Facts {
   /** The version of glibc, when it is one that the toolkit's headers clash with. */
   readonly clashingGlibc?: string;
   readonly cudnn?: Cudnn;
+  readonly frameworks: Frameworks;
   readonly variables: readonly VariableEntry[];
 }
 
@@ -55,7 +57,7 @@ async function lacksRuntimeHeader(system: System, toolkit: Toolkit): Promise<boo
 async function softwareFacts(
   system: System,
   choice: ToolchainChoice,
-): Promise<Omit<Facts, "system" | "host" | "choice" | "query" | "gpus">> {
+): Promise<Omit<Facts, "system" | "host" | "choice" | "query" | "gpus" | "frameworks">> {
   const search = await findToolkits(system, choice);
   const toolkit = search.selected;
   const [compilers, variables, cudnn, glibc, lacksHeader] = await Promise.all([
@@ -77,13 +79,14 @@ async function softwareFacts(
 }
 
 export async function gatherFacts(system: System, choice: ToolchainChoice): Promise<Facts> {
-  const [host, query, ceiling, software] = await Promise.all([
+  const [host, query, ceiling, software, frameworks] = await Promise.all([
     describeHost(system),
     queryGpus(system),
     queryCudaCeiling(system),
     softwareFacts(system, choice),
+    examineFrameworks(system, choice),
   ]);
-  const common = { system, host, choice, query, ...software };
+  const common = { system, host, choice, query, frameworks, ...software };
   return query.kind === "ok"
     ? { ...common, ceiling, gpus: visibleGpus(system, query.gpus, choice.gpu) }
     : { ...common, diagnosis: await diagnoseDriver(system, host, query.problem), gpus: [] };

@@ -6,6 +6,8 @@ export type CheckStatus = "ok" | "warn" | "fail" | "skip";
 export type CheckId =
   | "driver"
   | "gpu"
+  | "pytorch"
+  | "cupy"
   | "toolkit"
   | "compatibility"
   | "host-compiler"

@@ -108,7 +108,7 @@ async function foldersOf(
   };
 }
 
-async function findCupti(
+export async function findCupti(
   system: System,
   root: string,
   includeFolders: readonly string[],

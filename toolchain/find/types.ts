@@ -16,6 +16,8 @@ export interface ToolchainChoice {
   readonly hostCompiler?: string;
   /** A GPU's index, as nvidia-smi counts, or its UUID. */
   readonly gpu?: string;
+  /** A Python interpreter's path or name, or an environment's folder. */
+  readonly python?: string;
 }
 
 export interface Toolkit {

@@ -8,6 +8,7 @@ import { installComponentCommand } from "../find/cures";
 import { majorOf } from "../find/versions";
 import { excerpt, probe } from "../system/probe";
 import type { System } from "../system/system";
+import { symbolsOf } from "../trace/symbols";
 import { compileDeviceCode, type DeviceCode, type DeviceCompilation } from "./device-compilation";
 import { kernelPlaces, ptxListing, sassListing, type ListedSource } from "./listing";
 import { parsePtxasReport } from "./ptxas";
@@ -44,11 +45,19 @@ export function kernelResources(
   system: System,
   request: DeviceCodeRequest,
 ): Promise<DeviceCodeResult<{ kernels: KernelResources[] }>> {
-  return withDeviceCode(system, request, ({ code }) => {
+  return withDeviceCode(system, request, async ({ code, target }) => {
     const places = kernelPlaces(code.ptx);
-    const kernels = parsePtxasReport(code.ptxasReport).kernels.map((kernel) => {
+    const reported = parsePtxasReport(code.ptxasReport).kernels;
+    const mangled = reported.map(({ mangledName }) => mangledName);
+    const { nameOf } = await symbolsOf(system, [], mangled, target.toolkit);
+    const kernels = reported.map((kernel) => {
       const place = places.get(kernel.mangledName);
-      return { ...kernel, file: place && usersFile(system, code, place.file), line: place?.line };
+      return {
+        ...kernel,
+        fullName: nameOf(kernel.mangledName),
+        file: place && usersFile(system, code, place.file),
+        line: place?.line,
+      };
     });
     return {
       kernels: kernels.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || a.mangledName.localeCompare(b.mangledName)),

@@ -131,3 +131,22 @@ export function sassListing(sass: string, source: ListedSource): Listing {
 export function listingLinesFor(listing: Pick<Listing, "sourceLines">, sourceLine: number): number[] {
   return listing.sourceLines.flatMap((line, index) => (line === sourceLine ? [index + 1] : []));
 }
+
+/** Only the code of these kernels, by their mangled names. */
+export function listingOfKernels(listing: Listing, names: readonly string[]): Listing {
+  const start = listing.language === "ptx" ? /^(?:\.\w+\s+)*\.(?:entry|func)\s+([\w$]*)/ : /^\/\/-+ (?:\.text\.)?(\S+)/;
+  const lines = listing.text.split("\n");
+  let isInside = false;
+  const kept = lines.flatMap((text, index) => {
+    const name = start.exec(text)?.[1];
+    if (name !== undefined) isInside = names.includes(name);
+    const isKept = isInside;
+    if (text.startsWith("}")) isInside = false;
+    return isKept ? index : [];
+  });
+  return {
+    ...listing,
+    text: kept.map((index) => lines[index]).join("\n"),
+    sourceLines: kept.map((index) => listing.sourceLines[index]!),
+  };
+}

@@ -13,6 +13,8 @@ export interface KernelResources {
   readonly name: string;
   /** With its namespaces, such as "blas::gemm". */
   readonly qualifiedName: string;
+  /** With its template arguments too, where the toolkit can tell them: "blas::gemm<float, 16>". */
+  readonly fullName?: string;
   readonly mangledName: string;
   /** Where the kernel is defined. */
   readonly file?: string;

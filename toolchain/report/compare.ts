@@ -1,4 +1,5 @@
 import { busyNs, isGpuWork, isKernel } from "./breakdown";
+import { isLibraryKernel } from "./kernel-labels";
 import { maskedArguments } from "./secrets";
 import { durationsOf, groupBy, median, spread, talliesOf } from "./statistics";
 import type { Report } from "./types";
@@ -24,7 +25,7 @@ export interface Change {
 }
 
 export interface Comparison {
-  /** By the median time of one launch. */
+  /** By the median time of one launch. The user's own come first. */
   readonly kernels: readonly (Change & { readonly name: string })[];
   readonly allKernels: Change;
   readonly copies: Change;
@@ -99,11 +100,19 @@ export function compareReports(before: Report, after: Report): Comparison {
   const differences: ("arguments" | "gpu")[] = [];
   if (argumentsOf(before) !== argumentsOf(after)) differences.push("arguments");
   if (gpus(before) && gpus(after) && gpus(before) !== gpus(after)) differences.push("gpu");
+  const ofLibraries = [before, after]
+    .flatMap(({ trace }) => trace?.operations ?? [])
+    .filter((each) => each.kind === "kernel")
+    .filter(isLibraryKernel);
+  const libraryNames = new Set(ofLibraries.map(({ name }) => name));
+  const names = [...new Set([...now.keys(), ...old.keys()])];
   return {
-    kernels: [...new Set([...now.keys(), ...old.keys()])].map((name) => ({
-      name,
-      ...change(old.get(name), now.get(name), ASSUMED_NOISE.kernel),
-    })),
+    kernels: names
+      .sort((a, b) => Number(libraryNames.has(a)) - Number(libraryNames.has(b)))
+      .map((name) => ({
+        name,
+        ...change(old.get(name), now.get(name), ASSUMED_NOISE.kernel),
+      })),
     allKernels: change(total(before, "kernelsNs"), total(after, "kernelsNs"), ASSUMED_NOISE.kernel),
     copies: change(total(before, "copiesNs"), total(after, "copiesNs"), ASSUMED_NOISE.copy),
     wall: change(total(before, "wallNs"), total(after, "wallNs"), ASSUMED_NOISE.wall),

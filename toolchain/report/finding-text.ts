@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { explainRuntimeError } from "../find/runtime-errors";
+import { kernelLabel } from "./kernel-labels";
 import type { Dim3, SanitizerFinding } from "./types";
 
 function position(index: Dim3 | undefined): string {
@@ -10,7 +11,7 @@ function position(index: Dim3 | undefined): string {
 /** A finding of compute-sanitizer in plain words; its own words where we have no better. */
 export function describeFinding(finding: SanitizerFinding): { message: string; cure?: string } {
   const { kind, detail, access, bytes } = finding;
-  const kernel = finding.kernel ?? "?";
+  const kernel = kernelLabel(finding.kernel ?? "?");
   const [thread, block] = [position(finding.thread), position(finding.block)];
   const isKnownAccess = finding.thread !== undefined && bytes !== undefined;
   if (kind === "invalid-access" && isKnownAccess)

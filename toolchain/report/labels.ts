@@ -2,8 +2,9 @@
 import * as l10n from "@vscode/l10n";
 import type { TimePart } from "./breakdown";
 import type { Change } from "./compare";
+import { kernelLabel } from "./kernel-labels";
 import type { CopyDirection, CopyOperation, Operation, Program, Row, RunMode, Trace } from "./types";
-import { formatBytes, formatNumber } from "./units";
+import { formatBytes, formatCount, formatNumber } from "./units";
 
 /** The report may come from Linux or Windows. */
 export function programLabel({ path, target }: Program): string {
@@ -30,7 +31,16 @@ export function directionLabel(direction: CopyDirection): string {
   }[direction];
 }
 
-export function hostMemoryLabel(memory: CopyOperation["hostMemory"]): string {
+export function hostMemoryLabel({
+  hostMemory: memory,
+  migration,
+}: Pick<CopyOperation, "hostMemory" | "migration">): string {
+  if (migration)
+    return {
+      demand: l10n.t("managed, on demand"),
+      prefetch: l10n.t("managed, prefetched"),
+      eviction: l10n.t("managed, evicted"),
+    }[migration];
   return memory ? { pinned: l10n.t("pinned"), pageable: l10n.t("pageable"), managed: l10n.t("managed") }[memory] : "";
 }
 
@@ -53,9 +63,17 @@ export function operationLabel(operation: Operation): string {
       return `${directionLabel(operation.direction)} ${formatBytes(operation.bytes)}`;
     case "memset":
       return `memset ${formatBytes(operation.bytes)}`;
+    case "kernel":
+      return kernelLabel(operation.name);
     case "call":
+      if (operation.faults) {
+        const count = formatCount(operation.faults.count);
+        return operation.faults.side === "host"
+          ? l10n.t("Host page faults: {0}", count)
+          : l10n.t("GPU page faults: {0}", count);
+      }
       return operation.role === "startup" ? timePartLabel("startup") : operation.name;
-    default:
+    case "range":
       return operation.name;
   }
 }
@@ -65,6 +83,7 @@ export function rowLabel(row: Row, { rows }: Trace): string {
   let label: string;
   if (row.kind === "stream") {
     label = row.isDefault ? l10n.t("Default stream") : l10n.t("Stream {0}", row.stream);
+    if (row.paging) label = row.paging === "faults" ? l10n.t("Page faults") : l10n.t("Migrations");
     if (rows.some((other) => other.kind === "stream" && other.device !== row.device))
       label = `GPU ${row.device} · ${label}`;
   } else {

@@ -111,7 +111,7 @@ export function describeUnavailable({ cause }: Unavailable): string {
 }
 
 /** What the trace does not hold; empty if it is whole. */
-export function describeGaps({ omitted, lostEvents, isComplete, events }: Trace): string[] {
+export function describeGaps({ omitted, lostEvents, isComplete, isPagingUnknown, events }: Trace): string[] {
   const gaps: string[] = [];
   const count = omitted.reduce((total, entry) => total + entry.count, 0);
   if (count > 0)
@@ -123,6 +123,8 @@ export function describeGaps({ omitted, lostEvents, isComplete, events }: Trace)
       ),
     );
   if (lostEvents > 0) gaps.push(l10n.t("Events that could not be recorded: {0}.", formatCount(lostEvents)));
+  if (isPagingUnknown)
+    gaps.push(l10n.t("This system does not report managed memory's page faults, so a kernel's time may include them."));
   if (!isComplete) gaps.push(l10n.t("The program ended abruptly, so its last moments may be missing from the trace."));
   return gaps;
 }

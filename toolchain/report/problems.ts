@@ -4,10 +4,11 @@ import { explainRuntimeError } from "../find/runtime-errors";
 import { joinSentences } from "../system/sentences";
 import { emulationProblems } from "./emulation/problems";
 import { describeFinding } from "./finding-text";
+import { kernelLabel } from "./kernel-labels";
 import { describeLaunch } from "./launch-text";
 import { describeOutcome } from "./outcome-text";
 import { sum } from "./statistics";
-import type { Allocations, Failure, Launch, Outcome, Report, SanitizerFinding, Site } from "./types";
+import type { Allocations, Failure, Launch, Report, SanitizerFinding, Site } from "./types";
 import { formatBytes, formatCount } from "./units";
 
 export interface RunProblem {
@@ -72,7 +73,7 @@ function describeFault(failure: FailureOf<"fault">): Wording {
       ...cause,
       message: joinSentences([l10n.t("An earlier kernel failed on the GPU ({0}).", error), cause.message]),
     };
-  const names = [...new Set(suspects.map(({ kernel }) => `'${kernel}'`))];
+  const names = [...new Set(suspects.map(({ kernel }) => `'${kernelLabel(kernel)}'`))];
   const headline =
     names.length === 1
       ? l10n.t("The kernel {0} failed on the GPU ({1}).", names[0]!, error)
@@ -82,7 +83,7 @@ function describeFault(failure: FailureOf<"fault">): Wording {
     cure: cause.cure,
     site: first.site ?? failure.site,
     related: [
-      ...others.flatMap(({ kernel, site }) => at(site, l10n.t("'{0}' had not finished either", kernel))),
+      ...others.flatMap(({ kernel, site }) => at(site, l10n.t("'{0}' had not finished either", kernelLabel(kernel)))),
       ...at(failure.site, l10n.t("{0} reported it here", call)),
     ],
   };
@@ -122,7 +123,7 @@ function leakProblem({ bytes, count, memory, site }: Allocations): RunProblem {
   return { kind: "leak", severity: "warning", message, cure, site, related: [] };
 }
 
-function unawaitedProblem({ kernel, site }: Launch, outcome: Outcome): RunProblem {
+function unawaitedProblem({ kernel, site }: Launch, { outcome, program }: Report): RunProblem {
   const wording =
     outcome.kind === "exited"
       ? {
@@ -130,7 +131,11 @@ function unawaitedProblem({ kernel, site }: Launch, outcome: Outcome): RunProble
             "The program ended without waiting for '{0}'. Outside Warpwise, what the kernel prints may be lost; a fault in it goes unseen.",
             kernel,
           ),
-          cure: l10n.t("Call cudaDeviceSynchronize() after the launch, and check what cudaGetLastError() returns."),
+          cure: program.interpreter
+            ? l10n.t(
+                "Read its result, or wait for it with torch.cuda.synchronize() or cupy.cuda.Device().synchronize().",
+              )
+            : l10n.t("Call cudaDeviceSynchronize() after the launch, and check what cudaGetLastError() returns."),
         }
       : { message: l10n.t("'{0}' had not finished when the program was stopped.", kernel) };
   return { kind: "unawaited", severity: "warning", site, related: [], ...wording };
@@ -153,7 +158,8 @@ function findingProblem(finding: SanitizerFinding): RunProblem {
 }
 
 /** Errors first, in the order in which they happened. */
-export function problemsOf({ trace, sanitizer, emulation, outcome }: Report): RunProblem[] {
+export function problemsOf(report: Report): RunProblem[] {
+  const { trace, sanitizer, emulation, outcome } = report;
   const crash: RunProblem[] = trace?.crashSite
     ? [{ kind: "crash", severity: "error", message: describeOutcome(outcome), site: trace.crashSite, related: [] }]
     : [];
@@ -162,7 +168,7 @@ export function problemsOf({ trace, sanitizer, emulation, outcome }: Report): Ru
     ...crash,
     ...(emulation ? emulationProblems(emulation) : []),
     ...(sanitizer?.findings.map(findingProblem) ?? []),
-    ...(trace?.unawaited.map((launch) => unawaitedProblem(launch, outcome)) ?? []),
+    ...(trace?.unawaited.map((launch) => unawaitedProblem(launch, report)) ?? []),
     ...(trace?.leaks.map(leakProblem) ?? []),
   ].sort((a, b) => Number(a.severity === "warning") - Number(b.severity === "warning"));
 }

@@ -1,6 +1,7 @@
 // Which runs can be set against each other.
 import * as l10n from "@vscode/l10n";
 import type { HistoryEntry } from "./history-entry";
+import { hasSucceeded } from "./outcome";
 
 type Run = Pick<HistoryEntry, "mode" | "kernelsNs" | "outcome" | "isUnchecked">;
 
@@ -18,7 +19,10 @@ export function whyNotCompared(other: Run, run: Run): string | undefined {
   if (clockOf(other) !== clockOf(run))
     return l10n.t("Only one of the two runs is a profile, whose times are measured in another way.");
   // It did less work, which is no speed-up.
-  return run.outcome.kind === "exited" ? undefined : l10n.t("This run was cut short, so its times are not compared.");
+  const hasFailedNow = hasSucceeded(other.outcome) && !hasSucceeded(run.outcome);
+  return run.outcome.kind === "exited" && !hasFailedNow
+    ? undefined
+    : l10n.t("This run was cut short, so its times are not compared.");
 }
 
 /** Why `run` is not set against the pinned one of `history`, if there is one. */

@@ -1,3 +1,4 @@
+import { isLibraryKernel, kernelLabeller } from "./kernel-labels";
 import type { CopyOperation, KernelOperation, Operation, Site, Trace } from "./types";
 
 export interface Durations {
@@ -11,6 +12,9 @@ export interface Durations {
 
 export interface KernelStatistics extends Durations {
   readonly name: string;
+  /** Short, and unlike that of any other kernel of the run. */
+  readonly label: string;
+  readonly isLibrary: boolean;
   /** The launch shape, line and resources that took the most time. */
   readonly main: KernelOperation;
   /** How many different grids and blocks the kernel was launched with. */
@@ -18,7 +22,8 @@ export interface KernelStatistics extends Durations {
 }
 
 /** The copies of one direction and kind of memory made by one line. */
-export interface CopyStatistics extends Durations, Pick<CopyOperation, "direction" | "hostMemory" | "site"> {
+export interface CopyStatistics
+  extends Durations, Pick<CopyOperation, "direction" | "hostMemory" | "migration" | "site"> {
   readonly totalBytes: number;
   readonly bytesPerSecond: number;
 }
@@ -111,28 +116,31 @@ export function siteKey(site: Site | undefined): string {
   return site ? `${site.file}:${site.line}` : "";
 }
 
-/** One entry for each kernel name, longest total first. */
+/** One entry for each kernel name: the user's own first, then the longest total. */
 export function kernelStatistics(trace: Trace): KernelStatistics[] {
-  return groupBy(talliesOf(trace, "kernel"), ({ operation }) => operation.name)
+  const launches = talliesOf(trace, "kernel");
+  const labelOf = kernelLabeller(launches.map(({ operation }) => operation.name));
+  return groupBy(launches, ({ operation }) => operation.name)
     .map((tallies) => {
       const main = tallies.reduce((a, b) => (b.totalNs > a.totalNs ? b : a)).operation;
       const shapes = new Set(tallies.map(({ operation }) => [operation.grid, operation.block].join())).size;
-      return { name: main.name, main, shapes, ...durationsOf(tallies) };
+      const isLibrary = tallies.every(({ operation }) => isLibraryKernel(operation));
+      return { name: main.name, label: labelOf(main.name), isLibrary, main, shapes, ...durationsOf(tallies) };
     })
-    .sort((a, b) => b.totalNs - a.totalNs);
+    .sort((a, b) => Number(a.isLibrary) - Number(b.isLibrary) || b.totalNs - a.totalNs);
 }
 
 /** Longest total first. */
 export function copyStatistics(trace: Trace): CopyStatistics[] {
   const keyOf = ({ operation }: Tally<CopyOperation>): string =>
-    [operation.direction, operation.hostMemory, siteKey(operation.site)].join();
+    [operation.direction, operation.hostMemory, operation.migration, siteKey(operation.site)].join();
   return groupBy(talliesOf(trace, "copy"), keyOf)
     .map((tallies) => {
-      const { direction, hostMemory, site } = tallies[0]!.operation;
+      const { direction, hostMemory, migration, site } = tallies[0]!.operation;
       const durations = durationsOf(tallies);
       const totalBytes = sum(tallies.map((tally) => tally.count * tally.operation.bytes));
       const bytesPerSecond = durations.totalNs ? (totalBytes / durations.totalNs) * 1e9 : 0;
-      return { direction, hostMemory, site, totalBytes, bytesPerSecond, ...durations };
+      return { direction, hostMemory, migration, site, totalBytes, bytesPerSecond, ...durations };
     })
     .sort((a, b) => b.totalNs - a.totalNs);
 }

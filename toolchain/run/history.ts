@@ -2,8 +2,9 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { historyEntryOf, type HistoryEntry } from "../report/history-entry";
+import { hasSucceeded } from "../report/outcome";
 import { whyNotCompared } from "../report/reference";
-import type { Program, Report } from "../report/types";
+import type { Outcome, Program, Report } from "../report/types";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
 import {
@@ -81,6 +82,11 @@ async function inherit(folder: string, into: string, { target, sources }: Progra
   }
 }
 
+/** A run that gave up half-way, as a script does at an exception, is no measure for one that finished. */
+function isAsWhole(earlier: Outcome, now: Outcome): boolean {
+  return hasSucceeded(earlier) || (earlier.kind === "exited" && !hasSucceeded(now));
+}
+
 export function openHistory(root: string): History {
   const closed = makePrivate(root);
   const folderOf = async (key: string): Promise<string> => (await closed, path.join(root, digest(key)));
@@ -111,7 +117,7 @@ export function openHistory(root: string): History {
       const alike = (await entriesIn(folder))
         .map(({ entry }) => entry)
         .filter((other) => other.id !== run.id && !whyNotCompared(other, run));
-      const earlier = alike.filter(({ id, outcome }) => id < run.id && outcome.kind === "exited");
+      const earlier = alike.filter(({ id, outcome }) => id < run.id && isAsWhole(outcome, run.outcome));
       for (const { id } of [...alike.filter(({ isPinned }) => isPinned), ...earlier]) {
         const candidate = await loadFrom(folder, id);
         if (candidate?.trace ?? candidate?.profile) return candidate;

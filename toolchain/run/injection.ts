@@ -1,9 +1,10 @@
 // The environment in which the driver loads the tracer into a program.
 import { findHostCompiler } from "../find/toolchain";
+import { tracerKitFor } from "../python/cupti";
 import type { Unavailable } from "../report/types";
 import { variable, withFoldersFirst, withVariables } from "../system/environment";
 import type { Environment } from "../system/system";
-import { tracerLibrary, type LibraryRequest } from "../trace/libraries";
+import { tracerLibrary, type LibraryRequest, type TracerKit } from "../trace/libraries";
 import { whereProgramSees, type Job } from "./job";
 import { choiceOf } from "./prepare";
 
@@ -16,16 +17,23 @@ const PROFILER_VARIABLES = [
 
 const PROFILERS = /(^|[\\/])(ncu|nsys|nvprof|compute-sanitizer)(\.\w+)?$/;
 
-export async function libraryRequestFor({ system, request, toolkit }: Job): Promise<LibraryRequest | Unavailable> {
+async function tracerKitOf({ system, script, toolkit }: Job): Promise<TracerKit | undefined> {
+  if (!script?.installation) return toolkit;
+  return tracerKitFor(system, script.installation, [...script.sources.texts.values()].join("\n"), toolkit);
+}
+
+export async function libraryRequestFor(job: Job): Promise<LibraryRequest | Unavailable> {
+  const { system, request } = job;
+  const toolkit = await tracerKitOf(job);
   if (!toolkit) return { cause: "no-toolkit" };
-  const search = await findHostCompiler(system, toolkit, choiceOf(request));
+  const search = await findHostCompiler(system, job.toolkit, choiceOf(request));
   if (search.kind === "missing") return { cause: "tracer-build-failed", detail: search.detail };
   const onCompile = (): void => request.onProgress?.({ kind: "preparing-tracer" });
   return { packageRoot: request.packageRoot, toolkit, compiler: search.compiler, signal: request.signal, onCompile };
 }
 
 export async function injection(job: Job): Promise<{ env: Environment; unavailable?: Unavailable }> {
-  const { system, request, env, toolkit } = job;
+  const { system, request, env } = job;
   if (request.isTraced === false) return { env, unavailable: { cause: "turned-off" } };
   if (
     PROFILER_VARIABLES.some((name) => variable(system, name, env)) ||
@@ -33,11 +41,13 @@ export async function injection(job: Job): Promise<{ env: Environment; unavailab
   )
     return { env, unavailable: { cause: "other-profiler" } };
   const compiling = await libraryRequestFor(job);
-  const library = "cause" in compiling ? compiling : await tracerLibrary(system, compiling);
+  if ("cause" in compiling) return { env, unavailable: compiling };
+  const library = await tracerLibrary(system, compiling);
   if (typeof library !== "string") return { env, unavailable: library };
 
   const path = await whereProgramSees(job, library);
   const injected = withVariables(system, env, { CUDA_INJECTION64_PATH: path, NVTX_INJECTION64_PATH: path });
-  const dllFolders = system.platform === "windows" && toolkit?.cupti ? [toolkit.cupti.libraryFolder] : [];
+  const { cupti } = compiling.toolkit;
+  const dllFolders = system.platform === "windows" && cupti ? [cupti.libraryFolder] : [];
   return { env: withFoldersFirst(system, injected, "PATH", dllFolders) };
 }

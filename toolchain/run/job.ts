@@ -2,12 +2,14 @@ import type { Toolkit } from "../find/types";
 import type { Report } from "../report/types";
 import type { Environment, System } from "../system/system";
 import type { RunRequest } from "./options";
+import type { Script } from "./script";
 
 /** All that is settled before the first start. */
 export interface Job {
   readonly system: System;
   readonly request: RunRequest;
   readonly executable: string;
+  readonly script?: Script;
   readonly toolkit?: Toolkit;
   readonly cwd: string;
   /** The whole environment. */

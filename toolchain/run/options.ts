@@ -71,6 +71,9 @@ export type RunProgress =
 
 export type RunTarget =
   | { readonly kind: "source"; readonly build: BuildRequest }
+  /** A Python file, for the chosen interpreter. */
+  | { readonly kind: "script"; readonly path: string; readonly choice?: ToolchainChoice }
+  /** A name with no folder is also looked for on PATH. */
   | { readonly kind: "executable"; readonly path: string; readonly choice?: ToolchainChoice };
 
 export interface RunRequest extends RunOptions {

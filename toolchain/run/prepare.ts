@@ -8,10 +8,11 @@ import { withToolkitLibraries } from "../find/toolkit-environment";
 import { selectToolkit } from "../find/toolkits";
 import type { Explanation, ToolchainChoice } from "../find/types";
 import { withVariables } from "../system/environment";
-import { findProgram, isFolder } from "../system/search";
+import { findProgram, isFile, isFolder } from "../system/search";
 import type { Environment, System } from "../system/system";
 import type { Job } from "./job";
 import type { RunRequest } from "./options";
+import { scriptEnvironment, scriptOf } from "./script";
 import { NotStarted } from "./start";
 
 const MOST_REPEATS = 1000;
@@ -21,10 +22,13 @@ export function choiceOf({ target, gpu }: RunRequest): ToolchainChoice {
   return { toolkit: choice?.toolkit, hostCompiler: choice?.hostCompiler, gpu: gpu || choice?.gpu || undefined };
 }
 
-/** The source file or executable that stands for the program. */
-export function programPath(system: System, { target }: RunRequest): string {
-  if (target.kind === "executable") return system.path.resolve(system.cwd, target.path);
-  return system.path.resolve(system.cwd, target.build.cwd ?? "", target.build.files[0] ?? "");
+/** The source file, script or executable that stands for the program. */
+export async function programPath(system: System, { target }: RunRequest): Promise<string> {
+  if (target.kind === "source")
+    return system.path.resolve(system.cwd, target.build.cwd ?? "", target.build.files[0] ?? "");
+  const here = system.path.resolve(system.cwd, target.path);
+  if (target.kind === "script" || /[\\/]/.test(target.path) || (await isFile(system, here))) return here;
+  return (await findProgram(system, target.path.replace(/\.exe$/i, ""))) ?? here;
 }
 
 function refuse(cause: string, cure: string): never {
@@ -40,15 +44,20 @@ export function wordsOf(line: string): string[] {
 /** Throws NotStarted for what would fail anyway, before the time of a build is spent. */
 export async function checkRequest(system: System, request: RunRequest): Promise<void> {
   const { target, cwd, repeats, baseline, mode } = request;
+  if (target.kind === "script" && mode === "emulate")
+    refuse(
+      l10n.t("A Python script cannot run on the CPU: its framework needs a real GPU."),
+      l10n.t("Check it instead, which needs no GPU: warpwise check {0}", target.path),
+    );
   if (target.kind === "executable" && mode === "emulate")
     refuse(
       l10n.t("{0} is no source file, and the emulator has to build the program itself.", target.path),
       l10n.t("Name a .cu file, or a project's folder."),
     );
-  if (target.kind === "executable") {
-    const status = await system.files.stat(programPath(system, request));
+  if (target.kind !== "source") {
+    const status = await system.files.stat(await programPath(system, request));
     if (status?.kind !== "file") refuse(l10n.t("There is no program at {0}.", target.path), l10n.t("Check the path."));
-    if (!status.executable)
+    if (target.kind === "executable" && !status.executable)
       refuse(
         l10n.t("{0} is neither a source file nor executable.", target.path),
         l10n.t("Name a .cu file, or make the program executable with chmod +x."),
@@ -121,16 +130,21 @@ async function makeRunFolder(system: System, request: RunRequest): Promise<strin
 /** The caller removes the job's folder. */
 export async function prepareJob(system: System, request: RunRequest, built?: BuiltProgram): Promise<Job> {
   const { path } = system;
-  const program = programPath(system, request);
+  const program = await programPath(system, request);
   const toolkit = built?.toolkit ?? (await selectToolkit(system, choiceOf(request)));
-  const base = built?.runEnvironment ?? (toolkit ? withToolkitLibraries(system, system.env, toolkit) : system.env);
   const beside = (await isFolder(system, program)) ? program : path.dirname(program);
+  const cwd = path.resolve(system.cwd, request.cwd || beside);
+  const script = await scriptOf(system, request, program, cwd);
+  const base = script
+    ? scriptEnvironment(system, script, choiceOf(request).toolkit ? toolkit : undefined)
+    : (built?.runEnvironment ?? (toolkit ? withToolkitLibraries(system, system.env, toolkit) : system.env));
   return {
     system,
     request,
-    executable: built?.executable ?? program,
+    executable: built?.executable ?? script?.executable ?? program,
+    script,
     toolkit,
-    cwd: path.resolve(system.cwd, request.cwd || beside),
+    cwd,
     env: withVariables(system, base, { ...gpuVariables(request), ...request.env }),
     launcher: wordsOf(request.launcher ?? ""),
     folder: await makeRunFolder(system, request),

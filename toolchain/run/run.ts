@@ -14,6 +14,7 @@ import type { RunRequest, RunResult } from "./options";
 import { checkRequest, choiceOf, hasLauncher, missingGpu, prepareJob, programPath } from "./prepare";
 import { runProfiled } from "./profile";
 import { runSanitized } from "./sanitize";
+import { programOfScript } from "./script";
 import { NotStarted } from "./start";
 import { runTraced } from "./traced";
 
@@ -24,6 +25,7 @@ function buildRequestOf(request: RunRequest): BuildRequest | undefined {
   return {
     ...request.target.build,
     gpu,
+    isToRun: true,
     runVariables: request.env,
     signal: request.signal ?? request.target.build.signal,
   };
@@ -75,7 +77,9 @@ async function runBuilt(
       id: `${createdAt.replace(/\D/g, "")}-${randomBytes(4).toString("hex")}`,
       createdAt,
       mode: request.mode ?? "trace",
-      program: { path: programPath(system, request), target: built?.target, args: request.args ?? [], sources },
+      program: job.script
+        ? await programOfScript(system, job.script, measured)
+        : { path: await programPath(system, request), target: built?.target, args: request.args ?? [], sources },
       ...measured,
     },
   };

@@ -7,6 +7,7 @@ import type { Ending } from "../trace/collect";
 import { sourceFilterOf } from "../trace/symbols";
 import type { Job, Measured } from "./job";
 import { parseSanitizerXml } from "./sanitizer-xml";
+import { scriptChecking } from "./script-checking";
 import { createStarter } from "./start";
 import { findTool, runWithoutTool } from "./tools";
 
@@ -14,7 +15,7 @@ import { findTool, runWithoutTool } from "./tools";
 const MOST_RECORDS = 2000;
 const TOOL_FAILURE = /^========= (?:Error|Internal Sanitizer Error): (?!process didn't terminate)(.+)$/m;
 
-function toolArguments(help: string, tool: SanitizerTool, isFirst: boolean, saved: string, log: string): string[] {
+function toolArguments(help: string, tool: SanitizerTool, reportsCalls: boolean, saved: string, log: string): string[] {
   // Up to CUDA 12.2 a switch needs a value, which later ones would take for the program.
   const turnOn = (name: string): string[] => (help.includes(`${name} arg`) ? [name, "yes"] : [name]);
   // The sanitizer reads % in a file name as the start of a pattern.
@@ -24,7 +25,7 @@ function toolArguments(help: string, tool: SanitizerTool, isFirst: boolean, save
     ...["--print-limit", String(MOST_RECORDS)],
     // A program may compute or wait for input as long as it likes before it starts CUDA.
     ...["--launch-timeout", "0"],
-    ...["--report-api-errors", isFirst ? "explicit" : "no"],
+    ...["--report-api-errors", reportsCalls ? "explicit" : "no"],
     // racecheck reports at the next wait, and loses all it has if a later kernel faults before that.
     ...(tool === "racecheck" ? turnOn("--force-blocking-launches") : []),
     // Later kernels are checked too.
@@ -46,6 +47,9 @@ export async function runSanitized(job: Job): Promise<Measured> {
     (tool) => !request.sanitizerTools?.length || request.sanitizerTools.includes(tool),
   );
   const start = createStarter(job, chosen.length > 1);
+  const { env, filter, concerns } = job.script
+    ? await scriptChecking(job, job.script)
+    : { env: job.env, filter: sourceFilterOf(system, job.toolkit), concerns: () => true };
 
   const tools: SanitizerTool[] = [];
   const findings: SanitizerFinding[] = [];
@@ -54,12 +58,14 @@ export async function runSanitized(job: Job): Promise<Measured> {
   for (const [index, tool] of chosen.entries()) {
     const [saved, log] = [system.path.join(job.folder, `${tool}.xml`), system.path.join(job.folder, `${tool}.log`)];
     request.onProgress?.({ kind: "running", step: index + 1, steps: chosen.length, tool });
-    const ended = await start({ tool: [sanitizer, ...toolArguments(help, tool, index === 0, saved, log)] });
+    // A framework makes calls that fail by design, and raises an exception for the others.
+    const reportsCalls = index === 0 && !job.script;
+    const ended = await start({ env, tool: [sanitizer, ...toolArguments(help, tool, reportsCalls, saved, log)] });
     ending = { ...(ending ?? ended), ...(wasStopped(ended.outcome) && { outcome: ended.outcome }) };
 
     const [xml, logged] = await Promise.all([system.files.readText(saved), system.files.readText(log)]);
-    const parsed = parseSanitizerXml(xml ?? "", tool, sourceFilterOf(system, job.toolkit));
-    findings.push(...parsed.findings);
+    const parsed = parseSanitizerXml(xml ?? "", tool, filter);
+    findings.push(...parsed.findings.filter(concerns));
     isTruncated ||= parsed.records >= MOST_RECORDS;
     if (wasStopped(ended.outcome)) break;
     // racecheck's findings start with "Error:" too.

@@ -76,13 +76,21 @@ async function environmentCarrier({ system, request, launcher, folder }: Job, en
 
 async function commandFor(
   job: Job,
-  { env = job.env, tool = [] }: StartOptions,
+  { env: given = job.env, tool = [] }: StartOptions,
   isPiped: boolean,
 ): Promise<ProcessRequest> {
   const { system, request, launcher, cwd } = job;
   // Into a pipe, C's stdio holds output back: a prompt would show after its answer, and a crash would lose the end.
-  const stdbuf = isPiped && system.platform !== "windows" ? await findProgram(system, "stdbuf") : undefined;
-  const program = [...(stdbuf ? [stdbuf, "-o0"] : []), ...tool, job.executable, ...(request.args ?? [])];
+  const stdbuf =
+    isPiped && !job.script && system.platform !== "windows" ? await findProgram(system, "stdbuf") : undefined;
+  const program = [
+    ...(stdbuf ? [stdbuf, "-o0"] : []),
+    ...tool,
+    job.executable,
+    ...(job.script?.leadingArgs ?? []),
+    ...(request.args ?? []),
+  ];
+  const env = isPiped && job.script ? { PYTHONUNBUFFERED: "1", ...given } : given;
   const carried = await environmentCarrier(job, env);
   const [file, ...args] = [...launcher, ...carried, ...program];
   return { file: file!, args, cwd, env, timeoutMs: timeLimitMs(request), signal: request.signal };

@@ -11,6 +11,7 @@ import { benchmarkOf, repeatOf } from "./benchmark";
 import { injection } from "./injection";
 import { recordFolder, type Job, type Measured } from "./job";
 import { choiceOf } from "./prepare";
+import { sourceFilterFor, withOwnKernels } from "./script";
 import { createStarter } from "./start";
 
 const DEFAULT_REPEATS = 10;
@@ -60,8 +61,9 @@ export async function runTraced(job: Job): Promise<Measured> {
     if (processes.length === 0 && (await isDriverTooOld(job)))
       return { outcome, wallNs, unavailable: { cause: "driver-too-old" } };
     // The repeats run the same code, so what was learned of the first start serves them too.
-    symbols ??= await resolveSymbols(system, processes, job.toolkit);
-    return { outcome, ...traceOf(processes, symbols, ending) };
+    symbols ??= await resolveSymbols(system, processes, job.toolkit, sourceFilterFor(job));
+    const { trace, ...rest } = traceOf(processes, symbols, ending);
+    return { outcome, ...rest, trace: trace && job.script ? withOwnKernels(trace, job.script.sources) : trace };
   };
 
   const measured = await runOnce(1);

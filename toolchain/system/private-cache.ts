@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 
 const PARTS =
-  /^(?:builds|cmake|device-code|driver|emulat\w+|history|make|msvc|projects|runs|scratch|smoke-test\.cu|tracer)$/;
+  /^(?:builds|cmake|device-code|driver|emulat\w+|extensions|history|make|msvc|projects|runs|scratch|smoke-test\.cu|tracer)$/;
 const OWNER_ONLY = 0o700;
 const OTHERS = 0o077;
 const STICKY = 0o1000;

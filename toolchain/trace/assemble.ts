@@ -1,15 +1,17 @@
 // Merges the records of a run's processes into the report's trace.
 import { computeOccupancy, findArchitecture } from "../../server/src/api";
-import { sum } from "../report/statistics";
+import { groupBy, sum } from "../report/statistics";
 import type { Device, Occupancy, OmittedEvents, Operation, Outcome, Row, Trace } from "../report/types";
 import { volume } from "../report/units";
 import { mishapsOf } from "./mishaps";
+import { pagingEventsOf } from "./paging";
 import type { TracedProcess } from "./process";
 import { recordsOf, type RawEvent, type RecordOf } from "./records";
 
 /** The tracer's own limit for one process, and so for all of them together. */
 export const MOST_EVENTS = 250_000;
 const ROW_ORDER = ["ranges", "host", "stream"];
+const PAGING_ORDER = [undefined, "faults", "migrations"];
 
 function devicesOf(processes: readonly TracedProcess[]): Device[] {
   const records = processes.flatMap((process) => recordsOf(process, "device"));
@@ -44,6 +46,7 @@ function operationOf(record: OperationRecord, process: TracedProcess, devices: r
         registers,
         sharedBytes,
         occupancy,
+        isLibrary: process.isInsideLibrary(record.stack) || undefined,
         site,
       };
     }
@@ -68,7 +71,7 @@ function rowOf({ kind, index, device }: RecordOf<"row">, process: TracedProcess)
 function compareRows(a: Row, b: Row): number {
   const keyOf = (row: Row): number[] =>
     row.kind === "stream"
-      ? [1, row.device, row.process, row.stream]
+      ? [1, row.device, row.process, PAGING_ORDER.indexOf(row.paging), row.stream]
       : [0, row.process, row.thread, ROW_ORDER.indexOf(row.kind)];
   const other = keyOf(b);
   return (
@@ -92,11 +95,13 @@ function addOmitted(omitted: Map<number, OmittedEvents>, more: OmittedEvents): v
 type Timeline = Pick<Trace, "rows" | "operations" | "events" | "omitted" | "lostEvents">;
 
 function timelineOf(processes: readonly TracedProcess[], devices: readonly Device[]): Timeline {
-  const rows = processes
-    .flatMap((process) =>
+  const paging = groupBy(processes.flatMap(pagingEventsOf), ({ row }) => JSON.stringify(row));
+  const rows = [
+    ...processes.flatMap((process) =>
       recordsOf(process, "row").map((record) => ({ process, id: record.id, row: rowOf(record, process) })),
-    )
-    .sort((a, b) => compareRows(a.row, b.row));
+    ),
+    ...paging.map((bursts) => ({ process: undefined, id: -1, row: bursts[0]!.row })),
+  ].sort((a, b) => compareRows(a.row, b.row));
   const operations: Operation[] = [];
   const operationIndexes = new Map<string, number>();
   const intern = (operation: Operation): number => {
@@ -124,6 +129,10 @@ function timelineOf(processes: readonly TracedProcess[], devices: readonly Devic
     }
     lostEvents += process.damagedLines + sum(recordsOf(process, "lost").map(({ count }) => count));
   }
+  for (const bursts of paging) {
+    const row = rows.findIndex((entry) => entry.row === bursts[0]!.row);
+    for (const { operation, startNs, durationNs } of bursts) events.push([intern(operation), row, startNs, durationNs]);
+  }
 
   events.sort((a, b) => a[2] - b[2] || b[3] - a[3]);
   for (const [operation, , , ns] of events.splice(MOST_EVENTS))
@@ -150,6 +159,7 @@ export function assembleTrace(processes: readonly TracedProcess[], outcome: Outc
     devices: used.length > 0 ? used : devices.slice(0, 1),
     ...timeline,
     isComplete: processes.every((process) => recordsOf(process, "end").length > 0),
+    isPagingUnknown: processes.some((process) => recordsOf(process, "paging-refused").length > 0) || undefined,
     cudaStartNs: starts.length > 0 ? Math.min(...starts) : 0,
     exitStartNs: exits.length >= processes.length ? Math.max(0, ...exits) : undefined,
     // Whether the peaks of several processes fell together is not known.

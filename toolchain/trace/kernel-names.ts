@@ -20,6 +20,7 @@ export function shortName(signature: string): string {
   const plain = signature
     .replace(/(\(anonymous namespace\)|<unnamed>|\bunnamed>)::/g, "")
     .replace(/\((unsigned )?(int|long|long long)\)(?=-?\d)/g, "")
+    .replace(/\[abi:[^\]]*\]|^__main__::/g, "")
     .replace(/\) const$/, ")");
   const parameters = plain.endsWith(")")
     ? lastOutsideBrackets(plain, plain.length, (character) => character === "(")

@@ -2,13 +2,16 @@
 import type { HostCompiler } from "../find/host-compiler";
 import type { Cupti, Toolkit } from "../find/types";
 import type { Unavailable } from "../report/types";
-import { isFile } from "../system/search";
+import { findFile, isFile } from "../system/search";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
 
+export type TracerKit = Pick<Toolkit, "fullVersion" | "includeFolders" | "cupti">;
+
 export interface LibraryRequest {
   readonly packageRoot: string;
-  readonly toolkit: Toolkit;
+  /** The toolkit, or the parts of one that came with a framework. */
+  readonly toolkit: TracerKit;
   readonly compiler: HostCompiler;
   readonly signal?: AbortSignal;
   /** Called when the library is not in the cache yet. */
@@ -97,9 +100,12 @@ async function compile(
 
 /** The library's path, or why there is none. */
 export async function tracerLibrary(system: System, request: LibraryRequest): Promise<string | Unavailable> {
-  const { toolkit, compiler } = request;
+  const { toolkit, compiler, packageRoot } = request;
   if (!toolkit.cupti) return { cause: "no-cupti" };
-  return compile(system, request, "tracer.cpp", "warpwise-tracer", tracerArguments(compiler, toolkit, toolkit.cupti));
+  const isWhole = await findFile(system, toolkit.includeFolders, "crt/host_defines.h");
+  const standIn = isWhole ? [] : [system.path.join(packageRoot, "toolchain", "tracer", "stand-in")];
+  const flags = tracerArguments(compiler, { includeFolders: [...toolkit.includeFolders, ...standIn] }, toolkit.cupti);
+  return compile(system, request, "tracer.cpp", "warpwise-tracer", flags);
 }
 
 export function functionTimerLibrary(system: System, request: LibraryRequest): Promise<string | Unavailable> {

@@ -28,7 +28,7 @@ function suspectsOf(process: TracedProcess, { suspects = [], areFinishedKnown }:
   return started.map(({ kernel, stack }) => ({ kernel: process.nameOf(kernel), site: process.siteOf(stack) }));
 }
 
-function failureOf(process: TracedProcess, record: RecordOf<"failure">): Failure | undefined {
+function failureOf(process: TracedProcess, record: RecordOf<"failure">, outcome: Outcome): Failure | undefined {
   const {
     call,
     code,
@@ -45,21 +45,24 @@ function failureOf(process: TracedProcess, record: RecordOf<"failure">): Failure
   const error = explainRuntimeError(code)?.name ?? `cudaError ${code}`;
   const failed = { call, code, error, count, site: process.siteOf(stack) };
   if (record.suspects) return { kind: "fault", ...failed, suspects: suspectsOf(process, record) };
+  // A framework raises what it cannot get round. When memory is short, it first empties its pool and tries again.
+  const isFrameworks = process.isInsideFramework(stack);
+  if (isFrameworks && (hasSucceeded(outcome) || wasStopped(outcome))) return undefined;
   if (requestedBytes !== undefined) {
     const held = allocationsOf(process, record.held ?? []).filter(({ memory }) => memory !== "pinned");
     return { kind: "out-of-memory", ...failed, requestedBytes, freeBytes, totalBytes, held, otherProcesses: [] };
   }
-  if (process.isInsideLibrary(stack)) return undefined;
+  if (process.isInsideLibrary(stack) && !(isFrameworks && kernel)) return undefined;
   return kernel && grid && block
     ? { kind: "launch", ...failed, kernel: process.nameOf(kernel), grid, block, sharedBytes }
     : { kind: "call", ...failed };
 }
 
-function failuresOf(processes: readonly TracedProcess[]): Failure[] {
+function failuresOf(processes: readonly TracedProcess[], outcome: Outcome): Failure[] {
   const failures = processes.flatMap((process) =>
     recordsOf(process, "failure")
       .sort((a, b) => a.order - b.order)
-      .flatMap((record) => failureOf(process, record) ?? []),
+      .flatMap((record) => failureOf(process, record, outcome) ?? []),
   );
   return groupBy(failures, ({ call, code, site }) => [call, code, siteKey(site)].join()).map((group) => ({
     ...group[0]!,
@@ -68,7 +71,7 @@ function failuresOf(processes: readonly TracedProcess[]): Failure[] {
 }
 
 export function mishapsOf(processes: readonly TracedProcess[], outcome: Outcome): Mishaps {
-  const failures = failuresOf(processes);
+  const failures = failuresOf(processes, outcome);
   const hasFaulted = failures.some(({ kind }) => kind === "fault");
   // A program that gives up half-way has not forgotten anything.
   const hasFinished = hasSucceeded(outcome) && !hasFaulted;

@@ -1,7 +1,14 @@
 // Reads the files that the tracer writes: JSON lines, and for each event a line of four numbers.
 import * as v from "valibot";
 import { amount, dim3, flag, parsedOrNothing, text, type Parsed } from "../report/schema/fields";
-import { CALL_ROLES, copyFields, heldFields, kernelFields, omittedFields } from "../report/schema/trace";
+import {
+  CALL_ROLES,
+  copyFields,
+  heldFields,
+  kernelFields,
+  MIGRATION_CAUSES,
+  omittedFields,
+} from "../report/schema/trace";
 
 const operation = { id: amount, stack: amount };
 const held = v.array(v.object({ stack: amount, ...heldFields }));
@@ -39,6 +46,28 @@ const recordSchema = v.variant("type", [
     id: amount,
     frames: v.array(frameSchema),
   }),
+  v.object({
+    type: v.literal("script-stack"),
+    id: amount,
+    /** The stack that these Python frames led to. */
+    native: amount,
+    frames: v.array(v.object({ file: text, line: amount })),
+  }),
+  v.object({
+    type: v.literal("paging"),
+    what: v.picklist(["host-to-device", "device-to-host", "peer", "device-faults", "host-faults"]),
+    cause: v.picklist(MIGRATION_CAUSES),
+    device: amount,
+    /** The stack that allocated the pages, and for the host's faults the one that touched them. */
+    allocation: amount,
+    stack: amount,
+    startNs: amount,
+    endNs: amount,
+    busyNs: amount,
+    bytes: amount,
+    count: amount,
+  }),
+  v.object({ type: v.literal("paging-refused") }),
   v.object({
     type: v.literal("row"),
     id: amount,

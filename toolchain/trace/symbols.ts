@@ -6,6 +6,7 @@ import type { Site } from "../report/types";
 import { findProgram, pathFolders } from "../system/search";
 import type { System } from "../system/system";
 import { shortName } from "./kernel-names";
+import { isForeign } from "./modules";
 import { recordsOf, type ProcessRecords, type RecordOf } from "./records";
 import { userSite, type SourceFilter, type SourceFrame } from "./sites";
 
@@ -13,20 +14,11 @@ type Frame = RecordOf<"stack">["frames"][number];
 
 export interface Symbols {
   siteOf(frames: readonly Frame[]): Site | undefined;
-  nameOf(kernel: string): string;
+  readonly nameOf: (kernel: string) => string;
 }
 
-const NVIDIA_LIBRARY =
-  /[\\/](lib)?(cublas|cudnn|cufft|curand|cusolver|cusparse|cutensor|nccl|npp|nvjpeg|nvshmem)[^\\/]*\.(so|dll)[.\d]*$/i;
-const SYSTEM_LIBRARY =
-  /\/(libcuda|libcudart|libcupti|libc|libpthread|libstdc\+\+|libgomp|libwarpwise-tracer)\.so[.\d]*$/;
 const TOOL_TIMEOUT_MS = 20_000;
 const TOOL_OUTPUT_LIMIT = 100_000_000;
-
-/** Such a library makes calls that fail by design, and keeps memory that the user cannot free. */
-export function isInsideLibrary(frames: readonly Frame[]): boolean {
-  return frames.some(({ module }) => NVIDIA_LIBRARY.test(module));
-}
 
 /** Of `addr2line -a -f -i`: each address, then a name and a place for each function inlined there, innermost first. */
 export function parseAddr2line(output: string): Map<number, SourceFrame[]> {
@@ -66,7 +58,7 @@ async function readLines(
 ): Promise<Map<string, Map<number, SourceFrame[]>>> {
   const addr2line = system.platform === "windows" ? undefined : await findBinaryTool(system, "addr2line", toolkit);
   if (!addr2line) return new Map();
-  const own = frames.filter(({ module }) => module && !SYSTEM_LIBRARY.test(module) && !NVIDIA_LIBRARY.test(module));
+  const own = frames.filter(({ module }) => module && !isForeign(module));
   const modules = groupBy(own, ({ module }) => module).map(async (group) => {
     const { module } = group[0]!;
     const addresses = [...new Set(group.map(({ address }) => `0x${address.toString(16)}`))];
@@ -80,8 +72,9 @@ async function readLines(
 
 async function demangle(system: System, names: readonly string[], toolkit?: Toolkit): Promise<Map<string, string>> {
   const mangled = [...new Set(names.filter((name) => name.startsWith("_Z")))];
-  const filter = toolkit?.tools["cu++filt"];
-  if (!filter || mangled.length === 0) return new Map();
+  if (mangled.length === 0) return new Map();
+  const filter = toolkit?.tools["cu++filt"] ?? (await findBinaryTool(system, "c++filt", toolkit));
+  if (!filter) return new Map();
   const plain = (await filterThrough(system, filter, [], mangled)).split(/\r?\n/);
   return new Map(mangled.map((name, index) => [name, plain[index] || name]));
 }
@@ -94,6 +87,7 @@ export function resolveSymbols(
   system: System,
   processes: readonly ProcessRecords[],
   toolkit?: Toolkit,
+  filter?: SourceFilter,
 ): Promise<Symbols> {
   const frames = processes.flatMap((process) => recordsOf(process, "stack")).flatMap((stack) => stack.frames);
   const names = processes.flatMap((process) => [
@@ -101,7 +95,7 @@ export function resolveSymbols(
     ...recordsOf(process, "failure", "unawaited").map(({ kernel }) => kernel ?? ""),
     ...recordsOf(process, "failure").flatMap(({ suspects = [] }) => suspects.map(({ kernel }) => kernel)),
   ]);
-  return symbolsOf(system, frames, names, toolkit);
+  return symbolsOf(system, frames, names, toolkit, filter);
 }
 
 /** `names` are those of kernels, mangled or not. */
@@ -110,9 +104,9 @@ export async function symbolsOf(
   frames: readonly Frame[],
   names: readonly string[],
   toolkit?: Toolkit,
+  filter: SourceFilter = sourceFilterOf(system, toolkit),
 ): Promise<Symbols> {
   const [lines, plainNames] = await Promise.all([readLines(system, frames, toolkit), demangle(system, names, toolkit)]);
-  const filter = sourceFilterOf(system, toolkit);
   return {
     siteOf: (stack) =>
       userSite(

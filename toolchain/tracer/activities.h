@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "paging.h"
 #include "recorder.h"
 
 namespace warpwise {
@@ -102,6 +103,10 @@ inline void addMemset(const MemsetRecord& memset) {
   addGpuEvent(memset, {kMemset, memset.bytes}, [&] { return Record("memset").number("bytes", memset.bytes); });
 }
 
+inline void addPaging(const PagingRecord& paging) {
+  bursts().add(paging, recorder().sinceOrigin(paging.start - cuptiLeadNs), recorder().sinceOrigin(paging.end - cuptiLeadNs));
+}
+
 inline void addDevice(const DeviceRecord& device) {
   Record record("device");
   record.number("id", device.id).text("name", device.name ? device.name : "");
@@ -121,6 +126,8 @@ inline void addActivity(const CUpti_Activity* activity) {
       return addCopy(*reinterpret_cast<const PeerCopyRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_MEMSET:
       return addMemset(*reinterpret_cast<const MemsetRecord*>(activity));
+    case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
+      return addPaging(*reinterpret_cast<const PagingRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_DEVICE:
       return addDevice(*reinterpret_cast<const DeviceRecord*>(activity));
     case CUPTI_ACTIVITY_KIND_CONTEXT:
@@ -157,6 +164,7 @@ inline void CUPTIAPI consumeBuffer(CUcontext context, uint32_t stream, uint8_t* 
   size_t dropped = 0;
   cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
   Guard guard(recorder().lock);
+  bursts().closeAll();
   recorder().timeline.lose(dropped);
   if (buffer) spareBuffers().push_back(buffer);
 }

@@ -16,6 +16,10 @@ class Allocations {
     if (!address) return;
     remove(address);
     blocks_[address] = {bytes, memory, stack};
+    if (memory == Memory::managed) {
+      managed_.erase(managed_.lower_bound(address), managed_.lower_bound(address + bytes));
+      managed_[address] = blocks_[address];
+    }
     Total& total = byLine_[{stack, memory}];
     total.bytes += bytes;
     total.count++;
@@ -39,6 +43,14 @@ class Allocations {
     blocks_.clear();
     byLine_.clear();
     device_.now = pinned_.now = 0;
+  }
+
+  // A block is remembered until its addresses are used again, since news of its pages comes after it is freed.
+  StackId managedOwnerOf(uint64_t address) const {
+    auto next = managed_.upper_bound(address);
+    if (next == managed_.begin()) return 0;
+    const auto& [start, block] = *--next;
+    return address - start < block.bytes ? block.stack : 0;
   }
 
   std::vector<Record> held() const {
@@ -72,6 +84,7 @@ class Allocations {
   Level& levelOf(Memory memory) { return memory == Memory::pinned ? pinned_ : device_; }
 
   std::unordered_map<uint64_t, Block> blocks_;
+  std::map<uint64_t, Block> managed_;
   std::map<std::pair<StackId, Memory>, Total> byLine_;
   Level device_, pinned_;
 };

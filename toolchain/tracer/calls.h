@@ -1,6 +1,7 @@
 // The host's side: CUPTI calls us as the program enters and leaves each CUDA function.
 #pragma once
 #include "functions.h"
+#include "paging.h"
 #include "stacks.h"
 
 namespace warpwise {
@@ -80,6 +81,7 @@ inline void recordFailure(const Function& function, const CUpti_CallbackData& ca
 }
 
 inline void enterCall(const Function& function, const CUpti_CallbackData& call) {
+  if (function.memory == Memory::managed) watchPaging();
   if (currentCall.isStartingCuda) chargeToStartup();
   currentCall.isStartingCuda = false;
   currentCall.stack = function.role == Role::other ? 0 : currentStack();

@@ -33,6 +33,8 @@ Backtrace captureBacktrace();
 FrameInfo describeFrame(uintptr_t returnAddress);
 std::string demangle(const char* symbol);
 void* driverFunction(const char* name);
+// Null in a process that is no Python.
+void* pythonSymbol(const char* name);
 void onExit(void (*handler)());
 // Both handlers run inside a signal handler. The program dies when `handler` returns; its argument is where it crashed.
 void onCrash(void (*handler)(const uintptr_t* returnAddresses, size_t count));

@@ -105,6 +105,8 @@ inline void* driverFunction(const char* name) {
   return driver ? dlsym(driver, name) : nullptr;
 }
 
+inline void* pythonSymbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
 inline void onExit(void (*handler)()) { atexit(handler); }
 
 // A program that handles a signal itself keeps its handler.

@@ -99,6 +99,13 @@ inline void* driverFunction(const char* name) {
   return driver ? reinterpret_cast<void*>(GetProcAddress(driver, name)) : nullptr;
 }
 
+inline void* pythonSymbol(const char* name) {
+  for (int minor = 8; minor < 30; minor++)
+    if (const HMODULE python = GetModuleHandleW((L"python3" + std::to_wstring(minor) + L".dll").c_str()))
+      return reinterpret_cast<void*>(GetProcAddress(python, name));
+  return nullptr;
+}
+
 inline void redirectImport(HMODULE module, const char* name, void* replacement) {
   if (!module) return;
   BYTE* base = reinterpret_cast<BYTE*>(module);

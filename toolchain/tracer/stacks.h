@@ -3,6 +3,7 @@
 #pragma once
 #include <unordered_map>
 
+#include "python.h"
 #include "recorder.h"
 
 namespace warpwise {
@@ -18,8 +19,7 @@ struct KnownStack {
   }
 };
 
-// The caller must not hold the recorder's lock.
-WARPWISE_NOINLINE inline StackId currentStack() {
+WARPWISE_NOINLINE inline StackId nativeStack() {
   constexpr size_t kMaxAtOneDepth = 64;
   // A pointer, since a thread's objects are destroyed before the program's globals, whose destructors may call CUDA.
   thread_local auto* byDepth = new std::unordered_map<const void*, std::vector<KnownStack>>;
@@ -36,6 +36,19 @@ WARPWISE_NOINLINE inline StackId currentStack() {
   if (known.size() == kMaxAtOneDepth) known.clear();
   if (id && !backtrace.slots.empty()) known.push_back({std::move(backtrace), id});
   return id;
+}
+
+// The caller must not hold the recorder's lock.
+inline StackId currentStack() {
+  const StackId native = nativeStack();
+  const Python* python = Python::running();
+  if (!python) return native;
+  thread_local auto* key = new std::vector<uintptr_t>;
+  key->assign(1, native);
+  python->addFrames(*key);
+  if (key->size() == 1) return native;
+  Guard guard(recorder().lock);
+  return recorder().timeline.scriptStack(*key, [&] { return python->describe(key->data() + 1, key->data() + key->size()); });
 }
 
 }  // namespace warpwise

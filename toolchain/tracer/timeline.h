@@ -14,6 +14,7 @@ namespace warpwise {
 constexpr uint64_t kMaxEvents = 250000;
 constexpr size_t kMaxOperations = 50000;
 constexpr size_t kMaxStacks = 10000;
+constexpr size_t kMaxScriptStacks = 30000;
 constexpr size_t kMaxRows = 1000;
 
 using StackId = uint32_t;  // 0 is an unknown stack
@@ -88,11 +89,20 @@ class Timeline {
   StackId stack(const std::vector<uintptr_t>& returnAddresses) {
     if (const auto found = stacks_.find(returnAddresses); found != stacks_.end()) return found->second;
     if (stacks_.size() == kMaxStacks) return 0;
-    const StackId id = static_cast<StackId>(stacks_.size() + 1);
+    const StackId id = ++lastStack_;
     std::vector<Record> frames;
     for (const uintptr_t address : returnAddresses) frames.push_back(frame(address));
     write(Record("stack").number("id", id).list("frames", frames));
     return stacks_[returnAddresses] = id;
+  }
+
+  // A native stack, which is the first number of `key`, under the Python frames that `describe` gives.
+  template <typename Describe>
+  StackId scriptStack(const std::vector<uintptr_t>& key, Describe describe) {
+    if (const auto found = scriptStacks_.find(key); found != scriptStacks_.end()) return found->second;
+    if (scriptStacks_.size() == kMaxScriptStacks) return static_cast<StackId>(key[0]);
+    write(Record("script-stack").number("id", ++lastStack_).number("native", key[0]).list("frames", describe()));
+    return scriptStacks_[key] = lastStack_;
   }
 
   // A copy of `text` that lasts, at the same address for the same text.
@@ -129,7 +139,8 @@ class Timeline {
   };
 
   struct HashKey {
-    size_t operator()(const OperationKey& key) const {
+    template <typename Key>
+    size_t operator()(const Key& key) const {
       uint64_t hash = 0;
       for (const uint64_t part : key) hash = hash * 31 + part;
       hash *= 0x9E3779B97F4A7C15ull;
@@ -153,6 +164,8 @@ class Timeline {
   std::unordered_map<OperationKey, Operation, HashKey> operations_;
   std::map<std::array<uint64_t, 3>, int> rows_;
   std::map<std::vector<uintptr_t>, StackId> stacks_;
+  std::unordered_map<std::vector<uintptr_t>, StackId, HashKey> scriptStacks_;
+  StackId lastStack_ = 0;
   std::map<uintptr_t, Record> frames_;
   std::map<std::string, bool, std::less<>> texts_;
   const std::string* lastInterned_ = nullptr;

@@ -26,6 +26,12 @@ export function projectTemplates(): ProjectTemplate[] {
     template("cublas", "cuBLAS", l10n.t("Multiply row-major matrices with a column-major library.")),
     template("cufft", "cuFFT", l10n.t("Compute the spectrum of a real signal.")),
     template("cudnn", "cuDNN", l10n.t("Convolve an image, and check the result on the CPU.")),
+    template(
+      "pytorch",
+      l10n.t("PyTorch extension"),
+      l10n.t("A fused operator with its gradient, checked against PyTorch's."),
+      "swiglu.cu",
+    ),
     template("cmake", l10n.t("CMake project"), l10n.t("CUDA code behind a plain C++ interface."), "src/saxpy.cu"),
   ];
 }

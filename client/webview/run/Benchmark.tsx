@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
 import {
   formatDuration,
+  kernelLabeller,
   formatPercent,
   measurementOf,
   type Benchmark as Repeats,
@@ -42,10 +43,13 @@ export function Benchmark({ benchmark }: { readonly benchmark: Repeats }): JSX.E
     values,
     ...measurementOf(values),
   });
+  const labelOf = kernelLabeller(benchmark.kernels.map(({ name }) => name));
   const repeatsKernel =
     benchmark.kernels.length === 1 && benchmark.kernels[0]?.medianNs.join() === benchmark.kernelsNs.join();
   const rows = [
-    ...benchmark.kernels.map(({ name, medianNs }) => series(<KernelLink name={name} />, medianNs)),
+    ...benchmark.kernels.map(({ name, medianNs }) =>
+      series(<KernelLink name={name} label={labelOf(name)} />, medianNs),
+    ),
     ...(repeatsKernel ? [] : [series(l10n.t("All kernels"), benchmark.kernelsNs)]),
     series(l10n.t("Copies"), benchmark.copiesNs),
     series(l10n.t("Whole run"), benchmark.wallNs),

@@ -1,7 +1,13 @@
 import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
 import type { ComparedRun, RunState } from "../../src/panel/protocol";
-import { describeChange, formatDuration, type Change, type Comparison as Result } from "../../../toolchain/api";
+import {
+  describeChange,
+  formatDuration,
+  kernelLabeller,
+  type Change,
+  type Comparison as Result,
+} from "../../../toolchain/api";
 import { ActionButton } from "../ui/Button";
 import { Icon, type IconName } from "../ui/Icon";
 import { Notice } from "../ui/Notice";
@@ -37,10 +43,11 @@ function beforeAndAfter({ before, after }: Change): string {
 }
 
 function linesOf({ kernels, allKernels, copies, wall }: Result): Line[] {
+  const labelOf = kernelLabeller(kernels.map(({ name }) => name));
   const [only] = kernels;
   const repeatsKernel = kernels.length === 1 && only?.after?.medianNs === allKernels.after?.medianNs;
   return [
-    ...kernels.map((change) => ({ name: <KernelLink name={change.name} />, change })),
+    ...kernels.map((change) => ({ name: <KernelLink name={change.name} label={labelOf(change.name)} />, change })),
     ...(repeatsKernel ? [] : [{ name: l10n.t("All kernels"), change: allKernels }]),
     { name: l10n.t("Copies"), change: copies },
     { name: l10n.t("Whole run"), change: wall },

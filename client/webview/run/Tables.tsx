@@ -40,9 +40,11 @@ function LaunchShape({ main: { grid, block }, shapes }: KernelStatistics): JSX.E
 
 export function Kernels({ trace }: { readonly trace: Trace }): JSX.Element {
   const kernels = kernelStatistics(trace);
-  const longestNs = kernels[0]?.totalNs ?? 0;
+  const longestNs = Math.max(0, ...kernels.map(({ totalNs }) => totalNs));
+  const own = kernels.filter(({ isLibrary }) => !isLibrary);
+  const ofLibraries = kernels.filter(({ isLibrary }) => isLibrary);
   const columns: Column<KernelStatistics>[] = [
-    { kind: "name", title: l10n.t("Kernel"), cell: ({ name }) => <KernelLink name={name} /> },
+    { kind: "name", title: l10n.t("Kernel"), cell: ({ name, label }) => <KernelLink name={name} label={label} /> },
     { kind: "figure", title: l10n.t("Total"), cell: ({ totalNs }) => formatDuration(totalNs) },
     {
       kind: "bar",
@@ -78,11 +80,14 @@ export function Kernels({ trace }: { readonly trace: Trace }): JSX.Element {
   ];
   return (
     <Section id="kernels" title={l10n.t("Kernels")} aside={formatCount(kernels.length)} isWide>
-      {kernels.length > 0 ? (
-        <Table label={l10n.t("Kernels")} columns={columns} rows={kernels} />
-      ) : (
-        <p class="muted">{l10n.t("No kernel was recorded.")}</p>
+      {own.length > 0 && <Table label={l10n.t("Kernels")} columns={columns} rows={own} />}
+      {ofLibraries.length > 0 && (
+        <>
+          <p class="caption">{l10n.t("From libraries")}</p>
+          <Table label={l10n.t("Library kernels")} columns={columns} rows={ofLibraries} />
+        </>
       )}
+      {kernels.length === 0 && <p class="muted">{l10n.t("No kernel was recorded.")}</p>}
     </Section>
   );
 }
@@ -103,7 +108,7 @@ export function Copies({ trace, note }: { readonly trace: Trace; readonly note: 
     { kind: "detail", title: l10n.t("Count"), cell: ({ count }) => isAnyRepeated && formatCount(count) },
     { kind: "note", title: l10n.t("Size"), cell: ({ totalBytes }) => formatBytes(totalBytes) },
     { kind: "note", title: l10n.t("Speed"), cell: ({ bytesPerSecond }) => formatBandwidth(bytesPerSecond) },
-    { kind: "note", title: l10n.t("Host memory"), cell: ({ hostMemory }) => hostMemory && hostMemoryLabel(hostMemory) },
+    { kind: "note", title: l10n.t("Host memory"), cell: (copy) => copy.hostMemory && hostMemoryLabel(copy) },
     { kind: "note", title: l10n.t("Source"), cell: ({ site }) => site && <SourceLink place={site} /> },
   ];
   return (

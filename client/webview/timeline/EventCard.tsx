@@ -27,10 +27,16 @@ function particulars(operation: Operation, durationNs: number): Fact[] {
     case "copy":
       return [
         { label: l10n.t("Speed"), value: durationNs > 0 && formatBandwidth((operation.bytes / durationNs) * 1e9) },
-        { label: l10n.t("Host memory"), value: operation.hostMemory && hostMemoryLabel(operation.hostMemory) },
+        { label: l10n.t("Host memory"), value: operation.hostMemory && hostMemoryLabel(operation) },
       ];
     case "call":
-      return [{ label: l10n.t("Size"), value: operation.bytes !== undefined && formatBytes(operation.bytes) }];
+      return [
+        { label: l10n.t("Size"), value: operation.bytes !== undefined && formatBytes(operation.bytes) },
+        {
+          label: l10n.t("Allocated at"),
+          value: operation.faults?.allocation && <SourceLink place={operation.faults.allocation} />,
+        },
+      ];
     default:
       return [];
   }

@@ -7,7 +7,7 @@ import type { Span } from "./viewport";
 export type Look = "kernel" | "copy" | "memset" | "wait" | "call" | "range";
 
 export function lookOf(operation: Operation): Look {
-  return operation.kind === "call" && operation.role === "wait" ? "wait" : operation.kind;
+  return operation.kind === "call" && (operation.role === "wait" || operation.faults) ? "wait" : operation.kind;
 }
 
 export interface Box {

@@ -20,8 +20,10 @@ export const outcomeSchema = v.variant("kind", [
 ]);
 
 const program = v.object({
-  /** The source file that was built, or the executable where one was run as it is. */
+  /** The source file that was built, the Python script, or the executable where one was run as it is. */
   path: text,
+  /** For a script: what started it. */
+  interpreter: v.optional(text),
   /** The CMake or Make target that was built, and its project's folder. */
   target: v.optional(v.object({ name: text, project: text })),
   args: v.array(text),

@@ -10,6 +10,8 @@ export const COPY_DIRECTIONS = [
 ] as const;
 export const CALL_ROLES = ["startup", "allocation", "free", "launch", "copy", "memset", "wait", "other"] as const;
 
+export const MIGRATION_CAUSES = ["demand", "prefetch", "eviction"] as const;
+
 // These four stand in the tracer's records too.
 export const kernelFields = {
   /** Demangled, without return type and parameters: `scale<float>`. */
@@ -37,18 +39,39 @@ const occupancy = v.object({
   limiter: v.picklist(["registers", "shared", "warps", "blocks"]),
 });
 
+/** A burst of them, which the driver served in a call of its own. */
+const pageFaults = v.object({
+  side: v.picklist(["device", "host"]),
+  count: amount,
+  /** How much of the burst went on serving them. Not known of the host's. */
+  busyNs: amount,
+  allocation: site,
+});
+
 const operation = v.variant("kind", [
   v.object({
     kind: v.literal("kernel"),
     ...kernelFields,
     /** Theoretical: computed from the figures above. Absent for a GPU whose limits are unknown. */
     occupancy: v.optional(occupancy),
+    /** A library or a framework wrote it. */
+    isLibrary: v.optional(flag),
+    /** In a script's run, where the user wrote it. */
+    definition: site,
     site,
   }),
-  v.object({ kind: v.literal("copy"), ...copyFields, site }),
+  // With `migration`, a burst of managed pages that the driver moved; `site` is then their allocation.
+  v.object({ kind: v.literal("copy"), ...copyFields, migration: v.optional(v.picklist(MIGRATION_CAUSES)), site }),
   v.object({ kind: v.literal("memset"), bytes: amount, site }),
   // Time that the host spent inside a CUDA function; `bytes` is for an allocation.
-  v.object({ kind: v.literal("call"), name: text, role: v.picklist(CALL_ROLES), bytes: v.optional(amount), site }),
+  v.object({
+    kind: v.literal("call"),
+    name: text,
+    role: v.picklist(CALL_ROLES),
+    bytes: v.optional(amount),
+    faults: v.optional(pageFaults),
+    site,
+  }),
   // An outermost range has depth 0.
   v.object({ kind: v.literal("range"), name: text, depth: amount, site }),
 ]);
@@ -57,7 +80,15 @@ const row = v.variant("kind", [
   v.object({ kind: v.literal("host"), process: amount, thread: amount }),
   // A thread's NVTX ranges; nested ranges overlap.
   v.object({ kind: v.literal("ranges"), process: amount, thread: amount }),
-  v.object({ kind: v.literal("stream"), process: amount, device: amount, stream: amount, isDefault: flag }),
+  v.object({
+    kind: v.literal("stream"),
+    process: amount,
+    device: amount,
+    stream: amount,
+    isDefault: flag,
+    /** The driver's own work on managed memory, which is in none of the program's streams. */
+    paging: v.optional(v.picklist(["faults", "migrations"])),
+  }),
 ]);
 
 const launch = v.object({ kernel: text, site });
@@ -110,6 +141,8 @@ export const traceSchema = v.object({
   lostEvents: amount,
   /** False where the process ended without closing the trace, so that its last moments may be missing. */
   isComplete: flag,
+  /** The program used managed memory, and the driver would not tell of its pages. */
+  isPagingUnknown: v.optional(flag),
   /** When the CUDA driver loaded the tracer, and when the program began to exit. */
   cudaStartNs: amount,
   exitStartNs: v.optional(amount),
