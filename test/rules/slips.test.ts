@@ -65,7 +65,7 @@ describe("a launch's arguments", () => {
 
   it("are counted, and the missing one is named", () => {
     const [finding] = found("launch-arguments", TWO + launch("k<<<1, 1>>>(v)"));
-    expect(finding.message).toMatch(/passes 1, and the kernel takes 2.* Nothing is passed for n\.$/);
+    expect(finding.message).toMatch(/^This launch passes nothing for n,.* takes: 2; given: 1\.$/);
   });
 
   it.each([

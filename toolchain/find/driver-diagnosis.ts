@@ -103,7 +103,7 @@ async function diagnoseLinux(system: System, host: Host, problem: DriverProblem)
       problem: "no-nvidia-gpu",
       cause: l10n.t("No NVIDIA GPU or driver was found: there is no NVIDIA card on this machine's PCI bus."),
       cure: l10n.t(
-        "Checking and building work here. To run, use a machine with an NVIDIA GPU and its driver, over Remote-SSH if you like. A virtual machine needs the GPU passed through.",
+        "Checking and building work here. To run on a GPU, use a machine with an NVIDIA GPU and its driver, over Remote-SSH if you like. A virtual machine needs the GPU passed through.",
       ),
     };
   if (problem === "absent" && (await system.files.stat("/proc/driver/nvidia/version")))

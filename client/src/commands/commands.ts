@@ -13,7 +13,7 @@ import { askForExecutable, type Program } from "../run/program";
 import { compareWith, exportShown, openReport, showEarlierRun } from "../run/reports";
 import type { Services } from "../services";
 import { newProject } from "../start/new-project";
-import { openBugExample, openWalkthrough } from "../start/walkthrough";
+import { columnSparingWalkthrough, openBugExample, openWalkthrough } from "../start/walkthrough";
 
 type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
 
@@ -52,7 +52,7 @@ function reportCommands({ results, runPage: { page } }: Services): Commands {
 function environmentCommands({ environmentPage, machine }: Services): Commands {
   return {
     showEnvironment: () => environmentPage.page.show(),
-    openEnvironmentInEditor: () => environmentPage.page.openInEditor(),
+    openEnvironmentInEditor: () => environmentPage.page.openInEditor(columnSparingWalkthrough()),
     checkEnvironment: () => environmentPage.showCheck(false),
     smokeTest: () => environmentPage.showCheck(true),
     copyEnvironmentReport: () => environmentPage.copyReport(),

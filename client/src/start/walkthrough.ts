@@ -20,8 +20,11 @@ export async function openBugExample(root: vscode.Uri): Promise<void> {
 }
 
 /** The walkthrough is a tab of no kind that the API knows; covering it would lose the reader's place. */
-export async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
+export function columnSparingWalkthrough(): vscode.ViewColumn {
   const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  const viewColumn = activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
+  return activeTab && activeTab.input === undefined ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+}
+
+export async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
+  await vscode.window.showTextDocument(document, { viewColumn: columnSparingWalkthrough(), preview: false });
 }

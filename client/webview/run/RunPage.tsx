@@ -36,6 +36,7 @@ function FirstRun({ state: { hasNoGpu, program } }: { readonly state: RunState }
       <ActionButton action="newProject" isPrimary={program === undefined}>
         {l10n.t("New project")}
       </ActionButton>
+      <ActionButton action="showEnvironment">{l10n.t("Check this machine")}</ActionButton>
       <ActionButton action="openReport">{l10n.t("Open a report")}</ActionButton>
     </Welcome>
   );

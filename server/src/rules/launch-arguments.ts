@@ -97,17 +97,18 @@ export const launchArguments = defineRule<Miscount>({
 
   describe(miscount, facts) {
     const { launch, kernel } = miscount;
-    const counts = l10n.t(
-      "Arguments for '{0}': this launch passes {1}, and the kernel takes {2}, so it does not compile.",
-      kernel.name,
-      launch.args.length,
-      kernel.parameters.length,
-    );
+    const counts = [kernel.name, kernel.parameters.length, launch.args.length];
     const missing = missingParameters(miscount, facts).map(({ name }) => name);
     const isNamed = missing.length > 0 && missing.every(Boolean);
     return {
       at: launch.span,
-      message: isNamed ? l10n.t("{0} Nothing is passed for {1}.", counts, missing.join(", ")) : counts,
+      message: isNamed
+        ? l10n.t(
+            "This launch passes nothing for {3}, so it does not compile. Arguments that '{0}' takes: {1}; given: {2}.",
+            ...counts,
+            missing.join(", "),
+          )
+        : l10n.t("This launch does not compile. Arguments that '{0}' takes: {1}; given: {2}.", ...counts),
       related: [[kernel.nameSpan, l10n.t("declared here")]],
     };
   },

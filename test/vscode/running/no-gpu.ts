@@ -52,6 +52,9 @@ export function testWithNoGpu(session: Session) {
       await expect
         .poll(() => page.locator(".getting-started-step .step-title").last().innerText())
         .toBe("Catch a bug as it happens");
+      await clickInStep("Check your machine", "Check Environment");
+      await page.locator(".tab.active", { hasText: "CUDA Environment" }).waitFor();
+      expect(await page.locator(".getting-started-step").first().isVisible()).toBe(true);
     });
 
     it("Ctrl+F5 runs the first kernel on the CPU, says so, and gives counts and no time", async () => {
