@@ -3,6 +3,7 @@ import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
 import { hasDeviceCode, mentionsCuda } from "../../../server/src/api";
 import { CUDA_SELECTOR, isCuda } from "../editor/documents";
+import { embedsCuda, isBesideCuda, isPython } from "./python";
 
 /** Plain C and C++ too, since an unsaved macro there changes what the CUDA files that include it mean. */
 export const ANALYSED_SELECTOR = [...CUDA_SELECTOR, ...["c", "cpp"].map((language) => ({ language, scheme: "file" }))];
@@ -12,7 +13,7 @@ export function isAnalysed(document: vscode.TextDocument): boolean {
 }
 
 export function mayHoldCuda(document: vscode.TextDocument): boolean {
-  return isCuda(document) || (isAnalysed(document) && mentionsCuda(document.getText()));
+  return isCuda(document) || embedsCuda(document) || (isAnalysed(document) && mentionsCuda(document.getText()));
 }
 
 export function mayHoldKernels(document: vscode.TextDocument): boolean {
@@ -21,28 +22,37 @@ export function mayHoldKernels(document: vscode.TextDocument): boolean {
 
 /** The editor whose kernels the user means, also while a panel or a listing has the focus. */
 export function kernelEditor(): vscode.TextEditor | undefined {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && mayHoldKernels(editor.document));
+  return editorWhere((document) => mayHoldKernels(document) || isBesideCuda(document));
 }
 
+function editorWhere(isMeant: (document: vscode.TextDocument) => boolean): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && isMeant(editor.document));
+}
+
+/** One that a compiler can take, so no Python. */
 export function requireKernelEditor(): vscode.TextEditor {
-  const editor = kernelEditor();
+  const editor = editorWhere(mayHoldKernels);
   if (!editor) throw new Error(l10n.t("Open a CUDA file first."));
   return editor;
 }
 
-/** Menus that offer a kernel's views in a header go by this. */
+/** Menus that offer a kernel's views in a header or in Python go by this. */
 export function tellMenusOfDeviceCode(): vscode.Disposable {
-  let told: boolean | undefined;
+  const told = new Map<string, boolean>();
   const tell = (): void => {
     const document = vscode.window.activeTextEditor?.document;
-    const holds = document !== undefined && mayHoldKernels(document);
-    if (holds !== told) void vscode.commands.executeCommand("setContext", "warpwise.hasDeviceCode", (told = holds));
+    const contexts = { "warpwise.hasDeviceCode": mayHoldKernels, "warpwise.embedsCuda": isBesideCuda };
+    for (const [name, test] of Object.entries(contexts)) {
+      const holds = document !== undefined && test(document);
+      if (holds !== told.get(name)) void vscode.commands.executeCommand("setContext", name, holds);
+      told.set(name, holds);
+    }
   };
   tell();
   return vscode.Disposable.from(
     vscode.window.onDidChangeActiveTextEditor(tell),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => isAnalysed(document) && tell()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => (isAnalysed(document) || isPython(document)) && tell()),
   );
 }
 

@@ -14,6 +14,7 @@ import { commandStep, Refusal, tellError } from "../editor/messages";
 import { Service } from "../editor/service";
 import { onSettingChanged } from "../editor/settings";
 import { ANALYSED_SELECTOR, mayHoldCuda } from "./documents";
+import { PYTHON_SELECTOR } from "./python";
 import { withRenderedRulePages } from "./rule-pages";
 
 const CPP_EXTENSIONS = ["llvm-vs-code-extensions.vscode-clangd", "ms-vscode.cpptools"];
@@ -31,7 +32,7 @@ function serverGone(): Refusal {
 }
 
 /**
- * Starts when the first CUDA file opens or something asks it a question. The library starts it again after a crash,
+ * Starts when the first file with CUDA in it opens, or something asks it a question. The library starts it again after a crash,
  * and gives up after five in three minutes. Changes whenever its answers may have.
  */
 export class LanguageServer extends Service {
@@ -46,7 +47,7 @@ export class LanguageServer extends Service {
     super();
     const server = { module: context.asAbsolutePath("dist/server.cjs"), transport: TransportKind.ipc };
     this.client = new LanguageClient("warpwise", "Warpwise", server, {
-      documentSelector: ANALYSED_SELECTOR,
+      documentSelector: [...ANALYSED_SELECTOR, ...PYTHON_SELECTOR],
       diagnosticCollectionName: "warpwise",
       initializationOptions: (): InitializationOptions => ({
         toolkitInclude: this.toolkitInclude,

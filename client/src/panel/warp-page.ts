@@ -8,6 +8,7 @@ import type { Measurements } from "../kernels/measurements";
 import type { Resources } from "../kernels/resources";
 import { isAnalysed, kernelEditor, requireKernelEditor } from "../language/documents";
 import { toRange } from "../language/locations";
+import { isCell, isPython } from "../language/python";
 import type { LanguageServer } from "../language/server";
 import { Page } from "./page";
 import { occupancyOf } from "./warp-occupancy";
@@ -38,6 +39,10 @@ function offsetAfter(offset: number, changes: readonly vscode.TextDocumentConten
     if (moved <= rangeOffset) return moved;
     return moved < rangeOffset + rangeLength ? rangeOffset : moved + text.length - rangeLength;
   }, offset);
+}
+
+function isFollowed(document: vscode.TextDocument): boolean {
+  return isAnalysed(document) || isPython(document);
 }
 
 function cursorOf({ document, selection }: vscode.TextEditor): Spot {
@@ -80,7 +85,7 @@ export class WarpPage extends Service {
       this.page,
       ...[this.page, sources.server, sources.compiler, sources.measurements].map((each) => each.onDidChange(redraw)),
       vscode.window.onDidChangeActiveTextEditor(redraw),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => isAnalysed(textEditor.document) && redraw()),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => isFollowed(textEditor.document) && redraw()),
       vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
       vscode.workspace.onDidCloseTextDocument(redraw),
       { dispose: () => clearTimeout(this.timer) },
@@ -120,7 +125,7 @@ export class WarpPage extends Service {
     if (this.drawn?.spot.document === document) {
       this.drawn = { ...this.drawn, spot: { document, offset: offsetAfter(this.drawn.spot.offset, contentChanges) } };
     }
-    if (isAnalysed(document) && contentChanges.length > 0) this.redrawSoon();
+    if (isFollowed(document) && contentChanges.length > 0) this.redrawSoon();
   }
 
   private redrawSoon(): void {
@@ -153,10 +158,11 @@ export class WarpPage extends Service {
     if (picture?.kernel !== this.inspection?.kernel) this.inspection = undefined;
     if (name && name !== this.chartRequest?.kernel) this.chartRequest = undefined;
     const { resources } = this.sources;
-    resources.chart(name ? spot?.document : undefined);
+    resources.chart(name && spot && isAnalysed(spot.document) ? spot.document : undefined);
     const chartRequest = this.chartRequest?.id;
     const occupancy = spot && occupancyOf(resources, { document: spot.document, kernel, picture }, !!chartRequest);
-    const at = drawn?.spot.document.positionAt(drawn.spot.offset);
+    // A link names a file and a line, which do not lead to a cell.
+    const at = drawn && !isCell(drawn.spot.document) ? drawn.spot.document.positionAt(drawn.spot.offset) : undefined;
     const source = drawn && at && { file: drawn.spot.document.fileName, line: at.line + 1, column: at.character + 1 };
     this.state = { picture, source, isStale: drawn !== fresh, measured, occupancy, chartRequest };
     this.page.post({ type: "warp", state: this.state });

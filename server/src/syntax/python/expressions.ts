@@ -160,7 +160,7 @@ function childrenAfterBody({ children }: PythonNode): PythonNode[] {
 }
 
 /** Each round of a long one costs steps that the launches may need. */
-const MAX_COMPREHENSION_STEPS = 3000;
+const MAX_COMPREHENSION_STEPS = 10_000;
 
 function comprehension(m: Machine, node: PythonNode, [clause, ...rest]: readonly PythonNode[], scope: Scope): Value {
   if (!clause) return sequenceOf([evaluate(m, child(node, "body") ?? node.children[0]!, scope)]);

@@ -6,7 +6,17 @@ import { asArray, callArrayFunction, indexShape, typeNamed } from "./arrays";
 import { callCompiler } from "./compilers";
 import type { Machine } from "./machine";
 import { arithmetic, asFloat, asQuantity, extreme, hidden, literal, productOf, rounded, roundedUp } from "./numbers";
-import { computed, dedented, filledIn, formatted, makeText, stripped, substituted, withReplacements } from "./texts";
+import {
+  computed,
+  dedented,
+  filledIn,
+  formatted,
+  linesOf,
+  makeText,
+  stripped,
+  substituted,
+  withReplacements,
+} from "./texts";
 import {
   argumentOf,
   constantOf,
@@ -98,7 +108,7 @@ export function callTextMethod(m: Machine, text: Text, name: string, call: Call)
     case "join": {
       const items = itemsOf(first);
       const part = (item: Value): Text["fragments"] => (item.kind === "text" ? item.fragments : filledIn(item, at));
-      const separator = text.fragments.map((each) => ({ ...each, kind: "computed" as const, quoting: undefined }));
+      const separator = text.fragments.map((each) => ({ ...each, quoting: undefined }));
       return (
         items &&
         makeText(
@@ -107,6 +117,18 @@ export function callTextMethod(m: Machine, text: Text, name: string, call: Call)
           items,
         )
       );
+    }
+    case "splitlines":
+      return linesOf(text, !!constantOf(argumentOf(call, 0, "keepends")?.value));
+    case "readlines": {
+      const whole = readFile(m, stringOf(text), at);
+      return whole.kind === "text" ? linesOf(whole, true) : undefined;
+    }
+    case "startswith":
+    case "endswith": {
+      const [whole, part] = [stringOf(text), stringOf(first)];
+      if (whole === undefined || part === undefined) return undefined;
+      return literal(name === "startswith" ? whole.startsWith(part) : whole.endsWith(part), at);
     }
     case "encode":
     case "decode":

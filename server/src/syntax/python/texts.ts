@@ -3,7 +3,7 @@ import { textAt, type Location } from "../../source/file";
 import { LIMITS } from "../../source/limits";
 import { locationIn, mapOf, sliceOf, textOf, type Fragment, type Quoting } from "../../source/offset-map";
 import type { Machine } from "./machine";
-import { isResolved, itemsOf, stringOf, type Quantity, type Text, type Value } from "./values";
+import { isResolved, itemsOf, sequenceOf, stringOf, type Quantity, type Text, type Value } from "./values";
 
 /** The head of a kernel's definition. Its name may be a placeholder. */
 export const KERNEL_HEAD =
@@ -166,6 +166,14 @@ export function stripped({ fragments }: Text, method: string, characters: Value 
   if (method !== "rstrip") while (start < end && set.includes(text[start]!)) start++;
   if (method !== "lstrip") while (start < end && set.includes(text[end - 1]!)) end--;
   return start < end ? sliceOf(mapOf(fragments), start, end) : [];
+}
+
+export function linesOf({ fragments }: Text, keepsEnds: boolean): Value {
+  const map = mapOf(fragments);
+  const lines = [...textOf(fragments).matchAll(/(.*)\r?\n|.+/g)].map(({ 0: whole, 1: bare = whole, index }): Text => {
+    return { kind: "text", fragments: sliceOf(map, index, index + (keepsEnds ? whole : bare).length) };
+  });
+  return sequenceOf(lines);
 }
 
 /** What follows the colon in an f-string's field. */
