@@ -40,8 +40,16 @@ describe("a warp's request", () => {
 
 describe("a grid over its data", () => {
   it("counts surplus threads and missed elements on different axes", () => {
-    const axes = axesOf(launch({ grid: [2, 2, 1], block: [16, 16, 1], data: [30, 40, null] }));
-    expect(coverageOf(axes)).toEqual({ threads: 1024, surplus: 2 * 32, missed: 30 * 8, isKnown: true });
+    const axes = axesOf(
+      launch({ grid: [2, 2, 1], block: [16, 16, 1], data: [30, 40, null], remainder: [null, "missed", null] }),
+    );
+    expect(coverageOf(axes)).toEqual({
+      threads: 1024,
+      surplus: 2 * 32,
+      missed: 30 * 8,
+      isKnown: true,
+      isShareUnknown: false,
+    });
   });
 
   it("does not claim to know the cover when one axis is unknown", () => {
