@@ -5,6 +5,7 @@ import { registerCheck } from "./commands/check";
 import { registerDeviceCode } from "./commands/device-code";
 import { registerDoctor } from "./commands/doctor";
 import { registerExplain } from "./commands/explain";
+import { registerHarness } from "./commands/harness";
 import { registerLsp } from "./commands/lsp";
 import { registerOccupancy } from "./commands/occupancy";
 import { registerReport } from "./commands/report";
@@ -21,6 +22,7 @@ function addCommands(program: Command): void {
   registerBuild(program);
   registerDeviceCode(program);
   registerRun(program);
+  registerHarness(program);
   registerReport(program);
   registerLsp(program);
 }

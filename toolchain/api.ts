@@ -26,6 +26,27 @@ export { findToolkits } from "./find/toolkits";
 export type { Explanation, Gpu, GpuProcess, GpuStatus, ToolchainChoice, Toolkit } from "./find/types";
 export { compareVersions } from "./find/versions";
 export { changedFiles } from "./git/changes";
+export { checkKernelReportPath, readKernelReport, saveHarness, saveKernelReport } from "./harness/files";
+export { whyNoGpu, type Bench } from "./harness/measuring";
+export { pinKernelRun, pinnedKernelRun, unpinKernelRun } from "./harness/pins";
+export type { Planning } from "./harness/planning";
+export { harnessText } from "./harness/program";
+export { runKernelAlone, type KernelRequest, type KernelResult } from "./harness/run-kernel";
+export type { KernelCheck, KernelRun, OutputCheck, TunedVariant, Tuning } from "./harness/schema";
+export { tuneKernel } from "./harness/tune";
+export {
+  checkVerdictOf,
+  describeBandwidth,
+  describeCheck,
+  describeChoices,
+  describeOutputCheck,
+  describeSpeed,
+  describeTiming,
+  describeTuning,
+  hasPassed,
+  improvementIn,
+  variantStatusLabel,
+} from "./harness/verdicts";
 export { SCRIPT_FILE } from "./python/interpreter";
 export { deviceListing, kernelResources } from "./ptx/device-code";
 export { listingLinesFor, listingOfKernels } from "./ptx/listing";

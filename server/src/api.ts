@@ -27,6 +27,20 @@ export type {
 export { describeCost, explainCost } from "./features/cost-text";
 export { hasDeviceCode, mentionsCuda } from "./features/cuda-text";
 export { explanationOf, type ExplainedAccess, type ExplainedKernel, type Explanation } from "./features/explanation";
+export type { Planner } from "./features/harness/planner";
+export { parseBlock } from "./features/harness/tuning";
+export type {
+  Application,
+  Fill,
+  HarnessEntry,
+  HarnessOptions,
+  HarnessPlan,
+  Knob,
+  PlannedBuffer,
+  PlannedField,
+  PlannedLaunch,
+  PlannedScalar,
+} from "./features/harness/types";
 export { measuredCostOf, type MeasuredCost } from "./features/measured";
 export { describeOccupancy } from "./features/occupancy-text";
 export {
@@ -55,6 +69,7 @@ export { startServer } from "./lsp/server";
 export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";
 export { rulePage } from "./rules/page";
+export { applyEditsToBytes } from "./source/byte-edits";
 export { decode, decodeText, UNDECODED, type Encoding } from "./source/decode";
 export { CELL_LANGUAGES, isNotebook, isPythonFile, pythonHoldsCuda } from "./source/embedding";
 export { lineText, positionAt, textAt, type SourceFile } from "./source/file";
@@ -85,6 +100,7 @@ export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from
 export { byPlace } from "./workspace/merge";
 export { absolutePath, ancestors, isWithin, realPathOf, statOf, withForwardSlashes } from "./workspace/paths";
 export { locateEmbedded, type LocatedSource, type LocatedSources } from "./workspace/python-places";
+export { openPlanner } from "./workspace/planning";
 export { projectSettingsOf } from "./workspace/project-settings";
 export {
   countBySeverity,

@@ -124,7 +124,10 @@ export function createSourceReader(system: System, options: ReaderOptions): Sour
     }
     // The C++ library's headers have no extension.
     if (!path.extname(name) || (await findFile(system, options.systemFolders, name))) return undefined;
-    const above = (await enclosingFolders(system, unitFolder)).slice(0, MOST_LEVELS_UP + 1);
+    // A harness lies far from the file that it includes.
+    const starts = [...new Set([unitFolder, path.dirname(includer.path)])];
+    const enclosing = await Promise.all(starts.map((start) => enclosingFolders(system, start)));
+    const above = enclosing.flatMap((folders) => folders.slice(0, MOST_LEVELS_UP + 1));
     for (const folder of above.flatMap((each) => HEADER_FOLDER_NAMES.map((child) => path.join(each, child)))) {
       const header = await read(path.resolve(folder, name));
       if (!header) continue;

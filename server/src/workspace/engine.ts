@@ -2,7 +2,6 @@
 import * as l10n from "@vscode/l10n";
 import { createAnalyser } from "../analysis/analyser";
 import type { ProgramFacts } from "../analysis/facts";
-import type { ProgramSummary } from "../analysis/summary";
 import { findingsOf } from "../rules";
 import type { SourceFile } from "../source/file";
 import { LimitError } from "../source/limits";
@@ -22,7 +21,7 @@ import type { Job, UnitSpec } from "./workspace";
 export interface Analysis {
   /** Absent where the file was refused; `result` says why. */
   readonly unit: TranslationUnit | undefined;
-  summary(): Steps<ProgramSummary | undefined>;
+  summary(): Steps<ProgramFacts | undefined>;
   result(detail: Detail): Steps<UnitResult>;
   /** Sooner than `result`, but whole only inside this function. */
   resultWithin(focus: FunctionDeclaration): Steps<UnitResult | undefined>;
@@ -39,10 +38,7 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
   const reader = await createReader(wasmFolder);
   const analyser = createAnalyser();
 
-  function analyse(
-    job: Job,
-    edited?: ReadonlyMap<string, SourceFile>,
-  ): Omit<Analysis, "summary"> & { summary(): Steps<ProgramFacts | undefined> } {
+  function analyse(job: Job, edited?: ReadonlyMap<string, SourceFile>): Analysis {
     const inputs = new Map<string, string>();
     const problems: Problem[] = [];
 

@@ -1,0 +1,214 @@
+// Works out from a kernel's own code how many blocks its sizes call for.
+import { WARP_SIZE } from "../device/trace";
+import { volume } from "../scenario";
+import type { Dim3 } from "../summary";
+import { AXES, AXIS_NAMES, type Axis } from "../values/basis";
+import { productOf, productsOf } from "./formulas";
+import { probe, type Probe } from "./probe";
+import { startKernelAlone, type Subject, type Values } from "./subject";
+
+/** `ceil(product of work / perBlock)` blocks. */
+export interface AxisRule {
+  /** Empty where no size decides. */
+  readonly work: readonly string[];
+  readonly perBlock: number;
+  /** The threads past the work do nothing. */
+  readonly isGuarded: boolean;
+  /** Where the guard is a constant. */
+  readonly items?: number;
+  /** It reads the grid's size, so it may do with fewer blocks. */
+  readonly readsGrid: boolean;
+}
+
+/** Undefined along an axis that the kernel ignores. */
+export type GridRule = readonly (AxisRule | undefined)[];
+
+export interface Survey {
+  readonly subject: Subject;
+  readonly block: Dim3;
+  readonly sizes: readonly string[];
+  /** Of the numbers that are no sizes. */
+  readonly settings: Values;
+}
+
+/** No tile is a multiple of these, so a distance that one divides has that size as a factor. */
+const PRIMES = [13, 11, 7, 17, 19, 23, 29, 31, 37, 41, 43, 47];
+const NEAR: Dim3 = [8, 8, 8];
+/** Few enough that no thread's index overflows. */
+const FAR = 2 ** 17;
+const LEAST_BLOCKS = 3;
+
+export function blocksAlong(rule: AxisRule | undefined, values: Values): number {
+  return rule ? Math.max(1, Math.ceil(productOf(rule.work, values) / rule.perBlock)) : 1;
+}
+
+export function gridOf(rule: GridRule, values: Values): Dim3 {
+  return AXES.map((axis) => blocksAlong(rule[axis], values)) as unknown as Dim3;
+}
+
+/** How a step to the next block moves an access: by `items` times the sizes in `pitch`. */
+interface Shift {
+  readonly items: number;
+  readonly pitch: readonly string[];
+  readonly isStore: boolean;
+}
+
+class Surveyor {
+  readonly values: Values;
+  readonly first: Probe;
+
+  constructor(
+    private readonly survey: Survey,
+    readonly unit: number,
+  ) {
+    const sizes = survey.sizes.map((name, i): [string, number] => [name, unit * PRIMES[i % PRIMES.length]!]);
+    this.values = new Map([...survey.settings, ...sizes]);
+    this.first = this.run(0, 0, NEAR);
+  }
+
+  run(axis: Axis, index: number, grid: Dim3): Probe {
+    const { subject, block } = this.survey;
+    const blockIndex = [0, 0, 0].with(axis, index) as unknown as Dim3;
+    return probe(startKernelAlone(subject, this.values, grid, block), blockIndex);
+  }
+
+  shifts(axis: Axis): { shifts: Shift[]; strides: number[] } {
+    const { subject, sizes } = this.survey;
+    const second = this.run(axis, 1, NEAR);
+    const shifts = [...second.visits].flatMap(([key, { buffer, offset, isStore }]): Shift[] => {
+      const { size } = subject.signature.pointers.find(({ path }) => path === buffer)!;
+      let items = Math.abs(offset - (this.first.visits.get(key)?.offset ?? NaN)) / size;
+      if (!(items > 0)) return [];
+      const pitch: string[] = [];
+      for (const [i, name] of sizes.entries())
+        for (; items % PRIMES[i % PRIMES.length]! === 0; items /= this.values.get(name)!) pitch.push(name);
+      return [{ items, pitch, isStore }];
+    });
+    const strides = second.run.positions
+      .flatMap((each) => (each.axis === axis ? [each.stride] : []))
+      .filter((stride) => sizes.every((name) => stride % this.values.get(name)! !== 0));
+    return { shifts, strides };
+  }
+
+  /** Tells whether a block along the axis still passes the guards. Undefined where it has none. */
+  guardAlong(axis: Axis): ((index: number) => boolean) | undefined {
+    const grid = [1, 1, 1].with(axis, FAR + 2) as unknown as Dim3;
+    const placesOf = (index: number): Set<string> => new Set(this.run(axis, index, grid).visits.keys());
+    const far = placesOf(FAR);
+    const guarded = [...placesOf(0)].filter((place) => !far.has(place));
+    // A test that only the first block passes, beside accesses that nothing stops, is no guard.
+    if (guarded.length === 0 || (far.size > 0 && ![...placesOf(1)].some((place) => !far.has(place)))) return undefined;
+    let [busy, idle] = [0, FAR];
+    return (index) => {
+      if (index > busy && index < idle) {
+        if ([...placesOf(index)].some((place) => !far.has(place))) busy = index;
+        else idle = index;
+      }
+      return index <= busy;
+    };
+  }
+}
+
+function firstIdle(isBusy: (index: number) => boolean): number {
+  let [low, high] = [0, 1];
+  while (isBusy(high)) [low, high] = [high, 4 * high];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (isBusy(middle)) low = middle;
+    else high = middle;
+  }
+  return high;
+}
+
+/** `count` blocks pass the guard under the surveyor's sizes. */
+function guardedRule(
+  { sizes }: Survey,
+  { values }: Surveyor,
+  isBusy: (index: number) => boolean,
+  perBlocks: readonly number[],
+): Pick<AxisRule, "work" | "perBlock"> | undefined {
+  const works = productsOf(sizes).slice(0, 200);
+  const rules = perBlocks.flatMap((perBlock) =>
+    works.map((work) => ({ work, perBlock, count: Math.ceil(productOf(work, values) / perBlock) })),
+  );
+  const exact = rules.find(({ count }) => isBusy(count - 1) && !isBusy(count));
+  if (exact) return exact;
+  // As with `i < n - 2`, the guard stops the blocks that are too many.
+  const count = firstIdle(isBusy);
+  return rules.filter((rule) => rule.count >= count).sort((a, b) => a.count - b.count)[0];
+}
+
+export function findGridRule(survey: Survey): GridRule {
+  const { block, sizes } = survey;
+  const surveyors = new Map<number, Surveyor>();
+  const surveyorAt = (unit: number): Surveyor =>
+    surveyors.get(unit) ?? surveyors.set(unit, new Surveyor(survey, unit)).get(unit)!;
+  const start = surveyorAt(sizes.length <= 3 ? 64 : sizes.length === 4 ? 8 : 4);
+  const { builtIns } = start.first.run;
+
+  const axes = AXES.filter((axis) => builtIns.has(`blockIdx.${AXIS_NAMES[axis]}`)).map((axis) => {
+    let surveyor = start;
+    let isBusy = surveyor.guardAlong(axis);
+    // A guard goes unseen where the work ends in the first block, or past the farthest.
+    for (const unit of sizes.length > 0 ? [start.unit * 32, Math.ceil(start.unit / 16)] : []) {
+      if (isBusy) break;
+      isBusy = surveyorAt(unit).guardAlong(axis);
+      if (isBusy) surveyor = surveyorAt(unit);
+    }
+    for (let tries = 0; tries < 2 && sizes.length > 0 && isBusy && !isBusy(LEAST_BLOCKS - 1); tries++) {
+      surveyor = surveyorAt(surveyor.unit * 8);
+      isBusy = surveyor.guardAlong(axis);
+    }
+    return { axis, surveyor, isBusy, ...surveyor.shifts(axis) };
+  });
+
+  const rule: (AxisRule | undefined)[] = [undefined, undefined, undefined];
+  const taken = new Set<string>();
+  const depthOf = ({ shifts }: (typeof axes)[number]): number =>
+    Math.max(0, ...shifts.map(({ pitch }) => pitch.length));
+  const inOrder = axes.toSorted((a, b) => Number(!a.isBusy) - Number(!b.isBusy) || depthOf(b) - depthOf(a));
+  for (const { axis, surveyor, isBusy, shifts, strides } of inOrder) {
+    const readsGrid = builtIns.has(`gridDim.${AXIS_NAMES[axis]}`);
+    const moves = shifts
+      .map(({ items }) => items)
+      .filter(Number.isInteger)
+      .sort((a, b) => b - a);
+    const usual = strides[0] ?? moves[0] ?? block[axis];
+    if (isBusy) {
+      const threads = volume(block);
+      const multiples = [2, 4, 8, 16].map((each) => each * block[axis]);
+      const perBlocks = [...strides, ...moves, ...block, threads, Math.ceil(threads / WARP_SIZE), 1, ...multiples];
+      const found = guardedRule(survey, surveyor, isBusy, [...new Set(perBlocks)]);
+      const count = found ? blocksAlong({ ...found, isGuarded: true, readsGrid }, surveyor.values) : 0;
+      const isConstant = !found || surveyorAt(surveyor.unit * 2).guardAlong(axis)?.(Math.ceil(count * 1.25)) === false;
+      const items = (): number => {
+        const blocks = firstIdle(isBusy);
+        const limits = surveyor.first.run.bounds.filter((each) => each.axis === axis).map(({ limit }) => limit);
+        return limits.find((limit) => Math.ceil(limit / usual) === blocks) ?? blocks * usual;
+      };
+      rule[axis] = isConstant
+        ? { work: [], perBlock: usual, items: items(), isGuarded: true, readsGrid }
+        : { work: found.work, perBlock: found.perBlock, isGuarded: true, readsGrid };
+    } else {
+      // The size along an axis is no factor of the step along it, and is one of the step along the next.
+      const pitch = new Set(shifts.flatMap((each) => each.pitch));
+      const outer = axes.flatMap((other) => (other.axis === axis ? [] : other.shifts.filter(({ isStore }) => isStore)));
+      const open = sizes.filter((name) => !pitch.has(name) && !taken.has(name));
+      const isSquare = axes.length > 1 && sizes.length === 1;
+      const size = open.find((name) => outer.some((each) => each.pitch.includes(name))) ?? open[0];
+      const work = size ? [size] : isSquare ? sizes : [];
+      const limit = surveyor.first.run.bounds.find((each) => each.axis === axis && each.limit > FAR)?.limit;
+      const isFlattened = !readsGrid && axis > 0 && builtIns.has(`gridDim.${AXIS_NAMES[axis - 1]}`) && !size;
+      if (!isFlattened || shifts.some(({ isStore }) => isStore))
+        rule[axis] = {
+          work: limit ? [] : work,
+          perBlock: usual,
+          items: limit,
+          isGuarded: limit !== undefined,
+          readsGrid,
+        };
+    }
+    for (const name of rule[axis]?.work ?? []) taken.add(name);
+  }
+  return rule;
+}

@@ -1,0 +1,206 @@
+// Tells a call's sizes, which the harness may choose, from its other numbers.
+import { GUESS } from "../../analysis/guesses";
+import { DYES } from "../../analysis/harness/contents";
+import { productOf, productsOf } from "../../analysis/harness/formulas";
+import type { Started } from "../../analysis/harness/probe";
+import { reachOf } from "../../analysis/harness/reach";
+import { namesReachedFrom, partsOf, type NumberSlot } from "../../analysis/harness/signature";
+import type { Call, Subject, Values } from "../../analysis/harness/subject";
+import type { Scenario } from "../../analysis/scenario";
+import type { Dim3 } from "../../analysis/summary";
+import { NOT_OWN, type Basis } from "../../analysis/values/basis";
+import { constantOf } from "../../analysis/values/scalar";
+import { BOOL, type Type } from "../../analysis/values/types";
+import { numberValue, type Value } from "../../analysis/values/value";
+import { floatNamed, integerNamed, namesBins, namesPitch, namesStride } from "./words";
+
+export interface Numbers {
+  readonly sizes: readonly string[];
+  /** Each is the product of some sizes, or else this many times the largest. */
+  readonly derived: ReadonlyMap<string, readonly string[] | number>;
+  readonly settings: Values;
+  /** Numbers that may say how many things an index chooses among, the likeliest first. */
+  readonly idle: readonly string[];
+  /** How deep the loops go that sizes bound. */
+  readonly loopDepth: number;
+  /** The buffers whose addresses a size goes into. */
+  readonly tables: ReadonlySet<string>;
+}
+
+const PLAIN_FLOATS = [0.5, 0.75, 1.25, 1.5];
+const SMALL = 64;
+const MODEST = 1024;
+const PLAIN_INTEGER = 3;
+
+/** The integers that the launch passes, where the program's own values fix them. */
+export function launchedValues({ signature }: Subject, scenario: Scenario | undefined): Values {
+  const values = new Map<string, number>();
+  const visit = (path: string, type: Type, value: Value | undefined): void => {
+    const known = value?.kind === "number" && !(value.basis & NOT_OWN) ? constantOf(value.scalar) : undefined;
+    if (known !== undefined) values.set(path, known);
+    if (value?.kind === "aggregate")
+      for (const [key, inner, of] of partsOf(path, type)) visit(inner, of, value.parts.get(key));
+  };
+  signature.inputs.forEach(({ name, type, isSymbol }, i) =>
+    visit(name, type, isSymbol ? scenario?.constants?.get(name) : scenario?.args[i]),
+  );
+  return values;
+}
+
+export function withDerived(
+  { sizes, derived, settings }: Pick<Numbers, "sizes" | "derived" | "settings">,
+  chosen: Values,
+): Values {
+  const values = new Map([...settings, ...chosen]);
+  const largest = Math.max(1, ...sizes.map((name) => values.get(name)!));
+  for (const [name, from] of derived)
+    if (!chosen.has(name)) values.set(name, typeof from === "number" ? from * largest : productOf(from, values));
+  return values;
+}
+
+/** Marks the kernels' arguments that have one of these values. */
+function dyed(call: Call, dyes: ReadonlyMap<number, Basis>): Call {
+  const dye = (value: Value | undefined): Value | undefined => {
+    if (value?.kind === "number") return numberValue(value.type, value.scalar, dyes.get(value.scalar as number) ?? 0);
+    if (value?.kind !== "aggregate") return value;
+    return { ...value, parts: new Map([...value.parts].map(([key, part]) => [key, dye(part)!])) };
+  };
+  const launches = call.launches.map(({ execution, ...rest }): Started => {
+    const { args, constants = [] } = execution.scenario;
+    const named = new Map([...constants].map(([name, value]) => [name, dye(value)]));
+    return {
+      ...rest,
+      execution: { ...execution, scenario: { ...execution.scenario, args: args.map(dye), constants: named } },
+    };
+  });
+  return { ...call, launches };
+}
+
+interface Influence {
+  readonly onAddresses: boolean;
+  readonly onOwnArrays: boolean;
+  readonly onConditions: boolean;
+  readonly onLoops: boolean;
+}
+
+function influences(
+  call: Call,
+  values: Values,
+  names: readonly string[],
+): Pick<Numbers, "loopDepth" | "tables"> & { of: Map<string, Influence> } {
+  const tables = new Set<string>();
+  const of = new Map<string, Influence>();
+  let loopDepth = 0;
+  for (let first = 0; first < names.length; first += DYES.length) {
+    const batch = names.slice(first, first + DYES.length);
+    const dyes = new Map(batch.map((name, i) => [values.get(name)!, DYES[i]!]));
+    const { uses, probes } = reachOf(dyed(call, dyes), [{}], "first");
+    const nests = probes.flatMap((probe) => probe.nests);
+    const any = DYES.reduce((all, dye) => all | dye);
+    for (const [buffer, { basis }] of uses) if (basis & any) tables.add(buffer);
+    loopDepth = Math.max(loopDepth, ...nests.map((nest) => nest.filter((basis) => basis & any).length));
+    for (const [i, name] of batch.entries()) {
+      const isDyed = (basis: Basis): boolean => (basis & DYES[i]!) !== 0;
+      of.set(name, {
+        onAddresses: [...uses.values()].some(({ basis }) => isDyed(basis)),
+        onOwnArrays: probes.some(({ ownBasis }) => isDyed(ownBasis)),
+        onConditions: probes.some(({ conditionBasis }) => isDyed(conditionBasis)),
+        onLoops: nests.flat().some(isDyed),
+      });
+    }
+  }
+  return { of, loopDepth, tables };
+}
+
+export interface Evidence {
+  readonly subject: Subject;
+  readonly scenario?: Scenario;
+  /** Absent for a host function. */
+  readonly block?: Dim3;
+  /** The user's values for what turn out to be settings. */
+  readonly fixed: Values;
+  readonly callWith: (values: Values) => Call;
+}
+
+/** What can be told without running anything. A slot that is left out may be a size. */
+export function plainSettings({
+  subject,
+  scenario,
+  block,
+}: Pick<Evidence, "subject" | "scenario" | "block">): Map<string, number> {
+  const { numbers } = subject.signature;
+  const own = launchedValues(subject, scenario);
+  const works = [
+    ...(scenario?.rounding.map((each) => each?.work) ?? []),
+    ...(scenario?.grid.map((each) => each?.value) ?? []),
+  ];
+  const isWork = (value: number): boolean =>
+    value > 1 && [1, ...own.values()].some((other) => other > 0 && works.includes(value * other));
+  const floats = numbers.filter(({ type }) => type.isFloat);
+  const settingOf = (slot: NumberSlot): number | undefined => {
+    const { path, type, isEnumeration } = slot;
+    if (type.isFloat) return floatNamed(path) ?? PLAIN_FLOATS[floats.indexOf(slot) % PLAIN_FLOATS.length];
+    const value = own.get(path);
+    if (type === BOOL || type.size < 2 || isEnumeration) return value ?? Number(!isEnumeration);
+    const named = integerNamed(path) ?? (namesStride(path) && !namesPitch(path) ? 2 : undefined);
+    if (value === undefined) return named;
+    if (isWork(value) && (named === undefined || value > SMALL)) return undefined;
+    const isKept = GUESS.isLength(path.replace(/^.*\./, "")) || namesPitch(path) ? value <= SMALL : value <= MODEST;
+    return named !== undefined || isKept || block?.includes(value) ? value : undefined;
+  };
+  return new Map(numbers.flatMap((slot) => (settingOf(slot) === undefined ? [] : [[slot.path, settingOf(slot)!]])));
+}
+
+export function classifyNumbers(evidence: Evidence): Numbers {
+  const { subject, scenario, block, fixed, callWith } = evidence;
+  const { numbers, pointers } = subject.signature;
+  const own = launchedValues(subject, scenario);
+  const settings = plainSettings(evidence);
+  for (const name of settings.keys()) if (fixed.has(name)) settings.set(name, fixed.get(name)!);
+  const open = numbers.map(({ path }) => path).filter((path) => !settings.has(path));
+  const valuesWith = (valueOf: (name: string, i: number) => number): Values =>
+    new Map([...open.map((name, i): [string, number] => [name, valueOf(name, i)]), ...settings]);
+
+  const trial = valuesWith((_, i) => (open.length > 3 ? 40 + 8 * i : 768 - 256 * i));
+  const call = callWith(trial);
+  const { of, loopDepth, tables } = influences(call, trial, open);
+  const used = namesReachedFrom(subject.program, subject.declaration);
+  const isOneBlock =
+    block && ![...reachOf(call, [{}], "first").probes[0]!.run.builtIns].some((name) => name.startsWith("blockIdx"));
+  const fitsWith = (name: string, value: number): boolean =>
+    !reachOf(callWith(valuesWith((each) => (each === name ? value : SMALL))), [{}], "first").misfits.some(
+      ({ kind }) => kind === "overrun" || kind === "shared",
+    );
+  for (const name of open) {
+    const { onAddresses, onOwnArrays, onConditions, onLoops } = of.get(name)!;
+    const last = name.replace(/^.*\./, "");
+    let value: number | undefined;
+    if (block && used.has(last) && !onAddresses && !onOwnArrays && !onConditions && !GUESS.isLength(last))
+      value = PLAIN_INTEGER;
+    else if (isOneBlock && !onLoops) value = block[0];
+    else if (onOwnArrays && !fitsWith(name, 2 ** 15))
+      value = [256, 128, 64, 32, 16, 8, 4].find((each) => fitsWith(name, each));
+    if (value !== undefined) settings.set(name, fixed.get(name) ?? own.get(name) ?? value);
+  }
+
+  const left = open.filter((name) => !settings.has(name));
+  const derived = new Map<string, readonly string[] | number>();
+  const countsBytes = subject.unit.tokens(subject.declaration.span).includes("char");
+  for (const name of left.toSorted((a, b) => (own.get(b) ?? 0) - (own.get(a) ?? 0))) {
+    const smaller = left.filter((other) => own.get(other)! < own.get(name)! && !namesPitch(other));
+    const factors = productsOf(smaller, 1).find((terms) => productOf(terms, own) === own.get(name));
+    const unit = countsBytes && /pitch/i.test(name) ? Math.max(1, ...pointers.map(({ size }) => size)) : 1;
+    if (factors) derived.set(name, factors);
+    else if (namesPitch(name) && left.some((other) => !namesPitch(other))) derived.set(name, unit);
+  }
+  // The shapes of several matrices have to agree in ways that nothing states, and do if all are square.
+  const inStructs = left.filter((name) => name.includes(".") && !derived.has(name));
+  if (new Set(inStructs.map((name) => name.split(".")[0])).size > 1)
+    for (const name of inStructs.slice(1)) derived.set(name, [inStructs[0]!]);
+  const sizes = left.filter((name) => !derived.has(name));
+  const idle = [
+    ...[...settings.keys()].filter(namesBins),
+    ...sizes.filter((name) => !of.get(name)!.onAddresses && !of.get(name)!.onLoops).reverse(),
+  ];
+  return { sizes, derived: new Map([...derived].reverse()), settings, idle, loopDepth, tables };
+}

@@ -1,0 +1,261 @@
+// Settles a call's sizes, its grid and its buffers.
+import { findGlobalRaces } from "../../analysis/device/races";
+import { runBlock } from "../../analysis/device/execution";
+import { findRoles, type Roles } from "../../analysis/harness/contents";
+import { evaluateFormula, fitFormula, type Formula, type Point } from "../../analysis/harness/formulas";
+import { findGridRule, gridOf, type GridRule } from "../../analysis/harness/grid";
+import { reachOf, type Misfit } from "../../analysis/harness/reach";
+import { callFunction, callKernel, type Call, type Subject, type Values } from "../../analysis/harness/subject";
+import type { Scenario } from "../../analysis/scenario";
+import type { Dim3 } from "../../analysis/summary";
+import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
+import { layOut, rowOf, type Layout, type Needs } from "./layout";
+import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
+import { BUDGETS, degreeOf, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale } from "./sizes";
+
+export interface Wishes {
+  readonly subject: Subject;
+  /** Absent for a host function. */
+  readonly block?: Dim3;
+  /** Of the launch in sight. */
+  readonly scenario?: Scenario;
+  readonly scale: Scale;
+  /** The user's values. */
+  readonly fixed: Values;
+  /** Its caller's sizes are not the harness's to bend: a fault under them is the code's own. */
+  readonly isHeldToAnySize: boolean;
+}
+
+export interface Sizing {
+  readonly numbers: Numbers;
+  readonly rule: GridRule;
+  /** The sizes that stand for work which the kernel is not told. */
+  readonly madeUp: readonly string[];
+  readonly roles: Roles;
+  readonly layout: Layout;
+  readonly formulas: ReadonlyMap<string, Formula>;
+  readonly rows: ReadonlyMap<string, string>;
+  readonly misfits: readonly Misfit[];
+  /** Why sizes that no block divides would not do. */
+  readonly whyRound?: { readonly values?: Values; readonly misfit?: Misfit };
+}
+
+const PROVISIONAL_GRID: Dim3 = [4, 4, 4];
+const STRIDING_BLOCKS = 64;
+const COOPERATING_BLOCKS = 4;
+const DEFAULT_INDEX_LIMIT = 1000;
+
+export function callOf(
+  { subject, block }: Pick<Wishes, "subject" | "block">,
+  rule: GridRule | undefined,
+  values: Values,
+): Call {
+  return block
+    ? callKernel(subject, values, rule ? gridOf(rule, values) : PROVISIONAL_GRID, block)
+    : callFunction(subject, values);
+}
+
+export function pointOf(terms: readonly string[], rule: GridRule, values: Values): Point {
+  const grid = gridOf(rule, values);
+  const axes = AXES.filter((axis) => rule[axis]).map((axis): [string, number] => [
+    `grid.${AXIS_NAMES[axis]}`,
+    grid[axis],
+  ]);
+  return new Map([...terms.map((name): [string, number] => [name, values.get(name)!]), ...axes]);
+}
+
+export function waitsForGrid({ reach }: Pick<Layout, "reach">): boolean {
+  return reach.probes.some(({ run }) => run.barriers.some((barrier) => barrier.reach === "grid"));
+}
+
+/** Gives each axis whose work no size tells, or whose grid the program fixes, a size of its own. */
+export function completeRule(
+  found: GridRule,
+  { scenario, scale, block }: Omit<Wishes, "fixed" | "isHeldToAnySize">,
+  isCooperative: boolean,
+): { rule: GridRule; items: Map<string, number | undefined>; blocks: Map<string, number> } {
+  const items = new Map<string, number | undefined>();
+  const blocks = new Map<string, number>();
+  const isFlat =
+    found.filter(Boolean).length === 1 ||
+    AXES.every((axis) => axis === 0 || (!found[axis] && scenario?.grid[axis]?.value === 1));
+  const rule = found.map((each, axis) => {
+    const suffix = isFlat ? "" : AXIS_NAMES[axis]!.toUpperCase();
+    const launched = scenario?.grid[axis];
+    if (!each) {
+      // Its blocks all do the same, or take their work from a queue.
+      if (launched?.basis !== 0 || launched.value === 1 || found.some(Boolean)) return undefined;
+      blocks.set(`#blocks${suffix}`, Math.min(launched.value, scale === "large" ? Infinity : STRIDING_BLOCKS));
+      return { work: [`#blocks${suffix}`], perBlock: 1, isGuarded: true, readsGrid: true };
+    }
+    const isFixed = launched?.basis === 0 && !scenario!.rounding[axis] && scenario!.block?.size[axis] !== undefined;
+    if (each.readsGrid && each.isGuarded && (isFixed || isCooperative)) {
+      const most = isCooperative ? COOPERATING_BLOCKS : scale === "large" ? Infinity : isFlat ? STRIDING_BLOCKS : 4;
+      blocks.set(`#blocks${suffix}`, Math.min(launched?.value ?? most, most));
+      return { ...each, work: [`#blocks${suffix}`], perBlock: 1 };
+    }
+    if (each.work.length > 0) return each;
+    const perBlock =
+      scenario?.block && block ? (each.perBlock * scenario.block.size[axis]!) / block[axis]! : each.perBlock;
+    const own = launched?.basis === 0 ? launched.value * Math.ceil(perBlock) : undefined;
+    items.set(`#items${suffix}`, each.items ?? own);
+    return { ...each, work: [`#items${suffix}`] };
+  });
+  return { rule, items, blocks };
+}
+
+/** Races between a block and its neighbours, which sizes that do not belong together bring about. */
+function racesIn({ launches }: Call): Misfit[] {
+  return launches.slice(0, 1).flatMap(({ execution, shape }) => {
+    const neighbours = AXES.filter((axis) => shape.grid[axis] > 1).flatMap((axis) =>
+      [1, shape.grid[axis] - 1].map((index) => [0, 0, 0].with(axis, index) as unknown as Dim3),
+    );
+    const blocks = new Map([[0, 0, 0] as const, ...neighbours].map((index) => [index.join(), index]));
+    const traces = [...blocks.values()].map((index) => runBlock(execution, shape, index));
+    return findGlobalRaces(traces, false)
+      .slice(0, 1)
+      .map(({ first }): Misfit => ({ kind: "race", buffer: first.array }));
+  });
+}
+
+export function overrunsIn({ rooms }: Layout, countOf: (buffer: string) => number | undefined): Misfit[] {
+  return [...rooms].flatMap(([buffer, room]): Misfit[] => {
+    const count = countOf(buffer);
+    return count !== undefined && room.count > count && !room.use.isUntraced
+      ? [{ kind: "past-end", buffer, index: room.count - 1, count }]
+      : [];
+  });
+}
+
+export function chooseSizes(wishes: Wishes): Sizing {
+  const { subject, block, scenario, scale, fixed, isHeldToAnySize } = wishes;
+  const { pointers } = subject.signature;
+  const numbers = classifyNumbers({ ...wishes, callWith: (values) => callOf(wishes, undefined, values) });
+  const counted = [...numbers.sizes, ...numbers.derived.keys()];
+  const provisional = withDerived(numbers, tellingSizes(unitsOf(numbers.sizes, [])));
+  const glance = reachOf(callOf(wishes, undefined, provisional), [{}], "first");
+  const found = block ? findGridRule({ subject, block, sizes: counted, settings: numbers.settings }) : [];
+  const { rule, items, blocks } = completeRule(found, wishes, waitsForGrid({ reach: glance }));
+  const sizes = [...numbers.sizes, ...items.keys()];
+  const units = unitsOf(sizes, rule);
+  const valuesFor = (chosen: Values): Values => withDerived(numbers, new Map([...blocks, ...chosen]));
+  const telling = valuesFor(new Map([...tellingSizes(units), ...withUnit(blocks, (count) => count + 1)]));
+
+  const isTraced =
+    ![...glance.uses.values()].some(({ isUntraced }) => isUntraced) &&
+    !glance.probes.some((each) => each.isOwnUntraced);
+  const work = rule.flatMap((axis) => axis?.work ?? []);
+  const limit =
+    numbers.idle.find((name) => !work.includes(name) && sizes[0] !== name) ?? sizes[0] ?? DEFAULT_INDEX_LIMIT;
+  const roles: Roles = isTraced ? new Map() : findRoles(callOf(wishes, rule, telling), pointers, telling, limit);
+  const needs: Needs = { pointers, roles, sizes, tables: numbers.tables };
+  const layoutAt = (values: Values): Layout => layOut(needs, values, callOf(wishes, rule, values));
+  const settings = [...numbers.settings].flatMap(([name, value]) =>
+    Number.isInteger(value) && value > 1 ? [name] : [],
+  );
+  const terms = [...sizes, ...numbers.derived.keys()];
+  const fit = (layouts: readonly Layout[]): Map<string, Formula> =>
+    new Map(
+      pointers.flatMap(({ path }): [string, Formula][] => {
+        const points = layouts.map(({ values }) => pointOf(terms, rule, values));
+        const formula = fitFormula(
+          points,
+          layouts.map(({ rooms }) => rooms.get(path)!.count),
+        );
+        const setting = settings.find((name) => numbers.settings.get(name) === formula?.factor);
+        return formula
+          ? [[path, setting ? { ...formula, factor: 1, terms: [...formula.terms, setting] } : formula]]
+          : [];
+      }),
+    );
+
+  const first = layoutAt(telling);
+  const axes = Math.max(1, ...first.call.launches.map(({ shape }) => shape.grid.filter((count) => count > 1).length));
+  const strides = first.reach.probes.some(({ run }) => [...run.builtIns].some((name) => name.startsWith("gridDim")));
+  const longest = Math.max(1, ...[...first.rooms.values()].map(({ count }) => count));
+  const dimensions = Math.max(
+    axes,
+    degreeOf(
+      longest,
+      sizes.map((name) => telling.get(name)!),
+    ),
+  );
+  const depth = Math.max(dimensions, axes + Math.max(0, numbers.loopDepth - (strides ? axes : 0)));
+  const budget = BUDGETS[scale];
+  const side = Math.round(Math.min(budget.elements ** (1 / dimensions), budget.work ** (1 / depth)));
+
+  const own = launchedValues(subject, scenario);
+  const known = [...items].flatMap(([name, value]): [string, number][] => (value === undefined ? [] : [[name, value]]));
+  const kept = known.filter(
+    ([, value]) =>
+      value <= (scale === "large" ? 8 : 3) * side &&
+      (scale === "small" || value > side / 16 || rule.some((axis) => axis?.items)),
+  );
+  const launched = new Map([...own, ...known].filter(([name]) => sizes.includes(name)));
+  const isModest = sizes.length > 0 && launched.size === sizes.length && Math.max(...launched.values()) <= 4 * side;
+  const isAmple = isModest && Math.min(...launched.values()) >= side / 4;
+  const coarse = withUnit(units, (unit) =>
+    scale === "large" ? unit * Math.max(1, 2 ** Math.floor(Math.log2(side / 4 / unit))) : unit,
+  );
+  const round = unequalSizes(coarse, side);
+  const second = layoutAt(
+    valuesFor(
+      [...round].every(([name, value]) => telling.get(name) === value) ? unequalSizes(coarse, 2 * side) : round,
+    ),
+  );
+  const formulas = fit([first, second]);
+
+  const isUnguarded = rule.some((axis) => axis && (!axis.isGuarded || items.has(axis.work[0]!)) && axis.perBlock > 1);
+  const awkward = [
+    unequalSizes(
+      withUnit(units, () => (side > 50 ? 10 : 2)),
+      side,
+      3,
+    ),
+    unequalSizes(
+      withUnit(units, () => 16),
+      side,
+      8,
+    ),
+  ];
+  const isAwkward = scale === "small" && (isHeldToAnySize || !isUnguarded);
+  const candidates = [
+    ...((scale === "large" ? isAmple : isModest && isHeldToAnySize) ? [launched] : []),
+    ...(isAwkward ? awkward : []),
+    round,
+    ...(sizes.length > 1 ? [equalSizes(coarse, side)] : []),
+    ...(isModest ? [launched] : []),
+  ].map((chosen) => valuesFor(new Map([...chosen, ...kept, ...fixed])));
+
+  const tried: { layout: Layout; misfits: Misfit[] }[] = [];
+  for (const values of new Map(candidates.map((each) => [[...each].sort().join(), each])).values()) {
+    const layout = [...values].every(([name, value]) => second.values.get(name) === value) ? second : layoutAt(values);
+    const point = new Map([...values, ...pointOf(terms, rule, values)]);
+    const overruns = overrunsIn(
+      layout,
+      (buffer) => formulas.get(buffer) && evaluateFormula(formulas.get(buffer)!, point),
+    );
+    const misfits = [...overruns, ...layout.reach.misfits];
+    if (misfits.length === 0 && block && sizes.length + numbers.derived.size > 1) misfits.push(...racesIn(layout.call));
+    tried.push({ layout, misfits });
+    if (misfits.length === 0 || (isHeldToAnySize && !misfits.some(({ kind }) => kind === "assertion"))) break;
+  }
+  const best = isHeldToAnySize ? tried.at(-1)! : tried.reduce((a, b) => (b.misfits.length < a.misfits.length ? b : a));
+  const rows = pointers.flatMap((slot): [string, string][] => {
+    const factors = formulas.get(slot.path)?.terms.filter((term) => terms.includes(term)) ?? [];
+    return factors.length > 1 ? [[slot.path, rowOf(first, slot, factors)]] : [];
+  });
+  const isChosen = sizes.some((name) => !fixed.has(name) && !kept.some(([other]) => other === name));
+  const refused = best === tried[0] ? undefined : { values: tried[0]!.layout.values, misfit: tried[0]!.misfits[0] };
+  const whyRound = scale === "small" && isChosen ? (isAwkward ? refused : {}) : undefined;
+  return {
+    numbers,
+    rule,
+    madeUp: [...items.keys(), ...blocks.keys()],
+    roles,
+    ...best,
+    formulas,
+    rows: new Map(rows),
+    whyRound,
+  };
+}

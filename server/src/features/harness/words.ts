@@ -1,0 +1,48 @@
+// The values that a number gets for its name, where no launch gives it one. The manual lists the words.
+
+const INTEGERS: readonly (readonly [words: string, value: number])[] = [
+  ["offset start begin first base lo low min pad padding axis mode op kind type flag flags", 0],
+  ["dilation incx incy inc groups", 1],
+  ["radius halo filter kernel ksize mask window taps channels iter iters iterations steps rounds repeats shift", 3],
+  ["bins nbins buckets classes clusters labels", 64],
+  ["seed", 1234],
+];
+const FLOATS: readonly (readonly [words: string, value: number])[] = [
+  ["min lo low lower start", 0],
+  ["max hi high upper end range", 1],
+  ["eps epsilon tol tolerance", 1e-5],
+  ["dt lr", 0.01],
+];
+
+function wordsOf(path: string): string[] {
+  const name = path.replace(/^.*\./, "");
+  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+}
+
+function lookUp(table: typeof INTEGERS, path: string): number | undefined {
+  const words = wordsOf(path);
+  return table.find(([known]) => known.split(" ").some((word) => words.includes(word)))?.[1];
+}
+
+export function integerNamed(path: string): number | undefined {
+  return lookUp(INTEGERS, path);
+}
+
+export function floatNamed(path: string): number | undefined {
+  return lookUp(FLOATS, path);
+}
+
+export function namesBins(path: string): boolean {
+  return integerNamed(path) === 64;
+}
+
+/** `lda`, `pitch` or `rowStride`: the distance from one row to the next. */
+export function namesPitch(path: string): boolean {
+  const words = wordsOf(path);
+  return words.some((word) => /^(ld[a-z]?|pitch)$/.test(word)) || (words.includes("stride") && words.length > 1);
+}
+
+/** A bare `stride`, as of a convolution. */
+export function namesStride(path: string): boolean {
+  return wordsOf(path).includes("stride");
+}
