@@ -19,6 +19,7 @@ describe("a misspelt name", () => {
     [kernel("syncthreads(); __sync_threads(); __synchthreads();"), "syncthreads __sync_threads __synchthreads"],
     [kernel("atomicadd(v, shfl_down_sync(~0, 1, 1));"), "atomicadd shfl_down_sync"],
     [kernel("v[threadIdx.X] = 0;"), "threadIdx.X"],
+    [kernel("v[gridIdx.x * threadDim.x + threadIndex.x] = 0;"), "gridIdx threadDim threadIndex"],
     [kernel("__share__ float s[8];"), "__share__"],
     ["void f(int* p) { cudaMemCopy(p, p, 4, cudaMemcpyHostToDevise); }", "cudaMemCopy cudaMemcpyHostToDevise"],
     ["#include <cstdio>\n#define CHECK(x) x\nvoid f() { CHECK(cudaDeviceSynchronise()); }", "cudaDeviceSynchronise"],

@@ -35,6 +35,14 @@ const KNOWN = Object.entries(NAMES).flatMap(([role, names]) =>
   names.split(/\s+/).map((name) => ({ name, role: role as Role, letters: lettersOf(name) })),
 );
 
+/** What learners write by analogy, by its letters. */
+const MISREMEMBERED: ReadonlyMap<string, string> = new Map([
+  ["threadindex", "threadIdx"],
+  ["blockindex", "blockIdx"],
+  ["threaddim", "blockDim"],
+  ["grididx", "blockIdx"],
+]);
+
 /** One slip leaves a name's head or its tail, which spares nearly all words the comparison. */
 const ENDS = new Set(KNOWN.flatMap(({ letters }) => [letters.slice(0, 3), letters.slice(-3)]));
 
@@ -60,6 +68,8 @@ export function spellingMeantBy(word: string): Spelling | undefined {
   if (word.length < 6) return undefined;
   const letters = lettersOf(word);
   if (!ENDS.has(letters.slice(0, 3)) && !ENDS.has(letters.slice(-3))) return undefined;
+  const remembered = MISREMEMBERED.get(letters);
+  if (remembered) return { name: remembered, role: "vector", hasSameLetters: false };
   const near = KNOWN.filter((known) => isOneSlipApart(letters, known.letters));
   if (near.length === 0 || near.some(({ name }) => name === word) || OTHER_NAME.test(word)) return undefined;
   const same = near.find((known) => known.letters === letters);
