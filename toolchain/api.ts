@@ -1,7 +1,7 @@
 // The toolchain's only door: the command line and the extension import nothing else of it.
 export { build } from "./build/build";
 export { isMissingFile } from "./build/explanations";
-export { HEADER_FILE, PROJECT_FILE, SOURCE_FILE } from "./build/file-kinds";
+export { HEADER_FILE, PROJECT_FILE, SOURCE_FILE, TORCH_INCLUDE } from "./build/file-kinds";
 export { cudaProgramsHolding } from "./build/main-files";
 export { findProject, listTargets } from "./build/project";
 export { buildAsText, diagnosticsAsText, explanationAsText } from "./build/text";

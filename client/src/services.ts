@@ -10,6 +10,7 @@ import { CurrentProgram } from "./run/current";
 import { Problems } from "./run/problems";
 import { Results } from "./run/results";
 import { Runner } from "./run/runner";
+import { ScriptLenses } from "./run/script-lenses";
 import { showActivity, showTarget } from "./run/status";
 import { Targets } from "./run/targets";
 import { registerTasks } from "./run/tasks";
@@ -50,6 +51,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
   keep(showStatusBar(machine));
   keep(showActivity(runner));
   keep(showTarget(current));
+  keep(new ScriptLenses());
   keep(registerTasks({ runner, current }));
   keep(machine.onDidChange(() => server.useToolkitInclude(machine.inventory?.toolkit?.includeFolders[0])));
   // The user checks again after installing something, and the status bar should agree.

@@ -27,6 +27,9 @@ export interface Script extends ScriptCommand {
   readonly sources: ScriptSources;
 }
 
+/** Where the user wrote a line of a kernel's generated source. */
+export type PlaceFinder = (kernel: string, line: number) => Site | undefined;
+
 /** What load_inline, CuPy and PyCUDA write a string's text to. */
 const GENERATED_SOURCE = /[\\/](?:cuda\.cu|main\.cpp|\w+\.cubin\.cu|tmp\w+[\\/]kern(?:el)?\.cu)$/;
 
@@ -74,11 +77,7 @@ export function scriptEnvironment(system: System, { executable }: Script, chosen
   return chosen ? withToolkit(system, active, chosen) : active;
 }
 
-/** `placeOf` finds a line of a kernel's generated source in the script. */
-export function sourceFilterFor(
-  { system, toolkit, script }: Job,
-  placeOf?: (kernel: string, line: number) => Site | undefined,
-): SourceFilter {
+export function sourceFilterFor({ system, toolkit, script }: Job, placeOf?: PlaceFinder): SourceFilter {
   const filter = sourceFilterOf(system, toolkit);
   if (!script) return filter;
   const { installation, sources } = script;

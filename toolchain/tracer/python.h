@@ -64,8 +64,8 @@ class Python {
     const char* (*version)() = nullptr;
     int minor = 0;
     if (sizeof(void*) != 8 || !bind(version, "Py_GetVersion") || sscanf(version(), "3.%d", &minor) != 1) return nullptr;
-    // Builds without a GIL, and those that trace references, have larger objects.
-    if (pythonSymbol("_Py_MergeZeroLocalRefcount") || pythonSymbol("_Py_ForgetReference")) return nullptr;
+    // Builds without a GIL have larger objects, and so had those that trace references.
+    if (pythonSymbol("_Py_MergeZeroLocalRefcount") || (minor < 13 && pythonSymbol("_Py_ForgetReference"))) return nullptr;
     static Python python;
     const bool isBound = bind(python.isInitialised_, "Py_IsInitialized") && bind(python.codeType_, "PyCode_Type") &&
                          bind(python.threadState_, "PyGILState_GetThisThreadState") && bind(python.lineAt_, "PyCode_Addr2Line") &&

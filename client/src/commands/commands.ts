@@ -9,7 +9,7 @@ import { checkWorkspace } from "../language/check-workspace";
 import { showLocations } from "../language/locations";
 import { openRule } from "../language/rule-pages";
 import { debug } from "../run/debug";
-import { askForExecutable, type Program } from "../run/program";
+import { askForExecutable, requireScript, type Program } from "../run/program";
 import { compareWith, exportShown, openReport, showEarlierRun } from "../run/reports";
 import type { Services } from "../services";
 import { newProject } from "../start/new-project";
@@ -25,6 +25,7 @@ function runCommands({ runner, current, baselines }: Services): Commands {
     benchmark: (file) => runner.run(program(file), "benchmark"),
     checkRun: (file) => runner.run(program(file), "sanitize"),
     profile: (file) => runner.run(program(file), "profile"),
+    runScript: (file) => runner.run(requireScript(uriArgument(file)), "trace"),
     runExecutable: async (file) => runner.run(await askForExecutable(uriArgument(file)), "trace"),
     stop: () => runner.stop(),
     build: (file) => runner.build(program(file)),

@@ -1,5 +1,6 @@
 // Reads the `warpwise` settings. A settings file can hold anything, so a value of the wrong type is refused by name.
 import * as l10n from "@vscode/l10n";
+import { existsSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
@@ -61,6 +62,13 @@ export function isOn(name: string, scope?: vscode.Uri): boolean {
 
 export function toolchainChoice(file?: vscode.Uri): ToolchainChoice {
   return { toolkit: text("toolkit", file), hostCompiler: text("hostCompiler", file), gpu: text("gpu", file) };
+}
+
+/** A name is looked for on PATH, unless the folder has an environment of that name. */
+export function pythonSetting(file?: vscode.Uri): string | undefined {
+  const given = text("python", file);
+  const place = given && path.resolve(baseFolder(file), given);
+  return place && existsSync(place) ? place : given;
 }
 
 export function buildSettings(file: vscode.Uri): BuildOptions {

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf } from "../editor/messages";
 import { Service } from "../editor/service";
-import { onSettingChanged, toolchainChoice } from "../editor/settings";
+import { choiceWithPython } from "../editor/python";
+import { onSettingChanged } from "../editor/settings";
 import { systemIfTrusted, trustedSystem } from "../editor/trust";
 import { gpuStatus, reportAsMarkdown, runDoctor, type GpuStatus } from "../../../toolchain/api";
 import { Page } from "./page";
@@ -32,7 +33,7 @@ export class EnvironmentPage extends Service {
       this.page,
       this.page.onDidChange(() => this.wake()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.wake()),
-      onSettingChanged(["toolkit", "hostCompiler", "gpu"], () => {
+      onSettingChanged(["toolkit", "hostCompiler", "gpu", "python"], () => {
         this.isOutdated = true;
         this.wake();
       }),
@@ -46,7 +47,7 @@ export class EnvironmentPage extends Service {
 
   async copyReport(): Promise<void> {
     const system = trustedSystem();
-    const report = (!this.isOutdated && this.state.report) || (await runDoctor(system, toolchainChoice()));
+    const report = (!this.isOutdated && this.state.report) || (await runDoctor(system, await choiceWithPython()));
     await copy(reportAsMarkdown(system, report));
   }
 
@@ -62,7 +63,7 @@ export class EnvironmentPage extends Service {
     const { signal } = (this.checking = new AbortController());
     this.update({ activity: smokeTest ? "smoke-test" : "checking", report: this.state.report });
     try {
-      const report = await runDoctor(trustedSystem(), { ...toolchainChoice(), smokeTest, signal });
+      const report = await runDoctor(trustedSystem(), { ...(await choiceWithPython()), smokeTest, signal });
       if (!signal.aborted) this.update({ activity: "idle", report });
     } catch (error) {
       if (!signal.aborted) this.update({ activity: "idle", error: messageOf(error) });

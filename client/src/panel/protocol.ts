@@ -81,6 +81,8 @@ export interface RunState {
   readonly program?: string;
   /** Known to have neither a GPU nor a launcher, so that Run uses the CPU. */
   readonly hasNoGpu?: boolean;
+  /** The current program is a Python script, which cannot run on the CPU. */
+  readonly isScript?: boolean;
   /** The name of the file that the report on show was opened from. */
   readonly fileName?: string;
   /** The user's own runs of the program `historyOf`, newest first. */

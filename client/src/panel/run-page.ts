@@ -1,9 +1,10 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import { isCuda, openDocumentAt, reveal, revealPlace } from "../editor/documents";
+import { openDocumentAt, reveal, revealPlace } from "../editor/documents";
 import { tell } from "../editor/messages";
 import { Service } from "../editor/service";
 import type { Machine } from "../environment/machine";
+import { mayHoldKernels } from "../language/documents";
 import { toPosition } from "../language/locations";
 import type { LanguageServer } from "../language/server";
 import type { Baselines } from "../run/baselines";
@@ -59,13 +60,15 @@ export class RunPage extends Service {
   private state(): HostMessage {
     const { runner, results, current, machine } = this.sources;
     const { history = [], historyOf, fileName, comparison, notCompared } = results.shown ?? {};
+    const isScript = current.program?.kind === "script";
     const state: RunState = {
       ...{ history, fileName, comparison, notCompared },
       isTrusted: vscode.workspace.isTrusted,
       activity: runner.activity,
       isStale: results.isStale,
       program: current.program && nameOf(current.program),
-      hasNoGpu: machine.hasNoGpu,
+      hasNoGpu: machine.hasNoGpu && !isScript,
+      isScript,
       historyOf: historyOf && programLabel(historyOf),
       pinnedId: history.find((entry) => entry.isPinned)?.id,
     };
@@ -93,16 +96,18 @@ export class RunPage extends Service {
   private async openKernel(tracedName: string): Promise<void> {
     const name = sourceNameOf(tracedName);
     const report = this.sources.results.shown?.report;
+    const timed = report?.trace && kernelStatistics(report.trace).find((each) => each.name === tracedName);
+    const known = timed?.isLibrary ? timed.main.site : timed?.main.definition;
+    if (known) return revealPlace(known);
     const sources = (report?.program.sources ?? []).map(({ file }) => file);
     const opened = await Promise.allSettled(
       sources.map(async (file) => openDocumentAt(file) ?? vscode.workspace.openTextDocument(file)),
     );
     const documents = opened.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
-    for (const document of new Set([...documents, ...vscode.workspace.textDocuments].filter(isCuda))) {
+    for (const document of new Set([...documents, ...vscode.workspace.textDocuments].filter(mayHoldKernels))) {
       const kernel = (await this.sources.server.kernelsIn(document)).find((each) => sourceNameOf(each.name) === name);
       if (kernel) return reveal(document.uri, toPosition(kernel.nameRange.start));
     }
-    const timed = report?.trace && kernelStatistics(report.trace).find((each) => each.name === tracedName);
     if (timed?.main.site) return revealPlace(timed.main.site);
     tell("info", l10n.t("The kernel {0} is in none of the program's files. It may come from a library.", name));
   }

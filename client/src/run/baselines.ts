@@ -51,7 +51,7 @@ export class Baselines {
     const name = picked.name ?? (await vscode.window.showInputBox({ prompt: promptFor(kind), value }))?.trim();
     if (!name) return;
     await this.keep(program, { kind, name });
-    const command = program.kind === "source" ? "warpwise.run" : "warpwise.runExecutable";
+    const command = program.kind === "executable" ? "warpwise.runExecutable" : "warpwise.run";
     tell("info", l10n.t("The next run shows the speed-up over {0}.", name), [
       commandStep(l10n.t("Run"), command, program.file),
     ]);

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { currentCudaEditor, isCuda, isSameFile, openDocumentAt } from "../editor/documents";
 import { commandStep, Refusal } from "../editor/messages";
+import { gpuImportIn } from "../editor/python";
 import { Service } from "../editor/service";
-import { HEADER_FILE } from "../../../toolchain/api";
+import { HEADER_FILE, SCRIPT_FILE } from "../../../toolchain/api";
 import { isPartOfCudaProgram } from "./parts";
 import { hasMain, keyOf, type Program } from "./program";
 
@@ -101,6 +102,7 @@ export class CurrentProgram extends Service {
   }
 
   private programOf(file: vscode.Uri): Program {
+    if (SCRIPT_FILE.test(file.path)) return { kind: "script", file };
     const known = this.knownFor(file);
     if (!known) return { kind: "source", file };
     // The target is checked against this very file when it is built.
@@ -112,7 +114,14 @@ export class CurrentProgram extends Service {
     const active = vscode.window.activeTextEditor?.document;
     const isCpp = active?.uri.scheme === "file" && ["cpp", "c"].includes(active.languageId) && !isCuda(active);
     let isPart = isCpp && (this.knownFor(active.uri) !== undefined || active.uri === this.inView);
-    this.see(isPart ? active?.uri : currentCudaEditor()?.document.uri);
+    const isScript = active !== undefined && gpuImportIn(active) !== undefined;
+    void vscode.commands.executeCommand("setContext", "warpwise.isGpuScript", isScript);
+    // While a panel has the focus, the script that was in view still is.
+    const isStillShown =
+      !active &&
+      this.program?.kind === "script" &&
+      vscode.window.visibleTextEditors.some(({ document }) => document.uri === this.inView);
+    if (!isStillShown) this.see(isPart || isScript ? active?.uri : currentCudaEditor()?.document.uri);
     if (isCpp && !isPart) isPart = await isPartOfCudaProgram(active.uri);
     if (look !== this.latestLook) return;
     if (isPart) this.see(active?.uri);

@@ -4,10 +4,10 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { exists } from "../editor/documents";
 import { Refusal } from "../editor/messages";
-import { HEADER_FILE, historyKeyOf, PROJECT_FILE, SOURCE_FILE, type Report } from "../../../toolchain/api";
+import { HEADER_FILE, historyKeyOf, PROJECT_FILE, SCRIPT_FILE, SOURCE_FILE, type Report } from "../../../toolchain/api";
 
 export interface Program {
-  readonly kind: "source" | "executable";
+  readonly kind: "source" | "script" | "executable";
   /** For a target, one of its source files, or the project's folder. */
   readonly file: vscode.Uri;
   /** Until the program is built, only what is expected. */
@@ -35,6 +35,15 @@ export async function askForExecutable(named: vscode.Uri | undefined): Promise<P
   return { kind: "executable", file };
 }
 
+/** The file that a lens or a menu names, or else the one in view. */
+export function requireScript(named: vscode.Uri | undefined): Program {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  const inView = [activeTextEditor, ...visibleTextEditors].find((editor) => editor?.document.languageId === "python");
+  const file = named ?? inView?.document.uri;
+  if (!file) throw new Refusal(l10n.t("Open a Python script first."));
+  return { kind: "script", file };
+}
+
 /** The program that a report is about. One that somebody sent may name anything on this machine. */
 export async function programOfReport({ program }: Report, isOwn: boolean): Promise<Program> {
   const file = vscode.Uri.file(program.path);
@@ -45,6 +54,9 @@ export async function programOfReport({ program }: Report, isOwn: boolean): Prom
     const answer = await vscode.window.showWarningMessage(question, { modal: true }, l10n.t("Use That Program"));
     if (!answer) throw new vscode.CancellationError();
   }
-  const isBuilt = program.sources.length > 0 || [SOURCE_FILE, PROJECT_FILE].some((kind) => kind.test(program.path));
+  if (SCRIPT_FILE.test(program.path)) return { kind: "script", file };
+  const isBuilt =
+    (program.sources.length > 0 && !program.interpreter) ||
+    [SOURCE_FILE, PROJECT_FILE].some((kind) => kind.test(program.path));
   return { kind: isBuilt || program.target ? "source" : "executable", file, target: program.target };
 }

@@ -4,7 +4,15 @@ import * as vscode from "vscode";
 import { isSameFile } from "../editor/documents";
 import { Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
-import { findProject, listTargets, SOURCE_FILE, type Project, type ProjectTarget } from "../../../toolchain/api";
+import {
+  findProject,
+  listTargets,
+  scriptLoading,
+  SOURCE_FILE,
+  TORCH_INCLUDE,
+  type Project,
+  type ProjectTarget,
+} from "../../../toolchain/api";
 import { buildOptionsOf, settleBuild } from "./building";
 import type { Job } from "./job";
 import { programHolding } from "./parts";
@@ -35,10 +43,18 @@ async function alone(job: Job): Promise<Program> {
   return (await isPart(job)) ? programHolding(job.system, program, job.current.lastUsed) : program;
 }
 
+/** A PyTorch extension is run by running the script that loads it. */
+export async function programToRun({ system, program }: Job): Promise<Program> {
+  const text = program.kind === "source" ? await system.files.readText(program.file.fsPath) : undefined;
+  const isExtension = text !== undefined && TORCH_INCLUDE.test(text) && !hasMain(program.file, text);
+  const script = isExtension && (await scriptLoading(system, program.file.fsPath));
+  return script ? { kind: "script", file: vscode.Uri.file(script) } : program;
+}
+
 /** Undefined where the program's project could not be read; the user has been told why. */
 export async function resolveProgram(job: Job): Promise<Program | undefined> {
   const { system, program, wishes, targets, signal, log } = job;
-  if (program.kind === "executable") return program;
+  if (program.kind !== "source") return program;
   const project = await projectOf(job);
   if (!project || (!wishes.target && targets.isBuiltAlone(project, program))) return alone(job);
   const result = await listTargets(system, project, await buildOptionsOf(job));

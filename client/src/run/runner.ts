@@ -10,7 +10,7 @@ import type { BuiltProgram, Report, RunMode } from "../../../toolchain/api";
 import { buildOnly } from "./building";
 import type { Job, JobServices, Wishes } from "./job";
 import { nameOf, type Program } from "./program";
-import { resolveProgram, selectTarget } from "./resolving";
+import { programToRun, resolveProgram, selectTarget } from "./resolving";
 import { buildAndRun, endingOf } from "./running";
 import { saveInputs } from "./saving";
 
@@ -56,7 +56,8 @@ export class Runner extends Service {
   }
 
   run(program: Program, mode: RunMode, wishes: Wishes = {}): Promise<Report | undefined> {
-    const perform = (job: Job): Promise<Report | undefined> => onProgram(job, (each) => buildAndRun(each, mode));
+    const perform = async (job: Job): Promise<Report | undefined> =>
+      onProgram({ ...job, program: await programToRun(job) }, (each) => buildAndRun(each, mode));
     return this.start(program, wishes, { perform, ending: endingOf });
   }
 

@@ -3,6 +3,7 @@ import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
 import { commandStep, messageOf, showProblemsStep, tell } from "../editor/messages";
+import { choiceWithPython } from "../editor/python";
 import { isOn, runSettings, toolchainChoice } from "../editor/settings";
 import type { Ending } from "../terminal/job-log";
 import { runInTerminal } from "../terminal/program";
@@ -31,6 +32,7 @@ const PROGRESS_MS = 500;
 async function targetOf(job: Job): Promise<RunTarget> {
   const { kind, file } = job.program;
   if (kind === "executable") return { kind, path: file.fsPath, choice: toolchainChoice(file) };
+  if (kind === "script") return { kind, path: file.fsPath, choice: await choiceWithPython(file) };
   return { kind, build: await buildRequestFor(job) };
 }
 

@@ -16,7 +16,13 @@ export function NoGpu(): JSX.Element {
   );
 }
 
-function OtherRuns({ isDisabled }: { readonly isDisabled: boolean }): JSX.Element {
+function OtherRuns({
+  isDisabled,
+  isScript,
+}: {
+  readonly isDisabled: boolean;
+  readonly isScript?: boolean;
+}): JSX.Element {
   const runs = [
     ["sanitize", l10n.t("Check"), l10n.t("Look for bad accesses and races with compute-sanitizer")],
     ["profile", l10n.t("Profile"), l10n.t("Measure bandwidth and occupancy with Nsight Compute")],
@@ -25,11 +31,13 @@ function OtherRuns({ isDisabled }: { readonly isDisabled: boolean }): JSX.Elemen
   ] as const;
   return (
     <>
-      {runs.map(([action, title, hint]) => (
-        <ActionButton key={action} action={action} isDisabled={isDisabled} hint={hint}>
-          {title}
-        </ActionButton>
-      ))}
+      {runs
+        .filter(([action]) => !isScript || action !== "runOnCpu")
+        .map(([action, title, hint]) => (
+          <ActionButton key={action} action={action} isDisabled={isDisabled} hint={hint}>
+            {title}
+          </ActionButton>
+        ))}
     </>
   );
 }
@@ -61,7 +69,7 @@ export function Toolbar({
           {!isOther ? plainTitle : hasNoGpu ? l10n.t("Run {0} on CPU", program) : l10n.t("Run {0}", program)}
         </ActionButton>
       )}
-      {hasNoGpu ? <NoGpu /> : <OtherRuns isDisabled={isDisabled} />}
+      {hasNoGpu ? <NoGpu /> : <OtherRuns isDisabled={isDisabled} isScript={state.isScript} />}
     </div>
   );
 }

@@ -92,7 +92,7 @@ function NotDone({ report: { unavailable, mode, program } }: { readonly report: 
   return (
     <>
       <Cure cure={describeUnavailable(unavailable)} detail={unavailable.detail} />
-      {mode === "sanitize" && program.sources.length > 0 && (
+      {mode === "sanitize" && program.sources.length > 0 && !program.interpreter && (
         <div class="buttons">
           <ReportButton action="runOnCpu">{l10n.t("Check it on the CPU")}</ReportButton>
         </div>
