@@ -2,6 +2,7 @@
 // can use it without bundling the server.
 import type { Position, Range } from "vscode-languageserver";
 import type { AccessSummary, Dim3, InspectionOptions, KernelSummary, Picture } from "../analysis/summary";
+import type { Planner } from "../features/harness/planner";
 import type { WrittenAccess } from "../features/measured";
 import type { CompileOptions } from "../workspace/compile-commands";
 
@@ -68,7 +69,21 @@ export interface CheckWorkspaceResult {
   readonly wasCancelled: boolean;
 }
 
+/** One call of a method of `Planner`. */
+export interface PlannerParams extends DocumentParams {
+  readonly method: keyof Planner;
+  readonly args: readonly unknown[];
+}
+
+export interface PlannerResult {
+  readonly answer?: unknown;
+  /** Why what was asked for cannot be done. */
+  readonly refusal?: string;
+}
+
 export interface Requests {
+  /** Plans a harness or a tuning for a kernel of a document. */
+  "warpwise/planner": { params: PlannerParams; result: PlannerResult };
   /** What the warp view draws at a position. */
   "warpwise/picture": { params: PictureParams; result: PictureResult };
   /** The kernels that a document defines. */

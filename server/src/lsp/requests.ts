@@ -11,6 +11,7 @@ import type { Location } from "../source/file";
 import { deviceSourcesOf } from "./device-sources";
 import { fileOf, positionOf, rangeOf } from "./documents";
 import type { DocumentAccess, DocumentKernel, ParamsOf, Requests, ResultOf } from "./messages";
+import { askPlanner } from "./planning";
 import { admit, type Session } from "./session";
 import { analysedDocumentsFor, analysedSpotFor, rangeIn, withoutRepeats } from "./spots";
 
@@ -56,6 +57,11 @@ export function serveRequests(session: Session): void {
   answer("warpwise/compileOptions", async ({ textDocument }, token) => {
     await admit(session, token);
     return session.workspace.projects.optionsFor(fileOf(textDocument.uri));
+  });
+
+  answer("warpwise/planner", async (params, token) => {
+    await admit(session, token);
+    return askPlanner(session, fileOf(params.textDocument.uri), params);
   });
 
   answer("warpwise/rulePage", (params) => {

@@ -56,7 +56,8 @@ async function startSession(connection: Connection, params: InitializeParams, bu
   const folders = createFolders(connection, client, params);
   const workspace = createWorkspace(folders.projectOptions());
   const documents = trackDocuments(connection, workspace.sources);
-  const live = createLiveAnalysis(workspace, await startEngine(workspace.sources, bundle));
+  const engine = await startEngine(workspace.sources, bundle);
+  const live = createLiveAnalysis(workspace, engine);
   const session: Session = {
     connection,
     client,
@@ -64,6 +65,7 @@ async function startSession(connection: Connection, params: InitializeParams, bu
     documents,
     folders,
     workspace,
+    engine,
     live,
     configured: Promise.resolve(),
   };

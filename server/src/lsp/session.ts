@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver";
 import { isPythonFile } from "../source/embedding";
 import type { Bundle } from "../workspace/bundle";
+import type { Engine } from "../workspace/engine";
 import type { LiveAnalysis } from "../workspace/live";
 import { isCudaFile } from "../workspace/paths";
 import { runFor, runToEnd, type Steps } from "../workspace/slices";
@@ -20,6 +21,7 @@ export interface Session {
   readonly documents: Documents;
   readonly folders: Folders;
   readonly workspace: Workspace;
+  readonly engine: Engine;
   readonly live: LiveAnalysis;
   /** Settles once the settings are known. */
   configured: Promise<void>;

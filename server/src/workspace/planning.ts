@@ -2,6 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import { createPlanner, type Planner } from "../features/harness/planner";
 import { HarnessRefusal } from "../features/harness/types";
+import { isPythonFile } from "../source/embedding";
 import { startEngine, type Bundle } from "./bundle";
 import type { Engine } from "./engine";
 import { complaintAboutKind } from "./file-kinds";
@@ -10,6 +11,8 @@ import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
 import type { Workspace } from "./workspace";
 
 export function plannerFor(workspace: Workspace, engine: Engine, file: string): Planner {
+  if (isPythonFile(file))
+    throw new HarnessRefusal(l10n.t("A kernel inside a Python file cannot be run alone. Copy it into a .cu file."));
   const job = workspace.jobFor(file);
   const includeFolders = [...new Set([job.unit, ...job.launchers].flatMap(({ includePaths }) => includePaths))];
   return createPlanner(

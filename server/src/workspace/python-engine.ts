@@ -23,7 +23,7 @@ export interface FileAnalysis extends Analysis {
 export interface FileEngine {
   /** Loads Python's grammar if the file is Python. Until then, nothing is found in such a file. */
   prepare(file: string): Promise<void>;
-  analyse(job: Job): FileAnalysis;
+  analyse(job: Job, texts?: ReadonlyMap<string, SourceFile>): FileAnalysis;
 }
 
 export function withPython(engine: Engine, sources: Sources, wasmFolder: string): FileEngine {
@@ -72,10 +72,10 @@ export function withPython(engine: Engine, sources: Sources, wasmFolder: string)
   const inCpp = (specs: readonly UnitSpec[]): UnitSpec[] => specs.filter(({ file }) => !isPythonFile(file));
   return {
     prepare,
-    analyse: (job) =>
+    analyse: (job, texts) =>
       isPythonFile(job.unit.file)
         ? analysePython(job)
-        : engine.analyse({ ...job, launchers: inCpp(job.launchers), callers: inCpp(job.callers) }),
+        : engine.analyse({ ...job, launchers: inCpp(job.launchers), callers: inCpp(job.callers) }, texts),
   };
 }
 
