@@ -24,3 +24,36 @@ it("does not take a file with a function of its own by that name for a caller", 
   const { check } = inProject({ "bump.cu": LIBRARY, "main.cpp": own });
   expect((await check(".")).spoken).toEqual(["bump.cu:1 missing-bounds-check"]);
 });
+
+const severities = async (files: Record<string, string>) =>
+  (await inProject(files).check(".")).findings
+    .filter(({ rule }) => rule === "missing-bounds-check")
+    .map(({ severity }) => severity);
+const GUARDED = LIBRARY.replace("length) { bump", "length) {\n  if (length > 0) {\n bump").replace("(v); }", "(v); } }");
+
+it.each([
+  ["64 * atoi(argv[1])", []],
+  ["(atoi(argv[1]) + 63) / 64 * 64", []],
+  ["32 * atoi(argv[1])", ["warning"]],
+])("knows what multiple %s is, through a file between", async (length, expected) => {
+  const between = "void bumpAll(float* v, int length);\nvoid step(float* v, int count) { bumpAll(v, count); }\n";
+  const main = calling(length).replaceAll("bumpAll", "step");
+  expect(await severities({ "bump.cu": GUARDED, "step.c": between, "main.cpp": main })).toEqual(expected);
+});
+
+it("keeps to a caller's bound, and hears one that passes the function on", async () => {
+  const kernel = `__global__ void bump(float* v) { __shared__ float s[256]; s[threadIdx.x] = 1; }
+void bumpAll(float* v, int length) { bump<<<1, length>>>(v); }
+__global__ void wipe(float* v) { v[blockIdx.x * 64 + threadIdx.x] = 0; }
+void wipeAll(float* v, int length) { wipe<<<(length + 63) / 64, 64>>>(v); }\n`;
+  const main = `void wipeAll(float*, int); float* data();
+void time(void (*work)(float*, int), int n) { work(data(), n); }
+int main(int argc, char** argv) { int n = atoi(argv[1]); if (n < 50) time(wipeAll, n); }\n`;
+  const { findings } = await inProject({ "bump.cu": kernel, "main.cpp": main }).check(".");
+  expect(findings.find(({ rule }) => rule === "missing-bounds-check").message).toMatch(/With n = [1-4]\d\./);
+});
+
+it("gives only a note where there are too many callers to hear", async () => {
+  const callers = Array.from({ length: 9 }, (_, i) => [`tool${i}.cpp`, calling(4096, `tool${i}`)]);
+  expect(await severities({ "bump.cu": LIBRARY, ...Object.fromEntries(callers) })).toEqual(["info"]);
+});

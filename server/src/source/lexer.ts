@@ -31,6 +31,8 @@ const LINE_END = /[\r\n]/g;
 const NUMBER = /(?:[eEpP][+-]|'(?=\w)|[\w.])/y;
 const OPERATOR = /<<<|>>>|<=>|<<=|>>=|\.\.\.|->\*|::|->|\+\+|--|<<|>>|&&|\|\||##|\.\*|[-+*/%&|^!=<>]=/y;
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
+/** The rest of the line holds nothing that could upset the code round it, as a brace or an open quote would. */
+const STATEMENT = /\/\/[ \t]*warpwise-(?:(assume)[ \t:]+(?=[\w \t()<>=!&|%*/+.:-]+(?:[\r\n]|$))|arguments\b[ \t:]*)/y;
 const RAW_OPENING = /"([^\s()\\]{0,16})\(/y;
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
@@ -217,7 +219,11 @@ class Lexer {
   private punctuatorOrGap(start: number, code: number): number {
     const { plain } = this;
     const following = this.codes[start + 1]!;
-    if (code === SLASH && following === SLASH) return this.comment(start, this.endOfLineComment(start));
+    if (code === SLASH && following === SLASH) {
+      const end = this.endOfLineComment(start);
+      if (this.isFirstOnLine) this.statement(start, end);
+      return this.comment(start, end);
+    }
     if (code === SLASH && following === STAR) {
       const close = this.file.text.indexOf("*/", start + 2);
       return this.comment(start, close < 0 ? plain.length : close + 2);
@@ -232,6 +238,24 @@ class Lexer {
     const end = following < 128 && MAY_END_OPERATOR[following] === 1 ? endOfMatch(OPERATOR, plain, start) : start;
     if (end === start) return this.add("punctuator", ASCII[code]!, start, start + 1);
     return this.add("punctuator", this.intern(start, end), start, end);
+  }
+
+  /** `// warpwise-assume n % TILE == 0` becomes an attribute of the function below it, so that macros work in it. */
+  private statement(start: number, end: number): void {
+    const { text } = this.file;
+    STATEMENT.lastIndex = start;
+    const match = STATEMENT.exec(text);
+    if (!match) return;
+    const from = STATEMENT.lastIndex;
+    const stated = text.slice(from, end).replace(/\s--\s.*/, "");
+    const inner = match[1] ? lexUncached({ path: "", text: stated }).tokens : [];
+    let depth = 0;
+    if (inner.some((token) => (depth += Number(token.text === "(") - Number(token.text === ")")) < 0) || depth > 0) return;
+    this.add("name", match[1] ? "__warpwise_assume" : "__warpwise_arguments", start, from - 1);
+    this.add("punctuator", "(", from - 1, from);
+    for (const token of inner) this.add(token.kind, token.text, from + token.start, from + token.end);
+    if (!match[1]) this.add("string", detached(`"${text.slice(from, end).replace(/["\\\s]+/g, " ")}"`), from, end);
+    this.add("punctuator", ")", end, end);
   }
 
   private endOfLineComment(start: number): number {

@@ -157,7 +157,7 @@ export interface UnknownExpression extends Node<"unknown"> {
 /** Parentheses leave no node. `NULL` and `nullptr` are `null`; `this` is the name `this`. */
 export type Expression =
   | NumberLiteral
-  | Node<"string">
+  | (Node<"string"> & { /** Of its first literal, as it is spelt between the quotes. */ readonly text: string })
   | Node<"null">
   | NameExpression
   | Unary
@@ -324,6 +324,10 @@ export interface FunctionDeclaration extends Named<"function">, Templated {
   readonly initialisers: readonly { readonly name: string; readonly args: readonly Expression[] }[];
   /** The first argument of `__launch_bounds__`. */
   readonly maxThreads?: Expression;
+  /** What `// warpwise-assume` comments above it state of its parameters. */
+  readonly stated?: readonly Expression[];
+  /** From a `// warpwise-arguments` comment above it. */
+  readonly commandLine?: Expression;
   /** Absent for a prototype. */
   readonly body?: Block;
   /** Some of it did not parse, or it was cut short at an unclosed brace. */

@@ -19,7 +19,7 @@ export const SPECIFIERS = words(`
 /** Specifiers that may take arguments. */
 export const ATTRIBUTES = words(`
   __launch_bounds__ __cluster_dims__ __block_size__ __maxnreg__ __align__ __builtin_align__ alignas _Alignas
-  __attribute__ __attribute __declspec noexcept`);
+  __attribute__ __attribute __declspec noexcept __warpwise_assume __warpwise_arguments`);
 
 export const STATEMENT_WORDS = words("if else for while do switch case default break continue return goto try catch");
 

@@ -1,4 +1,6 @@
 // Turns the analyser's findings into results that stand on their own, setting apart those that a comment silences.
+import * as l10n from "@vscode/l10n";
+import { functionsOf } from "../analysis/host/roots";
 import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
@@ -73,6 +75,7 @@ export function describeUnit(
         unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,
       })),
       ...commentedFilesOf(unit).flatMap(misspeltSuppressions),
+      ...unheardStatementsIn(unit),
     ],
     texts: fixes && withTexts ? textsOf([...fixes.values()].flat()) : undefined,
   };
@@ -145,6 +148,26 @@ function misspeltSuppressions(file: SourceFile): Problem[] {
     .flatMap(({ rules }) => rules)
     .filter(({ id }) => !RULE_IDS.includes(id))
     .map(({ id, location }) => problemAt(location, unknownRuleMessage(id), false));
+}
+
+/** Comments that state something, and that no function took up. */
+function unheardStatementsIn(unit: TranslationUnit): Problem[] {
+  const { file } = unit;
+  const comments = [...file.text.matchAll(/^[ \t]*\/\/[ \t]*warpwise-(?:assume|arguments)\b.*/gm)];
+  const heard = (comments.length > 0 ? functionsOf(unit.declarations) : []).flatMap(({ declaration }) =>
+    [...(declaration.stated ?? []), declaration.name === "main" ? declaration.commandLine : undefined].flatMap((each) =>
+      each && each.kind !== "unknown" ? unit.locate(each.span) : [],
+    ),
+  );
+  const message = l10n.t(
+    "This comment has no effect. Put warpwise-assume, with a C++ condition, right above a function's definition, and warpwise-arguments right above main.",
+  );
+  return comments
+    .map(({ index, 0: { length } }) => ({ file, start: index, end: index + length }))
+    .filter(({ start, end }) =>
+      [...heard, ...unit.unreadBranches].every((at) => at.file.path !== file.path || at.end < start || at.start > end),
+    )
+    .map((location) => problemAt(location, message, false));
 }
 
 function textsOf(fixes: readonly Fix[]): Record<string, string> {

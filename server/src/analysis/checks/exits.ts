@@ -2,6 +2,7 @@
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
+import type { Buffer } from "../host/buffers";
 import type { Effect } from "../host/effects";
 import { restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
@@ -23,6 +24,12 @@ export function endsProgram(m: Host, { from }: Effect<"return">): boolean {
 export function givesUp(m: Host, effect: Effect<"return">): boolean {
   const result = m.state.get(effect.from.result);
   return endsProgram(m, effect) && !isLastExit(effect) && result?.kind === "number" && result.scalar !== 0;
+}
+
+/** As in `if (!check(cudaMalloc(…))) return`: code out of sight has judged the allocation, which most likely failed. */
+export function followsVerdictOn({ path }: Effect<"return">, { exists }: Buffer): boolean {
+  const statuses: readonly unknown[] = variablesOf(exists as Operand);
+  return variablesOf(path.condition as Operand).some(({ origin }) => statuses.includes(origin));
 }
 
 const hasTry = onceEach((declaration: FunctionDeclaration) =>

@@ -9,7 +9,7 @@ import { lastPartOf } from "../host/naming";
 import { callChain, type Frame } from "../interpreter/machine";
 import { constantOf } from "../values/scalar";
 import type { Check, Report } from "./check";
-import { endsProgram, givesUp, isBareThrow, isLastExit } from "./exits";
+import { endsProgram, followsVerdictOn, givesUp, isBareThrow, isLastExit } from "./exits";
 import { Holdings } from "./holdings";
 import { isLeak, type Leak } from "./leak";
 
@@ -77,7 +77,7 @@ function start(m: Host, report: Report<Leak>): Listener {
       const isStillOwned = reachable.has(buffer);
       if ((isStillOwned && !(isEnd && isLast)) || !held.canLeak(buffer, isEnd) || cached.includes(buffer)) continue;
       const loss: Loss = { how: isLast ? "end" : "return", exit, isStillOwned, function: from.declaration.name };
-      if (held.isUnfreed(buffer)) leak(buffer, loss, from);
+      if (held.isUnfreed(buffer) && (isLast || !followsVerdictOn(effect, buffer))) leak(buffer, loss, from);
       if (!isStillOwned) held.drop(buffer);
     }
   }

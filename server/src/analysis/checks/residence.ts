@@ -1,6 +1,7 @@
 // Memory that is used on the wrong side: the device's by the host, or the host's through a struct on the device.
 import type { Expression, FunctionDeclaration, Span } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
+import type { TranslationUnit } from "../../syntax/unit";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
 import { definitionsOf } from "../declarations";
 import { pointerUsedBy } from "../escapes";
 import { isBuffer, onlyTarget, type Buffer } from "../host/buffers";
@@ -131,11 +132,19 @@ function start(m: Host, report: Report<Misplaced>): Listener {
   };
 }
 
+/** OpenACC and OpenMP can run a part of a host function on the GPU. */
+function mayBeOffloaded(unit: TranslationUnit, access: Span): boolean {
+  const owner = unit.hostDeclarations.find(({ span }) => contains(span, access));
+  const { file, start } = unit.locate(access);
+  const before = owner ? file.text.slice(unit.locate(owner.span).start, start) : "";
+  return /^\s*#\s*pragma\s+(acc\s+(parallel|kernels|serial)|omp\s+target)\b/m.test(before);
+}
+
 export const residence: Check<Misplaced> = {
   start,
   isSame: (a, b) => a.kind !== "inner-host-pointer" || b.kind !== "inner-host-pointer" || a.field === b.field,
   confirm(fault, { unit }) {
-    if (fault.kind !== "inner-host-pointer") return true;
+    if (fault.kind !== "inner-host-pointer") return !mayBeOffloaded(unit, fault.span);
     const kernels = definitionsOf(unit, fault.kernel);
     return kernels.length > 0 && kernels.every((kernel) => useOfInnerPointer(kernel, fault.position, fault.field));
   },

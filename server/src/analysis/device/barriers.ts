@@ -14,25 +14,34 @@ function conditionThatStops(path: Path, lane: number): Span | undefined {
   return span;
 }
 
-/** Whether some thread may read an element of shared memory that no thread stores. */
-const readsUnstored = onceEach((trace: Trace) => {
-  const stored = new Map<object, Set<number>>();
-  const shared = trace.accesses.filter(({ memory }) => memory.space === "shared");
-  const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
-  for (const access of shared.filter(({ op }) => op === "store")) {
-    const offsets = stored.get(access.memory) ?? new Set();
-    for (const lane of lanes) offsets.add(certainOffset(access, lane));
+const lanesOf = (trace: Trace): number[] => Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+
+/** The offsets that are certainly stored to in each shared array. */
+const storedIn = onceEach((trace: Trace) => {
+  const stored = new Map<string, Set<number>>();
+  for (const access of trace.accesses.filter(({ op, memory }) => op === "store" && memory.space === "shared")) {
+    const offsets = stored.get(access.memory.key) ?? new Set();
+    for (const lane of lanesOf(trace)) offsets.add(certainOffset(access, lane));
     offsets.delete(NaN);
-    stored.set(access.memory, offsets);
+    stored.set(access.memory.key, offsets);
   }
-  return shared.some(
-    ({ op, memory, active, offset }) =>
-      op !== "store" &&
-      lanes.some((lane) => inLane(active, lane) !== 0 && !stored.get(memory)?.has(inLane(offset, lane))),
-  );
+  return stored;
 });
 
-export function findDivergence(trace: Trace): Divergence[] {
+/** Whether a thread may read an element of shared memory that none stores, though a block with no exits does. */
+function readsGap(trace: Trace, first: Trace): boolean {
+  const isWhole = first.barriers.every(({ path }) => path.active === 1) && first.barriers.length > 0;
+  return trace.accesses.some(({ op, memory: { key, space }, active, offset }) => {
+    if (op === "store" || space !== "shared") return false;
+    const [here, there] = [storedIn(trace).get(key), storedIn(first).get(key)];
+    const isGap = (at: number): boolean =>
+      !here?.has(at) && (!isWhole || (Number.isNaN(at) ? (there?.size ?? 0) > (here?.size ?? 0) : !!there?.has(at)));
+    return lanesOf(trace).some((lane) => inLane(active, lane) !== 0 && isGap(inLane(offset, lane)));
+  });
+}
+
+export function findDivergence(trace: Trace, first: Trace): Divergence[] {
+  let leavesGap: boolean | undefined;
   return trace.barriers.flatMap(({ span, calls, path, trust }): Divergence[] => {
     const { active } = path;
     const other =
@@ -72,7 +81,7 @@ export function findDivergence(trace: Trace): Divergence[] {
         waiting: threadId(trace, active.indexOf(1)),
         absent: threadId(trace, absent),
         exit,
-        leavesGap: exit && readsUnstored(trace),
+        leavesGap: exit && (leavesGap ??= readsGap(trace, first)),
         condition: conditionThatStops(path, absent),
         basis: trust & NOT_OWN,
       },

@@ -68,7 +68,7 @@ function faultsOf(execution: Execution, traces: readonly BlockRun[], edge: Block
   const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
   return [
     ...ofBounds,
-    ...traces.flatMap(findDivergence),
+    ...traces.flatMap((trace) => findDivergence(trace, first)),
     ...findGridDivergence(traces),
     ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
     ...findGlobalRaces(traces, hasOneSize),

@@ -75,6 +75,9 @@ export class Buffer implements Memory {
   reads?: Map<string, Value>;
   /** It is `argv`, or one of its strings. */
   isCommandLine = false;
+  /** For `argv`, the strings that the user gave. */
+  words?: readonly string[];
+  text?: string;
   /** How deep in calls the variable is that it is named after. */
   namedAtDepth = Infinity;
 

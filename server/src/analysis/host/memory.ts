@@ -85,7 +85,10 @@ export function followedPlace(m: Host, pointer: PointerValue, span: Span): Place
   let place = memory.cells?.get(key);
   if (!place) {
     const value = valueFrom(memory.residence === "foreign" ? m.parameters : m.unknown, type.to, memory.name);
-    if (value.kind === "pointer" && isBuffer(value.memory)) value.memory.isCommandLine = memory.isCommandLine;
+    if (value.kind === "pointer" && isBuffer(value.memory)) {
+      value.memory.isCommandLine = memory.isCommandLine;
+      value.memory.text = memory.words?.[(offset as number) / sizeOf(type.to)];
+    }
     place = { ...m.newHeapCell(memory.name, type.to, value), origin: pointer };
     (memory.cells ??= new Map()).set(key, place);
   }

@@ -27,8 +27,8 @@ export function isSelfContained(program: Program, declaration: FunctionDeclarati
 }
 
 const signatureOf = onceEach(
-  ({ space, returns, parameters, templateParameters, specialisation, scope }: FunctionDeclaration) =>
-    JSON.stringify([space, returns, parameters, templateParameters, specialisation, scope], (key, value: unknown) =>
+  ({ space, returns, parameters, templateParameters, specialisation, scope, stated }: FunctionDeclaration) =>
+    JSON.stringify([space, returns, parameters, templateParameters, specialisation, scope, stated], (key, value: unknown) =>
       key === "span" || key === "nameSpan" ? undefined : value,
     ),
 );

@@ -7,8 +7,8 @@ import { contentsOf, temporary, type Place } from "../interpreter/places";
 import { Scope } from "../interpreter/scope";
 import { bindTemplate } from "../interpreter/templates";
 import { namedType } from "../interpreter/type-resolution";
-import { typeKey } from "../values/types";
-import { valueFrom } from "../values/value";
+import { INT, typeKey } from "../values/types";
+import { numberValue, valueFrom } from "../values/value";
 import { isBuffer } from "./buffers";
 import type { Host } from "./host";
 import type { HostRoot } from "./roots";
@@ -23,10 +23,15 @@ export function runRoot(m: Host, { declaration, scope: names }: HostRoot): void 
   const record = owner?.kind === "record" ? owner : undefined;
   const scope = (m.scope = new Scope(record?.definition?.scope, record ? undefined : names));
   bindTemplate(m, scope, declaration.templateParameters, []);
+  const { commandLine } = declaration;
+  const words = commandLine?.kind === "string" ? ["program", ...(commandLine.text.match(/\S+/g) ?? [])] : undefined;
   const args = declaration.parameters.map(({ name, type: syntax }, i): Place => {
     const type = parameterType(m, syntax);
-    const value = valueFrom(m.isWholeProgram && i === 0 ? m.source("count") : m.parameters, type, name);
-    if (value.kind === "pointer" && isBuffer(value.memory)) value.memory.isCommandLine = typeKey(type) === "char**";
+    const isCount = m.isWholeProgram && i === 0;
+    if (isCount && words) return temporary(numberValue(INT, words.length));
+    const value = valueFrom(isCount ? m.source("count") : m.parameters, type, name);
+    if (value.kind === "pointer" && isBuffer(value.memory) && typeKey(type) === "char**")
+      Object.assign(value.memory, { isCommandLine: true, words });
     return syntax.kind === "reference" ? m.newHeapCell(name, type, value) : temporary(value);
   });
   const receiver = record && m.newHeapCell("", record, valueFrom(m.parameters, record));

@@ -1,11 +1,12 @@
 // Calls. A function whose body is in sight is run in place.
-import type { Call, FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import type { Call, Expression, FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import { GUESSED } from "../values/basis";
 import { GUESS } from "../guesses";
 import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
 import { LAMBDA, valueFrom, type FunctionValue, type Value } from "../values/value";
 import { callCommon } from "./common-library";
 import { bindVariable } from "./declarations";
-import { evaluate, placeOf } from "./expressions";
+import { conditionOf, evaluate, placeOf } from "./expressions";
 import type { ForeignCall, Frame, Machine } from "./machine";
 import { lookUp, membersNamed, placeOfName, thisObject } from "./names";
 import { initialiseMembers, newTemporary, overrideOf } from "./objects";
@@ -42,6 +43,14 @@ function canEnter(m: Machine, declaration: FunctionDeclaration, call: CallSite):
   const isTooDeep = (m.frame?.depth ?? 0) >= MAX_CALL_DEPTH;
   if (isTooDeep) m.onTooDeep?.();
   return !isTooDeep && !m.passesOver?.(declaration, call);
+}
+
+/** What the user states narrows the open values. Where the program's own values break it, those are judged. */
+export function assumeStated(m: Machine, stated: readonly Expression[] = []): void {
+  for (const condition of stated) {
+    const holds = conditionOf(m, condition);
+    if (holds.scalar !== 0 || holds.basis & GUESSED) m.assume(holds, condition.span);
+  }
 }
 
 /** Runs a function's body. `outer` holds its template arguments, and `defaults` its default arguments. */
@@ -96,6 +105,7 @@ export function invoke(
     const record = outer.parent?.record;
     if (self && record?.name === declaration.name)
       initialiseMembers(m, dereference(m, self, span), record, span, declaration);
+    assumeStated(m, declaration.stated);
     execute(m, declaration.body!);
     leaveFunction(m);
     m.stackSize = stackBase;

@@ -25,7 +25,7 @@ export function evaluate(m: Machine, expression: Expression): Value {
     case "number":
       return numberValue((BUILT_IN_TYPES.get(expression.type) as NumberType | undefined) ?? INT, expression.value);
     case "string":
-      return pointerValue(pointerTo(CHAR), { name: "", exists: 1 }, 0);
+      return pointerValue(pointerTo(CHAR), { name: "", exists: 1, text: expression.text }, 0);
     case "null":
       return NULL;
     case "name":

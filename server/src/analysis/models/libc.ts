@@ -1,4 +1,5 @@
 // The C library, and the clocks of the systems.
+import { constantOf } from "../values/scalar";
 import { onlyTarget, pointerInto, targetsOf, type Allocator } from "../host/buffers";
 import { failedStatus } from "../host/evidence";
 import type { Host } from "../host/host";
@@ -8,27 +9,27 @@ import { asNumber, asPointer } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
 import { forget } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
-import { scalarKey, type Variable } from "../values/term";
+import { scalarKey } from "../values/term";
 import { DOUBLE, INT, VOID, type NumberType } from "../values/types";
-import { valueFrom, type Source, type Value } from "../values/value";
+import { numberValue, valueFrom, type Source, type Value } from "../values/value";
 import { CALLOC, FREE, MALLOC } from "./allocators";
 import type { Call, Library, Model } from "./model";
-import { resultOf, sourceOfResults } from "./unseen";
-
-/** Every number that it makes is known to come from there. */
-function marking(source: Source, origin: Variable["origin"]): Source {
-  return {
-    ...source,
-    number(type, name) {
-      const value = source.number(type, name);
-      (value.scalar as Variable).origin = origin;
-      return value;
-    },
-  };
-}
+import { marking, resultOf, sourceOfResults } from "./unseen";
 
 export function readClock(m: Host, { span }: Call): Source {
   return marking(m.unknown, m.emit({ kind: "timing" }, span));
+}
+
+function textOf(value: Value | undefined): string | undefined {
+  return value?.kind === "pointer" && typeof value.offset === "number" ? value.memory?.text?.slice(value.offset) : undefined;
+}
+
+/** Known where an argument that the user gave meets a literal. */
+function compareStrings(m: Host, call: Call): Value {
+  const length = call.values[2] ? constantOf(asNumber(m, call.values[2]).scalar) : Infinity;
+  const [a, b] = call.values.map((value) => textOf(value)?.slice(0, length));
+  const isKnown = a !== undefined && b !== undefined && length !== undefined && !(a + b).includes("\\");
+  return isKnown ? numberValue(INT, Number(a > b) - Number(a < b)) : resultOf(m, call);
 }
 
 /** An argument of the program is the same number however often it is parsed. */
@@ -38,6 +39,8 @@ export function parser(names: string, type: NumberType): Model {
     apply(m, { values: [text] }) {
       const target = text && onlyTarget(text);
       if (!target?.buffer.isCommandLine) return valueFrom(m.source("input"), type);
+      const given = (type.isFloat ? parseFloat : parseInt)(textOf(text) ?? "");
+      if (!Number.isNaN(given)) return numberValue(type, given);
       const key = `parsed ${type.name} ${identityOf(target.buffer)}+${scalarKey(target.pointer.offset)}`;
       return m.remembered(key, () => marking(m.source("input"), "command-line").number(type, ""));
     },
@@ -127,10 +130,11 @@ export const libc: Library = {
     onMemory("fread", undefined, "write"),
     onMemory("fwrite", undefined, "read"),
     harmless("printf fprintf sprintf snprintf puts fputs putchar", print),
+    harmless("strcmp strncmp", compareStrings),
     harmless("rand srand time", (m, { returns }) => valueFrom(m.unknown, returns)),
     harmless(`fflush perror assert static_assert min max abs fabs isnan exp expf exp2 exp2f log logf log2 log2f log10 log10f
       sin cos tan sin[fh] cos[fh] tan[fh] sinhf coshf tanhf asin acos atan asin[fh] acos[fh] atan[fh]
-      strlen strnlen strcmp strncmp strcasecmp strncasecmp stricmp strnicmp strcpy strncpy strcat strncat strchr strrchr
+      strlen strnlen strcasecmp strncasecmp stricmp strnicmp strcpy strncpy strcat strncat strchr strrchr
       strstr strspn strcspn strpbrk strtok strdup strerror strftime string`),
   ],
 };

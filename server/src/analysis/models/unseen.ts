@@ -29,6 +29,18 @@ function keyOf(value: Value): string {
   return `@${identityOf(value.kind === "aggregate" ? value.rest : value)}`;
 }
 
+/** Every number that it makes is known to come from there. */
+export function marking(source: Source, origin: Variable["origin"]): Source {
+  return {
+    ...source,
+    number(type, name) {
+      const value = source.number(type, name);
+      (value.scalar as Variable).origin = origin;
+      return value;
+    },
+  };
+}
+
 function isFreeAs(value: Value | undefined, freedom: Freedom): boolean {
   return value?.kind === "number" && value.scalar instanceof Variable && value.scalar.freedom === freedom;
 }
@@ -132,7 +144,9 @@ export function callUnseen(m: Host, call: Call, convention?: Convention): Value 
   const object = objectOf(m, call);
   const source = sourceOfResults(m, call);
   allowForEffects(m, call, source, convention);
-  return resultOf(m, call, object, source);
+  const [first] = call.values;
+  const isVerdict = first?.kind === "number" && isFreeAs(first, "status");
+  return resultOf(m, call, object, isVerdict ? marking(source, first.scalar as Variable) : source);
 }
 
 export function constructUnseen(m: Host, type: Type, args: readonly Value[]): Value {

@@ -97,7 +97,7 @@ export class Variable extends Term {
   namedAtDepth = Infinity;
   /** The value that it must have, since the program ends with any other. */
   settled?: number;
-  /** What it was read from, where that matters: the command line, or one reading of a clock. */
+  /** What it was read from, where that matters: the command line, one reading of a clock, or an error code. */
   origin?: "command-line" | object;
   /** The caller's arrays of which it is a side, such as the number of rows. */
   sideOf?: Set<object>;

@@ -31,6 +31,8 @@ export interface Memory {
   readonly name: string;
   /** The condition under which a pointer to it is not null. */
   readonly exists: Scalar;
+  /** Of a string literal, or of an argument that the user gave the program. */
+  readonly text?: string;
 }
 
 export interface PointerValue {

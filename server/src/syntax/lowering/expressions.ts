@@ -127,7 +127,7 @@ function lowerLiteral(context: Context, node: SyntaxNode): Expression | undefine
   const { kind, text } = draft.tokens[node.first]!;
   const span = spanOf(context, node);
   if (text === "{") return unknownExpression(context, { first: node.first, last: draft.partnerOf(node.first) });
-  if (kind === "string") return { kind: "string", span };
+  if (kind === "string") return { kind: "string", span, text: text.slice(1, -1) };
   if (text === "nullptr" || text === "NULL") return { kind: "null", span };
   if (text === "true" || text === "false")
     return { kind: "number", span, value: Number(text === "true"), type: "bool" };

@@ -3,7 +3,7 @@ import { childAt, childOfType, type SyntaxNode } from "../tree";
 import { spanOf, withSpecifiers, type Context } from "./context";
 import { identify, LOCAL, lowerVariable, type Enclosure } from "./declarations";
 import { lowerAll } from "./expressions";
-import { attributeArgument, executionSpace, specifiersIn } from "./specifiers";
+import { attributeArgument, executionSpace, specifiersIn, statedBefore } from "./specifiers";
 import { lowerBlock } from "./statements";
 import { applyDeclarator, lowerBaseType, lowerName, lowerTypeDescriptor, UNKNOWN_TYPE, type Declared } from "./types";
 
@@ -15,10 +15,8 @@ export function lowerFunction(
 ): FunctionDeclaration {
   const damageBefore = context.damage.length;
   const bodyNode = childAt(node, "body") ?? childOfType(node, "try_statement");
-  const specifiers = specifiersIn(context, {
-    first: withSpecifiers(context, node).first,
-    last: bodyNode?.first ?? node.last,
-  });
+  const head = { first: withSpecifiers(context, node).first, last: bodyNode?.first ?? node.last };
+  const specifiers = specifiersIn(context, head);
   const conversion = declared.parameters ? undefined : declared.name;
   const initialisers = childOfType(node, "field_initializer_list")?.children ?? [];
   return {
@@ -32,6 +30,8 @@ export function lowerFunction(
       name ? { name: lowerName(context, name).at(-1)?.text ?? "", args: lowerAll(context, rest.at(-1)) } : [],
     ),
     maxThreads: attributeArgument(context, specifiers, ["__launch_bounds__"]),
+    stated: statedBefore(context, head),
+    commandLine: attributeArgument(context, specifiers, ["__warpwise_arguments"]),
     // A function-try-block is a body of one statement.
     body:
       bodyNode &&

@@ -30,6 +30,18 @@ export function attributeArgument(
   return argument && lowerExpression(context, argument);
 }
 
+/** The argument of each `__warpwise_assume` in a function's head, or before its template header. */
+export function statedBefore(context: Context, { first, last }: TokenRange): Expression[] | undefined {
+  const stated: Expression[] = [];
+  let start = first;
+  while (!["", ";", "{", "}"].includes(context.draft.text(start - 1))) start--;
+  for (let index = start; index < last; index++) {
+    const [argument] = (context.draft.text(index) === "__warpwise_assume" && parseArguments(context, index + 1)) || [];
+    if (argument) stated.push(lowerExpression(context, argument));
+  }
+  return stated.length > 0 ? stated : undefined;
+}
+
 export function memorySpace(specifiers: Specifiers): VariableDeclaration["space"] {
   if (specifiers.has("__shared__")) return "shared";
   if (specifiers.has("__constant__")) return "constant";

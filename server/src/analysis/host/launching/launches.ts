@@ -1,12 +1,14 @@
 // Kernel launches, written with chevrons or as a call.
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../../syntax/ir";
+import { assumeStated } from "../../interpreter/calls";
+import { Scope } from "../../interpreter/scope";
 import { descendants } from "../../../syntax/walk";
 import { asNumber, convert } from "../../interpreter/conversions";
 import { isCopiedBitwise } from "../../interpreter/copying";
 import { destroy, needsDestruction } from "../../interpreter/objects";
 import { evaluate } from "../../interpreter/expressions";
 import { evaluateArguments } from "../../interpreter/packs";
-import { read } from "../../interpreter/places";
+import { read, temporary } from "../../interpreter/places";
 import { namesIn, onceEach } from "../../interpreter/shapes";
 import { templateValues } from "../../interpreter/templates";
 import type { Launch, LaunchCase } from "../../scenario";
@@ -60,6 +62,16 @@ function destroyCopy(m: Host, kernel: string, position: number, arg: Value, span
   if (declarations.length > 0 && isByValue) destroy(m, m.newLocal("", type, arg), span);
 }
 
+/** What the user states of a kernel's parameters holds for what the host passes. */
+function assumeStatedOf(m: Host, name: string, args: readonly Value[]): void {
+  for (const kernel of m.program.named(name)) {
+    if (kernel.kind !== "function" || !kernel.stated || kernel.parameters.length !== args.length) continue;
+    const scope = new Scope(undefined, kernel.scope);
+    kernel.parameters.forEach((parameter, i) => scope.bind(parameter.name, temporary(args[i]!)));
+    m.within(scope, () => assumeStated(m, kernel.stated));
+  }
+}
+
 export function launch(m: Host, request: Request): void {
   const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
   if (!m.state.isLive) return;
@@ -71,6 +83,7 @@ export function launch(m: Host, request: Request): void {
     if (kernel.kind !== "function") continue;
     const name = kernel.name.at(-1)!.text;
     args.forEach((arg, position) => destroyCopy(m, name, position, arg, argSpans[position]!));
+    assumeStatedOf(m, name, args);
     const { templateArguments } = kernel;
     const constants = m.constants.known();
     const values = { span, grid, block, sharedBytes, args, argSpans, when, templateArguments, constants };
