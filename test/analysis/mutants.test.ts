@@ -26,6 +26,6 @@ it("finds the planted faults that a run on the CPU confirms", { timeout: 300_000
   const judge = await judgeFor(PROGRAM);
   const verdicts = [];
   for (const mutant of mutantsOf(PROGRAM).filter(({ kind }) => kind !== "axes" && kind !== "copy"))
-    verdicts.push(`${mutant.kind} ${await judge(mutant)}`);
+    verdicts.push(`${mutant.kind} ${(await judge(mutant)).verdict}`);
   expect(verdicts).toEqual(["guard found", "barrier found", "bound found", "free found"]);
 });

@@ -17,7 +17,7 @@ describe("warpwise-assume", () => {
     expect(spoken(KERNEL, WHOLE, LAUNCHER)).toEqual([]);
     expect(spoken(KERNEL, WHOLE, "template <class T>", LAUNCHER)).toEqual([]);
     expect(spoken(WHOLE, KERNEL, LAUNCHER)).toEqual([]);
-    expect(spoken(KERNEL)).toHaveLength(1);
+    expect(spoken(KERNEL)).toEqual([expect.stringContaining("missing-bounds-check")]);
     expect(spoken(WHOLE, KERNEL)).toEqual([]);
   });
 
@@ -56,5 +56,26 @@ describe("warpwise-arguments", () => {
     expect(spoken(KERNEL, LAUNCHER, "// warpwise-arguments -r3 -n 70", MAIN)).toEqual([
       expect.stringMatching(/error missing-bounds-check: Thread 6 of block 1 reads v\[70\]/),
     ]);
+  });
+});
+
+describe("open sizes", () => {
+  const product = (pitch: string) => `__global__ void multiply(float* a, float* b, float* c, int m, int n, int k) {
+      int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+      if (x < n && y < m) for (int i = 0; i < k; i++) c[y * n + x] += a[y * ${pitch} + i] * b[i * n + x];
+    }
+    int main(int argc, char** argv) {
+      int m = atoi(argv[1]), n = atoi(argv[2]), k = atoi(argv[3]);
+      float *a, *b, *c;
+      cudaMalloc(&a, m * k * sizeof(float)); cudaMalloc(&b, k * n * sizeof(float)); cudaMalloc(&c, m * n * sizeof(float));
+      upload(a, b, c, 1);
+      multiply<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, b, c, m, n, k);
+      download(c, 1);
+      cudaFree(a); cudaFree(b); cudaFree(c);
+    }`;
+
+  it("are odd and differ, so that the wrong pitch shows", () => {
+    expect(spoken(product("k"))).toEqual([]);
+    expect(spoken(product("n"))).toEqual([expect.stringMatching(/out-of-bounds.*n = 1001, m = 603, k = 407/)]);
   });
 });

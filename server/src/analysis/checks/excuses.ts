@@ -2,13 +2,13 @@
 import type { Declaration, Span } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import type { Footprint } from "../device/coverage";
-import type { DeviceFault } from "../device/faults";
+import type { DeviceFault, Race } from "../device/faults";
 import type { TranslationUnit } from "../../syntax/unit";
 import { GUESS } from "../guesses";
-import { onceEach, simpleName } from "../interpreter/shapes";
+import { namesIn, onceEach, simpleName } from "../interpreter/shapes";
 import { volume, type PassedBuffer } from "../scenario";
 import type { Trial } from "../trials";
-import type { Axis } from "../values/basis";
+import { GUESSED_BLOCK, type Axis } from "../values/basis";
 
 const productsIn = onceEach((declaration: Declaration) =>
   descendants(declaration).filter(
@@ -80,6 +80,12 @@ function isMeantToBeSmall({ kernel, run, case: each }: Trial): boolean {
   return volume(run.shape.grid) === 1 && !each.divisions.some(Boolean) && (!writes || GUESS.warmsUp(kernel.name));
 }
 
+/** A kernel that spells out its blocks' width, as in `blockIdx.x * 64`, overlaps itself under a wider one. */
+function meetsByGuess({ first, second, reach, basis }: Race, { kernel }: Trial): boolean {
+  const isOtherThread = first.thread.join() !== second.thread.join();
+  return reach === "grid" && (basis & GUESSED_BLOCK) !== 0 && isOtherThread && !namesIn(kernel).has("blockDim");
+}
+
 /** @param unitOf The unit that a launch stands in. */
 export function isExcused(
   fault: DeviceFault,
@@ -90,6 +96,7 @@ export function isExcused(
   const { launch } = trial;
   if (fault.kind === "short-grid")
     return !launch || launch.hasRemainder || isMeantToBeSmall(trial) || isContinued(trial, trials);
+  if (fault.kind === "race") return meetsByGuess(fault, trial);
   if (fault.kind !== "surplus" || fault.isGuarded) return false;
   return (
     fillsPadding(trial, fault.touch.span) ||

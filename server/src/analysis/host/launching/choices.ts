@@ -18,6 +18,8 @@ export interface Wishes {
   readonly takesOptions: boolean;
   /** A size to make smaller than the others, so that a mix-up between them shows. */
   readonly smaller?: Variable;
+  /** Sizes with values of their own. */
+  readonly sizes?: ReadonlyMap<Variable, number>;
 }
 
 export interface Quantities {
@@ -29,6 +31,8 @@ export interface Quantities {
 }
 
 const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
+/** Where the code asks for a multiple or sets a bound, these meet it and no more. */
+const BARELY_ROUND_SIZES = [1000, 1008, 1056, 1088, 1152, 1280, 101, 104, 96, 19, 24];
 const SMALLER_SIZE = 600;
 /** A size below that is made smaller by this much. */
 const SMALLER_BY = 16;
@@ -85,6 +89,7 @@ export class Choice {
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
       if (extents.includes(variable))
         return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
+      if (wishes.sizes?.has(variable)) return [wishes.sizes.get(variable)!, ...others];
       if (variable === wishes.smaller) return [...smaller, ...others];
       if (sizes.has(variable) && variable.type.size > 1) return others;
       return wishes.takesOptions ? [1, 0, ...others] : [0, 1, ...others];
@@ -97,7 +102,8 @@ export class Choice {
     }
     const { all, key: question } = questions.get(asked)!;
     // The rounds of a loop ask the same again and again.
-    const key = `${question} ${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)}`;
+    const own = [...(wishes.sizes ?? [])].map(([variable, size]) => `${variable.id}=${size}`).join();
+    const key = `${question} ${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)} ${own}`;
     const known = modelsOf(m);
     if (!known.has(key)) known.set(key, modelAlong(m, all, prefer));
     const model = known.get(key);
