@@ -7,22 +7,31 @@ import { parseArgs } from "node:util";
 import { judgeFor, mutantsOf } from "./mutation.mjs";
 
 const defaults = { each: "10", seed: "1", jobs: "1", seconds: "5" };
-const options = Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, { type: "string", default: value }]));
+const options = Object.fromEntries(
+  Object.entries(defaults).map(([name, value]) => [name, { type: "string", default: value }]),
+);
 const { positionals: files, values } = parseArgs({ allowPositionals: true, options });
 
 const drawOf = ({ text }) => createHash("sha1").update(`${values.seed} ${text}`).digest("hex");
 const mutants = files
-  .flatMap((file) => mutantsOf(readFileSync(file, "latin1")).map((mutant) => ({ file, ...mutant, draw: drawOf(mutant) })))
+  .flatMap((file) =>
+    mutantsOf(readFileSync(file, "latin1")).map((mutant) => ({ file, ...mutant, draw: drawOf(mutant) })),
+  )
   .sort((a, b) => a.draw.localeCompare(b.draw));
 const waiting = new Map(mutants.map(({ kind }) => [kind, mutants.filter((mutant) => mutant.kind === kind)]));
 const table = Object.fromEntries(
-  [...waiting.keys()].map((kind) => [kind, { drawn: 0, found: 0, missed: 0, harmless: 0, contradicted: 0, "not run": 0 }]),
+  [...waiting.keys()].map((kind) => [
+    kind,
+    { drawn: 0, found: 0, missed: 0, harmless: 0, contradicted: 0, "not run": 0 },
+  ]),
 );
 const judges = new Map();
 
 /** The kinds take turns, until each has enough real faults. */
 function nextMutant() {
-  const open = [...waiting].filter(([kind, rest]) => rest.length && table[kind].found + table[kind].missed < values.each);
+  const open = [...waiting].filter(
+    ([kind, rest]) => rest.length && table[kind].found + table[kind].missed < values.each,
+  );
   return open.sort(([a], [b]) => table[a].drawn - table[b].drawn)[0]?.[1].pop();
 }
 

@@ -59,7 +59,9 @@ async function examine(text, folder, seconds) {
     const options = { cwd, reject: false, ipc: false, stdin: "ignore" };
     const warpwise = (...args) => execaNode(CLI, ["--lang", "en", ...args, "-I", folder, "main.cu"], options);
     const run = await warpwise("run", "--emulate", "--no-history", "--report", "run.json", "--time-limit", seconds);
-    const faults = [...run.stderr.matchAll(/^\S+:(\d+): .*\[([a-z-]+)\]$/gm)].map(([, line, rule]) => `${line} ${rule}`);
+    const faults = [...run.stderr.matchAll(/^\S+:(\d+): .*\[([a-z-]+)\]$/gm)].map(
+      ([, line, rule]) => `${line} ${rule}`,
+    );
     const isCutShort = run.exitCode === 2 || /time limit/i.test(run.stderr) || !existsSync(path.join(cwd, "run.json"));
     if (isCutShort) return undefined;
     const { findings } = JSON.parse((await warpwise("check", "--format", "json")).stdout);

@@ -17,8 +17,10 @@ describe("warpwise-assume", () => {
     expect(spoken(KERNEL, WHOLE, LAUNCHER)).toEqual([]);
     expect(spoken(KERNEL, WHOLE, "template <class T>", LAUNCHER)).toEqual([]);
     expect(spoken(WHOLE, KERNEL, LAUNCHER)).toEqual([]);
-    expect(spoken(KERNEL)).toEqual([expect.stringContaining("missing-bounds-check")]);
-    expect(spoken(WHOLE, KERNEL)).toEqual([]);
+    const alone = KERNEL.replace("TILE", "blockDim.x");
+    expect(spoken(alone)).toEqual([expect.stringContaining("missing-bounds-check")]);
+    expect(spoken(WHOLE, alone)).toEqual([]);
+    expect(spoken(KERNEL)).toEqual([]);
   });
 
   it("takes several comments, and still finds what they allow", () => {

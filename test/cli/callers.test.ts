@@ -29,7 +29,10 @@ const severities = async (files: Record<string, string>) =>
   (await inProject(files).check(".")).findings
     .filter(({ rule }) => rule === "missing-bounds-check")
     .map(({ severity }) => severity);
-const GUARDED = LIBRARY.replace("length) { bump", "length) {\n  if (length > 0) {\n bump").replace("(v); }", "(v); } }");
+const GUARDED = LIBRARY.replace("length) { bump", "length) {\n  if (length > 0) {\n bump").replace(
+  "(v); }",
+  "(v); } }",
+);
 
 it.each([
   ["64 * atoi(argv[1])", []],

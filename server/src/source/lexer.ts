@@ -250,7 +250,8 @@ class Lexer {
     const stated = text.slice(from, end).replace(/\s--\s.*/, "");
     const inner = match[1] ? lexUncached({ path: "", text: stated }).tokens : [];
     let depth = 0;
-    if (inner.some((token) => (depth += Number(token.text === "(") - Number(token.text === ")")) < 0) || depth > 0) return;
+    if (inner.some((token) => (depth += Number(token.text === "(") - Number(token.text === ")")) < 0) || depth > 0)
+      return;
     this.add("name", match[1] ? "__warpwise_assume" : "__warpwise_arguments", start, from - 1);
     this.add("punctuator", "(", from - 1, from);
     for (const token of inner) this.add(token.kind, token.text, from + token.start, from + token.end);

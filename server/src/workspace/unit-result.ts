@@ -155,8 +155,8 @@ function unheardStatementsIn(unit: TranslationUnit): Problem[] {
   const { file } = unit;
   const comments = [...file.text.matchAll(/^[ \t]*\/\/[ \t]*warpwise-(?:assume|arguments)\b.*/gm)];
   const heard = (comments.length > 0 ? functionsOf(unit.declarations) : []).flatMap(({ declaration }) =>
-    [...(declaration.stated ?? []), declaration.name === "main" ? declaration.commandLine : undefined].flatMap((each) =>
-      each && each.kind !== "unknown" ? unit.locate(each.span) : [],
+    [...(declaration.stated ?? []), declaration.name === "main" ? declaration.commandLine : undefined].flatMap(
+      (each) => (each && each.kind !== "unknown" ? unit.locate(each.span) : []),
     ),
   );
   const message = l10n.t(

@@ -28,8 +28,9 @@ export function isSelfContained(program: Program, declaration: FunctionDeclarati
 
 const signatureOf = onceEach(
   ({ space, returns, parameters, templateParameters, specialisation, scope, stated }: FunctionDeclaration) =>
-    JSON.stringify([space, returns, parameters, templateParameters, specialisation, scope, stated], (key, value: unknown) =>
-      key === "span" || key === "nameSpan" ? undefined : value,
+    JSON.stringify(
+      [space, returns, parameters, templateParameters, specialisation, scope, stated],
+      (key, value: unknown) => (key === "span" || key === "nameSpan" ? undefined : value),
     ),
 );
 

@@ -21,7 +21,9 @@ export function readClock(m: Host, { span }: Call): Source {
 }
 
 function textOf(value: Value | undefined): string | undefined {
-  return value?.kind === "pointer" && typeof value.offset === "number" ? value.memory?.text?.slice(value.offset) : undefined;
+  return value?.kind === "pointer" && typeof value.offset === "number"
+    ? value.memory?.text?.slice(value.offset)
+    : undefined;
 }
 
 /** Known where an argument that the user gave meets a literal. */

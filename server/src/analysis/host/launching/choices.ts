@@ -83,7 +83,8 @@ export class Choice {
     const { blockExtents } = quantities;
     const { sizes, extents, first, questions } = rolesOf(quantities);
     const smaller = wishes.smaller ? [Math.min(SMALLER_SIZE, wishes.size - SMALLER_BY)] : [];
-    const others = [wishes.size, ...smaller, ...OTHER_SIZES];
+    const barely = wishes.size % 8 === 0 ? [] : BARELY_ROUND_SIZES;
+    const others = [wishes.size, ...smaller, ...barely, ...OTHER_SIZES];
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
