@@ -8,7 +8,7 @@ import { expect, it } from "vitest";
 const codeServer =
   process.env.WARPWISE_CODE_SERVER ?? path.join(os.homedir(), ".cache", "warpwise-test", "code-server");
 const builtIn = path.join(codeServer, "share/code-server/lib/vscode/extensions/cpp/syntaxes");
-const grammars = ["cuda-cpp", "cpp.embedded.macro"].flatMap((name) => [
+const grammars = ["cuda-cpp", "cpp.embedded.macro", "../../python/syntaxes/MagicPython"].flatMap((name) => [
   "-g",
   path.join(builtIn, `${name}.tmLanguage.json`),
 ]);
