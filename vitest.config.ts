@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { TEST_CACHE } from "./test/emulator-runtimes.ts";
 
 /** These start a whole editor or install the package, so they come last and one at a time. */
 const WHOLE_PRODUCT = ["test/vscode/*.test.ts", "test/package/*.test.ts"];
@@ -13,6 +14,7 @@ export default defineConfig({
           name: "parts",
           include: ["test/**/*.test.ts", "test/**/*.test.tsx"],
           exclude: WHOLE_PRODUCT,
+          env: { WARPWISE_CACHE_DIR: TEST_CACHE },
           // Tests that call nvcc or start a server take long on a small, busy machine.
           testTimeout: 120_000,
           hookTimeout: 120_000,

@@ -2,7 +2,9 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const SHARED = fileURLToPath(new URL("../.vscode-test/emulator-runtimes", import.meta.url));
+/** For tests that name no cache of their own, in place of the user's. */
+export const TEST_CACHE = fileURLToPath(new URL("../.vscode-test/cache", import.meta.url));
+const SHARED = path.join(TEST_CACHE, "emulator", "runtimes");
 
 /** The emulator's runtime is slow to compile and is kept by its content, so the caches of all tests share it. */
 export function shareEmulatorRuntimes(cacheFolder: string) {

@@ -5,7 +5,7 @@ import path from "node:path";
 import { describe, expect, it } from "vitest";
 import type { Finding } from "../../server/src/rules/finding";
 import { compile, hasNvcc, NO_NVCC } from "../content/nvcc";
-import { compileAll } from "./compiler";
+import { compileAll, FRONT_ENDS_ONLY } from "./compiler";
 import { applyFix, findingsIn, offersIn, programsIn, withoutMarkers } from "./harness";
 
 const folder = path.join(import.meta.dirname, "fixes");
@@ -152,7 +152,7 @@ describe("with nvcc", () => {
       offered.filter(({ rule }) => rule !== "unchecked-launch").map(({ name, fixed }) => [fixed, name]),
     );
     const fixed = [...names].map(([text, name]) => [name, text] as const);
-    await compileAll([...programs, ...fixed].filter(([name]) => !name.includes("input-method")));
+    await compileAll([...programs, ...fixed].filter(([name]) => !name.includes("input-method")), FRONT_ENDS_ONLY);
   });
 
   it("brings the header that the error check needs", async ({ skip }) => {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
+import { joinPrograms } from "../../rules/compiler";
 import { folderWith, MACHINE_TOOLKIT, needs, NO_NVCC } from "../../toolchain/real-machine";
 import { emulate } from "../host/machine";
 import { instructionsProgram } from "./program.mjs";
@@ -18,6 +19,16 @@ async function compute(source) {
 
 const SOURCES = { instructions: instructionsProgram(), libraries: read("libraries.cu") };
 
+const PROGRAMS = readdirSync(here("programs")).filter((name) => name.endsWith(".cu"));
+/** One build serves them all, and the argument chooses. */
+const allPrograms = folderWith({
+  "all.cu": `${joinPrograms(PROGRAMS.map((name) => [here(`programs/${name}`), read(`programs/${name}`)]))}
+int main(int, char **words) {
+  int (*programs[])() = {${PROGRAMS.map((_, index) => `program${index}::main`).join(", ")}};
+  return programs[atoi(words[1])]();
+}`,
+})("all.cu");
+
 beforeEach((context) => needs(context, MACHINE_TOOLKIT, NO_NVCC));
 
 describe("results", { timeout: 400_000 }, () => {
@@ -28,12 +39,9 @@ describe("results", { timeout: 400_000 }, () => {
     expect(differing.map(([row]) => row)).toEqual([]);
   });
 
-  it.for(readdirSync(here("programs")).filter((name) => name.endsWith(".cu")))(
-    "of %s are what an H100 printed",
-    async (name) => {
-      const { stdout, emulation } = await emulate(here(`programs/${name}`));
-      expect(emulation.findings).toEqual([]);
-      expect(stdout).toBe(read(`programs/${name.replace(".cu", ".out")}`));
-    },
-  );
+  it.for(PROGRAMS)("of %s are what an H100 printed", async (name) => {
+    const { stdout, emulation } = await emulate(allPrograms, { args: [String(PROGRAMS.indexOf(name))] });
+    expect(emulation.findings).toEqual([]);
+    expect(stdout).toBe(read(`programs/${name.replace(".cu", ".out")}`));
+  });
 });
