@@ -34,6 +34,7 @@ export function emulationSummary({ peakBytes, limitBytes, interrupted, isComplet
           ),
         ]
       : []),
+    ...(interrupted?.site ? [l10n.t("It was stopped at line {0}.", interrupted.site.line)] : []),
     ...(isComplete
       ? []
       : [l10n.t("The program ended abruptly, so its last launches and copies may be missing from the counts.")]),

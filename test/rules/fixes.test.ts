@@ -152,7 +152,10 @@ describe("with nvcc", () => {
       offered.filter(({ rule }) => rule !== "unchecked-launch").map(({ name, fixed }) => [fixed, name]),
     );
     const fixed = [...names].map(([text, name]) => [name, text] as const);
-    await compileAll([...programs, ...fixed].filter(([name]) => !name.includes("input-method")), FRONT_ENDS_ONLY);
+    await compileAll(
+      [...programs, ...fixed].filter(([name]) => !name.includes("input-method")),
+      FRONT_ENDS_ONLY,
+    );
   });
 
   it("brings the header that the error check needs", async ({ skip }) => {
