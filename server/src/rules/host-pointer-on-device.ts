@@ -4,6 +4,7 @@ import type { ProgramFacts } from "../analysis/facts";
 import type { InnerHostPointer } from "../analysis/checks/residence";
 import { SYMBOL } from "../analysis/host/launching/arguments";
 import { useOfInnerPointer } from "../analysis/checks/residence";
+import { TENSOR_ALLOCATOR } from "../analysis/models/allocators";
 import type { PassedBuffer } from "../analysis/scenario";
 import type { Span } from "../syntax/ir";
 import { CLEAR, withBuffer } from "./support/examples";
@@ -18,22 +19,35 @@ interface HostArgument {
   readonly use?: Span;
 }
 
-function describeArgument({ kernel, buffer, use }: HostArgument): Description {
+function argumentMessage({ kernel, buffer }: HostArgument): string {
   const name = bufferText(buffer.name);
+  switch (buffer.hostAllocator) {
+    case SYMBOL:
+      return l10n.t(
+        "In host code, {1} names a stand-in in host memory, which {0} cannot reach. Let the kernel name the variable itself, or pass what cudaGetSymbolAddress gives.",
+        kernel,
+        name,
+      );
+    case TENSOR_ALLOCATOR.name:
+      return l10n.t(
+        "{0} uses {1}, a tensor on the CPU, which the GPU cannot reach. Make it with the options() of a tensor on the GPU, or move it there first.",
+        kernel,
+        name,
+      );
+    default:
+      return l10n.t(
+        "{0} uses {1}, which is host memory that the GPU cannot reach. Copy it to memory from cudaMalloc, or allocate it with cudaMallocManaged.",
+        kernel,
+        name,
+      );
+  }
+}
+
+function describeArgument(witness: HostArgument): Description {
+  const { buffer, use } = witness;
   return {
     at: buffer.argument,
-    message:
-      buffer.hostAllocator === SYMBOL
-        ? l10n.t(
-            "In host code, {1} names a stand-in in host memory, which {0} cannot reach. Let the kernel name the variable itself, or pass what cudaGetSymbolAddress gives.",
-            kernel,
-            name,
-          )
-        : l10n.t(
-            "{0} uses {1}, which is host memory that the GPU cannot reach. Copy it to memory from cudaMalloc, or allocate it with cudaMallocManaged.",
-            kernel,
-            name,
-          ),
+    message: argumentMessage(witness),
     related: [
       [buffer.allocation, l10n.t("allocated here")],
       [use, l10n.t("the kernel uses it here")],

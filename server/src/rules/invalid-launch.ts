@@ -1,9 +1,10 @@
 import * as l10n from "@vscode/l10n";
+import type { UnboundedBlock } from "../analysis/checks/block-sizes";
 import type { InvalidLaunch } from "../analysis/facts";
 import { AXIS_NAMES } from "../analysis/values/basis";
 import { mendLaunch } from "./fixes/grids";
 import { CLEAR, withBuffer } from "./support/examples";
-import { defineRule } from "./support/rule";
+import { defineRule, hostFaults, type Description } from "./support/rule";
 
 function messageFor({ problem, case: each }: InvalidLaunch): string {
   switch (problem.kind) {
@@ -65,7 +66,31 @@ function messageFor({ problem, case: each }: InvalidLaunch): string {
   }
 }
 
-export const invalidLaunch = defineRule<InvalidLaunch>({
+function describeUnbounded({ launch, threads, assumptions }: UnboundedBlock): Description {
+  return {
+    at: launch.configuration[1]!,
+    assumes: ["unseen-caller"],
+    message: l10n.t(
+      "With {0}, this launch asks for {1} threads in a block, and the limit is 1024, so the kernel never runs. Cap the block and loop over the rest, or check the size.",
+      assumptions.map(({ name, value }) => `${name} = ${value}`).join(", "),
+      threads,
+    ),
+  };
+}
+
+function describeInvalid({ launch, case: each, problem }: InvalidLaunch): Description {
+  return {
+    at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
+    assumes: [problem.kind === "swapped" && each.scenario.block?.basis !== 0 && "intent"],
+    message: messageFor({ launch, case: each, problem }),
+    related: [
+      problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,
+      problem.kind === "unsized-shared" ? [problem.declaration, l10n.t("declared here")] : undefined,
+    ],
+  };
+}
+
+export const invalidLaunch = defineRule<InvalidLaunch | UnboundedBlock>({
   id: "invalid-launch",
   group: "host",
   severity: "error",
@@ -75,23 +100,15 @@ export const invalidLaunch = defineRule<InvalidLaunch>({
       "A launch returns no error by itself. With too many threads, a zero dimension or too much shared memory, the kernel does not run at all, and the program goes on with old data.",
     ),
     limits: l10n.t(
-      "It goes by the limits that all current GPUs share, and by the program's own values. A launch can also fail for want of registers, which only the compiler knows.",
+      "It goes by the limits that all current GPUs share, and by the program's own values. A block that grows with a side of a caller's tensor is reported too, unless a check limits that side. A launch can also fail for want of registers, which only the compiler knows.",
     ),
     bad: withBuffer(CLEAR, 4096, "clear<<<1, n>>>(v, n);"),
     good: withBuffer(CLEAR, 4096, "clear<<<n / 256, 256>>>(v, n);"),
   }),
 
-  check: (facts) => facts.invalidLaunches,
+  check: (facts) => [...facts.invalidLaunches, ...hostFaults(facts, "unbounded-block")],
 
-  describe: ({ launch, case: each, problem }) => ({
-    at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
-    assumes: [problem.kind === "swapped" && each.scenario.block?.basis !== 0 && "intent"],
-    message: messageFor({ launch, case: each, problem }),
-    related: [
-      problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,
-      problem.kind === "unsized-shared" ? [problem.declaration, l10n.t("declared here")] : undefined,
-    ],
-  }),
+  describe: (witness) => ("problem" in witness ? describeInvalid(witness) : describeUnbounded(witness)),
 
-  fix: mendLaunch,
+  fix: (witness, facts) => ("problem" in witness ? mendLaunch(witness, facts) : undefined),
 });

@@ -35,6 +35,10 @@ function groupTitle(group: RuleInfo["group"]): string {
       return l10n.t("Host code");
     case "loops":
       return l10n.t("Waste in loops");
+    case "pytorch":
+      return "PyTorch";
+    case "costs":
+      return l10n.t("Costs in kernels");
     case "text":
       return l10n.t("Source text");
   }

@@ -15,6 +15,7 @@ import { refusal, type ReadingProblem } from "./problem";
 import { EMPTY_SEGMENT, FILE_START, readSegment, type Place, type Segment, type Work } from "./segment";
 import type { Stretch } from "./stretch";
 import type { Token } from "./token";
+import { torchMacrosFor } from "./torch-headers";
 
 /** One level of the stack of includes. */
 interface Inclusion {
@@ -166,6 +167,9 @@ class Preprocessor {
   }
 
   private include({ hash, operands }: Directive, includer: SourceFile): void {
+    const modelled = torchMacrosFor(operands);
+    for (const macro of modelled ?? []) if (!this.macros.get(macro.name)) this.macros.change([macro.name, macro]);
+    if (modelled) return;
     const expansions = startExpansions(this.macros, this.work.tokensProduced, 0);
     const header = this.headers.find(operands, includer, expansions);
     this.work = { ...this.work, tokensProduced: expansions.tokensProduced };

@@ -56,7 +56,8 @@ export async function createReader(wasmDirectory?: string): Promise<Reader> {
         Object.values(options.defines).some((value) => value.includes(ARCHITECTURE_MACRO));
       const reading = { device, host: hasSides ? readPass(file, options, "host", last?.host) : undefined };
       lastReadings.set(file.path, reading);
-      return assemble(reading, sourceFor(file.path), (options.platform ?? HOST_PLATFORM) === "windows");
+      const unit = assemble(reading, sourceFor(file.path), (options.platform ?? HOST_PLATFORM) === "windows");
+      return Object.assign(unit, { capability: Number(options.defines[ARCHITECTURE_MACRO]) / 10 || undefined });
     },
   };
 }

@@ -9,6 +9,8 @@ export type { ReadingProblem, StrayCharacter };
 export interface TranslationUnit {
   readonly file: SourceFile;
   readonly headers: readonly SourceFile[];
+  /** The compute capability that it is built for, such as 86, where its flags say. */
+  readonly capability?: number;
   /**
    * In order, out of their namespaces and `extern "C"` blocks. Unchanged chunks keep the same objects.
    * Host functions are as nvcc's host pass reads them, with `__CUDA_ARCH__` undefined, and all else as the device's does.

@@ -19,6 +19,8 @@ export interface UnboundedBlock {
 
 /** Sides that real tensors have. The larger ones are for threads that take several elements each. */
 const SIDES = [64, 2048, 4096, 8192, 16384];
+/** A block that has no room for a side this long was written for a short one, such as the channels of an image. */
+const SHORT_SIDE = 32;
 
 export const blockSizes: Check<UnboundedBlock> = {
   start: (m, report) => ({
@@ -27,6 +29,7 @@ export const blockSizes: Check<UnboundedBlock> = {
       const ingredients = ingredientsOf(threads);
       const sides = ingredients.filter(({ sideOf, settled }) => sideOf && settled === undefined);
       if (sides.length === 0 || restsOnOpaque(threads)) return;
+      if (valueUnder(new Map(sides.map((side) => [side, SHORT_SIDE])), threads) > MAX_BLOCK_THREADS) return;
       const isTooLarge = apply(">", LONG, threads, MAX_BLOCK_THREADS);
       // The program has thought of the limit if only a large value of some other parameter breaks it.
       if (ingredients.some(({ sideOf, type }) => !sideOf && type.size > 1)) return;

@@ -34,6 +34,7 @@ export interface Fork extends Event {
 export interface Widening extends Event {
   readonly span: Span;
   readonly owner: FunctionDeclaration;
+  readonly active: DeviceScalar;
 }
 
 /** An element of a thread's own array, at an index that the compiler cannot know. */
@@ -86,7 +87,7 @@ export class Tally {
     if (constants === 2 || !m.state.isLive || !m.frame) return;
     this.add(m, operator === "/" ? DIVISION_WEIGHT : MATH_FUNCTION.test(operator) ? FUNCTION_WEIGHT : 1);
     if (constants === 1 && left.type === DOUBLE)
-      this.widenings.push({ round: m.round, span, owner: m.frame.declaration });
+      this.widenings.push({ round: m.round, span, owner: m.frame.declaration, active: m.state.path.active });
   }
 
   call(m: Machine, name: string): void {

@@ -6,13 +6,12 @@ import { and, apply, type Scalar } from "../../values/scalar";
 import type { Variable } from "../../values/term";
 import { LONG } from "../../values/types";
 import type { NumberValue } from "../../values/value";
-import { unequalSizes } from "./unequal";
 import { writeCase } from "./case-writer";
 import { Choice, type Quantities, type Wishes } from "./choices";
 import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
-import { freeSides } from "./sides";
+import { freeSides, hasSides } from "./sides";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -36,6 +35,16 @@ function validity({ grid, block }: Parts): Scalar[] {
     apply("<=", LONG, productOf(block), MAX_BLOCK_THREADS),
   ];
   return conditions.filter((condition) => typeof condition !== "number");
+}
+
+/** The sizes along x and y, where the user types one for each. */
+function sidesOf({ grid }: Parts, choice: Choice): Variable[] {
+  const [across, down] = grid.map((blocks) => {
+    const size = roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar))?.dividend;
+    const [variable, ...others] = size ? choice.ingredients(size.scalar) : [];
+    return variable?.freedom === "input" && others.length === 0 ? variable : undefined;
+  });
+  return across && down && across !== down ? [down, across] : [];
 }
 
 /** Finds choices of values for one launch. */
@@ -108,11 +117,9 @@ export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase
   const usual = chooser.usual();
   const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
 
-  for (const tries of usual.length > 0 ? unequalSizes(parts, usual.at(-1)!) : []) {
-    const oblong = tries
-      .map((sizes, i) => chooser.find({ size: AWKWARD_SIZES[i]!, takesOptions: true, sizes }))
-      .find((choice) => choice && chooser.isModest(choice));
-    if (oblong) cases.push(writeCase(m, launch, parts, oblong));
+  for (const smaller of usual.length > 0 ? sidesOf(parts, usual.at(-1)!) : []) {
+    const oblong = chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
+    if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
   }
 
   for (const smaller of usual.length > 0 ? freeSides(parts, usual[0]!) : []) {
@@ -123,7 +130,13 @@ export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase
   const hasSurplus = (choice: Choice): boolean =>
     chooser.roundedUp(choice).some(({ work, perBlock }) => work % perBlock !== 0);
   const fitsByChance = usual.some((choice) => chooser.roundedUp(choice).length > 0) && !usual.some(hasSurplus);
-  const odd = (fitsByChance ? ODD_SIZES : []).flatMap((sizes) => chooser.modest(sizes, true) ?? []).find(hasSurplus);
+  // The sides of an array may each have any length, so none of them may fit its blocks.
+  const fitsNowhere = (choice: Choice): boolean =>
+    chooser.roundedUp(choice).every(({ work, perBlock }) => work % perBlock !== 0);
+  const fitsOneSide = !fitsByChance && usual.some((choice) => hasSides(parts, choice) && !fitsNowhere(choice));
+  const odd = (fitsByChance || fitsOneSide ? ODD_SIZES : [])
+    .flatMap((sizes) => chooser.modest(sizes, true) ?? [])
+    .find(fitsByChance ? hasSurplus : fitsNowhere);
   if (odd) {
     const written = writeCase(m, launch, parts, odd);
     cases.push({ ...written, scenario: { ...written.scenario, isForSurplusOnly: true } });

@@ -27,3 +27,12 @@ export function freeSides({ grid, block, numbers, sizes }: Parts, choice: Choice
     sides.every((other) => shareAnArray(side, other) || (inGrid.has(side) && inGrid.has(other)));
   return isTelling ? sides.filter(isFree).slice(-MAX_FREE_SIDES) : [];
 }
+
+export function hasSides({ grid }: Parts, choice: Choice): boolean {
+  return grid.some(({ scalar }) => choice.ingredients(scalar).some(({ sideOf }) => sideOf));
+}
+
+export function restsOnOneArray(amounts: readonly NumberValue[], choice: Choice): boolean {
+  const variables = amounts.flatMap(({ scalar }) => choice.ingredients(scalar));
+  return variables.every((a) => variables.every((b) => shareAnArray(a, b)));
+}
