@@ -35,4 +35,4 @@ check(torch.randn(1000, 4099, device="cuda"), torch.randn(1000, 4099, device="cu
 check(torch.randn(33, 7, device="cuda").t(), torch.randn(7, 33, device="cuda"))
 check(torch.randn(5, device="cuda").double(), torch.randn(5, device="cuda").double())
 check(torch.empty(0, device="cuda"), torch.empty(0, device="cuda"))
-print("The values and the gradients match PyTorch's.")
+print("PASS: the values and the gradients match PyTorch's.")

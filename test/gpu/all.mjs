@@ -2,4 +2,6 @@
 import "./programs.mjs";
 import "./failures.mjs";
 import "./witnesses.mjs";
+import "./python.mjs";
+import "./managed.mjs";
 import "./timings.mjs";

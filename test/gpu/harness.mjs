@@ -16,14 +16,15 @@ const needs = (tool, ...args) => !works(tool, ...args) && `${tool} is absent or 
 export const noGpu = needs("nvidia-smi", "-L") || needs("nvcc", "--version");
 export const noProfiler = noGpu || needs("ncu", "--version");
 export const noSanitizer = noGpu || needs("compute-sanitizer", "--version");
+export const lacksPackage = (name) => noGpu || (!works("python3", "-c", `import ${name}`) && `python3 has no ${name}`);
 
 export const program = (name) => path.join(root, "test", "gpu", "programs", `${name}.cu`);
 export const template = (name) => path.join(root, "templates", name, "main.cu");
 
-/** The number of the line that ends in the comment `// mark`. */
+/** The number of the line that ends in the comment `// mark` or `# mark`. */
 export function lineOf(file, mark) {
   const lines = fs.readFileSync(file, "utf8").split(/\r?\n/);
-  const index = lines.findIndex((line) => line.endsWith(`// ${mark}`));
+  const index = lines.findIndex((line) => line.endsWith(`// ${mark}`) || line.endsWith(`# ${mark}`));
   if (index < 0) throw new Error(`${file} has no line marked ${mark}`);
   return index + 1;
 }

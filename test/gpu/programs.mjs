@@ -30,7 +30,8 @@ describe("examples and templates", { skip: noGpu, concurrency: 8 }, () => {
     assert.ok(report.trace.leaks.length > 0);
   });
 
-  for (const name of fs.readdirSync(path.join(root, "templates")))
+  // python.mjs runs the PyTorch template.
+  for (const name of fs.readdirSync(path.join(root, "templates")).filter((each) => each !== "pytorch"))
     it(`template ${name}`, async (test) => {
       if (name === "cudnn" && !(await hasCudnn())) return test.skip("cuDNN is not installed");
       const main = template(name);
