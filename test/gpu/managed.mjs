@@ -6,7 +6,9 @@ const MANAGED = program("managed");
 const ARRAY_BYTES = 4 << 24;
 
 function movedToGpu(report, cause) {
-  const moves = eventsOf(report, "copy").filter((each) => each.migration === cause && each.direction === "host-to-device");
+  const moves = eventsOf(report, "copy").filter(
+    (each) => each.migration === cause && each.direction === "host-to-device",
+  );
   return moves.reduce((total, { bytes }) => total + bytes, 0);
 }
 
@@ -16,7 +18,10 @@ describe("managed memory", { skip: noGpu }, () => {
     assert.equal(status, 0, stderr);
     assert.equal(movedToGpu(report, "demand"), 2 * ARRAY_BYTES);
     const lines = `${lineOf(MANAGED, "x")}, ${lineOf(MANAGED, "y")}`;
-    assert.match(stderr, new RegExp(`managed.cu:${lineOf(MANAGED, "launch")}: Page faults.* ${lines} .*cudaMemPrefetchAsync`));
+    assert.match(
+      stderr,
+      new RegExp(`managed.cu:${lineOf(MANAGED, "launch")}: Page faults.* ${lines} .*cudaMemPrefetchAsync`),
+    );
     assert.match(stderr, new RegExp(`managed.cu:${lineOf(MANAGED, "read")}: The host pulled`));
   });
 

@@ -4,7 +4,9 @@ import path from "node:path";
 import { describe, it } from "node:test";
 import { eventsOf, lacksPackage, lineOf, noSanitizer, root, run, warpwise } from "./harness.mjs";
 
-const [TRAIN, INLINE, RAW] = ["train", "inline", "raw"].map((name) => path.join(root, "test", "gpu", "programs", `${name}.py`));
+const [TRAIN, INLINE, RAW] = ["train", "inline", "raw"].map((name) =>
+  path.join(root, "test", "gpu", "programs", `${name}.py`),
+);
 const at = (file, mark) => ({ file, line: lineOf(file, mark) });
 const ownKernels = (report) => eventsOf(report, "kernel").filter(({ isLibrary }) => !isLibrary);
 
@@ -16,7 +18,10 @@ async function assertOwnKernel(name, script, kernel) {
   const result = await run(name, script);
   assertSound(result);
   const [first] = ownKernels(result.report);
-  assert.deepEqual([first.name, first.definition, first.site], [kernel, at(script, "definition"), at(script, "launch")]);
+  assert.deepEqual(
+    [first.name, first.definition, first.site],
+    [kernel, at(script, "definition"), at(script, "launch")],
+  );
 }
 
 async function assertOverrun(name, script) {
@@ -42,7 +47,9 @@ describe("PyTorch", { skip: lacksPackage("torch"), concurrency: 8 }, () => {
     assert.deepEqual(report.trace.leaks, [{ memory: "device", bytes: 1 << 20, count: 1, site: at(INLINE, "leak") }]);
   });
 
-  it("an overrun in load_inline is shown in the script", { skip: noSanitizer }, () => assertOverrun("inline-overrun", INLINE));
+  it("an overrun in load_inline is shown in the script", { skip: noSanitizer }, () =>
+    assertOverrun("inline-overrun", INLINE),
+  );
 
   it("the template passes", async () => {
     const result = await run("template-pytorch", path.join(root, "templates", "pytorch", "main.py"));
@@ -59,7 +66,9 @@ describe("PyTorch", { skip: lacksPackage("torch"), concurrency: 8 }, () => {
 describe("CuPy", { skip: lacksPackage("cupy"), concurrency: 8 }, () => {
   it("a RawKernel is the user's", () => assertOwnKernel("raw", RAW, "scale"));
 
-  it("an overrun in a RawKernel is shown in the script", { skip: noSanitizer }, () => assertOverrun("raw-overrun", RAW));
+  it("an overrun in a RawKernel is shown in the script", { skip: noSanitizer }, () =>
+    assertOverrun("raw-overrun", RAW),
+  );
 
   it("a fault is blamed on the script's launch", async () => {
     const { report } = await run("raw-fault", RAW, "--", "far");

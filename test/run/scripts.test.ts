@@ -16,7 +16,9 @@ const system = realSystem();
 
 describe.skipIf(!PYTHON)("warpwise run, of a script", () => {
   const environment = environmentWith({ "mine.py": "" });
-  const at = folderWith({ "训练 a.py": "import mine, os, sys\nprint(sys.argv[1:], os.environ.get('LD_LIBRARY_PATH'))" });
+  const at = folderWith({
+    "训练 a.py": "import mine, os, sys\nprint(sys.argv[1:], os.environ.get('LD_LIBRARY_PATH'))",
+  });
   const warpwise = (args: string[], PATH = pathWith()) =>
     execa(process.execPath, [CLI, "run", "--report", "out.json", ...args], {
       env: { ...PLAIN_ENGLISH, PATH, LD_LIBRARY_PATH: "/mine", WARPWISE_CACHE_DIR: `${ROOT}/cache` },
@@ -27,7 +29,8 @@ describe.skipIf(!PYTHON)("warpwise run, of a script", () => {
   it("takes the chosen Python or the one on PATH, and is the same program either way", async () => {
     for (const run of [
       () => warpwise(["--no-trace", "训练 a.py", "--python", environment(), "--", "-n", "1"]),
-      () => warpwise(["--no-trace", "python", "--", "-u", "训练 a.py", "-n", "1"], `${environment("bin")}:${pathWith()}`),
+      () =>
+        warpwise(["--no-trace", "python", "--", "-u", "训练 a.py", "-n", "1"], `${environment("bin")}:${pathWith()}`),
     ]) {
       expect(await run()).toMatchObject({ exitCode: 0, stdout: "['-n', '1'] /mine" });
       expect(JSON.parse(readFileSync(at("out.json"), "utf8")).program).toMatchObject({
@@ -43,7 +46,10 @@ describe.skipIf(!PYTHON)("warpwise run, of a script", () => {
     [["--python", "absent"], /chosen Python, absent, was not found/],
     [["--emulate"], /cannot run on the CPU/],
   ])("refuses %s", async (flags, cause) => {
-    expect(await warpwise(["训练 a.py", ...flags])).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(cause) });
+    expect(await warpwise(["训练 a.py", ...flags])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(cause),
+    });
   });
 });
 
@@ -83,15 +89,24 @@ it("finds the user's kernels in the script, its modules, the files that it names
     "ops/fast.py": "from .deep import *\nfrom . import more\n",
     "ops/more.py": 's = """\ntemplate <class T> __global__ void __launch_bounds__(f(256), 2)\nbounded(T* x) {}"""',
     "src/k.cu": '\n\nextern "C" __global__ void named() {}',
-    "csrc/op.cu": "__global__ void built() {}\n__global__ void named() {}\n__global__ void twice() {}\n__global__ void reduce_kernel() {}",
+    "csrc/op.cu":
+      "__global__ void built() {}\n__global__ void named() {}\n__global__ void twice() {}\n__global__ void reduce_kernel() {}",
     "old/op.cu": "__global__ void twice() {}",
     "made/build.ninja": "",
     "made/cuda.cu": "__global__ void built() {}",
   });
   const { definitionOf } = await readScriptSources(system, at("a.py"), at());
-  const found = ["each", "tiled", "ns::bounded<float>", "named", "built", "twice", "at::native::reduce_kernel<1>"].map(definitionOf);
+  const found = ["each", "tiled", "ns::bounded<float>", "named", "built", "twice", "at::native::reduce_kernel<1>"].map(
+    definitionOf,
+  );
   expect(found).toEqual([
-    ...[["a.py", 4], ["a.py", 7], ["ops/more.py", 3], ["src/k.cu", 3], ["csrc/op.cu", 1]].map(([file, line]) => ({ file: at(file as string), line })),
+    ...[
+      ["a.py", 4],
+      ["a.py", 7],
+      ["ops/more.py", 3],
+      ["src/k.cu", 3],
+      ["csrc/op.cu", 1],
+    ].map(([file, line]) => ({ file: at(file as string), line })),
     undefined,
     undefined,
   ]);

@@ -36,7 +36,13 @@ describe.skipIf(!PYTHON)("the doctor", () => {
     ["another nvcc", torch("12.8"), {}, "pytorch-nvcc-mismatch", /cu130$/],
     ["another nvcc first", torch("12.8"), { toolkits: ["13.0", "12.6"] }, "pytorch-nvcc-mismatch", /CUDA_HOME=.*12.6/],
     ["a failed import", torch("13.0", { body: "import absent" }), {}, "pytorch-broken", /install torch/],
-    ["CuPy newer than the driver", cupy(13, "raise OSError(35)"), old, "cupy-newer-than-driver", /install cupy-cuda12x/],
+    [
+      "CuPy newer than the driver",
+      cupy(13, "raise OSError(35)"),
+      old,
+      "cupy-newer-than-driver",
+      /install cupy-cuda12x/,
+    ],
     ["CuPy for another toolkit", cupy(12, NO_NVRTC), {}, "cupy-toolkit-mismatch", /-y cupy-cuda12x\n.*cupy-cuda13x/],
     ["CuPy with no toolkit", cupy(12, NO_NVRTC), { toolkits: [] }, "cupy-without-toolkit", /cuda-toolkit=12/],
     ["CuPy on a dropped GPU", cupy(13), { gpu: "sm_61" }, "cupy-not-built-for-gpu", /install cupy-cuda12x/],
@@ -77,7 +83,8 @@ describe.skipIf(!PYTHON || !MACHINE_TOOLKIT)("a file that includes torch/extensi
     "torch/include/torch/csrc/api/include/torch/all.h": "namespace torch { float* data(); }\n",
   })();
   const at = folderWith({
-    "my-op.cu": "#include <torch/extension.h>\n__global__ void k(float* x) { *x = 1; }\nvoid go() { k<<<1, 1>>>(torch::data()); }\n",
+    "my-op.cu":
+      "#include <torch/extension.h>\n__global__ void k(float* x) { *x = 1; }\nvoid go() { k<<<1, 1>>>(torch::data()); }\n",
     "check.py": "load('op', ['my-op.cu'])",
   });
   const files = [at("my-op.cu")];
@@ -85,7 +92,9 @@ describe.skipIf(!PYTHON || !MACHINE_TOOLKIT)("a file that includes torch/extensi
   it("is compiled with that Python's headers, and not linked", async () => {
     expect(built(await build(system, { files, python })).executable).toMatch(/my-op\.o$/);
     expect(built(await build(system, { files, python })).cached).toBe(true);
-    expect(await kernelResources(system, { file: files[0], python })).toMatchObject({ kernels: [{ name: "k", line: 2 }] });
+    expect(await kernelResources(system, { file: files[0], python })).toMatchObject({
+      kernels: [{ name: "k", line: 2 }],
+    });
   });
 
   it("says that the Python has no PyTorch", async () => {

@@ -6,7 +6,8 @@ import { folderWith, realSystem } from "./real-machine";
 
 const shim = process.platform === "linux" ? await findPython(realSystem(), {}) : undefined;
 /** Past any wrapper script, which takes longer than Python does. */
-export const PYTHON = shim && (await probe(realSystem(), shim, ["-c", "import sys; print(sys.executable)"])).stdout.trim();
+export const PYTHON =
+  shim && (await probe(realSystem(), shim, ["-c", "import sys; print(sys.executable)"])).stdout.trim();
 export const NO_PYTHON = "needs python3 on Linux";
 
 export function torch(cuda: string | undefined, { architectures = "sm_75 sm_80 sm_90", body = "" } = {}) {
