@@ -5,3 +5,4 @@ import "./witnesses.mjs";
 import "./python.mjs";
 import "./managed.mjs";
 import "./timings.mjs";
+import "./kernels.mjs";

@@ -125,6 +125,8 @@ function launchesLike({ base, facts }: Tunable, variant: Planning, after: Progra
     const [was, is] = [base.sizing.rule[axis], variant.sizing.rule[axis]];
     const [before, blocks] = [old.grid[axis]?.value, now.grid[axis]?.value];
     if (!was || !is || was.perBlock === is.perBlock) return before === blocks;
+    const rounded = now.rounding[axis];
+    if (rounded?.direction === "up" && old.rounding[axis]?.direction === "up") return rounded.perBlock === is.perBlock;
     const work = old.rounding[axis]?.work ?? before! * was.perBlock;
     const least = old.rounding[axis] || !is.isGuarded ? work : work - was.perBlock + 1;
     const most =

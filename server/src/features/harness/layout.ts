@@ -60,6 +60,17 @@ export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values
   return { values, call, reach, rooms: new Map(rooms) };
 }
 
+/** The buffer that grows fastest holds about `factor` times a size to the power of `degree`. */
+export function growthOf(first: Layout, doubled: Layout, sizes: readonly string[]): { degree: number; factor: number } {
+  const usual = sizes.reduce((product, name) => product * first.values.get(name)! ** (1 / sizes.length), 1);
+  const growths = [...first.rooms].map(([path, { count }]) => {
+    const degree = Math.round(Math.log2(doubled.rooms.get(path)!.count / count));
+    return { degree, factor: Math.max(1, Math.floor(count / usual ** degree / 4) * 4) };
+  });
+  const growing = growths.filter(({ degree }) => degree > 0);
+  return growing.sort((a, b) => b.degree - a.degree || b.factor - a.factor)[0] ?? { degree: 1, factor: 1 };
+}
+
 /** Which of a table's sizes counts along a row, going by where one block's stores lie. */
 export function rowOf({ values, rooms }: Layout, { path, size }: PointerSlot, terms: readonly string[]): string {
   const stored = new Set([...rooms.get(path)!.use.stored].map((offset) => Math.floor(offset / size)));

@@ -2,11 +2,14 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import { startKernel } from "../../analysis/device/kernel";
+import { MAX_BLOCK_THREADS } from "../../analysis/device/shape";
 import type { ProgramFacts } from "../../analysis/facts";
-import { reachOf } from "../../analysis/harness/reach";
+import { probe } from "../../analysis/harness/probe";
+import { misfitsOf, reachOf } from "../../analysis/harness/reach";
 import { signatureOf, type Input, type Slot } from "../../analysis/harness/signature";
-import { callKernel, scenarioOf, type Subject, type Values } from "../../analysis/harness/subject";
+import { callKernel, scenarioOf, startKernelAlone, type Subject, type Values } from "../../analysis/harness/subject";
 import { blocksAlong } from "../../analysis/harness/grid";
+import { volume } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, FROM_CALLER, GUESSED } from "../../analysis/values/basis";
 import { positionAt } from "../../source/file";
@@ -43,7 +46,22 @@ function roundValues(subject: Subject, { trial }: Entry): Values {
 /** The block that the kernel's own code suggests. */
 export function suggestedBlock(subject: Subject, entry: Entry): Dim3 {
   const scenario = scenarioOf(subject, roundValues(subject, entry), undefined, undefined);
-  return startKernel(subject.program, subject.declaration, scenario).first.shape.block;
+  const { shape, sharedArrays, builtIns } = startKernel(subject.program, subject.declaration, scenario).first;
+  if (sharedArrays.length === 0 || builtIns.has("blockDim.x")) return shape.block;
+  // That is a power of two, and a tile of 24 or 96 needs more: the step from block to block tells.
+  const values = roundValues(subject, entry);
+  const { positions } = probe(startKernelAlone(subject, values, [2, 2, 2], shape.block), [1, 1, 1]).run;
+  const widened = shape.block.map((threads, axis) => {
+    const stride = positions.find((each) => each.axis === axis)?.stride ?? threads;
+    const lengths = sharedArrays.map(({ type }) => (type.kind === "array" ? type.length : 0));
+    const length = lengths.find((each) => each > threads && each < 2 * threads && stride % each === 0);
+    const width = length ?? stride / 2 ** Math.max(0, Math.floor(Math.log2(stride / threads)));
+    return Number.isInteger(width) && width > threads ? width : threads;
+  }) as unknown as Dim3;
+  const fits =
+    volume(widened) <= MAX_BLOCK_THREADS &&
+    misfitsOf(probe(startKernelAlone(subject, values, [2, 2, 2], widened), [0, 0, 0])).length === 0;
+  return fits ? widened : shape.block;
 }
 
 export function instantiate(

@@ -50,12 +50,6 @@ export function equalSizes(units: Values, side: number, remainder = 0): Values {
   return new Map([...units.keys()].map((name) => [name, Math.max(1, Math.round(side / unit)) * unit + remainder]));
 }
 
-/** To what power of a usual size an amount comes. */
-export function degreeOf(amount: number, sizes: readonly number[]): number {
-  const degree = (Math.log(amount) * sizes.length) / sizes.reduce((sum, size) => sum + Math.log(size), 0) || 0;
-  return Math.abs(degree - Math.round(degree)) < 0.25 ? Math.round(degree) : degree;
-}
-
 export function withUnit(units: Values, unitOf: (unit: number) => number): Values {
   return new Map([...units].map(([name, unit]) => [name, unitOf(unit)]));
 }

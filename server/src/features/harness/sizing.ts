@@ -9,9 +9,9 @@ import { callFunction, callKernel, type Call, type Subject, type Values } from "
 import type { Scenario } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
-import { layOut, rowOf, type Layout, type Needs } from "./layout";
+import { growthOf, layOut, rowOf, type Layout, type Needs } from "./layout";
 import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
-import { BUDGETS, degreeOf, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale } from "./sizes";
+import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale } from "./sizes";
 
 export interface Wishes {
   readonly subject: Subject;
@@ -172,17 +172,12 @@ export function chooseSizes(wishes: Wishes): Sizing {
   const first = layoutAt(telling);
   const axes = Math.max(1, ...first.call.launches.map(({ shape }) => shape.grid.filter((count) => count > 1).length));
   const strides = first.reach.probes.some(({ run }) => [...run.builtIns].some((name) => name.startsWith("gridDim")));
-  const longest = Math.max(1, ...[...first.rooms.values()].map(({ count }) => count));
-  const dimensions = Math.max(
-    axes,
-    degreeOf(
-      longest,
-      sizes.map((name) => telling.get(name)!),
-    ),
-  );
+  const doubled = layoutAt(valuesFor(withUnit(tellingSizes(units), (size) => 2 * size)));
+  const growth = growthOf(first, doubled, sizes);
+  const dimensions = Math.max(axes, growth.degree);
   const depth = Math.max(dimensions, axes + Math.max(0, numbers.loopDepth - (strides ? axes : 0)));
   const budget = BUDGETS[scale];
-  const side = Math.round(Math.min(budget.elements ** (1 / dimensions), budget.work ** (1 / depth)));
+  const side = Math.round(Math.min((budget.elements / growth.factor) ** (1 / dimensions), budget.work ** (1 / depth)));
 
   const own = launchedValues(subject, scenario);
   const known = [...items].flatMap(([name, value]): [string, number][] => (value === undefined ? [] : [[name, value]]));
@@ -198,12 +193,8 @@ export function chooseSizes(wishes: Wishes): Sizing {
     scale === "large" ? unit * Math.max(1, 2 ** Math.floor(Math.log2(side / 4 / unit))) : unit,
   );
   const round = unequalSizes(coarse, side);
-  const second = layoutAt(
-    valuesFor(
-      [...round].every(([name, value]) => telling.get(name) === value) ? unequalSizes(coarse, 2 * side) : round,
-    ),
-  );
-  const formulas = fit([first, second]);
+  const second = layoutAt(valuesFor(round));
+  const formulas = fit([first, doubled, second]);
 
   const isUnguarded = rule.some((axis) => axis && (!axis.isGuarded || items.has(axis.work[0]!)) && axis.perBlock > 1);
   const awkward = [

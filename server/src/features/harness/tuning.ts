@@ -149,14 +149,14 @@ function suggestedBlocks({ sizing }: Planning): string[] {
   return shapes.filter((shape) => isValidBlock(shape) && volume(shape) >= (isCube ? 4 : 2) * WARP_SIZE).map(printBlock);
 }
 
-function suggestedValues({ current }: Site, isTied: boolean, isFlat: boolean): string[] {
+function suggestedValues({ current }: Site, countsThreads: boolean): string[] {
   if (/^(true|false)$/.test(current)) return ["false", "true"];
   const value = Number(current);
-  if (value <= 1) return value === 0 ? ["0", "1"] : ["1", "2", "4", "8"];
-  const reach = isTied && isFlat ? 32 : 4;
+  if (value <= 1) return value === 0 ? ["0", "1"] : ["1", "2", "4", "8", "16"];
+  const reach = countsThreads ? 32 : 4;
   const near = POWERS.filter(
     (each) =>
-      each >= value / reach && each <= value * reach && (!isTied || !isFlat || value < WARP_SIZE || each >= WARP_SIZE),
+      each >= value / reach && each <= value * reach && (!countsThreads || value < WARP_SIZE || each >= WARP_SIZE),
   );
   return [...new Set([...near, value])].sort((a, b) => a - b).map(String);
 }
@@ -186,7 +186,7 @@ export function knobsOf(tunable: Tunable): Knob[] {
           name,
           kind,
           current,
-          suggested: suggestedValues(site, isTied, block[1] * block[2] === 1),
+          suggested: suggestedValues(site, isTied && Number(current) === volume(block)),
           isUsual: isTied,
         };
       }),
