@@ -47,9 +47,11 @@ export function mutantsOf(text) {
   );
 }
 
-function sectorsIn(report) {
-  const counts = existsSync(report) ? readFileSync(report, "utf8").matchAll(/"sectors": ?(\d+)/g) : [];
-  return [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
+function sectorsByKernel(report) {
+  const sectors = new Map();
+  for (const { kernel, space, transactions } of JSON.parse(readFileSync(report, "utf8")).emulation?.accesses ?? [])
+    if (space === "global") sectors.set(kernel, (sectors.get(kernel) ?? 0) + transactions);
+  return sectors;
 }
 
 async function examine(text, folder, seconds) {
@@ -69,7 +71,7 @@ async function examine(text, folder, seconds) {
     return {
       faults,
       output: `${run.exitCode} ${lines.join("\n")}`,
-      sectors: sectorsIn(path.join(cwd, "run.json")),
+      sectors: sectorsByKernel(path.join(cwd, "run.json")),
       findings: findings.filter(({ severity }) => severity !== "hint"),
     };
   } finally {
@@ -92,7 +94,8 @@ export async function judgeFor(text, folder = ".", seconds = 60) {
     const fresh = result.findings.filter(({ line, rule }) => !known.has(`${line} ${rule}`));
     const shown = result.faults.filter((fault) => !original.faults.includes(fault));
     if (shown.length === 0 && result.output !== original.output) shown.push("other output");
-    if (mutant.kind === "axes" && result.sectors > COSTLIER * original.sectors) shown.push("more sectors");
+    const isCostlier = ([kernel, sectors]) => sectors > COSTLIER * original.sectors.get(kernel);
+    if (mutant.kind === "axes" && [...result.sectors].some(isCostlier)) shown.push("more sectors");
     if (shown.length > 0) return { verdict: fresh.length > 0 ? "found" : "missed", shown };
     const errors = fresh.filter(({ severity }) => severity === "error").map(({ line, rule }) => `${line} ${rule}`);
     return { verdict: errors.length > 0 ? "contradicted" : "harmless", shown: errors };

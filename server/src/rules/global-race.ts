@@ -77,6 +77,7 @@ export const globalRace = defineRule<Found<Race>>({
 
     return {
       at: writer.span,
+      cause: reach === "warp" ? trial.kernel : undefined,
       assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(other, writer), callRemark(writer), launchRemark(trial)],

@@ -12,8 +12,9 @@ export interface HostRoot {
 
 const usesCudaItself = onceEach(
   (declaration: Declaration): boolean =>
-    [...namesIn(declaration)].some((name) => /^cuda(Malloc|Free|Mem|Launch|Host)/.test(name)) ||
-    descendants(declaration).some(({ kind }) => kind === "launch"),
+    [...namesIn(declaration)].some((name) =>
+      /^cuda(Malloc|Free|Mem|Launch|Host|StreamBeginCapture|EventElapsed)/.test(name),
+    ) || descendants(declaration).some(({ kind }) => kind === "launch"),
 );
 
 /** It takes nothing from its caller and frees what it allocates, so it can be run, and kept, on its own. */
