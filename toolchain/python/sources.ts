@@ -10,6 +10,8 @@ import { SCRIPT_FILE } from "./interpreter";
 export interface ScriptSources {
   /** By path: the script, what it imports or names, and then the CUDA files near it. */
   readonly texts: ReadonlyMap<string, string>;
+  /** The kernels in the script, and in what it imports or names. */
+  readonly kernelNames: readonly string[];
   /** Takes a name as a trace has it. */
   readonly definitionOf: (kernel: string) => Site | undefined;
 }
@@ -108,6 +110,7 @@ export async function readScriptSources(system: System, script: string, cwd: str
   }
   return {
     texts,
+    kernelNames: [...definitions.keys()],
     definitionOf(kernel) {
       const name = sourceNameOf(kernel);
       return isLibraryName(kernel) ? undefined : (definitions.get(name) ?? nearby.get(name));

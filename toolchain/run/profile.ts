@@ -46,11 +46,14 @@ export async function runProfiled(job: Job): Promise<Measured> {
 
   const logFile = system.path.join(job.folder, "profile.csv");
   const invocations = Array.from({ length: LAUNCHES_OF_A_KERNEL }, (_, index) => index + 1).join("|");
+  // A framework's kernels would use up the launches before the script's own came.
+  const own = job.script?.sources.kernelNames ?? [];
+  const only = own.length > 0 ? `regex:^(${own.join("|")})$` : "";
   const tool = [
     ...[ncu, "--csv", "--page", "raw", "--print-units", "base", "--log-file", logFile.replaceAll("%", "%%")],
     // By default ncu holds the GPU at its base clock, and its times would disagree with a traced run's.
     ...["--clock-control", "none", "--metrics", (await askForMetrics(job, ncu)).join(",")],
-    ...["--kernel-id", `:::${invocations}`, "--launch-count", String(MOST_LAUNCHES)],
+    ...["--kernel-id", `::${only}:${invocations}`, "--launch-count", String(MOST_LAUNCHES)],
   ];
   request.onProgress?.({ kind: "running", step: 1, steps: 1 });
   const { outcome, wallNs } = await createStarter(job, false)({ tool });

@@ -55,7 +55,7 @@ async function optionsFor({ program, wishes, server, baselines }: Job, mode: Run
     const { env, cwd, timeLimitSeconds, memoryLimitBytes } = settings;
     return { mode, args, env, cwd, timeLimitSeconds, memoryLimitBytes };
   }
-  const isPredicted = mode === "profile" && program.kind === "source";
+  const isPredicted = mode === "profile" && program.kind !== "executable";
   const predictions = isPredicted ? await server.kernelsIn(await vscode.workspace.openTextDocument(program.file)) : [];
   return { ...settings, mode, args, baseline: baselines.of(program), predictions };
 }
