@@ -7,7 +7,8 @@ import path from "node:path";
 const CLI = path.join(import.meta.dirname, "../dist/cli.cjs");
 const KERNEL = /__global__[^;{]*\{[^]*?\n\}/g;
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
-const TIMING = /time|elapsed|sec|\d ?[mu]?s\b|flop|b\/s|bandwidth|speed|took|warpwise-mutant/i;
+/** Lines of output that may differ between two runs: timings, and the program's own path. */
+const VARYING = /time|elapsed|sec|\d ?[mu]?s\b|flop|b\/s|bandwidth|speed|took|[\\/]\S+[\\/]/i;
 /** Swapped axes are a fault once they cost this many times the sectors. */
 const COSTLIER = 1.5;
 
@@ -25,7 +26,7 @@ const KINDS = {
   bound: [/(?<=(if\s*\(\(?|&&\s*\(?|;\s*)\w+\s*)<(?![<=])/g, () => "<=", true],
   axes: [
     KERNEL,
-    (old) => (old.includes("threadIdx.y") ? old.replace(/(?<=(threadIdx|blockIdx|blockDim)\.)[xy]/g, swapped) : old),
+    (old) => (/threadIdx\.y[^]*\[/.test(old) ? old.replace(/(?<=(threadIdx|blockIdx|blockDim)\.)[xy]/g, swapped) : old),
     true,
   ],
   free: [call("cudaFree"), (old) => `;${lineBreaksOf(old)}`, false],
@@ -57,19 +58,21 @@ function sectorsByKernel(report) {
 async function examine(text, folder, seconds) {
   const cwd = mkdtempSync(path.join(os.tmpdir(), "warpwise-mutant-"));
   try {
-    writeFileSync(path.join(cwd, "main.cu"), text);
+    writeFileSync(path.join(cwd, "main.cu"), text.replace(/\bsrand\s*\([^;\n]*;/g, "srand(1);"));
     const options = { cwd, reject: false, ipc: false, stdin: "ignore" };
     const warpwise = (...args) => execaNode(CLI, ["--lang", "en", ...args, "-I", folder, "main.cu"], options);
     const run = await warpwise("run", "--emulate", "--no-history", "--report", "run.json", "--time-limit", seconds);
     const faults = [...run.stderr.matchAll(/^\S+:(\d+): .*\[([a-z-]+)\]$/gm)].map(
       ([, line, rule]) => `${line} ${rule}`,
     );
+    const hasGivenUp = run.exitCode !== 0 && faults.length === 0;
     const isCutShort = run.exitCode === 2 || /time limit/i.test(run.stderr) || !existsSync(path.join(cwd, "run.json"));
     if (isCutShort) return undefined;
     const { findings } = JSON.parse((await warpwise("check", "--format", "json")).stdout);
-    const lines = run.stdout.split("\n").filter((line) => !TIMING.test(line));
+    const lines = run.stdout.split("\n").filter((line) => !VARYING.test(line));
     return {
       faults,
+      hasGivenUp,
       output: `${run.exitCode} ${lines.join("\n")}`,
       sectors: sectorsByKernel(path.join(cwd, "run.json")),
       findings: findings.filter(({ severity }) => severity !== "hint"),
@@ -86,7 +89,8 @@ async function examine(text, folder, seconds) {
  */
 export async function judgeFor(text, folder = ".", seconds = 60) {
   const original = await examine(text, path.resolve(folder), String(seconds));
-  if (!original || original.faults.some((fault) => !fault.endsWith("memory-leak"))) return undefined;
+  if (!original || original.hasGivenUp || original.faults.some((fault) => !fault.endsWith("memory-leak")))
+    return undefined;
   const known = new Set(original.findings.map(({ line, rule }) => `${line} ${rule}`));
   return async (mutant) => {
     const result = await examine(mutant.text, path.resolve(folder), String(2 * seconds));
