@@ -26,6 +26,7 @@ export { findToolkits } from "./find/toolkits";
 export type { Explanation, Gpu, GpuProcess, GpuStatus, ToolchainChoice, Toolkit } from "./find/types";
 export { compareVersions } from "./find/versions";
 export { changedFiles } from "./git/changes";
+export { describePlan } from "./harness/comparing";
 export { checkKernelReportPath, readKernelReport, saveHarness, saveKernelReport } from "./harness/files";
 export { whyNoGpu, type Bench } from "./harness/measuring";
 export { pinKernelRun, pinnedKernelRun, unpinKernelRun } from "./harness/pins";
@@ -63,7 +64,7 @@ export {
 } from "./report/compare";
 export { describeCopyShare, describeCopySum } from "./report/copy-times";
 export { wasCutShort } from "./report/emulation/problems";
-export { isStale } from "./report/fingerprint";
+export { isStale, type Sourced } from "./report/fingerprint";
 export { historyEntryOf, type HistoryEntry } from "./report/history-entry";
 export {
   describeChange,

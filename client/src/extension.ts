@@ -15,5 +15,5 @@ export function activate(context: vscode.ExtensionContext): void {
 export async function deactivate(): Promise<void> {
   // The run is kept, as stopped.
   leaveWindow();
-  await Promise.allSettled([services?.runner.stop(), services?.server.stop()]);
+  await Promise.allSettled([services?.runner.stop(), services?.kernelPage.workbench.stop(), services?.server.stop()]);
 }

@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import { Machine } from "./environment/machine";
 import { showStatusBar } from "./environment/status-bar";
+import { KernelPage } from "./harness/kernel-page";
 import { createKernelViews, type KernelViews } from "./kernels/views";
 import { LanguageServer } from "./language/server";
 import { EnvironmentPage } from "./panel/environment-page";
@@ -24,6 +25,7 @@ export interface Services extends KernelViews {
   readonly baselines: Baselines;
   readonly runner: Runner;
   readonly runPage: RunPage;
+  readonly kernelPage: KernelPage;
   readonly environmentPage: EnvironmentPage;
 }
 
@@ -66,6 +68,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
     runner,
     environmentPage,
     runPage,
+    kernelPage: keep(new KernelPage(root, server, machine)),
     ...createKernelViews(context, server, results),
   };
 }

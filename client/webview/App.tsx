@@ -1,9 +1,11 @@
 import * as l10n from "@vscode/l10n";
 import type { JSX } from "preact";
+import type { KernelState } from "../src/harness/state";
 import type { EnvironmentState, Init, RunState } from "../src/panel/protocol";
 import type { WarpState } from "../src/panel/warp-state";
 import type { GpuStatus, Report } from "../../toolchain/api";
 import { EnvironmentPage } from "./environment/EnvironmentPage";
+import { KernelPage } from "./kernel/KernelPage";
 import { RunPage } from "./run/RunPage";
 import { Textures } from "./ui/Drawing";
 import { Notice } from "./ui/Notice";
@@ -17,9 +19,10 @@ export interface PanelState {
   readonly environment?: EnvironmentState;
   readonly gpuStatus?: GpuStatus;
   readonly warp?: WarpState;
+  readonly kernel?: KernelState;
 }
 
-function Page({ init, run, report, environment, gpuStatus, warp }: PanelState): JSX.Element | undefined {
+function Page({ init, run, report, environment, gpuStatus, warp, kernel }: PanelState): JSX.Element | undefined {
   switch (init?.page) {
     case "run":
       return run && <RunPage state={run} report={report} isInEditor={init.isInEditor === true} />;
@@ -27,6 +30,8 @@ function Page({ init, run, report, environment, gpuStatus, warp }: PanelState): 
       return environment && <EnvironmentPage state={environment} gpuStatus={gpuStatus} />;
     case "warp":
       return warp && <WarpPage state={warp} />;
+    case "kernel":
+      return kernel && <KernelPage state={kernel} />;
     case undefined:
       return undefined;
   }

@@ -22,6 +22,8 @@ function receive(message: HostMessage): PanelState {
       return { environment: message.state };
     case "gpuStatus":
       return { gpuStatus: message.status };
+    case "kernel":
+      return { kernel: message.state };
     case "warp":
       return { warp: message.state };
   }

@@ -243,7 +243,9 @@ function explainUndefined(symbol: string | undefined, toolchain: Toolchain): Exp
   if (symbol === "main")
     return {
       cause: l10n.t("None of the files has a main function, so there is no program to run."),
-      cure: l10n.t("Add one, or build the file that has it."),
+      cure: l10n.t(
+        "Add one, or build the file that has it. To run a kernel or a solve() with no main, use Run Kernel (warpwise harness).",
+      ),
     };
   if (symbol && DRIVER_FUNCTION.test(symbol)) return missingDriverLibrary(toolchain);
   return {

@@ -85,6 +85,22 @@ function explainFlag(flag: string): string {
     : l10n.t("Added {0}, which the program needs.", flag);
 }
 
+/** Files of kernels often start with their project's usual includes. */
+function isIdle(header: string, libraries: readonly string[], files: readonly Source[]): boolean {
+  const ofLibrary = new RegExp(`^(${libraries.join("|")})`, "i");
+  const isUse = (name: string): boolean => ofLibrary.test(name) && !LIBRARIES_OF_HEADER.has(`${name}.h`);
+  const isOwn = files.some(({ path }) => path.endsWith(header));
+  const hasKernel = files.some(({ text }) => text.includes("__global__"));
+  return hasKernel && !isOwn && !files.some(({ outline }) => [...outline.nameCounts.keys()].some(isUse));
+}
+
+/** A folder that holds just this header, with nothing in it. */
+async function emptyHeader({ path, files, cacheFolder }: System, header: string): Promise<string> {
+  const file = path.join(cacheFolder, "empty-headers", path.parse(header).name, header);
+  if (!(await files.stat(file))) await files.write(file, "");
+  return path.dirname(file);
+}
+
 export async function findNeeds(
   system: System,
   units: readonly Unit[],
@@ -106,9 +122,15 @@ export async function findNeeds(
   const libraries = new Set(torch?.libraries);
   for (const header of headers) {
     const wanted = LIBRARIES_OF_HEADER.get(header);
-    // A header that is not installed may sit in an #if that is off. If not, the compiler will say so.
-    if (!wanted || !(await findFile(system, [...settings.includeFolders, ...includeFolders, ...systemFolders], header)))
+    if (!wanted) continue;
+    if (!(await findFile(system, [...settings.includeFolders, ...includeFolders, ...systemFolders], header))) {
+      // One that the program does use may sit in an #if that is off. If not, the compiler will say so.
+      if (isIdle(header, wanted, files)) {
+        includeFolders.push(await emptyHeader(system, header));
+        notes.push(l10n.t("{0} is not installed. The program uses nothing of it, so it was left out.", header));
+      }
       continue;
+    }
     for (const library of wanted) libraries.add(library);
     notes.push(l10n.t("Linked {0}, because the program includes {1}.", wanted.join(", "), header));
   }

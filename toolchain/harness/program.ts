@@ -123,7 +123,7 @@ function callLines({ callee, arguments: args, launch }: HarnessPlan, sharedBytes
 
 function assemble(
   plan: HarnessPlan,
-  included: string,
+  included: readonly string[],
   extra: { headers?: string[]; helpers: string; head: string; body: string[] },
 ): string[] {
   const hasGenerators = plan.buffers.some(({ fields }) => fields.length === 0);
@@ -139,7 +139,7 @@ function assemble(
     ...headers.map((name) => `#include <${name}>`),
     ...["", "namespace ww {", helpers.join("\n\n"), "}  // namespace ww", ""],
     "// If the source has a main of its own, it is set aside.",
-    ...["#define main inline mainOfSource", include(included), "#undef main", ""],
+    ...["#define main inline mainOfSource", ...included.map(include), "#undef main", ""],
     `${extra.head} {`,
     ...[...usings, ...extra.body].map((line) => (line && !line.startsWith("#") ? `  ${line}` : line)),
     "}",
@@ -154,10 +154,12 @@ function dim3(parts: readonly (string | number)[]): string {
 /** A whole program that builds with no flag, to be saved in `folder`. */
 export function harnessText(plan: HarnessPlan, folder: string, path: PlatformPath): string {
   const { launch, buffers, defines } = plan;
-  const relative = path.relative(folder, plan.included);
-  // A file that is kept near the source moves with it.
-  const isNear = !path.isAbsolute(relative) && relative.split(path.sep).filter((part) => part === "..").length <= 1;
-  const included = (isNear ? relative : plan.included).split(path.sep).join("/");
+  const included = plan.included.map((file) => {
+    const relative = path.relative(folder, file);
+    // A file that is kept near the source moves with it.
+    const isNear = !path.isAbsolute(relative) && relative.split(path.sep).filter((part) => part === "..").length <= 1;
+    return (isNear ? relative : file).split(path.sep).join("/");
+  });
   const shown = buffers.filter(({ isWritten, fields }) => isWritten && fields.length > 0);
   const body = [
     ...scalarLines(plan),
@@ -227,5 +229,5 @@ export function measuredText(plan: HarnessPlan): string {
     head: "int main(int argc, char** argv)",
     body,
   };
-  return assemble(plan, plan.included.replaceAll("\\", "/"), parts).join("\n");
+  return assemble(plan, plan.included, parts).join("\n");
 }

@@ -34,6 +34,8 @@ export interface TuneRequest extends Judging {
   readonly options: HarnessOptions;
   /** The values to try for each knob; none for the suggested ones. The block is added where it is free. */
   readonly sweeps: Readonly<Record<string, readonly string[]>>;
+  /** Nothing is swept but what `sweeps` names. */
+  readonly isExact?: boolean;
   /** For each variant. By default it follows from the first variant's time. */
   readonly timeLimitSeconds?: number;
   /** Told whenever a variant's status changes. */
@@ -57,7 +59,7 @@ const LIMIT_FACTOR = 200;
 export function choicesFor(
   name: string,
   knobs: readonly Knob[],
-  sweeps: TuneRequest["sweeps"],
+  { sweeps, isExact }: Pick<TuneRequest, "sweeps" | "isExact">,
 ): TunedVariant["choices"][] {
   const names = knobs.map((knob) => knob.name).join(", ");
   const unknown = Object.keys(sweeps).find((wanted) => !knobs.some((knob) => knob.name === wanted));
@@ -65,7 +67,7 @@ export function choicesFor(
     throw new Error(l10n.t("'{0}' has nothing called {1} to sweep. It has: {2}.", name, unknown, names));
   const hasPicked = Object.keys(sweeps).length > 0;
   const swept = knobs.filter(
-    (knob) => Object.hasOwn(sweeps, knob.name) || (knob.isUsual && (knob.kind === "block" || !hasPicked)),
+    (knob) => Object.hasOwn(sweeps, knob.name) || (!isExact && knob.isUsual && (knob.kind === "block" || !hasPicked)),
   );
   if (swept.length === 0)
     throw new Error(l10n.t("The code of '{0}' fixes its block. Pick what to sweep from: {1}.", name, names));
@@ -233,7 +235,7 @@ export async function tuneKernel(given: Bench, request: TuneRequest): Promise<Tu
   refuseUnknownOutputs(base, request);
   if (writtenBuffers(base).length === 0)
     throw new Error(l10n.t("'{0}' writes no buffer, so its variants cannot be checked.", base.name));
-  const choices = choicesFor(base.name, knobs, request.sweeps);
+  const choices = choicesFor(base.name, knobs, request);
   const explanation = isEmulated ? undefined : await whyNoGpu(bench);
   if (explanation) return { status: "not-started", blame: "no-gpu", explanation };
 

@@ -9,8 +9,12 @@ export function fingerprint(text: string): string {
   return `${plain.length.toString(16)}-${(hash >>> 0).toString(16)}`;
 }
 
+export interface Sourced {
+  readonly program: Pick<Report["program"], "sources">;
+}
+
 /** Whether `file` now differs from what was run. Undefined for a file that the report knows nothing of. */
-export function isStale(report: Report, file: string, text: string): boolean | undefined {
+export function isStale(report: Sourced, file: string, text: string): boolean | undefined {
   const source = report.program.sources.find((candidate) => candidate.file === file);
   return source && source.fingerprint !== fingerprint(text);
 }

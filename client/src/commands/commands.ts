@@ -37,11 +37,19 @@ function runCommands({ runner, current, baselines }: Services): Commands {
   };
 }
 
-function reportCommands({ results, runPage: { page } }: Services): Commands {
+function kernelCommands({ kernelPage }: Services): Commands {
+  return {
+    runKernel: (...args) => kernelPage.start("run", args),
+    tuneKernel: (...args) => kernelPage.start("tune", args),
+    openKernelInEditor: () => kernelPage.page.openInEditor(),
+  };
+}
+
+function reportCommands({ results, kernelPage, runPage: { page } }: Services): Commands {
   return {
     showRun: (preserveFocus) => page.show(preserveFocus === true),
     openRunInEditor: () => page.openInEditor(),
-    openReport: (file) => openReport(results, uriArgument(file)).then(() => page.show()),
+    openReport: (file) => openReport(results, page, kernelPage, uriArgument(file)),
     closeReport: () => results.close(),
     showHistory: () => showEarlierRun(results).then(() => page.show()),
     compare: (file) => compareWith(results, uriArgument(file)).then(() => page.show()),
@@ -86,6 +94,7 @@ function editorCommands(
 export function registerCommands(context: vscode.ExtensionContext, services: Services): void {
   const commands = {
     ...runCommands(services),
+    ...kernelCommands(services),
     ...reportCommands(services),
     ...environmentCommands(services),
     ...editorCommands(services, context),

@@ -11,9 +11,10 @@ import type {
   Report,
   RunMode,
 } from "../../../toolchain/api";
+import type { KernelRequest, KernelState } from "../harness/state";
 import type { WarpState } from "./warp-state";
 
-export type PageName = "run" | "environment" | "warp";
+export type PageName = "run" | "environment" | "warp" | "kernel";
 
 /** Line and column start at 1. */
 export interface SourcePlace {
@@ -118,6 +119,7 @@ export type HostMessage =
   | { readonly type: "environment"; readonly state: EnvironmentState }
   /** Polled while the Environment page is visible. */
   | { readonly type: "gpuStatus"; readonly status: GpuStatus }
+  | { readonly type: "kernel"; readonly state: KernelState }
   | { readonly type: "warp"; readonly state: WarpState };
 
 /** Buttons that carry no data. The extension maps each to a command. */
@@ -159,6 +161,7 @@ export type PageMessage =
   | { readonly type: "copy"; readonly text: string }
   /** Draw the picture again with these options, which replace the earlier ones. */
   | { readonly type: "inspect"; readonly options: InspectionOptions }
+  | { readonly type: "kernel"; readonly request: KernelRequest }
   | { readonly type: "showRun"; readonly id: string }
   /** Compare later runs with this one; with no id, with the previous run again. */
   | { readonly type: "pinRun"; readonly id?: string };

@@ -32,6 +32,7 @@ const OPEN_IN_EDITOR: Readonly<Record<PageName, string>> = {
   run: "warpwise.openRunInEditor",
   environment: "warpwise.openEnvironmentInEditor",
   warp: "warpwise.openWarpInEditor",
+  kernel: "warpwise.openKernelInEditor",
 };
 
 export async function copy(text: string): Promise<void> {

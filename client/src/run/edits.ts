@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { decode, LIMITS } from "../../../server/src/api";
 import { openDocumentAt } from "../editor/documents";
 import { Service } from "../editor/service";
-import { isStale, type Report } from "../../../toolchain/api";
+import { isStale, type Report, type Sourced } from "../../../toolchain/api";
 
 const keyOf = (file: string): string => vscode.Uri.file(file).toString();
 const isHere = (file: string): boolean => path.isAbsolute(file) && existsSync(path.dirname(file));
@@ -21,7 +21,7 @@ async function savedText(file: string): Promise<string | undefined> {
 }
 
 /** Which of a report's sources now differ from what was run, in the editor or on disk. */
-export class Edits extends Service {
+export class Edits<Shown extends Sourced = Report> extends Service {
   /** Settles when each source has been looked at once. */
   readonly ready: Promise<unknown>;
   private readonly sources: ReadonlyMap<string, string>;
@@ -29,7 +29,7 @@ export class Edits extends Service {
 
   /** The sources of a report from elsewhere may never have been here, which is no edit. */
   constructor(
-    readonly report: Report,
+    readonly report: Shown,
     private readonly isOwn: boolean,
   ) {
     super();

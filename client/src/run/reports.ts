@@ -4,6 +4,8 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { commandStep, Refusal } from "../editor/messages";
 import { baseFolder } from "../editor/settings";
+import type { KernelPage } from "../harness/kernel-page";
+import type { Page } from "../panel/page";
 import {
   describeOutcome,
   exportRun,
@@ -25,14 +27,26 @@ function noRunYet(): Refusal {
   return new Refusal(l10n.t("There is no run to work with yet."), [commandStep(l10n.t("Run"), "warpwise.run")]);
 }
 
-async function askForReport(title: string, named?: vscode.Uri): Promise<[report: Report, fileName: string]> {
+async function askForFile(title: string, named?: vscode.Uri): Promise<vscode.Uri> {
   const file = named ?? (await vscode.window.showOpenDialog({ title, filters: FILTERS }))?.[0];
   if (!file) throw new vscode.CancellationError();
+  return file;
+}
+
+async function readReport(file: vscode.Uri): Promise<[report: Report, fileName: string]> {
   return [await readReportFile(file.fsPath), path.basename(file.fsPath)];
 }
 
-export async function openReport(results: Results, named: vscode.Uri | undefined): Promise<void> {
-  await results.open(...(await askForReport(l10n.t("Open Report"), named)));
+export async function openReport(
+  results: Results,
+  runPage: Page,
+  kernelPage: KernelPage,
+  named: vscode.Uri | undefined,
+): Promise<void> {
+  const file = await askForFile(l10n.t("Open Report"), named);
+  if (await kernelPage.open(file.fsPath)) return;
+  await results.open(...(await readReport(file)));
+  await runPage.show();
 }
 
 function askWhereToSave({ program }: Report, kind: ExportKind): Thenable<vscode.Uri | undefined> {
@@ -88,7 +102,7 @@ export async function compareWith(results: Results, named: vscode.Uri | undefine
   const { shown } = results;
   if (!shown) throw noRunYet();
   const withFile = async (): Promise<void> =>
-    results.compareWithFile(...(await askForReport(l10n.t("The report to compare with"), named)));
+    results.compareWithFile(...(await readReport(await askForFile(l10n.t("The report to compare with"), named))));
   if (named) return withFile();
   const file: Item = { label: `$(file) ${l10n.t("A report file…")}`, choose: withFile };
   const previous: Item = { label: l10n.t("Always the previous run"), choose: () => results.pin(undefined) };

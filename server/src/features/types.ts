@@ -99,6 +99,8 @@ export interface OutlineSymbol {
 
 export type CodeLens =
   | { readonly kind: "main"; readonly location: Location }
+  /** The function that a coding exercise is tested through. */
+  | { readonly kind: "exercise"; readonly location: Location; readonly name: string }
   | {
       readonly kind: "kernel";
       /** Of the kernel's name. */

@@ -64,8 +64,16 @@ function commandsOf(session: Session, lens: Lens, uri: string): Command[] {
     // A program in a cell is built by the notebook's own commands.
     return settings.isOn("codeLens.run") && !lens.location.file.origin ? commands : [];
   }
+  const args = [uri, lens.name, rangeOf(lens.location).start.line + 1];
+  const runs = settings.isOn("codeLens.run") && !lens.location.file.origin;
+  const alone = runs ? [{ title: l10n.t("Run Kernel"), command: "warpwise.runKernel", arguments: args }] : [];
+  if (lens.kind === "exercise") return alone;
+  if (runs) alone.push({ title: l10n.t("Tune"), command: "warpwise.tuneKernel", arguments: args });
   const launches = lens.launches.map((launch) => protocolLocationOf(session, launch));
-  if (launches.length === 0 || !settings.isOn("codeLens.launches")) return [];
+  if (launches.length === 0 || !settings.isOn("codeLens.launches")) return alone;
   const title = launches.length === 1 ? l10n.t("1 launch") : l10n.t("{0} launches", launches.length);
-  return [{ title, command: "warpwise.showLocations", arguments: [uri, rangeOf(lens.location).start, launches] }];
+  return [
+    ...alone,
+    { title, command: "warpwise.showLocations", arguments: [uri, rangeOf(lens.location).start, launches] },
+  ];
 }

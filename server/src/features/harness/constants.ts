@@ -7,7 +7,7 @@ import type { TranslationUnit } from "../../syntax/unit";
 import { contains, descendants } from "../../syntax/walk";
 import { functionsIn } from "../functions";
 import { macrosOf } from "../macros";
-import type { Entry } from "./entries";
+import { wordsAt, type Entry } from "./entries";
 
 /** A launch as it is written. */
 export interface LaunchSite {
@@ -26,14 +26,6 @@ export function launchSiteOf(facts: ProgramFacts, { trial }: Entry): LaunchSite 
   const owner = functionsIn(unit.hostDeclarations).find((each) => contains(each.span, span));
   const expression = owner && descendants(owner).find((node) => node.kind === "launch" && node.span === span);
   return expression?.kind === "launch" ? { unit, owner: owner!, expression } : undefined;
-}
-
-function wordsAt(location: Location): string[] {
-  return (
-    textAt(location)
-      .replace(/\/\/.*|\/\*[^]*?\*\//g, "")
-      .match(/[A-Za-z_]\w*/g) ?? []
-  );
 }
 
 /** Where the digits are, if a whole number is all that stands here. */

@@ -6,15 +6,18 @@ import { Program } from "../../analysis/interpreter/program";
 import { onceEach } from "../../analysis/interpreter/shapes";
 import { volume, type Launch } from "../../analysis/scenario";
 import type { Trial } from "../../analysis/trials";
-import { positionAt } from "../../source/file";
+import { positionAt, textAt, type Location } from "../../source/file";
 import type { FunctionDeclaration } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
 import { descendants } from "../../syntax/walk";
+import { macrosOf } from "../macros";
 import { HarnessRefusal, type HarnessEntry, type HarnessOptions } from "./types";
 
 export interface Entry {
   readonly code: Code;
   readonly declaration: FunctionDeclaration;
+  /** The files that a harness includes, in order. */
+  readonly included: readonly string[];
   /** Its largest launch in sight. */
   readonly trial?: Trial & { readonly launch: Launch };
 }
@@ -30,6 +33,14 @@ const codeOf = onceEach((unit: TranslationUnit): Code => ({
 export function lineOf(unit: TranslationUnit, { nameSpan }: FunctionDeclaration): number {
   const { file, start } = unit.locate(nameSpan);
   return positionAt(file, start).line;
+}
+
+export function wordsAt(location: Location): string[] {
+  return (
+    textAt(location)
+      .replace(/\/\/.*|\/\*[^]*?\*\//g, "")
+      .match(/[A-Za-z_]\w*/g) ?? []
+  );
 }
 
 export function definitionsIn({ declarations }: TranslationUnit): FunctionDeclaration[] {
@@ -111,7 +122,22 @@ function withIncluder(entry: Entry, includer: TranslationUnit): Entry {
       locals.has(name) || (ours.length > 0 ? ours.every((each) => known.has(spell(code, each))) : all.length === 0)
     );
   };
-  return [...names].every(isAlike) ? entry : { ...entry, code: other, declaration: theirs };
+  if ([...names].every(isAlike)) return entry;
+  const needed = [...names, ...namesReachedFrom(other.program, theirs)].filter((name) => !locals.has(name));
+  const homes = needed
+    .flatMap((name) => other.program.named(name))
+    .map(({ nameSpan }) => includer.locate(nameSpan).file);
+  const raw = wordsAt(code.unit.locate(declaration.span));
+  const macros = macrosOf(includer).filter(({ name }) => raw.includes(name) || needed.includes(name));
+  const own = macrosOf(code.unit).map(({ name }) => name);
+  const files = new Set([
+    ...homes,
+    ...macros.flatMap(({ name, body }) => (own.includes(name) || !body[0] ? [] : body[0].file)),
+  ]);
+  // The includer brings all that it uses with it, so other headers are enough where they hold what is needed.
+  const before = includer.headers.filter((header) => files.has(header) && header.path !== place.file.path);
+  const included = files.has(includer.file) ? [includer.file] : [...before, place.file];
+  return { ...entry, code: other, declaration: theirs, included: included.map(({ path }) => path) };
 }
 
 export function findEntry(facts: ProgramFacts, options: HarnessOptions, isForTuning = false): Entry {
@@ -124,7 +150,7 @@ export function findEntry(facts: ProgramFacts, options: HarnessOptions, isForTun
   const [trial] = facts.trials
     .filter((each): each is Trial & { launch: Launch } => each.kernel === declaration && each.launch !== undefined)
     .sort((a, b) => sizeOf(b) - sizeOf(a));
-  const entry = { code: codeOf(facts.unit), declaration, trial };
+  const entry = { code: codeOf(facts.unit), declaration, trial, included: [facts.unit.file.path] };
   const launcher = trial && facts.unitOf(trial.launch.span);
   return launcher && launcher !== facts.unit ? withIncluder(entry, launcher) : entry;
 }

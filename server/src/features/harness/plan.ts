@@ -262,7 +262,7 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
     name: declaration.name,
     file: code.unit.locate(declaration.nameSpan).file.path,
     line: lineOf(code.unit, declaration),
-    included: code.unit.file.path,
+    included: entry.included,
     ...flags,
     namespace: declaration.scope.filter(Boolean),
     callee: declaration.name + (specialisation ?? (names.length > 0 ? `<${names.join(", ")}>` : "")),

@@ -106,8 +106,8 @@ export interface HarnessPlan {
   readonly name: string;
   readonly file: string;
   readonly line: number;
-  /** What the program includes: `file`, or one that includes it and declares what it needs. */
-  readonly included: string;
+  /** What the program includes: `file` after any headers that it needs, or a file that includes it. */
+  readonly included: readonly string[];
   readonly includeFolders: readonly string[];
   readonly defines: readonly string[];
   readonly namespace: readonly string[];
