@@ -34,8 +34,10 @@ const MOST_STALLS = 3;
 function* pageFaults(trace: Trace): Generator<Advice> {
   const evicted = copyStatistics(trace).filter(({ migration }) => migration === "eviction");
   // No prefetch helps where the data does not fit.
-  if (evicted.length > 0)
-    return yield { kind: "eviction", bytes: sum(evicted.map(({ totalBytes }) => totalBytes)), site: evicted[0]!.site };
+  if (evicted.length > 0) {
+    yield { kind: "eviction", bytes: sum(evicted.map(({ totalBytes }) => totalBytes)), site: evicted[0]!.site };
+    return;
+  }
   const stalls = stallsOf(trace).filter(
     ({ faultsNs, kernelNs }) => faultsNs >= Math.max(NOTABLE_NS, NOTABLE_SHARE * kernelNs),
   );
