@@ -17,19 +17,15 @@ export function isUsersDoing({ rule, location }: Finding): boolean {
   return LAUNCH_RULES.has(rule) || !isGenerated(location);
 }
 
-/** One string may go into several sources. Each place and rule is told by the source that makes the most of it. */
-function onceEach<Found extends PlacedFinding>(bySource: readonly (readonly Found[])[]): Found[] {
+/** One string may go into several sources, and one launch be made many times. The gravest telling is kept. */
+function onceEach<Found extends PlacedFinding>(findings: readonly Found[]): Found[] {
   const rankOf = ({ severity }: Found): number => SEVERITIES.indexOf(severity);
-  const best = new Map<string, { source: number; alike: Found[] }>();
-  for (const [source, findings] of bySource.entries())
-    for (const finding of findings) {
-      const key = `${finding.rule} ${finding.place.start} ${finding.place.file}`;
-      const known = best.get(key);
-      if (known?.source === source) known.alike.push(finding);
-      else if (!known || known.alike.every((other) => rankOf(finding) < rankOf(other)))
-        best.set(key, { source, alike: [finding] });
-    }
-  return [...best.values()].flatMap(({ alike }) => alike);
+  const best = new Map<string, Found>();
+  for (const finding of findings) {
+    const key = `${finding.rule} ${finding.place.start} ${finding.place.file}`;
+    if (!best.has(key) || rankOf(finding) < rankOf(best.get(key)!)) best.set(key, finding);
+  }
+  return [...best.values()];
 }
 
 /** `results` are those of the embedding's sources, in order. */
@@ -66,8 +62,8 @@ export function joinResults(
         skipped: reason,
       })),
     ],
-    findings: onceEach(results.map(({ findings }, source) => inPythonsWords(findings, source))),
-    suppressed: onceEach(results.map(({ suppressed }, source) => inPythonsWords(suppressed, source))),
+    findings: onceEach(results.flatMap(({ findings }, source) => inPythonsWords(findings, source))),
+    suppressed: onceEach(results.flatMap(({ suppressed }, source) => inPythonsWords(suppressed, source))),
     suppressions: results.flatMap(({ suppressions }) => suppressions),
     problems: [...problems, ...results.flatMap((result) => result.problems)].map((problem) =>
       isAssembled(problem.file) ? { ...problem, file: problem.place?.file ?? file } : problem,

@@ -38,7 +38,7 @@ export function typeNamed(value: Value | undefined): string | undefined {
   const path = value?.kind === "library" ? value.path : stringOf(value);
   const name = path?.split(".").at(-1) ?? "";
   if (PLAIN_TYPES.test(name)) return name + (path!.startsWith("torch") ? "32" : "64");
-  return Object.hasOwn(TYPE_NAMES, name) ? TYPE_NAMES[name] : /^(?:(?:u?int|b?float|complex)\d+|bool)$/.exec(name)?.[0];
+  return Object.hasOwn(TYPE_NAMES, name) ? TYPE_NAMES[name] : /^(?:(?:u?int|b?float|complex)(?:8|16|32|64|128)|bool)$/.exec(name)?.[0];
 }
 
 export function itemBytesOf(type: string | undefined): number | undefined {
@@ -55,7 +55,8 @@ function arrayAt(at: Location, shape: Shape, type?: string): DataArray {
 
 export function asArray(value: Value | undefined): DataArray | undefined {
   if (value?.kind !== "unknown") return value?.kind === "array" ? value : undefined;
-  return (value.array ??= { ...arrayAt(value.at, shapeAt(value.at, {}, value.isInput)), name: spellingAt(value.at) });
+  const { at, isInput, name = spellingAt(at) } = value;
+  return (value.array ??= { ...arrayAt(at, { ...shapeAt(at, {}, isInput), spelling: name }), name });
 }
 
 function dimensionOf(shape: Shape, index: number, at: Location): Quantity {
@@ -151,7 +152,9 @@ function typeGiven({ args, keywords }: Call, otherwise?: string): string | undef
   const keyword = keywords.get("dtype")?.value;
   if (keyword) return typeNamed(keyword);
   const others = args.map(({ value }) => value).filter(({ kind }) => kind === "library" || kind === "text");
-  return others.map(typeNamed).find(Boolean) ?? otherwise;
+  // An argument that we cannot read may be a type.
+  const mayNameType = args.slice(1).some(({ value }) => /library|unknown|method/.test(value.kind));
+  return others.map(typeNamed).find(Boolean) ?? (mayNameType ? undefined : otherwise);
 }
 
 function reshaped({ shape }: DataArray, given: readonly Value[], at: Location): Shape {
@@ -207,7 +210,7 @@ function rangeLength(bounds: readonly Value[], at: Location): Quantity[] | undef
 }
 
 const CONVERTS =
-  /^(?:array|asarray|ascontiguousarray|asnumpy|tensor|as_tensor|from_numpy|from_dlpack|copy|to_gpu(?:_async)?|to_device|In|Out|InOut|Parameter|\w+_like)$/;
+  /^(?:array|asarray|ascontiguousarray|asfortranarray|asnumpy|tensor|as_tensor|from_numpy|from_dlpack|copy|to_gpu(?:_async)?|to_device|In|Out|InOut|Parameter|\w+_like)$/;
 const ELEMENTWISE = /^(?:sin|cos|tan|tanh|exp|log|sqrt|abs|relu|sigmoid|floor|ceil|clip|clamp|sort|cumsum|square)$/;
 const READS_DATA = /^(?:load|loadtxt|fromfile|imread|read_image)$/;
 

@@ -42,10 +42,15 @@ export function call(m: Machine, node: PythonNode, scope: Scope): Value {
   return (target.kind === "library" && reflect(m, target.path, given, scope)) || invoke(m, target, given);
 }
 
-/** The built-in functions that look at the program itself. */
+/** The built-in functions that look at the program itself, or call a part of it. */
 function reflect(m: Machine, name: string, { args: [first, second], at }: Call, scope: Scope): Value | undefined {
   const attribute = stringOf(second?.value);
   if (name === "getattr") return first && attribute ? attributeOf(m, first.value, attribute, at) : undefined;
+  if (name === "map" && first && second) {
+    const items = itemsOf(second.value);
+    const applied = (value: Value): Value => invoke(m, first.value, { at, callee: at, args: [{ value, at }], keywords: new Map() });
+    return items && sequenceOf(items.map(applied));
+  }
   if (name === "super") {
     const self = [...scope.variables.values()][0];
     const bases = m.stack.at(-1)?.owner?.bases ?? [];

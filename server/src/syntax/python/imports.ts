@@ -12,7 +12,7 @@ const MAX_MODULES = 12;
 const MAX_DEPTH = 2;
 const MAX_MODULE_CHARACTERS = 200_000;
 /** These keep their meaning even inside their own repositories. */
-const LIBRARIES = /^(?:numpy|cupyx?|torch|pycuda|triton|cuda|os|sys|math|string|textwrap|pathlib|inspect|time)\b/;
+const LIBRARIES = /^(?:numpy|cupy|torch|pycuda|triton|cuda|os|sys|math|string|textwrap|pathlib|inspect|time)\b/;
 
 const trees = new WeakMap<SourceFile, PythonNode>();
 
@@ -31,7 +31,10 @@ function moduleNamed(m: Machine, name: string, importer: SourceFile): Instance |
   if (LIBRARIES.test(name) || m.importDepth >= MAX_DEPTH) return undefined;
   const dots = /^\.*/.exec(name)![0].length;
   const around = foldersAround(importer.path);
-  const stems = (dots ? around.slice(dots - 1, dots) : around).map((folder) => path.join(folder, ...name.split(".")));
+  // A module deep in a package names others from the package's top.
+  const top = importer.path.lastIndexOf(`${path.sep}${name.split(".")[0]}${path.sep}`);
+  const folders = dots ? around.slice(dots - 1, dots) : [...around, ...(top > 0 ? [importer.path.slice(0, top)] : [])];
+  const stems = folders.map((folder) => path.join(folder, ...name.split(".")));
   for (const wanted of stems.flatMap((stem) => [`${stem}.py`, path.join(stem, "__init__.py")])) {
     if (m.modules.has(wanted)) return m.modules.get(wanted);
     const file = wanted === m.file.path || m.modules.size >= MAX_MODULES ? undefined : m.surroundings.load(wanted);

@@ -102,7 +102,7 @@ class LaunchWriter {
     const name = this.formulas.nameFor(array.name ?? spellingAt(at));
     const [size, bytes] = [knownSizeOf(array), itemBytesOf(array.type) ?? (item && `sizeof(${item})`)];
     const pointer = code(`${item ?? "void"}* ${name}`, at);
-    if (!size || !bytes || isHidden(size)) this.formulas.parameters.push([pointer]);
+    if (!size || !bytes) this.formulas.parameters.push([pointer]);
     else {
       const count = this.formulas.operand(size);
       this.allocations.push(pointer, code(";\n", at), code(`cudaMalloc(&${name}, `, at), ...count);

@@ -263,6 +263,7 @@ export function callLibrary(m: Machine, name: string, call: Call): Value | undef
     case "os.fspath":
     case "os.path.abspath":
     case "os.path.realpath":
+    case "os.path.normpath":
       return text ?? { kind: "text", fragments: filledIn(first, at) };
     case "textwrap.dedent":
     case "inspect.cleandoc":

@@ -4,6 +4,7 @@ import type { Form, Quantity, Value, Variable } from "./values";
 
 /** A longer formula is kept as its value alone. */
 const MAX_WEIGHT = 100;
+const MAX_SPELLING = 40;
 const INT_LIMIT = 2 ** 31;
 
 type Operation = (a: number, b: number) => number | boolean;
@@ -50,7 +51,8 @@ export function variableOf(variable: Variable, type: Quantity["type"] = "int", v
 
 /** A long expression is no name for a message. */
 export function spellingAt(at: Location): string {
-  return at.end - at.start <= 40 ? textAt(at).replace(/\s+/g, " ") : "value";
+  const text = textAt({ ...at, end: Math.min(at.end, at.start + MAX_SPELLING) }).replace(/\s+/g, " ");
+  return at.end - at.start > MAX_SPELLING ? `${text}…` : text;
 }
 
 export function hidden(at: Location): Quantity {
@@ -66,7 +68,7 @@ export function asQuantity(value: Value | undefined, at: Location): Quantity | u
   if (value?.kind === "library") return hidden(at);
   if (value?.kind !== "unknown") return value?.kind === "number" ? value : undefined;
   const definition = value.isInput ? "input" : "hidden";
-  value.number ??= variableOf({ spelling: spellingAt(value.at), at: value.at, definition });
+  value.number ??= variableOf({ spelling: value.name ?? spellingAt(value.at), at: value.at, definition });
   return { ...value.number, at };
 }
 

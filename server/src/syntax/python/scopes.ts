@@ -19,7 +19,7 @@ export function lookUp(scope: Scope, name: string): Value {
 
 /** A number or an array takes the name, so that a finding can speak of it. */
 export function nameAfter(target: PythonNode, value: Value): Value {
-  if (value.kind === "array") value.name ??= spellingAt(target);
+  if (value.kind === "array" || value.kind === "unknown") value.name ??= spellingAt(target);
   return value.kind === "number" ? named(spellingAt(target), target, value) : value;
 }
 

@@ -7,7 +7,7 @@ import { isResolved, itemsOf, sequenceOf, stringOf, type Quantity, type Text, ty
 
 /** The head of a kernel's definition. Its name may be a placeholder. */
 export const KERNEL_HEAD =
-  /__global__(?:[\s\w*:<>,"]|\\n|\((?:[^()]|\([^()]*\)){0,80}\)){0,200}?\bvoid\s(?:\s*__\w+__\s*\((?:[^()]|\([^()]*\)){0,80}\))?\s*([\w${}%]+)\s*(?:<[^;{}()]{0,80}>\s*)?\(|\bvoid\s+__global__\s+(\w+)\s*\(/dg;
+  /__global__(?:[\s\w*:<>,"]|\\n|\((?:[^()]|\([^()]*\)){0,80}\)){0,200}?\bvoid\s(?:\s*__\w+__\s*\((?:[^()]|\([^()]*\)){0,80}\))?\s*([\w${}%…]+)\s*(?:<[^;{}()]{0,80}>\s*)?\(|\bvoid\s+__global__\s+(\w+)\s*\(/dg;
 
 const ingredientsOfFragment = new WeakMap<Fragment, readonly Text[]>();
 
@@ -36,7 +36,7 @@ export function ingredientsIn(fragments: readonly Fragment[]): Text[] {
 export function makeText(m: Machine, fragments: readonly Fragment[], parts: readonly Value[] = []): Text {
   const length = fragments.reduce((sum, { text }) => sum + text.length, 0);
   m.step((fragments.length >> 2) + (length >> 10));
-  if (length > LIMITS.fileBytes) return { kind: "text", fragments: [{ ...fragments[0]!, text: "_", kind: "unknown" }] };
+  if (length > LIMITS.fileBytes) return { kind: "text", fragments: [{ ...fragments[0]!, text: "…", kind: "unknown" }] };
   const text: Text = { kind: "text", fragments };
   if (m.importDepth > 0 || !holdsKernel(textOf(fragments))) return text;
   m.kernelTexts.set(text, { isPart: false });
@@ -71,7 +71,7 @@ export function filledIn(value: Value | undefined, from: Location, quoting?: Quo
   }
   const text = value?.kind === "number" ? numberText(value, specifier) : undefined;
   if (text !== undefined) return [{ text, from, kind: "computed", quoting }];
-  const hole: Fragment = { text: "_", from, kind: "unknown" };
+  const hole: Fragment = { text: "…", from, kind: "unknown" };
   if (value) ingredientsOfFragment.set(hole, ingredientsOf(value));
   return [hole];
 }

@@ -132,6 +132,8 @@ export interface Unknown {
   readonly isInput?: boolean;
   /** The texts that went into it. */
   readonly ingredients?: readonly Text[];
+  /** Of the first variable that holds it. */
+  name?: string;
   /** It is the same number, or the same array, at each use. */
   number?: Quantity;
   array?: DataArray;
