@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { shareEmulatorRuntimes } from "../emulator-runtimes";
 import { findOnPath } from "../on-path";
+import { testPython } from "./editing/python";
 import { testWarpPage } from "./editing/warp-page";
 import { example } from "./harness/examples";
 import { recordedReportFor } from "./harness/reports";
@@ -232,6 +233,7 @@ describe("in a trusted workspace", () => {
   });
 
   testWarpPage(session);
+  testPython(session);
 
   it("names a toolkit that is not there, and a setting of the wrong type", async () => {
     const { page, sandbox } = session;

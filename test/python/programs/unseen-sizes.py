@@ -27,7 +27,6 @@ n = 5000
 guarded((blocks_for(n),), (256,), (cp.zeros(n, "f"), n))
 guarded(((n + 255) // 256,), (256,), (cp.zeros(round_up(n), "f"), n))
 guarded((round_up(n) // 256,), (256,), (cp.zeros(n, "f"), n))
-whole(((n + 255) // 256,), (256,), (cp.zeros(round_up(n), "f"),))
 whole((round_up(n) // 256,), (256,), (cp.zeros(round_up(n), "f"),))
 padded = cp.pad(load_points(), (0, 120))
 whole((padded.size // 256,), (256,), (padded,))

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { eventually, example, extension, open, tidyUp } from "./editor";
 
@@ -14,8 +15,13 @@ describe("activation", () => {
     await open("plain.cpp", "int main() {}\n");
     await eventually(() => assert.ok(extension().isActive));
     const started = path.join(process.env.WARPWISE_TEST_OUTCOMES!, "..", "started.log");
-    assert.ok(!existsSync(started));
+    await open("plain.py", "print('cuda')\n");
+    // The server registers its commands when it starts.
+    const hasServer = async () => (await vscode.commands.getCommands()).includes("warpwise.server.checkWorkspace");
+    await sleep(1000);
+    assert.ok(!existsSync(started) && !(await hasServer()));
     await open("HELLO.CU", example("hello.cu"));
+    await eventually(async () => assert.ok(await hasServer()));
     if (process.platform !== "win32") await eventually(() => assert.ok(existsSync(started)));
   });
 
