@@ -1,4 +1,5 @@
 // Between the protocol's URIs and positions and the engine's paths and offsets.
+import path from "node:path";
 import {
   TextDocuments,
   type Connection,
@@ -21,8 +22,8 @@ export interface Documents {
   openFiles(): string[];
   isOpen(file: string): boolean;
   versionOf(file: string): number | undefined;
-  /** It is open as C, C++ or Python, and has no word of CUDA in it. */
-  isPlainCpp(file: string): boolean;
+  /** It is open as C, C++ or Python, and has no word of CUDA in it. So has a cell or a buffer that is gone. */
+  lacksCuda(file: string): boolean;
   /** Of an open file, as the client spelt it. */
   uriOf(file: string): string;
   /** For a cell, its notebook. */
@@ -55,7 +56,7 @@ interface OpenDocument {
   readonly cells?: readonly string[];
 }
 
-function lacksCuda(file: string, languageId: string, text: string): boolean {
+function isWithoutCuda(file: string, languageId: string, text: string): boolean {
   if (isPythonFile(file)) return !pythonHoldsCuda(text);
   return languageId === "python" || (["c", "cpp"].includes(languageId) && !isCudaFile(file) && !mentionsCuda(text));
 }
@@ -73,7 +74,7 @@ export function trackDocuments(
     function changed(document: Omit<OpenDocument, "lacksCuda">, languageId: string, text: string): void {
       const file = fileOf(document.uri);
       const wasOpen = open.has(file);
-      open.set(file, { ...document, lacksCuda: lacksCuda(file, languageId, text) });
+      open.set(file, { ...document, lacksCuda: isWithoutCuda(file, languageId, text) });
       sources.open(file, text);
       if (wasOpen) listener.edited(file);
       else listener.opened(file);
@@ -107,7 +108,7 @@ export function trackDocuments(
     openFiles: () => [...open.keys()],
     isOpen: (file) => open.has(file),
     versionOf: (file) => open.get(file)?.version,
-    isPlainCpp: (file) => open.get(file)?.lacksCuda ?? false,
+    lacksCuda: (file) => open.get(file)?.lacksCuda ?? !path.isAbsolute(file),
     uriOf,
     fileAt: (uri) => [...open].find(([, { cells }]) => cells?.includes(uri))?.[0] ?? fileOf(uri),
     cellsOf: (file) => open.get(file)?.cells,

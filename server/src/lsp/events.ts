@@ -121,7 +121,7 @@ export function followEvents(session: Session, publisher: Publisher, check: Work
   connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes));
 
   const isIndexed = (file: string): boolean =>
-    path.isAbsolute(file) && (!documents.isPlainCpp(file) || workspace.index.get(file) !== undefined);
+    path.isAbsolute(file) && (!documents.lacksCuda(file) || workspace.index.get(file) !== undefined);
   const reindex = (file: string, isWanted: boolean): Task => (isWanted ? workspace.index.refresh(file) : [].values());
   return {
     opened(file) {

@@ -35,7 +35,7 @@ export async function admit(session: Session, token: CancellationToken): Promise
   const { documents, live } = session;
   await session.configured;
   for (const file of documents.openFiles())
-    if (isPythonFile(file) && !documents.isPlainCpp(file)) await live.prepare(file);
+    if (isPythonFile(file) && !documents.lacksCuda(file)) await live.prepare(file);
   if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, "cancelled");
 }
 
@@ -66,7 +66,7 @@ export async function workOn<Result>(
 /** Plain C++ is judged only as a part of a CUDA file that includes it. */
 export function isJudged({ folders, documents, workspace }: Session, file: string): boolean {
   if (!folders.settingsFor(file).isOn("check.enable")) return false;
-  if (!documents.isPlainCpp(file) || workspace.projects.isDeclaredCuda(file)) return true;
+  if (!documents.lacksCuda(file) || workspace.projects.isDeclaredCuda(file)) return true;
   return [...workspace.index.includersOf(file)].some(isCudaFile);
 }
 

@@ -22,7 +22,7 @@ interface SpotParams {
 /** None for a file that was refused, or has no CUDA. */
 export function analysesOf({ documents, live }: Session, uri: string): readonly Analysis[] {
   const file = documents.fileAt(uri);
-  const analysis = documents.isPlainCpp(file) ? undefined : live.analysisOf(file);
+  const analysis = documents.lacksCuda(file) ? undefined : live.analysisOf(file);
   return analysis?.parts ?? (analysis?.unit ? [analysis] : []);
 }
 

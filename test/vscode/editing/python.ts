@@ -9,9 +9,11 @@ import { goTo, openFile, panelPage, retry, runCommand, showHover, underlinedLine
 const script = (code: string) => `import cupy as cp\n\nkernel = cp.RawKernel(r"""\n${code}""", "scale")\n\n`;
 
 function quickFix(page: Page, title: string) {
+  const row = page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
   return retry(async () => {
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row", { hasText: title }).first().waitFor({ timeout: 10_000 });
+    // With the list open, the same keys would take its first row.
+    if (!(await row.isVisible())) await page.keyboard.press("Control+.");
+    await row.waitFor({ timeout: 10_000 });
     await page.keyboard.press("Enter");
   });
 }
@@ -38,7 +40,7 @@ export function testPython(session: ReturnType<typeof useSession>, look = async 
       await openFile(page, file);
       await showHover(page, "v holds 1000 elements");
       await look("script");
-      await quickFix(page, "i >= n");
+      await quickFix(page, "i < n");
       await expect.poll(() => underlinedLines(page)).toEqual([]);
       await page.keyboard.press("Control+S");
       await expect.poll(() => readFileSync(file, "utf8")).toBe(script(GUARDED) + launching());

@@ -10,6 +10,7 @@ import { nameAfter } from "./scopes";
 import { execute } from "./statements";
 import { computed, ingredientsOf } from "./texts";
 import {
+  argumentOf,
   itemsOf,
   mappingOf,
   NONE,
@@ -84,9 +85,18 @@ function argumentsAt(m: Machine, node: PythonNode, callee: Location, scope: Scop
   return { at: node, callee, args: args.slice(0, known), keywords, isOpen: isOpen || known < Infinity };
 }
 
-function invoke(m: Machine, target: Value, given: Call): Value {
+export function invoke(m: Machine, target: Value, given: Call): Value {
   const result = resultOf(m, target, given);
   if (result) return result;
+  const [first, second] = given.args;
+  const passed = itemsOf(argumentOf(given, 1, "args")?.value)?.map((value) => ({ value, at: (second ?? given).at }));
+  // A timer calls what it is given, and does so now, while the names that it uses still have these values.
+  if (first && /^(?:function|entry)$/.test(first.value.kind)) {
+    const takesNothing = first.value.kind === "function" && !child(first.value.definition.node, "parameters")?.children[0];
+    const isTimed = passed && target.kind === "library" && target.path.endsWith(".benchmark");
+    if (takesNothing || isTimed)
+      resultOf(m, first.value, { at: given.at, callee: first.at, args: isTimed ? passed : [], keywords: new Map() });
+  }
   const values = [target, ...[...given.args, ...given.keywords.values()].map(({ value }) => value)];
   return { ...unknownAt(given.at), ingredients: [...new Set(values.flatMap(ingredientsOf))] };
 }

@@ -13,15 +13,16 @@ export type Section =
   | { readonly kind: "cuda"; readonly body: Location; readonly options: string; readonly name?: string }
   | { readonly kind: "other"; readonly body: Location };
 
-const CELL_MAGIC = /^\s*%%(\w+)(.*)(?:\r?\n|$)/;
+/** Colab allows comments before it. */
+const CELL_MAGIC = /^(?:\s*#.*\n)*\s*%%(\w+)(.*)(?:\r?\n|$)/;
 const RUNS_PYTHON = /^(?:time|timeit|capture|prun)$/;
 const C_FILE = /\.(?:cuh?|c|cc|cpp|cxx|h|hh|hpp|inl|inc)$/i;
 
 /** Python of the same length. Strings are read from the file itself, so a line of one may be taken for a magic. */
 function withoutMagics(code: string): string {
   return code
-    .replace(/(?<=^[ \t]*)%time(?:it)?(?: +-\w+(?: +\d+)?)* /gm, (magic) => "_=".padEnd(magic.length))
-    .replace(/(?<=^[ \t]*(?:\w+ *= *)?)(?:%(?=[a-z])|!(?!=))[^\r\n]*/gm, (magic) =>
+    .replace(/(?=%)(?<=^[ \t]*)%time(?:it)?(?: +-\w+(?: +\d+)?)* /gm, (magic) => "_=".padEnd(magic.length))
+    .replace(/(?=[%!])(?<=^[ \t]*(?:\w+ *= *)?)(?:%(?=[a-z])|!(?!=))[^\r\n]*/gm, (magic) =>
       /"""|'''/.test(magic) ? magic : "_".padEnd(magic.length),
     );
 }

@@ -1,7 +1,7 @@
 // Works out the value of an expression.
 import { textAt, type Location } from "../../source/file";
 import { arrayAttribute, asArray, suggestsArray } from "./arrays";
-import { call } from "./calls";
+import { call, invoke } from "./calls";
 import { compiledAttribute } from "./compilers";
 import { pairsOf, textAttribute } from "./library";
 import { readLiteral } from "./literals";
@@ -242,6 +242,8 @@ export function attributeOf(m: Machine, holder: Value, name: string, at: Locatio
       if (own || member.kind !== "function") return member;
       const { decorators } = member.definition;
       const self = decorators.includes("classmethod") ? type : holder.kind === "instance" ? holder : undefined;
+      if (/property\s/.test(decorators))
+        return invoke(m, { ...member, self }, { at, callee: at, args: [], keywords: new Map() });
       return decorators.includes("staticmethod") ? member : { ...member, self };
     }
     case "unknown": {
