@@ -21,7 +21,10 @@ function quickFix(page: Page, title: string) {
 /** The classes of a word and of a keyword differ only where the string is coloured as code. */
 async function isColoured(page: Page) {
   const classOf = (text: string) =>
-    page.locator(".view-line span span", { hasText: new RegExp(`^\\s*${text}\\s*$`) }).first().getAttribute("class");
+    page
+      .locator(".view-line span span", { hasText: new RegExp(`^\\s*${text}\\s*$`) })
+      .first()
+      .getAttribute("class");
   return (await classOf("__global__")) !== (await classOf("2\\.0f"));
 }
 

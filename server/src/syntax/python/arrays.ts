@@ -38,7 +38,9 @@ export function typeNamed(value: Value | undefined): string | undefined {
   const path = value?.kind === "library" ? value.path : stringOf(value);
   const name = path?.split(".").at(-1) ?? "";
   if (PLAIN_TYPES.test(name)) return name + (path!.startsWith("torch") ? "32" : "64");
-  return Object.hasOwn(TYPE_NAMES, name) ? TYPE_NAMES[name] : /^(?:(?:u?int|b?float|complex)(?:8|16|32|64|128)|bool)$/.exec(name)?.[0];
+  return Object.hasOwn(TYPE_NAMES, name)
+    ? TYPE_NAMES[name]
+    : /^(?:(?:u?int|b?float|complex)(?:8|16|32|64|128)|bool)$/.exec(name)?.[0];
 }
 
 export function itemBytesOf(type: string | undefined): number | undefined {

@@ -49,7 +49,8 @@ function reflect(m: Machine, name: string, { args: [first, second], at }: Call, 
   if (name === "getattr") return first && attribute ? attributeOf(m, first.value, attribute, at) : undefined;
   if (name === "map" && first && second) {
     const items = itemsOf(second.value);
-    const applied = (value: Value): Value => invoke(m, first.value, { at, callee: at, args: [{ value, at }], keywords: new Map() });
+    const applied = (value: Value): Value =>
+      invoke(m, first.value, { at, callee: at, args: [{ value, at }], keywords: new Map() });
     return items && sequenceOf(items.map(applied));
   }
   if (name === "super") {
@@ -92,7 +93,8 @@ export function invoke(m: Machine, target: Value, given: Call): Value {
   const passed = itemsOf(argumentOf(given, 1, "args")?.value)?.map((value) => ({ value, at: (second ?? given).at }));
   // A timer calls what it is given, and does so now, while the names that it uses still have these values.
   if (first && /^(?:function|entry)$/.test(first.value.kind)) {
-    const takesNothing = first.value.kind === "function" && !child(first.value.definition.node, "parameters")?.children[0];
+    const takesNothing =
+      first.value.kind === "function" && !child(first.value.definition.node, "parameters")?.children[0];
     const isTimed = passed && target.kind === "library" && target.path.endsWith(".benchmark");
     if (takesNothing || isTimed)
       resultOf(m, first.value, { at: given.at, callee: first.at, args: isTimed ? passed : [], keywords: new Map() });
