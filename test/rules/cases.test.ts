@@ -8,3 +8,6 @@ describe("programs in other styles", () => itChecksProgramsIn(path.join(import.m
 
 describe("kinds of miss and false alarm met on other code", () =>
   itChecksProgramsIn(path.join(import.meta.dirname, "judgement")));
+
+describe("wrong answers, and correct programs that look like them", () =>
+  itChecksProgramsIn(path.join(import.meta.dirname, "answers")));

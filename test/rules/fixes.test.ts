@@ -58,7 +58,7 @@ describe.each(Object.entries(STYLES))("%s", (_style, restyle) => {
   });
 });
 
-const programs = ["cases", "programs"]
+const programs = ["cases", "programs", "answers"]
   .flatMap((name) => programsIn(path.join(import.meta.dirname, name)))
   .map(([name, text]) => [name, withoutMarkers(text)] as const);
 

@@ -96,6 +96,8 @@ function invalidAmong(
       byDefault?.kind === "too-much-shared" && !launch.sharedLimit && mayOptIn(program, kernel.name, code);
     const problem = isAllowed ? resourceProblem(each, run, Infinity) : byDefault;
     if (problem) invalid.push({ launch, case: each, problem });
+    else if (run.gridBarrier && !launch.isCooperative)
+      invalid.push({ launch, case: each, problem: { kind: "not-cooperative", barrier: run.gridBarrier } });
   }
   return invalid;
 }
@@ -124,7 +126,9 @@ function oneOfEach(gaps: readonly Gap[]): Gap[] {
 
 /** Other sizes would make it go away. */
 function turnsOnSizes(fault: DeviceFault): boolean {
-  return fault.kind === "race" ? fault.reach === "grid" : ["overrun", "surplus", "short-grid"].includes(fault.kind);
+  return fault.kind === "race"
+    ? fault.reach === "grid"
+    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt"].includes(fault.kind);
 }
 
 export function createAnalyser(): Analyser {
@@ -177,7 +181,8 @@ export function createAnalyser(): Analyser {
       const kernel = each && canRun(each) ? kernelOf(program, launch) : undefined;
       return kernel && !kernel.isDamaged ? runs.trial(program, kernel, each!, launch) : undefined;
     };
-    const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, { unit, functions, trialOf }));
+    const surroundings = { unit, functions, trialOf, ...runs.probes(program) };
+    const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
 
     const isOurs = ({ kind, name }: Gap): boolean =>
       kind !== "launches" || program.named(name).some((each) => "body" in each && each.body);
@@ -201,7 +206,7 @@ export function createAnalyser(): Analyser {
         .filter((fault) => !isExcused(fault, trial, trials, unitOf))
         .map((fault) => ({ fault, trial, isUnfollowed: isUnfollowed(fault, trial) })),
     );
-    const summary = summarise({ unit, program, trials }, ownLaunches, launchesOf, locate);
+    const summary = summarise({ unit, program, trials, surroundings }, ownLaunches, launchesOf, locate);
     return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });
   }
 

@@ -2,6 +2,7 @@
 import type { Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import type { Trial } from "./facts";
+import type { Surroundings } from "./checks/check";
 import type { Program } from "./interpreter/program";
 import type { Assumption } from "./summary";
 
@@ -9,6 +10,7 @@ export interface Inspected {
   readonly unit: TranslationUnit;
   readonly program: Program;
   readonly trials: readonly Trial[];
+  readonly surroundings: Surroundings;
 }
 
 /** What was chosen on the host and what was guessed in the kernel. */

@@ -23,6 +23,7 @@ export type LaunchProblem =
       readonly limit: number;
     }
   | { readonly kind: "zero"; readonly of: "grid" | "block"; readonly axis: number }
+  | { readonly kind: "not-cooperative"; readonly barrier: Span }
   | { readonly kind: "too-much-shared"; readonly bytes: number; readonly limit: number }
   | { readonly kind: "unsized-shared"; readonly array: string; readonly declaration: Span };
 

@@ -1,6 +1,7 @@
 // A launch's grid, laid over its data.
 import type { VariableDeclaration } from "../syntax/ir";
 import { runBlock } from "./device/execution";
+import { bufferPictures } from "./buffer-picture";
 import { startKernel } from "./device/kernel";
 import { FIRST_BLOCK } from "./device/shape";
 import type { Trial } from "./facts";
@@ -61,5 +62,6 @@ export function launchPicture(inspected: Inspected, offset: number): LaunchPictu
       (dataAlong(axis) ?? 0) > threadsAlong(axis) ? remainderAlong(inspected, trial, axis) : null,
     ),
     assumptions: assumptionsOf(trial),
+    buffers: bufferPictures(inspected.surroundings, trial),
   };
 }

@@ -1,6 +1,9 @@
 // Decides which host functions and which launches to run, and keeps the runs that an edit leaves valid.
 import type { FunctionDeclaration } from "../syntax/ir";
-import { runKernel, type KernelRun } from "./device/kernel";
+import type { Surroundings } from "./checks/check";
+import type { BlockRun, Execution } from "./device/execution";
+import { runKernel, startKernel, useOfUnwritten, type KernelRun } from "./device/kernel";
+import { reachOf } from "./device/reach";
 import type { Gap, Trial } from "./facts";
 import { runHost, type HostRun } from "./host-run";
 import { hostRoots, isAlikeToCallers, type HostRoot } from "./host/roots";
@@ -22,6 +25,7 @@ export class Runs {
     ({ read }, program, old, now) => !read.has(old) && isAlikeToCallers(program, old, now),
   );
   private readonly ofKernels = new Memo<KernelRun>(KEPT_FUNCTIONS);
+  private readonly ofProbes = new Memo<{ readonly answer: unknown }>(KEPT_FUNCTIONS);
   private computed = 0;
 
   *host(program: Program, functions: readonly HostRoot[]): Steps<HostRun[]> {
@@ -53,6 +57,28 @@ export class Runs {
       if (this.computed > computed) yield;
     }
     return { trials: all, gaps };
+  }
+
+  /** What a closer look at a trial needs, and keeps its answers as long as they hold. */
+  probes(program: Program): Pick<Surroundings, "reachOf" | "useOf"> {
+    const probe = <Answer>(
+      { kernel, case: each }: Trial,
+      question: string,
+      ask: (execution: Execution, first: BlockRun) => Answer,
+    ): Answer => {
+      const variant = `${question} ${keyOf(each)}`;
+      const compute = (): { answer: Answer } => {
+        const { execution, first } = startKernel(program, kernel, each.scenario);
+        return { answer: ask(execution, first) };
+      };
+      const kept = this.ofProbes.find(program, kernel, variant) ?? this.ofProbes.add(program, kernel, variant, compute);
+      return kept.answer as Answer;
+    };
+    return {
+      reachOf: (trial) => probe(trial, "reach", reachOf),
+      useOf: (trial, key, bytes) =>
+        probe(trial, `${key} ${bytes.join()}`, (execution, { shape }) => useOfUnwritten(execution, shape, key, bytes)),
+    };
   }
 
   trial(program: Program, kernel: FunctionDeclaration, each: LaunchCase, launch?: Launch): Trial {

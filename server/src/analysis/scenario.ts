@@ -5,6 +5,7 @@ import type { TemplateValue } from "./interpreter/scope";
 import { templateKey } from "./interpreter/templates";
 import type { Assumption, Dim3, MemorySpace } from "./summary";
 import type { Basis } from "./values/basis";
+import type { Scalar } from "./values/scalar";
 import { typeKey, type Type } from "./values/types";
 import type { Memory, Value } from "./values/value";
 
@@ -66,6 +67,7 @@ export interface PassedBuffer {
 export interface Launch {
   /** The function that the run began with. Its parameters are open. */
   readonly root: FunctionDeclaration;
+  readonly isCooperative: boolean;
   readonly span: Span;
   readonly kernel: readonly string[];
   readonly namespace: readonly string[];
@@ -84,6 +86,8 @@ export interface LaunchCase {
   readonly assumptions: readonly Assumption[];
   /** By the key of their device memory. */
   readonly buffers: ReadonlyMap<string, PassedBuffer>;
+  /** The value that an amount of the host's code has in this case, if it has one. */
+  readonly amountOf?: (amount: Scalar) => number | undefined;
   /** The division behind each rounding. */
   readonly divisions: readonly (Span | undefined)[];
   /** Set where the block, not the grid, is this amount of work divided by the other. */

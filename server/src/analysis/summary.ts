@@ -1,6 +1,7 @@
 // What the analysis tells editors and the command line about kernels and launches. Plain data, no wording.
 import type { Location } from "../source/file";
 import type { Damage } from "../syntax/damage";
+import type { ByteRange } from "./values/ranges";
 
 export type Dim3 = readonly [x: number, y: number, z: number];
 export type MemorySpace = "global" | "shared" | "constant" | "local";
@@ -94,9 +95,9 @@ export interface AccessPicture {
 /** What becomes of data past the end of the grid: no thread takes it, the threads loop over it, or it cannot be told. */
 export type Remainder = "missed" | "looped" | "unknown";
 
-/** Offsets from the pointer that the kernel is given. The end is exclusive, and either may lie outside the buffer. */
-export type ByteRange = readonly [start: number, end: number];
+export type { ByteRange };
 
+/** Offsets from the pointer that the kernel is given. The ends are exclusive, and may lie outside the buffer. */
 export interface ByteSet {
   readonly must: readonly ByteRange[];
   /** With those of `must`. Null where it may be any. */

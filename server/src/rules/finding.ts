@@ -49,7 +49,8 @@ export interface RuleDoc {
 
 export interface RuleInfo {
   readonly id: string;
-  readonly group: "bounds" | "memory" | "barriers" | "access" | "host" | "loops" | "pytorch" | "costs" | "text";
+  readonly group:
+    "bounds" | "memory" | "barriers" | "access" | "host" | "loops" | "answers" | "pytorch" | "costs" | "text";
   /** The severity that its findings usually have. */
   readonly severity: Severity;
   doc(): RuleDoc;

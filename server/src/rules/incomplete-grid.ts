@@ -1,11 +1,13 @@
 import * as l10n from "@vscode/l10n";
-import type { ShortGrid } from "../analysis/device/faults";
+import type { LostSum, Misdealt, ShortGrid, WrongRows, WrongStride } from "../analysis/device/faults";
 import { AXIS_NAMES } from "../analysis/values/basis";
 import { widenGrid } from "./fixes/grids";
+import { mendIndex } from "./fixes/slips";
 import { premisesOf } from "./severity";
+import { describeLostSum, describeMisdealt, describeRows, describeStride } from "./support/dealing-words";
 import { CLEAR, withBuffer } from "./support/examples";
 import { causeOf, type GridCause } from "./support/grid-causes";
-import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { defineRule, deviceFaults, isOfKind, type Found } from "./support/rule";
 import { withAssumptions } from "./support/wording";
 
 function cureFor(cause: GridCause, axis: string): string {
@@ -46,14 +48,17 @@ function cureFor(cause: GridCause, axis: string): string {
   }
 }
 
-export const incompleteGrid = defineRule<Found<ShortGrid>>({
+export const incompleteGrid = defineRule<
+  Found<ShortGrid> | Found<Misdealt> | Found<WrongRows> | Found<WrongStride> | Found<LostSum>
+>({
   id: "incomplete-grid",
   group: "bounds",
   severity: "warning",
+  hidesContents: true,
   doc: () => ({
-    summary: l10n.t("The grid has fewer threads than there is work, so the tail is never processed."),
+    summary: l10n.t("Part of the work gets no thread: the grid is too small, or the index is wrong."),
     why: l10n.t(
-      "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. The rest keep their old values, and nothing fails.",
+      "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. An index with no `blockIdx`, with `gridDim` for `blockDim`, or with `row * height` leaves elements out too. They keep their old values, and nothing fails.",
     ),
     limits: l10n.t(
       "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host may see to the tail itself: it takes the remainder of the division, or another launch goes on where this one stops.",
@@ -62,9 +67,19 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
     good: withBuffer(CLEAR, 1000, "clear<<<(n + 255) / 256, 256>>>(v, n);"),
   }),
 
-  check: (facts) => deviceFaults(facts, "short-grid"),
+  check: (facts) => [
+    ...deviceFaults(facts, "short-grid"),
+    ...deviceFaults(facts, "misdealt"),
+    ...deviceFaults(facts, "wrong-stride"),
+    ...deviceFaults(facts, "lost-sum"),
+    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch < fault.columns),
+  ],
 
   describe(witness, facts) {
+    if (isOfKind(witness, "misdealt")) return describeMisdealt(witness);
+    if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
+    if (isOfKind(witness, "wrong-stride")) return describeStride(witness);
+    if (isOfKind(witness, "lost-sum")) return describeLostSum(witness);
     const {
       fault: { axis, covered, work, guard, basis },
       trial,
@@ -91,5 +106,8 @@ export const incompleteGrid = defineRule<Found<ShortGrid>>({
     };
   },
 
-  fix: widenGrid,
+  fix(witness, facts) {
+    if (isOfKind(witness, "misdealt")) return mendIndex(witness, facts);
+    return isOfKind(witness, "short-grid") ? widenGrid(witness, facts) : undefined;
+  },
 });

@@ -29,9 +29,22 @@ export const indexOverflow = defineRule({
     good: example("size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;"),
   }),
 
-  check: (facts) => [...deviceFaults(facts, "index-overflow"), ...hostFaults(facts, "size-overflow")],
+  check: (facts) => [
+    ...deviceFaults(facts, "index-overflow"),
+    ...deviceFaults(facts, "narrow-index").map(({ fault }) => fault),
+    ...hostFaults(facts, "size-overflow"),
+  ],
 
   describe(witness) {
+    if ("length" in witness) {
+      const message = l10n.t(
+        "{0} holds {1} elements, but this index is of type {2}, so it wraps round before the last of them. Compute it in a 64-bit type.",
+        witness.array,
+        witness.length,
+        witness.type,
+      );
+      return { at: witness.span, assumes: ["data"], message };
+    }
     if ("kind" in witness) {
       return {
         at: witness.span,

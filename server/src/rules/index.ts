@@ -11,11 +11,13 @@ import { globalRace } from "./global-race";
 import { hostPointerOnDevice } from "./host-pointer-on-device";
 import { incompleteGrid } from "./incomplete-grid";
 import { indexOverflow } from "./index-overflow";
+import { invalidCall } from "./invalid-call";
 import { invalidLaunch } from "./invalid-launch";
 import { launchArguments } from "./launch-arguments";
 import { launchInLoop } from "./launch-in-loop";
 import { memcpyDirection } from "./memcpy-direction";
 import { memoryLeak } from "./memory-leak";
+import { misalignedAccess } from "./misaligned-access";
 import { mismatchedFree } from "./mismatched-free";
 import { missingBarrier } from "./missing-barrier";
 import { missingBoundsCheck } from "./missing-bounds-check";
@@ -23,11 +25,15 @@ import { missingSync } from "./missing-sync";
 import { misspeltName } from "./misspelt-name";
 import { outOfBounds } from "./out-of-bounds";
 import { sizeMismatch } from "./size-mismatch";
+import { streamRace } from "./stream-race";
 import { syncInLoop } from "./sync-in-loop";
 import { transferInLoop } from "./transfer-in-loop";
 import { uncheckedLaunch } from "./unchecked-launch";
 import { uncoalescedAccess } from "./uncoalesced-access";
+import { uninitialisedRead } from "./uninitialised-read";
+import { unusedResult } from "./unused-result";
 import { useAfterFree } from "./use-after-free";
+import { warpMask } from "./warp-mask";
 import type { Finding } from "./finding";
 import { SEVERITIES } from "./severity";
 import type { Rule } from "./support/rule";
@@ -57,6 +63,12 @@ export const RULES: readonly Rule[] = [
   syncInLoop,
   allocationInLoop,
   launchInLoop,
+  uninitialisedRead,
+  unusedResult,
+  streamRace,
+  warpMask,
+  misalignedAccess,
+  invalidCall,
   fullwidthCharacter,
   misspeltName,
   launchArguments,

@@ -58,6 +58,10 @@ function messageFor({ problem, case: each }: InvalidLaunch): string {
         problem.bytes,
         problem.limit,
       );
+    case "not-cooperative":
+      return l10n.t(
+        "The kernel waits for its whole grid, which only a cooperative launch allows, so it fails. Launch it with cudaLaunchCooperativeKernel, or split it into two kernels.",
+      );
     case "unsized-shared":
       return l10n.t(
         "The kernel uses the extern __shared__ array {0}, but this launch gives it 0 bytes. Pass its size as the third value between <<< and >>>.",
@@ -85,6 +89,7 @@ function describeInvalid({ launch, case: each, problem }: InvalidLaunch): Descri
     message: messageFor({ launch, case: each, problem }),
     related: [
       problem.kind === "zero" ? [each.divisions[problem.axis], l10n.t("this division gives 0")] : undefined,
+      problem.kind === "not-cooperative" ? [problem.barrier, l10n.t("the barrier")] : undefined,
       problem.kind === "unsized-shared" ? [problem.declaration, l10n.t("declared here")] : undefined,
     ],
   };
@@ -94,6 +99,7 @@ export const invalidLaunch = defineRule<InvalidLaunch | UnboundedBlock>({
   id: "invalid-launch",
   group: "host",
   severity: "error",
+  hidesContents: true,
   doc: () => ({
     summary: l10n.t("The GPU will refuse this launch, or the kernel lacks the shared memory it uses."),
     why: l10n.t(

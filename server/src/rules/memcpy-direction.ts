@@ -13,6 +13,7 @@ export const memcpyDirection = defineRule<WrongDirection | WrongEnd>({
   id: "memcpy-direction",
   group: "host",
   severity: "error",
+  hidesContents: true,
   doc: () => ({
     summary: l10n.t("A copy's direction contradicts where its pointers are."),
     why: l10n.t(

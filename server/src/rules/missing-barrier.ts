@@ -1,9 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import type { Race } from "../analysis/device/faults";
+import type { Race, ReusedStorage } from "../analysis/device/faults";
 import { orderAccesses } from "./fixes/barriers";
 import { premisesOf } from "./severity";
 import { otherAccessRemark, racesIn } from "./support/races";
-import { defineRule, type Found } from "./support/rule";
+import { defineRule, deviceFaults, isOfKind, type Description, type Found } from "./support/rule";
 import { callRemark, elementText, launchRemark, threadText, withAssumptions } from "./support/wording";
 
 const example = (barrier: string): string => `__global__ void reverse(int* v) {
@@ -27,7 +27,19 @@ function problemText({ fault, trial }: Found<Race>): string {
     : l10n.t("Thread {0} overwrites {1}, while thread {2} may still be reading it.", ...facts);
 }
 
-export const missingBarrier = defineRule<Found<Race>>({
+function describeReuse({ span, earlier, name, calls }: ReusedStorage): Description {
+  return {
+    at: span,
+    harm: "risk",
+    message: l10n.t(
+      "This collective works in {0}, which slower threads may still be using for the one before. Put __syncthreads() between them.",
+      name,
+    ),
+    related: [[earlier, l10n.t("the one before")], callRemark({ calls })],
+  };
+}
+
+export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
   id: "missing-barrier",
   group: "barriers",
   severity: "error",
@@ -44,10 +56,13 @@ export const missingBarrier = defineRule<Found<Race>>({
   }),
 
   // Of two races on one line, __syncwarp would mend only the one within a warp.
-  check: (facts) =>
-    racesIn(facts, "shared").sort((a, b) => Number(a.fault.reach === "warp") - Number(b.fault.reach === "warp")),
+  check: (facts) => [
+    ...racesIn(facts, "shared").sort((a, b) => Number(a.fault.reach === "warp") - Number(b.fault.reach === "warp")),
+    ...deviceFaults(facts, "reused-storage"),
+  ],
 
   describe(witness) {
+    if (isOfKind(witness, "reused-storage")) return describeReuse(witness.fault);
     const { fault, trial } = witness;
     const { first, second, reach, basis, dependsOnData } = fault;
     const problem = problemText(witness);
@@ -69,5 +84,5 @@ export const missingBarrier = defineRule<Found<Race>>({
     };
   },
 
-  fix: orderAccesses,
+  fix: (witness, facts) => (isOfKind(witness, "race") ? orderAccesses(witness, facts) : undefined),
 });

@@ -1,6 +1,8 @@
 import * as l10n from "@vscode/l10n";
+import type { Span } from "../syntax/ir";
 import { guardSurplus } from "./fixes/bounds";
 import { conditionOf, guardsFor, siteOf, type Stray } from "./fixes/guards";
+import { joinGuard } from "./fixes/slips";
 import { premisesOf } from "./severity";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults } from "./support/rule";
@@ -32,6 +34,10 @@ function problemText({ fault, trial }: Stray): string {
         fault.work,
       )
     : l10n.t("{0}, but the grid was rounded up from {1} and nothing stops the surplus threads.", clause, fault.work);
+}
+
+function leakyGuardOf({ fault }: Stray): Span | undefined {
+  return fault.kind === "exact-fit" ? undefined : fault.leakyGuard;
 }
 
 function lacksGuard({ fault, trial }: Stray): boolean {
@@ -71,9 +77,14 @@ export const missingBoundsCheck = defineRule<Stray>({
     const site = siteOf(witness);
     const condition = conditionOf(guardsFor(facts, witness));
     const problem = problemText(witness);
-    const message = condition
-      ? l10n.t("{0} Check {1} first.", problem, condition)
-      : l10n.t("{0} Compare the thread's index with the length first.", problem);
+    const message = leakyGuardOf(witness)
+      ? l10n.t(
+          "{0} The guard lets through a thread that is inside along only one axis: && and || are mixed up.",
+          problem,
+        )
+      : condition
+        ? l10n.t("{0} Check {1} first.", problem, condition)
+        : l10n.t("{0} Compare the thread's index with the length first.", problem);
     return {
       at: site.span,
       harm: "fault",
@@ -93,5 +104,8 @@ export const missingBoundsCheck = defineRule<Stray>({
     };
   },
 
-  fix: guardSurplus,
+  fix(witness, facts) {
+    const guard = leakyGuardOf(witness);
+    return guard ? joinGuard(guard, facts) : guardSurplus(witness, facts);
+  },
 });

@@ -1,8 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import type { Overrun, Surplus } from "../analysis/device/faults";
+import type { Overrun, Surplus, WrongRows } from "../analysis/device/faults";
 import { premisesOf } from "./severity";
+import { describeRows } from "./support/dealing-words";
 import { INDEX, withBuffer } from "./support/examples";
-import { defineRule, deviceFaults, type Found } from "./support/rule";
+import { defineRule, deviceFaults, isOfKind, type Found } from "./support/rule";
 import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
 
 const example = (guard: string): string =>
@@ -29,7 +30,7 @@ function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
     : l10n.t("{0}, but {1} holds {2} elements. Keep the index below {2}.", ...facts);
 }
 
-export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
+export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows>>({
   id: "out-of-bounds",
   group: "bounds",
   severity: "error",
@@ -45,14 +46,17 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus>>({
     good: example("i < n"),
   }),
 
-  check: (facts) =>
-    deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
+  check: (facts) => [
+    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch > fault.columns),
+    ...deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
       if (fault.kind === "surplus") return fault.isGuarded;
       const isUnsized = fault.touch.memoryKey === "dynamic" && trial.case.scenario.sharedBytes?.value === 0;
       return fault.unguarded.length === 0 && !isUnsized && !trial.case.buffers.get(fault.touch.memoryKey)?.countedSize;
     }),
+  ],
 
   describe(witness) {
+    if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
     const { fault, trial } = witness;
     const { touch, basis } = fault;
     return {

@@ -39,6 +39,8 @@ function groupTitle(group: RuleInfo["group"]): string {
       return "PyTorch";
     case "costs":
       return l10n.t("Costs in kernels");
+    case "answers":
+      return l10n.t("Wrong answers");
     case "text":
       return l10n.t("Source text");
   }

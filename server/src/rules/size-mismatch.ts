@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
+import type { IgnoredPitch } from "../analysis/checks/pitches";
 import type { WrongEnd } from "../analysis/checks/transfers";
 import type { WrongSize } from "../analysis/checks/sizes";
 import { BUILT_IN_TYPES } from "../analysis/values/types";
@@ -8,7 +9,7 @@ import { mendSize } from "./fixes/sizes";
 import { expressionAt } from "./support/code";
 import { describeEnd, wrongEnds } from "./support/copy-ends";
 import { withBuffer } from "./support/examples";
-import { defineRule } from "./support/rule";
+import { defineRule, hostFaults, type Description } from "./support/rule";
 import { wrongSizes } from "./support/sizes";
 import { bufferText } from "./support/wording";
 
@@ -74,10 +75,24 @@ function withValues(message: string, { problem }: WrongSize): string {
   return values.length > 0 ? l10n.t("{0} (With {1}.)", message, [...new Set(values)].join(", ")) : message;
 }
 
-export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
+function describePitch({ span, given, width, allocation }: IgnoredPitch): Description {
+  return {
+    at: span,
+    assumes: ["intent"],
+    message: l10n.t(
+      "The kernel takes the rows of {0} to be {1} bytes apart, which is their width, but cudaMallocPitch pads them. Give it the pitch.",
+      bufferText(given.name),
+      width as number,
+    ),
+    related: [[allocation, l10n.t("allocated here")]],
+  };
+}
+
+export const sizeMismatch = defineRule<WrongSize | WrongEnd | IgnoredPitch>({
   id: "size-mismatch",
   group: "host",
   severity: "error",
+  hidesContents: true,
   doc: () => ({
     summary: l10n.t("A size in bytes does not fit the buffer that it is meant for."),
     why: l10n.t(
@@ -90,10 +105,11 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
     good: example("n * sizeof(float)"),
   }),
 
-  check: (facts) => [...wrongSizes(facts), ...wrongEnds(facts, "size")],
+  check: (facts) => [...wrongSizes(facts), ...wrongEnds(facts, "size"), ...hostFaults(facts, "ignored-pitch")],
 
   describe(fault, facts) {
     if (fault.kind === "wrong-end") return describeEnd(fault);
+    if (fault.kind === "ignored-pitch") return describePitch(fault);
     const { span, problem, isOwn } = fault;
     return {
       at: span,
@@ -110,5 +126,5 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd>({
     };
   },
 
-  fix: mendSize,
+  fix: (fault, facts) => (fault.kind === "ignored-pitch" ? undefined : mendSize(fault, facts)),
 });

@@ -11,6 +11,7 @@ int main() {
   std::vector<float> h(32);
   float *d;
   cudaMalloc(&d, 128);
+  cudaMemset(d, 0, 128);
   twice<<<1, 32>>>(d);
   bool same = first<true>(d) == first<false>(h.data());
   cudaFree(d);

@@ -9,6 +9,7 @@ int main() {
   int len = 5000;
   float *a;
   cudaMallocManaged(&a, len * sizeof *a);
+  for (int i = 0; i < len; i++) a[i] = i;
   square<<<ceil(len / 512), 512>>>(a, len);  // expect: incomplete-grid
   cudaDeviceSynchronize();
   printf("%f\n", a[len - 1]);

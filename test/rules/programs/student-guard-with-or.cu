@@ -1,8 +1,8 @@
 __global__ void gray(const uchar3 *rgb, unsigned char *out, int w, int h) {
   int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
   if (x < w || y < h) {
-    uchar3 p = rgb[y * w + x];  // expect: out-of-bounds|missing-bounds-check
-    out[y * w + x] = (p.x + p.y + p.z) / 3;  // allow: out-of-bounds|missing-bounds-check
+    uchar3 p = rgb[y * w + x]; // allow: out-of-bounds|missing-bounds-check
+    out[y * w + x] = (p.x + p.y + p.z) / 3; // expect: missing-bounds-check
   }
 }
 int main() {

@@ -3,6 +3,7 @@ int main() {
   float *host, *device, sum = 0;
   cudaMallocHost(&host, count * sizeof(float));
   cudaMalloc(&device, count * sizeof(float));
+  cudaMemset(device, 0, count * sizeof(float));
   cudaStream_t streams[count];
   for (int i = 0; i < count; i++) cudaStreamCreate(&streams[i]);
   cudaEvent_t copied;

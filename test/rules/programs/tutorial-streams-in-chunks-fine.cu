@@ -4,6 +4,7 @@ int main() {
   float *h, *d;
   cudaMallocHost((void **)&h, n * sizeof(float));
   cudaMalloc((void **)&d, n * sizeof(float));
+  for (int i = 0; i < n; i++) h[i] = 0;
   cudaStream_t s[streams];
   for (auto &each : s) cudaStreamCreate(&each);
   for (int i = 0; i < streams; ++i) {

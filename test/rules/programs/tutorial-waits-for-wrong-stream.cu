@@ -2,6 +2,7 @@ int main() {
   float *host, *device;
   cudaMallocHost(&host, 256);
   cudaMalloc(&device, 256);
+  cudaMemset(device, 0, 256);
   cudaStream_t copying, computing;
   cudaStreamCreate(&copying);
   cudaStreamCreate(&computing);

@@ -2,6 +2,9 @@
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
 import type { Listener } from "../host/effects";
+import type { GarbageUse } from "../device/faults";
+import type { Reach } from "../device/reach";
+import type { Bytes } from "../values/ranges";
 import type { Host } from "../host/host";
 import type { Launch } from "../scenario";
 import type { Trial } from "../trials";
@@ -18,6 +21,9 @@ export interface Surroundings {
   readonly unit: TranslationUnit;
   readonly functions: readonly FunctionDeclaration[];
   readonly trialOf: (launch: Launch) => Trial | undefined;
+  /** These run the kernel again. */
+  readonly reachOf: (trial: Trial) => ReadonlyMap<string, Reach> | undefined;
+  readonly useOf: (trial: Trial, key: string, unwritten: Bytes) => GarbageUse | undefined;
 }
 
 export interface Check<Found extends Fault> {
@@ -26,8 +32,8 @@ export interface Check<Found extends Fault> {
   isSame?(a: Found, b: Found): boolean;
   /** Whether it counts in code that only a caller out of sight would run. */
   holdsIfSupposed?(fault: Found): boolean;
-  /** For a fault that holds only if a kernel, or some other function, does a certain thing. */
-  confirm?(fault: Found, surroundings: Surroundings): boolean;
+  /** For a fault that holds only if a kernel, or some other function, does a certain thing. It may add the witness. */
+  confirm?(fault: Found, surroundings: Surroundings): Found | boolean;
 }
 
 /** A launch's use of a buffer. Whether the kernel writes it is known only once the kernel has been run. */

@@ -86,6 +86,18 @@ function meetsByGuess({ first, second, reach, basis }: Race, { kernel }: Trial):
   return reach === "grid" && (basis & GUESSED_BLOCK) !== 0 && isOtherThread && !namesIn(kernel).has("blockDim");
 }
 
+/** One slip in an index shows as several faults, and the one that names it best is kept. */
+function isToldOtherwise(fault: DeviceFault, { kernel, run }: Trial, trials: readonly Trial[]): boolean {
+  const isVague = (each: DeviceFault): boolean =>
+    each.kind === "wrong-stride" || (each.kind === "misdealt" && each.slip === "no-block");
+  const isGridRace = (each: DeviceFault): boolean => each.kind === "race" && each.reach === "grid";
+  if (isVague(fault)) return run.faults.some(isGridRace);
+  if (isGridRace(fault)) return run.faults.some((each) => each.kind === "misdealt" && !isVague(each));
+  const overruns = (other: Trial): boolean =>
+    other.kernel === kernel && other.run.faults.some(({ kind }) => kind === "overrun");
+  return fault.kind === "wrong-rows" && trials.some(overruns);
+}
+
 /** @param unitOf The unit that a launch stands in. */
 export function isExcused(
   fault: DeviceFault,
@@ -96,7 +108,9 @@ export function isExcused(
   const { launch } = trial;
   if (fault.kind === "short-grid")
     return !launch || launch.hasRemainder || isMeantToBeSmall(trial) || isContinued(trial, trials);
+  if (isToldOtherwise(fault, trial, trials)) return true;
   if (fault.kind === "race") return meetsByGuess(fault, trial);
+  if (fault.kind === "misdealt") return isContinued(trial, trials);
   if (fault.kind !== "surplus" || fault.isGuarded) return false;
   return (
     fillsPadding(trial, fault.touch.span) ||

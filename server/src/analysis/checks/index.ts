@@ -3,15 +3,37 @@ import type { Host } from "../host/host";
 import type { Check, Surroundings } from "./check";
 import { blockSizes } from "./block-sizes";
 import { borrowed } from "./borrowed";
+import { constants } from "./constants";
+import { contents } from "./contents";
 import { frees } from "./frees";
 import { launchErrors } from "./launch-errors";
 import { leaks } from "./leaks";
 import { loops } from "./loops";
+import { pitches } from "./pitches";
+import { refusals } from "./refusals";
 import { residence } from "./residence";
+import { streams } from "./streams";
 import { transfers } from "./transfers";
+import { unallocated } from "./unallocated";
 import { waits } from "./waits";
 
-const CHECKS = [leaks, frees, transfers, residence, waits, launchErrors, loops, borrowed, blockSizes];
+const CHECKS = [
+  leaks,
+  frees,
+  transfers,
+  residence,
+  waits,
+  launchErrors,
+  loops,
+  borrowed,
+  blockSizes,
+  contents,
+  constants,
+  streams,
+  refusals,
+  unallocated,
+  pitches,
+];
 
 type FaultOf<Each> = Each extends Check<infer Found> ? Found : never;
 export type HostFault = FaultOf<(typeof CHECKS)[number]>;
@@ -40,7 +62,8 @@ export function startChecks(m: Host): Suspicion[] {
 }
 
 export function confirmed(suspicions: readonly Suspicion[], surroundings: Surroundings): HostFault[] {
-  return suspicions
-    .filter(({ fault, check }) => check.confirm?.(fault, surroundings) ?? true)
-    .map(({ fault }) => fault);
+  return suspicions.flatMap(({ fault, check }) => {
+    const verdict = check.confirm?.(fault, surroundings) ?? true;
+    return verdict === true ? fault : verdict || [];
+  });
 }

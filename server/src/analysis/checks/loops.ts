@@ -1,12 +1,12 @@
 // Work in a loop that could be done once, or in one batch.
 import type { Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
-import type { ByteRange } from "../device/trace";
 import { Buffer } from "../host/buffers";
 import { isSameSite, type CopyEnd, type Effect } from "../host/effects";
 import type { Round } from "../interpreter/machine";
 import { simpleName } from "../interpreter/shapes";
 import { volume, type Launch } from "../scenario";
+import { overlap } from "../values/ranges";
 import { constantOf } from "../values/scalar";
 import { kernelWrites, type BufferUse, type Check, type Surroundings } from "./check";
 
@@ -146,10 +146,6 @@ function findWaste(history: readonly Effect[]): LoopWaste[] {
     }
   }
   return [...found.values()];
-}
-
-function overlap(a: ByteRange | undefined, b: ByteRange | undefined): boolean {
-  return a !== undefined && b !== undefined && a[0] < b[1] && b[0] < a[1];
 }
 
 function couldBeOneLaunch({ trialOf }: Surroundings, launches: readonly [Launch, Launch]): boolean {

@@ -95,9 +95,8 @@ function start(m: Host, report: Report<MissingSync>): Listener {
         if (buffer.residence === "managed" || buffer.residence === "pinned") pending.begin(buffer, effect);
     },
     copy: (effect) => pending.beginCopy(effect),
-    sync: ({ stream }) => pending.wait(stream),
+    sync: () => pending.wait(),
     wait: () => pending.wait(),
-    skip: () => pending.allowForAnyWait(),
     timing: (effect) => (effect.event ? pending.begin(effect.event, effect) : timers.read(effect)),
     difference: (effect) => tellOfTimer("timer", timers.subtract(effect)),
     elapsed: (effect) => tellOfTimer("event", timers.elapsed(effect)),

@@ -2,6 +2,7 @@
 // asynchronous copies and matrix loads.
 import type { Assembly, Span } from "../../syntax/ir";
 import { asNumber } from "../interpreter/conversions";
+import type { ForeignCall } from "../interpreter/machine";
 import { memoryPlace, strideOf } from "../interpreter/places";
 import type { DeviceMemory } from "../scenario";
 import type { AccessOperation } from "../summary";
@@ -10,7 +11,7 @@ import { apply, constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, LONG, pointerTo, UNSIGNED } from "../values/types";
 import { numberValue, type PointerValue, type Value } from "../values/value";
 import type { DeviceMachine } from "./machine";
-import { laneCount, WARP_SIZE } from "./trace";
+import { laneCount, WARP_SIZE, type Access } from "./trace";
 
 /** Each array gets a stretch of addresses larger than any GPU's shared memory. */
 const STRETCH = 2 ** 20;
@@ -76,9 +77,9 @@ export class SharedWindow {
     return array && { ...array, offset: apply("-", LONG, address.scalar, (index + 1) * STRETCH), basis: address.basis };
   }
 
-  private touch(op: AccessOperation, { target, bytes, span }: Copy): void {
+  private touch(op: AccessOperation, { target, bytes, span }: Copy): Access | undefined {
     const type = BUILT_IN_TYPES.get(`int${bytes / 4}`);
-    if (type) this.m.record(op, memoryPlace({ ...target, type: pointerTo(type) }, type, span), undefined, true);
+    return type && this.m.record(op, memoryPlace({ ...target, type: pointerTo(type) }, type, span), undefined, true);
   }
 
   /** `load_matrix_sync` and `store_matrix_sync`, as the corner that every shape covers. */
@@ -98,7 +99,25 @@ export class SharedWindow {
     for (const copy of this.groups.splice(0, this.groups.length - 1 - latest).flat()) this.touch("store", copy);
   }
 
+  /** `__pipeline_memcpy_async` and the calls that go with it. Says whether it is one of them. */
+  callPipeline({ name, span, argSpans }: ForeignCall, [first, , size, ...rest]: readonly Value[]): boolean {
+    const { m } = this;
+    const constant = (value: Value | undefined): number => (value?.kind === "number" && constantOf(value.scalar)) || 0;
+    if (name === "__pipeline_commit") this.groups.push([]);
+    else if (name === "__pipeline_wait_prior" && first?.kind === "number" && constantOf(first.scalar) !== undefined)
+      this.finishAllBut(constant(first));
+    else if (name === "__pipeline_memcpy_async" && first?.kind === "pointer" && rest.length === 0) {
+      const copy = { target: first, bytes: constant(size), span: argSpans[0] ?? span };
+      const access = m.state.path.active === 1 && !m.state.path.supposition ? this.touch("store", copy) : undefined;
+      if (!access) return false;
+      m.contents.beginCopy(access);
+      this.groups.at(-1)!.push(copy);
+    } else return false;
+    return true;
+  }
+
   forgetCopies(): void {
+    if (this.groups.some((group) => group.length > 0)) this.m.contents.loseOrder();
     this.groups = this.groups.map(() => []);
   }
 

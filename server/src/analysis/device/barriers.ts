@@ -28,6 +28,16 @@ const storedIn = onceEach((trace: Trace) => {
   return stored;
 });
 
+/** A lane that some data brings to the barrier, and one that it does not; -1 where there are none. */
+function partedByData(trace: Trace, path: Path): [arrives: number, stays: number] {
+  const { active, supposition, span } = path;
+  if (supposition || trace.exits.length > 0) return [-1, -1];
+  if (active instanceof Data && active.loadedFrom === "bound" && trace.testsOfLoaded.has(span))
+    return [0, laneCount(trace) - 1];
+  const isOpen = isLanes(active) && !active.includes(1) && active.some(Number.isNaN);
+  return isOpen ? [active.findIndex(Number.isNaN), active.indexOf(0)] : [-1, -1];
+}
+
 /** Whether a thread may read an element of shared memory that none stores, though a block with no exits does. */
 function readsGap(trace: Trace, first: Trace): boolean {
   const isWhole = first.barriers.every(({ path }) => path.active === 1) && first.barriers.length > 0;
@@ -48,8 +58,9 @@ export function findDivergence(trace: Trace, first: Trace): Divergence[] {
       active instanceof Data && active.loadedFrom === "global" && turnsOnLoadedData(path)
         ? active.sources![0]!.findIndex((_, lane) => differs(active, 0, active, lane))
         : -1;
-    if (other > 0) {
-      const [waiting, absent] = [threadId(trace, 0), threadId(trace, other)];
+    const [arrives, stays] = other > 0 ? [0, other] : partedByData(trace, path);
+    if (stays >= 0) {
+      const [waiting, absent] = [threadId(trace, arrives), threadId(trace, stays)];
       return [
         {
           kind: "divergence",

@@ -1,5 +1,6 @@
 // Accesses that leave their array.
-import { volume, type Scenario } from "../scenario";
+import type { Span } from "../../syntax/ir";
+import { volume, type DeviceMemory, type Scenario } from "../scenario";
 import {
   AXES,
   blockAxis,
@@ -16,7 +17,9 @@ import {
   type Axis,
 } from "../values/basis";
 import { inLane, type DeviceScalar } from "../values/lanes";
-import { typeKey } from "../values/types";
+import { sizeOf, typeKey } from "../values/types";
+import type { NumberValue, PointerValue } from "../values/value";
+import type { DeviceMachine } from "./machine";
 import { subscriptsOf, touchOf, type DeviceFault, type Overrun } from "./faults";
 import { byteRange, certainOffset, laneCount, threadId, type Access, type Shape, type Trace } from "./trace";
 
@@ -104,11 +107,12 @@ function rowOverrunOf(trace: Trace, access: Access): Overrun | undefined {
 
 /** `x[i - 1]` in thread 0, of a parameter whose launch is out of sight. */
 function underrunOf(trace: Trace, access: Access): Overrun | undefined {
-  const { memory, range, basis, supposition, unit } = access;
-  if (!memory.isGuessed || range[0] !== -unit || supposition || basis & (GUESSED_ARGUMENT | UNSIZED)) return undefined;
+  const { memory, range, basis, supposition } = access;
+  if (!memory.isGuessed || !(range[0] < 0) || supposition || basis & (GUESSED_ARGUMENT | UNSIZED)) return undefined;
   const lane = firstLane(trace, (lane) => certainOffset(access, lane) < 0)!;
-  const touch = touchOf(access, threadId(trace, lane), -unit);
-  return { kind: "overrun", touch, length: NaN, unguarded: [], basis: GUESSED_GRID };
+  const touch = touchOf(access, threadId(trace, lane), certainOffset(access, lane));
+  const assumed = trace.shape.gridBasis[0] & GUESSED ? GUESSED_GRID : CHOSEN | FROM_CALLER;
+  return { kind: "overrun", touch, length: NaN, unguarded: [], basis: assumed };
 }
 
 /** The first thread of the first block runs under every launch, so its overrun holds though the shape was guessed. */
@@ -148,4 +152,13 @@ export function findIndexOverflows(trace: Trace): DeviceFault[] {
     const touch = touchOf(access, threadId(trace, lane), certainOffset(access, lane));
     return [{ kind: "index-overflow", touch, type, wanted: inLane(values, lane), computed: span, basis: 0 }];
   });
+}
+
+/** A 32-bit index that comes from data, from the start of a buffer that has more elements than it can count. */
+export function noteNarrowIndex(m: DeviceMachine, pointer: PointerValue, index: NumberValue, span: Span): void {
+  const { type, offset, label = "" } = pointer;
+  const memory = pointer.memory as DeviceMemory | undefined;
+  const length = memory?.extent?.basis === 0 && offset === 0 ? memory.extent.value / sizeOf(type.to) : 0;
+  if (length > 2 ** (index.type.isSigned ? 31 : 32) && m.state.isLive)
+    m.trace.faults.push({ kind: "narrow-index", span, array: label, length, type: index.type.name, basis: 0 });
 }

@@ -1,20 +1,32 @@
 // How much of its data a launch reaches.
-import type { Scenario } from "../scenario";
+import { volume, type Scenario } from "../scenario";
 import { AXES, AXIS_NAMES, blockAxis, FROM_CALLER, GUESSED, NOT_OWN, threadAxis, type Axis } from "../values/basis";
-import { Data } from "../values/lanes";
+import { Data, isLanes } from "../values/lanes";
+import { hull, type ByteRange } from "../values/ranges";
 import type { ShortGrid } from "./faults";
-import { isFlat, type ByteRange, type IndexBound, type Trace } from "./trace";
+import { isFlat, laneCount, type IndexBound, type Trace } from "./trace";
 
 /** What the blocks that were run did with one buffer. A range that could not be followed is endless. */
 export interface Footprint {
   readonly touched: ByteRange;
   readonly written?: ByteRange;
+  readonly read?: ByteRange;
+  /** Going by the first block, the grid writes fewer bytes than `written` spans. */
+  readonly isSparse: boolean;
   /** Some thread certainly accesses it. */
   readonly isCertain: boolean;
 }
 
-function union(a: ByteRange | undefined, b: ByteRange): ByteRange {
-  return a ? [Math.min(a[0], b[0]), Math.max(a[1], b[1])] : b;
+export type Footprints = ReadonlyMap<string, Footprint>;
+
+/** At most this many bytes. Rounds of a loop may have been left out. */
+function writtenBy(trace: Trace, key: string): number {
+  let bytes = 0;
+  for (const { memory, op, active, size, round } of trace.accesses) {
+    if (memory.key !== key || op === "load") continue;
+    bytes += round ? Infinity : size * (isLanes(active) ? active.filter((on) => on !== 0).length : laneCount(trace));
+  }
+  return bytes;
 }
 
 export function footprintsOf(traces: readonly Trace[]): Map<string, Footprint> {
@@ -27,11 +39,18 @@ export function footprintsOf(traces: readonly Trace[]): Map<string, Footprint> {
       const range: ByteRange = certain[0] < certain[1] ? certain : [-Infinity, Infinity];
       const known = footprints.get(key);
       footprints.set(key, {
-        touched: union(known?.touched, range),
-        written: access.op === "load" ? known?.written : union(known?.written, range),
+        touched: hull(known?.touched, range),
+        written: access.op === "load" ? known?.written : hull(known?.written, range),
+        read: access.op === "store" ? known?.read : hull(known?.read, range),
+        isSparse: false,
         isCertain: known?.isCertain || (!access.supposition && !(access.active instanceof Data)),
       });
     }
+  }
+  for (const [key, footprint] of footprints) {
+    const [start, end] = footprint.written ?? [0, 0];
+    if (end - start > writtenBy(traces[0]!, key) * volume(traces[0]!.shape.grid))
+      footprints.set(key, { ...footprint, isSparse: true });
   }
   return footprints;
 }
@@ -69,7 +88,11 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
     );
     if (strides || shape.gridBasis[axis] & GUESSED) return [];
     const rounding = scenario.rounding[axis];
-    const guard = boundAlong(traces, axis);
+    // In the first block, an index that counts tiles of another width looks like the thread's own.
+    const guard = boundAlong(
+      traces.filter(({ blockIndex }) => shape.grid[axis] === 1 || blockIndex[axis] > 0),
+      axis,
+    );
     const covered = shape.grid[axis] * shape.block[axis];
     const isRoundedDown = rounding?.direction === "down" && rounding.perBlock === shape.block[axis];
     // A chosen limit and a grid that was not computed from it need not belong together.

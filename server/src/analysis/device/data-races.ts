@@ -2,7 +2,7 @@
 import { canCoincide } from "../interpreter/state";
 import { volume } from "../scenario";
 import { IDEMPOTENT } from "../values/basis";
-import { Data, inLane } from "../values/lanes";
+import { Data, inLane, isLanes } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { Race } from "./faults";
 import type { Entry } from "./meetings";
@@ -49,7 +49,8 @@ export function lostUpdates(entries: readonly Entry[]): Race[] {
       active === 1 &&
       offset instanceof Data &&
       offset.loadedFrom === "global" &&
-      threads >= (memory.extent?.value ?? NaN) / unit;
+      // Nobody keeps a table in shared memory for each thread's data to pick another element of.
+      (threads >= (memory.extent?.value ?? NaN) / unit || (memory.space === "shared" && offset.sources?.length === 1));
     if (!isCounter && !isHistogram) return [];
     const load = entries.find(
       (other) =>
@@ -94,4 +95,29 @@ export function lostFlags(entries: readonly Entry[]): Race[] {
       ? [raceOf({ ...clearer, lane: 0 }, { ...setter, lane: WARP_SIZE }, offset as number)]
       : [];
   });
+}
+
+/** The grid clears a buffer, a thread to an element, while threads of other blocks write where data or a ticket says. */
+export function racesWithClearing(entries: readonly Entry[]): Race[] {
+  const clears = entries.filter(
+    ({ access: { op, stored, supposition, range } }) =>
+      op === "store" && !supposition && range[0] < range[1] && constantOf(stored?.scalar ?? NaN) !== undefined,
+  );
+  const first = clears.find(({ access }) => access.range[0] === 0 && isLanes(access.offset));
+  if (!first) return [];
+  const extent = first.access.memory.extent?.value;
+  const isWhole = clears.some(({ access }) => access.range[1] === extent);
+  const other = entries.find(({ trace, access: { op, offset, supposition } }) => {
+    const isFromData = offset instanceof Data && (offset.loadedFrom === "global" || offset.loadedFrom === "ticket");
+    return (
+      trace !== first.trace &&
+      isFromData &&
+      !supposition &&
+      (op === "atomic" ? isWhole || !extent : op === "store" && isWhole)
+    );
+  });
+  const lane = Array.from({ length: laneCount(first.trace) }, (_, lane) => lane).find(
+    (each) => certainOffset(first.access, each) === 0,
+  )!;
+  return other ? [raceOf({ ...first, lane }, { ...other, lane: 0 }, 0)] : [];
 }

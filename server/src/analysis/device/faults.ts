@@ -40,6 +40,7 @@ export interface Overrun extends Fault<"overrun"> {
   readonly staysInside?: boolean;
   /** The axes along which the address moves and no condition stops it. */
   readonly unguarded: readonly Axis[];
+  readonly leakyGuard?: Span;
 }
 
 /** The buffer's size is not known, but the thread lies past the work that the grid was sized for. */
@@ -53,6 +54,8 @@ export interface Surplus extends Fault<"surplus"> {
   readonly limitedBy?: Span;
   /** There is a guard, and it lets one thread too many through. */
   readonly isGuarded: boolean;
+  /** A guard whose two halves are joined the wrong way, so that either lets a thread through. */
+  readonly leakyGuard?: Span;
 }
 
 /** The grid was rounded up and fits exactly, so only another size would need the guard. */
@@ -121,7 +124,112 @@ export interface CostlyAccess extends Fault<"costly-access"> {
   readonly tile?: { readonly name: Span; readonly rowBytes: number; readonly elementBytes: number };
 }
 
-export type DeviceFault = Overrun | Surplus | ExactFit | IndexOverflow | ShortGrid | Divergence | Race | CostlyAccess;
+/** A thread uses a value that nothing gave it. */
+export interface GarbageUse extends Fault<"garbage"> {
+  readonly use: Span;
+  readonly calls: readonly Span[];
+  readonly user: ThreadId;
+  readonly source:
+    | {
+        readonly what: "unwritten" | "stale" | "in-flight";
+        readonly span: Span;
+        readonly touch: Touch;
+        /** Nothing has written any of the array. */
+        readonly isUntouched: boolean;
+        /** The kernel adds to it, or the like. */
+        readonly isUpdated: boolean;
+        /** Data picks the element. */
+        readonly isByData: boolean;
+      }
+    | { readonly what: "variable"; readonly span: Span; readonly name: string; readonly isNeverSet: boolean }
+    | { readonly what: "absent-lane"; readonly span: Span; readonly reader: ThreadId; readonly absent: number };
+}
+
+export interface WrongMask extends Fault<"wrong-mask"> {
+  readonly name: string;
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly mask: number;
+  readonly caller: ThreadId;
+  /** The caller's own, where the mask leaves it out; otherwise one that the mask names and that never comes. */
+  readonly lane: number;
+  readonly isLeftOut: boolean;
+  /** Every lane of every warp makes the call. */
+  readonly isWholeWarp: boolean;
+}
+
+export interface Misaligned extends Fault<"misaligned"> {
+  readonly touch: Touch;
+  /** In bytes. */
+  readonly offset: number;
+  readonly alignment: number;
+}
+
+export interface Misdealt extends Fault<"misdealt"> {
+  readonly site: Site;
+  readonly axis: Axis;
+  readonly slip: "no-block" | "grid-for-block" | "no-width" | "other-width";
+  /** How many items one block starts after the one before. */
+  readonly step: number;
+  /** The first element that no thread comes to. */
+  readonly missed: number;
+  readonly items: number;
+}
+
+export interface WrongStride extends Fault<"wrong-stride"> {
+  readonly site: Site;
+  readonly step: number;
+}
+
+/** Of `count` partial results, the last is left out. */
+export interface LostSum extends Fault<"lost-sum"> {
+  readonly site: Site;
+  readonly count: number;
+}
+
+/** A table of `rows` × `columns` whose rows are taken to be `pitch` apart. */
+export interface WrongRows extends Fault<"wrong-rows"> {
+  /** The furthest element that any thread comes to. */
+  readonly touch: Touch;
+  readonly rows: number;
+  readonly columns: number;
+  readonly pitch: number;
+  readonly names: { readonly pitch: string; readonly columns: string };
+  readonly isSizeSeen: boolean;
+}
+
+export interface ReusedStorage extends Fault<"reused-storage"> {
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly earlier: Span;
+  readonly name: string;
+}
+
+export interface NarrowIndex extends Fault<"narrow-index"> {
+  readonly span: Span;
+  readonly array: string;
+  readonly length: number;
+  readonly type: string;
+}
+
+export type DeviceFault =
+  | Overrun
+  | Surplus
+  | ExactFit
+  | IndexOverflow
+  | NarrowIndex
+  | ShortGrid
+  | Misdealt
+  | WrongRows
+  | WrongStride
+  | LostSum
+  | Divergence
+  | Race
+  | ReusedStorage
+  | CostlyAccess
+  | GarbageUse
+  | WrongMask
+  | Misaligned;
 
 export function siteOf({ span, calls, array, memory, op, size, type }: Access): Site {
   return { span, calls, array, memoryKey: memory.key, space: memory.space, op, size, type: typeName(type) };

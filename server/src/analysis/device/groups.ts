@@ -81,6 +81,8 @@ export function callGroupFunction(m: DeviceMachine, call: ForeignCall, values: r
       return calculate("/", sizeOf("blockDim"), tile);
     default:
       if (BUILT_IN_VECTORS.has(name)) return m.foreignName(BUILT_IN_VECTORS.get(name)!);
+      m.contents.exposeArguments(call);
+      if (!(width > 0 && width <= WARP_SIZE)) m.collectives.release();
       m.order(width > 0 && width <= WARP_SIZE ? "warp" : "block");
       return valueFrom(m.unknown);
   }

@@ -19,6 +19,7 @@ import type { DeviceMachine } from "./machine";
 import type { Position } from "./trace";
 
 const MAX_ITEMS_EACH = 16;
+const EVEN_OPERATORS: ReadonlySet<string> = new Set(["+", "-", "<", "<=", ">", ">=", "==", "!="]);
 
 function markOf(
   { trace: { positions } }: DeviceMachine,
@@ -86,6 +87,13 @@ function noteBound(m: DeviceMachine, operator: string, left: NumberValue, right:
   if (axis !== undefined) m.trace.bounds.push({ axis, limit: limit + Number(includesLimit), basis: bound.basis, span });
 }
 
+/** Whether the result of an operation on known numbers may jump about as the block's index grows. */
+function bends(operator: string, left: NumberValue, right: NumberValue): boolean {
+  const isEven =
+    operator === "*" ? !(left.basis & BLOCK_AXES && right.basis & BLOCK_AXES) : EVEN_OPERATORS.has(operator);
+  return !isEven && [left, right].every(({ scalar }) => !Number.isNaN(inLane(scalar as DeviceScalar, 0)));
+}
+
 /** Returns the basis of the operation's result. */
 export function followIndex(
   m: DeviceMachine,
@@ -96,6 +104,7 @@ export function followIndex(
 ): Basis {
   const basis = left.basis | right.basis;
   const folded = basis & POSITIONS ? (basis & ~POSITIONS) | FOLDED : basis;
+  m.trace.bendsBlockIndex ||= bends(operator, left, right);
   switch (operator) {
     case "+":
       return basis | markPosition(m, left, right);

@@ -3,19 +3,26 @@ import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { Program } from "../interpreter/program";
 import type { Scenario } from "../scenario";
 import type { Assumption, Dim3 } from "../summary";
-import { AXES, GUESSED_ARGUMENT } from "../values/basis";
+import type { Bytes } from "../values/ranges";
+import { AXES, GUESSED, GUESSED_ARGUMENT } from "../values/basis";
 import { sizeOf } from "../values/types";
+import type { NumberValue } from "../values/value";
+import { findMisaligned } from "./alignment";
 import { findDivergence, findGridDivergence } from "./barriers";
-import { CHEAP_BLOCK_STEPS, runBlocks } from "./blocks";
+import { CHEAP_BLOCK_STEPS, lastBlockOf, runBlocks } from "./blocks";
 import { findIndexOverflows, findOverruns } from "./bounds";
 import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
-import { boundAlong, findShortGrid, footprintsOf, type Footprint } from "./coverage";
-import { AWKWARD_SIZE, ROUND_SIZE, type BlockRun, type Execution } from "./execution";
-import type { DeviceFault } from "./faults";
+import { boundAlong, findShortGrid, footprintsOf, type Footprints } from "./coverage";
+import { findMisdealt, findWrongRows } from "./dealing";
+import { findLostSums, findWrongStride } from "./rounds";
+import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
+import type { DeviceFault, GarbageUse } from "./faults";
+import { findGarbageUses } from "./garbage-uses";
 import { findGlobalRaces, findSharedRaces } from "./races";
-import { fitsItsBlock, runFirstBlock } from "./shape";
-import { findSurplus } from "./surplus";
-import { isFlat, type Shape } from "./trace";
+import { FIRST_BLOCK, fitsItsBlock, runFirstBlock } from "./shape";
+import { findSurplus, withLeakyGuard } from "./surplus";
+import { findWrongMasks } from "./warps";
+import { isFlat, type Shape, type Trace } from "./trace";
 import { runEdgeBlock } from "./workload";
 
 /** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */
@@ -27,7 +34,11 @@ export interface KernelRun {
   readonly synchronises: boolean;
   readonly faults: readonly DeviceFault[];
   readonly costs: readonly SiteCost[];
-  readonly footprints: ReadonlyMap<string, Footprint>;
+  readonly footprints: Footprints;
+  readonly nullUses: Trace["nullUses"];
+  readonly hasCustomSynchronisation: boolean;
+  /** Where it waits for the whole grid. */
+  readonly gridBarrier?: Span;
   /** The limit that the kernel sets on its threads along each axis. */
   readonly limits: readonly (number | undefined)[];
   readonly integers: readonly (Assumption & { readonly isGuessed: boolean })[];
@@ -54,24 +65,56 @@ export function startKernel(
   return awkward.first.hasFailedAssertion ? start(ROUND_SIZE) : awkward;
 }
 
-function faultsOf(execution: Execution, traces: readonly BlockRun[], edge: BlockRun): DeviceFault[] {
-  const { scenario } = execution;
+function faultsOf(
+  execution: Execution,
+  traces: readonly BlockRun[],
+  edge: BlockRun,
+  footprints: Footprints,
+): DeviceFault[] {
+  const { scenario, kernel } = execution;
   const [first, last] = [traces[0]!, traces.at(-1)!];
   const hasOneSize = first.integers.size === 1 && isFlat(first.shape);
-  const overruns = traces.flatMap((trace) => findOverruns(scenario, trace, hasOneSize));
+  // Sizes that the grid is computed from are no pitches, offsets or halos either.
+  const isWork = ({ scalar }: NumberValue): boolean => scenario.rounding.some((each) => each?.work === scalar);
+  const sides = scenario.rounding.filter(Boolean).length;
+  const hasPlainSizes = hasOneSize || (first.integers.size === sides && [...first.integers.values()].every(isWork));
+  const overruns = traces
+    .flatMap((trace) => findOverruns(scenario, trace, hasPlainSizes))
+    .map((overrun) => withLeakyGuard(kernel, last, overrun));
   const surplus = findSurplus(execution, edge);
   if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
-  const ofBounds = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...findShortGrid(scenario, traces)];
+  // A row of threads that runs past a buffer is not too short for it: the length is wrong.
+  const isTooLong = isFlat(first.shape) && overruns.some(({ touch }) => touch.space === "global" && touch.index > 0);
+  const short = isTooLong ? [] : findShortGrid(scenario, traces);
+  const ofBounds: DeviceFault[] = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...short];
+  if (ofBounds.every(({ kind }) => kind === "exact-fit")) {
+    const misdealt = findMisdealt(execution, traces, footprints);
+    ofBounds.push(...(misdealt.length > 0 ? misdealt : findWrongRows(execution, traces, footprints)));
+  }
   const costly = findCostlyAccesses(first);
   if (!fitsItsBlock(first)) return [...ofBounds, ...costly.filter(({ site }) => site.space === "global")];
 
   const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
-  return [
-    ...ofBounds,
+  const ofOrder = [
     ...traces.flatMap((trace) => findDivergence(trace, first)),
     ...findGridDivergence(traces),
     ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
-    ...findGlobalRaces(traces, hasOneSize),
+    ...traces.flatMap(findWrongMasks),
+  ];
+  // Threads that are out of order, or out of bounds, read garbage as a matter of course.
+  const isSound = ofOrder.every((fault) => fault.kind === "divergence" && fault.exit) && overruns.length === 0;
+  const garbage = traces.flatMap((trace) => findGarbageUses(kernel, trace));
+  return [
+    ...ofBounds,
+    ...ofOrder,
+    ...findGlobalRaces(traces, hasPlainSizes),
+    ...garbage.filter(
+      ({ source }) =>
+        source.what === "variable" || (isSound && (ofOrder.length === 0 || source.what === "absent-lane")),
+    ),
+    ...traces.flatMap((trace) => [...trace.faults, ...findMisaligned(trace)]),
+    ...findWrongStride(execution, traces),
+    ...findLostSums(first),
     ...costly,
   ];
 }
@@ -80,6 +123,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
   const { execution, first } = startKernel(program, kernel, scenario);
   const traces = runBlocks(execution, first);
   const edge = runEdgeBlock(execution, traces.at(-1)!) ?? traces.at(-1)!;
+  const footprints = footprintsOf(traces);
   const dynamic = first.sharedArrays.find(
     ({ memory }) =>
       memory.key === "dynamic" && first.accesses.some((access) => access.memory === memory && !access.supposition),
@@ -89,9 +133,14 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     isCutShort: traces.some(({ isCutShort }) => isCutShort),
     steps: traces.reduce((sum, { steps }) => sum + steps, 0),
     synchronises: traces.some((trace) => trace.synchronises),
-    faults: firstOfEachPlace(faultsOf(execution, traces, edge)),
+    faults: firstOfEachPlace(faultsOf(execution, traces, edge, footprints)),
     costs: siteCosts(first),
-    footprints: footprintsOf(traces),
+    footprints,
+    nullUses: first.nullUses,
+    hasCustomSynchronisation: traces.some((trace) => trace.hasCustomSynchronisation),
+    gridBarrier: first.barriers.find(
+      ({ reach, path, trust }) => reach === "grid" && !path.supposition && !(trust & GUESSED),
+    )?.span,
     limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),
     integers: [...edge.integers].map(([name, { scalar, basis }]) => ({
       name,
@@ -107,15 +156,38 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
   };
 }
 
+/** Where the first or the last block uses bytes of a buffer that nothing wrote before the launch. */
+export function useOfUnwritten(execution: Execution, shape: Shape, key: string, bytes: Bytes): GarbageUse | undefined {
+  for (const block of [FIRST_BLOCK, lastBlockOf(shape)]) {
+    const run = runBlock(execution, shape, block, (m) => (m.contents.unwritten = new Map([[key, bytes]])));
+    const use = findGarbageUses(execution.kernel, run).find(
+      ({ source }) => "touch" in source && source.touch.memoryKey === key,
+    );
+    if (use) return use;
+  }
+  return undefined;
+}
+
 function spanOf(fault: DeviceFault): Span | undefined {
   switch (fault.kind) {
     case "overrun":
     case "surplus":
     case "index-overflow":
+    case "misaligned":
+    case "wrong-rows":
       return fault.touch.span;
     case "exact-fit":
     case "costly-access":
+    case "misdealt":
+    case "wrong-stride":
+    case "lost-sum":
       return fault.site.span;
+    case "garbage":
+      return fault.source.span;
+    case "wrong-mask":
+    case "reused-storage":
+    case "narrow-index":
+      return fault.span;
     case "divergence":
       return fault.exit ?? fault.barrier;
     case "race":

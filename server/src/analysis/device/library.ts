@@ -1,12 +1,26 @@
 // CUDA's device functions, as far as they touch memory or order threads.
-import { isCommon } from "../interpreter/common-library";
 import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall } from "../interpreter/machine";
 import { dereference, forget, memoryPlace, read, write, type Place } from "../interpreter/places";
+import type { DeviceMemory } from "../scenario";
+import { garbageIn, mixed } from "../values/garbage";
 import { Data, dataFrom, lanesFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
-import { BUILT_IN_TYPES, INT, typeName } from "../values/types";
-import { valueFrom, type Value } from "../values/value";
+import { BUILT_IN_TYPES, INT, typeName, UNKNOWN_TYPE } from "../values/types";
+import { partOf, valueFrom, type Value } from "../values/value";
+import {
+  ASYNC_COPY,
+  ATOMIC,
+  CACHED_LOAD,
+  CACHED_STORE,
+  changesNothing,
+  COUNTING,
+  INDEPENDENT,
+  isAccumulating,
+  LOCKING,
+  PURE,
+  SHIFTING_SHUFFLE,
+} from "./functions";
 import { callGroupFunction } from "./groups";
 import type { DeviceMachine } from "./machine";
 import { touchSurface } from "./surfaces";
@@ -14,33 +28,18 @@ import { laneCount } from "./trace";
 import { dataSource } from "./unknowns";
 import { callViewMethod } from "./views";
 import { reachOf } from "./waiting";
-
-const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
-const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
-const COUNTING = /^atomic(Add|Sub)/;
-const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
-const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;
-const CACHED_LOAD = /^__ld(g|ca|cg|cs|lu|cv)$/;
-const CACHED_STORE = /^__st(wb|cg|cs|wt)$/;
-/** Their result depends on their arguments alone. */
-const PURE =
-  /^(__)?(a?(sin|cos|tan)h?|atan2|(sin|cos)pi|exp(2|10|m1)?|log(10|2|1p|b)?|r?(sqrt|cbrt|hypot)|erfc?(inv)?|[lt]gamma|normcdf|pow|fma|fmod|fdivide|fdim|copysign|ldexp|l?l?rint|nearbyint|saturate|is(nan|inf|finite)|signbit|min|max|abs)f?$|^__(h\w+|[fd](add|sub|mul|div|ma|rcp|r?sqrt)\w*|\w+2\w+|\w+_as_\w+|popc\w*|clz\w*|ffs\w*|brev\w*|byte_perm|dp[24]a|v\w+[24]|u?mul\w*hi|u?sad|funnelshift\w+|(low|high)s?2\w+)$|^h2?(exp|log|sqrt|rsqrt|rcp|sin|cos)|^(make_|cuC)/;
-/** They may give each thread something else, but wait for no other thread. */
-const INDEPENDENT =
-  /^(printf|assert|static_assert|clock(64)?|tex\w+|surf\w+|curand\w*|(__)?sincos\w*|modff?|frexpf?|fill_fragment|memcpy|memset|malloc|free|__cvta\w+|lowest|infinity|epsilon|dot|length|normalize|clamp|lerp|cross)$/;
-
-/** Whether a library function of this name certainly waits for no other thread. */
-export function runsAlone(name: string): boolean {
-  return (
-    [PURE, INDEPENDENT, LOCKING, ATOMIC, CACHED_LOAD, CACHED_STORE].some((known) => known.test(name)) || isCommon(name)
-  );
-}
+import { callInWarp } from "./warps";
 
 function scalarOf(m: DeviceMachine, value: Value): { scalar: DeviceScalar; basis: number } {
   if (value.kind !== "number" && (value.kind !== "aggregate" || value.type.kind === "record"))
     return { scalar: UNTRACEABLE, basis: 0 };
   const { scalar, basis } = asNumber(m, value);
   return { scalar: scalar as DeviceScalar, basis };
+}
+
+/** The result of a function out of sight has no type until it is used as a number. */
+function asNumberOf(value: Value): Value {
+  return value.kind === "aggregate" && value.type === UNKNOWN_TYPE ? partOf(value, "#number", INT) : value;
 }
 
 /** Whatever is passed by address may have been written. */
@@ -82,7 +81,10 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   if (LOCKING.test(name)) m.trace.hasCustomSynchronisation = true;
   if (first && ATOMIC.test(name)) {
     const place = target();
-    if (place.kind === "memory") m.record("atomic", place);
+    if (place.kind === "memory") m.record("atomic", place, undefined, false, isAccumulating(name));
+    if (place.kind === "memory" && (place.pointer.memory as DeviceMemory | undefined)?.space === "global")
+      m.contents.use(garbageIn(second), span);
+    if (place.kind === "variable") forget(m, place);
     const isCounter = place.kind === "memory" && constantOf(place.pointer.offset) !== undefined && COUNTING.test(name);
     const isTicket = isCounter && second?.kind === "number" && constantOf(second.scalar)! > 0;
     const tickets = (): Data => new Data([lanesFrom(laneCount(m.trace), (lane) => lane)], "ticket");
@@ -99,6 +101,9 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   if (name === "aligned_size_t" && first) return first;
   if (ASYNC_COPY.test(name) && first?.kind === "pointer") loadForCopy(m, call, values);
 
+  if (m.sharedWindow.callPipeline(call, values)) return valueFrom(m.unknown);
+  if (name === "printf") for (const value of values) m.contents.use(garbageIn(value), span);
+  if (!changesNothing(name)) m.contents.exposeArguments(call);
   const address = first && name === "__cvta_generic_to_shared" ? m.sharedWindow.addressOf(first) : undefined;
   if (address) return address;
   if (name === "load_matrix_sync" || name === "store_matrix_sync") {
@@ -112,14 +117,19 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   if (PURE.test(name) && !call.receiver) {
     const isUniform = inputs.every(({ scalar }) => typeof scalar === "number");
     const scalar = isUniform ? NaN : inputs.reduce((all: DeviceScalar, input) => dataFrom(all, input.scalar), 0);
-    return valueFrom(dataSource(scalar, basis));
+    return valueFrom(
+      dataSource(scalar, basis, values.map((value) => garbageIn(asNumberOf(value))).reduce(mixed, undefined)),
+    );
   }
+  const garbage = callInWarp(m, call, values.map(asNumberOf));
   if (reachOf(name) === "warp") {
     m.order("warp");
     // Each lane gets another lane's value, so lanes that differed still do.
     const shifted = SHIFTING_SHUFFLE.test(name) ? inputs[Number(name.endsWith("_sync"))]?.scalar : undefined;
-    if (shifted instanceof Data && shifted.sources) return valueFrom(dataSource(new Data(shifted.sources), basis));
-  } else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
+    if (shifted instanceof Data && shifted.sources)
+      return valueFrom(dataSource(new Data(shifted.sources), basis, garbage));
+  } else if (m.collectives.call(call)) m.order("block");
+  else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
   forgetOutputs(m, call, values);
-  return valueFrom(dataSource(UNTRACEABLE, basis));
+  return valueFrom(dataSource(UNTRACEABLE, basis, garbage));
 }

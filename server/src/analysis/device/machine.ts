@@ -3,16 +3,18 @@ import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../..
 import { callChain, Machine, OutOfBudget, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { memoryPlace, strideOf, temporary, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
-import { namesIn } from "../interpreter/shapes";
-import { turnsOnLoadedData } from "../interpreter/state";
+import { namesIn, shapeOfLoop } from "../interpreter/shapes";
+import { hasCertainThread, turnsOnLoadedData } from "../interpreter/state";
 import { isVolatile } from "../interpreter/type-resolution";
 import type { DeviceMemory, Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import {
   BLOCK_AXES,
   CALLERS_ARGUMENT,
+  GUESSED,
   GUESSED_ARGUMENT,
   IDEMPOTENT,
+  LOADED,
   LOOP_ENTRY,
   NOT_OWN,
   UNSIZED,
@@ -27,15 +29,28 @@ import {
   valueFrom,
   type Cell,
   type NumberValue,
+  type PointerValue,
   type Source,
   type Value,
   type VariablePlace,
 } from "../values/value";
 import { accessInAssembly, SharedWindow } from "./assembly";
+import { noteNarrowIndex } from "./bounds";
 import { BuiltIns } from "./built-ins";
+import { Collectives } from "./collectives";
+import { Contents } from "./contents";
 import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
-import { byteRange, emptyTrace, WARP_SIZE, type Epoch, type Layout, type Shape, type Trace } from "./trace";
+import {
+  byteRange,
+  emptyTrace,
+  WARP_SIZE,
+  type Access,
+  type Epoch,
+  type Layout,
+  type Shape,
+  type Trace,
+} from "./trace";
 import { loadedFrom, UNIFORM_DATA, UNKNOWN_DATA } from "./unknowns";
 import { asView } from "./views";
 import { likelyReachOf } from "./waiting";
@@ -57,13 +72,16 @@ export class DeviceMachine extends Machine {
   /** The `__constant__` variables whose values are known. */
   readonly constants: Map<string, Value> = new Map();
   readonly sharedWindow: SharedWindow = new SharedWindow(this);
+  readonly contents: Contents = new Contents(this);
+  readonly collectives: Collectives = new Collectives(this);
   /** Told of each value that a variable takes. */
   watch?: (cell: Cell, value: Value) => void;
-  private trust: Basis = 0;
-  private localTrust: Basis = 0;
+  /** As in an `Access`. */
+  trust: Basis = 0;
+  localTrust: Basis = 0;
   private sharedLoads = 0;
   /** Which blocks' data has gone into each shared array. */
-  private readonly contents = new Map<DeviceMemory, Basis>();
+  private readonly blocksBehind = new Map<DeviceMemory, Basis>();
   private readonly loopsThatWait = new Set<Loop | RangeLoop>();
   private readonly dynamicShared: DeviceMemory;
 
@@ -109,6 +127,7 @@ export class DeviceMachine extends Machine {
             declared: type,
           };
     this.layouts.set(name, { unit: strideOf(elementOf(type)), origin: 0 });
+    if (isShared) this.contents.names.set(name, memory);
     if (isShared) this.trace.sharedArrays.push({ span, type, memory });
     return memoryPlace(pointerValue(pointerTo(type, isVolatile(declaration.type)), memory, 0, 0, name), type, span);
   }
@@ -118,23 +137,26 @@ export class DeviceMachine extends Machine {
     { pointer, type, span, subscript }: MemoryPlace,
     stored?: Value,
     isCollective = false,
-  ): void {
+    isUpdate = false,
+  ): Access | undefined {
     const memory = pointer.memory as DeviceMemory | undefined;
-    if (!memory || !this.state.isLive) return;
     const { path, guards } = this.state;
+    if (!memory && hasCertainThread(path) && !path.supposition && !(this.trust & GUESSED || this.localTrust))
+      this.trace.nullUses.add(pointer.label);
+    if (!memory || !this.state.isLive) return undefined;
     const isVolatile = pointer.type.isVolatile ?? false;
     const first =
       stored?.kind === "aggregate" ? (stored.parts.values().next().value ?? stored.rest("#number", INT)) : stored;
     const content = first?.kind === "number" ? { scalar: first.scalar as DeviceScalar, basis: first.basis } : undefined;
     if (content && memory.space === "shared")
-      this.contents.set(memory, (this.contents.get(memory) ?? 0) | content.basis);
+      this.blocksBehind.set(memory, (this.blocksBehind.get(memory) ?? 0) | content.basis);
     if (isVolatile && memory.space === "global") this.trace.hasCustomSynchronisation = true;
     if (op === "load" && memory.space !== "global") this.sharedLoads++;
     this.tick(4);
     if (this.trace.accesses.length >= MAX_ACCESSES) throw new OutOfBudget();
     const layout = this.layouts.get(pointer.label ?? "");
     const size = strideOf(type);
-    this.trace.accesses.push({
+    const access: Access = {
       span,
       calls: callChain(this.frame),
       array: pointer.label ?? memory.name,
@@ -158,18 +180,48 @@ export class DeviceMachine extends Machine {
       round: this.round,
       epoch: this.epoch,
       isVolatile,
+      isUpdate,
       stored: content,
-    });
+    };
+    this.trace.accesses.push(access);
+    if (op !== "load") this.contents.store(access, first);
+    return access;
   }
 
   load(place: MemoryPlace): Value {
-    this.record("load", place);
+    const access = this.record("load", place);
     const { memory, basis } = place.pointer;
-    return loadedFrom(place, (basis | (this.contents.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES);
+    return loadedFrom(
+      place,
+      (basis | (this.blocksBehind.get(memory as DeviceMemory) ?? 0)) & BLOCK_AXES,
+      access && this.contents.load(access),
+    );
   }
 
   store(place: MemoryPlace, value: Value): void {
-    this.record("store", place, value);
+    const last = this.trace.accesses.at(-1);
+    this.record("store", place, value, false, last?.span === place.span && last.op === "load");
+  }
+
+  override lose(value: Value): void {
+    if (this.state.isLive) this.contents.expose(value);
+  }
+
+  override constructForeign(type: Type, args: readonly Value[], span: Span): Value {
+    for (const arg of args) this.lose(arg);
+    return (
+      this.collectives.construct(type, args, span) ?? (args.length === 1 ? args[0]! : valueFrom(this.unknown, type))
+    );
+  }
+
+  override onUnset(declaration: VariableDeclaration, cell: Cell): void {
+    const value = this.contents.unset(declaration, cell.type);
+    if (value) this.state.set(cell, value);
+  }
+
+  override onMove(pointer: PointerValue, by: NumberValue, span: Span): void {
+    if (by.derivation) this.contents.decide(by, span);
+    if (by.scalar instanceof Data && by.type.size === 4) noteNarrowIndex(this, pointer, by, span);
   }
 
   callForeign(call: ForeignCall): Value {
@@ -209,18 +261,27 @@ export class DeviceMachine extends Machine {
   barrier(span: Span, reach: "grid" | "block" = "block"): void {
     if (this.state.isLive)
       this.trace.barriers.push({ span, calls: callChain(this.frame), path: this.state.path, trust: this.trust, reach });
+    this.collectives.release();
     this.order(reach);
   }
 
   override onUnseenCode(): void {
+    this.contents.loseOrder();
+    this.mayWait();
+  }
+
+  private mayWait(): void {
     this.sharedWindow.forgetCopies();
+    this.collectives.release();
     this.order("block");
   }
 
   /** The rounds left out held a barrier if those that ran did, or if the loop names one. */
   override onRoundsLeftOut(loop: Loop | RangeLoop): void {
+    this.contents.skipRounds(loop);
+    if (!shapeOfLoop(loop).hasCall) return;
     const mayWait = this.loopsThatWait.has(loop) || [...namesIn(loop)].some((name) => likelyReachOf(name) === "block");
-    if (mayWait) this.onUnseenCode();
+    if (mayWait) this.mayWait();
     else this.order("warp");
   }
 
@@ -234,14 +295,19 @@ export class DeviceMachine extends Machine {
     super.assume(condition, span);
   }
 
-  override onCondition({ basis }: NumberValue): void {
+  override onCondition(condition: NumberValue, span?: Span): void {
+    const { basis, derivation } = condition;
+    if (derivation && span) this.contents.decide(condition, span);
+    if (basis & LOADED && condition.scalar instanceof Data) this.trace.testsOfLoaded.add(span);
     this.state.guards |= guardedBy(basis);
     this.trust |= basis & NOT_OWN;
     if (!(basis & (BLOCK_AXES | LOOP_ENTRY))) this.localTrust |= basis & NOT_OWN;
   }
 
   override assembly(statement: Assembly, inputs: readonly Value[]): boolean {
-    return accessInAssembly(this, statement, inputs) || this.sharedWindow.run(statement, inputs);
+    const isUnderstood = accessInAssembly(this, statement, inputs) || this.sharedWindow.run(statement, inputs);
+    this.trace.writesAnywhere ||= !isUnderstood && statement.code.includes("[");
+    return isUnderstood;
   }
 
   /** An element of a local array is noted when it is named, before it is known to be written. */

@@ -3,7 +3,7 @@ import { canCoincide } from "../interpreter/state";
 import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
 import { differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
-import { lostFlags, lostTickets, lostUpdates, racesThroughData } from "./data-races";
+import { lostFlags, lostTickets, lostUpdates, racesThroughData, racesWithClearing } from "./data-races";
 import type { Race } from "./faults";
 import { forEachMeeting, groupBy, type Entry, type Party } from "./meetings";
 import { raceOf, reachOf } from "./race-witness";
@@ -114,6 +114,7 @@ export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): 
     ...acrossBlocks
       .filter(overlapsAcrossBlocks)
       .flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
+    ...acrossBlocks.flatMap(racesWithClearing),
     ...withinBlock.flatMap((group) => [
       ...racesAmong(group, isCertain),
       ...lostUpdates(group),

@@ -1,12 +1,13 @@
 // Threads past the end of the work that nothing stops, where the buffers' sizes are out of sight.
-import type { Span } from "../../syntax/ir";
+import type { Expression, FunctionDeclaration, Span } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
 import type { Scenario } from "../scenario";
 import { AXIS_NAMES, blockAxis, FOLDED, NOT_OWN, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
 import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
-import { siteOf, touchOf, type ExactFit, type Surplus } from "./faults";
+import { siteOf, touchOf, type ExactFit, type Overrun, type Surplus } from "./faults";
 import { certainOffset, laneCount, threadId, threadOfLane, type Access } from "./trace";
 import { ignoredLengths, isRow, onlyPosition, workloadOf, type Workload } from "./workload";
 
@@ -65,18 +66,42 @@ function isOffByOne({ rounding }: Scenario, { bounds }: BlockRun, axis: Axis): b
   return direction === "up" && !hasSpare && limits.length > 0 && limits.every((limit) => limit === work! + 1);
 }
 
+/** `x < w || y < h`, or `x >= w && y >= h`, where these are the kernel's only guards. */
+function leakyGuardOf(kernel: FunctionDeclaration, { bounds }: BlockRun): Span | undefined {
+  const axisOf = (node: Expression): Axis | undefined => bounds.find(({ span }) => span === node.span)?.axis;
+  const isLeaky = (node: IrNode): boolean => {
+    if (node.kind !== "binary" || (node.operator !== "||" && node.operator !== "&&")) return false;
+    const tests = [node.left, node.right];
+    const isWrongWay = (test: Expression): boolean =>
+      test.kind === "binary" &&
+      test.operator.startsWith(node.operator === "||" ? "<" : ">") &&
+      axisOf(test) !== undefined;
+    return tests.every(isWrongWay) && axisOf(node.left) !== axisOf(node.right);
+  };
+  return bounds.length === 2 ? descendants(kernel).find(isLeaky)?.span : undefined;
+}
+
+/** A thread that only such a guard let through lacks a guard, as one that has none does. */
+export function withLeakyGuard(kernel: FunctionDeclaration, run: BlockRun, overrun: Overrun): Overrun {
+  const { space, block, thread } = overrun.touch;
+  const unguarded = run.bounds.filter(({ axis, limit }) => block[axis] * run.shape.block[axis] + thread[axis] >= limit);
+  const leakyGuard = space === "global" && unguarded.length > 0 ? leakyGuardOf(kernel, run) : undefined;
+  return leakyGuard ? { ...overrun, unguarded: unguarded.map(({ axis }) => axis), leakyGuard } : overrun;
+}
+
 export function findSurplus(execution: Execution, last: BlockRun): (Surplus | ExactFit)[] {
   const { block, gridBasis } = last.shape;
   const ignored = ignoredLengths(execution.kernel, last);
+  const leakyGuard = last.bounds.length > 1 ? leakyGuardOf(execution.kernel, last) : undefined;
   const judge = (access: Access, axis: Axis): Surplus | ExactFit | undefined => {
     if (!(access.basis & blockAxis(axis))) return undefined;
-    const isGuarded = (access.guards & blockAxis(axis)) !== 0;
+    const isGuarded = (access.guards & blockAxis(axis)) !== 0 && !leakyGuard;
     if (isGuarded && !isOffByOne(execution.scenario, last, axis)) return undefined;
     const workload = workloadOf(execution, last, ignored, access, axis);
     if (!workload || welcomesSurplus(last, workload)) return undefined;
     const { work, perBlock, ignoredLength, limitedBy } = workload;
     if (work % perBlock === 0) {
-      return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN) && !isGuarded
+      return perBlock === block[axis] && !(gridBasis[axis] & NOT_OWN) && !isGuarded && !leakyGuard
         ? { kind: "exact-fit", site: siteOf(access), axis, work, ignoredLength, basis: 0 }
         : undefined;
     }
@@ -86,7 +111,7 @@ export function findSurplus(execution: Execution, last: BlockRun): (Surplus | Ex
     const length = limitedBy ? boundAlong([last], axis) : last.integers.get(ignoredLength ?? "");
     const basis = (access.basis | gridBasis[axis] | (length?.basis ?? 0)) & NOT_OWN;
     const touch = touchOf(access, threadId(last, lane), certainOffset(access, lane));
-    return { kind: "surplus", touch, axis, work, ignoredLength, limitedBy, isGuarded, basis };
+    return { kind: "surplus", touch, axis, work, ignoredLength, limitedBy, isGuarded, leakyGuard, basis };
   };
 
   const found = new Map<Span, Surplus | ExactFit>();

@@ -7,7 +7,10 @@ import type { DeviceMemory } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import type { Axis, Basis } from "../values/basis";
 import { inLane, isLanes, type DeviceScalar, type Lanes } from "../values/lanes";
+import type { ByteRange } from "../values/ranges";
 import type { Type } from "../values/types";
+import type { DeviceFault } from "./faults";
+import type { Origin } from "./shadow";
 import { Tally } from "./tally";
 
 export const WARP_SIZE = 32;
@@ -62,6 +65,8 @@ export interface Access extends Layout {
   readonly round?: Round;
   readonly epoch: Epoch;
   readonly isVolatile: boolean;
+  /** It writes back what it read, as `+=` does. */
+  readonly isUpdate: boolean;
   readonly stored?: { readonly scalar: DeviceScalar; readonly basis: Basis };
 }
 
@@ -98,6 +103,29 @@ export interface Overflow {
   readonly values: DeviceScalar;
 }
 
+/** A call of a function of the warp that takes a mask. */
+export interface WarpCall {
+  readonly name: string;
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly mask: DeviceScalar;
+  readonly active: DeviceScalar;
+  readonly isCertain: boolean;
+  readonly basis: Basis;
+  readonly accessesBefore: number;
+  readonly barriersBefore: number;
+}
+
+/** A thread puts garbage to use. */
+export interface GarbageSink {
+  readonly origin: Origin;
+  readonly span: Span;
+  readonly calls: readonly Span[];
+  readonly lane: number;
+  readonly trust: Basis;
+  readonly localTrust: Basis;
+}
+
 export interface Trace {
   readonly shape: Shape;
   readonly blockIndex: Dim3;
@@ -114,6 +142,21 @@ export interface Trace {
   readonly positions: Position[];
   /** Only the first block keeps one. */
   readonly tally?: Tally;
+  readonly warpCalls: WarpCall[];
+  readonly garbage: GarbageSink[];
+  /** Faults that show as the block runs. */
+  readonly faults: DeviceFault[];
+  /** The parameters that are null, and that a thread certainly goes through. */
+  readonly nullUses: Set<string | undefined>;
+  /** The conditions that compare each thread with a length from global memory. */
+  readonly testsOfLoaded: Set<Span | undefined>;
+  readonly shortenedLoops: Set<object>;
+  /** The keys of the buffers that code which was not run may have written. */
+  readonly untraced: Set<string>;
+  /** Any memory may have been written unseen. */
+  writesAnywhere: boolean;
+  /** Some number does not move evenly with the block's index. */
+  bendsBlockIndex: boolean;
   /** It orders blocks or threads with locks, flags or fences, which are not followed. */
   hasCustomSynchronisation: boolean;
   hasFailedAssertion: boolean;
@@ -134,6 +177,15 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     builtIns: new Set(),
     positions: [],
     tally: blockIndex.some(Boolean) ? undefined : new Tally(),
+    warpCalls: [],
+    garbage: [],
+    faults: [],
+    nullUses: new Set(),
+    testsOfLoaded: new Set(),
+    shortenedLoops: new Set(),
+    untraced: new Set(),
+    writesAnywhere: false,
+    bendsBlockIndex: false,
     hasCustomSynchronisation: false,
     hasFailedAssertion: false,
     isCutShort: false,
@@ -167,9 +219,7 @@ export function certainOffset({ active, offset }: Access, lane: number): number 
   return inLane(active, lane) === 1 ? inLane(offset, lane) : NaN;
 }
 
-export type ByteRange = readonly [start: number, end: number];
-
-/** The first and one past the last byte that is certainly touched. An empty range runs backwards. */
+/** The first and one past the last byte that is certainly touched. */
 export function byteRange(offset: DeviceScalar, active: DeviceScalar, size: number): ByteRange {
   let start = Infinity;
   let end = -Infinity;

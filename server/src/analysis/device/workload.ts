@@ -1,6 +1,6 @@
 // How much work a launch has along each axis of its grid, where the buffers' sizes do not tell.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import { volume } from "../scenario";
@@ -27,7 +27,7 @@ export interface Workload {
   readonly isGuess?: boolean;
 }
 
-const comparisonsIn = onceEach((kernel: FunctionDeclaration) =>
+export const comparisonsIn: (kernel: FunctionDeclaration) => IrNode[] = onceEach((kernel: FunctionDeclaration) =>
   descendants(kernel).filter((node) => node.kind === "binary" && /^[<>]=?$/.test(node.operator)),
 );
 

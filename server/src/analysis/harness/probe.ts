@@ -113,7 +113,7 @@ class Observer {
   attach(m: DeviceMachine): void {
     const [load, split, callForeign] = [m.load.bind(m), m.split.bind(m), m.callForeign.bind(m)];
     Object.assign(m, { loopPolicy: this.options.target ? ALL_ROUNDS : ENDS_OF_LOOPS });
-    m.record = (op, place, stored) => this.record(m, op, place, stored);
+    m.record = (op, place, stored) => void this.record(m, op, place, stored);
     m.load = (place) => this.replaced(place, load(place));
     m.split = (condition, span) => {
       this.conditionBasis |= condition.basis;

@@ -27,6 +27,8 @@ export interface Deallocator {
 export interface Allocator extends Deallocator {
   /** The usual one comes first. */
   readonly freedBy: readonly Deallocator[];
+  /** What it gives holds no values yet. */
+  readonly isUninitialised?: boolean;
   /** It keeps what is freed for the next allocation. */
   readonly isPooled?: boolean;
   /** The buffer holds the elements of an object that frees it. */
@@ -48,6 +50,7 @@ export interface Allocation {
   readonly sizeSpan?: Span;
   /** The bytes in a row, for pitched memory. */
   readonly width?: SizeArgument;
+  readonly pitch?: Scalar;
 }
 
 /** A `__device__`, `__constant__` or `__managed__` variable. */

@@ -5,13 +5,22 @@ import type { Path } from "../interpreter/state";
 import type { Launch } from "../scenario";
 import type { Scalar } from "../values/scalar";
 import type { Type } from "../values/types";
-import type { NumberValue, PointerValue, Value } from "../values/value";
+import type { Cell, NumberValue, PointerValue, Value } from "../values/value";
 import type { Buffer, Deallocator, SizeArgument, Target } from "./buffers";
 
 export type Side = "Host" | "Device";
 export type Direction = readonly [from: Side, to: Side];
 /** Stands for a stream or an event of the runtime. */
 export type Handle = object;
+/** The default stream, or one that was seen being created. */
+export interface Stream {
+  readonly isDefault: boolean;
+  /** It waits for the default stream, which waits for it. */
+  readonly isBlocking: boolean;
+}
+
+export const DEFAULT_STREAM: Stream = { isDefault: true, isBlocking: true };
+
 /** How many bytes, from the pointer on. */
 export type Length = Scalar | "unknown";
 
@@ -60,11 +69,18 @@ interface Happenings {
   /** The host's own code goes through the pointer. */
   read: Access;
   write: Access & { stored?: Value };
+  /** The same for an array that is a variable, or a variable that a copy has used. */
+  inspect: { cell: Cell; offset: Scalar; bytes: Length };
+  assign: { cell: Cell };
+  /** A local pointer, which points to `storage`, or a local array is declared with no value. */
+  unset: { storage: Buffer | Cell };
+  /** They may be read or written in a way that is not followed: now, or from now on. */
+  expose: { buffers: readonly Buffer[]; isLasting: boolean };
   /** Something else is given the pointer, and needs the buffer to be there. */
   use: { target: Target };
   /** Something else changes what the buffer holds: a copy from `source`, or code that is not run. */
   overwrite: { target: Target; bytes: Length; source?: Value };
-  fill: { end: CopyEnd; value: SizeArgument; size: SizeArgument };
+  fill: { end: CopyEnd; value: SizeArgument; size: SizeArgument; stream?: Stream };
   copy: {
     source: CopyEnd;
     destination: CopyEnd;
@@ -75,8 +91,7 @@ interface Happenings {
     /** Absent unless it goes between the host and the device. */
     route?: "upload" | "download";
     isAsync: boolean;
-    /** Absent unless it was seen being created. */
-    stream?: Handle;
+    stream?: Stream;
   };
   launch: {
     launch: Launch;
@@ -85,6 +100,7 @@ interface Happenings {
     argSpans: readonly Span[];
     buffers: Buffer[];
     hasStream: boolean;
+    stream?: Stream;
   };
   /** The program takes the bare pointer of an array that a framework owns, and works on in its current stream. */
   borrow: { buffer: Buffer; name: string; strides?: Strides };
@@ -96,12 +112,19 @@ interface Happenings {
   "silent-failure": object;
   "error-check": object;
   /** The program asks to wait for a stream, or for all. */
-  sync: { stream?: Handle };
+  sync: { stream?: Stream; handle?: Handle; isOfDevice?: boolean };
+  /** What the stream does next waits for the event. */
+  "stream-wait": { stream?: Stream; event?: Handle };
+  "new-event": { event: Handle; isTimed: boolean };
+  /** A strict capture forbids other work that is not in a stream. */
+  capture: { begins: boolean; handle?: Handle; stream?: Stream; isStrict?: boolean };
+  /** A pointer stands where the runtime wants a variable on the device. */
+  "not-a-symbol": object;
   /** Something waits for the GPU along the way, or may. */
   wait: object;
   /** A clock is read, or an event recorded. */
-  timing: { event?: Handle };
-  elapsed: { until?: Handle };
+  timing: { event?: Handle; stream?: Stream };
+  elapsed: { since?: Handle; until?: Handle };
   difference: { later: NumberValue; earlier: NumberValue };
   overflow: { value: NumberValue };
   /** A field, a global or an array holds a pointer to the buffer. */
@@ -113,9 +136,9 @@ interface Happenings {
   /** Some smart pointer lets go. */
   disown: object;
   /** Any other call that the GPU or the user could notice. */
-  other: { beginsCapture?: boolean };
+  other: object;
   /** Rounds of a loop were left out. */
-  skip: object;
+  skip: { hasCall: boolean; entersFunctions: boolean };
   /** `exit` is the `return`, and absent at the closing brace. */
   return: { from: Frame; exit?: Span };
   throw: { from: Frame };
@@ -144,7 +167,7 @@ export type Listener = { readonly [Kind in EffectKind]?: (effect: Effect<Kind>) 
   readonly end?: () => void;
 };
 
-const HISTORIC = new Set<EffectKind>(["free", "fill", "copy", "launch", "sync", "timing", "other"]);
+const HISTORIC = new Set<EffectKind>(["free", "fill", "copy", "launch", "sync", "timing", "capture", "other"]);
 
 /** Whether its order among the GPU's work may matter later. */
 export function isHistoric(happening: Happening, round: Round | undefined): boolean {

@@ -46,6 +46,8 @@ export abstract class Host extends Machine {
   readonly sites: Sites = new Sites();
   /** Host memory that the GPU has been given access to: buffers, and the cells of variables. */
   readonly registered: Set<object> = new Set();
+  /** The variables that copies have used, and the arrays, with where each was last named. */
+  readonly watched: Map<Cell, Span> = new Map();
   /** What runs now is what some caller out of sight is likely to do next. */
   isSupposing = false;
   /** Buffers and variables that went where they are not followed, so that someone else may free them. */
@@ -135,7 +137,9 @@ export abstract class Host extends Machine {
   }
 
   loseBuffers(buffers: Iterable<Buffer>): void {
-    for (const buffer of buffers) if (buffer.allocation || buffer.cells) this.lost.add(buffer);
+    const lost = [...buffers].filter((buffer) => !this.lost.has(buffer));
+    if (lost.length > 0) this.emit({ kind: "expose", buffers: lost, isLasting: true }, this.root.span);
+    for (const buffer of lost) if (buffer.allocation || buffer.cells) this.lost.add(buffer);
   }
 
   /** Whatever pointers the buffer holds may now be freed unseen. */

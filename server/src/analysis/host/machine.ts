@@ -3,6 +3,7 @@ import type {
   FunctionDeclaration,
   LaunchExpression,
   Loop,
+  NameExpression,
   RangeLoop,
   Span,
   VariableDeclaration,
@@ -15,12 +16,13 @@ import { deadState } from "../interpreter/state";
 import type { Basis } from "../values/basis";
 import type { Scalar } from "../values/scalar";
 import { Term, Variable } from "../values/term";
-import { BOOL, type Type } from "../values/types";
-import type { NumberValue, PointerValue, Value, VariablePlace } from "../values/value";
+import { BOOL, elementOf, sizeOf, type Type } from "../values/types";
+import type { Cell, NumberValue, PointerValue, Value, VariablePlace } from "../values/value";
+import { isBuffer } from "./buffers";
 import { failedStatus } from "./evidence";
 import { Host } from "./host";
 import { launchFromSyntax } from "./launching/launches";
-import { followedPlace, load, store } from "./memory";
+import { followedPlace, inspect, load, skipRounds, store } from "./memory";
 import { nameAfter } from "./naming";
 import { Passing } from "./passing";
 import { isSelfContained } from "./roots";
@@ -134,8 +136,26 @@ export class HostMachine extends Host {
     this.emit({ kind: "wait" }, this.root.span, "guess");
   }
 
-  override onRoundsLeftOut({ span }: Loop | RangeLoop): void {
-    this.emit({ kind: "skip" }, span);
+  override onRoundsLeftOut(loop: Loop | RangeLoop): void {
+    skipRounds(this, loop);
+  }
+
+  override onUnset({ span, nameSpan }: VariableDeclaration, cell: Cell): void {
+    const value = this.state.get(cell);
+    if (value?.kind === "pointer" && isBuffer(value.memory))
+      this.emit({ kind: "unset", storage: value.memory }, nameSpan);
+    // The string functions are not followed.
+    else if (elementOf(cell.type).kind === "number" && cell.type.kind === "array" && sizeOf(elementOf(cell.type)) > 1)
+      this.emit({ kind: "unset", storage: cell }, span);
+  }
+
+  override onName({ span }: NameExpression, place: Place): void {
+    if (place.kind === "variable" && (place.cell.type.kind === "array" || this.watched.has(place.cell)))
+      this.watched.set(place.cell, span);
+  }
+
+  override onRead(place: VariablePlace): void {
+    inspect(this, place);
   }
 
   onOperation(operator: string, later: NumberValue, earlier: NumberValue, span: Span): Basis {
@@ -150,6 +170,7 @@ export class HostMachine extends Host {
 
   override onWrite(place: VariablePlace, value: Value): void {
     if (value.kind !== "number" && this.isLost(place.cell)) this.lose(value);
+    if (this.watched.has(place.cell)) this.emit({ kind: "assign", cell: place.cell }, this.watched.get(place.cell)!);
     this.passing.noteWrite(place);
     nameAfter(this, place, value);
   }

@@ -1,11 +1,13 @@
 // The host's reads and writes through pointers. Numbers in memory are not followed; pointers and structs partly are.
-import type { Span } from "../../syntax/ir";
-import { forget, type MemoryPlace, type Place } from "../interpreter/places";
-import { constantOf } from "../values/scalar";
+import type { Loop, RangeLoop, Span } from "../../syntax/ir";
+import { changesIn } from "../changes";
+import { contentsOf, forget, type MemoryPlace, type Place } from "../interpreter/places";
+import { shapeOfLoop } from "../interpreter/shapes";
+import { apply, constantOf } from "../values/scalar";
 import { scalarKey } from "../values/term";
-import { sizeOf, typeKey, VOID } from "../values/types";
-import { valueFrom, type PointerValue, type Value } from "../values/value";
-import { isBuffer, targetsOf } from "./buffers";
+import { LONG, sizeOf, typeKey, VOID } from "../values/types";
+import { valueFrom, type PointerValue, type Value, type VariablePlace } from "../values/value";
+import { buffersIn, isBuffer, targetsOf } from "./buffers";
 import type { Length, Occasion } from "./effects";
 import type { Host } from "./host";
 import { keepInTable } from "./tables";
@@ -29,6 +31,40 @@ export function touch(
 /** Something is given the pointer, and needs what it points to. */
 export function use(m: Host, pointer: Value, span: Span, because?: Occasion["because"]): void {
   for (const target of targetsOf(pointer)) m.emit({ kind: "use", target }, span, because);
+}
+
+/** Whatever the value points to may be read or written unseen, from now on. */
+export function expose(m: Host, value: Value, span: Span): void {
+  const buffers = value.kind === "number" ? [] : buffersIn(value, (cell) => m.state.get(cell));
+  if (buffers.length > 0) m.emit({ kind: "expose", buffers, isLasting: true }, span);
+}
+
+/** Rounds of the loop were left out, and may have done what its text allows. */
+export function skipRounds(m: Host, loop: Loop | RangeLoop): void {
+  const { set, updated, copied, hasUnknownCall } = changesIn(loop);
+  const values: Value[] = [];
+  for (const name of [...set, ...updated, ...copied, "this"]) {
+    const place = m.scope.find(name);
+    if (place?.kind === "temporary") values.push(place.value);
+    if (place?.kind !== "variable") continue;
+    values.push(contentsOf(m, place));
+    if (place.cell.type.kind === "array") m.emit({ kind: "assign", cell: place.cell }, loop.span);
+  }
+  m.emit({ kind: "expose", buffers: buffersIn(values, (cell) => m.state.get(cell)), isLasting: false }, loop.span);
+  const isOutside = (name: string): boolean => m.program.isFunction(name) || m.program.variablesNamed(name).length > 0;
+  const entersFunctions = [...set, ...updated, ...(hasUnknownCall ? copied : [])].some(isOutside);
+  m.emit({ kind: "skip", hasCall: shapeOfLoop(loop).hasCall, entersFunctions }, loop.span);
+}
+
+/** The host reads a variable. */
+export function inspect(m: Host, { cell, steps, type, isPunned }: VariablePlace): void {
+  const span = m.watched.get(cell);
+  if (!span) return;
+  const offsets = steps.map((step) =>
+    typeof step.key === "string" ? NaN : apply("*", LONG, step.key.scalar, sizeOf(step.type)),
+  );
+  const offset = offsets.reduce((sum, each) => apply("+", LONG, sum, each), 0);
+  m.emit({ kind: "inspect", cell, offset, bytes: (!isPunned && sizeOf(type)) || "unknown" }, span);
 }
 
 /** Its old contents are gone, and any pointers among them live on in the copy. */

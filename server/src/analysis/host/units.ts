@@ -6,7 +6,7 @@ type SizeOf = Extract<Derivation, { kind: "sizeof" }>;
 const MAX_DERIVATION_DEPTH = 12;
 
 export function hasSizeOf({ derivation }: NumberValue, depth = 0): boolean {
-  if (!derivation) return false;
+  if (!derivation || derivation.kind === "garbage") return false;
   return (
     derivation.kind === "sizeof" ||
     depth > MAX_DERIVATION_DEPTH ||

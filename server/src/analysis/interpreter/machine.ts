@@ -154,16 +154,21 @@ export abstract class Machine {
   anyElement?(array: Value, type: Type): Value;
   /** Code ran that was not understood. */
   onUnseenCode?(): void;
-  /** Rounds of a loop that makes calls were left out. */
+  /** Rounds of a loop were left out. */
   onRoundsLeftOut?(loop: Loop | RangeLoop): void;
   /** So many rounds like the one of this number are about to be left out of a run of a loop. */
   onSkip?(run: object, number: number, count: number): void;
-  onCondition?(condition: NumberValue): void;
+  onCondition?(condition: NumberValue, span?: Span): void;
 
   onOverflow?(value: NumberValue, span: Span): void;
   onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;
   onWrite?(place: VariablePlace, value: Value): void;
   onDeclare?(declaration: VariableDeclaration, cell: Cell): void;
+  /** A local variable was declared with no value. */
+  onUnset?(declaration: VariableDeclaration, cell: Cell): void;
+  onRead?(place: VariablePlace): void;
+  /** A pointer is moved by a number of elements. */
+  onMove?(pointer: PointerValue, by: NumberValue, span: Span): void;
   onName?(name: NameExpression, place: Place): void;
   onEnter?(frame: Frame): void;
   onThrow?(frame: Frame, span: Span): void;
@@ -205,7 +210,7 @@ export abstract class Machine {
     const { state } = this;
     if (!state.isLive) return state;
 
-    this.onCondition?.(condition);
+    this.onCondition?.(condition, span);
     const holds = this.decidable(condition.scalar);
     const fails = not(holds);
     const yes = this.side === "host" && implies(state.path, fails) ? undefined : narrow(state.path, holds, span);

@@ -1,6 +1,7 @@
 import type { Span } from "../../syntax/ir";
 import { yieldsBoolean, type Operator } from "../values/arithmetic";
 import { CALLERS_ARGUMENT, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED } from "../values/basis";
+import { garbageAfter } from "../values/garbage";
 import { apply, not } from "../values/scalar";
 import { BOOL, commonType, INT, LONG, promoted, type NumberType } from "../values/types";
 import { numberValue, samePlace, valueFrom, type NumberValue, type Value } from "../values/value";
@@ -34,7 +35,10 @@ export function arithmetic(
   const b = isShift ? right : convertNumber(m, right, type, span);
   let basis = m.onOperation(operator, a, b, span);
   if (basis & OVERFLOWED && !KEEPS_OVERFLOW.has(operator)) basis &= ~OVERFLOWED;
-  const derivation = m.side === "host" ? { kind: "operation" as const, operator, left, right, span } : undefined;
+  const derivation =
+    m.side === "host"
+      ? { kind: "operation" as const, operator, left, right, span }
+      : (left.derivation ?? right.derivation) && garbageAfter(operator, left, right);
   return numberValue(
     yieldsBoolean(operator) ? BOOL : type,
     operator === "/" && isEmptyByChance(type, a, b) ? NaN : apply(operator, type, a.scalar, b.scalar),

@@ -97,7 +97,9 @@ export function contentsOf(m: Machine, place: VariablePlace): Value {
 export function read(m: Machine, place: Place): Value {
   if (place.kind === "temporary") return place.value;
   if (place.type.kind === "array") return addressOf(m, firstElement(place, place.type.of));
-  return place.kind === "memory" ? m.load(place) : contentsOf(m, place);
+  if (place.kind === "memory") return m.load(place);
+  m.onRead?.(place);
+  return contentsOf(m, place);
 }
 
 function firstElement(array: VariablePlace | MemoryPlace, type: Type): Place {
@@ -124,6 +126,8 @@ function replaced(m: Machine, whole: Value | undefined, type: Type, steps: reado
 
 export function write(m: Machine, place: Place, value: Value): void {
   if (place.kind === "memory") return m.store(place, value);
+  // It may be a proxy, which passes the value on.
+  if (place.kind === "temporary" && m.side === "device") m.lose?.(place.value);
   if (place.kind === "temporary" || place.cell.owner !== m.identity) return m.lose?.(value);
   if (place.isPunned) {
     m.lose?.(value);
@@ -203,6 +207,7 @@ function movedAddress(address: AddressValue, by: NumberValue): AddressValue {
 export function moved(m: Machine, pointer: Value, by: NumberValue, span: Span): Value {
   switch (pointer.kind) {
     case "pointer": {
+      m.onMove?.(pointer, by, span);
       const count = widened(m, by, span, true);
       const bytes = apply("*", LONG, count.scalar, strideOf(pointer.type.to));
       const isUnsized = count.scalar !== 0 && Number.isNaN(sizeOf(pointer.type.to));

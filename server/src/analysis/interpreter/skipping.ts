@@ -1,6 +1,7 @@
 // Leaving out rounds of a loop. What they may have changed is forgotten.
 import type { Loop, RangeLoop } from "../../syntax/ir";
 import { GUESSED_ARGUMENT, type Basis } from "../values/basis";
+import { garbageIn } from "../values/garbage";
 import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
 import { and, apply, constantOf, not, type Scalar } from "../values/scalar";
 import { outcomesOf, Term, Variable, type Operand } from "../values/term";
@@ -42,6 +43,7 @@ function isOnlyReadIn(before: Value | undefined, { scalar }: NumberValue): boole
 function blurred(m: Machine, before: Value | undefined, after: Value): Value {
   switch (after.kind) {
     case "number":
+      if (garbageIn(after)) return { ...m.unknown.number(after.type, ""), derivation: after.derivation };
       return isOnlyReadIn(before, after) ? after : m.unknown.number(after.type, "");
     case "pointer": {
       const hasSameTarget = before?.kind === "pointer" && before.memory === after.memory;
@@ -66,7 +68,7 @@ function blurred(m: Machine, before: Value | undefined, after: Value): Value {
 
 function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
   const { state } = m;
-  const { assigned, hasCall } = shapeOfLoop(loop);
+  const { assigned } = shapeOfLoop(loop);
   const slots = new Set(cellsNamed(m, assigned).map(({ slot }) => slot));
   for (let slot = 0; slot < m.stackSize; slot++) {
     const value = state.stack[slot];
@@ -76,7 +78,7 @@ function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
   for (const [cell, value] of state.heap) {
     if (!cell.ledger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
   }
-  if (hasCall) m.onRoundsLeftOut?.(loop);
+  m.onRoundsLeftOut?.(loop);
 }
 
 function positionOf(value: Value | undefined): Scalar | undefined {

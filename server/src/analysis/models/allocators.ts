@@ -15,7 +15,14 @@ export interface CudaAllocator extends Allocator {
 
 function cuda(name: string, residence: Residence, isPooled = false): CudaAllocator {
   const onDevice = isPooled ? [CUDA_FREE_ASYNC, CUDA_FREE] : [CUDA_FREE, CUDA_FREE_ASYNC];
-  return { name, residence, isForGpu: true, isPooled, freedBy: residence === "pinned" ? [CUDA_FREE_HOST] : onDevice };
+  return {
+    name,
+    residence,
+    isForGpu: true,
+    isUninitialised: true,
+    isPooled,
+    freedBy: residence === "pinned" ? [CUDA_FREE_HOST] : onDevice,
+  };
 }
 
 /** They take the address of a pointer, and a size. */
@@ -30,11 +37,11 @@ export const FLAT_ALLOCATORS: readonly CudaAllocator[] = [
 export const PITCHED_ALLOCATOR: CudaAllocator = cuda("cudaMallocPitch", "device");
 export const VOLUME_ALLOCATOR: CudaAllocator = cuda("cudaMalloc3D", "device");
 
-export const MALLOC: Allocator = { name: "malloc", isForGpu: false, freedBy: [FREE, DELETE] };
-export const CALLOC: Allocator = { ...MALLOC, name: "calloc" };
+export const MALLOC: Allocator = { name: "malloc", isForGpu: false, isUninitialised: true, freedBy: [FREE, DELETE] };
+export const CALLOC: Allocator = { ...MALLOC, name: "calloc", isUninitialised: false };
 export const NEW: Allocator = { name: "new", isForGpu: false, freedBy: [DELETE, FREE] };
 export const VECTOR: Allocator = { ...NEW, name: "std::vector", isContainer: true };
-export const TENSOR_ALLOCATOR: Allocator = { ...VECTOR, name: "torch::empty" };
+export const TENSOR_ALLOCATOR: Allocator = { ...VECTOR, name: "torch::empty", isUninitialised: true };
 
 const ALLOCATORS = [...FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR, MALLOC, CALLOC, NEW];
 

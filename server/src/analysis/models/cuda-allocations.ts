@@ -14,7 +14,7 @@ const PITCH_ALIGNMENT = 512;
 /** No machine has this much. */
 const IMPOSSIBLE_BYTES = 2 ** 46;
 
-type Shape = Pick<Allocation, "size" | "sizeSpan" | "width">;
+type Shape = Pick<Allocation, "size" | "sizeSpan" | "width" | "pitch">;
 
 function outputOf(m: Host, { values: [out], span }: Call): Place {
   return out!.kind === "address" ? out!.place : dereference(m, out!, span);
@@ -55,7 +55,11 @@ export function allocatePitched(m: Host, call: Call, succeeds: Scalar): void {
   const pitch = arithmetic(m, "*", arithmetic(m, "/", padded, alignment, span), alignment, span);
   assign(m, dereference(m, values[1]!, span), numberValue(SIZE, pitch.scalar));
   const size = arithmetic(m, "*", pitch, asNumber(m, values[3]!), span);
-  allocateInto(m, call, place, PITCHED_ALLOCATOR, succeeds, { size, width: { size: width, span: argSpans[2]! } });
+  allocateInto(m, call, place, PITCHED_ALLOCATOR, succeeds, {
+    size,
+    pitch: pitch.scalar,
+    width: { size: width, span: argSpans[2]! },
+  });
 }
 
 /** `cudaMalloc3D` fills in a struct, whose `ptr` is what must be freed. */

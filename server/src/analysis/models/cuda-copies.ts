@@ -4,13 +4,13 @@ import { isBuffer, onlyTarget, targetsOf, type SizeArgument } from "../host/buff
 import type { CopyEnd, Direction, Side } from "../host/effects";
 import type { Host } from "../host/host";
 import { overwrite } from "../host/memory";
+import { streamOf } from "../host/streams";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer } from "../interpreter/conversions";
 import { addressOf, contentsOf } from "../interpreter/places";
 import { apply, constantOf } from "../values/scalar";
-import { LONG, sizeOf, typeKey } from "../values/types";
+import { LONG, sizeOf, typeKey, VOID } from "../values/types";
 import { alternativesOf, type Value } from "../values/value";
-import { streamOf } from "./cuda-streams";
 import type { Call } from "./model";
 
 /** In the order of the runtime's enum. */
@@ -74,6 +74,8 @@ export function copy(m: Host, call: Call, at: typeof FLAT, isAsync: boolean): vo
   const size = sizeAt(m, call, at.size);
   const rows = at === PITCHED ? asNumber(m, values[at.size + 1]!) : undefined;
   const stream = streamOf(values[at.stream]);
+  for (const { pointer } of [source, destination])
+    if (pointer.kind === "address") m.watched.set(pointer.place.cell, span);
   m.emit({ kind: "copy", source, destination, size, rows, stated, route, isAsync, stream }, span);
   overwrite(m, destination.pointer, span, rows ? "unknown" : size.size.scalar, source.pointer);
   copyPointers(m, span, source.pointer, destination.pointer);
@@ -87,6 +89,14 @@ export function copySymbol(m: Host, call: Call, position: 0 | 1): void {
   const [, , size, offset] = values;
   const place = args[position];
   const symbol = place?.kind === "memory" ? addressOf(m, place) : undefined;
+  const given = place?.kind === "memory" ? undefined : values[position];
+  // The runtime takes a `const void*` for the symbol itself, and any other pointer by reference.
+  if (
+    given?.kind === "pointer" &&
+    given.type.to !== VOID &&
+    (!isBuffer(given.memory) || given.memory.variable || given.memory.allocation)
+  )
+    m.emit({ kind: "not-a-symbol" }, argSpans[position]!);
   if (!size || symbol?.kind !== "pointer") return void m.emit({ kind: "other" }, span);
   const start = { ...symbol, offset: apply("+", LONG, symbol.offset, offset ? asNumber(m, offset).scalar : 0) };
   const end = (at: number): CopyEnd => (at === position ? endOf(start, argSpans[at]!) : endAt(m, call, at));
@@ -110,6 +120,9 @@ export function setConstant(m: Host, { args: [symbol], values: [, source, size, 
 export function fill(m: Host, call: Call): void {
   if (call.values.length < 3) return;
   const size = sizeAt(m, call, 2);
-  m.emit({ kind: "fill", end: endAt(m, call, 0), value: sizeAt(m, call, 1), size }, call.span);
+  m.emit(
+    { kind: "fill", end: endAt(m, call, 0), value: sizeAt(m, call, 1), size, stream: streamOf(call.values[3]) },
+    call.span,
+  );
   overwrite(m, call.values[0]!, call.span, size.size.scalar);
 }

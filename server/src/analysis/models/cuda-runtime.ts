@@ -1,11 +1,12 @@
 // The CUDA runtime. Each entry lists what its calls do, in order; the first that fits a name counts.
 import { GUESS } from "../guesses";
-import { targetsOf, type Deallocator } from "../host/buffers";
+import { onlyTarget, targetsOf, type Deallocator } from "../host/buffers";
 import { directionName, type Happening } from "../host/effects";
 import type { Host } from "../host/host";
 import { launch } from "../host/launching/launches";
-import { overwrite, use } from "../host/memory";
+import { expose, overwrite, use } from "../host/memory";
 import { release } from "../host/release";
+import { handleOf, streamOf } from "../host/streams";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer, convert } from "../interpreter/conversions";
 import { assign, contentsOf, dereference, forget, read } from "../interpreter/places";
@@ -16,7 +17,16 @@ import { aggregateFrom, numberValue } from "../values/value";
 import { CUDA_DEALLOCATORS, CUDA_FREE_ASYNC, FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR } from "./allocators";
 import { allocateFlat, allocatePitched, allocateVolume } from "./cuda-allocations";
 import { copy, copySymbol, DIRECTIONS, fill, FLAT, PITCHED, setConstant } from "./cuda-copies";
-import { createStream, endCapture, GRAPHS, handleOf, streamOf } from "./cuda-streams";
+import {
+  beginCapture,
+  createEvent,
+  createStream,
+  DISABLE_TIMING,
+  endCapture,
+  GRAPHS,
+  NON_BLOCKING,
+  RELAXED_CAPTURE,
+} from "./cuda-streams";
 import type { Call, Library, Model } from "./model";
 
 const MAX_DYNAMIC_SHARED = 8;
@@ -50,7 +60,12 @@ function frees(by: Deallocator): Step {
 const happens = emits(() => ({ kind: "other" }));
 const waits = emits(() => ({ kind: "wait" }));
 const writesAll = writesFirst(Infinity);
-const uses: Step = (m, { values, argSpans, span }) => values.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
+const needs: Step = (m, { values, argSpans, span }) => values.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
+/** For a call of which it is not known what it reads and writes. */
+const uses: Step = (m, call, succeeds) => {
+  needs(m, call, succeeds);
+  for (const arg of call.values) expose(m, arg, call.span);
+};
 /** A graph or a callback can take over the freeing of a buffer. */
 const takesArguments: Step = (m, { values }) => values.forEach((arg) => m.lose(arg));
 const carriesPointers: Step = (m, { values: [, source], span }) => source && copyPointers(m, span, source);
@@ -75,6 +90,14 @@ const exposesSymbol: Step = (m, { args: [, symbol] }) =>
 const registers: Step = (m, { values: [first] }) =>
   first && m.registered.add(first.kind === "address" ? first.place.cell : (targetsOf(first)[0]?.buffer ?? {}));
 
+/** With unified addressing, pinned memory has the same address on the device. */
+const mapsHostMemory: Step = (m, call, succeeds) => {
+  const [out, host] = call.values;
+  const isPinned = host && onlyTarget(host)?.buffer.residence === "pinned";
+  if (isPinned && out?.kind === "address") assign(m, out.place, host);
+  else for (const step of [uses, writesFirst(1)]) step(m, call, succeeds);
+};
+
 /** Whoever holds a texture object can ask it for its buffer, and free that. */
 const keepsInObject: Step = (m, { values: [out, resource] }) => {
   if (out?.kind !== "address" || resource?.kind !== "address" || out.place.type.kind !== "foreign")
@@ -84,8 +107,8 @@ const keepsInObject: Step = (m, { values: [out, resource] }) => {
 };
 
 /** `cudaLaunchKernel(kernel, grid, block, addresses, sharedBytes, stream)`. */
-const launches: Step = (m, { span, argSpans, values: [callee, grid, block, addresses, sharedBytes] }) => {
-  if (!callee || !grid || !block || addresses?.kind !== "address") return;
+const launches: Step = (m, { name, span, argSpans, values: [callee, grid, block, addresses, sharedBytes, stream] }) => {
+  if (!callee || !grid || !block || addresses?.kind !== "address") return addresses && expose(m, addresses, span);
   const { cell } = addresses.place;
   const list = contentsOf(m, { kind: "variable", cell, steps: [], type: cell.type });
   const pointers = list.kind === "aggregate" ? [...list.parts.values()] : [];
@@ -101,7 +124,8 @@ const launches: Step = (m, { span, argSpans, values: [callee, grid, block, addre
     sharedBytes: sharedBytes && asNumber(m, sharedBytes),
     args,
     argSpans: args.map(() => argSpans[3]!),
-    hasStream: true,
+    stream,
+    isCooperative: name.includes("Cooperative"),
   });
 };
 
@@ -115,10 +139,10 @@ const functions: Model[] = [
   entry(VOLUME_ALLOCATOR.name, allocateVolume),
   entry(CUDA_FREE_ASYNC.name, frees(CUDA_FREE_ASYNC)),
   ...CUDA_DEALLOCATORS.map((by) => entry(by.name, frees(by), waits)),
-  entry("cudaMemcpy", uses, (m, call) => copy(m, call, FLAT, false)),
-  entry("cudaMemcpyAsync", uses, (m, call) => copy(m, call, FLAT, true)),
-  entry("cudaMemcpy2D", uses, (m, call) => copy(m, call, PITCHED, false)),
-  entry("cudaMemcpy2DAsync", uses, (m, call) => copy(m, call, PITCHED, true)),
+  entry("cudaMemcpy", needs, (m, call) => copy(m, call, FLAT, false)),
+  entry("cudaMemcpyAsync", needs, (m, call) => copy(m, call, FLAT, true)),
+  entry("cudaMemcpy2D", needs, (m, call) => copy(m, call, PITCHED, false)),
+  entry("cudaMemcpy2DAsync", needs, (m, call) => copy(m, call, PITCHED, true)),
   entry("cudaMemcpyToSymbol*", uses, carriesPointers, (m, call) => copySymbol(m, call, 0), setConstant, waits),
   entry(
     "cudaMemcpyFromSymbol*",
@@ -131,11 +155,11 @@ const functions: Model[] = [
   ),
   entry("cudaMemcpy3D*", uses, carriesPointers, happens, waits),
   entry("cudaMemcpy*", uses, carriesPointers, happens, writesFirst(1), waits),
-  entry("cudaMemset", uses, fill, waitsUnlessOnDevice),
-  entry("cudaMemsetAsync", uses, fill),
+  entry("cudaMemset", needs, fill, waitsUnlessOnDevice),
+  entry("cudaMemsetAsync", needs, fill),
   entry("cudaFuncSetAttribute", happens, raisesSharedLimit),
   entry("cudaGetSymbolAddress", uses, exposesSymbol, happens, writesFirst(1), waits),
-  entry("cudaLaunchKernel cudaLaunchCooperativeKernel", uses, launches),
+  entry("cudaLaunchKernel cudaLaunchCooperativeKernel", needs, launches),
   entry(
     "cudaGetLastError cudaPeekAtLastError",
     emits(() => ({ kind: "error-check" })),
@@ -145,20 +169,26 @@ const functions: Model[] = [
   entry("cudaGetErrorString cudaGetErrorName"),
   entry(
     "cudaDeviceSynchronize cudaThreadSynchronize",
-    emits(() => ({ kind: "sync" })),
+    emits(() => ({ kind: "sync", isOfDevice: true })),
   ),
   entry(
     "cudaStreamSynchronize",
-    emits(({ values }) => ({ kind: "sync", stream: streamOf(values[0]) })),
+    emits(({ values }) => ({ kind: "sync", stream: streamOf(values[0]), handle: handleOf(values[0]) })),
   ),
   entry("cudaStreamCreate cudaStreamCreateWith*", happens, createStream),
   entry(
-    "cudaEventRecord",
-    emits(({ values }) => ({ kind: "timing", event: handleOf(values[0]) })),
+    "cudaEventRecord cudaEventRecordWithFlags",
+    emits(({ values }) => ({ kind: "timing", event: handleOf(values[0]), stream: streamOf(values[1]) })),
+  ),
+  entry("cudaEventCreate*", happens, createEvent),
+  entry(
+    "cudaStreamWaitEvent",
+    happens,
+    emits(({ values }) => ({ kind: "stream-wait", stream: streamOf(values[0]), event: handleOf(values[1]) })),
   ),
   entry(
     "cudaEventElapsedTime",
-    emits(({ values }) => ({ kind: "elapsed", until: handleOf(values[2]) })),
+    emits(({ values }) => ({ kind: "elapsed", since: handleOf(values[1]), until: handleOf(values[2]) })),
     ...ANY_CALL,
   ),
   entry(
@@ -166,13 +196,9 @@ const functions: Model[] = [
     emits(() => ({ kind: "reset" })),
     ...ANY_CALL,
   ),
+  entry("cudaHostGetDevicePointer", needs, happens, mapsHostMemory),
   entry("cudaHostRegister", uses, registers, happens, waits),
-  entry(
-    "cudaStreamBeginCapture*",
-    emits(() => ({ kind: "other", beginsCapture: true })),
-    writesAll,
-    waits,
-  ),
+  entry("cudaStreamBeginCapture*", beginCapture, happens, writesAll, waits),
   entry("cudaStreamEndCapture", endCapture, ...ANY_CALL),
   entry(
     "cudaGraphExecDestroy",
@@ -187,12 +213,12 @@ const functions: Model[] = [
   ),
   entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
   entry(
-    `cudaEventCreate* cudaStreamWaitEvent cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemset*
-     cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*`,
-    uses,
+    "cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",
+    needs,
     happens,
     writesAll,
   ),
+  entry("cudaMemset*", uses, happens, writesAll),
   // Programs name their own helpers like the runtime's, above all those that check errors.
   {
     ...anyOther,
@@ -205,6 +231,14 @@ export const cudaRuntime: Library = {
   functions,
   constants: {
     cudaFuncAttributeMaxDynamicSharedMemorySize: MAX_DYNAMIC_SHARED,
+    cudaStreamDefault: 0,
+    cudaStreamNonBlocking: NON_BLOCKING,
+    cudaEventDefault: 0,
+    cudaEventBlockingSync: 1,
+    cudaEventDisableTiming: DISABLE_TIMING,
+    cudaStreamCaptureModeGlobal: 0,
+    cudaStreamCaptureModeThreadLocal: 1,
+    cudaStreamCaptureModeRelaxed: RELAXED_CAPTURE,
     cudaSuccess: 0,
     CUDA_SUCCESS: 0,
     cudaErrorInvalidValue: 1,

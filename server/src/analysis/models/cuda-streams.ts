@@ -1,31 +1,43 @@
-// Streams, events and graphs, as far as they can be told apart.
+// Making streams and events, and capturing graphs.
 import { Buffer } from "../host/buffers";
 import type { Effect, Handle } from "../host/effects";
 import type { Host } from "../host/host";
+import { createdStreams, handleOf, streamOf } from "../host/streams";
+import { constantOf } from "../values/scalar";
 import { assign } from "../interpreter/places";
 import { aggregateFrom, type Value } from "../values/value";
 import type { Call } from "./model";
 
 export const GRAPHS = "cudaGraph";
 
-const createdStreams = new WeakSet<Handle>();
+export const NON_BLOCKING = 1;
+export const DISABLE_TIMING = 2;
+export const RELAXED_CAPTURE = 2;
 
-/** A handle is a value of an unknown type, and all its copies share the function that makes up its parts. */
-export function handleOf(value: Value | undefined): Handle | undefined {
-  return value?.kind === "aggregate" ? value.rest : undefined;
+function create(m: Host, out: Value | undefined): Handle | undefined {
+  if (out?.kind !== "address") return undefined;
+  const object = aggregateFrom(m.unknown, out.place.type);
+  assign(m, out.place, object);
+  return object.rest;
 }
 
-/** Undefined unless it was seen being created. */
-export function streamOf(value: Value | undefined): Handle | undefined {
-  const handle = handleOf(value);
-  return handle && createdStreams.has(handle) ? handle : undefined;
+function hasFlag(flags: Value | undefined, flag: number): boolean {
+  return flags?.kind === "number" && ((constantOf(flags.scalar) ?? 0) & flag) !== 0;
 }
 
-export function createStream(m: Host, { values: [out] }: Call): void {
-  if (out?.kind !== "address") return;
-  const stream = aggregateFrom(m.unknown, out.place.type);
-  assign(m, out.place, stream);
-  createdStreams.add(stream.rest);
+export function createStream(m: Host, { values: [out, flags] }: Call): void {
+  createdStreams.set(create(m, out) ?? {}, { isDefault: false, isBlocking: !hasFlag(flags, NON_BLOCKING) });
+}
+
+export function createEvent(m: Host, { values: [out, flags], span }: Call): void {
+  const event = create(m, out);
+  if (event) m.emit({ kind: "new-event", event, isTimed: !hasFlag(flags, DISABLE_TIMING) }, span);
+}
+
+export function beginCapture(m: Host, { values, span }: Call): void {
+  const [stream, mode] = [values[0], values.at(-1)];
+  const isStrict = values.length > 1 && mode?.kind === "number" && constantOf(mode.scalar)! < RELAXED_CAPTURE;
+  m.emit({ kind: "capture", begins: true, handle: handleOf(stream), stream: streamOf(stream), isStrict }, span);
 }
 
 function buffersUsedBy(effect: Effect): readonly unknown[] {
@@ -36,8 +48,9 @@ function buffersUsedBy(effect: Effect): readonly unknown[] {
 
 /** A graph goes on using the buffers of the work that was captured in it. */
 export function endCapture(m: Host, { span }: Call): void {
-  const begin = m.history.findLastIndex((effect) => effect.kind === "other" && effect.beginsCapture);
+  const begin = m.history.findLastIndex((effect) => effect.kind === "capture" && effect.begins);
   const used = new Set(m.history.slice(begin + 1).flatMap(buffersUsedBy));
+  m.emit({ kind: "capture", begins: false }, span);
   m.emit(
     { kind: "lend", buffers: [...used].filter((each) => each instanceof Buffer), to: GRAPHS, terms: "keeps" },
     span,

@@ -3,7 +3,7 @@ import { constantOf } from "../values/scalar";
 import { onlyTarget, pointerInto, targetsOf, type Allocator } from "../host/buffers";
 import { failedStatus } from "../host/evidence";
 import type { Host } from "../host/host";
-import { overwrite, touch } from "../host/memory";
+import { expose, overwrite, touch } from "../host/memory";
 import { release } from "../host/release";
 import { asNumber, asPointer } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
@@ -66,7 +66,11 @@ export function reader(names: string, sourceOf: (m: Host, call: Call) => Source)
 
 /** It neither waits for the GPU nor keeps a pointer. */
 export function harmless(names: string, result: Model["apply"] = (m, call) => resultOf(m, call)): Model {
-  return { names, on: "either", readsSymbols: true, apply: result };
+  const apply: Model["apply"] = (m, call) => {
+    for (const arg of call.values) if (arg.kind === "pointer") expose(m, arg, call.span);
+    return result(m, call);
+  };
+  return { names, on: "either", readsSymbols: true, apply };
 }
 
 function print(m: Host, call: Call): Value {

@@ -1,6 +1,7 @@
 // Thrust's vectors and pointers.
 import type { Allocator } from "../host/buffers";
 import type { Host } from "../host/host";
+import { expose } from "../host/memory";
 import { asPointer } from "../interpreter/conversions";
 import { UNKNOWN_TYPE, type Type } from "../values/types";
 import { aggregateFrom, type Value } from "../values/value";
@@ -17,6 +18,7 @@ function rawPointer(wrapper: Value): Value | undefined {
 }
 
 function devicePointer(m: Host, pointer: Value, type: Type = UNKNOWN_TYPE): Value {
+  expose(m, pointer, m.root.span);
   return aggregateFrom(m.unknown, type, "", new Map([[RAW, rawPointer(pointer) ?? pointer]]));
 }
 

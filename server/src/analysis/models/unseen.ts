@@ -3,7 +3,7 @@ import { GUESS } from "../guesses";
 import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
 import type { Terms } from "../host/effects";
 import type { Host } from "../host/host";
-import { overwrite, use } from "../host/memory";
+import { expose, overwrite, use } from "../host/memory";
 import { forget, read, type Place } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
 import { templateKey } from "../interpreter/templates";
@@ -110,6 +110,10 @@ function isOutput(m: Host, { prototype }: Call, place: Place, value: Value, posi
     : value.kind === "number" && constantOf(value.scalar) === 0 && !m.round;
 }
 
+function isByValue({ prototype }: Call, position: number): boolean {
+  return prototype !== undefined && prototype.parameters[position]?.type.kind !== "reference";
+}
+
 function holdsAllocation(m: Host, place: Place): boolean {
   return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
 }
@@ -118,6 +122,8 @@ function allowForEffects(m: Host, call: Call, source: Source, convention?: Conve
   const { name, span, receiver, prototype, qualifiers, values } = call;
   values.forEach((arg, i) => {
     const place = call.args[i]!;
+    // An element may be passed by reference.
+    if (place.kind === "memory" && !isByValue(call, i)) expose(m, place.pointer, span);
     if (arg.kind !== "number") handOver(m, call, i, convention);
     const output = arg.kind === "address" ? arg.place : isOutput(m, call, place, arg, i) ? place : undefined;
     if (output?.kind === "variable") {

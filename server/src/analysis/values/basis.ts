@@ -51,3 +51,5 @@ export const IDEMPOTENT = 1 << 29;
 
 /** It is the test that lets a loop run its first round. */
 export const LOOP_ENTRY = 1 << 30;
+/** The whole block loaded it from one place in global memory. */
+export const LOADED = 1 << 31;

@@ -2,11 +2,16 @@ import type { FunctionDeclaration, Name, Span } from "../../syntax/ir";
 import type { Scope, TemplateValue } from "../interpreter/scope";
 import type { Operator } from "./arithmetic";
 import type { Basis } from "./basis";
+import { garbageAmong, garbageIn, type Garbage } from "./garbage";
+import type { DeviceScalar } from "./lanes";
 import { and, not, select, type Scalar } from "./scalar";
 import { Term } from "./term";
 import { pointerTo, UNKNOWN_TYPE, VOID, type NumberType, type PointerType, type Type } from "./types";
 
-/** How host code computed a number; it tells bytes from counts, and a grid rounded up from one rounded down. */
+/**
+ * How host code computed a number; it tells bytes from counts, and a grid rounded up from one rounded down.
+ * On the device, only garbage has one.
+ */
 export type Derivation =
   | { readonly kind: "sizeof"; readonly type: Type; readonly span: Span }
   | {
@@ -16,7 +21,8 @@ export type Derivation =
       readonly right: NumberValue;
       readonly span: Span;
     }
-  | { readonly kind: "choice"; readonly left: NumberValue; readonly right: NumberValue };
+  | { readonly kind: "choice"; readonly left: NumberValue; readonly right: NumberValue }
+  | Garbage;
 
 export interface NumberValue {
   readonly kind: "number";
@@ -199,6 +205,10 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
   if (a === b || when === 1) return a;
   if (when === 0) return b;
   if (a.kind === "number" && b.kind === "number") {
+    if (garbageIn(a) || garbageIn(b)) {
+      const garbage = garbageAmong(when as DeviceScalar, a, b);
+      return numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis, garbage);
+    }
     if (a.scalar === b.scalar) return a;
     const derivation = a.derivation || b.derivation ? ({ kind: "choice", left: a, right: b } as const) : undefined;
     return numberValue(a.type, select(when, a.scalar, b.scalar), a.basis | b.basis, derivation);

@@ -1,6 +1,6 @@
 // What the text of a kernel says about its threads. A fix must hold for every launch, not only for those that were tried.
 import { definitionsOf, lookUpIn } from "../../analysis/declarations";
-import { runsAlone } from "../../analysis/device/library";
+import { runsAlone } from "../../analysis/device/functions";
 import { likelyReachOf } from "../../analysis/device/waiting";
 import type { ProgramFacts } from "../../analysis/facts";
 import { JUMPS, namesIn, onceEach } from "../../analysis/interpreter/shapes";

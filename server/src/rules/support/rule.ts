@@ -25,6 +25,8 @@ export interface Description {
 interface Definition<Witness> extends RuleInfo {
   check(facts: ProgramFacts): Iterable<Witness>;
   describe(witness: Witness, facts: ProgramFacts): Description;
+  /** While its fault stands, nothing is said of what the buffers hold, so its fix may bring that to light. */
+  readonly hidesContents?: boolean;
   /** Where there are several, the likeliest comes first. */
   fix?(witness: Witness, facts: ProgramFacts): Fix | undefined | (Fix | undefined)[];
 }
@@ -54,6 +56,8 @@ class WordedFinding implements Finding {
   }
 }
 
+const OF_CONTENTS = ["uninitialised-read", "unused-result"];
+
 export function defineRule<Witness>(definition: Definition<Witness>): Rule {
   const { id, group } = definition;
   const word = (witness: Witness, facts: ProgramFacts): WordedFinding => {
@@ -66,7 +70,9 @@ export function defineRule<Witness>(definition: Definition<Witness>): Rule {
     const premises = [...new Set([...assumes, unfollowed].filter((premise) => typeof premise === "string"))];
     const severity = severityOf(definition.severity, harm, premises);
     return new WordedFinding(id, severity, premises, location, message, notes, subject, cause, () =>
-      definition.fix?.(witness, facts),
+      [definition.fix?.(witness, facts)]
+        .flat()
+        .map((fix) => (fix && definition.hidesContents ? { mayReveal: OF_CONTENTS, ...fix } : fix)),
     );
   };
   return {
@@ -87,6 +93,13 @@ export function deviceFaults<Kind extends DeviceFault["kind"]>(
   return facts.deviceFaults.filter((found): found is Found<DeviceFault & { kind: Kind }> =>
     kinds.includes(found.fault.kind as Kind),
   );
+}
+
+export function isOfKind<Kind extends DeviceFault["kind"]>(
+  found: Found<DeviceFault>,
+  kind: Kind,
+): found is Found<Extract<DeviceFault, { kind: Kind }>> {
+  return found.fault.kind === kind;
 }
 
 export function hostFaults<Kind extends HostFault["kind"]>(

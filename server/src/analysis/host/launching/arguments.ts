@@ -102,7 +102,8 @@ export class ArgumentWriter {
     const offset = this.choice.quantityOf(numberValue(LONG, value.offset));
     const isCounted =
       size &&
-      !hasSizeOf(size) &&
+      // A grid that is computed with a `sizeof` takes the size for bytes.
+      ![size, ...this.parts.grid].some((each) => hasSizeOf(each)) &&
       sizeOf(elementOf(element)) > 1 &&
       this.parts.numbers.some(({ scalar }) => scalar === size.scalar);
     const passed: PassedBuffer = {

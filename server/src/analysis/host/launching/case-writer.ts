@@ -40,6 +40,11 @@ function templateArgument(argument: TemplateValue): TemplateValue {
   return { kind: "value", value: isKnown ? numberValue(value.type, value.scalar) : numberValue(LONG, NaN) };
 }
 
+/** It outlives the run, and so must hold on to nothing but the choice. */
+function amountsUnder(choice: Choice): LaunchCase["amountOf"] {
+  return (amount) => choice.quantityOf(numberValue(LONG, amount))?.value;
+}
+
 export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: Choice): LaunchCase {
   const writer = new ArgumentWriter(m, parts, choice);
   const roundings = parts.grid.map((blocks) => roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar)));
@@ -69,6 +74,7 @@ export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: C
     scenario,
     assumptions: choice.assumptions(),
     buffers: writer.buffers,
+    amountOf: amountsUnder(choice),
     divisions: roundings.map((rounding) => rounding?.span),
     blockIsQuotientOf: isSwapped ? threads.work : undefined,
   };

@@ -16,6 +16,7 @@ import { DIM3, UNKNOWN_TYPE } from "../../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../../values/value";
 import { buffersIn } from "../buffers";
 import { partsOf, type LaunchValues } from "./launch-values";
+import { streamOf } from "../streams";
 import type { Host } from "../host";
 import { use } from "../memory";
 import { casesOf } from "./scenarios";
@@ -23,7 +24,9 @@ import { casesOf } from "./scenarios";
 interface Request extends Omit<LaunchValues, "templateArguments" | "when" | "constants"> {
   readonly callee: Value;
   readonly configuration: readonly Span[];
-  readonly hasStream: boolean;
+  /** Absent where none is written. */
+  readonly stream?: Value;
+  readonly isCooperative: boolean;
 }
 
 function isOperation(expression: Expression, operator: string): boolean {
@@ -73,7 +76,9 @@ function assumeStatedOf(m: Host, name: string, args: readonly Value[]): void {
 }
 
 export function launch(m: Host, request: Request): void {
-  const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, hasStream } = request;
+  const { span, callee, configuration, grid, block, sharedBytes, args, argSpans, isCooperative } = request;
+  const stream = streamOf(request.stream);
+  const hasStream = !stream?.isDefault;
   if (!m.state.isLive) return;
   args.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
   const buffers = args.flatMap((arg) => buffersIn(arg));
@@ -96,6 +101,7 @@ export function launch(m: Host, request: Request): void {
 
     const fact: Launch = {
       root: m.root,
+      isCooperative,
       span,
       kernel: kernel.name.map(({ text }) => text),
       namespace: m.scope.namespace,
@@ -106,7 +112,7 @@ export function launch(m: Host, request: Request): void {
       cases,
     };
     if (fact.cases.length > 0) m.sites.launches.push(fact);
-    m.emit({ kind: "launch", launch: fact, block: parts.block, args, argSpans, buffers, hasStream }, span);
+    m.emit({ kind: "launch", launch: fact, block: parts.block, args, argSpans, buffers, hasStream, stream }, span);
   }
 }
 
@@ -143,7 +149,8 @@ export function launchFromSyntax(m: Host, expression: LaunchExpression): void {
     sharedBytes: sharedBytes && asNumber(m, sharedBytes),
     args,
     argSpans,
-    hasStream: stream !== undefined && !(stream.kind === "number" && stream.scalar === 0),
+    stream,
+    isCooperative: false,
   });
   m.emit({ kind: "silent-failure" }, expression.span);
 }

@@ -25,7 +25,7 @@ function partsOfSum(value: NumberValue, depth = 0): NumberValue[] {
 
 /** What was divided by on the way to this number. */
 export function divisorsIn({ derivation }: NumberValue, depth = 0): NumberValue[] {
-  if (!derivation || derivation.kind === "sizeof" || depth > MAX_DEPTH) return [];
+  if (!derivation || !("left" in derivation) || depth > MAX_DEPTH) return [];
   const inner = [derivation.left, derivation.right].flatMap((part) => divisorsIn(part, depth + 1));
   return derivation.kind === "operation" && derivation.operator === "/" ? [derivation.right, ...inner] : inner;
 }

@@ -12,6 +12,7 @@ import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
 import { freeSides, hasSides } from "./sides";
+import { unequalSizes } from "./unequal";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -35,16 +36,6 @@ function validity({ grid, block }: Parts): Scalar[] {
     apply("<=", LONG, productOf(block), MAX_BLOCK_THREADS),
   ];
   return conditions.filter((condition) => typeof condition !== "number");
-}
-
-/** The sizes along x and y, where the user types one for each. */
-function sidesOf({ grid }: Parts, choice: Choice): Variable[] {
-  const [across, down] = grid.map((blocks) => {
-    const size = roundingOf(blocks, ({ scalar }) => choice.valueOf(scalar))?.dividend;
-    const [variable, ...others] = size ? choice.ingredients(size.scalar) : [];
-    return variable?.freedom === "input" && others.length === 0 ? variable : undefined;
-  });
-  return across && down && across !== down ? [down, across] : [];
 }
 
 /** Finds choices of values for one launch. */
@@ -117,9 +108,11 @@ export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase
   const usual = chooser.usual();
   const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
 
-  for (const smaller of usual.length > 0 ? sidesOf(parts, usual.at(-1)!) : []) {
-    const oblong = chooser.find({ size: AWKWARD_SIZES[0]!, takesOptions: true, smaller });
-    if (oblong && chooser.isModest(oblong)) cases.push(writeCase(m, launch, parts, oblong));
+  for (const tries of usual.length > 0 ? unequalSizes(parts, usual.at(-1)!) : []) {
+    const oblong = tries
+      .map((sizes, i) => chooser.find({ size: AWKWARD_SIZES[i]!, takesOptions: true, sizes }))
+      .find((choice) => choice && chooser.isModest(choice));
+    if (oblong) cases.push(writeCase(m, launch, parts, oblong));
   }
 
   for (const smaller of usual.length > 0 ? freeSides(parts, usual[0]!) : []) {

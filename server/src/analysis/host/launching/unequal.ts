@@ -33,7 +33,9 @@ export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Cho
   const [across = [], down = []] = grid.map((blocks) => sizesIn([blocks]));
   const sides = across.length === 1 && down.length === 1 && across[0] !== down[0] ? [...across, ...down] : [];
   const hasExtents = sizesIn(sizes).length > 0;
-  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : sides;
+  // The inner size of a product measures neither the grid nor, out of sight, a buffer.
+  const inner = sides.length > 0 && told.length <= MAX_UNEQUAL ? told.filter((each) => !sides.includes(each)) : [];
+  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : [...sides, ...inner];
   if (unequal.length < 2) return [];
   const tables = unequal.every(({ freedom }) => freedom === "input") ? TYPED : PASSED;
   // With no buffer to leave, only a grid with its axes swapped can show, and either order shows that.

@@ -1,0 +1,64 @@
+// What buffers hold: inputs that were never written, and results that are never read.
+import type { Launch } from "../scenario";
+import type { Check } from "./check";
+import { Journal, type Deed } from "./journal";
+import { confirmUnused, unusedResults, type UnusedResult } from "./results";
+import {
+  confirmInput,
+  confirmResult,
+  launchesThatMatter,
+  suspectsOf,
+  type UnwrittenInput,
+  type UnwrittenResult,
+  type Write,
+} from "./unwritten";
+
+/** What may have written a buffer before a launch. */
+export interface Past {
+  readonly writes: readonly (Write & Pick<Deed, "isSure">)[];
+  /** Something that is not followed may have, too. */
+  readonly isOpen: boolean;
+}
+
+const MAX_PICTURED_WRITES = 8;
+const pasts = new WeakMap<Launch, Map<number, Past>>();
+
+/** Undefined for a buffer that was not seen being allocated. */
+export function pastOf(launch: Launch, id: number): Past | undefined {
+  return pasts.get(launch)?.get(id);
+}
+
+function notePasts(id: number, deeds: readonly Deed[], startsBlank: boolean): void {
+  let past: Past = { writes: [], isOpen: !startsBlank };
+  for (const { kind, span, offset, bytes, given, isSure } of deeds) {
+    if (given?.launch.cases.length)
+      pasts.set(given.launch, (pasts.get(given.launch) ?? new Map<number, Past>()).set(id, past));
+    if (kind === "read" || (past.isOpen && past.writes.length >= MAX_PICTURED_WRITES)) continue;
+    const isFollowed = (given !== undefined || bytes !== "unknown") && past.writes.length < MAX_PICTURED_WRITES;
+    past = isFollowed
+      ? { ...past, writes: [...past.writes, { span, offset, bytes, given, isSure }] }
+      : { ...past, isOpen: true };
+  }
+}
+
+export const contents: Check<UnwrittenInput | UnwrittenResult | UnusedResult> = {
+  start(m, report) {
+    const journal = new Journal(m);
+    return {
+      ...journal.listener(),
+      end() {
+        const matters = launchesThatMatter(m, journal);
+        for (const buffer of m.buffers) {
+          notePasts(buffer.id, journal.of(buffer), buffer.allocation?.allocator.isUninitialised === true);
+          for (const fault of suspectsOf(journal, buffer, matters)) report(fault);
+        }
+        for (const fault of unusedResults(m, journal)) report(fault);
+      },
+    };
+  },
+  isSame: (a, b) => ("name" in a && "name" in b ? a.name === b.name : true),
+  confirm(fault, surroundings) {
+    if (fault.kind === "unused-result") return confirmUnused(fault, surroundings);
+    return fault.kind === "unwritten-input" ? confirmInput(fault, surroundings) : confirmResult(fault, surroundings);
+  },
+};

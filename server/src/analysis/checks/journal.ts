@@ -1,0 +1,133 @@
+// What a run does with the contents of each buffer and array, in order.
+import type { Span } from "../../syntax/ir";
+import { Buffer, onlyTarget, targetsOf } from "../host/buffers";
+import type { CopyEnd, Effect, Length, Listener } from "../host/effects";
+import { restsOnOpaque } from "../host/evidence";
+import type { Host } from "../host/host";
+import { conditionsOf } from "../interpreter/state";
+import { apply, type Scalar } from "../values/scalar";
+import { LONG, sizeOf } from "../values/types";
+import type { Cell } from "../values/value";
+import { givenAt, type Given } from "./given";
+
+export type Storage = Buffer | Cell;
+
+export interface Deed {
+  readonly order: number;
+  readonly storage: Storage;
+  readonly span: Span;
+  /** Once it is `exposed`, code out of sight may use it at any time; `touched` is the same for a moment. */
+  readonly kind: "read" | "write" | "launch" | "touched" | "exposed" | "free";
+  readonly offset: Scalar;
+  readonly bytes: Length;
+  readonly by: "host" | "runtime";
+  /** The other end of a copy. */
+  readonly peer?: { readonly storage: Storage | undefined; readonly offset: Scalar };
+  readonly given?: Given;
+  /** Nothing that is not followed decides whether it happens. */
+  readonly isSure: boolean;
+}
+
+export function isHostMemory(storage: Storage | undefined): boolean {
+  return storage !== undefined && (!(storage instanceof Buffer) || ["host", "pinned"].includes(storage.residence));
+}
+
+export function bytesIn(storage: Storage): Scalar | undefined {
+  return storage instanceof Buffer ? storage.size?.scalar : sizeOf(storage.type) || undefined;
+}
+
+function placeOf({ storage, offset, pointer }: CopyEnd): NonNullable<Deed["peer"]> {
+  const each = pointer.kind === "address" ? sizeOf(pointer.place.type) : 1;
+  return { storage: storage as Storage | undefined, offset: apply("*", LONG, offset, each) };
+}
+
+export class Journal {
+  readonly all: Deed[] = [];
+  /** The arrays that were declared with no values. */
+  readonly blank: Set<Storage> = new Set();
+  hasTimer = false;
+  private readonly byStorage = new Map<Storage, Deed[]>();
+  /** Those that code which is not run can reach without being given them. */
+  private readonly held = new Set<Buffer>();
+  /** Work that is captured into a graph happens later, if at all. */
+  private isCapturing = false;
+  private lastCopy?: Effect<"copy">;
+
+  constructor(private readonly m: Host) {}
+
+  of(storage: Storage | undefined): readonly Deed[] {
+    return (storage && this.byStorage.get(storage)) ?? [];
+  }
+
+  listener(): Listener {
+    const expose = (buffers: Iterable<Buffer>, effect: Effect, kind: Deed["kind"] = "exposed"): void => {
+      for (const buffer of buffers) this.add(buffer, kind, effect);
+    };
+    const allowForUnseenCode = (effect: Effect): void => {
+      if (effect.because !== "guess") return;
+      expose(this.held, effect);
+      this.held.clear();
+    };
+    return {
+      read: (effect) => this.add(effect.buffer, "read", effect, { offset: effect.pointer.offset, bytes: effect.bytes }),
+      write: (effect) => this.add(effect.buffer, "write", effect),
+      inspect: (effect) => this.add(effect.cell, "read", effect, { offset: effect.offset, bytes: effect.bytes }),
+      assign: (effect) => {
+        // A copy into a variable comes here too.
+        if (this.lastCopy?.destination.storage === effect.cell) this.lastCopy = undefined;
+        else this.add(effect.cell, "write", effect);
+      },
+      unset: ({ storage }) => storage instanceof Buffer || this.blank.add(storage),
+      capture: ({ begins }) => (this.isCapturing = begins),
+      copy: (effect) => this.copy(effect),
+      overwrite: (effect) => {
+        const { target, bytes, source } = effect;
+        const peer = source && this.lastCopy && placeOf(this.lastCopy.source);
+        const by = this.m.history.at(-1)?.span === effect.span && effect.because === "fact" ? "runtime" : "host";
+        this.add(target.buffer, "write", effect, { offset: target.pointer.offset, bytes, peer, by }, target.when);
+      },
+      launch: (effect) => {
+        for (const buffer of new Set(effect.buffers)) {
+          const given = givenAt(effect, buffer);
+          this.add(buffer, "launch", effect, { given, by: "runtime" }, Number(given.argument !== undefined));
+        }
+      },
+      free: (effect) => this.add(effect.target.buffer, "free", effect),
+      hold: (effect) => (effect.isInArray ? expose([effect.buffer], effect) : this.held.add(effect.buffer)),
+      lend: (effect) => expose(effect.buffers, effect),
+      expose: (effect) => expose(effect.buffers, effect, effect.isLasting ? "exposed" : "touched"),
+      skip: (effect) => effect.entersFunctions && expose(this.held, effect, "touched"),
+      other: allowForUnseenCode,
+      wait: allowForUnseenCode,
+      timing: () => (this.hasTimer = true),
+    };
+  }
+
+  private copy(effect: Effect<"copy">): void {
+    const { source, destination, size, rows } = (this.lastCopy = effect);
+    const [from, to] = [placeOf(source), placeOf(destination)];
+    const bytes = rows ? "unknown" : size.size.scalar;
+    const sources = from.storage ? [from.storage] : targetsOf(source.pointer).map(({ buffer }) => buffer);
+    const when = source.pointer.kind === "address" ? 1 : (onlyTarget(source.pointer)?.when ?? 0);
+    for (const each of sources) this.add(each, "read", effect, { ...from, bytes, peer: to, by: "runtime" }, when);
+    if (to.storage && !(to.storage instanceof Buffer))
+      this.add(to.storage, "write", effect, { ...to, bytes, peer: from, by: "runtime" });
+  }
+
+  private add(
+    storage: Storage,
+    kind: Deed["kind"],
+    { span, path }: Effect,
+    more?: Partial<Omit<Deed, "storage">>,
+    when: Scalar = 1,
+  ): void {
+    const deeds = this.byStorage.get(storage) ?? [];
+    if (deeds.at(-1)?.kind === "exposed") return;
+    const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(restsOnOpaque);
+    const { offset = 0, bytes = "unknown", by = "host", peer, given } = more ?? {};
+    const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, by, peer, given, isSure };
+    deeds.push(deed);
+    this.all.push(deed);
+    this.byStorage.set(storage, deeds);
+  }
+}

@@ -1,0 +1,45 @@
+// Kernels that step through pitched memory by its width.
+import type { Span } from "../../syntax/ir";
+import type { Scalar } from "../values/scalar";
+import type { Check } from "./check";
+import { amountUnder, givenAt, seenOn, type Given } from "./given";
+
+export interface IgnoredPitch {
+  readonly kind: "ignored-pitch";
+  readonly span: Span;
+  readonly given: Given;
+  readonly allocation: Span;
+  /** In bytes. They are numbers once it is confirmed. */
+  readonly width: Scalar;
+  readonly pitch: Scalar;
+  readonly size: Scalar;
+}
+
+export const pitches: Check<IgnoredPitch> = {
+  start: (_m, report) => ({
+    launch(effect) {
+      for (const buffer of effect.buffers) {
+        const { width, pitch, size, span: allocation } = buffer.allocation ?? {};
+        const given = width && pitch !== undefined ? givenAt(effect, buffer) : undefined;
+        if (given?.argument)
+          report({
+            kind: "ignored-pitch",
+            span: given.argument,
+            given,
+            allocation: allocation!,
+            width: width!.size.scalar,
+            pitch: pitch!,
+            size: size!.scalar,
+          });
+      }
+    },
+  }),
+  confirm(fault, surroundings) {
+    const seen = seenOn(surroundings, fault.given);
+    const [width, pitch] = [fault.width, fault.pitch].map((amount) => amountUnder(seen?.trial, amount));
+    const [end, size] = [seen?.footprint?.touched[1] ?? NaN, amountUnder(seen?.trial, fault.size) ?? NaN];
+    // Rows that follow each other with no padding end just where the elements do.
+    const isUnpadded = width && pitch && width < pitch && size > pitch && end === (size / pitch) * width;
+    return seen?.isPlaced && isUnpadded ? { ...fault, width, pitch } : false;
+  },
+};

@@ -1,0 +1,199 @@
+// Kernels and copies that read what nothing has written.
+import type { Span } from "../../syntax/ir";
+import type { GarbageUse } from "../device/faults";
+import { Buffer } from "../host/buffers";
+import type { Host } from "../host/host";
+import type { Trial } from "../trials";
+import { common, hull, holds, merged, without, type ByteRange, type Bytes } from "../values/ranges";
+import { apply } from "../values/scalar";
+import { elementOf, LONG, sizeOf } from "../values/types";
+import type { Surroundings } from "./check";
+import { amountUnder, rangeUnder, seenOn, type Given } from "./given";
+import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
+
+export type Write = Pick<Deed, "span" | "offset" | "bytes" | "given">;
+
+interface Common {
+  readonly span: Span;
+  readonly name: string;
+  readonly allocation: Span;
+  readonly size?: Span;
+  readonly before: readonly Write[];
+  /** It was copied from this array, which held nothing yet. */
+  readonly blankSource?: { readonly name: string; readonly span: Span };
+}
+
+export interface UnwrittenInput extends Common {
+  readonly kind: "unwritten-input";
+  readonly given: Given;
+  readonly witness?: { readonly fault: GarbageUse; readonly trial: Trial };
+}
+
+/** The host reads a copy of it, or managed memory itself. */
+export interface UnwrittenResult extends Common {
+  readonly kind: "unwritten-result";
+  readonly elementSize: number;
+  readonly copied: Write;
+  /** With their offsets in the buffer. */
+  readonly reads: readonly Write[];
+  /** Absent if all of it is unwritten. */
+  readonly witness?: { readonly index: number; readonly read: Span; readonly trial?: Trial };
+}
+
+/** Each launch of a buffer may need a trial of its own, so after this many the buffer counts as written. */
+const MAX_LAUNCHES = 4;
+const MAX_WRITES = 32;
+const MAX_READS = 200;
+export const EVERYTHING: ByteRange = [-Infinity, Infinity];
+/** These say more plainly why a kernel leaves elements out. */
+const PLAINER_FAULTS: ReadonlySet<string> = new Set(["short-grid", "misdealt", "wrong-rows", "race", "overrun"]);
+
+/** The launches whose results somebody looks at. A benchmark may well run on garbage. */
+export function launchesThatMatter(m: Host, journal: Journal): Set<Given["launch"]> {
+  const isLeftToCaller = (storage: Storage): boolean =>
+    storage instanceof Buffer &&
+    (!storage.allocation || (!m.isWholeProgram && !journal.of(storage).some(({ kind }) => kind === "free")));
+  const observed = new Set<Storage>();
+  const isObserved = (storage: Storage | undefined): boolean =>
+    !storage || observed.has(storage) || journal.of(storage).at(-1)?.kind === "exposed" || isLeftToCaller(storage);
+  const launches = new Set<Given["launch"]>();
+  const passed = new Map<Given["launch"], Storage[]>();
+  for (const { kind, storage, peer, given, by } of journal.all.toReversed()) {
+    // Code out of sight that is given a variable is only known to write it.
+    const mayLook =
+      (kind === "touched" && isHostMemory(storage)) ||
+      (kind === "write" && by === "host" && !(storage instanceof Buffer));
+    if (mayLook || (kind === "read" && (!peer || isObserved(peer.storage)))) observed.add(storage);
+    if (!given) continue;
+    const others = passed.get(given.launch) ?? [];
+    passed.set(given.launch, [...others, storage]);
+    if (isObserved(storage)) launches.add(given.launch);
+    if (launches.has(given.launch)) for (const each of [...others, storage]) observed.add(each);
+  }
+  return launches;
+}
+
+function isBlank(journal: Journal, storage: Storage | undefined, order: number): boolean {
+  const startsBlank =
+    storage instanceof Buffer
+      ? storage.allocation?.allocator.isUninitialised && !storage.cells
+      : storage && journal.blank.has(storage);
+  const isHarmless = (deed: Deed): boolean => deed.order > order || deed.kind === "read";
+  return startsBlank === true && journal.of(storage).every(isHarmless);
+}
+
+/** The host's reads of what a copy brought it, until it writes there again. */
+function readsOfCopy(journal: Journal, { peer, order, offset }: Deed): Write[] | undefined {
+  const later = journal.of(peer!.storage).filter((deed) => deed.order > order + 1);
+  const end = later.findIndex(({ kind }) => kind !== "read");
+  const reads = later.slice(0, end < 0 ? MAX_READS : end).filter(({ by }) => by === "host");
+  const shift = apply("-", LONG, offset, peer!.offset);
+  const isHandedOn = later[end]?.kind === "exposed" && reads.length === 0;
+  return reads.length > 0 || isHandedOn
+    ? reads.map(({ span, offset, bytes }) => ({ span, bytes, offset: apply("+", LONG, offset, shift) }))
+    : undefined;
+}
+
+export function* suspectsOf(
+  journal: Journal,
+  buffer: Buffer,
+  matters: ReadonlySet<Given["launch"]>,
+): Generator<UnwrittenInput | UnwrittenResult> {
+  const { name, allocation, residence, element } = buffer;
+  if (!allocation?.allocator.isUninitialised || residence === "host" || buffer.cells) return;
+  const deeds = journal.of(buffer);
+  let facts: Omit<Common, "span"> = { name, allocation: allocation.span, size: allocation.sizeSpan, before: [] };
+  for (const [i, deed] of deeds.entries()) {
+    const { kind, span, given, peer, offset, bytes, isSure, order } = deed;
+    const write = { span, offset, bytes, given };
+    if (kind === "read") {
+      const isFirstOnHost = deed.by === "host" && residence === "managed" && deeds[i - 1]?.kind === "launch";
+      const reads = isFirstOnHost
+        ? readsOfCopy(journal, { ...deed, order: order - 2, peer: { storage: buffer, offset } })
+        : isSure && residence !== "pinned" && isHostMemory(peer?.storage) && readsOfCopy(journal, deed);
+      const copied = isFirstOnHost ? { span, offset: 0, bytes: bytesIn(buffer) ?? ("unknown" as const) } : write;
+      const elementSize = sizeOf(elementOf(element)) || 1;
+      if (reads) yield { kind: "unwritten-result", span, ...facts, copied, reads, elementSize };
+    } else if (kind === "write" && isBlank(journal, peer?.storage, order)) {
+      facts = { ...facts, blankSource: { name: peer!.storage!.name, span } };
+    } else {
+      if (given && isSure && matters.has(given.launch))
+        yield { kind: "unwritten-input", span: given.argument!, ...facts, given };
+      facts = { ...facts, before: [...facts.before, write] };
+      const isWhole = !given && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
+      const launches = facts.before.filter((each) => each.given).length;
+      if (isWhole || launches > MAX_LAUNCHES || facts.before.length > MAX_WRITES) return;
+    }
+  }
+}
+
+/**
+ * The bytes that none of the writes can have reached, or undefined where none of those wanted can be shown to be.
+ * @param under The trial whose values count.
+ */
+function unwrittenAfter(
+  surroundings: Surroundings,
+  writes: readonly Write[],
+  under: Trial | undefined,
+  wanted: ByteRange,
+): Bytes | undefined {
+  const copies = writes.flatMap(({ given, offset, bytes }) => (given ? [] : [rangeUnder(under, offset, bytes)]));
+  if (!copies.every((range) => range !== undefined) || holds(merged(copies), wanted)) return undefined;
+  const launches = writes.flatMap(({ given }) => (given ? [seenOn(surroundings, given, under)] : []));
+  if (!launches.every((seen) => seen !== undefined)) return undefined;
+  // What the sampled blocks show is enough to give up on, which spares nearly every correct program more runs.
+  const likely: ByteRange[] = [...copies];
+  for (const { footprint, isPlaced, trial } of launches) {
+    if (!footprint?.written) continue;
+    if (!isPlaced || trial.run.faults.some(({ kind }) => PLAINER_FAULTS.has(kind))) return undefined;
+    if (!footprint.isSparse) likely.push(footprint.written);
+  }
+  if (likely.length > 0 && (!Number.isFinite(wanted[1] - wanted[0]) || holds(merged(likely), wanted))) return undefined;
+  const written = [...copies];
+  for (const seen of launches) {
+    const may = seen.reach()?.written.may;
+    if (!may || (may.length > 0 && !seen.isPlaced)) return undefined;
+    for (const range of may) written.push(range);
+  }
+  return without([EVERYTHING], merged(written));
+}
+
+export function confirmInput(fault: UnwrittenInput, surroundings: Surroundings): UnwrittenInput | false {
+  const seen = seenOn(surroundings, fault.given);
+  const wanted = seen?.footprint?.read;
+  const unwritten = wanted && unwrittenAfter(surroundings, fault.before, seen.trial, wanted);
+  if (!unwritten || !(seen.isPlaced || holds(unwritten, EVERYTHING))) return false;
+  const use = surroundings.useOf(seen.trial, seen.key, unwritten);
+  return use ? { ...fault, witness: { fault: use, trial: seen.trial } } : false;
+}
+
+/** A loop that reads the first two elements of a copy and its last is taken to read them all. */
+function bytesRead({ reads, copied }: UnwrittenResult, under: Trial | undefined): [Span, Bytes][] {
+  const whole = rangeUnder(under, copied.offset, copied.bytes);
+  const bySite = new Map<Span, ByteRange[]>();
+  for (const { span, offset, bytes } of reads) {
+    const range = rangeUnder(under, offset, bytes);
+    if (range) bySite.set(span, [...(bySite.get(span) ?? []), range]);
+  }
+  return [...(whole ? bySite : [])].map(([span, ranges]) => {
+    const [bytes, size] = [merged(ranges), ranges[0]![1] - ranges[0]![0]];
+    const isSweep = holds(bytes, [whole![0], whole![0] + 2 * size]) && holds(bytes, [whole![1] - size, whole![1]]);
+    return [span, isSweep ? [whole!] : common(bytes, [whole!])];
+  });
+}
+
+export function confirmResult(fault: UnwrittenResult, surroundings: Surroundings): UnwrittenResult | false {
+  const last = fault.before.findLast(({ given }) => given)?.given;
+  const trial = last && surroundings.trialOf(last.launch);
+  const sites = bytesRead(fault, trial);
+  const wanted = sites.flatMap(([, bytes]) => bytes).reduce<ByteRange | undefined>(hull, undefined);
+  const unwritten = unwrittenAfter(surroundings, fault.before, trial, wanted ?? EVERYTHING);
+  if (!unwritten || amountUnder(trial, fault.copied.bytes) === 0) return false;
+  if (holds(unwritten, EVERYTHING)) return fault;
+  for (const [read, bytes] of sites) {
+    // A struct is copied with its padding.
+    const gap = common(bytes, unwritten).find(([start, end]) => end - start >= fault.elementSize);
+    if (gap) return { ...fault, witness: { index: Math.ceil(gap[0] / fault.elementSize), read, trial } };
+  }
+  return false;
+}

@@ -1,0 +1,47 @@
+// Which uses of garbage are the kernel's fault, and not that of a value that had to be assumed.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { GUESSED, NOT_OWN } from "../values/basis";
+import { inLane } from "../values/lanes";
+import { changesIn } from "../changes";
+import type { BlockRun } from "./execution";
+import { touchOf, type GarbageUse } from "./faults";
+import { threadId, type GarbageSink, type Trace } from "./trace";
+
+function isCredible(
+  kernel: FunctionDeclaration,
+  { shape }: Trace,
+  { origin, trust, localTrust }: GarbageSink,
+): boolean {
+  // A mode or a flag that was assumed may be one that no caller passes.
+  const isOwn = !(trust & GUESSED) && !(localTrust & NOT_OWN);
+  if (origin.what === "variable") return isOwn || !changesIn(origin.owner).set.has(origin.declaration.name);
+  if (origin.what === "absent-lane") return isOwn && !(shape.blockBasis & GUESSED);
+  const { memory, basis, array, calls } = origin.access;
+  if (origin.isUntouched && memory.space === "global") return !(localTrust & GUESSED);
+  const { set, copied } = changesIn(kernel);
+  if (origin.isUntouched && calls.length === 0 && !set.has(array) && !copied.has(array)) return true;
+  return isOwn && !((basis | shape.blockBasis) & GUESSED);
+}
+
+export function findGarbageUses(kernel: FunctionDeclaration, trace: BlockRun): GarbageUse[] {
+  return trace.garbage
+    .filter((use) => isCredible(kernel, trace, use))
+    .map(({ origin, span: use, calls, lane, trust }): GarbageUse => {
+      const common = { kind: "garbage", use, calls, user: threadId(trace, lane), basis: trust & NOT_OWN } as const;
+      if (origin.what === "variable") {
+        const { name, nameSpan } = origin.declaration;
+        const isNeverSet = !changesIn(origin.owner).set.has(name);
+        const source = { what: origin.what, span: nameSpan, name, isNeverSet };
+        return { ...common, source, basis: isNeverSet ? 0 : common.basis };
+      }
+      const reader = threadId(trace, origin.lane);
+      if (origin.what === "absent-lane")
+        return { ...common, source: { what: origin.what, span: origin.span, reader, absent: origin.source } };
+      const { access, what, isUntouched } = origin;
+      const offset = inLane(access.offset, origin.lane);
+      const touch = touchOf(access, reader, Number.isNaN(offset) ? access.origin : offset);
+      const isUpdated = trace.accesses.some((other) => other.memory === access.memory && other.isUpdate);
+      const source = { what, span: touch.span, touch, isUntouched, isUpdated, isByData: Number.isNaN(offset) };
+      return { ...common, source, basis: isUntouched ? 0 : (trust | access.basis) & NOT_OWN };
+    });
+}

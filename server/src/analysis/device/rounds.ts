@@ -1,0 +1,58 @@
+// Loops whose rounds do not deal the items out once each.
+import { volume } from "../scenario";
+import { GUESSED, NOT_OWN } from "../values/basis";
+import { inLane } from "../values/lanes";
+import { overlap, type ByteRange } from "../values/ranges";
+import type { BlockRun, Execution } from "./execution";
+import { siteOf, type LostSum, type WrongStride } from "./faults";
+import { isFlat, type Access } from "./trace";
+
+function nextRoundOf(access: Access, later: readonly Access[]): Access | undefined {
+  const { span, op, round } = access;
+  return later.find(
+    (next) =>
+      next.span === span && next.op === op && next.round?.run === round!.run && next.round.number > round!.number,
+  );
+}
+
+/** A loop starts at the thread's index in the grid and runs to the end of the data, in steps that are not the grid's. */
+export function findWrongStride({ scenario }: Execution, [first]: readonly BlockRun[]): WrongStride[] {
+  const { shape, bounds, accesses } = first!;
+  const [blocks, threads] = [shape.grid[0], shape.block[0]];
+  if (!isFlat(shape) || blocks < 2 || threads < 2 || (shape.blockBasis | shape.gridBasis[0]) & GUESSED) return [];
+  const isOverGrid = ({ round, memory }: Access): boolean => {
+    const condition = round?.number === 0 && round.loop.kind === "loop" ? round.loop.condition : undefined;
+    return memory.space === "global" && bounds.some(({ span, limit }) => span === condition?.span && limit > threads);
+  };
+  const at = accesses.findIndex(isOverGrid);
+  const access = accesses[at];
+  const next = access && nextRoundOf(access, accesses.slice(at));
+  if (next?.round!.number !== 1 || (access!.basis | access!.trust) & GUESSED || scenario.isForSurplusOnly) return [];
+  const start = inLane(access!.offset, 0);
+  const step = (inLane(next.offset, 0) - start) / (inLane(access!.offset, 1) - start);
+  const basis = (access!.trust | shape.gridBasis[0]) & NOT_OWN;
+  return step === threads || step === blocks ? [{ kind: "wrong-stride", site: siteOf(access!), step, basis }] : [];
+}
+
+/** A tree of sums halves its elements in each round, and nothing takes in the last of some round's results. */
+export function findLostSums({ accesses, shape, shortenedLoops }: BlockRun): LostSum[] {
+  const threads = volume(shape.block);
+  if (shape.blockBasis & NOT_OWN || (threads & (threads - 1)) === 0) return [];
+  const tree = accesses.filter(
+    ({ op, memory, round, range }) => op === "store" && memory.space === "shared" && round && range[0] === 0,
+  );
+  const isHalved = (access: Access, i: number): boolean =>
+    nextRoundOf(access, tree.slice(i))?.range[1] === Math.floor(access.range[1] / access.size / 2) * access.size;
+  const halving = new Set(tree.filter(isHalved).map(({ span }) => span));
+  return tree.flatMap((access): LostSum[] => {
+    const { span, memory, round, range, size, basis } = access;
+    const last: ByteRange = [range[1] - size, range[1]];
+    const mayRead = (each: Access): boolean =>
+      each.memory === memory &&
+      each.op !== "store" &&
+      (overlap(each.range, last) || !(each.range[0] < each.range[1]) || each.isCollective);
+    if (!halving.has(span) || range[1] <= size || shortenedLoops.has(round!.loop) || basis & GUESSED) return [];
+    const isLost = !accesses.slice(accesses.indexOf(access)).some(mayRead);
+    return isLost ? [{ kind: "lost-sum", site: siteOf(access), count: range[1] / size, basis: basis & NOT_OWN }] : [];
+  });
+}

@@ -1,0 +1,126 @@
+// The functions of a warp that name their lanes by a mask.
+import { callChain, type ForeignCall } from "../interpreter/machine";
+import { GUESSED_ARGUMENT, GUESSED_BLOCK, NOT_OWN } from "../values/basis";
+import { garbageFrom, garbageIn, type Garbage } from "../values/garbage";
+import { inLane, type DeviceScalar } from "../values/lanes";
+import type { Value } from "../values/value";
+import type { WrongMask } from "./faults";
+import type { DeviceMachine } from "./machine";
+import type { Origin } from "./shadow";
+import { isFlat, laneCount, threadId, WARP_SIZE, type Trace, type WarpCall } from "./trace";
+
+const MASKED = /^__(syncwarp|(shfl(_\w+)?|ballot|any|all|match_\w+|reduce_\w+)_sync)$/;
+const SHUFFLE = /^__shfl(?:_(up|down|xor))?_sync$/;
+const FULL_MASK = 2 ** 32 - 1;
+
+function scalarOf(value: Value | undefined, fallback: number): DeviceScalar {
+  return value ? (value.kind === "number" ? (value.scalar as DeviceScalar) : NaN) : fallback;
+}
+
+/** Within the warp. A lane whose source would lie outside its part of the warp keeps its own value. */
+function sourceLane(mode: string | undefined, lane: number, amount: number, width: number): number {
+  const first = lane - (lane % width);
+  if (Number.isNaN(amount + width)) return NaN;
+  if (!mode) return first + (((amount % width) + width) % width);
+  const source = mode === "up" ? lane - amount : mode === "down" ? lane + amount : lane ^ amount;
+  return source >= first + width || source < (mode === "xor" ? 0 : first) ? lane : source;
+}
+
+/** Notes the call, and returns the garbage in its result. */
+export function callInWarp(
+  m: DeviceMachine,
+  { name, span }: ForeignCall,
+  values: readonly Value[],
+): Garbage | undefined {
+  if (!MASKED.test(name) || !m.state.isLive) return undefined;
+  const { trace, trust } = m;
+  const { active, supposition } = m.state.path;
+  const [given, operand, amount, width] = values;
+  const mask = scalarOf(given, FULL_MASK);
+  trace.warpCalls.push({
+    name,
+    span,
+    calls: callChain(m.frame),
+    mask,
+    active,
+    // A mask that is computed from an assumed size need not fit the assumed block.
+    isCertain: !supposition && !(given?.kind === "number" && given.basis & NOT_OWN),
+    basis: trust,
+    accessesBefore: trace.accesses.length,
+    barriersBefore: trace.barriers.length,
+  });
+  const [shuffle, mode] = SHUFFLE.exec(name) ?? [];
+  const [garbage, lanes] = [garbageIn(operand), laneCount(trace)];
+  if (!shuffle || (!garbage && active === 1 && lanes % WARP_SIZE === 0)) return undefined;
+  return garbageFrom(lanes, (lane): object | undefined => {
+    const at = (value: Value | undefined): number => inLane(scalarOf(value, WARP_SIZE), lane);
+    const source = lane - (lane % WARP_SIZE) + sourceLane(mode, lane % WARP_SIZE, at(amount), at(width));
+    if (Number.isNaN(source) || inLane(active, lane) !== 1) return undefined;
+    const isAbsent = source >= lanes || inLane(active, source) === 0;
+    return isAbsent
+      ? ({ what: "absent-lane", span, lane, source: source % WARP_SIZE } satisfies Origin)
+      : garbage?.origins[source];
+  });
+}
+
+function names({ mask }: WarpCall, caller: number, lane: number): boolean | undefined {
+  const bits = inLane(mask, caller);
+  return Math.abs(bits) <= FULL_MASK ? ((bits >>> (lane % WARP_SIZE)) & 1) === 1 : undefined;
+}
+
+/** A lane that has nothing more to do counts as having left the kernel, and no warp waits for such a lane. */
+function goesOnWithout(
+  { accesses, barriers, warpCalls }: Trace,
+  call: WarpCall,
+  caller: number,
+  lane: number,
+): boolean {
+  const meetsElsewhere = warpCalls.some(
+    ({ name, active }) => name === call.name && inLane(active, lane) !== 0 && inLane(active, caller) === 0,
+  );
+  const later = [
+    ...accesses.slice(call.accessesBefore),
+    ...barriers.slice(call.barriersBefore).map(({ path }) => path),
+    ...warpCalls.slice(warpCalls.indexOf(call)),
+  ];
+  return !meetsElsewhere && later.some(({ active }) => inLane(active, lane) === 1);
+}
+
+function wrongMask(trace: Trace, call: WarpCall): WrongMask | undefined {
+  const { name, span, calls, active, mask, basis } = call;
+  const lanes = laneCount(trace);
+  for (let first = 0; first < lanes; first += WARP_SIZE) {
+    const warp = Array.from({ length: Math.min(WARP_SIZE, lanes - first) }, (_, i) => first + i);
+    const callers = warp.filter((lane) => inLane(active, lane) === 1);
+    const leftOut = callers.find((lane) => names(call, lane, lane) === false);
+    const caller = leftOut ?? callers[0];
+    if (caller === undefined) continue;
+    const absent = warp.find((lane) => inLane(active, lane) === 0 && names(call, caller, lane));
+    if (leftOut === undefined && (absent === undefined || !goesOnWithout(trace, call, caller, absent))) continue;
+    return {
+      kind: "wrong-mask",
+      name,
+      span,
+      calls,
+      mask: inLane(mask, caller) >>> 0,
+      caller: threadId(trace, caller),
+      lane: (leftOut ?? absent!) % WARP_SIZE,
+      isLeftOut: leftOut !== undefined,
+      isWholeWarp: active === 1 && lanes % WARP_SIZE === 0,
+      basis: (basis | trace.shape.blockBasis) & NOT_OWN,
+    };
+  }
+  return undefined;
+}
+
+export function findWrongMasks(trace: Trace): WrongMask[] {
+  // Which threads share a warp depends on the block's shape.
+  if (trace.shape.blockBasis & GUESSED_BLOCK && !isFlat(trace.shape)) return [];
+  const found = new Map<object, WrongMask | undefined>();
+  for (const call of trace.warpCalls) {
+    const isPlain = call.active === 1 && (call.mask === FULL_MASK || call.mask === -1);
+    if (!isPlain && call.isCertain && !(call.basis & GUESSED_ARGUMENT) && !found.get(call.span))
+      found.set(call.span, wrongMask(trace, call));
+  }
+  return [...found.values()].filter((fault) => fault !== undefined);
+}

@@ -1,0 +1,17 @@
+// Streams and events, as far as they can be told apart.
+import type { Value } from "../values/value";
+import { DEFAULT_STREAM, type Handle, type Stream } from "./effects";
+
+export const createdStreams: WeakMap<Handle, Stream> = new WeakMap();
+
+/** A handle is a value of an unknown type, and all its copies share the function that makes up its parts. */
+export function handleOf(value: Value | undefined): Handle | undefined {
+  return value?.kind === "aggregate" ? value.rest : undefined;
+}
+
+/** An argument that is left out is the default stream. Undefined where it may be any. */
+export function streamOf(value: Value | undefined): Stream | undefined {
+  const isDefault =
+    !value || (value.kind === "number" ? value.scalar === 0 : value.kind === "pointer" && !value.memory);
+  return isDefault ? DEFAULT_STREAM : createdStreams.get(handleOf(value) ?? {});
+}
