@@ -24,6 +24,8 @@ struct Buffer : Allocation {
   Zeroed<u8> storage;
   // 1 for each byte that was written. Null where all count as written.
   Zeroed<u8> written;
+  // False where `written` holds no 0, so that a load need not look there.
+  std::atomic<bool> hasGaps{false};
   Zeroed<Page> pages;
 
   bool holds(u64 start, u64 size) const { return start - address < bytes && size <= bytes - (start - address); }
@@ -53,6 +55,7 @@ class Arena {
         buffer->storage = zeroed<u8>(bytes);
         buffer->data = buffer->storage.get();
         buffer->written = zeroed<u8>(bytes);
+        buffer->hasGaps = true;
       } else if (bytes && !commitPages(buffer->data, roundUp(bytes, kGranule))) return nullptr;
       next_ = buffer->slotEnd;
       return (buffers_[slot] = std::move(buffer)).get();
@@ -136,11 +139,13 @@ inline u8* writtenOf(const Allocation& allocation) { return static_cast<const Bu
 
 void markWritten(Allocation& allocation, u64 offset, u64 bytes) {
   if (u8* written = writtenOf(allocation)) std::memset(written + offset, 1, bytes);
+  if (bytes == allocation.bytes) static_cast<Buffer&>(allocation).hasGaps = false;
 }
 
 void copyWritten(Allocation& to, u64 toOffset, const Allocation& from, u64 fromOffset, u64 bytes) {
-  if (writtenOf(to) && writtenOf(from)) std::memmove(writtenOf(to) + toOffset, writtenOf(from) + fromOffset, bytes);
-  else markWritten(to, toOffset, bytes);
+  if (!writtenOf(to) || !static_cast<const Buffer&>(from).hasGaps) return markWritten(to, toOffset, bytes);
+  std::memmove(writtenOf(to) + toOffset, writtenOf(from) + fromOffset, bytes);
+  static_cast<Buffer&>(to).hasGaps = true;
 }
 
 }  // namespace warpwise::device

@@ -30,7 +30,7 @@ LoadedModule* load(const Module& module) {
     if (!buffer) return nullptr;
     buffer->name = variable.name;
     // A variable starts as zero, by the language's rules.
-    buffer->written.reset();
+    buffer->written.reset(), buffer->hasGaps = false;
   }
   reset(*loaded);
   return loaded.release();

@@ -59,7 +59,7 @@ class Pages {
 
   WW_NOINLINE StampCell* add(Buffer& buffer, u64 index, bool isWritten) {
     const bool backsUp = isWritten && keepsBackups_;
-    const Used page{&buffer, index, isWritten, take(Page::kWords + (backsUp ? 2 * Page::kBytes / sizeof(StampCell) : 0))};
+    const Used page{&buffer, index, isWritten, take(Page::kWords + kSkew + (backsUp ? 2 * Page::kBytes / sizeof(StampCell) : 0))};
     std::memset(static_cast<void*>(page.stamps), 0, Page::kWords * sizeof(StampCell));
     if (backsUp) std::memcpy(page.backup(), buffer.data + page.start(), page.bytes());
     if (backsUp && buffer.written) std::memcpy(page.backup() + Page::kBytes, &buffer.written[page.start()], page.bytes());
@@ -87,6 +87,9 @@ class Pages {
   }
 
  private:
+  // A cache line, so that the stamps of a matrix's column do not all fall in one set of the cache.
+  static constexpr u64 kSkew = 64 / sizeof(StampCell);
+
   static std::atomic<StampCell*>& slotOf(const Used& page) {
     Page& stamps = page.buffer->pages[page.index];
     return page.isWritten ? stamps.writes : stamps.reads;

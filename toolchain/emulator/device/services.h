@@ -52,7 +52,7 @@ inline u64 Lane::special(Special which) {
       if (!run.launch.isCooperative) return 0;
       if (!run.gridWorkspace) {
         if (!(run.gridWorkspace = arena().allocate(64, Memory::device))) throw std::bad_alloc();
-        run.gridWorkspace->written.reset();
+        markWritten(*run.gridWorkspace, 0, run.gridWorkspace->bytes);
       }
       return run.gridWorkspace->address;
   }

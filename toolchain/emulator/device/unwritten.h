@@ -42,7 +42,7 @@ WW_NOINLINE inline u32 shadowOfUnknown(Lane& t, u64 address, const Access& acces
 
 // A value that is partly written counts as known, so the first byte settles most cases.
 WW_INLINE u32 shadowAt(Lane& t, const Place& place, u64 address, const Access& access, u32 bytes) {
-  const bool isKnown = place.buffer ? !place.buffer->written || place.buffer->written[place.offset] : !place.shadows || !*place.shadows;
+  const bool isKnown = place.buffer ? !place.buffer->hasGaps || place.buffer->written[place.offset] : !place.shadows || !*place.shadows;
   return isKnown ? 0 : shadowOfUnknown(t, address, access, bytes);
 }
 
@@ -75,7 +75,9 @@ WW_COLD inline bool reportsStore(Lane& t, const Access& access, u32 shadow) {
 WW_INLINE void setShadowAt(Lane& t, const Place& place, const Access& access, u32 bytes, u32 shadow) {
   if (!place.buffer) return void(std::memset(place.shadows, int(shadow), bytes));
   const bool isWritten = !shadow || reportsStore(t, access, shadow);
-  if (place.buffer->written) std::memset(&place.buffer->written[place.offset], isWritten, bytes);
+  if (!place.buffer->written || (isWritten && !place.buffer->hasGaps)) return;
+  std::memset(&place.buffer->written[place.offset], isWritten, bytes);
+  if (!isWritten) place.buffer->hasGaps = true;
 }
 
 inline u32 Lane::unwrittenRegister(u32 at) { return addOrigin(*this, {Origin::variable, at, whoIs(*this), {}, 0, 0, 0, false}); }
