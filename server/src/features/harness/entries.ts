@@ -123,9 +123,11 @@ function withIncluder(entry: Entry, includer: TranslationUnit): Entry {
     );
   };
   if ([...names].every(isAlike)) return entry;
+  const earlier = new Set(includer.declarations.slice(0, includer.declarations.indexOf(theirs)));
   const needed = [...names, ...namesReachedFrom(other.program, theirs)].filter((name) => !locals.has(name));
   const homes = needed
     .flatMap((name) => other.program.named(name))
+    .filter((each) => earlier.has(each))
     .map(({ nameSpan }) => includer.locate(nameSpan).file);
   const raw = wordsAt(code.unit.locate(declaration.span));
   const macros = macrosOf(includer).filter(({ name }) => raw.includes(name) || needed.includes(name));
