@@ -2,7 +2,7 @@
 // `=== first fix's title: what it shows`, and its `run` gives true once the fixes have made it right.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { applyFix, offersIn } from "./harness";
+import { isAdvice, applyFix, offersIn } from "./harness";
 
 export const PRELUDE = `#include <cstdio>
 #include <cstdlib>
@@ -34,7 +34,7 @@ export function fixedStepByStep(code: string) {
   const titles: string[] = [];
   for (;;) {
     const findings = offersIn(text);
-    const left = findings.filter(({ severity }) => severity !== "hint");
+    const left = findings.filter((finding) => !isAdvice(finding));
     const [fix] = (left.length + titles.length > 0 ? left : findings).flatMap(({ fixes }) => fixes);
     if (!fix) return { titles, left, code: text.slice(PRELUDE.length) };
     titles.push(fix.title);

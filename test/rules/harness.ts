@@ -1,10 +1,10 @@
 // A test is a small program. `// expect: rule` marks a line that must be reported (`a|b`: either will do; `a, b`: both),
-// and `// allow: rule` a line that may be. Any other finding above a hint is a false alarm.
+// and `// allow: rule` a line that may be. Any other finding, but a hint or a cost, is a false alarm.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
 import { createAnalyser } from "../../server/src/analysis/analyser";
-import { findingsOf } from "../../server/src/rules";
+import { COST_RULES, findingsOf } from "../../server/src/rules";
 import type { Finding, Fix } from "../../server/src/rules/finding";
 import { positionAt, type Location, type SourceFile } from "../../server/src/source/file";
 import { createReader, type ReadingOptions } from "../../server/src/syntax/reader";
@@ -55,6 +55,10 @@ export function show({ location, severity, rule, message }: Finding) {
   return `${lineOf(location)} ${severity} ${rule}: ${message}`;
 }
 
+export function isAdvice({ severity, rule }: Pick<Finding, "severity" | "rule">) {
+  return severity === "hint" || COST_RULES.includes(rule);
+}
+
 /** Misses, false alarms and skipped kernels, one a line. */
 export function surprisesIn(marked: string, headers?: Record<string, string>) {
   const markers = marked
@@ -73,7 +77,7 @@ export function surprisesIn(marked: string, headers?: Record<string, string>) {
       .filter((marker) => marker.kind === "expect" && !findings.some((finding) => matches(marker, finding)))
       .map(({ line, rules }) => `missed: ${line} ${rules.join("|")}`),
     ...findings
-      .filter((finding) => finding.severity !== "hint" && !markers.some((marker) => matches(marker, finding)))
+      .filter((finding) => !isAdvice(finding) && !markers.some((marker) => matches(marker, finding)))
       .map((finding) => `unexpected: ${show(finding)}`),
     ...facts.unit.unreadableKernels.map(({ name }) => `unreadable: ${name}`),
   ];

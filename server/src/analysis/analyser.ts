@@ -181,8 +181,6 @@ export function createAnalyser(): Analyser {
       const kernel = each && canRun(each) ? kernelOf(program, launch) : undefined;
       return kernel && !kernel.isDamaged ? runs.trial(program, kernel, each!, launch) : undefined;
     };
-    const surroundings = { unit, functions, trialOf, ...runs.probes(program) };
-    const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
 
     const isOurs = ({ kind, name }: Gap): boolean =>
       kind !== "launches" || program.named(name).some((each) => "body" in each && each.body);
@@ -197,6 +195,8 @@ export function createAnalyser(): Analyser {
           ({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name),
         ),
     );
+    const surroundings = { unit, functions, trialOf, isCalled, ...runs.probes(program) };
+    const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
     const isUnfollowed = (fault: DeviceFault, { launch }: Trial): boolean =>
       !!launch &&
       turnsOnSizes(fault) &&

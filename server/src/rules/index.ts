@@ -2,9 +2,12 @@ import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
 import { positionAt } from "../source/file";
 import { allocationInLoop } from "./allocation-in-loop";
+import { atomicContention } from "./atomic-contention";
 import { bankConflict } from "./bank-conflict";
+import { defaultStream } from "./default-stream";
 import { devicePointerOnHost } from "./device-pointer-on-host";
 import { divergentBarrier } from "./divergent-barrier";
+import { doubleArithmetic } from "./double-arithmetic";
 import { doubleFree } from "./double-free";
 import { fullwidthCharacter } from "./fullwidth-character";
 import { globalRace } from "./global-race";
@@ -15,6 +18,7 @@ import { invalidCall } from "./invalid-call";
 import { invalidLaunch } from "./invalid-launch";
 import { launchArguments } from "./launch-arguments";
 import { launchInLoop } from "./launch-in-loop";
+import { localMemory } from "./local-memory";
 import { memcpyDirection } from "./memcpy-direction";
 import { memoryLeak } from "./memory-leak";
 import { misalignedAccess } from "./misaligned-access";
@@ -23,8 +27,10 @@ import { missingBarrier } from "./missing-barrier";
 import { missingBoundsCheck } from "./missing-bounds-check";
 import { missingSync } from "./missing-sync";
 import { misspeltName } from "./misspelt-name";
+import { nonContiguousTensor } from "./non-contiguous-tensor";
 import { outOfBounds } from "./out-of-bounds";
 import { sizeMismatch } from "./size-mismatch";
+import { smallBlock } from "./small-block";
 import { streamRace } from "./stream-race";
 import { syncInLoop } from "./sync-in-loop";
 import { transferInLoop } from "./transfer-in-loop";
@@ -33,6 +39,7 @@ import { uncoalescedAccess } from "./uncoalesced-access";
 import { uninitialisedRead } from "./uninitialised-read";
 import { unusedResult } from "./unused-result";
 import { useAfterFree } from "./use-after-free";
+import { warpDivergence } from "./warp-divergence";
 import { warpMask } from "./warp-mask";
 import type { Finding } from "./finding";
 import { SEVERITIES } from "./severity";
@@ -69,10 +76,20 @@ export const RULES: readonly Rule[] = [
   warpMask,
   misalignedAccess,
   invalidCall,
+  nonContiguousTensor,
+  defaultStream,
+  doubleArithmetic,
+  warpDivergence,
+  localMemory,
+  smallBlock,
+  atomicContention,
   fullwidthCharacter,
   misspeltName,
   launchArguments,
 ];
+
+/** They advise on speed, and say nothing of whether the code is right. */
+export const COST_RULES: readonly string[] = RULES.filter(({ group }) => group === "costs").map(({ id }) => id);
 
 type Worded = ReturnType<Rule["findings"]>[number];
 

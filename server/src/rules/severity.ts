@@ -35,6 +35,10 @@ const CEILINGS = {
   "device-reset": "info",
   /** That a length which the kernel is given, and never reads, will be changed. */
   "other-length": "info",
+  /** That a caller passes a tensor that is not contiguous. */
+  "other-strides": "info",
+  /** That a caller has made another stream the current one. */
+  "other-stream": "info",
   /** That a size which the program fixes will be changed. */
   "other-size": "hint",
 } as const satisfies Record<string, Severity>;

@@ -1,6 +1,6 @@
 // Makes fixes in memory, analyses the edited texts, and compares what is found with what was found before.
 import type { ProgramFacts } from "../analysis/facts";
-import { findingsOf } from "../rules";
+import { COST_RULES, findingsOf } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
 import type { TextEdit } from "../source/byte-edits";
 import { positionAt, type Location, type SourceFile } from "../source/file";
@@ -79,7 +79,8 @@ export function* tryFixes(original: Original, set: FixSet): Steps<((finding: Fin
     return { rule, message, location: { file: change?.old ?? location.file, start, end: start } };
   };
   const [before, after] = [byLine(original.findings), byLine(findingsOf(facts).map(inOldText))];
-  const expected = new Set(set.fixes.flatMap(({ mayReveal = [] }) => mayReveal));
+  // Code that is right may be slower, as where an atomic cures a race.
+  const expected = new Set([...COST_RULES, ...set.fixes.flatMap(({ mayReveal = [] }) => mayReveal)]);
   const hidesAny = set.fixes.every(({ mayReveal }) => mayReveal === "any");
   for (const [key, found] of hidesAny ? [] : after)
     if (found.length > (before.get(key)?.length ?? 0) && !expected.has(found[0]!.rule)) return undefined;

@@ -17,8 +17,6 @@ export interface IgnoredStrides {
   readonly launch: Launch;
   readonly buffer: number;
   readonly elementBytes: number;
-  /** The name of the function at which the run began. */
-  readonly root: Span;
   /** The program asks the same of another array, so it knows that it matters. */
   readonly checksOthers: boolean;
 }
@@ -48,9 +46,11 @@ function start(m: Host, report: Report<Ignored>): Listener {
     const isUnordered = !hasStream && loans.length > 0 && (!m.isWholeProgram || current?.isSet);
     if ((open.length === 0 && !isUnordered) || !isPossible(m, 1)) return;
     if (isUnordered) unordered.push({ kind: "ignored-stream", span, launch, name: loans[0]!.name });
-    for (const { strides, buffer, name, span: taken } of open.toReversed()) {
+    for (const { strides, buffer, name, span: taken } of open) {
+      // An input speaks for the outputs that were made like it.
+      if (strided.has(strides!) && name !== strides!.name) continue;
       const about = { name, strides: strides!, buffer: buffer.id, elementBytes: strideOf(buffer.element) };
-      strided.set(strides!, { kind: "ignored-strides", span: taken, launch, root: m.root.nameSpan, ...about });
+      strided.set(strides!, { kind: "ignored-strides", span: taken, launch, ...about });
     }
   }
 
@@ -77,5 +77,10 @@ function usesSeveralElements({ launch, buffer, elementBytes }: IgnoredStrides, {
 
 export const borrowed: Check<Ignored> = {
   start,
-  confirm: (fault, surroundings) => fault.kind === "ignored-stream" || usesSeveralElements(fault, surroundings),
+  confirm(fault, surroundings) {
+    if (fault.kind === "ignored-stream") return true;
+    // The usual extension has its checks in a C++ file, which then calls the function that launches.
+    const mayBeChecked = !fault.strides.view && surroundings.isCalled(fault.launch.root);
+    return !mayBeChecked && usesSeveralElements(fault, surroundings);
+  },
 };

@@ -20,6 +20,8 @@ export type Report<Found extends Fault> = (fault: Found) => void;
 export interface Surroundings {
   readonly unit: TranslationUnit;
   readonly functions: readonly FunctionDeclaration[];
+  /** Whether other code of the project calls the function. */
+  readonly isCalled: (declaration: FunctionDeclaration) => boolean;
   readonly trialOf: (launch: Launch) => Trial | undefined;
   /** These run the kernel again. */
   readonly reachOf: (trial: Trial) => ReadonlyMap<string, Reach> | undefined;

@@ -51,8 +51,7 @@ export function isCredible({
     return false;
   if ((basis | extent.basis) & GUESSED) return false;
   // An array of fixed size says which values the program allows; a chosen one proves nothing against it.
-  if (extent.basis & CHOSEN)
-    return !(trust & GUESSED) && (space === "global" || !((basis | extent.basis) & FROM_CALLER));
+  if (extent.basis & CHOSEN) return !(trust & GUESSED) && (space === "global" || !(extent.basis & FROM_CALLER));
   return !((basis | (round?.basis ?? 0) | (space === "global" ? trust : localTrust)) & NOT_OWN);
 }
 

@@ -23,6 +23,7 @@ import { FIRST_BLOCK, fitsItsBlock, runFirstBlock } from "./shape";
 import { findSurplus, withLeakyGuard } from "./surplus";
 import { findWrongMasks } from "./warps";
 import { isFlat, type Shape, type Trace } from "./trace";
+import { findWaste, type Waste } from "./waste";
 import { runEdgeBlock } from "./workload";
 
 /** What a kernel does under one scenario. It is small enough to keep; the traces behind it are not. */
@@ -39,6 +40,7 @@ export interface KernelRun {
   readonly hasCustomSynchronisation: boolean;
   /** Where it waits for the whole grid. */
   readonly gridBarrier?: Span;
+  readonly waste: readonly Waste[];
   /** The limit that the kernel sets on its threads along each axis. */
   readonly limits: readonly (number | undefined)[];
   readonly integers: readonly (Assumption & { readonly isGuessed: boolean })[];
@@ -141,6 +143,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     gridBarrier: first.barriers.find(
       ({ reach, path, trust }) => reach === "grid" && !path.supposition && !(trust & GUESSED),
     )?.span,
+    waste: findWaste(first),
     limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),
     integers: [...edge.integers].map(([name, { scalar, basis }]) => ({
       name,

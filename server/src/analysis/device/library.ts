@@ -71,7 +71,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const values = call.args.map((arg) => read(m, arg));
   const [first, second] = values;
   const target = (): Place => dereference(m, first!, call.argSpans[0] ?? span);
-  const fromObject = callGroupFunction(m, call, values) ?? callViewMethod(m, call, values);
+  const fromObject = callGroupFunction(m, call, values) ?? callViewMethod(m, call);
   if (fromObject) return fromObject;
 
   if (reachOf(name) === "block") {

@@ -52,7 +52,7 @@ import {
   type Trace,
 } from "./trace";
 import { loadedFrom, UNIFORM_DATA, UNKNOWN_DATA } from "./unknowns";
-import { asView } from "./views";
+import { asView, callViewMethod } from "./views";
 import { likelyReachOf } from "./waiting";
 
 /** Interpreter steps for one block. */
@@ -234,6 +234,10 @@ export class DeviceMachine extends Machine {
 
   override convertForeign(value: Value, type: Type): Value {
     return asView(value, type);
+  }
+
+  override ask(receiver: Place, method: string, args: readonly Place[]): Value | undefined {
+    return callViewMethod(this, { receiver, name: method, args });
   }
 
   override branch(condition: NumberValue, span: Span, then: () => void, otherwise?: () => void): void {

@@ -1,5 +1,6 @@
 // Threads that meet on an address with nothing to order them.
-import { canCoincide } from "../interpreter/state";
+import type { Span } from "../../syntax/ir";
+import { canCoincide, type Path } from "../interpreter/state";
 import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
 import { differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
@@ -42,10 +43,28 @@ function isPeek(atomic: Party, { access, trace }: Party): boolean {
   );
 }
 
+/** What it supposes, beyond that the loops round it go on. */
+function beyondLoops({ supposition, round }: Access): Path | undefined {
+  const conditions = new Set<Span | undefined>();
+  for (let each = round; each; each = each.outer)
+    if (each.loop.kind === "loop") conditions.add(each.loop.condition?.span);
+  let step = supposition;
+  while (step?.span && conditions.has(step.span)) step = step.parent?.supposition;
+  return step;
+}
+
+/** A loop whose bounds come from data is meant to run, so its inner loops do not rule out its next round. */
+function canBothHappen(a: Access, b: Access): boolean {
+  const outermost = (round: Access["round"]): object | undefined =>
+    round?.outer ? outermost(round.outer) : round?.run;
+  const shareLoop = a.round !== undefined && outermost(a.round) === outermost(b.round);
+  return canCoincide(a.supposition, b.supposition) || (shareLoop && canCoincide(beyondLoops(a), beyondLoops(b)));
+}
+
 function isConflict(writer: Party, other: Party): boolean {
   const [a, b] = [writer.access, other.access];
   if ((a.basis | b.basis) & UNSIZED && typeKey(a.type) !== typeKey(b.type)) return false;
-  if (writer.trace === other.trace && !canCoincide(a.supposition, b.supposition)) return false;
+  if (writer.trace === other.trace && !canBothHappen(a, b)) return false;
   if (a.op === "atomic" && b.op === "atomic") return false;
   if (a.span === b.span && (a.stored?.basis ?? 0) & IDEMPOTENT) return false;
   if (b.op === "load") return a.op === "atomic" ? !isPeek(writer, other) : !readsAgreedValue(writer, other);

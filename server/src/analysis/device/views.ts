@@ -1,10 +1,9 @@
 // Objects that are indexed once for each dimension of their array, as PyTorch's accessors are.
 import { asNumber } from "../interpreter/conversions";
 import type { ForeignCall, Machine } from "../interpreter/machine";
-import { arithmetic } from "../interpreter/operators";
-import { read } from "../interpreter/places";
+import { read, type Place } from "../interpreter/places";
 import { NOT_OWN } from "../values/basis";
-import { constantOf } from "../values/scalar";
+import { apply, constantOf } from "../values/scalar";
 import { elementOf, FLOAT, INT, LONG, pointerTo, type Type } from "../values/types";
 import {
   aggregateFrom,
@@ -56,26 +55,28 @@ export function asView(value: Value, type: Type): Value {
 }
 
 /** The sides of a view, or of one of its rows. Empty where the row has become a plain pointer. */
-function sidesAt({ receiver }: ForeignCall, object: Value): NumberValue[] {
+function sidesAt(receiver: Place, object: Value): NumberValue[] {
   if (object.kind === "aggregate") return sidesOf(object, object.type);
   const sides: NumberValue[] = [];
-  for (let { type } = receiver!; type.kind === "array"; type = type.of)
+  for (let { type } = receiver; type.kind === "array"; type = type.of)
     sides.push(numberValue(INT, type.length, object.kind === "pointer" ? object.basis & NOT_OWN : 0));
   return sides;
 }
 
-export function callViewMethod(m: Machine, call: ForeignCall, [argument]: readonly Value[]): Value | undefined {
-  const { name, receiver, span } = call;
+function times(a: NumberValue, b: NumberValue): NumberValue {
+  return numberValue(b.type, apply("*", b.type, a.scalar, b.scalar), a.basis | b.basis);
+}
+
+export function callViewMethod(m: Machine, call: Pick<ForeignCall, "name" | "receiver" | "args">): Value | undefined {
+  const { name, receiver, args } = call;
   if (!receiver || !METHODS.has(name) || (receiver.kind === "memory" && receiver.type.kind !== "array"))
     return undefined;
   const object = read(m, receiver);
   const pointer = object.kind === "aggregate" && isView(object.type) ? object.parts.get("#pointer") : object;
   if (pointer?.kind !== "pointer") return undefined;
   if (name === "data") return { ...pointer, type: pointerTo(elementOf(pointer.type.to)) };
-  const sides = sidesAt(call, object);
-  const dimension = (argument && constantOf(asNumber(m, argument).scalar)) ?? NaN;
+  const sides = sidesAt(receiver, object);
+  const dimension = (args[0] && constantOf(asNumber(m, read(m, args[0])).scalar)) ?? NaN;
   if (!sides[dimension]) return valueFrom(UNIFORM_DATA, INT);
-  return name === "size"
-    ? sides[dimension]
-    : sides.slice(dimension + 1).reduce((stride, side) => arithmetic(m, "*", stride, side, span), numberValue(INT, 1));
+  return name === "size" ? sides[dimension] : sides.slice(dimension + 1).reduce(times, numberValue(INT, 1));
 }

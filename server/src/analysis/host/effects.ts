@@ -36,6 +36,8 @@ export interface Strides {
   readonly name: string;
   /** That operation. Absent where it is up to a caller. */
   readonly view?: Span;
+  /** Those of the array that it is a view of. */
+  readonly whole?: Strides;
 }
 
 export interface CopyEnd {

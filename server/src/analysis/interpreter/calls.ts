@@ -227,7 +227,10 @@ export function evaluateCall(m: Machine, expression: Call): Place {
   const { args, argSpans } = evaluateArguments(m, expressions);
   const templateArguments = templateValues(m, name.at(-1)!.templateArguments);
   const call: CallSite = { span, name, args, argSpans, templateArguments, receiver: undefined };
-  if (!m.state.isLive) return temporary(valueFrom(m.unknown));
+  if (!m.state.isLive) {
+    const answer = receiver && callee.kind === "member" && m.ask?.(receiver, callee.member.text, args);
+    return temporary(answer || valueFrom(m.unknown));
+  }
   if (!receiver) return callNamed(m, call);
   if (callee.kind !== "member") return callValue(m, receiver, call);
   return callMethod(m, callee.isArrow ? dereference(m, read(m, receiver), span) : receiver, call);

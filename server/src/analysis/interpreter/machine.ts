@@ -140,6 +140,8 @@ export abstract class Machine {
   enter?(declaration: FunctionDeclaration, run: () => Place): Place;
   /** A call lies too deep in others to be entered. */
   onTooDeep?(): void;
+  /** Answers a method that changes nothing, where no code runs: a loop's condition is probed so. */
+  ask?(receiver: Place, method: string, args: readonly Place[]): Value | undefined;
   launch?(launch: LaunchExpression): void;
   /** Returns whether it understood the code. */
   assembly?(statement: Assembly, inputs: readonly Value[]): boolean;

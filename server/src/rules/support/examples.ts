@@ -18,3 +18,27 @@ export function withBuffer(kernel: string, n: number | string, ...lines: string[
     "cudaFree(v);",
   );
 }
+
+export const ON_CURRENT_STREAM = ", 0, at::cuda::getCurrentCUDAStream()";
+
+/** A PyTorch extension that makes the given checks, and launches with `configuration` after its grid and block. */
+export function extension(configuration: string, ...checks: string[]): string {
+  const lines = [
+    ...checks,
+    "auto y = torch::empty(x.sizes(), x.options());",
+    "int n = x.numel();",
+    `twice<<<(n + 255) / 256, 256${configuration}>>>(x.data_ptr<float>(), y.data_ptr<float>(), n);`,
+    "return y;",
+  ];
+  return `#include <ATen/cuda/CUDAContext.h>
+#include <torch/extension.h>
+
+__global__ void twice(const float* in, float* out, int n) {
+  ${INDEX}
+  if (i < n) out[i] = 2 * in[i];
+}
+
+torch::Tensor doubled(torch::Tensor x) {
+${lines.map((line) => `  ${line}\n`).join("")}}
+`;
+}

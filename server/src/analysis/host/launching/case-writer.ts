@@ -3,6 +3,7 @@ import { WARP_SIZE } from "../../device/trace";
 import type { TemplateValue } from "../../interpreter/scope";
 import type { LaunchCase, Quantity, Scenario } from "../../scenario";
 import type { Dim3 } from "../../summary";
+import { CHOSEN, FROM_CALLER } from "../../values/basis";
 import { Variable } from "../../values/term";
 import { LONG } from "../../values/types";
 import { numberValue } from "../../values/value";
@@ -11,6 +12,7 @@ import type { Choice } from "./choices";
 import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { roundingOf } from "./rounding";
+import { restsOnOneArray } from "./sides";
 
 /** A choice that leaves a block one thread shows nothing. */
 function isLoneByChoice(block: readonly Quantity[]): boolean {
@@ -30,6 +32,14 @@ function blockOf({ block }: Parts, choice: Choice): Scenario["block"] {
     size: extents.map(({ value }) => value) as unknown as Dim3,
     basis: extents.reduce((all, { basis }) => all | basis, 0),
   };
+}
+
+function sharedBytesOf({ sharedBytes }: LaunchValues, parts: Parts, choice: Choice): Quantity | undefined {
+  const bytes = sharedBytes ? choice.quantityOf(sharedBytes) : { value: 0, basis: 0 };
+  // No unstated rule can tie the sides of one array to anything else in the launch.
+  const isFree =
+    bytes && bytes.basis & FROM_CALLER && restsOnOneArray([sharedBytes!, ...parts.block, ...parts.numbers], choice);
+  return isFree ? { value: bytes.value, basis: CHOSEN } : bytes;
 }
 
 function templateArgument(argument: TemplateValue): TemplateValue {
@@ -58,7 +68,7 @@ export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: C
     templateArguments: launch.templateArguments.map(templateArgument),
     grid: block ? grid : grid.map((blocks) => (blocks?.value === 1 ? blocks : undefined)),
     block,
-    sharedBytes: launch.sharedBytes ? choice.quantityOf(launch.sharedBytes) : { value: 0, basis: 0 },
+    sharedBytes: sharedBytesOf(launch, parts, choice),
     rounding: roundings.map((rounding, axis) => {
       // A grid that is rounded down has no thread to spare, whatever its size.
       if (!rounding || !block || (!grid[axis] && rounding.direction === "up")) return undefined;

@@ -28,7 +28,7 @@ function areAlike(m: Host, { span }: Call, a: Shape, b: Shape): Value {
 }
 
 export function readStrides(m: Host, { span }: Pick<Call, "span">, { strides }: Tensor): void {
-  if (strides) m.emit({ kind: "strides-read", strides }, span);
+  for (let each = strides; each; each = each.whole) m.emit({ kind: "strides-read", strides: each }, span);
 }
 
 /** That of a dense tensor, which is one that the caller may pass. */

@@ -90,7 +90,11 @@ function transposed(m: Host, call: Call, tensor: Tensor): Value {
         )
       : new OpenShape(m, "opaque", "", tensor.shape);
   const isInOrder = order?.every((dimension, i) => dimension === i);
-  const strides = isInOrder ? tensor.strides : tensor.strides?.view ? undefined : { name, view: span };
+  const strides = isInOrder
+    ? tensor.strides
+    : tensor.strides?.view
+      ? undefined
+      : { name, view: span, whole: tensor.strides };
   return view(m, call, tensor, { shape, strides });
 }
 

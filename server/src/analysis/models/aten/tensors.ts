@@ -88,6 +88,13 @@ function isTensorType(type: Type): boolean {
   return isNamed && ["torch", "at", "stable", undefined].includes(type.qualifier);
 }
 
+/** Other code may have checked a global, a field, or all the tensors of a list. */
+function isOneParameter({ root }: Host, name: string): boolean {
+  const { type } = root.parameters.find((parameter) => parameter.name === name) ?? {};
+  const named = type?.kind === "reference" ? type.to : type;
+  return named?.kind === "named" && /^(Tensor|optional)$/.test(named.name.at(-1)!.text);
+}
+
 function tensorFor(m: Host, handle: Memory, type: Type): Tensor {
   const { name, exists } = handle;
   const isCallers = name !== "" && isTensorType(type) && exists instanceof Variable && exists.freedom === "parameter";
@@ -97,7 +104,7 @@ function tensorFor(m: Host, handle: Memory, type: Type): Tensor {
         name,
         shape: new OpenShape(m, "parameter", name),
         storage: unseenStorage(),
-        strides: { name },
+        strides: isOneParameter(m, name) ? { name } : undefined,
         options: unknownOptions(m, m.parameters),
       }
     : unknownTensor(m);

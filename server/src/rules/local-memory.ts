@@ -1,0 +1,60 @@
+import * as l10n from "@vscode/l10n";
+import type { Effort, LocalArray } from "../analysis/device/waste";
+import { wasteOf } from "./support/gains";
+import { defineRule, type Found } from "./support/rule";
+
+type Witness = Found<LocalArray & { readonly effort: Effort }>;
+
+const LEAST_BYTES = 32;
+
+const example = (
+  declaration: string,
+  counts: (bin: string) => string,
+): string => `__global__ void alike(const int* in, int* out, int n) {
+  int i = blockIdx.x * 128 + threadIdx.x;
+  if (i >= n) return;
+  ${declaration}
+  for (int bin = 0; bin < 64; bin++) ${counts("bin")} = 0;
+  for (int k = 0; k < 16; k++) ${counts("in[k * n + i] & 63")}++;
+  out[i] = ${counts("in[i] & 63")};
+}
+`;
+
+function isWorthIt({ fault: { bytes, times, effort } }: Witness): boolean {
+  return bytes >= LEAST_BYTES && (bytes + 4 * times) * 2 >= effort.bytes;
+}
+
+export const localMemory = defineRule<Witness>({
+  id: "local-memory",
+  group: "costs",
+  severity: "info",
+  doc: () => ({
+    summary: l10n.t("A thread's own array is indexed by data, so it lies in slow local memory and not in registers."),
+    why: l10n.t(
+      "Registers cannot be indexed at run time. Such an array goes to local memory, which is global memory behind a cache, and threads that use different elements each need a transaction of their own. A column of a shared array for each thread costs far less.",
+    ),
+    limits: l10n.t(
+      "It goes by the source, and speaks only of an index that comes from data or from the thread's own index. A loop that the compiler does not unroll, and spilled registers, use local memory too; the register lens shows those.",
+    ),
+    bad: example("int counts[64];", (bin) => `counts[${bin}]`),
+    good: example("__shared__ int counts[64][128];", (bin) => `counts[${bin}][threadIdx.x]`),
+  }),
+
+  check: (facts) => wasteOf(facts, "local-array").filter(isWorthIt),
+
+  describe({ fault: { name, bytes, declaration, index, isTable } }) {
+    const problem = l10n.t(
+      "The index into {0} is known only at run time, so each thread keeps its {1} bytes in local memory.",
+      name,
+      bytes,
+    );
+    return {
+      at: declaration,
+      message: isTable
+        ? l10n.t("{0} Make the table static, so that there is one for all threads.", problem)
+        : l10n.t("{0} Give each thread a column of a shared array, or index it only by constants.", problem),
+      related: [[index, l10n.t("indexed here")]],
+      subject: name,
+    };
+  },
+});
