@@ -94,8 +94,15 @@ function limitThatFits(most: number, fits: (limit: number) => boolean): number {
   return low;
 }
 
-/** @param limit What indices stay below, unless an array of fixed size asks for less. */
-export function findRoles(call: Call, pointers: readonly PointerSlot[], values: Values, limit: number | string): Roles {
+/** @param limit What indices stay below, unless an array of fixed size asks for less.
+ * @param mayGrow The limit is a size that is yet to be chosen. */
+export function findRoles(
+  call: Call,
+  pointers: readonly PointerSlot[],
+  values: Values,
+  limit: number | string,
+  mayGrow: boolean,
+): Roles {
   const roles = new Map<string, Role>();
   const fields = pointers.flatMap((buffer) => buffer.fields.map((field) => ({ buffer, field })));
   for (let first = 0; first < fields.length; first += DYES.length) {
@@ -130,7 +137,7 @@ export function findRoles(call: Call, pointers: readonly PointerSlot[], values: 
       return !reachOf(call, [high!], "first").misfits.some(({ kind }) => kind === "overrun" || kind === "shared");
     };
     // A size may grow later, so it is tried at more than it is now.
-    const most = typeof role.limit === "number" ? role.limit : 2 ** 20;
+    const most = typeof role.limit === "number" || !mayGrow ? limitOf(role, values) : 2 ** 20;
     if (!fits(most) && fits(1)) roles.set(key, { ...role, limit: limitThatFits(most, fits) });
   }
   return roles;

@@ -43,7 +43,9 @@ export function evaluateFormula({ terms, factor, border, extra }: Formula, point
 }
 
 export function printFormula({ terms, factor, border, extra }: Formula, nameOf: (term: string) => string): string {
-  const parts = terms.map((term) => (border ? `(${nameOf(term)} + ${border})` : nameOf(term)));
+  const parts = terms.map((term) =>
+    border ? `(${nameOf(term)} ${border < 0 ? "-" : "+"} ${Math.abs(border)})` : nameOf(term),
+  );
   const product = [...(factor > 1 || terms.length === 0 ? [factor] : []), ...parts].join(" * ");
   const divisor = Math.round(1 / factor);
   const scaled = factor < 1 ? `(${product} + ${divisor - 1}) / ${divisor}` : product;
@@ -77,25 +79,29 @@ export function fitFormula(points: readonly Point[], amounts: readonly number[])
     const extra = amount - evaluateFormula(formula, first);
     return extra > 0 && extra <= MAX_EXTRA ? [{ ...formula, extra }] : [];
   });
-  const once = whole.filter(({ factor }) => factor === 1);
-  const bordered = products
-    .slice(0, 100)
-    .flatMap((each) =>
-      Array.from({ length: MAX_BORDER }, (_, i) => ({ terms: each, factor: 1, border: i + 1, extra: 0 })),
-    );
-  const sums = products
-    .slice(0, 100)
-    .flatMap((each) => terms.map((extra) => ({ terms: each, factor: 1, border: 0, extra })));
+  const short = products.slice(0, 100);
+  const borders = Array.from({ length: MAX_BORDER }, (_, i) => [i + 1, -i - 1]).flat();
+  const bordered = short.flatMap((each) => borders.map((border) => ({ terms: each, factor: 1, border, extra: 0 })));
+  const sums = short.flatMap((each) => terms.map((extra) => ({ terms: each, factor: 1, border: 0, extra })));
+  // Among so many products, some fit loosely by chance.
+  const sizes = terms.filter((term) => !term.startsWith("grid."));
+  const loose = productsOf(sizes, sizes.length > 1 ? 1 : MAX_REPEATS)
+    .map((each) => ({ each, ratio: amount / productOf(each, first) }))
+    .filter(({ ratio }) => ratio <= MAX_EXTRA && ratio >= 1 / MAX_EXTRA)
+    .flatMap(({ each, ratio }) =>
+      (ratio > 1 ? [Math.ceil(ratio)] : [1, 1 / Math.floor(1 / ratio)]).map((factor) => ({
+        ...plain,
+        terms: each,
+        factor,
+      })),
+    )
+    .sort((a, b) => Math.abs(Math.log(a.factor)) - Math.abs(Math.log(b.factor)));
   return (
     whole.find(within(1, 0)) ??
     added.find(within(1, 0)) ??
     whole.find(within(1, MAX_EXTRA)) ??
-    bordered.find(within(1, 0)) ??
+    bordered.filter(({ terms }) => terms.length > 1).find(within(1, 0)) ??
     sums.find(within(1, 1)) ??
-    once.find(within(SLACK, 0)) ??
-    bordered.find(within(1.1, 0)) ??
-    scaledBy(Math.ceil)
-      .filter(({ factor }) => factor <= MAX_EXTRA)
-      .find(within(SLACK, 0))
+    loose.find(within(SLACK, 0))
   );
 }

@@ -1,5 +1,6 @@
 // Works out from a kernel's own code how many blocks its sizes call for.
 import { WARP_SIZE } from "../device/trace";
+import { namesIn } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, type Axis } from "../values/basis";
@@ -29,6 +30,10 @@ export interface Survey {
   readonly sizes: readonly string[];
   /** Of the numbers that are no sizes. */
   readonly settings: Values;
+  /** The axis that a size's name points to, if any. */
+  readonly axisOf: (size: string) => number | undefined;
+  /** The program's own launch with this block. */
+  readonly launched?: { readonly values: Values; readonly grid: readonly (number | undefined)[] };
 }
 
 /** No tile is a multiple of these, so a distance that one divides has that size as a factor. */
@@ -36,7 +41,8 @@ const PRIMES = [13, 11, 7, 17, 19, 23, 29, 31, 37, 41, 43, 47];
 const NEAR: Dim3 = [8, 8, 8];
 /** Few enough that no thread's index overflows. */
 const FAR = 2 ** 17;
-const LEAST_BLOCKS = 3;
+const LEAST_BLOCKS = 12;
+const MOST_SPARE = 64;
 
 export function blocksAlong(rule: AxisRule | undefined, values: Values): number {
   return rule ? Math.max(1, Math.ceil(productOf(rule.work, values) / rule.perBlock)) : 1;
@@ -86,7 +92,8 @@ class Surveyor {
     });
     const strides = second.run.positions
       .flatMap((each) => (each.axis === axis ? [each.stride] : []))
-      .filter((stride) => sizes.every((name) => stride % this.values.get(name)! !== 0));
+      // What a loop or a halo has added to the block's start looks like a stride too.
+      .filter((stride) => shifts.length === 0 || shifts.some(({ items }) => items % stride === 0));
     return { shifts, strides };
   }
 
@@ -122,12 +129,14 @@ function firstIdle(isBusy: (index: number) => boolean): number {
 
 /** `count` blocks pass the guard under the surveyor's sizes. */
 function guardedRule(
-  { sizes }: Survey,
+  { sizes, settings }: Survey,
   { values }: Surveyor,
   isBusy: (index: number) => boolean,
   perBlocks: readonly number[],
 ): Pick<AxisRule, "work" | "perBlock"> | undefined {
-  const works = productsOf(sizes).slice(0, 200);
+  const factors = [...settings].flatMap(([name, value]) => (Number.isInteger(value) && value > 1 ? [name] : []));
+  const plain = productsOf(sizes).slice(0, 200);
+  const works = [...plain, ...factors.flatMap((name) => plain.map((work) => [name, ...work]))];
   const rules = perBlocks.flatMap((perBlock) =>
     works.map((work) => ({ work, perBlock, count: Math.ceil(productOf(work, values) / perBlock) })),
   );
@@ -135,7 +144,26 @@ function guardedRule(
   if (exact) return exact;
   // As with `i < n - 2`, the guard stops the blocks that are too many.
   const count = firstIdle(isBusy);
-  return rules.filter((rule) => rule.count >= count).sort((a, b) => a.count - b.count)[0];
+  const isPlain = ({ work }: (typeof rules)[number]): boolean =>
+    work.every((name) => sizes.includes(name)) && (sizes.length === 1 || new Set(work).size === work.length);
+  const enough = rules
+    .filter((rule) => isPlain(rule) && rule.count >= count && rule.count <= MOST_SPARE * count)
+    .sort((a, b) => a.count - b.count);
+  return enough.find(({ perBlock }) => perBlock === perBlocks[0]) ?? enough[0];
+}
+
+/** The likely work, unless the program's own launch shows that it is another product of the kernel's numbers. */
+function asLaunched(
+  { launched, sizes }: Survey,
+  axis: Axis,
+  perBlock: number,
+  likely: readonly string[],
+): readonly string[] {
+  const blocks = launched?.grid[axis];
+  if (!blocks || blocks === 1) return likely;
+  const names = [...launched.values].flatMap(([name, value]) => (value > 1 ? [name] : []));
+  const works = [likely, ...productsOf(names, 1).filter((work) => work.some((name) => sizes.includes(name)))];
+  return works.find((work) => Math.ceil(productOf(work, launched.values) / perBlock) === blocks) ?? likely;
 }
 
 export function findGridRule(survey: Survey): GridRule {
@@ -193,10 +221,16 @@ export function findGridRule(survey: Survey): GridRule {
       // The size along an axis is no factor of the step along it, and is one of the step along the next.
       const pitch = new Set(shifts.flatMap((each) => each.pitch));
       const outer = axes.flatMap((other) => (other.axis === axis ? [] : other.shifts.filter(({ isStore }) => isStore)));
-      const open = sizes.filter((name) => !pitch.has(name) && !taken.has(name));
+      const named = namesIn(survey.subject.declaration.body!);
+      const open = sizes
+        .filter((name) => !pitch.has(name) && !taken.has(name))
+        .sort((a, b) => Number(named.has(a.split(".").at(-1)!)) - Number(named.has(b.split(".").at(-1)!)));
       const isSquare = axes.length > 1 && sizes.length === 1;
-      const size = open.find((name) => outer.some((each) => each.pitch.includes(name))) ?? open[0];
-      const work = size ? [size] : isSquare ? sizes : [];
+      const size =
+        open.find((name) => outer.some((each) => each.pitch.includes(name))) ??
+        open.find((name) => axes.length > 1 && survey.axisOf(name) === axis) ??
+        open[0];
+      const work = asLaunched(survey, axis, usual, size ? [size] : isSquare ? sizes : []);
       const limit = surveyor.first.run.bounds.find((each) => each.axis === axis && each.limit > FAR)?.limit;
       const isFlattened = !readsGrid && axis > 0 && builtIns.has(`gridDim.${AXIS_NAMES[axis - 1]}`) && !size;
       if (!isFlattened || shifts.some(({ isStore }) => isStore))

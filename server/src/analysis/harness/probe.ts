@@ -58,7 +58,8 @@ export interface Probe {
   /** What the addresses into those arrays were computed from, and whether some were not known. */
   readonly ownBasis: Basis;
   readonly isOwnUntraced: boolean;
-  readonly conditionBasis: Basis;
+  /** What was compared by size. */
+  readonly boundBasis: Basis;
   /** For each nest of loops round an access, what each of its conditions tests. */
   readonly nests: readonly (readonly Basis[])[];
   /** The lane that stores to `target`. */
@@ -99,7 +100,7 @@ class Observer {
   overrun?: string;
   ownBasis: Basis = 0;
   isOwnUntraced = false;
-  conditionBasis: Basis = 0;
+  boundBasis: Basis = 0;
   writer?: number;
   private readonly conditions = new Map<Span | undefined, Basis>();
   private readonly sharedContents = new Map<DeviceMemory, Basis>();
@@ -116,9 +117,13 @@ class Observer {
     m.record = (op, place, stored) => void this.record(m, op, place, stored);
     m.load = (place) => this.replaced(place, load(place));
     m.split = (condition, span) => {
-      this.conditionBasis |= condition.basis;
       this.conditions.set(span, (this.conditions.get(span) ?? 0) | condition.basis);
       return split(condition, span);
+    };
+    const onOperation = m.onOperation.bind(m);
+    m.onOperation = (operator, left, right, span) => {
+      if (/^[<>]=?$/.test(operator)) this.boundBasis |= left.basis | right.basis;
+      return onOperation(operator, left, right, span);
     };
     m.callForeign = (call) => {
       this.foreign = call.name;
@@ -235,7 +240,7 @@ class Observer {
 export function probe(started: Started, blockIndex: Dim3, options: ProbeOptions = {}): Probe {
   const observer = new Observer(started, options);
   const run = runBlock({ ...started.execution, budget: BUDGET }, started.shape, blockIndex, (m) => observer.attach(m));
-  const { uses, visits, dynamicSharedBytes, overrun, ownBasis, isOwnUntraced, conditionBasis, writer } = observer;
+  const { uses, visits, dynamicSharedBytes, overrun, ownBasis, isOwnUntraced, boundBasis, writer } = observer;
   const nests = [...observer.nests.values()];
-  return { run, uses, visits, dynamicSharedBytes, overrun, ownBasis, isOwnUntraced, conditionBasis, nests, writer };
+  return { run, uses, visits, dynamicSharedBytes, overrun, ownBasis, isOwnUntraced, boundBasis, nests, writer };
 }

@@ -49,8 +49,12 @@ function merge(into: Map<string, Use>, uses: ReadonlyMap<string, Use>): void {
 function blocksBeyondFirst({ shape: { grid, block } }: Started, first: Probe): Dim3[] {
   const last = grid.map((blocks) => blocks - 1);
   const blocks = [last, ...AXES.map((axis) => [0, 0, 0].with(axis, last[axis]!))];
-  for (const { axis, limit } of first.run.bounds)
-    if (limit >= 1) blocks.push(last.with(axis, Math.floor((limit - 1) / block[axis]) % grid[axis]));
+  const ends = AXES.map((axis) => {
+    const limits = first.run.bounds.filter((each) => each.axis === axis && each.limit > block[axis]);
+    const indices = limits.map(({ limit }) => Math.floor((limit - 1) / block[axis]) % grid[axis]);
+    return indices.length > 0 ? [...new Set(indices)].slice(0, 3) : [last[axis]!];
+  });
+  for (const x of ends[0]!) for (const y of ends[1]!) for (const z of ends[2]!) blocks.push([x, y, z]);
   // Guards may leave the last block of an axis nothing to do.
   if (volume(grid) > 1 && first.run.bounds.length === 0) blocks.push(last.map((index) => Math.max(0, index - 1)));
   const distinct = new Map(blocks.map((index) => [index.join(), index as unknown as Dim3]));

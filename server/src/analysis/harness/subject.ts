@@ -1,7 +1,7 @@
 // The code that a harness calls, and the launches that it comes to under given values.
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { AWKWARD_SIZE } from "../device/execution";
-import { Buffer, isBuffer } from "../host/buffers";
+import { Buffer } from "../host/buffers";
 import type { CopyEnd } from "../host/effects";
 import { HostMachine } from "../host/machine";
 import { invoke } from "../interpreter/calls";
@@ -112,7 +112,8 @@ export function callFunction({ program, declaration, signature, templateArgument
     read: ({ buffer, pointer }) => touch(buffer, pointer.offset, false),
     write: ({ buffer, pointer }) => touch(buffer, pointer.offset, true),
     overwrite: ({ target: { buffer }, bytes }) => {
-      if (isBuffer(buffer) && bytes === "unknown") note({ storage: buffer, offset: 0 }, undefined, true);
+      if (bytes === "unknown")
+        for (const isWritten of [false, true]) note({ storage: buffer, offset: 0 }, undefined, isWritten);
     },
   });
   try {

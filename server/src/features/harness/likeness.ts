@@ -1,12 +1,11 @@
 // Sizes a call after another's plan, so that both get the same inputs.
 import * as l10n from "@vscode/l10n";
 import { keyOfField, type Role } from "../../analysis/harness/contents";
-import { findGridRule } from "../../analysis/harness/grid";
 import { reachOf } from "../../analysis/harness/reach";
 import type { PointerSlot } from "../../analysis/harness/signature";
 import { layOut } from "./layout";
 import { plainSettings, type Numbers } from "./numbers";
-import { callOf, completeRule, overrunsIn, waitsForGrid, type Sizing, type Wishes } from "./sizing";
+import { callOf, completeRule, gridRuleOf, overrunsIn, waitsForGrid, type Sizing, type Wishes } from "./sizing";
 import { HarnessRefusal, type Fill, type HarnessPlan, type PlannedBuffer } from "./types";
 
 /** `d_out`, `h_out`, `outDev` and `out` are one name. */
@@ -61,7 +60,7 @@ function roleOf(fill: Fill): Role | undefined {
 }
 
 export function sizeLike(wishes: Wishes, like: HarnessPlan): Sizing & { twins: ReadonlyMap<string, PlannedBuffer> } {
-  const { subject, block, fixed } = wishes;
+  const { subject, fixed } = wishes;
   const { numbers: slots, pointers } = subject.signature;
   const plain = plainSettings(wishes);
   const scalars = pairUp(
@@ -83,7 +82,7 @@ export function sizeLike(wishes: Wishes, like: HarnessPlan): Sizing & { twins: R
   const numbers: Numbers = { sizes, derived: new Map(), settings, idle: [], loopDepth: 0, tables: new Set() };
 
   const glance = reachOf(callOf(wishes, undefined, values), [{}], "first");
-  const found = block ? findGridRule({ subject, block, sizes, settings }) : [];
+  const found = gridRuleOf(wishes, sizes, settings);
   const { rule, items, blocks } = completeRule(found, wishes, waitsForGrid({ reach: glance }));
   const theirSizes = like.scalars.filter(({ role }) => role === "size");
   for (const [i, [name, own]] of [...items, ...blocks].entries()) {

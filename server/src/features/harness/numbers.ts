@@ -79,7 +79,7 @@ function dyed(call: Call, dyes: ReadonlyMap<number, Basis>): Call {
 interface Influence {
   readonly onAddresses: boolean;
   readonly onOwnArrays: boolean;
-  readonly onConditions: boolean;
+  readonly onBounds: boolean;
   readonly onLoops: boolean;
 }
 
@@ -104,7 +104,7 @@ function influences(
       of.set(name, {
         onAddresses: [...uses.values()].some(({ basis }) => isDyed(basis)),
         onOwnArrays: probes.some(({ ownBasis }) => isDyed(ownBasis)),
-        onConditions: probes.some(({ conditionBasis }) => isDyed(conditionBasis)),
+        onBounds: probes.some(({ boundBasis }) => isDyed(boundBasis)),
         onLoops: nests.flat().some(isDyed),
       });
     }
@@ -143,10 +143,9 @@ export function plainSettings({
     const value = own.get(path);
     if (type === BOOL || type.size < 2 || isEnumeration) return value ?? Number(!isEnumeration);
     const named = integerNamed(path) ?? (namesStride(path) && !namesPitch(path) ? 2 : undefined);
-    if (value === undefined) return named;
+    if (value === undefined) return named ?? (GUESS.isBlockWidth(path) ? block?.[0] : undefined);
     if (isWork(value) && (named === undefined || value > SMALL)) return undefined;
-    const isKept = GUESS.isLength(path.replace(/^.*\./, "")) || namesPitch(path) ? value <= SMALL : value <= MODEST;
-    return named !== undefined || isKept || block?.includes(value) ? value : undefined;
+    return named !== undefined || value <= SMALL || block?.includes(value) ? value : undefined;
   };
   return new Map(numbers.flatMap((slot) => (settingOf(slot) === undefined ? [] : [[slot.path, settingOf(slot)!]])));
 }
@@ -172,11 +171,12 @@ export function classifyNumbers(evidence: Evidence): Numbers {
       ({ kind }) => kind === "overrun" || kind === "shared",
     );
   for (const name of open) {
-    const { onAddresses, onOwnArrays, onConditions, onLoops } = of.get(name)!;
+    const { onAddresses, onOwnArrays, onBounds, onLoops } = of.get(name)!;
     const last = name.replace(/^.*\./, "");
     let value: number | undefined;
-    if (block && used.has(last) && !onAddresses && !onOwnArrays && !onConditions && !GUESS.isLength(last))
+    if (block && used.has(last) && !onAddresses && !onOwnArrays && !onBounds && !GUESS.isLength(last))
       value = PLAIN_INTEGER;
+    else if (own.get(name)! <= MODEST && !onAddresses && !onBounds && used.has(last)) value = own.get(name);
     else if (isOneBlock && !onLoops) value = block[0];
     else if (onOwnArrays && !fitsWith(name, 2 ** 15))
       value = [256, 128, 64, 32, 16, 8, 4].find((each) => fitsWith(name, each));

@@ -1,24 +1,21 @@
 // Plans one call of a kernel, or of a host function that launches some.
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
-import { startKernel } from "../../analysis/device/kernel";
-import { MAX_BLOCK_THREADS } from "../../analysis/device/shape";
 import type { ProgramFacts } from "../../analysis/facts";
-import { probe } from "../../analysis/harness/probe";
-import { misfitsOf, reachOf } from "../../analysis/harness/reach";
+import { reachOf } from "../../analysis/harness/reach";
 import { signatureOf, type Input, type Slot } from "../../analysis/harness/signature";
-import { callKernel, scenarioOf, startKernelAlone, type Subject, type Values } from "../../analysis/harness/subject";
-import { blocksAlong } from "../../analysis/harness/grid";
-import { volume } from "../../analysis/scenario";
+import { callKernel, type Subject, type Values } from "../../analysis/harness/subject";
+import { blocksAlong, gridOf } from "../../analysis/harness/grid";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, FROM_CALLER, GUESSED } from "../../analysis/values/basis";
 import { positionAt } from "../../source/file";
 import { macrosOf } from "../macros";
+import { roundValues, suggestedBlock } from "./blocks";
 import { describeBuffers, literal } from "./buffers";
 import { findEntry, lineOf, type Entry } from "./entries";
 import { sizeLike } from "./likeness";
 import { describeMisfit, notesOn } from "./notes";
-import { launchedValues, plainSettings } from "./numbers";
+import { launchedValues } from "./numbers";
 import { planReference } from "./reference";
 import { chooseSizes, waitsForGrid, type Sizing, type Wishes } from "./sizing";
 import { instancesOf, wholeNumberOf, type Instance } from "./templates";
@@ -36,33 +33,8 @@ export interface Planning {
 
 /** An index into more would overflow an `int`. */
 const MOST_ELEMENTS = 2 ** 31 - 1;
+const MOST_BLOCKS_DOWN = 65_535;
 const RESERVED = ["grid", "block", "sharedBytes", "ww", "main", "argc", "argv", "each", "random", "std"];
-
-function roundValues(subject: Subject, { trial }: Entry): Values {
-  const settings = plainSettings({ subject, scenario: trial?.case.scenario });
-  return new Map(subject.signature.numbers.map(({ path: name }) => [name, settings.get(name) ?? 256]));
-}
-
-/** The block that the kernel's own code suggests. */
-export function suggestedBlock(subject: Subject, entry: Entry): Dim3 {
-  const scenario = scenarioOf(subject, roundValues(subject, entry), undefined, undefined);
-  const { shape, sharedArrays, builtIns } = startKernel(subject.program, subject.declaration, scenario).first;
-  if (sharedArrays.length === 0 || builtIns.has("blockDim.x")) return shape.block;
-  // That is a power of two, and a tile of 24 or 96 needs more: the step from block to block tells.
-  const values = roundValues(subject, entry);
-  const { positions } = probe(startKernelAlone(subject, values, [2, 2, 2], shape.block), [1, 1, 1]).run;
-  const widened = shape.block.map((threads, axis) => {
-    const stride = positions.find((each) => each.axis === axis)?.stride ?? threads;
-    const lengths = sharedArrays.map(({ type }) => (type.kind === "array" ? type.length : 0));
-    const length = lengths.find((each) => each > threads && each < 2 * threads && stride % each === 0);
-    const width = length ?? stride / 2 ** Math.max(0, Math.floor(Math.log2(stride / threads)));
-    return Number.isInteger(width) && width > threads ? width : threads;
-  }) as unknown as Dim3;
-  const fits =
-    volume(widened) <= MAX_BLOCK_THREADS &&
-    misfitsOf(probe(startKernelAlone(subject, values, [2, 2, 2], widened), [0, 0, 0])).length === 0;
-  return fits ? widened : shape.block;
-}
 
 export function instantiate(
   entry: Entry,
@@ -250,6 +222,10 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
   const huge = buffers.find(({ count }) => !(count.value <= MOST_ELEMENTS));
   if (huge)
     throw new HarnessRefusal(l10n.t("{0} would need more than 2^31 elements. Choose smaller sizes.", huge.path));
+
+  const grid = gridOf(sizing.rule, sizing.layout.values);
+  if (grid[0] > MOST_ELEMENTS || Math.max(grid[1], grid[2]) > MOST_BLOCKS_DOWN)
+    throw new HarnessRefusal(l10n.t("No GPU runs a grid of {0} blocks. Choose smaller sizes.", grid.join("×")));
 
   const isUsers =
     options.block !== undefined || (like?.name === declaration.name && like.launch?.blockOrigin === "user");

@@ -2,7 +2,14 @@
 import { findGlobalRaces } from "../../analysis/device/races";
 import { runBlock } from "../../analysis/device/execution";
 import { findRoles, type Roles } from "../../analysis/harness/contents";
-import { evaluateFormula, fitFormula, type Formula, type Point } from "../../analysis/harness/formulas";
+import {
+  evaluateFormula,
+  fitFormula,
+  productOf,
+  productsOf,
+  type Formula,
+  type Point,
+} from "../../analysis/harness/formulas";
 import { findGridRule, gridOf, type GridRule } from "../../analysis/harness/grid";
 import { reachOf, type Misfit } from "../../analysis/harness/reach";
 import { callFunction, callKernel, type Call, type Subject, type Values } from "../../analysis/harness/subject";
@@ -12,6 +19,7 @@ import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
 import { growthOf, layOut, rowOf, type Layout, type Needs } from "./layout";
 import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
 import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale } from "./sizes";
+import { axisNamed } from "./words";
 
 export interface Wishes {
   readonly subject: Subject;
@@ -42,6 +50,8 @@ export interface Sizing {
 
 const PROVISIONAL_GRID: Dim3 = [4, 4, 4];
 const STRIDING_BLOCKS = 64;
+/** A guard on a constant up to this is met in full. */
+const MOST_FIXED_ITEMS = 2 ** 18;
 const COOPERATING_BLOCKS = 4;
 const DEFAULT_INDEX_LIMIT = 1000;
 
@@ -53,6 +63,14 @@ export function callOf(
   return block
     ? callKernel(subject, values, rule ? gridOf(rule, values) : PROVISIONAL_GRID, block)
     : callFunction(subject, values);
+}
+
+export function gridRuleOf({ subject, block, scenario }: Wishes, sizes: readonly string[], settings: Values): GridRule {
+  if (!block) return [];
+  const isAsLaunched = scenario?.block?.size.join() === block.join();
+  const grid = scenario?.grid.map((each) => (each?.basis === 0 ? each.value : undefined)) ?? [];
+  const launched = isAsLaunched ? { values: launchedValues(subject, scenario), grid } : undefined;
+  return findGridRule({ subject, block, sizes, settings, axisOf: axisNamed, launched });
 }
 
 export function pointOf(terms: readonly string[], rule: GridRule, values: Values): Point {
@@ -95,6 +113,10 @@ export function completeRule(
       return { ...each, work: [`#blocks${suffix}`], perBlock: 1 };
     }
     if (each.work.length > 0) return each;
+    if (each.items !== undefined && each.items <= MOST_FIXED_ITEMS) {
+      blocks.set(`#items${suffix}`, each.items);
+      return { ...each, work: [`#items${suffix}`] };
+    }
     const perBlock =
       scenario?.block && block ? (each.perBlock * scenario.block.size[axis]!) / block[axis]! : each.perBlock;
     const own = launched?.basis === 0 ? launched.value * Math.ceil(perBlock) : undefined;
@@ -134,20 +156,27 @@ export function chooseSizes(wishes: Wishes): Sizing {
   const counted = [...numbers.sizes, ...numbers.derived.keys()];
   const provisional = withDerived(numbers, tellingSizes(unitsOf(numbers.sizes, [])));
   const glance = reachOf(callOf(wishes, undefined, provisional), [{}], "first");
-  const found = block ? findGridRule({ subject, block, sizes: counted, settings: numbers.settings }) : [];
+  const found = gridRuleOf(wishes, counted, numbers.settings);
   const { rule, items, blocks } = completeRule(found, wishes, waitsForGrid({ reach: glance }));
   const sizes = [...numbers.sizes, ...items.keys()];
   const units = unitsOf(sizes, rule);
   const valuesFor = (chosen: Values): Values => withDerived(numbers, new Map([...blocks, ...chosen]));
-  const telling = valuesFor(new Map([...tellingSizes(units), ...withUnit(blocks, (count) => count + 1)]));
+  const telling = valuesFor(
+    new Map([
+      ...tellingSizes(units),
+      ...[...blocks].map(([name, count]): [string, number] => [name, count + Number(name.startsWith("#blocks"))]),
+    ]),
+  );
 
   const isTraced =
     ![...glance.uses.values()].some(({ isUntraced }) => isUntraced) &&
     !glance.probes.some((each) => each.isOwnUntraced);
-  const work = rule.flatMap((axis) => axis?.work ?? []);
-  const limit =
-    numbers.idle.find((name) => !work.includes(name) && sizes[0] !== name) ?? sizes[0] ?? DEFAULT_INDEX_LIMIT;
-  const roles: Roles = isTraced ? new Map() : findRoles(callOf(wishes, rule, telling), pointers, telling, limit);
+  const work = block ? rule.flatMap((axis) => axis?.work ?? []) : sizes.slice(0, 1);
+  const limit = [...numbers.idle, ...sizes].find((name) => !work.includes(name)) ?? sizes[0] ?? DEFAULT_INDEX_LIMIT;
+  const mayGrow = sizes.includes(limit as string);
+  const roles: Roles = isTraced
+    ? new Map()
+    : findRoles(callOf(wishes, rule, telling), pointers, telling, limit, mayGrow);
   const needs: Needs = { pointers, roles, sizes, tables: numbers.tables };
   const layoutAt = (values: Values): Layout => layOut(needs, values, callOf(wishes, rule, values));
   const settings = [...numbers.settings].flatMap(([name, value]) =>
@@ -162,9 +191,16 @@ export function chooseSizes(wishes: Wishes): Sizing {
           points,
           layouts.map(({ rooms }) => rooms.get(path)!.count),
         );
-        const setting = settings.find((name) => numbers.settings.get(name) === formula?.factor);
+        const named = productsOf(settings, 1).find(
+          (each) => each.length <= 2 && productOf(each, numbers.settings) === formula?.factor,
+        );
         return formula
-          ? [[path, setting ? { ...formula, factor: 1, terms: [...formula.terms, setting] } : formula]]
+          ? [
+              [
+                path,
+                named && !formula.border ? { ...formula, factor: 1, terms: [...formula.terms, ...named] } : formula,
+              ],
+            ]
           : [];
       }),
     );

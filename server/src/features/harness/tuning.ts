@@ -8,9 +8,10 @@ import { onceEach } from "../../analysis/interpreter/shapes";
 import { volume } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { textAt, type Location, type SourceFile } from "../../source/file";
+import { suggestedBlock } from "./blocks";
 import { constantsIn, definitionsAt, launchSiteOf } from "./constants";
 import { findEntry } from "./entries";
-import { instantiate, makePlan, suggestedBlock, type Flags, type Planning } from "./plan";
+import { instantiate, makePlan, type Flags, type Planning } from "./plan";
 import { wholeNumberOf } from "./templates";
 import { HarnessRefusal, type HarnessOptions, type Knob, type Variant } from "./types";
 
@@ -217,7 +218,13 @@ export function variantOf(tunable: Tunable, choices: Choices): Variant {
   const change = changeFor(tunable, choices);
   if (!isValidBlock(change.block))
     return { choices, dropped: l10n.t("No GPU runs a block of {0} threads.", printBlock(change.block)) };
-  const planning = planChange(tunable, change);
+  let planning: Planning;
+  try {
+    planning = planChange(tunable, change);
+  } catch (error) {
+    if (error instanceof HarnessRefusal) return { choices, dropped: error.message };
+    throw error;
+  }
   const { plan } = planning;
   const known = [...tunable.base.plan.faults, ...hazardsOf(tunable.base)];
   const isNew = (fault: string): boolean => !known.includes(fault);

@@ -46,3 +46,10 @@ export function namesPitch(path: string): boolean {
 export function namesStride(path: string): boolean {
   return wordsOf(path).includes("stride");
 }
+
+const AXES = ["x w width cols columns nx", "y h height rows ny", "z depth batch nz"];
+
+export function axisNamed(path: string): number | undefined {
+  const axis = AXES.findIndex((known) => known.split(" ").some((word) => wordsOf(path).includes(word)));
+  return axis < 0 ? undefined : axis;
+}
