@@ -126,6 +126,7 @@ function oneOfEach(gaps: readonly Gap[]): Gap[] {
 
 /** Other sizes would make it go away. */
 function turnsOnSizes(fault: DeviceFault): boolean {
+  if (fault.kind === "divergence") return !fault.dependsOnData;
   return fault.kind === "race"
     ? fault.reach === "grid"
     : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt"].includes(fault.kind);

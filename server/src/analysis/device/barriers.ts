@@ -40,12 +40,14 @@ function partedByData(trace: Trace, path: Path): [arrives: number, stays: number
 
 /** Whether a thread may read an element of shared memory that none stores, though a block with no exits does. */
 function readsGap(trace: Trace, first: Trace): boolean {
-  const isWhole = first.barriers.every(({ path }) => path.active === 1) && first.barriers.length > 0;
+  const isWhole = first.barriers.every(({ path: { active } }) => !isLanes(active) || !active.includes(0));
   return trace.accesses.some(({ op, memory: { key, space }, active, offset }) => {
     if (op === "store" || space !== "shared") return false;
     const [here, there] = [storedIn(trace).get(key), storedIn(first).get(key)];
     const isGap = (at: number): boolean =>
-      !here?.has(at) && (!isWhole || (Number.isNaN(at) ? (there?.size ?? 0) > (here?.size ?? 0) : !!there?.has(at)));
+      Number.isNaN(at)
+        ? !!here?.size && (!isWhole || (there?.size ?? 0) > here.size)
+        : !here?.has(at) && (!isWhole || !!there?.has(at));
     return lanesOf(trace).some((lane) => inLane(active, lane) !== 0 && isGap(inLane(offset, lane)));
   });
 }

@@ -128,6 +128,10 @@ export abstract class Host extends Machine {
     return this.remembered(call, () => valueFrom({ ...source, pointer }, type));
   }
 
+  isAnswer(buffer: Buffer): boolean {
+    return this.callsThatGave.has(buffer);
+  }
+
   forgetAnswerWith(buffer: Buffer): void {
     this.answers.delete(this.callsThatGave.get(buffer) ?? "");
   }

@@ -140,9 +140,8 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
         runRound(number + 1, true, forgetAllButProgress(m, loop, before));
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
-        maySkip = false;
         const cost = m.steps - steps;
-        skipRounds(m, loop as Loop, before, (available) => {
+        maySkip = skipRounds(m, loop as Loop, before, (available) => {
           const count = roundsToSkip(m, available, cost, isBrief);
           m.onSkip?.(run, number, count);
           return count;

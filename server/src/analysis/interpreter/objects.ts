@@ -118,6 +118,10 @@ export function initialiseMembers(
   for (const base of record.bases) {
     if (base.kind === "record") construct(m, { ...object, type: base }, argumentsFor(base.name) ?? [], span);
   }
+  // A base class out of sight, such as a smart pointer, may keep what it is given.
+  for (const { name } of by?.initialisers ?? [])
+    if (!record.fields.has(name) && !record.bases.some((base) => base.kind === "record" && base.name === name))
+      for (const arg of argumentsFor(name)!) m.lose?.(read(m, arg));
   for (const member of record.definition?.declaration.members ?? []) {
     if (member.kind !== "variable" || !record.fields.has(member.name)) continue;
     const field = fieldOf(m, object, member.name, span) as VariablePlace;

@@ -1,5 +1,5 @@
 // Questions about the shape of code, answered once for each node.
-import type { Expression, Loop, RangeLoop, Statement } from "../../syntax/ir";
+import type { Binary, Expression, Loop, RangeLoop, Statement } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 
 export function onceEach<Key extends object, Answer>(answer: (key: Key) => Answer): (key: Key) => Answer {
@@ -51,6 +51,8 @@ export interface LoopShape {
   /** Its condition is a bound on counters, so its last round can be found without running the others. */
   readonly isCounted: boolean;
   readonly hasCall: boolean;
+  /** Tests such as `i == 500`, which single out one round. */
+  readonly landmarks: readonly Binary[];
 }
 
 function commaParts(expression: Expression): Expression[] {
@@ -110,6 +112,14 @@ export const shapeOfLoop: (loop: Loop | RangeLoop) => LoopShape = onceEach((loop
   return {
     assigned: new Set(writes.keys()),
     counters,
+    landmarks: nodes.filter(
+      (node): node is Binary =>
+        node.kind === "binary" &&
+        node.operator === "==" &&
+        [node.left, node.right].some((side) => counters.includes(simpleName(side)!)) &&
+        isPlain(node) &&
+        isInvariant(node, counters),
+    ),
     isCounted: !!condition && counters.length > 0 && isBound(condition) && isInvariant(condition, counters),
     hasCall: nodes.some(({ kind }) => kind === "call" || kind === "asm" || kind === "launch"),
   };

@@ -1,5 +1,5 @@
 // Leaving out rounds of a loop. What they may have changed is forgotten.
-import type { Loop, RangeLoop } from "../../syntax/ir";
+import type { Binary, Loop, RangeLoop } from "../../syntax/ir";
 import { GUESSED_ARGUMENT, type Basis } from "../values/basis";
 import { garbageIn } from "../values/garbage";
 import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
@@ -134,6 +134,18 @@ function likelyRounds(m: Machine, { condition }: Loop, advance: Advance): number
   return rounds >= 1 && rounds < MAX_SKIPPED_ROUNDS ? rounds : 1;
 }
 
+/** How many rounds come before the one in which both sides are equal; Infinity if there is none to come. */
+function roundsUntil(m: Machine, { left, right }: Binary, advance: Advance): number {
+  const gapAfter = (rounds: number): number => {
+    advance(m.state, rounds, 0);
+    const [a, b] = [left, right].map((side) => constantOf(positionOf(evaluate(m, side)) ?? NaN) ?? NaN);
+    return b! - a!;
+  };
+  const now = gapAfter(0);
+  const rounds = now / (now - gapAfter(1));
+  return Number.isInteger(rounds) && rounds >= 0 ? rounds : Infinity;
+}
+
 /** The greatest number for which a test holds that holds for all smaller ones too; 0 if there is no end to them. */
 function greatest(holds: (count: number) => boolean, guess: number): number {
   let [low, high] = [0, guess];
@@ -149,10 +161,11 @@ function greatest(holds: (count: number) => boolean, guess: number): number {
 }
 
 /**
- * Moves a counted loop on to the last round that all its present threads still run.
+ * Moves a counted loop on to the last round that all its present threads still run, or to one that it singles out.
  * @param roundsFor Given how many rounds lie before that one, says how many to leave out.
+ * @returns Whether it stopped short for a round that is singled out.
  */
-export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (available: number) => number): void {
+export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (available: number) => number): boolean {
   const { state } = m;
   const { active } = state.path;
   const advance = advancing(m, loop, before);
@@ -169,12 +182,14 @@ export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (av
   };
   // The probes run on a dead state, where nothing is observed.
   m.state = state.copy(NOWHERE);
-  const available = greatest(allRun, likelyRounds(m, loop, advance));
+  const toEnd = greatest(allRun, likelyRounds(m, loop, advance));
+  const available = Math.min(toEnd, ...shapeOfLoop(loop).landmarks.map((test) => roundsUntil(m, test, advance)));
   m.state = state;
 
   const rounds = available > 0 ? roundsFor(available) : 0;
-  if (rounds === 0) return;
+  if (rounds === 0) return available < toEnd;
   forgetRounds(m, loop, before);
   // A round that was left out might have jumped out of the loop.
   advance(state, rounds, conditionBasis | (hasJump(loop.body) ? GUESSED_ARGUMENT : 0));
+  return available < toEnd;
 }

@@ -114,7 +114,9 @@ export class ArgumentWriter {
       hostAllocator: hostOriginOf(this.m, buffer),
       countedSize: isCounted && allocation?.sizeSpan ? { span: allocation.sizeSpan, element } : undefined,
     };
-    const memory = offset ? this.memoryFor(buffer, passed, size) : this.memoryFor({}, passed);
+    // Two objects of a class out of sight may look alike and give the same answer, yet each own its memory.
+    const storage = this.m.isAnswer(buffer) ? {} : buffer;
+    const memory = offset ? this.memoryFor(storage, passed, size) : this.memoryFor({}, passed);
     const type = value.type.to === VOID ? { ...value.type, to: element } : value.type;
     return { kind: "pointer", type, memory, offset: offset?.value ?? 0, basis: asArgument(offset?.basis ?? 0) };
   }
