@@ -135,7 +135,7 @@ it.each([
   ["nothing shows which way the data is to go", "or check the order"],
   ["every block does the same work", "never reads blockIdx.x"],
   ["threads with no data store 0 for a sum", "store a value that leaves the result as it is"],
-  ["the store of a transpose has indices of its own", "Check x < width && y < height first."],
+  ["the store of a transpose has indices of its own", "Check tx < height && ty < width first."],
   ["a constant that the kernel can name", "Check i < N first."],
 ])("names the cure that fits: %s", (title, cure) => expect(messageOf(title)).toContain(cure));
 

@@ -35,6 +35,9 @@ const OF_NVCC: Readonly<Record<string, string>> = {
   __cpp_exceptions: "199711L",
   __cpp_if_constexpr: "201606L",
   __cpp_lambdas: "200907L",
+  // nvcc includes <stdlib.h> in every file. Each stands for itself, since the analysis knows it by name.
+  EXIT_SUCCESS: "EXIT_SUCCESS",
+  EXIT_FAILURE: "EXIT_FAILURE",
   // The expander supplies the values of these two.
   __LINE__: "",
   __FILE__: "",
