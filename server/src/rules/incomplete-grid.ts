@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { LostSum, Misdealt, ShortGrid, WrongRows, WrongStride } from "../analysis/device/faults";
 import { AXIS_NAMES } from "../analysis/values/basis";
+import { isGenerated } from "../source/offset-map";
 import { widenGrid } from "./fixes/grids";
 import { mendIndex } from "./fixes/slips";
 import { premisesOf } from "./severity";
@@ -10,7 +11,7 @@ import { causeOf, type GridCause } from "./support/grid-causes";
 import { defineRule, deviceFaults, isOfKind, type Found } from "./support/rule";
 import { withAssumptions } from "./support/wording";
 
-function cureFor(cause: GridCause, axis: string): string {
+function cureFor(cause: GridCause, axis: string, isPython: boolean): string {
   switch (cause.kind) {
     case "rounded-down":
       return l10n.t("Round the number of blocks up.");
@@ -22,6 +23,7 @@ function cureFor(cause: GridCause, axis: string): string {
     case "comma":
       return l10n.t("In C++, (a, b) is just b, so these sizes have one dimension. Write dim3(a, b).");
     case "missing-axis":
+      if (isPython) return l10n.t("The launch has no size along {0}. Give the grid and the block a size for each axis that the kernel uses.", axis);
       return l10n.t(
         "The launch has no size along {0}. Give the grid and the block as dim3, with a size for each axis that the kernel uses.",
         axis,
@@ -92,7 +94,7 @@ export const incompleteGrid = defineRule<
       work,
       first,
       last,
-      cureFor(causeOf(witness, facts), AXIS_NAMES[axis]),
+      cureFor(causeOf(witness, facts), AXIS_NAMES[axis], isGenerated(facts.locate(trial.launch!.span))),
     );
     return {
       at: trial.launch!.configuration[0]!,

@@ -28,7 +28,7 @@ async function isColoured(page: Page) {
   return (await classOf("__global__")) !== (await classOf("2\\.0f"));
 }
 
-export function testPython(session: ReturnType<typeof useSession>, look = async (_name: string) => {}) {
+export function testPython(session: ReturnType<typeof useSession>) {
   describe("CUDA inside Python", () => {
     it("is coloured, underlined, drawn and fixed in a script", async () => {
       const { page, sandbox } = session;
@@ -42,17 +42,16 @@ export function testPython(session: ReturnType<typeof useSession>, look = async 
       await expect.poll(async () => (await panelPage(page, "warp")).locator("body").innerText()).toMatch(/^v\[i\]/);
       await openFile(page, file);
       await showHover(page, "v holds 1000 elements");
-      await look("script");
       await quickFix(page, "i < n");
       await expect.poll(() => underlinedLines(page)).toEqual([]);
       await page.keyboard.press("Control+S");
       await expect.poll(() => readFileSync(file, "utf8")).toBe(script(GUARDED) + launching());
-      await look("script-fixed");
+      await page.locator(".tab.dirty").waitFor({ state: "detached" });
     });
 
     it("is underlined and fixed in the cell that launches it", async () => {
       const { page, sandbox } = session;
-      const cells = ["md:# Scaling", script(GUARDED).trimEnd(), launching(1000, "n // 256").trimEnd()];
+      const cells = ["md:", script(GUARDED).trimEnd(), launching(1000, "n // 256").trimEnd()];
       const file = sandbox.write("scale.ipynb", notebook(...cells, `%%cuda\n${GUARDED}`.trimEnd()));
       await runCommand(page, "View: Close All Editor Groups");
       await retry(async () => {
@@ -65,12 +64,11 @@ export function testPython(session: ReturnType<typeof useSession>, look = async 
       const box = (await squiggle.boundingBox())!;
       await page.mouse.click(box.x + box.width / 3, box.y + box.height / 2);
       await showHover(page, "items 768 to 999");
-      await look("notebook");
       await quickFix(page, "Round the number of blocks up");
       await squiggle.waitFor({ state: "detached" });
       await page.keyboard.press("Control+S");
       await expect.poll(() => readFileSync(file, "utf8")).toContain("kernel(((n + 255) // 256,)");
-      await look("notebook-fixed");
+      await page.locator(".tab.dirty").waitFor({ state: "detached" });
     });
   });
 }

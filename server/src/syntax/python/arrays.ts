@@ -129,10 +129,12 @@ export function arrayAttribute(array: DataArray, name: string, at: Location): Va
     case "dtype":
       return type ? { kind: "library", path: `numpy.${type}` } : unknownAt(at);
     case "T":
+      array.isBlank = false;
       return arrayAt(at, shapeAt(at, { dimensions: shape.dimensions?.toReversed() }), type);
     case "data":
     case "ptr":
     case "gpudata":
+      array.isBlank = false;
       return { ...array, isAddress: true };
     default:
       return { kind: "method", receiver: array, name };
@@ -184,7 +186,7 @@ export function callArrayMethod(array: DataArray, name: string, call: Call): Val
   if (name === "numel" || name === "nelement") return sizeOf(shape, at);
   if (name === "dim") return arrayAttribute(array, "ndim", at);
   if (name === "element_size") return arrayAttribute(array, "itemsize", at);
-  if (name === "data_ptr") return { ...array, isAddress: true };
+  if (name === "data_ptr") return arrayAttribute(array, "ptr", at);
   if (name === "ravel" || (name === "flatten" && values.length + call.keywords.size === 0))
     return arrayAt(at, shapeAt(at, { dimensions: [sizeOf(shape, at)] }), type);
   if ((name === "reshape" || name === "view") && values.every(({ kind }) => /number|sequence|shape/.test(kind)))

@@ -16,6 +16,7 @@ import {
   NONE,
   sequenceOf,
   stringOf,
+  touch,
   unknownAt,
   type Argument,
   type Call,
@@ -27,6 +28,8 @@ import {
 } from "./values";
 
 const MAX_DEPTH = 12;
+const ASKS_SHAPE = /^(?:len|size|numel|dim)$|_like$/;
+const MAKES_BLANK = /^(?:cupy|torch|pycuda\.gpuarray)\.empty(?:_like)?$|\.mem_alloc$/;
 
 export function call(m: Machine, node: PythonNode, scope: Scope): Value {
   const callee = child(node, "function")!;
@@ -87,7 +90,12 @@ function argumentsAt(m: Machine, node: PythonNode, callee: Location, scope: Scop
 }
 
 export function invoke(m: Machine, target: Value, given: Call): Value {
+  const values = [target, ...[...given.args, ...given.keywords.values()].map(({ value }) => value)];
   const result = resultOf(m, target, given);
+  const name = target.kind === "library" ? target.path : target.kind === "method" ? target.name : "";
+  const isFollowed = result && (/^(?:function|class|instance)$/.test(target.kind) || ASKS_SHAPE.test(name));
+  if (!isFollowed) for (const value of values) touch(value);
+  if (result?.kind === "array" && MAKES_BLANK.test(name)) result.isBlank = true;
   if (result) return result;
   const [first, second] = given.args;
   const passed = itemsOf(argumentOf(given, 1, "args")?.value)?.map((value) => ({ value, at: (second ?? given).at }));
@@ -99,7 +107,6 @@ export function invoke(m: Machine, target: Value, given: Call): Value {
     if (takesNothing || isTimed)
       resultOf(m, first.value, { at: given.at, callee: first.at, args: isTimed ? passed : [], keywords: new Map() });
   }
-  const values = [target, ...[...given.args, ...given.keywords.values()].map(({ value }) => value)];
   return { ...unknownAt(given.at), ingredients: [...new Set(values.flatMap(ingredientsOf))] };
 }
 

@@ -170,10 +170,11 @@ function launch(
   args: readonly Value[] | undefined,
   sharedBytes: Argument | undefined,
 ): void {
+  const blanks = args?.filter((each) => each.kind === "array" && each.isBlank) ?? [];
   if (!grid || !block || !args || isOpen || m.importDepth > 0) return;
   source.isForeign = false;
   m.step(source.launches.length);
   const earlier = source.launches.filter((each) => each.at === at);
   if (earlier.length >= LAUNCHES_KEPT) source.launches.splice(source.launches.indexOf(earlier.at(-1)!), 1);
-  source.launches.push({ kernel: name, at, callee, grid, block, args, sharedBytes, conditions: m.conditions });
+  source.launches.push({ kernel: name, at, callee, grid, block, args, blanks, sharedBytes, conditions: m.conditions });
 }

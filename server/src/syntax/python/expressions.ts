@@ -17,6 +17,7 @@ import {
   mappingOf,
   NONE,
   sequenceOf,
+  touch,
   unknownAt,
   type Argument,
   type Scope,
@@ -202,6 +203,8 @@ function logical(m: Machine, node: PythonNode, scope: Scope): Value {
 
 function subscript(m: Machine, node: PythonNode, scope: Scope): Value {
   const holder = evaluate(m, child(node, "value")!, scope);
+  // A part of an array is a view of it.
+  if (holder.kind === "array" || holder.kind === "method") touch(holder);
   const indices = childrenIn(node, "subscript");
   const [index] = indices;
   if (index?.type !== "slice" || indices.length > 1) {

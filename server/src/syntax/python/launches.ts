@@ -53,20 +53,21 @@ class LaunchWriter {
   }
 
   /** Nothing for a launch whose shape cannot be told. Its kernel is then judged as one with no launch in sight. */
-  write({ kernel, at, callee, grid, block, sharedBytes, args, conditions }: PythonLaunch): Code {
+  write({ kernel, at, callee, grid, block, sharedBytes, args, blanks, conditions }: PythonLaunch): Code {
     const parameters = this.kernels.get(/(\w+)\s*(?:<.*)?$/.exec(kernel)?.[1] ?? "");
     const shapes = [grid, block].map((each) => this.dim3(each));
     if (!/^[\w:<>, *-]+$/.test(kernel) || (parameters && parameters.length !== args.length)) return [];
     if (!shapes.every((each) => each !== undefined)) return [];
     const shared = sharedBytes ? [this.number(sharedBytes.value, sharedBytes.at)] : [];
     const tests = conditions.filter((each) => !isHidden(each)).map((each) => this.formulas.operand(each));
+    const passed = args.map((value, index) => this.argument(value, parameters?.[index], at));
+    // Python may fill an array in many ways that are not followed.
+    const filled = args.flatMap((value) => (blanks.includes(value) ? [] : (this.buffers.get(asArray(value)!) ?? [])));
     return [
+      ...filled.map((name) => code(`python_uses(${name}, 1);\n`, at)),
       ...tests.flatMap((test) => [code("if (", at), ...test, code(") ", at)]),
       ...[code(kernel, callee), code("<<<", at), ...listed([...shapes, ...shared], at), code(">>>(", at)],
-      ...listed(
-        args.map((value, index) => this.argument(value, parameters?.[index], at)),
-        at,
-      ),
+      ...listed(passed, at),
       code(");\n", at),
     ];
   }
@@ -106,8 +107,7 @@ class LaunchWriter {
     else {
       const count = this.formulas.operand(size);
       this.allocations.push(pointer, code(";\n", at), code(`cudaMalloc(&${name}, `, at), ...count);
-      // Python may fill an array in many ways that are not followed.
-      this.allocations.push(code(` * ${bytes});\npython_uses(${name}, 1);\n`, at));
+      this.allocations.push(code(` * ${bytes});\n`, at));
     }
     return name;
   }

@@ -311,7 +311,7 @@ export function callLibrary(m: Machine, name: string, call: Call): Value | undef
   if (made || !/^(?:\w+$|math\.|numpy\.|cupy\.|ctypes\.|triton\.)/.test(name) || call.isOpen) return made;
   const last = name.split(".").at(-1)!;
   const type = typeNamed(computed(last, at));
-  if (first?.kind === "array") return type ? { ...first, type } : undefined;
+  if (first?.kind === "array") return type ? { ...first, type, isBlank: false } : undefined;
   const takesList = /^(?:min|max|prod)$/.test(last) && values.length === 1;
   const numbers = (takesList ? (itemsOf(first) ?? []) : values).map((each) => asQuantity(each, at));
   return numbers.every((each) => each !== undefined) ? callOnNumbers(last, numbers, at) : undefined;

@@ -6,7 +6,7 @@ import { setEntry } from "./library";
 import type { Machine } from "./machine";
 import { named, spellingAt } from "./numbers";
 import { child, childText, type PythonNode } from "./parser";
-import { constantOf, itemsOf, unknownAt, type Scope, type Value } from "./values";
+import { constantOf, itemsOf, touch, unknownAt, type Scope, type Value } from "./values";
 
 /** A name that the program does not define is one of Python's own, or comes from a module out of sight. */
 export function lookUp(scope: Scope, name: string): Value {
@@ -33,6 +33,7 @@ export function assign(m: Machine, target: PythonNode | undefined, value: Value,
     }
     case "attribute": {
       const holder = evaluate(m, child(target, "object")!, scope);
+      if (holder.kind !== "instance") for (const each of [holder, value]) touch(each);
       const unknown = holder.kind === "unknown" ? (holder.attributes ??= new Map<string, Value>()) : undefined;
       const fields = holder.kind === "instance" ? holder.fields : holder.kind === "class" ? holder.members : unknown;
       return fields && m.write(fields, childText(target, "attribute"), nameAfter(target, value));
@@ -40,7 +41,7 @@ export function assign(m: Machine, target: PythonNode | undefined, value: Value,
     case "subscript": {
       const [holder, index] = ["value", "subscript"].map((field) => evaluate(m, child(target, field)!, scope));
       if (holder!.kind === "mapping") return setEntry(m, holder!, index!, value);
-      if (holder!.kind !== "sequence") return;
+      if (holder!.kind !== "sequence") return [holder!, value].forEach((each) => touch(each));
       const position = constantOf(index) ?? NaN;
       const isKnown = Number.isInteger(position) && holder!.items.at(position) && !holder!.isPartial;
       return isKnown ? m.rewrite(holder!, holder!.items.with(position, value)) : m.rewrite(holder!, [], true);

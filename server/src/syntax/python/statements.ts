@@ -7,7 +7,7 @@ import { opposite } from "./numbers";
 import { operate, truthOf } from "./operators";
 import { child, childrenIn, childText, type PythonNode } from "./parser";
 import { assign } from "./scopes";
-import { itemsOf, NONE, unknownAt, type Quantity, type Scope, type UserClass, type Value } from "./values";
+import { itemsOf, NONE, touch, unknownAt, type Quantity, type Scope, type UserClass, type Value } from "./values";
 
 export interface Exit {
   readonly kind: "return" | "raise" | "break" | "continue";
@@ -98,6 +98,7 @@ function assigned(m: Machine, node: PythonNode, scope: Scope): Value {
   let value = assigned(m, right, scope);
   if (node.type === "augmented_assignment") {
     const old = evaluate(m, left, scope);
+    touch(old);
     const operator = childText(node, "operator").slice(0, -1);
     value = old.kind === "array" ? old : operate(m, operator, { value: old, at: left }, { value, at: right }, node);
   }
@@ -159,6 +160,7 @@ function forEach(m: Machine, node: PythonNode, scope: Scope): Exit | undefined {
   const subject = child(node, "right");
   const value = subject ? evaluate(m, subject, scope) : NONE;
   const all = itemsOf(value);
+  if (!all) touch(value);
   const items = (all ?? (value.kind === "sequence" ? value.items : [])).values();
   return repeat(m, node, scope, (round) => {
     const item = items.next().value;

@@ -72,6 +72,8 @@ export interface DataArray {
   /** It stands for the array's address, so a sum is no array of that shape. */
   readonly isAddress?: boolean;
   name?: string;
+  /** It was made by `empty` or the like, and nothing has had the chance to write to it since. */
+  isBlank?: boolean;
 }
 
 /** Arrays that are made alike share one. Where the program does not fix it, it fills up as the program asks. */
@@ -167,6 +169,8 @@ export interface PythonLaunch {
   readonly block: Argument;
   readonly sharedBytes?: Argument;
   readonly args: readonly Value[];
+  /** Those of them that nothing has written to. */
+  readonly blanks: readonly Value[];
   /** What holds on the way there. */
   readonly conditions: readonly Quantity[];
 }
@@ -193,6 +197,17 @@ export function unknownAt(at: Location): Unknown {
 
 export function sequenceOf(items: readonly Value[], isPartial?: boolean): Sequence {
   return { kind: "sequence", items, isPartial };
+}
+
+/** The value goes where its arrays may be written to. */
+export function touch(value: Value, seen = new Set<Value>()): void {
+  if (seen.has(value)) return;
+  seen.add(value);
+  if (value.kind === "array") value.isBlank = false;
+  else if (value.kind === "method") touch(value.receiver, seen);
+  else if (value.kind === "sequence") for (const item of value.items) touch(item, seen);
+  else if (value.kind === "mapping" || value.kind === "instance")
+    for (const item of (value.kind === "mapping" ? value.entries : value.fields).values()) touch(item, seen);
 }
 
 export function argumentOf({ args, keywords }: Call, position: number, keyword = ""): Argument | undefined {
