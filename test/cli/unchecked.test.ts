@@ -121,7 +121,7 @@ describe("what was left unchecked", () => {
 });
 
 it("refuses a named file that it does not understand, and takes CUDA under any name", async () => {
-  const refused = {  "README.md": LEAKS, Makefile: "all:\n\tnvcc a.cu", "x.ipynb": '{"__global__": 1}' };
+  const refused = { "README.md": LEAKS, Makefile: "all:\n\tnvcc a.cu", "x.ipynb": '{"__global__": 1}' };
   const report = await inProject({ ...refused, "kernel.txt": LEAKS }).check(...Object.keys(refused), "kernel.txt");
   expect(report).toMatchObject({ exitCode: 2, files: 1, spoken: ["kernel.txt:3 memory-leak"] });
   expect(report.problems).toMatchObject(Object.keys(refused).map((file) => ({ file, refused: true })));

@@ -23,7 +23,11 @@ function cureFor(cause: GridCause, axis: string, isPython: boolean): string {
     case "comma":
       return l10n.t("In C++, (a, b) is just b, so these sizes have one dimension. Write dim3(a, b).");
     case "missing-axis":
-      if (isPython) return l10n.t("The launch has no size along {0}. Give the grid and the block a size for each axis that the kernel uses.", axis);
+      if (isPython)
+        return l10n.t(
+          "The launch has no size along {0}. Give the grid and the block a size for each axis that the kernel uses.",
+          axis,
+        );
       return l10n.t(
         "The launch has no size along {0}. Give the grid and the block as dim3, with a size for each axis that the kernel uses.",
         axis,

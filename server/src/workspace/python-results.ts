@@ -6,10 +6,10 @@ import type { Embedding } from "../syntax/python/embedded";
 import { respelt } from "../syntax/python/formulas";
 import { placeOf, SEVERITIES, type PlacedFinding, type Problem, type UnitResult } from "./results";
 
-/** Python frees its own arrays and checks its own launches, so only the shape of a launch is the user's doing. */
+/** Python frees its own arrays and checks its own launches, so only what a launch is given is the user's doing. */
 const LAUNCH_RULES = new Set([
   ...RULES.filter(({ group }) => group === "bounds").map(({ id }) => id),
-  ...["invalid-launch", "small-block"],
+  ...["invalid-launch", "launch-arguments", "small-block", "uninitialised-read"],
 ]);
 
 /** False for what concerns only the C++ that stands for Python's launches. */

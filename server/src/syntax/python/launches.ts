@@ -56,19 +56,24 @@ class LaunchWriter {
   write({ kernel, at, callee, grid, block, sharedBytes, args, blanks, conditions }: PythonLaunch): Code {
     const parameters = this.kernels.get(/(\w+)\s*(?:<.*)?$/.exec(kernel)?.[1] ?? "");
     const shapes = [grid, block].map((each) => this.dim3(each));
-    if (!/^[\w:<>, *-]+$/.test(kernel) || (parameters && parameters.length !== args.length)) return [];
+    // The driver takes no notice of surplus arguments.
+    if (!/^[\w:<>, *-]+$/.test(kernel) || args.length > (parameters?.length ?? Infinity)) return [];
     if (!shapes.every((each) => each !== undefined)) return [];
     const shared = sharedBytes ? [this.number(sharedBytes.value, sharedBytes.at)] : [];
     const tests = conditions.filter((each) => !isHidden(each)).map((each) => this.formulas.operand(each));
     const passed = args.map((value, index) => this.argument(value, parameters?.[index], at));
-    // Python may fill an array in many ways that are not followed.
-    const filled = args.flatMap((value) => (blanks.includes(value) ? [] : (this.buffers.get(asArray(value)!) ?? [])));
+    // Python may fill an array, and read it, in many ways that are not followed.
+    const used = (value: Value): Code => {
+      const name = this.buffers.get(asArray(value)!);
+      return name ? [code(`python_uses(${name}, 1);\n`, at)] : [];
+    };
     return [
-      ...filled.map((name) => code(`python_uses(${name}, 1);\n`, at)),
+      ...args.filter((value) => !blanks.includes(value)).flatMap(used),
       ...tests.flatMap((test) => [code("if (", at), ...test, code(") ", at)]),
       ...[code(kernel, callee), code("<<<", at), ...listed([...shapes, ...shared], at), code(">>>(", at)],
       ...listed(passed, at),
       code(");\n", at),
+      ...args.flatMap(used),
     ];
   }
 
