@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../analysis/declarations";
+import { isGenerated } from "../source/offset-map";
 import type { ProgramFacts } from "../analysis/facts";
 import { namesIn, onceEach } from "../analysis/interpreter/shapes";
 import { textAt, type Location } from "../source/file";
@@ -102,13 +103,18 @@ export const launchArguments = defineRule<Miscount>({
     const isNamed = missing.length > 0 && missing.every(Boolean);
     return {
       at: launch.span,
-      message: isNamed
+      message: isGenerated(facts.locate(launch.span))
         ? l10n.t(
-            "This launch passes nothing for {3}, so it does not compile. Arguments that '{0}' takes: {1}; given: {2}.",
+            "This launch passes too few arguments, so the kernel gets garbage or fails. Arguments that '{0}' takes: {1}; given: {2}.",
             ...counts,
-            missing.join(", "),
           )
-        : l10n.t("This launch does not compile. Arguments that '{0}' takes: {1}; given: {2}.", ...counts),
+        : isNamed
+          ? l10n.t(
+              "This launch passes nothing for {3}, so it does not compile. Arguments that '{0}' takes: {1}; given: {2}.",
+              ...counts,
+              missing.join(", "),
+            )
+          : l10n.t("This launch does not compile. Arguments that '{0}' takes: {1}; given: {2}.", ...counts),
       related: [[kernel.nameSpan, l10n.t("declared here")]],
     };
   },

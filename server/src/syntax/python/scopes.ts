@@ -24,9 +24,8 @@ export function nameAfter(target: PythonNode, value: Value): Value {
 }
 
 export function assign(m: Machine, target: PythonNode | undefined, value: Value, scope: Scope): void {
-  switch (target?.type) {
-    case undefined:
-      return;
+  if (!target) return;
+  switch (target.type) {
     case "identifier": {
       const name = textAt(target);
       return m.write((scope.outer?.get(name) ?? scope).variables, name, nameAfter(target, value));
@@ -39,17 +38,18 @@ export function assign(m: Machine, target: PythonNode | undefined, value: Value,
       return fields && m.write(fields, childText(target, "attribute"), nameAfter(target, value));
     }
     case "subscript": {
-      const [holder, index] = ["value", "subscript"].map((field) => evaluate(m, child(target, field)!, scope));
-      if (holder!.kind === "mapping") return setEntry(m, holder!, index!, value);
-      if (holder!.kind !== "sequence") return [holder!, value].forEach((each) => touch(each));
+      const holder = evaluate(m, child(target, "value")!, scope);
+      const index = evaluate(m, child(target, "subscript")!, scope);
+      if (holder.kind === "mapping") return setEntry(m, holder, index, value);
+      if (holder.kind !== "sequence") return [holder, value].forEach((each) => touch(each));
       const position = constantOf(index) ?? NaN;
-      const isKnown = Number.isInteger(position) && holder!.items.at(position) && !holder!.isPartial;
-      return isKnown ? m.rewrite(holder!, holder!.items.with(position, value)) : m.rewrite(holder!, [], true);
+      const isKnown = Number.isInteger(position) && holder.items.at(position) && !holder.isPartial;
+      return isKnown ? m.rewrite(holder, holder.items.with(position, value)) : m.rewrite(holder, [], true);
     }
     case "as_pattern_target":
       return assign(m, target.children[0], value, scope);
     default:
-      return unpack(m, target!, value, scope);
+      return unpack(m, target, value, scope);
   }
 }
 
