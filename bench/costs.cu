@@ -190,12 +190,27 @@ __global__ void countInRegisters(const int* in, int* out, int n, int rounds) {
   out[position()] = count;
 }
 
+#define PRIMES {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53}
+
+__global__ void ownTable(const int* in, int* out) {
+  const int table[] = PRIMES;
+  out[position()] = table[in[position()] % 16];
+}
+
+__global__ void staticTable(const int* in, int* out) {
+  static const int table[] = PRIMES;
+  out[position()] = table[in[position()] % 16];
+}
+
 static void localMemory() {
-  forEach<4, 8, 16, 32, 64, 256>([](auto bins) {
+  int* out = reinterpret_cast<int*>(output);
+  compare(
+      "local-memory", "a table of 16 ints, to static", [=] { ownTable<<<N / BLOCK, BLOCK>>>(keys, out); },
+      [=] { staticTable<<<N / BLOCK, BLOCK>>>(keys, out); });
+  forEach<4, 8, 16, 32, 64, 256>([=](auto bins) {
     constexpr int B = decltype(bins)::value, T = B <= 32 ? 256 : B <= 64 ? 128 : 32;
     for (int rounds : {1, 4, 16, 64}) {
       const int n = N / rounds;
-      int* out = reinterpret_cast<int*>(output);
       const auto slow = [=] { countInLocal<B><<<n / BLOCK, BLOCK>>>(keys, out, n, rounds); };
       const std::string variant = text(B) + " ints, " + text(rounds) + " updates, to ";
       compare("local-memory", variant + "shared memory", slow, [=] { countInShared<B, T><<<n / T, T>>>(keys, out, n, rounds); });
@@ -258,6 +273,12 @@ __global__ void eachThreadInShared(const int* in, T* total, int itemsEach, int s
 }
 
 template <typename T, Atomic atomic>
+__global__ void eachWarp(const int* in, T* total) {
+  const T value = acrossWarp<T, atomic>(operand<T, atomic>(in, 1));
+  if (threadIdx.x % 32 == 0) apply<T, atomic>(total, value);
+}
+
+template <typename T, Atomic atomic>
 __global__ void eachBlock(const int* in, T* total, int itemsEach, int step) {
   __shared__ T ofWarps[BLOCK / 32];
   T value = acrossWarp<T, atomic>(operand<T, atomic>(in, itemsEach));
@@ -281,6 +302,10 @@ static void contend(const std::string& name) {
   };
   for (int n : {1 << 8, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 22}) run(n, 1, false, 0);
   for (int items : {16, 256, 1024}) run(N / items, items, false, 0);
+  compare(
+      "atomic-contention", name + ", 4194304 threads, to one for each warp",
+      [=] { eachThread<T, atomic><<<N / 4 / BLOCK, BLOCK>>>(keys, total, 1, 0); },
+      [=] { eachWarp<T, atomic><<<N / 4 / BLOCK, BLOCK>>>(keys, total); });
   for (bool isShared : {false, true}) {
     for (int n : {1 << 10, 1 << 14, 1 << 18, 1 << 22}) run(n, 1, isShared, 1);
     for (int items : {16, 64, 256}) run(N / items, items, isShared, 1);

@@ -45,6 +45,8 @@ export interface Scenario {
   readonly rounding: readonly (Rounding | undefined)[];
   /** Its sizes may break rules that the code does not state, such as fitting a vector load. */
   readonly isForSurplusOnly?: boolean;
+  /** All that was chosen are sides of one array, which no unstated rule ties to each other. */
+  readonly isOfOneArray?: boolean;
   /** Parts that are left out are guessed. */
   readonly args: readonly (Value | undefined)[];
   /** The `__constant__` variables that the host has set, by name. */

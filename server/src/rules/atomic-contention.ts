@@ -13,7 +13,7 @@ type Witness = Found<Contention & { readonly effort: Effort }>;
 
 const LEAST_IN_BLOCK = 32;
 const LEAST_ATOMICS = 16_384;
-const COMBINING = /^atomic(Add|Sub|Min|Max|And|Or|Xor)/;
+const COMBINING = /^(atomic|gpuAtomic)(Add|Sub|Min|Max|And|Or|Xor)/;
 
 const example = (body: string): string => `__global__ void total(const float* v, float* sum, int n) {
   ${INDEX}

@@ -100,6 +100,7 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
       guard &&
       !(guard.basis & GUESSED) &&
       (!((guard.basis | shape.gridBasis[axis]) & NOT_OWN) ||
+        scenario.isOfOneArray ||
         scenario.rounding.some((each) => each?.work === guard.limit));
     const work = isGuardCredible
       ? guard.limit

@@ -3,7 +3,8 @@ import { isCommon } from "../interpreter/common-library";
 import { reachOf } from "./waiting";
 
 export const SHIFTING_SHUFFLE = /^__shfl_(up|down)(_sync)?$/;
-export const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
+/** Those that begin with `gpu` are PyTorch's. */
+export const ATOMIC = /^(atomic|gpuAtomic)(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system|NoReturn)?$/;
 export const COUNTING = /^atomic(Add|Sub)/;
 export const LOCKING = /^(atomicCAS|atomicExch|__threadfence)/;
 export const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;

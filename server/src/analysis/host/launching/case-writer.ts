@@ -75,6 +75,7 @@ export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: C
       const { direction, work, perBlock, hasSpare } = rounding;
       return { direction, work, perBlock, hasSpare };
     }),
+    isOfOneArray: restsOnOneArray([...parts.grid, ...parts.block, ...parts.numbers], choice) || undefined,
     args: launch.args.map((arg, i) => writer.argument(arg, launch.argSpans[i]!)),
     constants: new Map(launch.constants.map(([name, value]) => [name, writer.argument(value, launch.span)])),
   };

@@ -4,7 +4,7 @@ import type { NumberValue } from "../../values/value";
 import type { Choice } from "./choices";
 import type { Parts } from "./launch-values";
 
-const MAX_FREE_SIDES = 3;
+const MAX_FREE_SIDES = 4;
 
 function shareAnArray(a: Variable, b: Variable): boolean {
   return [...(a.sideOf ?? [])].some((array) => b.sideOf?.has(array));
@@ -16,7 +16,7 @@ export function fitsGrid(size: readonly Variable[], grid: ReadonlySet<Variable>)
   return size.every((variable) => grid.has(variable) || others.every((other) => shareAnArray(variable, other)));
 }
 
-/** The sides that may be smaller than all others that the launch uses, if some buffer's size would show a mix-up. */
+/** The sides that may be smaller than all others that the launch uses, so that a mix-up between them shows. */
 export function freeSides({ grid, block, numbers, sizes }: Parts, choice: Choice): Variable[] {
   const ingredients = (values: readonly NumberValue[]): Set<Variable> =>
     new Set(values.flatMap(({ scalar }) => choice.ingredients(scalar)));
@@ -25,7 +25,11 @@ export function freeSides({ grid, block, numbers, sizes }: Parts, choice: Choice
   const isTelling = sides.length > 1 && sizes.some((size) => [...ingredients([size])].every((each) => used.has(each)));
   const isFree = (side: Variable): boolean =>
     sides.every((other) => shareAnArray(side, other) || (inGrid.has(side) && inGrid.has(other)));
-  return isTelling ? sides.filter(isFree).slice(-MAX_FREE_SIDES) : [];
+  const free = sides.filter(isFree);
+  if (isTelling) return free.slice(0, MAX_FREE_SIDES);
+  // With no buffer to leave, only a grid with its axes swapped can show, and either side shows that.
+  const [across, down] = grid.map((blocks) => free.find((side) => ingredients([blocks]).has(side)));
+  return across && down && across !== down ? [down] : [];
 }
 
 export function hasSides({ grid }: Parts, choice: Choice): boolean {
@@ -34,5 +38,5 @@ export function hasSides({ grid }: Parts, choice: Choice): boolean {
 
 export function restsOnOneArray(amounts: readonly NumberValue[], choice: Choice): boolean {
   const variables = amounts.flatMap(({ scalar }) => choice.ingredients(scalar));
-  return variables.every((a) => variables.every((b) => shareAnArray(a, b)));
+  return variables.length > 0 && variables.every((a) => variables.every((b) => shareAnArray(a, b)));
 }

@@ -118,11 +118,20 @@ export const MAKING: readonly Model[] = [
   torchFunction("empty_like zeros_like ones_like full_like rand_like randn_like", (m, call) =>
     withTensor(m, call.values[0], (like) => copyOf(m, call, like, optionsFrom(m, like.options, settingsOf(call, 1)))),
   ),
-  torchFunction("arange", (m, call) => {
+  torchFunction("arange randperm", (m, call) => {
     const [end, ...others] = call.values;
     if (end?.kind !== "number" || !others.every(optionsIn)) return undefined;
     const base = { ...DEFAULT_OPTIONS, dtype: unknownOptions(m).dtype };
     return create(m, call, shapeFrom(m, end, call.span), optionsFrom(m, base, others));
+  }),
+  torchFunction("tensor linspace logspace eye randint", (m, call) => {
+    const { values, span } = call;
+    // Which numbers give the shape differs from one to the next. The options come last.
+    const last = values.length > 1 ? values.at(-1)! : undefined;
+    const isOptions = last && (optionsIn(last) || (last.kind === "aggregate" && !numbersIn(m, last)));
+    const base = { ...DEFAULT_OPTIONS, dtype: unknownOptions(m).dtype };
+    const options = values.some(isTensor) ? unknownOptions(m) : optionsFrom(m, base, isOptions ? [last] : []);
+    return create(m, call, shapeFrom(m, undefined, span), options);
   }),
   tensorMethod("new_empty new_zeros new_ones new_full", (m, call, { options }) =>
     create(m, call, shapeFrom(m, call.values[0], call.span), optionsFrom(m, options, settingsOf(call, 1))),
