@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Divergence } from "../analysis/device/faults";
 import { guardsFilling, uniteAtBarrier } from "./fixes/divergence";
+import { GUESSED } from "../analysis/values/basis";
 import { premisesOf } from "./severity";
 import { defineRule, deviceFaults, type Found } from "./support/rule";
 import { blockText, callRemark, launchRemark, threadText, withAssumptions } from "./support/wording";
@@ -47,7 +48,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
       return {
         at: exit,
         harm: "risk",
-        assumes: [!fault.leavesGap && "exit-counts", ...premisesOf(basis)],
+        assumes: !fault.leavesGap ? ["exit-counts"] : basis & GUESSED ? ["guessed-shape"] : premisesOf(basis),
         message: withAssumptions(message, basis, trial),
         related: [[barrier, l10n.t("the barrier")], launchRemark(trial)],
       };

@@ -2,9 +2,8 @@ import * as l10n from "@vscode/l10n";
 import type { Race, Touch } from "../analysis/device/faults";
 import type { ProgramFacts } from "../analysis/facts";
 import { useAtomic } from "./fixes/atomics";
-import { premisesOf } from "./severity";
 import { INDEX } from "./support/examples";
-import { ignoredAxis, otherAccessRemark, racesIn } from "./support/races";
+import { ignoredAxis, otherAccessRemark, premisesOfRace, racesIn } from "./support/races";
 import { defineRule, type Found } from "./support/rule";
 import { blockText, callRemark, elementText, launchRemark, threadText, withAssumptions } from "./support/wording";
 
@@ -78,7 +77,7 @@ export const globalRace = defineRule<Found<Race>>({
     return {
       at: writer.span,
       cause: reach === "warp" ? trial.kernel : undefined,
-      assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
+      assumes: premisesOfRace(witness, facts),
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(other, writer), callRemark(writer), launchRemark(trial)],
     };

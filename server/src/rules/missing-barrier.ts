@@ -1,8 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Race, ReusedStorage } from "../analysis/device/faults";
 import { orderAccesses } from "./fixes/barriers";
-import { premisesOf } from "./severity";
-import { otherAccessRemark, racesIn } from "./support/races";
+import { otherAccessRemark, premisesOfRace, racesIn } from "./support/races";
 import { defineRule, deviceFaults, isOfKind, type Description, type Found } from "./support/rule";
 import { callRemark, elementText, launchRemark, threadText, withAssumptions } from "./support/wording";
 
@@ -61,7 +60,7 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
     ...deviceFaults(facts, "reused-storage"),
   ],
 
-  describe(witness) {
+  describe(witness, facts) {
     if (isOfKind(witness, "reused-storage")) return describeReuse(witness.fault);
     const { fault, trial } = witness;
     const { first, second, reach, basis, dependsOnData } = fault;
@@ -78,7 +77,7 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
     return {
       at: second.span,
       cause: reach === "warp" ? trial.kernel : undefined,
-      assumes: [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)],
+      assumes: premisesOfRace(witness, facts),
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],
     };

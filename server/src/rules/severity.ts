@@ -29,6 +29,8 @@ const CEILINGS = {
   intent: "warning",
   /** A size that the project's own code sets, in a way that was not followed. */
   "unfollowed-size": "info",
+  /** That a launch out of sight has the shape that was guessed, and threads to spare. */
+  "guessed-shape": "info",
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
   "exit-counts": "info",
   /** That the author did not leave it to a reset of the device. */
@@ -49,6 +51,11 @@ export type Premise = keyof typeof CEILINGS;
 export function premisesOf(basis: Basis): Premise[] {
   const chosen: Premise[] = basis & FROM_CALLER ? ["unseen-caller"] : basis & CHOSEN ? ["chosen-input"] : [];
   return basis & GUESSED ? [...chosen, "guessed-launch"] : chosen;
+}
+
+/** Where the project's own code sets the sizes, that is the one doubt in place of those about code out of sight. */
+export function asUnfollowed(premises: readonly Premise[]): Premise[] {
+  return [...premises.filter((premise) => !/^(unseen|guessed)-/.test(premise)), "unfollowed-size"];
 }
 
 /** @param usual The rule's own severity, for a finding that names no harm. */

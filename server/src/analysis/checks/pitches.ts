@@ -1,6 +1,8 @@
 // Kernels that step through pitched memory by its width.
 import type { Span } from "../../syntax/ir";
 import type { Scalar } from "../values/scalar";
+import type { Buffer } from "../host/buffers";
+import type { Host } from "../host/host";
 import type { Check } from "./check";
 import { amountUnder, givenAt, seenOn, type Given } from "./given";
 
@@ -15,10 +17,17 @@ export interface IgnoredPitch {
   readonly size: Scalar;
 }
 
+/** A program that copies its rows with no padding uses the buffer as a flat one throughout. */
+function isFilledFlat({ history }: Host, buffer: Buffer): boolean {
+  const last = history.findLast((effect) => effect.kind === "copy" && effect.destination.storage === buffer);
+  return last?.kind === "copy" && !last.rows;
+}
+
 export const pitches: Check<IgnoredPitch> = {
-  start: (_m, report) => ({
+  start: (m, report) => ({
     launch(effect) {
       for (const buffer of effect.buffers) {
+        if (!buffer.allocation?.width || isFilledFlat(m, buffer)) continue;
         const { width, pitch, size, span: allocation } = buffer.allocation ?? {};
         const given = width && pitch !== undefined ? givenAt(effect, buffer) : undefined;
         if (given?.argument)

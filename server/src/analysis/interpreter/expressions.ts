@@ -60,7 +60,11 @@ export function evaluate(m: Machine, expression: Expression): Value {
       break;
     case "launch":
       if (m.launch) m.launch(expression);
-      else m.onUnseenCode?.();
+      else {
+        // A kernel that a kernel launches is not run.
+        for (const arg of expression.args) m.lose?.(evaluate(m, arg));
+        m.onUnseenCode?.();
+      }
       break;
     case "expansion":
       break;

@@ -5,7 +5,7 @@ import { scopeOf } from "./names";
 import { Scope, type Declared, type TemplateValue } from "./scope";
 import { onceEach } from "./shapes";
 import { bindTemplate, deduce, matchesSpecialisation } from "./templates";
-import { resolveType } from "./type-resolution";
+import { isVolatile, resolveType } from "./type-resolution";
 
 export interface Overload {
   readonly declaration: FunctionDeclaration;
@@ -18,7 +18,7 @@ export interface Overload {
 /** An array parameter is a pointer. */
 export function parameterType(m: Machine, syntax: TypeSyntax): Type {
   const type = resolveType(m, syntax);
-  return type.kind === "array" && syntax.kind !== "reference" ? pointerTo(type.of) : type;
+  return type.kind === "array" && syntax.kind !== "reference" ? pointerTo(type.of, isVolatile(syntax)) : type;
 }
 
 function fit(parameter: Type, given: Type): number {

@@ -3,11 +3,12 @@ import type { Race, Touch } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import type { MemorySpace } from "../../analysis/summary";
-import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
+import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../../analysis/values/basis";
 import { descendants } from "../../syntax/walk";
 import { derivedFrom, mentions, withCallees } from "../fixes/threads";
 import { expressionAt } from "./code";
-import { deviceFaults, type Found, type Remark } from "./rule";
+import { premisesOf } from "../severity";
+import { deviceFaults, type Description, type Found, type Remark } from "./rule";
 
 export function racesIn(facts: ProgramFacts, space: MemorySpace): Found<Race>[] {
   return deviceFaults(facts, "race").filter(({ fault }) => fault.first.space === space);
@@ -36,4 +37,20 @@ export function ignoredAxis(
     ...(first.thread[axis] === second.thread[axis] ? [] : [`threadIdx.${AXIS_NAMES[axis]}`]),
   ]);
   return differing.some((index) => read.includes(index)) ? undefined : differing[0];
+}
+
+/** Two stores that stay apart under some other grid or block than the one that was guessed. */
+function meetsByShape(
+  { fault: { first, second, basis, isGuarded }, trial }: Found<Race>,
+  facts: ProgramFacts,
+): boolean {
+  if (!(basis & (GUESSED_BLOCK | GUESSED_GRID)) || first.op !== "store" || second.op !== "store") return false;
+  const indices = derivedFrom(trial.kernel, ["threadIdx", "blockIdx"]);
+  return isGuarded || mentions(expressionAt(facts, first.calls[0] ?? first.span), indices);
+}
+
+export function premisesOfRace(race: Found<Race>, facts: ProgramFacts): Description["assumes"] {
+  const { reach, dependsOnData, basis } = race.fault;
+  if (!dependsOnData && meetsByShape(race, facts)) return ["guessed-shape"];
+  return [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)];
 }

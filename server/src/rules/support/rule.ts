@@ -4,7 +4,7 @@ import type { HostFault } from "../../analysis/checks";
 import type { Location } from "../../source/file";
 import type { Span } from "../../syntax/ir";
 import type { Finding, Fix, Note, RuleInfo, Severity } from "../finding";
-import { severityOf, type Harm, type Premise } from "../severity";
+import { asUnfollowed, severityOf, type Harm, type Premise } from "../severity";
 
 export type Remark = readonly [at: Span | undefined, message: string];
 
@@ -66,8 +66,8 @@ export function defineRule<Witness>(definition: Definition<Witness>): Rule {
       remark?.[0] ? [{ location: facts.locate(remark[0]), message: remark[1] }] : [],
     );
     const location = "file" in at ? at : facts.locate(at);
-    const unfollowed = (witness as Partial<Found<unknown>>).isUnfollowed ? ("unfollowed-size" as const) : undefined;
-    const premises = [...new Set([...assumes, unfollowed].filter((premise) => typeof premise === "string"))];
+    const stated = [...new Set(assumes.filter((premise) => typeof premise === "string"))];
+    const premises = (witness as Partial<Found<unknown>>).isUnfollowed ? asUnfollowed(stated) : stated;
     const severity = severityOf(definition.severity, harm, premises);
     return new WordedFinding(id, severity, premises, location, message, notes, subject, cause, () =>
       [definition.fix?.(witness, facts)]
