@@ -28,7 +28,7 @@ export { describeCost, explainCost } from "./features/cost-text";
 export { hasDeviceCode, mentionsCuda } from "./features/cuda-text";
 export { explanationOf, type ExplainedAccess, type ExplainedKernel, type Explanation } from "./features/explanation";
 export type { Planner } from "./features/harness/planner";
-export { parseBlock } from "./features/harness/tuning";
+export { parseBlock } from "./features/harness/blocks";
 export type {
   Application,
   Fill,

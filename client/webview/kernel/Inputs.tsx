@@ -35,15 +35,21 @@ export function TextField({ label, value = "", placeholder, onInput, onEnter }: 
 }
 
 interface TickProps {
+  readonly label: string;
   readonly isOn: boolean;
   readonly onChange: (isOn: boolean) => void;
   readonly children: ComponentChildren;
 }
 
-export function Tick({ isOn, onChange, children }: TickProps): JSX.Element {
+export function Tick({ label, isOn, onChange, children }: TickProps): JSX.Element {
   return (
     <label class="tick">
-      <input type="checkbox" checked={isOn} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={isOn}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {children}
     </label>
   );
@@ -103,6 +109,7 @@ export function Inputs({ call, wishes, setWishes, onEnter, children }: InputsPro
               {outputs.map(({ name }) => (
                 <Tick
                   key={name}
+                  label={name}
                   isOn={!ignored.includes(name)}
                   onChange={(isOn) =>
                     setWishes({

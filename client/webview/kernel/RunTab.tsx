@@ -157,7 +157,11 @@ export function RunTab({ state, wishes, setWishes }: TabProps): JSX.Element {
           ]}
           <span>{l10n.t("Sizes")}</span>
           <span class="fields">
-            <Tick isOn={wishes.isLarge ?? false} onChange={(isLarge) => setWishes({ ...wishes, isLarge })}>
+            <Tick
+              label={l10n.t("large enough to time a GPU")}
+              isOn={wishes.isLarge ?? false}
+              onChange={(isLarge) => setWishes({ ...wishes, isLarge })}
+            >
               {l10n.t("large enough to time a GPU")}
             </Tick>
           </span>

@@ -117,7 +117,12 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
         <Section id="kernel-sweep" title={l10n.t("What to sweep")} isWide>
           <div class="controls sweeps">
             {knobs.map(({ name, current }) => [
-              <Tick key={`name ${name}`} isOn={picks[name]?.isOn ?? false} onChange={(isOn) => change(name, { isOn })}>
+              <Tick
+                key={`name ${name}`}
+                label={name}
+                isOn={picks[name]?.isOn ?? false}
+                onChange={(isOn) => change(name, { isOn })}
+              >
                 <code title={l10n.t("Now {0}", current)}>{name}</code>
               </Tick>,
               <TextField

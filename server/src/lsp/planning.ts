@@ -18,7 +18,7 @@ export function askPlanner(
     const analysis = live.analysisOf(file);
     const planner = planners.get(analysis) ?? plannerFor(workspace, engine, file);
     planners.set(analysis, planner);
-    return { answer: Reflect.apply(planner[method], planner, args) as unknown };
+    return { answer: Reflect.apply(planner[method].bind(planner), undefined, args) as unknown };
   } catch (error) {
     if (error instanceof HarnessRefusal) return { refusal: error.message };
     throw error;

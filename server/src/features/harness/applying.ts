@@ -8,10 +8,11 @@ import { AXES, type Axis } from "../../analysis/values/basis";
 import { textAt } from "../../source/file";
 import type { Expression } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
+import { printBlock } from "./blocks";
 import { definitionsAt, launchSiteOf, type LaunchSite } from "./constants";
 import { findEntry } from "./entries";
 import type { Planning } from "./plan";
-import { changeFor, edited, planChange, printBlock, type Choices, type Edit, type Tunable } from "./tuning";
+import { changeFor, edited, planChange, type Choices, type Edit, type Tunable } from "./tuning";
 import type { Application } from "./types";
 
 /** The x, y and z of a `dim3`, as far as they are written, wherever that is. */

@@ -1,4 +1,5 @@
-// The block that a kernel's own code calls for, where no launch gives one.
+// Blocks as users write them, and the one that a kernel's own code calls for where no launch gives one.
+import * as l10n from "@vscode/l10n";
 import { startKernel } from "../../analysis/device/kernel";
 import { MAX_BLOCK_THREADS } from "../../analysis/device/shape";
 import { probe, type Probe } from "../../analysis/harness/probe";
@@ -9,10 +10,26 @@ import type { Dim3 } from "../../analysis/summary";
 import { AXES } from "../../analysis/values/basis";
 import type { Entry } from "./entries";
 import { plainSettings } from "./numbers";
+import { HarnessRefusal } from "./types";
 
 /** Tiles fit it, and none is a multiple of it. */
 const ROUND_SIZE = 7 * 256;
+const MAX_BLOCK_DEPTH = 64;
 const DIVISORS = [1, 2, 4, 8];
+
+export function parseBlock(text: string): Dim3 {
+  const [x = 0, y = 1, z = 1] = /^\d+([x×]\d+){0,2}$/i.test(text) ? text.split(/\D/).map(Number) : [];
+  if (x * y * z >= 1) return [x, y, z];
+  throw new HarnessRefusal(l10n.t("A block is written as 256 or 16x16, not '{0}'.", text));
+}
+
+export function printBlock([x, y, z]: Dim3): string {
+  return (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join("x");
+}
+
+export function isValidBlock(block: Dim3): boolean {
+  return volume(block) <= MAX_BLOCK_THREADS && block[2] <= MAX_BLOCK_DEPTH;
+}
 
 export function roundValues(subject: Subject, { trial }: Entry): Values {
   const settings = plainSettings({ subject, scenario: trial?.case.scenario });

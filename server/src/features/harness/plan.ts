@@ -10,7 +10,7 @@ import type { Dim3 } from "../../analysis/summary";
 import { AXES, FROM_CALLER, GUESSED } from "../../analysis/values/basis";
 import { positionAt } from "../../source/file";
 import { macrosOf } from "../macros";
-import { roundValues, suggestedBlock } from "./blocks";
+import { isValidBlock, printBlock, roundValues, suggestedBlock } from "./blocks";
 import { describeBuffers, literal } from "./buffers";
 import { findEntry, lineOf, type Entry } from "./entries";
 import { sizeLike } from "./likeness";
@@ -204,6 +204,8 @@ function isKnownToOverrun({ deviceFaults }: ProgramFacts, { trial }: Entry): boo
 }
 
 export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOptions, isForTuning = false): Planning {
+  if (options.block && !isValidBlock(options.block))
+    throw new HarnessRefusal(l10n.t("No GPU runs a block of {0} threads.", printBlock(options.block)));
   const entry = findEntry(facts, options, isForTuning);
   const { code, declaration, trial } = entry;
   const { like, scale = "small" } = options;

@@ -1,7 +1,8 @@
 // Sets of values to try for a call's sizes.
-import type { GridRule } from "../../analysis/harness/grid";
+import type { AxisRule } from "../../analysis/harness/grid";
 import type { Values } from "../../analysis/harness/subject";
 
+export type Share = Pick<AxisRule, "work" | "perBlock">;
 export type Scale = "small" | "large";
 
 /** How many elements a buffer may have, and how often the innermost loop may go round in all. */
@@ -16,7 +17,7 @@ const TELLING_MULTIPLES = [7, 5, 3, 11, 4, 13, 9, 17];
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /** What each size is to be a multiple of, so that blocks and likely tiles fit it. */
-export function unitsOf(sizes: readonly string[], rule: GridRule): Values {
+export function unitsOf(sizes: readonly string[], rule: readonly (Share | undefined)[]): Values {
   const base = sizes.length <= 3 ? 64 : sizes.length === 4 ? 8 : 4;
   const units = new Map(sizes.map((name) => [name, base]));
   for (const axis of rule) {

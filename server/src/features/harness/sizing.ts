@@ -18,7 +18,7 @@ import type { Dim3 } from "../../analysis/summary";
 import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
 import { growthOf, layOut, rowOf, type Layout, type Needs } from "./layout";
 import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
-import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale } from "./sizes";
+import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale, type Share } from "./sizes";
 import { axisNamed } from "./words";
 
 export interface Wishes {
@@ -126,6 +126,15 @@ export function completeRule(
   return { rule, items, blocks };
 }
 
+/** A host function's grids may follow from any of its sizes. With many sizes, their usual units fit the blocks. */
+function sharesIn({ launches }: Call, sizes: readonly string[]): Share[] {
+  const perBlocks = launches.flatMap(({ execution, shape }) =>
+    AXES.map((axis) => execution.scenario.rounding[axis]?.perBlock ?? shape.block[axis]),
+  );
+  const shares = sizes.map((name) => ({ work: [name], perBlock: Math.max(1, ...perBlocks) }));
+  return sizes.length <= 2 ? shares : [];
+}
+
 /** Races between a block and its neighbours, which sizes that do not belong together bring about. */
 function racesIn({ launches }: Call): Misfit[] {
   return launches.slice(0, 1).flatMap(({ execution, shape }) => {
@@ -159,7 +168,7 @@ export function chooseSizes(wishes: Wishes): Sizing {
   const found = gridRuleOf(wishes, counted, numbers.settings);
   const { rule, items, blocks } = completeRule(found, wishes, waitsForGrid({ reach: glance }));
   const sizes = [...numbers.sizes, ...items.keys()];
-  const units = unitsOf(sizes, rule);
+  const units = unitsOf(sizes, block ? rule : sharesIn(callOf(wishes, undefined, provisional), sizes));
   const valuesFor = (chosen: Values): Values => withDerived(numbers, new Map([...blocks, ...chosen]));
   const telling = valuesFor(
     new Map([

@@ -1,14 +1,13 @@
 // What can be swept in a kernel, and each variant as a plan of its own.
 import * as l10n from "@vscode/l10n";
 import { runKernel } from "../../analysis/device/kernel";
-import { MAX_BLOCK_THREADS } from "../../analysis/device/shape";
 import { WARP_SIZE } from "../../analysis/device/trace";
 import type { ProgramFacts } from "../../analysis/facts";
 import { onceEach } from "../../analysis/interpreter/shapes";
 import { volume } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { textAt, type Location, type SourceFile } from "../../source/file";
-import { suggestedBlock } from "./blocks";
+import { isValidBlock, parseBlock, printBlock, suggestedBlock } from "./blocks";
 import { constantsIn, definitionsAt, launchSiteOf } from "./constants";
 import { findEntry } from "./entries";
 import { instantiate, makePlan, type Flags, type Planning } from "./plan";
@@ -40,21 +39,6 @@ interface Site extends Pick<Knob, "name" | "kind" | "current"> {
 export const BLOCK = "block";
 const FLAT_BLOCKS = [32, 64, 96, 128, 192, 256, 384, 512, 768, 1024];
 const POWERS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
-const MAX_BLOCK_DEPTH = 64;
-
-export function parseBlock(text: string): Dim3 {
-  const [x = 0, y = 1, z = 1] = /^\d+([x×]\d+){0,2}$/i.test(text) ? text.split(/\D/).map(Number) : [];
-  if (x * y * z >= 1) return [x, y, z];
-  throw new HarnessRefusal(l10n.t("A block is written as 256 or 16x16, not '{0}'.", text));
-}
-
-export function printBlock([x, y, z]: Dim3): string {
-  return (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join("x");
-}
-
-export function isValidBlock(block: Dim3): boolean {
-  return volume(block) <= MAX_BLOCK_THREADS && block[2] <= MAX_BLOCK_DEPTH;
-}
 
 export const sitesOf: (tunable: Tunable) => readonly Site[] = onceEach(({ facts, flags, base: { entry, plan } }) => {
   const launch = launchSiteOf(facts, entry);
@@ -216,8 +200,6 @@ export function planChange({ flags }: Tunable, { facts, options, block }: Change
 
 export function variantOf(tunable: Tunable, choices: Choices): Variant {
   const change = changeFor(tunable, choices);
-  if (!isValidBlock(change.block))
-    return { choices, dropped: l10n.t("No GPU runs a block of {0} threads.", printBlock(change.block)) };
   let planning: Planning;
   try {
     planning = planChange(tunable, change);
