@@ -18,6 +18,23 @@ int main() {
   cudaDeviceSynchronize(); cudaFree(in); cudaFree(out); cudaFree(map);
 }
 `;
+const FORGETFUL = `__global__ void twice(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = 2 * in[i];
+}
+int main() {
+  const int n = 1000;
+  float data[n] = {1}, *in, *out;
+  cudaMalloc(&in, sizeof(data));
+  cudaMalloc(&out, sizeof(data));
+
+  twice<<<4, 256>>>(in, out, n);
+  cudaMemcpy(data, out, sizeof(data), cudaMemcpyDeviceToHost);
+  cudaFree(in);
+  cudaFree(out);
+  return cudaGetLastError() || data[0] != 2;
+}
+`;
 const hasNvcc = findOnPath("nvcc") !== undefined;
 
 export function testWarpPage(session: ReturnType<typeof useSession>) {
@@ -45,6 +62,30 @@ export function testWarpPage(session: ReturnType<typeof useSession>) {
       expect(await textOfPage()).not.toContain("no thread");
       await goToText(FIVE, "int ‸q");
       await expect.poll(textOfPage).toContain("Put the cursor on a memory access");
+    });
+
+    it("draws a launch's buffers beside the finding on an input never copied in, and follows the cure", async () => {
+      const { page } = session;
+      const finding = page.locator(".markers-panel .monaco-list-row", { hasText: "uninitialised-read" });
+      const buffers = async () => (await warp("#buffers")).innerText();
+      await show("buffers/forgetful.cu", FORGETFUL);
+      await runCommand(page, "Problems: Focus on Problems View");
+      await page.getByPlaceholder("Filter (e.g. text").fill("forgetful");
+      await finding.first().waitFor();
+      await runCommand(page, "View: Focus Active Editor Group");
+      await goToText(FORGETFUL, "twice<‸<<");
+      await runCommand(page, "Warpwise: Show Warp View");
+      await expect.poll(buffers).toMatch(/in 1,000 × 4 B\s+Written before: none\s+Read: all\s+out [^]*Written: all/);
+
+      await goTo(page, 10);
+      await page.keyboard.insertText("cudaMemcpy(in, data, sizeof(data), cudaMemcpyHostToDevice);");
+      await expect.poll(buffers).toMatch(/in 1,000 × 4 B\s+Written before: all/);
+      await expect.poll(() => finding.count()).toBe(0);
+      await goToText(FORGETFUL, "i < ‸n");
+      await page.keyboard.insertText("8 + ");
+      await goTo(page, 11, 10);
+      await expect.poll(buffers).toMatch(/Written: all\s+Past the end: \[1000…1007\]/);
+      await runCommand(page, "File: Revert File");
     });
 
     it("shows one kernel's chart in view at 1440 × 900, and says when it is out of date", async ({ skip }) => {
