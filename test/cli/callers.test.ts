@@ -60,3 +60,7 @@ it("gives only a note where there are too many callers to hear", async () => {
   const callers = Array.from({ length: 9 }, (_, i) => [`tool${i}.cpp`, calling(4096, `tool${i}`)]);
   expect(await severities({ "bump.cu": LIBRARY, ...Object.fromEntries(callers) })).toEqual(["info"]);
 });
+
+it.each(['m.def("bump", bumpAll);', "EXPORT(bumpAll)"])("takes %s for no call", async (line) => {
+  expect(await severities({ "bump.cu": LIBRARY, "module.cpp": `void bind() { ${line} }` })).toEqual(["warning"]);
+});

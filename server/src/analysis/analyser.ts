@@ -129,7 +129,7 @@ function turnsOnSizes(fault: DeviceFault): boolean {
   if (fault.kind === "divergence") return !fault.dependsOnData;
   return fault.kind === "race"
     ? fault.reach === "grid"
-    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt"].includes(fault.kind);
+    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
 }
 
 export function createAnalyser(): Analyser {

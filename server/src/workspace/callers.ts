@@ -7,9 +7,12 @@ const MAX_CALLERS = 8;
 
 const DEFINITION =
   /^(?![ \t]*(?:static|__global__|__device__)\b)[\w:<>*&" \t]*?\b(\w+)\s*\([^;{}]*\)\s*(?:const\s*)?[{:]/gm;
-/** The first group is the type before the name, where it is only declared. A function may also be an argument. */
+/**
+ * The first group is the type before the name, where it is only declared. A function may also be passed on, but to
+ * give it to a macro, or after a string, is to export it, as to Python.
+ */
 const CALL =
-  /\b(?!return\b|else\b)(\w+[ \t*&]+)?([A-Za-z_]\w*)\s*(?:<[\w\s,:*]*>\s*)?(?=\()|[(,]\s*([A-Za-z_]\w*)\s*(?=[,)])/g;
+  /\b(?!return\b|else\b)(\w+[ \t*&]+)?([A-Za-z_]\w*)\s*(?:<[\w\s,:*]*>\s*)?(?=\()|(?:(?<![A-Z]{2})\(|(?<!"),)\s*([A-Za-z_]\w*)\s*(?=[,)])/g;
 const KEYWORD = /^(?:if|for|while|switch|catch|sizeof|return|main|operator|defined)$/;
 
 export interface CallOutline {

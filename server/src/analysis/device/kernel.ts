@@ -84,7 +84,9 @@ function faultsOf(
     .flatMap((trace) => findOverruns(scenario, trace, hasPlainSizes))
     .map((overrun) => withLeakyGuard(kernel, last, overrun));
   const surplus = findSurplus(execution, edge);
-  if (scenario.isForSurplusOnly) return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus];
+  const divergences = fitsItsBlock(first) ? traces.flatMap((trace) => findDivergence(trace, first)) : [];
+  if (scenario.isForSurplusOnly)
+    return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus, ...divergences];
   // A row of threads that runs past a buffer is not too short for it: the length is wrong.
   const isTooLong = isFlat(first.shape) && overruns.some(({ touch }) => touch.space === "global" && touch.index > 0);
   const short = isTooLong ? [] : findShortGrid(scenario, traces);
@@ -98,7 +100,7 @@ function faultsOf(
 
   const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
   const ofOrder = [
-    ...traces.flatMap((trace) => findDivergence(trace, first)),
+    ...divergences,
     ...findGridDivergence(traces),
     ...[...searched].flatMap((trace) => findSharedRaces(trace, hasOneSize)),
     ...traces.flatMap(findWrongMasks),
