@@ -33,6 +33,9 @@ async function withName(program: Program): Promise<Program> {
   const { file } = program;
   const untitled = vscode.workspace.textDocuments.find((each) => each.isUntitled && each.uri.path === file.path);
   if (!untitled) return program;
+  // The saved file may open in the active group too, which would cover the walkthrough.
+  const editor = vscode.window.visibleTextEditors.find(({ document }) => document === untitled);
+  if (editor) await vscode.window.showTextDocument(untitled, editor.viewColumn);
   const saved = await vscode.workspace.save(file);
   if (!saved) throw notSaved(untitled);
   return { ...program, file: saved };

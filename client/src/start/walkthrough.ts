@@ -26,5 +26,18 @@ export function columnSparingWalkthrough(): vscode.ViewColumn {
 }
 
 export async function showBesideWalkthrough(document: vscode.TextDocument): Promise<void> {
-  await vscode.window.showTextDocument(document, { viewColumn: columnSparingWalkthrough(), preview: false });
+  const editor = await vscode.window.showTextDocument(document, {
+    viewColumn: columnSparingWalkthrough(),
+    preview: false,
+  });
+  // VS Code gives an unsaved document a tab in the active group, if it is not shown soon enough.
+  const { tabGroups } = vscode.window;
+  const isStray = ({ input, group }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputText &&
+    input.uri.toString() === document.uri.toString() &&
+    group.viewColumn !== editor.viewColumn;
+  await tabGroups.close(
+    tabGroups.all.flatMap(({ tabs }) => tabs.filter(isStray)),
+    true,
+  );
 }

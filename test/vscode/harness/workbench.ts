@@ -105,7 +105,10 @@ export async function saveAs(page: Page, file: string) {
       await input(page).fill(file);
       await input(page).press("Enter");
     }
-    await page.locator(".tab", { hasText: path.basename(file) }).waitFor({ timeout: 10_000 });
+    await page
+      .locator(".tab", { hasText: path.basename(file) })
+      .first()
+      .waitFor({ timeout: 10_000 });
   });
 }
 
