@@ -104,26 +104,53 @@ static void doubleArithmetic() {
 
 // warp-divergence
 
-template <bool IsPacked, int Threads>
+enum Tree { MODULO, PACKED, SHUFFLES };
+
+// Where Threads is 0 the bound is blockDim.x, so the compiler cannot unroll the tree.
+template <Tree tree, int Threads>
 __global__ void reduce(const float* in, float* out, int itemsEach) {
-  __shared__ float partial[Threads];
-  const int t = threadIdx.x;
+  __shared__ float partial[1024];
+  const int t = threadIdx.x, threads = Threads ? Threads : blockDim.x;
   float sum = 0;
-  for (int k = 0; k < itemsEach; k++) sum += in[(blockIdx.x * itemsEach + k) * Threads + t];
-  partial[t] = sum;
-  __syncthreads();
-  if (IsPacked) {
-    for (int d = Threads / 2; d > 0; d /= 2) {
-      if (t < d) partial[t] += partial[t + d];
-      __syncthreads();
-    }
+  for (int k = 0; k < itemsEach; k++) sum += in[(blockIdx.x * itemsEach + k) * threads + t];
+  if constexpr (tree == SHUFFLES) {
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(0xffffffff, sum, d);
+    if (t % 32 == 0) partial[t / 32] = sum;
+    __syncthreads();
+    if (t >= 32) return;
+    sum = t < threads / 32 ? partial[t] : 0;
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(0xffffffff, sum, d);
+    if (t == 0) out[blockIdx.x] = sum;
   } else {
-    for (int d = 1; d < Threads; d *= 2) {
-      if (t % (2 * d) == 0) partial[t] += partial[t + d];
-      __syncthreads();
+    partial[t] = sum;
+    __syncthreads();
+    if constexpr (tree == PACKED) {
+      for (int d = threads / 2; d > 0; d /= 2) {
+        if (t < d) partial[t] += partial[t + d];
+        __syncthreads();
+      }
+    } else {
+      for (int d = 1; d < threads; d *= 2) {
+        if (t % (2 * d) == 0) partial[t] += partial[t + d];
+        __syncthreads();
+      }
     }
+    if (t == 0) out[blockIdx.x] = partial[0];
   }
-  if (t == 0) out[blockIdx.x] = partial[0];
+}
+
+template <int Bound>
+static void trees(int threads) {
+  for (int items : {1, 2, 4, 8, 16, 64}) {
+    const std::string variant =
+        "tree of " + text(threads) + (Bound ? " (constant), " : " (blockDim.x), ") + text(items) + " items each, to ";
+    const int blocks = N / threads / items;
+    const auto slow = [=] { reduce<MODULO, Bound><<<blocks, threads>>>(input, output, items); };
+    compare("warp-divergence", variant + "the first threads", slow,
+            [=] { reduce<PACKED, Bound><<<blocks, threads>>>(input, output, items); });
+    compare("warp-divergence", variant + "shuffles", slow,
+            [=] { reduce<SHUFFLES, Bound><<<blocks, threads>>>(input, output, items); });
+  }
 }
 
 // Even elements get one polynomial and odd ones another. The cure gives each kind to whole warps.
@@ -145,11 +172,8 @@ __global__ void alternate(const float* in, float* out) {
 static void warpDivergence() {
   forEach<64, 128, 256, 1024>([](auto threads) {
     constexpr int T = decltype(threads)::value;
-    for (int items : {1, 2, 4, 8, 16, 64})
-      compare(
-          "warp-divergence", "reduction, " + text(T) + " threads, " + text(items) + " items each",
-          [=] { reduce<false, T><<<N / T / items, T>>>(input, output, items); },
-          [=] { reduce<true, T><<<N / T / items, T>>>(input, output, items); });
+    trees<T>(T);
+    trees<0>(T);
   });
   forEach<2, 16, 32, 64, 128, 256, 1024>([](auto operations) {
     constexpr int O = decltype(operations)::value;

@@ -40,9 +40,10 @@ describe("double-arithmetic", () => {
   );
 
   it("goes by the GPU that the code is for", () => {
-    const text = program("v[i] = 0.9 * v[i] + 0.1; out[i] = 0.3 * v[i] * 0.7 - 0.2 * v[i] + 0.1;");
+    const text = program("v[i] = 0.9 * v[i] + 0.1;");
     const counts = ["860", "900"].map((number) => told("double-arithmetic", text, { __CUDA_ARCH__: number }).length);
     expect(counts).toEqual([1, 0]);
+    expect(told("double-arithmetic", program("v[i] = pow(v[i], 2.2);"), { __CUDA_ARCH__: "900" })).toHaveLength(1);
   });
 
   it("mends every literal", () => {
@@ -94,7 +95,11 @@ describe("local-memory", () => {
       "an index from data": counts(64, "keys[k * n + i] % 64"),
       "an index from the thread": counts(64, "(t + k) % 64"),
     },
-    { "a loop's counter": counts(64, "k"), "an array that stays in registers": counts(4, "keys[k * n + i] % 4") },
+    {
+      "a loop's counter": counts(64, "k"),
+      "an array that stays in registers": counts(4, "keys[k * n + i] % 4"),
+      "a table": program("int steps[] = {1, 2, 3, 5, 8, 13, 21, 34}; v[i] = steps[keys[i] % 8];"),
+    },
   );
 });
 
@@ -121,6 +126,10 @@ describe("atomic-contention", () => {
       "a histogram": program("atomicAdd(&out[keys[i]], 1);"),
       "threads that data picks": program("if (v[i] > 0) atomicAdd(out, v[i]);"),
       tickets: program("out[atomicAdd(keys, 1)] = v[i];"),
+      "integers for each block": program("atomicAdd(&keys[blockIdx.x], v[i] > 0);"),
+      "integers after many loads": program(
+        "int sum = 0; for (int k = 0; k < 256; k++) sum += v[k * n + i]; atomicAdd(keys, sum);",
+      ),
       "a small grid": program("atomicAdd(out, v[i]);", "1, 64"),
     },
   );

@@ -47,7 +47,7 @@ export const doubleArithmetic = defineRule<Witness>({
   doc: () => ({
     summary: l10n.t("A literal such as `0.5` makes a kernel that works on floats compute in double precision."),
     why: l10n.t(
-      "A literal with no `f` is a double, and makes a double of each sum, product and function that it goes into. Most GPUs run doubles at 1/32 or 1/64 of the rate of floats.",
+      "A literal with no `f` is a double, and makes a double of each sum, product and function that it goes into. Most GPUs run doubles at 1/32 or 1/64 of the rate of floats.\n\nAn H200 runs them at half the rate, and even there the cure made a GELU of 16 million elements 1.4 times as fast, and a `pow` 2.0 times. One product and sum gained 2%. No other GPU was measured.",
     ),
     limits: l10n.t(
       "It predicts whether the doubles take longer than the kernel's memory accesses, for the architecture in your flags, or else for a GPU that is slow at doubles. It is silent in a function that says `double`, and on one operation with a literal that a float holds exactly, which the compiler does in single precision. The fix changes the last digits of the result.",

@@ -23,7 +23,7 @@ export const smallBlock = defineRule<Trial>({
   doc: () => ({
     summary: l10n.t("A launch has many blocks, each of which fills half a warp or less."),
     why: l10n.t(
-      "A block takes at least one whole warp of 32 lanes, and a multiprocessor holds only 16 to 32 blocks. With a few threads in each, most of the GPU stands idle.",
+      "A block takes at least one whole warp of 32 lanes, and a multiprocessor holds only 16 to 32 blocks. With a few threads in each, most of the GPU stands idle.\n\nOn an H200, blocks of 256 made a light kernel over 4 million elements 10 times as fast as blocks of 16, and 165 times as fast as blocks of 1. With 4096 small blocks the gain was 1.4 to 1.7 times, and with fewer it was about a microsecond.",
     ),
     limits: l10n.t(
       "The program must fix the block's size, and the grid must be large or grow with the input. Blocks of 32 or 64 threads can be slow too, but are often chosen so that a warp takes a row, and are not reported.",

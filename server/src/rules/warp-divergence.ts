@@ -3,31 +3,29 @@ import { WARP_SIZE } from "../analysis/device/trace";
 import type { Effort } from "../analysis/device/waste";
 import type { SplitWarps } from "../analysis/device/waste/forks";
 import { GUESSED_BLOCK } from "../analysis/values/basis";
-import { LEAST_GAIN, timeOf, wasteOf } from "./support/gains";
+import { LEAST_GAIN, OPERATIONS_PER_BYTE, timeOf, wasteOf } from "./support/gains";
 import { defineRule, type Found } from "./support/rule";
 import { launchRemark, withAssumptions } from "./support/wording";
 
 type Witness = Found<SplitWarps & { readonly effort: Effort }>;
 
-/** Beside more work than this, in operations for each thread, the shape of a tree no longer matters. */
-const MOST_BESIDE_A_TREE = 320;
+/** Beside more work than this for each thread, or in a smaller block, the shape of a tree no longer matters. */
+const MOST_BESIDE_A_TREE = timeOf({ operations: 0, bytes: 16 });
+const LEAST_TREE_WARPS = 4;
+/** A product and a sum are often one instruction, so more of them fit into the time of a byte. */
+const FUSED_PER_BYTE = 1.4 * OPERATIONS_PER_BYTE;
 
-const example = (loop: string, test: string): string => `__global__ void sum(const float* in, float* out) {
+const example = (tree: string): string => `__global__ void sum(const float* in, float* out) {
   __shared__ float partial[256];
   int t = threadIdx.x;
-  partial[t] = in[blockIdx.x * 256 + t];
-  __syncthreads();
-  for (${loop}) {
-    if (${test}) partial[t] += partial[t + d];
-    __syncthreads();
-  }
-  if (t == 0) out[blockIdx.x] = partial[0];
+${tree}
 }
 `;
 
-function isWorthIt({ fault: { isTree, spared, effort } }: Witness): boolean {
-  if (isTree && timeOf(effort) <= MOST_BESIDE_A_TREE) return true;
-  return timeOf(effort) >= LEAST_GAIN * timeOf({ ...effort, operations: effort.operations - spared });
+function isWorthIt({ fault: { isTree, warps, spared, effort } }: Witness): boolean {
+  if (isTree && warps >= LEAST_TREE_WARPS && timeOf(effort) <= MOST_BESIDE_A_TREE) return true;
+  const cured = { ...effort, operations: effort.operations - spared };
+  return timeOf(effort, FUSED_PER_BYTE) >= LEAST_GAIN * timeOf(cured, FUSED_PER_BYTE);
 }
 
 export const warpDivergence = defineRule<Witness>({
@@ -37,13 +35,26 @@ export const warpDivergence = defineRule<Witness>({
   doc: () => ({
     summary: l10n.t("A condition on the thread's index splits every warp, where another index would split none."),
     why: l10n.t(
-      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.",
+      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.\n\nOn an H200 that made a branch with 64 operations on each side 1.1 times as fast, and one with 1024 1.9 times. A tree with a constant bound gained only 3% from another index, so its cure is shuffles.",
     ),
     limits: l10n.t(
       "It speaks of the tree of a reduction or a scan, and of branches whose arithmetic outweighs the kernel's memory accesses. It is silent where data decides the branch, and in kernels whose lanes work together through shuffles or matrix instructions.",
     ),
-    bad: example("int d = 1; d < 256; d *= 2", "t % (2 * d) == 0"),
-    good: example("int d = 128; d > 0; d /= 2", "t < d"),
+    bad: example(`  partial[t] = in[blockIdx.x * 256 + t];
+  __syncthreads();
+  for (int d = 1; d < blockDim.x; d *= 2) {
+    if (t % (2 * d) == 0) partial[t] += partial[t + d];
+    __syncthreads();
+  }
+  if (t == 0) out[blockIdx.x] = partial[0];`),
+    good: example(`  float own = in[blockIdx.x * 256 + t];
+  for (int d = 16; d > 0; d /= 2) own += __shfl_down_sync(0xffffffff, own, d);
+  if (t % 32 == 0) partial[t / 32] = own;
+  __syncthreads();
+  if (t >= 32) return;
+  own = t < 8 ? partial[t] : 0;
+  for (int d = 4; d > 0; d /= 2) own += __shfl_down_sync(0xffffffff, own, d);
+  if (t == 0) out[blockIdx.x] = own;`),
   }),
 
   check: (facts) => wasteOf(facts, "split-warps").filter(isWorthIt),
@@ -56,7 +67,7 @@ export const warpDivergence = defineRule<Witness>({
       Math.ceil(threads / WARP_SIZE),
     );
     const message = isTree
-      ? l10n.t("{0} Let the first threads of the block do each round's work.", problem)
+      ? l10n.t("{0} Do the rounds within a warp by shuffles, and leave the rest to the first warp.", problem)
       : l10n.t("{0} Number the items so that the threads of a warp all take one side.", problem);
     return {
       at: span,

@@ -41,7 +41,7 @@ void negate_(torch::Tensor x) {
 
 void on_each_device() {
   auto moved = torch::ones({1000}).to(torch::kCUDA);
-  auto named = torch::ones({1000}, torch::device("cuda:0"));
+  auto named = torch::ones({1000}, torch::device(torch::Device("cuda:0")));
   auto indexed = torch::ones({1000}, torch::Device(torch::kCUDA, 0));
   auto pinned = torch::ones({1000}, torch::TensorOptions().pinned_memory(true));
   torch::Device gpu(torch::kCUDA);

@@ -31,6 +31,10 @@ function isCause(node: Expression): boolean {
   return node.kind === "number" ? node.type === "double" : /^M_[A-Z0-9_]+$/.test(simpleName(node) ?? "");
 }
 
+function weightOf(name: string): number {
+  return FUNCTION_WEIGHT * (name === "pow" ? 4 : /^(exp|log|r?sqrt)/.test(name) ? 1 : 2);
+}
+
 /** The operands whose type the result takes, and what the operation costs. */
 function operationOf(node: Expression): readonly [operands: readonly Expression[], weight: number] | undefined {
   if (node.kind === "unary" && (node.operator === "-" || node.operator === "+")) return [[node.operand], 0];
@@ -41,7 +45,7 @@ function operationOf(node: Expression): readonly [operands: readonly Expression[
   const name = node.kind === "call" ? calleeName(node) : "";
   if (node.kind !== "call" || (name.endsWith("f") && name !== "erf")) return undefined;
   return MATH_FUNCTION.test(name)
-    ? [node.args, FUNCTION_WEIGHT]
+    ? [node.args, weightOf(name)]
     : CHEAP_FUNCTION.test(name)
       ? [node.args, 1]
       : undefined;

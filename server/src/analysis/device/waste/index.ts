@@ -1,5 +1,5 @@
 // Work that a kernel need not do. Whether it is worth speaking of is for each rule to say.
-import type { Span } from "../../../syntax/ir";
+import type { Span, VariableDeclaration } from "../../../syntax/ir";
 import { namesIn } from "../../interpreter/shapes";
 import { BLOCK_AXES } from "../../values/basis";
 import { inLane } from "../../values/lanes";
@@ -20,7 +20,6 @@ export interface LocalArray {
   readonly name: string;
   readonly declaration: Span;
   readonly bytes: number;
-  readonly isTable: boolean;
   /** The first access at an index that varies, and how many a thread makes. */
   readonly index: Span;
   readonly times: number;
@@ -39,15 +38,23 @@ export interface Contention {
 
 export type Waste = (DoubleArithmetic | SplitWarps | LocalArray | Contention) & { readonly effort: Effort };
 
-function findLocalArrays(tally: Tally): LocalArray[] {
-  return groupedBy(tally.localIndices, ({ declaration }) => declaration).map((indices) => {
-    const [{ declaration, cell, span }] = indices;
-    const { name, nameSpan, isConstant, initialiser } = declaration;
-    const isTable =
-      isConstant && initialiser?.kind === "list" && initialiser.items.every(({ value }) => namesIn(value).size === 0);
-    const times = sum(indices.map((each) => tally.timesOf(each)));
-    return { kind: "local-array", name, declaration: nameSpan, bytes: sizeOf(cell.type), isTable, index: span, times };
-  });
+/** The compiler keeps one copy of a table of literals that is only read. */
+function isTable({ accesses }: Trace, { name, initialiser }: VariableDeclaration): boolean {
+  const isListed = initialiser?.kind === "list" && initialiser.items.length > 1 && namesIn(initialiser).size === 0;
+  return (
+    isListed && !accesses.some(({ op, memory }) => op === "store" && memory.space === "local" && memory.name === name)
+  );
+}
+
+function findLocalArrays(trace: Trace, tally: Tally): LocalArray[] {
+  return groupedBy(tally.localIndices, ({ declaration }) => declaration)
+    .filter(([{ declaration }]) => !isTable(trace, declaration))
+    .map((indices) => {
+      const [{ declaration, cell, span }] = indices;
+      const { name, nameSpan } = declaration;
+      const times = sum(indices.map((each) => tally.timesOf(each)));
+      return { kind: "local-array", name, declaration: nameSpan, bytes: sizeOf(cell.type), index: span, times };
+    });
 }
 
 function findContention(trace: Trace, tally: Tally): Contention[] {
@@ -74,7 +81,7 @@ export function findWaste(trace: Trace): Waste[] {
   const found = [
     ...findDoubleArithmetic(trace, tally),
     ...findSplitWarps(trace, tally),
-    ...findLocalArrays(tally),
+    ...findLocalArrays(trace, tally),
     ...findContention(trace, tally),
   ];
   const effort = found.length > 0 && effortOf(trace, tally);
