@@ -4,6 +4,7 @@ import type { Footprint } from "../device/coverage";
 import { UNTOUCHED, type Reach } from "../device/reach";
 import { buffersIn, targetsOf, type Buffer } from "../host/buffers";
 import type { Effect, Length } from "../host/effects";
+import { onceEach } from "../interpreter/shapes";
 import type { Launch } from "../scenario";
 import type { Trial } from "../trials";
 import type { ByteRange } from "../values/ranges";
@@ -37,9 +38,15 @@ function amountsIn(value: Value): Scalar[] {
   return targetsOf(value).map(({ pointer }) => pointer.offset);
 }
 
-export function givenAt({ launch, args, argSpans }: Effect<"launch">, buffer: Buffer): Given {
-  const position = args.findIndex((arg) => arg.kind !== "either" && buffersIn(arg).includes(buffer));
-  const amounts = args.flatMap(amountsIn).filter((amount) => typeof amount !== "number");
+const partsOf = onceEach(({ args }: Effect<"launch">) => ({
+  buffers: args.map((arg) => (arg.kind === "either" ? [] : buffersIn(arg))),
+  amounts: args.flatMap(amountsIn).filter((amount) => typeof amount !== "number"),
+}));
+
+export function givenAt(effect: Effect<"launch">, buffer: Buffer): Given {
+  const { launch, argSpans } = effect;
+  const { buffers, amounts } = partsOf(effect);
+  const position = buffers.findIndex((each) => each.includes(buffer));
   return { launch, id: buffer.id, name: buffer.name, argument: argSpans[position], amounts };
 }
 

@@ -121,6 +121,7 @@ export class Journal {
     more?: Partial<Omit<Deed, "storage">>,
     when: Scalar = 1,
   ): void {
+    if (storage instanceof Buffer && !storage.allocation && kind !== "launch") return;
     const deeds = this.byStorage.get(storage) ?? [];
     if (deeds.at(-1)?.kind === "exposed") return;
     const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(restsOnOpaque);

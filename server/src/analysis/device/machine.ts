@@ -1,10 +1,12 @@
 // Runs one block of a kernel, all its threads at once.
-import type { Assembly, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
+import type { Assembly, FunctionDeclaration, Loop, RangeLoop, Span, VariableDeclaration } from "../../syntax/ir";
+import type { CallSite } from "../interpreter/calls";
 import { callChain, Machine, OutOfBudget, type ForeignCall, type Frame, type LoopPolicy } from "../interpreter/machine";
 import { memoryPlace, strideOf, temporary, type MemoryPlace, type Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
 import { namesIn, shapeOfLoop } from "../interpreter/shapes";
 import { hasCertainThread, turnsOnLoadedData } from "../interpreter/state";
+import { isOpenLookUp } from "../interpreter/tables";
 import { isVolatile } from "../interpreter/type-resolution";
 import type { DeviceMemory, Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
@@ -101,6 +103,10 @@ export class DeviceMachine extends Machine {
 
   get activity(): number {
     return this.trace.accesses.length - this.sharedLoads + this.epoch.block;
+  }
+
+  override passesOver(declaration: FunctionDeclaration, call: CallSite): boolean {
+    return isOpenLookUp(this, declaration, call);
   }
 
   foreignName(name: string): Value {

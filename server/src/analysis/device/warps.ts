@@ -52,10 +52,12 @@ export function callInWarp(
   const [shuffle, mode] = SHUFFLE.exec(name) ?? [];
   const [garbage, lanes] = [garbageIn(operand), laneCount(trace)];
   if (!shuffle || (!garbage && active === 1 && lanes % WARP_SIZE === 0)) return undefined;
+  const [amounts, widths] = [scalarOf(amount, NaN), scalarOf(width, WARP_SIZE)];
   return garbageFrom(lanes, (lane): object | undefined => {
-    const at = (value: Value | undefined): number => inLane(scalarOf(value, WARP_SIZE), lane);
-    const source = lane - (lane % WARP_SIZE) + sourceLane(mode, lane % WARP_SIZE, at(amount), at(width));
-    if (Number.isNaN(source) || inLane(active, lane) !== 1) return undefined;
+    if (inLane(active, lane) !== 1) return undefined;
+    const own = lane % WARP_SIZE;
+    const source = lane - own + sourceLane(mode, own, inLane(amounts, lane), inLane(widths, lane));
+    if (Number.isNaN(source)) return undefined;
     const isAbsent = source >= lanes || inLane(active, source) === 0;
     return isAbsent
       ? ({ what: "absent-lane", span, lane, source: source % WARP_SIZE } satisfies Origin)

@@ -78,6 +78,8 @@ export class Buffer implements Memory {
   reads?: Map<string, Value>;
   /** It is `argv`, or one of its strings. */
   isCommandLine = false;
+  /** The checks have been told that it is in the hands of unseen code. */
+  isExposed = false;
   /** For `argv`, the strings that the user gave. */
   words?: readonly string[];
   text?: string;

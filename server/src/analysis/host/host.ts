@@ -141,9 +141,15 @@ export abstract class Host extends Machine {
   }
 
   loseBuffers(buffers: Iterable<Buffer>): void {
-    const lost = [...buffers].filter((buffer) => !this.lost.has(buffer));
-    if (lost.length > 0) this.emit({ kind: "expose", buffers: lost, isLasting: true }, this.root.span);
-    for (const buffer of lost) if (buffer.allocation || buffer.cells) this.lost.add(buffer);
+    for (const buffer of buffers) {
+      if (buffer.allocation || buffer.cells) this.lost.add(buffer);
+      this.expose(buffer, this.root.span);
+    }
+  }
+
+  /** It may be read or written unseen, from now on. */
+  expose(buffer: Buffer, span: Span): void {
+    if (!buffer.isExposed && this.emit({ kind: "expose", buffers: [buffer], isLasting: true }, span)) buffer.isExposed = true;
   }
 
   /** Whatever pointers the buffer holds may now be freed unseen. */

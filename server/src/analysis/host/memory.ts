@@ -35,8 +35,7 @@ export function use(m: Host, pointer: Value, span: Span, because?: Occasion["bec
 
 /** Whatever the value points to may be read or written unseen, from now on. */
 export function expose(m: Host, value: Value, span: Span): void {
-  const buffers = value.kind === "number" ? [] : buffersIn(value, (cell) => m.state.get(cell));
-  if (buffers.length > 0) m.emit({ kind: "expose", buffers, isLasting: true }, span);
+  if (value.kind !== "number") for (const buffer of buffersIn(value, (cell) => m.state.get(cell))) m.expose(buffer, span);
 }
 
 /** Rounds of the loop were left out, and may have done what its text allows. */
@@ -59,7 +58,7 @@ export function skipRounds(m: Host, loop: Loop | RangeLoop): void {
 /** The host reads a variable. */
 export function inspect(m: Host, { cell, steps, type, isPunned }: VariablePlace): void {
   const span = m.watched.get(cell);
-  if (!span) return;
+  if (!span || m.sites.launches.length === 0) return;
   const offsets = steps.map((step) =>
     typeof step.key === "string" ? NaN : apply("*", LONG, step.key.scalar, sizeOf(step.type)),
   );

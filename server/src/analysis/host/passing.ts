@@ -1,6 +1,9 @@
 // Which calls a long run does not enter, so that it stays quick and still reaches its own end.
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { namesReleasedBy } from "../escapes";
+import { descendants } from "../../syntax/walk";
+import { isOpenLookUp } from "../interpreter/tables";
+import { namesIn, onceEach } from "../interpreter/shapes";
 import { Extremes } from "../extremes";
 import type { CallSite } from "../interpreter/calls";
 import { containerOf, forget, read, type Place } from "../interpreter/places";
@@ -12,9 +15,24 @@ import { isStuck } from "./evidence";
 import type { Host } from "./host";
 
 const LONG_RUN_STEPS = 6_000;
+/** Up to here, a run enters even what has nothing to do with the GPU. */
+const PLAIN_RUN_STEPS = 3_000;
 const COSTLY_CALL_STEPS = 100;
 /** A function that has brought nothing new gets this many more runs, under other templates or extreme values. */
 const IDLE_RUNS = 4;
+
+const mayUseGpu = onceEach(
+  (declaration: FunctionDeclaration) =>
+    [...namesIn(declaration)].some((name) => /^(cu|nccl)/.test(name)) || descendants(declaration).some(({ kind }) => kind === "launch"),
+);
+
+/** It returns nothing and has a loop: it reads a file, say. */
+const isChore = onceEach(
+  (declaration: FunctionDeclaration) =>
+    declaration.returns.kind === "named" &&
+    declaration.returns.name.at(-1)!.text === "void" &&
+    descendants(declaration).some(({ kind }) => kind === "loop"),
+);
 
 interface Record {
   /** Since it last brought news. */
@@ -47,6 +65,8 @@ export class Passing {
       for (const place of record.writes.values()) forget(m, place);
       return true;
     }
+    if (m.steps > PLAIN_RUN_STEPS && isChore(declaration) && this.leavesGpuAlone(declaration)) return true;
+    if (isOpenLookUp(m, declaration, call) && this.leavesGpuAlone(declaration)) return true;
     if (m.steps <= m.budget / 2) return false;
     // Past half its budget it enters only what frees memory.
     m.examined.add(declaration);
@@ -74,6 +94,22 @@ export class Passing {
     else if (cost > COSTLY_CALL_STEPS)
       [record.idleRuns, record.idleSteps] = [record.idleRuns + 1, record.idleSteps + cost];
     return result;
+  }
+
+  /** It never comes to the GPU, nor to a variable outside it. */
+  private leavesGpuAlone(declaration: FunctionDeclaration): boolean {
+    const { m } = this;
+    if (declaration.scope.length > 0 || !m.program.named(declaration.name).includes(declaration)) return false;
+    const reached = new Set([declaration]);
+    for (const each of reached) {
+      m.examined.add(each);
+      if (mayUseGpu(each)) return false;
+      for (const named of [...namesIn(each)].flatMap((name) => m.program.everyNamed(name))) {
+        if (named.kind === "variable" && !named.isConstant && m.program.variablesNamed(named.name).length > 0) return false;
+        if (named.kind === "function" && named.body) reached.add(named);
+      }
+    }
+    return true;
   }
 
   private isRoutine(record: Record, { args, templateArguments }: CallSite): boolean {

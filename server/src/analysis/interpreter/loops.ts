@@ -20,6 +20,8 @@ import { resolveType } from "./type-resolution";
 const ROUNDS_BEFORE_SKIPPING = 2;
 /** This many times past its leisure, a run leaves out even the last round of a loop that it has been through. */
 const HASTE_FACTOR = 3;
+/** After two rounds of this much work, one more, on values that are no longer known, would show nothing new. */
+const COSTLY_ROUND_STEPS = 1_500;
 const MAX_CHEAP_ROUNDS = 20;
 const MAX_BRIEF_ROUNDS = 6;
 const MAX_LISTED_ELEMENTS = 16;
@@ -137,7 +139,10 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       const isBrief = isRoutine && (isQuiet || m.side === "device" || isHasty(m));
       if (isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
       if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
-        runRound(number + 1, true, forgetAllButProgress(m, loop, before));
+        const isCostly = m.side === "host" && m.steps - steps > COSTLY_ROUND_STEPS && number > 0;
+        const progress = forgetAllButProgress(m, loop, before);
+        if (isCostly) m.park(target.breaks);
+        else runRound(number + 1, true, progress);
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         const cost = m.steps - steps;

@@ -14,8 +14,12 @@ export function garbageIn(value: Value | undefined): Garbage | undefined {
 }
 
 export function garbageFrom(lanes: number, originOf: (lane: number) => object | undefined): Garbage | undefined {
-  const origins = Array.from({ length: lanes }, (_, lane) => originOf(lane));
-  return origins.some(Boolean) ? { kind: "garbage", origins } : undefined;
+  let origins: (object | undefined)[] | undefined;
+  for (let lane = 0; lane < lanes; lane++) {
+    const origin = originOf(lane);
+    if (origin) (origins ??= new Array<undefined>(lanes).fill(undefined))[lane] = origin;
+  }
+  return origins && { kind: "garbage", origins };
 }
 
 export function mixed(a: Garbage | undefined, b: Garbage | undefined): Garbage | undefined {
