@@ -196,7 +196,7 @@ export function createAnalyser(): Analyser {
           ({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name),
         ),
     );
-    const surroundings = { unit, functions, trialOf, isCalled, ...runs.probes(program) };
+    const surroundings = { unit, functions, trials, trialOf, isCalled, ...runs.probes(program) };
     const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
     const isUnfollowed = (fault: DeviceFault, { launch }: Trial): boolean =>
       !!launch &&

@@ -22,6 +22,8 @@ export interface Surroundings {
   readonly functions: readonly FunctionDeclaration[];
   /** Whether other code of the project calls the function. */
   readonly isCalled: (declaration: FunctionDeclaration) => boolean;
+  readonly trials: readonly Trial[];
+  /** It runs the kernel if the launch is not among the trials. */
   readonly trialOf: (launch: Launch) => Trial | undefined;
   /** These run the kernel again. */
   readonly reachOf: (trial: Trial) => ReadonlyMap<string, Reach> | undefined;

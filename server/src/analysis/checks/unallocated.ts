@@ -61,7 +61,11 @@ export const unallocated: Check<Unallocated> = {
   },
   confirm({ use }, surroundings) {
     if (!use || "id" in use) return !use || seenOn(surroundings, use)?.footprint?.isCertain === true;
-    const trial = surroundings.trialOf(use.launch);
+    // Null for an optional argument is common, and not worth a run of each such launch.
+    const isLikely = surroundings.trials.some(
+      ({ launch, run }) => launch?.span === use.launch.span && run.nullUses.size,
+    );
+    const trial = isLikely ? surroundings.trialOf(use.launch) : undefined;
     return trial?.run.nullUses.has(trial.kernel.parameters[use.position]?.name) === true;
   },
 };

@@ -48,7 +48,7 @@ function slipOf(
   step: number,
 ): Misdealt["slip"] | undefined {
   const reads = (variable: string): boolean => builtIns.has(`${variable}.${AXIS_NAMES[axis]}`);
-  if (step === block[axis] || !Number.isFinite(step)) return undefined;
+  if (step === block[axis] || !Number.isInteger(step)) return undefined;
   if (!reads("blockIdx")) return "no-block";
   if (step === grid[axis] && reads("gridDim")) return "grid-for-block";
   if (step === 1) return "no-width";

@@ -149,7 +149,8 @@ export abstract class Host extends Machine {
 
   /** It may be read or written unseen, from now on. */
   expose(buffer: Buffer, span: Span): void {
-    if (!buffer.isExposed && this.emit({ kind: "expose", buffers: [buffer], isLasting: true }, span)) buffer.isExposed = true;
+    if (!buffer.isExposed && this.emit({ kind: "expose", buffers: [buffer], isLasting: true }, span))
+      buffer.isExposed = true;
   }
 
   /** Whatever pointers the buffer holds may now be freed unseen. */

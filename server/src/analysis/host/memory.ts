@@ -35,7 +35,8 @@ export function use(m: Host, pointer: Value, span: Span, because?: Occasion["bec
 
 /** Whatever the value points to may be read or written unseen, from now on. */
 export function expose(m: Host, value: Value, span: Span): void {
-  if (value.kind !== "number") for (const buffer of buffersIn(value, (cell) => m.state.get(cell))) m.expose(buffer, span);
+  if (value.kind !== "number")
+    for (const buffer of buffersIn(value, (cell) => m.state.get(cell))) m.expose(buffer, span);
 }
 
 /** Rounds of the loop were left out, and may have done what its text allows. */

@@ -23,7 +23,8 @@ const IDLE_RUNS = 4;
 
 const mayUseGpu = onceEach(
   (declaration: FunctionDeclaration) =>
-    [...namesIn(declaration)].some((name) => /^(cu|nccl)/.test(name)) || descendants(declaration).some(({ kind }) => kind === "launch"),
+    [...namesIn(declaration)].some((name) => /^(cu|nccl)/.test(name)) ||
+    descendants(declaration).some(({ kind }) => kind === "launch"),
 );
 
 /** It returns nothing and has a loop: it reads a file, say. */
@@ -105,7 +106,8 @@ export class Passing {
       m.examined.add(each);
       if (mayUseGpu(each)) return false;
       for (const named of [...namesIn(each)].flatMap((name) => m.program.everyNamed(name))) {
-        if (named.kind === "variable" && !named.isConstant && m.program.variablesNamed(named.name).length > 0) return false;
+        if (named.kind === "variable" && !named.isConstant && m.program.variablesNamed(named.name).length > 0)
+          return false;
         if (named.kind === "function" && named.body) reached.add(named);
       }
     }

@@ -11,7 +11,9 @@ const LEAST_ROWS = 48;
 
 const isTable = onceEach((declaration: FunctionDeclaration) => {
   const nodes = descendants(declaration);
-  return nodes.filter(({ kind }) => kind === "return").length >= LEAST_ROWS && nodes.every(({ kind }) => kind !== "index");
+  return (
+    nodes.filter(({ kind }) => kind === "return").length >= LEAST_ROWS && nodes.every(({ kind }) => kind !== "index")
+  );
 });
 
 /** Under an argument that is not known, every row would be run, and the result would still not be known. */
