@@ -25,6 +25,11 @@ describe("managed memory", { skip: noGpu }, () => {
     assert.match(stderr, new RegExp(`managed.cu:${lineOf(MANAGED, "read")}: The host pulled`));
   });
 
+  it("a __managed__ variable's faults are recorded too", async () => {
+    const { stderr } = await run("managed-variable", program("managed-variable"));
+    assert.match(stderr, /managed-variable.cu:7: Page faults/);
+  });
+
   it("the advice ends once it is taken", async () => {
     const { status, stderr, report } = await run("managed-prefetch", MANAGED, "--", "prefetch");
     assert.equal(status, 0, stderr);

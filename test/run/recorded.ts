@@ -1,4 +1,4 @@
-// What was recorded on an H100: reports, and the raw output of the tracer, addr2line, the sanitizer and the profiler.
+// What was recorded on an H100 or H200: reports, and the raw output of the tracer, addr2line, the sanitizer and the profiler.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

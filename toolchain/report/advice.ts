@@ -138,12 +138,17 @@ function describeStall({ kernel, kernelNs, faultsNs, allocations }: Stall): stri
       formatDuration(kernelNs),
       kernelLabel(kernel.name),
     ),
-    isHere
-      ? l10n.t(
-          "Before this launch, move the memory allocated on line {0} to the GPU with cudaMemPrefetchAsync.",
-          lines.join(", "),
-        )
-      : l10n.t("Before this launch, move its arrays to the GPU with cudaMemPrefetchAsync."),
+    !isHere
+      ? l10n.t("Before this launch, move its arrays to the GPU with cudaMemPrefetchAsync.")
+      : lines.length === 1
+        ? l10n.t(
+            "Before this launch, move the memory allocated on line {0} to the GPU with cudaMemPrefetchAsync.",
+            lines[0]!,
+          )
+        : l10n.t(
+            "Before this launch, move the memory allocated on lines {0} to the GPU with cudaMemPrefetchAsync.",
+            lines.join(", "),
+          ),
   ]);
 }
 

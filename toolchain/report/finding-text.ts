@@ -9,7 +9,7 @@ function position(index: Dim3 | undefined): string {
 }
 
 /** A finding of compute-sanitizer in plain words; its own words where we have no better. */
-export function describeFinding(finding: SanitizerFinding): { message: string; cure?: string } {
+export function describeFinding(finding: SanitizerFinding, isScript = false): { message: string; cure?: string } {
   const { kind, detail, access, bytes } = finding;
   const kernel = kernelLabel(finding.kernel ?? "?");
   const [thread, block] = [position(finding.thread), position(finding.block)];
@@ -53,7 +53,9 @@ export function describeFinding(finding: SanitizerFinding): { message: string; c
         block,
         kernel,
       ),
-      cure: l10n.t("cudaMalloc does not clear memory. Copy data in first, or use cudaMemset."),
+      cure: isScript
+        ? l10n.t("empty does not clear an array. Use zeros, or write every element first.")
+        : l10n.t("cudaMalloc does not clear memory. Copy data in first, or use cudaMemset."),
     };
   if (kind === "race")
     return {

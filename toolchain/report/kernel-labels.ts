@@ -3,10 +3,10 @@
 import type { KernelOperation } from "./types";
 
 const LONGEST = 50;
-const LIBRARY = /^(?:at|at_cuda_detail|c10|thrust|cub|cutlass|cudnn|cublasLt|cuda|pytorch_flash)::/;
+const LIBRARY = /^(?:at|at_cuda_detail|c10|thrust|cub|cutlass|cudnn|cublasLt|cuda|pytorch_flash|stream_executor)::/;
 /** Types, containers and scaffolding, which most of a library's kernels have. */
 const PLUMBING =
-  /^(?:\d.*|true|false|void|bool|char|short|int|long|float|double|(?:un)?signed|const|[u]?(?:int|float|long)\d|Half|BFloat16|__half|__nv_bfloat16|complex|lambda|operator|array|Array|tuple|pair|\w*(?:iterator|_ptr|pointer|policy\w*|Metadata|OffsetCalculator|Cast|wrapper_t|_kernel_impl_nocast|Agent|_default|_tag)|tag|\w*nullary\w*|gpu_kernel\w*|\w*(?:Unary|Binary)Functor|ReduceOp|\w*identity\w*|op_wrapper_t|\w+_f|CUDAGeneratorImpl)$/i;
+  /^(?:\d.*|true|false|void|bool|char|short|int|long|float|double|(?:un)?signed|const|[u]?(?:int|float|long)\d|Half|BFloat16|__half|__nv_bfloat16|complex|lambda|operator|array|Array|tuple|pair|\w*(?:iterator|_ptr|pointer|policy\w*|Metadata|OffsetCalculator|Cast|wrapper_t|_kernel_impl_nocast|Agent|_default|_tag)|tag|NullType|OpaqueType|\w*TileState|\w*nullary\w*|gpu_kernel\w*|\w*(?:Unary|Binary)Functor|ReduceOp|\w*identity\w*|op_wrapper_t|\w+_f|CUDAGeneratorImpl)$/i;
 const AFFIXES =
   /^(?:CUDAFunctor(?:OnSelf|OnOther)?|launch)_|(?:_(?:cuda|kernel|impl|functor|op|ops))+$|(?<=[a-z])(?:Functor|KernelTemplate|Kernel)$/g;
 
@@ -20,7 +20,13 @@ export function isLibraryKernel({ name, isLibrary }: KernelOperation): boolean {
 
 /** The words of a name in order, less its namespaces. */
 function wordsOf(name: string): string[] {
-  return name.replace(/\w+::/g, "").match(/-?\w+/g) ?? [name];
+  // Thrust names an operation by a namespace, in which it is only `functor`.
+  return (
+    name
+      .replace(/\b_*(\w+)::(?:functor|static_kernel)\b/g, "$1")
+      .replace(/\w+::/g, "")
+      .match(/-?\w+/g) ?? [name]
+  );
 }
 
 function withoutParameters(name: string): string {
@@ -39,9 +45,11 @@ function compose(name: string, marks: readonly string[]): string {
   const trim = (word: string): string => (isLibraryName(name) && word.replace(AFFIXES, "")) || word;
   const telling = [...new Set(inner.filter((word) => !PLUMBING.test(word)).map(trim))].slice(0, 2);
   // A generic wrapper, such as CUTLASS's, says nothing that its argument does not.
-  const isWrapper = /^(?:device_|static_|global)?kernel\d*$/i.test(head);
+  const isWrapper = /^(?:device_|global)?kernel\d*$/i.test(head);
   const stem = isWrapper ? (telling.shift() ?? name.replace(/<.*|\b(?:impl|detail)::/gs, "")) : trim(head);
-  const added = marks.map(trim).filter((mark) => !telling.includes(mark));
+  const added = marks
+    .map((mark) => (telling.includes(trim(mark)) ? (/On(?:Self|Other)/.exec(mark)?.[0] ?? "") : trim(mark)))
+    .filter(Boolean);
   const render = (start: string, details: readonly string[]): string =>
     details.length + added.length > 0 ? `${start}<${[...details, ...added].join(", ")}>` : start;
   const excess = (details: readonly string[]): number => render(stem, details).length - LONGEST;
@@ -60,10 +68,14 @@ export function kernelLabel(name: string): string {
   return isFitAsItIs(name) ? name : compose(name, []);
 }
 
-/** For each of `names`, the words at which it parts from the others. */
+const isNumber = (word: string): number => Number(/^-?\d/.test(word));
+
+/** For each of `names`, the words at which it parts from the others. A type says more than a number. */
 function marksOf(names: readonly string[]): Map<string, string[]> {
   const partsOf = (name: string): string[] =>
-    wordsOf(name).flatMap((word) => (word.length > LONGEST / 2 ? word.split(/_+/) : word));
+    wordsOf(name)
+      .flatMap((word) => (word.length > LONGEST / 2 ? word.split(/_+/) : word))
+      .sort((a, b) => isNumber(a) - isNumber(b));
   const marks = new Map(names.map((name): [string, string[]] => [name, []]));
   const divide = (group: readonly (readonly [string, string[]])[]): void => {
     const [[, first] = ["", []]] = group;

@@ -90,9 +90,15 @@ export function readbacksOf(trace: Trace): Readback[] {
   const moves = placed(trace, (each) => each.kind === "copy").filter(
     ({ operation }) => operation.migration === "demand" && operation.direction === "device-to-host",
   );
-  const pulled = [...meetings(moves, faults)].map(([move, bursts]) => {
-    const own = bursts.find(({ operation }) => siteKey(operation.faults.allocation) === siteKey(move.operation.site));
-    return { site: (own ?? bursts[0]!).operation.site, bytes: move.operation.bytes, ns: move.endNs - move.startNs };
+  // Pages follow the fault that asked for them, so they belong to the latest one in their allocation.
+  const toucherOf = new Map<string, Site | undefined>();
+  let next = 0;
+  const pulled = moves.map(({ operation: { site, bytes }, startNs, endNs }) => {
+    for (; next < faults.length && faults[next]!.startNs <= startNs; next++) {
+      const { operation } = faults[next]!;
+      toucherOf.set(siteKey(operation.faults.allocation), operation.site);
+    }
+    return { site: toucherOf.get(siteKey(site)) ?? site, bytes, ns: endNs - startNs };
   });
   return groupBy(pulled, ({ site }) => siteKey(site))
     .map((group) => ({

@@ -141,9 +141,9 @@ function unawaitedProblem({ kernel, site }: Launch, { outcome, program }: Report
   return { kind: "unawaited", severity: "warning", site, related: [], ...wording };
 }
 
-function findingProblem(finding: SanitizerFinding): RunProblem {
+function findingProblem(finding: SanitizerFinding, isScript: boolean): RunProblem {
   const repeats = finding.count > 1 && l10n.t("This happened {0} times.", formatCount(finding.count));
-  const { message, cure } = describeFinding(finding);
+  const { message, cure } = describeFinding(finding, isScript);
   return {
     kind: finding.tool,
     severity: finding.severity,
@@ -167,7 +167,7 @@ export function problemsOf(report: Report): RunProblem[] {
     ...(trace?.failures.map(failureProblem) ?? []),
     ...crash,
     ...(emulation ? emulationProblems(emulation) : []),
-    ...(sanitizer?.findings.map(findingProblem) ?? []),
+    ...(sanitizer?.findings.map((each) => findingProblem(each, report.program.interpreter !== undefined)) ?? []),
     ...(trace?.unawaited.map((launch) => unawaitedProblem(launch, report)) ?? []),
     ...(trace?.leaks.map(leakProblem) ?? []),
   ].sort((a, b) => Number(a.severity === "warning") - Number(b.severity === "warning"));

@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import type { HistoryEntry } from "./history-entry";
 import { hasSucceeded } from "./outcome";
 
-type Run = Pick<HistoryEntry, "mode" | "kernelsNs" | "outcome" | "isUnchecked">;
+type Run = Pick<HistoryEntry, "mode" | "kernelsNs" | "outcome" | "problems" | "isUnchecked">;
 
 /** The profiler replays each kernel at fixed clocks, so its times are not a trace's. */
 function clockOf({ mode, kernelsNs, isUnchecked }: Run): "trace" | "profiler" | undefined {
@@ -19,7 +19,8 @@ export function whyNotCompared(other: Run, run: Run): string | undefined {
   if (clockOf(other) !== clockOf(run))
     return l10n.t("Only one of the two runs is a profile, whose times are measured in another way.");
   // It did less work, which is no speed-up.
-  const hasFailedNow = hasSucceeded(other.outcome) && !hasSucceeded(run.outcome);
+  // Some programs end with another status than 0 every time.
+  const hasFailedNow = !hasSucceeded(run.outcome) && (hasSucceeded(other.outcome) || run.problems > 0);
   return run.outcome.kind === "exited" && !hasFailedNow
     ? undefined
     : l10n.t("This run was cut short, so its times are not compared.");

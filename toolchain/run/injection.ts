@@ -15,6 +15,8 @@ const PROFILER_VARIABLES = [
   "NV_SANITIZER_INJECTION_PORT_BASE",
 ];
 
+const LARGEST_SEARCHED = 256 << 20;
+
 const PROFILERS = /(^|[\\/])(ncu|nsys|nvprof|compute-sanitizer)(\.\w+)?$/;
 
 async function tracerKitOf({ system, script, toolkit }: Job): Promise<TracerKit | undefined> {
@@ -32,6 +34,15 @@ export async function libraryRequestFor(job: Job): Promise<LibraryRequest | Unav
   return { packageRoot: request.packageRoot, toolkit, compiler: search.compiler, signal: request.signal, onCompile };
 }
 
+/** By the name of the section in which nvcc puts them. */
+async function hasManagedVariables({ system, executable }: Job): Promise<boolean> {
+  const size = (await system.files.stat(executable))?.size ?? Infinity;
+  const bytes = size <= LARGEST_SEARCHED ? await system.files.readBytes(executable) : undefined;
+  return (
+    bytes !== undefined && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes("__nv_managed_data__")
+  );
+}
+
 export async function injection(job: Job): Promise<{ env: Environment; unavailable?: Unavailable }> {
   const { system, request, env } = job;
   if (request.isTraced === false) return { env, unavailable: { cause: "turned-off" } };
@@ -46,7 +57,11 @@ export async function injection(job: Job): Promise<{ env: Environment; unavailab
   if (typeof library !== "string") return { env, unavailable: library };
 
   const path = await whereProgramSees(job, library);
-  const injected = withVariables(system, env, { CUDA_INJECTION64_PATH: path, NVTX_INJECTION64_PATH: path });
+  const injected = withVariables(system, env, {
+    CUDA_INJECTION64_PATH: path,
+    NVTX_INJECTION64_PATH: path,
+    WARPWISE_MANAGED_VARIABLES: (await hasManagedVariables(job)) ? "1" : undefined,
+  });
   const { cupti } = compiling.toolkit;
   const dllFolders = system.platform === "windows" && cupti ? [cupti.libraryFolder] : [];
   return { env: withFoldersFirst(system, injected, "PATH", dllFolders) };

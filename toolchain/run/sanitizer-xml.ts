@@ -9,7 +9,6 @@ import { userSite, type SourceFilter, type SourceFrame } from "../trace/sites";
 const parser = new XMLParser({ parseTagValue: false, htmlEntities: true });
 /** The errors with which later calls repeat a kernel's fault. */
 const REPEATED_FAULT = /^(700|710|71[4-9])$/;
-const PYTHON_SOURCE = /\.pyw?$/;
 
 function all(value: unknown): unknown[] {
   return value === undefined ? [] : Array.isArray(value) ? value : [value];
@@ -31,10 +30,7 @@ function framesIn(owner: unknown, stack: "deviceStack" | "hostStack"): SourceFra
     ...all(field(field(owner, stack), "frame")),
   ];
   return frames.map((frame) => ({
-    module:
-      stack === "hostStack" && !PYTHON_SOURCE.test(textField(frame, "path") ?? "")
-        ? textField(frame, "module")
-        : undefined,
+    module: stack === "hostStack" ? textField(frame, "module") : undefined,
     function: textField(frame, "func"),
     file: textField(frame, "path"),
     line: wholeNumber(frame, "line"),

@@ -123,6 +123,8 @@ inline void leaveCall(const Function& function, const CUpti_CallbackData& call) 
 
 inline void CUPTIAPI onCallback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+    // No call allocates a __managed__ variable, and watching every program's pages would slow its start.
+    if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED && !environmentVariable("WARPWISE_MANAGED_VARIABLES").empty()) watchPaging();
     if (currentCall.depth > 0 || currentCall.isStartingCuda) chargeToStartup();
     return;
   }

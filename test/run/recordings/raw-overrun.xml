@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Precise</kind>
+    <level>Error</level>
+    <who>
+      <threadIdx>
+        <x>232</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>3</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Invalid __global__ read of size 4 bytes is out of bounds</text>
+      <space>__global__</space>
+      <size>4</size>
+      <direction>read</direction>
+      <error>out of bounds</error>
+      <address>0x7f803c800fa0</address>
+    </what>
+    <where>
+      <func>scale</func>
+      <path>/tmp/tmpm1h19yf5/c539f7231628cba600ba5465f29b9f68cc523935.cubin.cu</path>
+      <line>4</line>
+      <pc>0x350</pc>
+    </where>
+    <hostStack>
+      <saveLocation>kernel launch time</saveLocation>
+      <frame>
+        <func>__pyx_f_13cupy_backends_4cuda_3api_6driver_launchKernel</func>
+        <path>cupy_backends/cuda/api/driver.cpp</path>
+        <line>8369</line>
+        <pc>0xda7f</pc>
+        <module>/env/lib/python3.12/site-packages/cupy_backends/cuda/api/driver.cpython-312-x86_64-linux-gnu.so</module>
+      </frame>
+      <frame>
+        <func>__pyx_f_4cupy_4cuda_8function__launch [clone .constprop.124]</func>
+        <path>cupy/cuda/function.cpp</path>
+        <line>10804</line>
+        <pc>0x16fd4</pc>
+        <module>/env/lib/python3.12/site-packages/cupy/cuda/function.cpython-312-x86_64-linux-gnu.so</module>
+      </frame>
+      <frame>
+        <func>__pyx_pw_4cupy_4cuda_8function_8Function_3__call__</func>
+        <path>cupy/cuda/function.cpp</path>
+        <line>11120</line>
+        <pc>0x1a148</pc>
+        <module>/env/lib/python3.12/site-packages/cupy/cuda/function.cpython-312-x86_64-linux-gnu.so</module>
+      </frame>
+      <frame>
+        <func>__pyx_pw_4cupy_5_core_3raw_9RawKernel_5__call__</func>
+        <path>cupy/_core/raw.cpp</path>
+        <line>3945</line>
+        <pc>0xbdda</pc>
+        <module>/env/lib/python3.12/site-packages/cupy/_core/raw.cpython-312-x86_64-linux-gnu.so</module>
+      </frame>
+      <frame>
+        <func>&lt;module&gt;</func>
+        <path>/src/raw.py</path>
+        <line>19</line>
+      </frame>
+    </hostStack>
+  </record>
+</ComputeSanitizerOutput>
