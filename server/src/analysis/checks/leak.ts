@@ -1,11 +1,12 @@
 // A leak, and whether the rest of the program leaves it one.
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { TranslationUnit } from "../../syntax/unit";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { definitionsOf, lookUpIn } from "../declarations";
 import { fatesOfArgument, namesReleasedBy } from "../escapes";
 import { GUESS } from "../guesses";
 import { lastPartOf } from "../host/naming";
-import { namesIn } from "../interpreter/shapes";
+import { namesIn, onceEach } from "../interpreter/shapes";
 import type { Surroundings } from "./check";
 import type { KernelUse } from "./custody";
 
@@ -58,6 +59,22 @@ function isForgotten(functions: readonly FunctionDeclaration[], leak: Leak): boo
   return cleaners.length > 0 && !cleaners.some((declaration) => holders.some((name) => namesIn(declaration).has(name)));
 }
 
+/** The names that a function mentions without calling them. */
+const namesPassedBy = onceEach((declaration: FunctionDeclaration) => {
+  const nodes = descendants(declaration);
+  const callees = new Set<IrNode>(nodes.flatMap((node) => (node.kind === "call" ? node.callee : [])));
+  return new Set(nodes.flatMap((node) => (node.kind === "name" && !callees.has(node) ? node.name.at(-1)!.text : [])));
+});
+
+/** Some function frees the field or global that holds it, and is handed to other code to be called later. */
+function isFreedByCallback(functions: readonly FunctionDeclaration[], holders: readonly string[]): boolean {
+  return functions.some(
+    (cleaner) =>
+      holders.some((holder) => namesReleasedBy(cleaner).has(holder)) &&
+      functions.some((other) => namesPassedBy(other).has(cleaner.name)),
+  );
+}
+
 export function isLeak(leak: Leak, { unit, functions }: Surroundings): boolean {
   const { holders, isStillOwned, siblings, span } = leak;
   const name = lastPartOf(leak.name);
@@ -66,6 +83,7 @@ export function isLeak(leak: Leak, { unit, functions }: Surroundings): boolean {
   if (leak.mayComeBack && isStoredByKernel(unit, leak)) return false;
   const isReleased = (holder: string): boolean => functions.some((each) => namesReleasedBy(each).has(holder));
   if (isStillOwned && (!name || [name, ...holders].some(isReleased))) return false;
+  if (isFreedByCallback(functions, holders)) return false;
   if (siblings && !isForgotten(functions, leak)) return false;
   // Code that an `#if` left out may be where it is freed.
   const { file, start } = unit.locate(span);

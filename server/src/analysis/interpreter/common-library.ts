@@ -42,6 +42,7 @@ const EXITS = new Set([
   "quick_exit",
   "abort",
   "terminate",
+  "glutMainLoop",
   "__trap",
   "__builtin_unreachable",
   "__builtin_trap",

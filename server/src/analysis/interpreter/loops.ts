@@ -33,6 +33,8 @@ interface Cycle {
   readonly test: (round: number | undefined) => NumberValue;
   readonly body: (round: number | undefined) => void;
   readonly step?: () => void;
+  /** It goes through a braced list, whose items each deserve a round. */
+  readonly isListed?: boolean;
 }
 
 export function runLoop(m: Machine, loop: Loop): void {
@@ -67,6 +69,7 @@ export function runRangeLoop(m: Machine, loop: RangeLoop): void {
   };
   cycle(m, {
     loop,
+    isListed: listed !== undefined && listed.parts.size <= MAX_LISTED_ELEMENTS,
     test: (round) => arithmetic(m, "<", indexOf(round), length, span),
     body: (round) =>
       inNewScope(m, () => {
@@ -96,7 +99,7 @@ function roundsToSkip(m: Machine, available: number, stepsEach: number, isBrief:
   return isCheap ? 0 : available;
 }
 
-function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
+function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
   const target: Required<JumpTarget> = { scope: m.scope, breaks: [], continues: [] };
   const { round: outer, stackSize, loopPolicy } = m;
   const run = {};
@@ -136,8 +139,8 @@ function cycle(m: Machine, { loop, test, body, step }: Cycle): void {
       if (!m.state.isLive) break;
       // Rounds that do little are alike enough for one to stand for the next.
       const isQuiet = m.activity === activity;
-      const isBrief = isRoutine && (isQuiet || m.side === "device" || isHasty(m));
-      if (isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
+      const isBrief = isRoutine && !isListed && (isQuiet || m.side === "device" || isHasty(m));
+      if (!isListed && isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
       if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
         const isCostly = m.side === "host" && m.steps - steps > COSTLY_ROUND_STEPS && number > 0;
         const progress = forgetAllButProgress(m, loop, before);
