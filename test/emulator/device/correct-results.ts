@@ -10,6 +10,12 @@ function acrossTheGrid() {
   return table(512, (i) => sum(values.slice(i & ~63, (i & ~63) + 64)));
 }
 
+function wideDivision(t) {
+  const x = (BigInt(input[t] - 500) << 100n) + BigInt(input[t + 1]);
+  const y = (BigInt(input[t + 2] + 1) << BigInt(t * 3)) + 1n;
+  return [x / y, x % y].map((value) => Number(BigInt.asIntN(32, value)));
+}
+
 const doubled = (t) => input[t % 5] * 2;
 const ballot = sum(table(16, (i) => (doubled(2 * i) > 300 ? 4 ** i : 0)));
 const area = (t) => (t % 2 ? input[t] ** 2 : 6);
@@ -35,6 +41,7 @@ const RESULTS = {
   structsAcrossBarriers: table(64, (t) => 5 + sumOf(t, 3)),
   heapAndCalls: table(32, (t) => 7 + 2 + 4 + sum([1, 3, 5].map((depth) => area((t + depth) % 32)))),
   passedByValue: [...table(128, (i) => input[i] + input[128 + (i % 4)]), 0, ...table(128, (i) => input[1 + (i ^ 3)])],
+  wideDivision: table(32, wideDivision).flat(),
 };
 
 const hashOf = (values) => input.reduce((hash, _, i) => (Math.imul(hash, 31) + (values[i] ?? 0)) >>> 0, 0);

@@ -235,6 +235,11 @@ __global__ void passedByValue(const int* in, int* out) {
   ((Loose*)(out + 129))[threadIdx.x] = reversed(((const Loose*)(in + 1))[threadIdx.x]);
 }
 
+__global__ void wideDivision(const int* in, int* out) {
+  const __int128 x = (__int128(in[threadIdx.x] - 500) << 100) + in[threadIdx.x + 1], y = (__int128(in[threadIdx.x + 2] + 1) << threadIdx.x * 3) + 1;
+  out[2 * threadIdx.x] = int(x / y), out[2 * threadIdx.x + 1] = int(x % y);
+}
+
 __global__ void printing(const int* in, int*) {
   printf("first %d\n", threadIdx.x);
   if (threadIdx.x) printf("%5.2f|%-6s|%c|%08x|%lld|%lu|%e|%g|%%|%+d|%hd|%.2s\n", 1.5f, "ab", 'z', 255, -1ll << 40, 7ul, 1e-9, 0.1f, 3, short(-2), "xyz");
@@ -279,6 +284,7 @@ int main() {
   SHOW(structsAcrossBarriers, 1, 64);
   SHOW(heapAndCalls, 1, 32);
   SHOW(passedByValue, 1, 32);
+  SHOW(wideDivision, 1, 32);
   SHOW(printing, 1, 2);
   cudaFree(in);
   cudaFree(out);

@@ -43,6 +43,8 @@ inline Spot spotOf(const Lane& t, u64 address) {
 
 // A GPU maps memory 2 MB at a time. Within that an overrun goes unnoticed, and the kernel goes on.
 constexpr u64 kUnnoticedOverrun = 2 << 20;
+// More than any block's shared memory.
+constexpr s64 kUnnoticedOnChip = 256 << 10;
 
 WW_COLD inline void refuse(Lane& t, u64 address, const Access& access, u32 bytes, Operation operation) {
   const Spot spot = spotOf(t, address);
@@ -60,6 +62,7 @@ WW_COLD inline void refuse(Lane& t, u64 address, const Access& access, u32 bytes
   else if (address % bytes) kind = "misaligned", ending = Ending::misaligned;
   else if (isInside) kind = "read-only", ending = Ending::illegalAddress;
   else if (buffer && buffer->distanceTo(address) > kUnnoticedOverrun) ending = Ending::illegalAddress;
+  else if (!buffer && std::abs(spot.offset) > s64(spot.objectBytes) + kUnnoticedOnChip) ending = Ending::illegalAddress;
 
   report(t.block->run, kind, whoIs(t), blame(t, access.site), u32(operation), [&](Json& json) {
     json.object("access", accessJson(t.block->run, spot, operation, bytes));

@@ -154,6 +154,9 @@ inline double upperWord(double x) {
   return asDouble(bitsOf(x) & (bitsOf(x) >> 52 & 2047 ? 0xffffffff00000000 : u64(1) << 63));
 }
 
+// A GPU first scales an angle to turns, as a float, which is most of its error for a large one.
+inline double roughAngle(double x) { return toSingle(x * 0.15915494f, rz) * 6.283185307179586; }
+
 inline float approximateQuotient(float a, float b) {
   return WW_LIBC(fabs)(b) > 0x1p126 ? a * float(WW_LIBC(copysign)(0.0, b)) : a / b;
 }

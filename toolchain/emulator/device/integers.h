@@ -52,11 +52,6 @@ inline T addWithCarry(T a, T b, u32 in, u32& out) {
   out = sum < a || (in && sum == a);
   return sum;
 }
-template <typename T>
-inline T subtractWithBorrow(T a, T b, u32 in, u32& out) {
-  out = a < b || (in && a == b);
-  return T(a - b - in);
-}
 
 template <typename T>
 inline T shiftLeft(T a, u32 count) {

@@ -83,7 +83,9 @@ async function findingOf(
 }
 
 async function accessesOf(linesOf: LinesOf, kernel: ProcessState["kernels"][number]): Promise<EmulatedAccess[]> {
-  const each = kernel.accesses.map(async ({ each: { object, ...count }, launches }) => ({
+  // The maths library reads tables of its own, which the user cannot lay out.
+  const own = kernel.accesses.filter(({ each }) => !each.object.name?.startsWith("__cudart_"));
+  const each = own.map(async ({ each: { object, ...count }, launches }) => ({
     ...count,
     kernel: kernel.name,
     name: object.name ?? (await parameterNamed(linesOf, kernel, object.parameter))?.name,

@@ -75,7 +75,9 @@ API cudaDeviceEnablePeerAccess(int peer, unsigned) {
   return serve(THIS_CALL, [&] { requireDevice(peer), throw Refusal{cudaErrorPeerAccessUnsupported}; });
 }
 
-API cudaDeviceDisablePeerAccess(int) { return serve(THIS_CALL, [] { throw Refusal{cudaErrorInvalidDevice}; }); }
+API cudaDeviceDisablePeerAccess(int peer) {
+  return serve(THIS_CALL, [&] { requireDevice(peer), throw Refusal{cudaErrorPeerAccessNotEnabled}; });
+}
 
 API cudaDeviceSynchronize() {
   return serve(THIS_CALL, [] {

@@ -7,8 +7,8 @@
 namespace warpwise::host {
 
 inline void allocateInto(void** result, u64 bytes, Memory memory, unsigned hostFlags = 0) {
-  refuseUnsafeCall();
   needed(result) = nullptr;
+  refuseUnsafeCall();
   if (bytes == 0) return;
   Block& block = allocateBlock(bytes, memory);
   block.hostFlags = hostFlags;

@@ -38,9 +38,10 @@ const OPERATIONS = {
     nearest: (x) => `fusedMultiplyAdd(${x.join(", ")})`,
     exact: ([a, b, c], rounding) => `stickySum(${a} * ${b}, ${c}, ${rounding})`,
     directed: (x) => ["fma", ...x],
+    underflows: true,
   },
   div: { operands: 2, nearest: ([a, b]) => `${a} / ${b}`, directed: ([a, b]) => ["divide", a!, b!], underflows: true },
-  rcp: { operands: 1, nearest: ([a]) => `1 / ${a}`, directed: ([a]) => ["divide", "1", a!] },
+  rcp: { operands: 1, nearest: ([a]) => `1 / ${a}`, directed: ([a]) => ["divide", "1", a!], underflows: true },
   sqrt: { operands: 1, nearest: ([a]) => `WW_LIBC(sqrt)(${a})`, directed: ([a]) => ["sqrt", a!] },
 } satisfies Record<string, Operation>;
 
@@ -108,8 +109,8 @@ export const FLOATS: Handlers = {
   rcp: (c) => (c.modifiers.includes("approx") ? approximate((x) => `1 / ${x}`) : arithmetic(OPERATIONS.rcp))(c),
   sqrt: (c) => (c.modifiers.includes("approx") ? fromLibrary("sqrt") : arithmetic(OPERATIONS.sqrt))(c),
   rsqrt: approximate((x) => `1 / WW_LIBC(sqrt)(${x})`),
-  sin: fromLibrary("sin"),
-  cos: fromLibrary("cos"),
+  sin: approximate((x) => `WW_LIBC(sin)(roughAngle(${x}))`),
+  cos: approximate((x) => `WW_LIBC(cos)(roughAngle(${x}))`),
   lg2: fromLibrary("log2"),
   ex2: fromLibrary("exp2"),
   tanh: fromLibrary("tanh"),

@@ -20,9 +20,10 @@ function sum(c: Coder, type: string, a: string, sign: "+" | "-", b: string, take
   if (c.has("sat")) c.write(0, type, `saturate<s32>(s64(${a}) ${sign} s64(${b}))`);
   else if (!setsCarry && !takesCarry) c.write(0, type, `${unsigned}(${a}) ${sign} ${unsigned}(${b})`);
   else {
-    const name = sign === "+" ? "addWithCarry" : "subtractWithBorrow";
+    // A difference adds the complement, so its carry is set where nothing was borrowed. nvcc's 128-bit division reads that.
+    const [addend, first] = sign === "+" ? [b, 0] : [`~${unsigned}(${b})`, 1];
     c.lines.push("{ u32 carry;");
-    c.write(0, type, `${name}<${unsigned}>(${a}, ${b}, ${takesCarry ? "t->carry" : 0}, carry)`);
+    c.write(0, type, `addWithCarry<${unsigned}>(${a}, ${addend}, ${takesCarry ? "t->carry" : first}, carry)`);
     c.lines.push(setsCarry ? "t->carry = carry; }" : "}");
   }
 }
