@@ -106,6 +106,10 @@ describe("one kernel", { skip: noGpu, concurrency: launcher !== "" }, () => {
   for (const [name, { flags, every }] of Object.entries(CASES))
     it(`tunes the ${name} to within 3% of an exhaustive sweep`, async (t) => {
       const tuning = await report(`tuning-${name}`, "tune", source(name), ...flags);
+      assert.deepEqual(
+        tuning.variants.filter(({ status }) => status !== "right"),
+        [],
+      );
       const sizes = Object.fromEntries(tuning.values.map(({ name, text }) => [name, Number(text)]));
       const times = await sweepExhaustively(name, every(sizes));
       const chosen = Object.values(tuning.variants[tuning.best].choices).join();
@@ -162,7 +166,9 @@ describe("one kernel", { skip: noGpu, concurrency: launcher !== "" }, () => {
     const { status, checks } = await report("kernel-wrong", ...args);
     assert.equal(status, 1);
     const [{ wrong, first }] = checks[0].outputs;
-    assert.deepEqual([wrong, first.position, first.writer.block], [16 * 3000, { row: 1984, column: 0 }, [62, 0, 0]]);
+    // The last 16 rows are zero, which a few of the right values are within the tolerance of.
+    assert.ok(wrong > 0.999 * 16 * 3000 && wrong <= 16 * 3000);
+    assert.deepEqual([first.position, first.writer.block], [{ row: 1984, column: 0 }, [62, 0, 0]]);
     assert.doesNotMatch(
       fs.readFileSync(path.join(process.env.WARPWISE_GPU_REPORTS ?? scratch, "kernel-wrong.txt"), "utf8"),
       /as fast/,

@@ -38,6 +38,11 @@ describe("a sweep", () => {
     expect(Object.values(texts!)[0]).toContain("#define BLOCK 128\n#define ITEMS 4\n");
   });
 
+  it("finds the grid of a block so large that far blocks' indices overflow", async () => {
+    const { plan } = (await plannerOf(program("reduction"))).variant({}, { BLOCK: "1024", ITEMS: "16" });
+    expect(brief(plan!)).toBe("<<<(n + 16383) / 16384 | 1024>>> in[16777216] sums[1024]");
+  });
+
   it("drops the variants that could not launch, or would leave an array", async () => {
     const planner = await plannerIn(`#define WIDTH 256
 __global__ void __launch_bounds__(512) k(float* v, int n) {

@@ -25,6 +25,7 @@ import {
   underlinedLines,
 } from "./harness/workbench";
 import { testJobs } from "./running/jobs";
+import { testKernelPage } from "./running/kernel";
 import { testWithNoGpu } from "./running/no-gpu";
 import { testReports } from "./running/reports";
 import { testTargets } from "./running/targets";
@@ -229,6 +230,7 @@ describe("in a trusted workspace", () => {
     testJobs(session);
     testTargets(session);
     testReports(session);
+    testKernelPage(session);
     testWithNoGpu(session);
   });
 

@@ -1,8 +1,10 @@
 // Takes the READMEs' pictures in a real VS Code: npm run screenshots (needs pngquant)
 // Run shows a report recorded on a real GPU; Environment shows this machine as it is.
 import { execa } from "execa";
+import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { shareEmulatorRuntimes } from "../emulator-runtimes";
+import { recordedKernelReport } from "../harness/recorded";
 import { installChinese } from "./harness/chinese";
 import { startCodeServer } from "./harness/code-server";
 import { example } from "./harness/examples";
@@ -94,6 +96,16 @@ await inEditor(undefined, async (page, sandbox) => {
   await runCommand(page, "View: Toggle Panel Visibility");
   await runCommand(page, "Notifications: Clear All Notifications");
   await take(page, "cpu");
+
+  const transpose = await show(page, sandbox.write("transpose.cu", readFileSync("test/harness/programs/transpose.cu")));
+  await runCommand(page, "Warpwise: Open Kernel Page in the Editor");
+  await runCommand(page, "View: Move Editor into Right Group");
+  for (const [picture, name] of Object.entries({ kernel: "kernel-wrong", tuning: "tuning-transpose" })) {
+    await runCommand(page, "Warpwise: Open Report");
+    await chooseFile(page, sandbox.write(`${name}.json`, JSON.stringify(recordedKernelReport(name, transpose))));
+    await (await panelPage(page, "kernel")).getByText(`${name}.json`).waitFor();
+    await take(page, picture);
+  }
 
   await runCommand(page, "View: Close All Editor Groups");
   await runCommand(page, "Warpwise: Open Environment at Full Width");

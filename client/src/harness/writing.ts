@@ -9,7 +9,7 @@ import { saveHarness, saveKernelReport, type KernelRun, type Tuning } from "../.
 
 async function askWhere(beside: string, name: string, filters: Record<string, string[]>): Promise<vscode.Uri> {
   const defaultUri = vscode.Uri.file(path.join(path.dirname(beside), name));
-  const file = await vscode.window.showSaveDialog({ defaultUri, filters });
+  const file = await vscode.window.showSaveDialog({ title: l10n.t("Save As"), defaultUri, filters });
   if (!file) throw new vscode.CancellationError();
   return file;
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Report } from "../../../toolchain/report/types";
 import type { Scene } from "../harness/panel";
 import { ENVIRONMENT_SCENES } from "./doctor";
+import { KERNEL_SCENES } from "./kernels";
 import { WARP_SCENES } from "./pictures";
 import { comparedScene, RUN_SCENES, runScene } from "./reports";
 
@@ -22,4 +23,5 @@ export const SCENES: Record<string, Scene> = {
   "recorded-compared": comparedScene(RECORDED["swapped-before"]!, RECORDED["swapped-after"]!),
   ...ENVIRONMENT_SCENES,
   ...WARP_SCENES,
+  ...KERNEL_SCENES,
 };

@@ -98,14 +98,17 @@ class Surveyor {
   }
 
   /** Tells whether a block along the axis still passes the guards. Undefined where it has none. */
-  guardAlong(axis: Axis): ((index: number) => boolean) | undefined {
-    const grid = [1, 1, 1].with(axis, FAR + 2) as unknown as Dim3;
+  guardAlong(axis: Axis, farthest = FAR): ((index: number) => boolean) | undefined {
+    const grid = [1, 1, 1].with(axis, farthest + 2) as unknown as Dim3;
     const placesOf = (index: number): Set<string> => new Set(this.run(axis, index, grid).visits.keys());
-    const far = placesOf(FAR);
+    const { visits, run } = this.run(axis, farthest, grid);
+    const far = new Set(visits.keys());
     const guarded = [...placesOf(0)].filter((place) => !far.has(place));
+    // An index that has wrapped round passes its guard again.
+    if (guarded.length === 0 && run.overflows.size > 0 && farthest === FAR) return this.guardAlong(axis, FAR / 32);
     // A test that only the first block passes, beside accesses that nothing stops, is no guard.
     if (guarded.length === 0 || (far.size > 0 && ![...placesOf(1)].some((place) => !far.has(place)))) return undefined;
-    let [busy, idle] = [0, FAR];
+    let [busy, idle] = [0, farthest];
     return (index) => {
       if (index > busy && index < idle) {
         if ([...placesOf(index)].some((place) => !far.has(place))) busy = index;
