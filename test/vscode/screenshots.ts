@@ -98,8 +98,6 @@ await inEditor(undefined, async (page, sandbox) => {
   await take(page, "cpu");
 
   const transpose = await show(page, sandbox.write("transpose.cu", readFileSync("test/harness/programs/transpose.cu")));
-  await runCommand(page, "Warpwise: Open Kernel Page in the Editor");
-  await runCommand(page, "View: Move Editor into Right Group");
   for (const [picture, name] of Object.entries({ kernel: "kernel-wrong", tuning: "tuning-transpose" })) {
     await runCommand(page, "Warpwise: Open Report");
     await chooseFile(page, sandbox.write(`${name}.json`, JSON.stringify(recordedKernelReport(name, transpose))));

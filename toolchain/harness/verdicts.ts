@@ -69,14 +69,14 @@ export function describeOutputCheck({
     l10n.t("{0} of {1} elements of {2} are wrong.", formatCount(wrong), formatCount(count), buffer),
     position
       ? l10n.t(
-          "The first is {0}, in row {1}, column {2}: {3}, not {4}.",
+          "The first is {0}, in row {1}, column {2}. It is {3}, not {4}.",
           element,
           position.row,
           position.column,
           actual,
           expected,
         )
-      : l10n.t("The first is {0}: {1}, not {2}.", element, actual, expected),
+      : l10n.t("The first is {0}. It is {1}, not {2}.", element, actual, expected),
     ...(writer
       ? [
           l10n.t(
@@ -113,11 +113,15 @@ export function describeSpeed({ timing, checks }: KernelRun, check: KernelCheck)
   if (!timing || !other) return undefined;
   const before = describeTiming(other);
   if (checkVerdictOf(check) !== "same" || checks.some((each) => checkVerdictOf(each) === "different"))
-    return l10n.t("That took {0}. Until the outputs match, a shorter time is no improvement.", before);
-  if (isWithinNoise(other, timing)) return l10n.t("That took {0}: the same, within the noise.", before);
+    return l10n.t("The reference took {0}. Until the outputs match, a shorter time is no improvement.", before);
+  if (isWithinNoise(other, timing)) return l10n.t("The reference took {0}: the same, within the noise.", before);
   return timing.medianNs < other.medianNs
-    ? l10n.t("That took {0}, so this is {1}× as fast.", before, formatNumber(other.medianNs / timing.medianNs))
-    : l10n.t("That took {0}, so this takes {1}× as long.", before, formatNumber(timing.medianNs / other.medianNs));
+    ? l10n.t("The reference took {0}, so this is {1}× as fast.", before, formatNumber(other.medianNs / timing.medianNs))
+    : l10n.t(
+        "The reference took {0}, so this takes {1}× as long.",
+        before,
+        formatNumber(timing.medianNs / other.medianNs),
+      );
 }
 
 export function hasPassed({ failure, run, checks }: KernelRun): boolean {

@@ -44,14 +44,20 @@ export class KernelPage extends Service {
     trustedSystem();
     this.machine.wake();
     await this.workbench.use(await chooseKernel(this.server, args, mustAsk), tab);
-    await Promise.all([this.page.show(true), tab === "run" ? this.workbench.run() : this.workbench.findKnobs()]);
+    this.show();
+    await (tab === "run" ? this.workbench.run() : this.workbench.findKnobs());
   }
 
   /** False where the file is no report of a kernel. */
   async open(file: string): Promise<boolean> {
     const report = await readKernelReport(file);
-    if (report) await this.workbench.open(report, file).then(() => this.page.show());
+    if (report) await this.workbench.open(report, file).then(() => this.show());
     return report !== undefined;
+  }
+
+  /** In the side bar it would get only the few lines that the Run page leaves. */
+  private show(): void {
+    if (!this.page.isVisible) this.page.openInEditor(vscode.ViewColumn.Beside);
   }
 
   private message(): HostMessage {

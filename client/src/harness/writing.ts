@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Application, HarnessPlan } from "../../../server/src/api";
-import { revealPlace } from "../editor/documents";
+import { reveal } from "../editor/documents";
 import { Refusal } from "../editor/messages";
 import { saveHarness, saveKernelReport, type KernelRun, type Tuning } from "../../../toolchain/api";
 
@@ -22,7 +22,7 @@ export async function keepHarness(plan: HarnessPlan): Promise<void> {
   const start = document.positionAt(
     Math.max(0, document.getText().search(plan.missing.length > 0 ? /^#error/m : /^int main/m)),
   );
-  await vscode.window.showTextDocument(document, { selection: new vscode.Range(start, start) });
+  await reveal(file, start);
 }
 
 export async function saveReport(report: KernelRun | Tuning): Promise<void> {
@@ -44,12 +44,7 @@ export async function applyVariant({ edits, remark }: Application): Promise<stri
   }
   if (!(await vscode.workspace.applyEdit(change))) throw new Refusal(l10n.t("The editor refused the edit."));
   const [first] = places.values();
-  if (first)
-    await revealPlace({
-      file: first.uri.fsPath,
-      line: first.range.start.line + 1,
-      column: first.range.start.character + 1,
-    });
+  if (first) await reveal(first.uri, first.range.start.with({ character: 0 }));
   const done = first ? [l10n.t("Changed {0}. Undo takes it back.", [...places.keys()].join(", "))] : [];
   return remark ? [...done, remark] : done;
 }
