@@ -1,8 +1,19 @@
 // PyTorch extensions. Comments in each mark the mistake and hold its cure, and both twins are checked.
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { RULES } from "../../server/src/rules";
-import { applyFix, expectMarkedFindings, findingsIn, offersIn, programsIn, show, withoutMarkers } from "./harness";
+import { createAnalyser } from "../../server/src/analysis/analyser";
+import { findingsOf, RULES } from "../../server/src/rules";
+import { runToEnd } from "../../server/src/workspace/slices";
+import {
+  applyFix,
+  expectMarkedFindings,
+  factsOf,
+  findingsIn,
+  offersIn,
+  programsIn,
+  show,
+  withoutMarkers,
+} from "./harness";
 
 const MISTAKE = /\/\*\{\*\/(.*?)\/\*\|(.*?)\}\*\//g;
 
@@ -69,4 +80,14 @@ it("does not read PyTorch's headers where they are at hand", () => {
       .map(show)
       .join(),
   ).not.toContain("out-of-bounds");
+});
+
+it("leaves the strides to a caller in another file, which usually checks them", () => {
+  const { unit } = factsOf(pageOf("non-contiguous-tensor").bad);
+  const rulesWith = (called: string[]) => {
+    const facts = runToEnd(createAnalyser().steps(unit, [], undefined, { called, read: () => [].values() }));
+    return findingsOf(facts).map(({ rule }) => rule);
+  };
+  expect(rulesWith([])).toContain("non-contiguous-tensor");
+  expect(rulesWith(["doubled"])).not.toContain("non-contiguous-tensor");
 });

@@ -75,7 +75,7 @@ function isNarrowed({ node, causes: [cause, ...others] }: DoubleExpression): boo
     others.length === 0 &&
     childrenOf(node).includes(cause!) &&
     (node.kind !== "call" || CHEAP_FUNCTION.test(calleeName(node)));
-  return isAlone && cause!.kind === "number" && Math.fround(cause!.value) === cause!.value;
+  return isAlone && cause!.kind === "number" && Math.fround(cause.value) === cause.value;
 }
 
 function namesDouble(type: TypeSyntax): boolean {
