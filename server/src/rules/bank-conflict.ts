@@ -49,6 +49,7 @@ export const bankConflict = defineRule<Found<CostlyAccess>>({
     );
     return {
       at: site.span,
+      cause: `${trial.kernel.name} ${site.array} ${site.op}`,
       harm: transactions >= SERIOUS_FACTOR * ideal ? "risk" : "cost",
       assumes: premisesOf(basis),
       message: withAssumptions(message, basis, trial),

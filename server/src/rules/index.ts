@@ -95,7 +95,7 @@ type Worded = ReturnType<Rule["findings"]>[number];
 
 /** The gravest finding of each cause speaks for the others. */
 function oneOfEachCause(findings: readonly Worded[]): Finding[] {
-  const speakers = new Map<object | undefined, Worded[]>();
+  const speakers = new Map<Worded["cause"], Worded[]>();
   return findings
     .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .filter((finding) => {

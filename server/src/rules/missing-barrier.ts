@@ -76,7 +76,7 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
           : l10n.t("{0} Put __syncthreads() between.", problem);
     return {
       at: second.span,
-      cause: reach === "warp" ? trial.kernel : undefined,
+      cause: reach === "warp" ? trial.kernel : `${trial.kernel.name} ${second.array} ${first.op} ${second.op}`,
       assumes: premisesOfRace(witness, facts),
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],

@@ -14,3 +14,13 @@ bool forgetful(size_t bytes) {
   cudaFree(p);
   return true;
 }
+bool byLastError(size_t bytes) {
+  void* p;
+  cudaMalloc(&p, bytes);
+  if (cudaGetLastError() != cudaSuccess) {
+    fprintf(stderr, "no memory\n");
+    return false;
+  }
+  cudaFree(p);
+  return true;
+}

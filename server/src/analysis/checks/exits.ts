@@ -4,7 +4,7 @@ import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
 import type { Buffer } from "../host/buffers";
 import type { Effect } from "../host/effects";
-import { restsOnOpaque } from "../host/evidence";
+import { failedStatus, restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
 import type { Frame } from "../interpreter/machine";
 import { needsDestruction } from "../interpreter/objects";
@@ -26,9 +26,12 @@ export function givesUp(m: Host, effect: Effect<"return">): boolean {
   return endsProgram(m, effect) && !isLastExit(effect) && result?.kind === "number" && result.scalar !== 0;
 }
 
-/** As in `if (!check(cudaMalloc(…))) return`: code out of sight has judged the allocation, which most likely failed. */
-export function followsVerdictOn({ path }: Effect<"return">, { exists }: Buffer): boolean {
-  const statuses: readonly unknown[] = variablesOf(exists as Operand);
+/** The allocation has most likely failed, going by `if (!check(cudaMalloc(…)))`, or by the last error just after it. */
+export function followsVerdictOn(m: Host, { path, number }: Effect<"return">, buffer: Buffer): boolean {
+  const last = m.history.findLast((effect) => effect.number !== number && effect.kind !== "error-check");
+  const status = failedStatus(path.condition);
+  if (status && last?.kind === "allocate" && last.buffer === buffer) return true;
+  const statuses: readonly unknown[] = variablesOf(buffer.exists as Operand);
   return variablesOf(path.condition as Operand).some(({ origin }) => statuses.includes(origin));
 }
 

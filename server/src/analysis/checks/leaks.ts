@@ -77,7 +77,7 @@ function start(m: Host, report: Report<Leak>): Listener {
       const isStillOwned = reachable.has(buffer);
       if ((isStillOwned && !(isEnd && isLast)) || !held.canLeak(buffer, isEnd) || cached.includes(buffer)) continue;
       const loss: Loss = { how: isLast ? "end" : "return", exit, isStillOwned, function: from.declaration.name };
-      if (held.isUnfreed(buffer) && (isLast || !followsVerdictOn(effect, buffer))) leak(buffer, loss, from);
+      if (held.isUnfreed(buffer) && (isLast || !followsVerdictOn(m, effect, buffer))) leak(buffer, loss, from);
       if (!isStillOwned) held.drop(buffer);
     }
   }

@@ -19,7 +19,7 @@ export interface Description {
   /** Of the findings on one line, only the first about each subject is kept. */
   readonly subject?: string;
   /** Findings that share this become one, with the other places as related lines. */
-  readonly cause?: object;
+  readonly cause?: object | string;
 }
 
 interface Definition<Witness> extends RuleInfo {
@@ -46,7 +46,7 @@ class WordedFinding implements Finding {
     readonly message: string,
     readonly related: Note[],
     readonly subject: string,
-    readonly cause: object | undefined,
+    readonly cause: Description["cause"],
     private readonly fix: () => Fix | undefined | (Fix | undefined)[],
   ) {}
 
