@@ -56,10 +56,11 @@ describe("comparing outputs", () => {
   it("takes partial sums and partial maxima by their total", () => {
     const wrongOf = (a: Output, b: Output) => compareOutputs(a, b, { isByTotal: true }).wrong;
     expect(wrongOf(floats(1, 2, 3, 4), floats(3, 7))).toBe(0);
-    expect(wrongOf(floats(1, 2, 3, 4), floats(2, 4))).toBe(0);
+    const maxima = (...values: number[]) => output(Float32Array.from(values), "float", { mayHoldExtremes: true });
+    expect([floats, maxima].map((of) => wrongOf(of(1, 2, 3, 4), of(2, 4)))).toEqual([1, 0]);
     expect(wrongOf(floats(1, 2, 3, 0), floats(3.5, 7))).toBe(1);
     // Elements that nothing wrote are the least on both sides.
-    expect(wrongOf(floats(1, 2, 3, 4, 0), floats(0, 7))).toBe(1);
+    expect(wrongOf(maxima(1, 2, 3, 4, 0), maxima(0, 7))).toBe(1);
   });
 
   it("leaves the order out only where it may differ", () => {

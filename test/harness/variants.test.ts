@@ -38,6 +38,16 @@ describe("a sweep", () => {
     expect(Object.values(texts!)[0]).toContain("#define BLOCK 128\n#define ITEMS 4\n");
   });
 
+  it("tells partial sums from partial maxima", async () => {
+    const sums = readFileSync(program("reduction"), "utf8");
+    const maxima = sums.replace(
+      "s[threadIdx.x] += s[threadIdx.x + step]",
+      "s[threadIdx.x] = fmaxf(s[threadIdx.x], s[threadIdx.x + step])",
+    );
+    const planners = await Promise.all([sums, maxima].map((text) => plannerIn(text)));
+    expect(planners.map((planner) => planner.plan({}).buffers[1].mayHoldExtremes)).toEqual([false, true]);
+  });
+
   it("finds the grid of a block so large that far blocks' indices overflow", async () => {
     const { plan } = (await plannerOf(program("reduction"))).variant({}, { BLOCK: "1024", ITEMS: "16" });
     expect(brief(plan!)).toBe("<<<(n + 16383) / 16384 | 1024>>> in[16777216] sums[1024]");

@@ -176,7 +176,8 @@ function compareTotals(actual: Output, expected: Output, given: number | undefin
     const tolerance = usual > 0 ? (given ?? usual) : 0;
     // An extreme is one of the inputs, so no rounding goes into it; zero is what an unwritten element holds.
     const isRight =
-      isClose(ours[0]!, theirs[0]!, tolerance, 0) || [1, 2].some((i) => ours[i] === theirs[i] && ours[i] !== 0);
+      isClose(ours[0]!, theirs[0]!, tolerance, 0) ||
+      (actual.buffer.mayHoldExtremes && [1, 2].some((i) => ours[i] === theirs[i] && ours[i] !== 0));
     const first = {
       index: 0,
       field: field.path,

@@ -4,7 +4,10 @@ import { evaluateFormula, printFormula } from "../../analysis/harness/formulas";
 import type { Use } from "../../analysis/harness/probe";
 import { namesReachedFrom, type Field, type PointerSlot } from "../../analysis/harness/signature";
 import type { Subject } from "../../analysis/harness/subject";
+import { namesIn } from "../../analysis/interpreter/shapes";
 import { BOOL, type NumberType } from "../../analysis/values/types";
+import type { Binary } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
 import { pointOf, type Sizing } from "./sizing";
 import type { Amount, Fill, NumberFormat, PlannedBuffer } from "./types";
 
@@ -71,6 +74,22 @@ function countOf({ sizing, twins, isExact, nameOf }: Describing, { path }: Point
   return margin > 0 && !isExact ? { value: amount.value + margin, text: `${amount.text} + ${margin}` } : amount;
 }
 
+/** Whether the code calls a `max` or a `min`, compares an element, or chooses between the two things that it compares. */
+function picksAmongData({ program, declaration }: Subject): boolean {
+  const names = [...namesReachedFrom(program, declaration)];
+  const isComparison = (node: IrNode): node is Binary => node.kind === "binary" && /^[<>]=?$/.test(node.operator);
+  const nodes = [declaration, ...names.flatMap((name) => program.everyNamed(name))].flatMap(descendants);
+  return nodes.some(
+    (node) =>
+      (node.kind === "call" && [...namesIn(node.callee)].some((name) => /max|min|greater|less/i.test(name))) ||
+      (isComparison(node) && [node.left, node.right].some(({ kind }) => kind === "index")) ||
+      (node.kind === "conditional" &&
+        isComparison(node.condition) &&
+        node.then.kind === "name" &&
+        node.otherwise.kind === "name"),
+  );
+}
+
 export function describeBuffers(describing: Describing): PlannedBuffer[] {
   const { subject, sizing, twins, isExact, nameOf } = describing;
   const { layout, formulas, rows, roles } = sizing;
@@ -107,6 +126,7 @@ export function describeBuffers(describing: Describing): PlannedBuffer[] {
       isAccumulated: use.atomic !== undefined,
       isPerBlock:
         twin?.isPerBlock ?? (use.isWritten && formula?.terms.some((term) => term.startsWith("grid."))) === true,
+      mayHoldExtremes: use.isWritten && picksAmongData(subject),
       isSparse: use.isUntraced || roles.size > 0 || (!twin && !formula),
       isOnHost: layout.call.onHost.has(path),
       width: twin?.width ?? (width && Number.isInteger(width) && count.value % width === 0 ? width : undefined),

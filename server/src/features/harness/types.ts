@@ -47,6 +47,8 @@ export interface PlannedBuffer {
   readonly isAccumulated: boolean;
   /** It has a result for each block, so another launch gives other elements. */
   readonly isPerBlock: boolean;
+  /** Such results may be the greatest or the least of some elements, and not their sum. */
+  readonly mayHoldExtremes: boolean;
   /** Data decides which elements are touched, or that is not known. */
   readonly isSparse: boolean;
   readonly isOnHost: boolean;
