@@ -49,8 +49,10 @@ function isTable(variable: VariableDeclaration | undefined): boolean {
 
 const outlineOf = onceEach((owner: IrNode) => {
   const nodes = descendants(owner);
-  const locals = new Map(nodes.flatMap((node) => (node.kind === "variable" ? [[node.name, node] as const] : [])));
-  return { nodes, locals: locals as ReadonlyMap<string | undefined, VariableDeclaration> };
+  const locals = new Map<string | undefined, VariableDeclaration>(
+    nodes.flatMap((node) => (node.kind === "variable" ? [[node.name, node] as const] : [])),
+  );
+  return { nodes, locals };
 });
 
 /** Follows one pointer, or the pointers in one struct, through functions and those that they call. */
