@@ -47,6 +47,14 @@ describe("a kernel with no launch in sight", async () => {
     expect(fillOf("compact", "count").kind).toBe("zero");
   });
 
+  it("gets room for a row of each item, where data decides how many rows it fills", async () => {
+    const planner = await plannerIn(`__global__ void near(const float* x, int* list, int n, int most) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, count = 0;
+  for (int j = 0; i < n && j < n; j++) if (x[j] < x[i]) list[count++ * n + i] = j;
+}`);
+    expect(brief(planner.plan({}))).toContain("list[n * n]");
+  });
+
   it("has its structs, tables and cooperation set up, and is told what cannot be", () => {
     expect(zoo.plan({ name: "product" }).variables[2].assignments).toContainEqual({
       path: ".elements",

@@ -36,7 +36,7 @@ export interface Needs {
 export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values, call: Call): Layout {
   const reach = reachOf(call, inputsFor(pointers, roles, values, false));
   const seen = ({ path, size }: PointerSlot): number => Math.max(0, Math.ceil((reach.uses.get(path)?.end ?? 0) / size));
-  const [largest = 1, second = largest] = sizes.map((name) => values.get(name)!).sort((a, b) => b - a);
+  const [largest = 1] = sizes.map((name) => values.get(name)!).sort((a, b) => b - a);
   const limits = [...roles.values()].map((role) => ("limit" in role ? limitOf(role, values) : 0));
   const threads = call.launches.map(({ shape }) => volume(shape.grid) * volume(shape.block));
   const anything = Math.max(largest, ...pointers.map(seen), ...limits, ...(sizes.length > 0 ? [] : threads));
@@ -50,7 +50,7 @@ export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values
       isWritten: unseen && !slot.isConst,
     };
     const isTable = tables.has(slot.path) || (unseen && sizes.length > 1);
-    const spare = Math.max(anything, isTable ? Math.min(largest * second, MOST_GUESSED_ELEMENTS) : 0);
+    const spare = Math.max(anything, isTable ? Math.min(largest ** 2, MOST_GUESSED_ELEMENTS) : 0);
     const isAdded =
       use.atomic === undefined && seen(slot) > spare / 2 && [...reach.uses.values()].some(({ atomic }) => atomic);
     const count = !use.isUntraced ? seen(slot) : isAdded ? seen(slot) + largest : spare;
