@@ -54,6 +54,7 @@ int main() {
   Net net;
   net.steps = 0;
   cudaMalloc(&net.input, 32 * sizeof(float));
+  cudaMemset(net.input, 0, 32 * sizeof(float));
   cudaMalloc(&net.loss, sizeof(float)); // expect: memory-leak
   TEN(epoch(&net, 1);)
   if (net.steps < 100000) cudaFree(net.input), net.input = nullptr;

@@ -137,6 +137,7 @@ it.each([
   ["threads with no data store 0 for a sum", "store a value that leaves the result as it is"],
   ["the store of a transpose has indices of its own", "Check tx < height && ty < width first."],
   ["a constant that the kernel can name", "Check i < N first."],
+  ["an allocation with no &", "Pass &d there."],
 ])("names the cure that fits: %s", (title, cure) => expect(messageOf(title)).toContain(cure));
 
 describe("with nvcc", () => {

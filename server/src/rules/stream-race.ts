@@ -16,10 +16,10 @@ const example = (stream: string): string =>
   );
 
 function clause({ what, given, writes }: Party, element: string): string {
-  const who =
-    given?.launch.kernel.at(-1) ??
-    (what === "host" ? l10n.t("the host") : what === "fill" ? "cudaMemset" : l10n.t("a copy"));
-  return writes ? l10n.t("{0} writes {1}", who, element) : l10n.t("{0} reads {1}", who, element);
+  const name = given?.launch.kernel.at(-1) ?? (what === "fill" ? "cudaMemset" : undefined);
+  if (name) return writes ? l10n.t("{0} writes {1}", name, element) : l10n.t("{0} reads {1}", name, element);
+  if (what === "host") return writes ? l10n.t("the host writes {0}", element) : l10n.t("the host reads {0}", element);
+  return writes ? l10n.t("a copy writes {0}", element) : l10n.t("a copy reads {0}", element);
 }
 
 function messageFor({ name, index, first, second }: StreamRace): string {
@@ -27,16 +27,16 @@ function messageFor({ name, index, first, second }: StreamRace): string {
   const clauses = [clause(first, element), clause(second, element)];
   if (second.what === "host")
     return l10n.t(
-      "Nothing orders these two: {0} in a stream, and here {1}. Wait for the stream first, or use a second buffer.",
+      "Nothing orders these two: {0} in a stream, and here {1}. Wait for that stream first, or use a second buffer.",
       ...clauses,
     );
   return first.isOnDefault || second.isOnDefault
     ? l10n.t(
-        "Nothing orders these two: {0}, and here {1}. One is in the default stream, which a non-blocking stream does not wait for. Put both in one stream.",
+        "Nothing orders these two: {0}, and here {1}. One is in the default stream, which a non-blocking stream does not wait for. Put both in the same stream.",
         ...clauses,
       )
     : l10n.t(
-        "Nothing orders these two: {0} in one stream, and here {1} in another. Put both in one stream, or make the second wait for an event.",
+        "Nothing orders these two: {0} in one stream, and here {1} in another. Put both in the same stream, or make the second wait for an event.",
         ...clauses,
       );
 }

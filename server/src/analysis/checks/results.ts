@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { Buffer } from "../host/buffers";
 import type { Host } from "../host/host";
+import { namesIn } from "../interpreter/shapes";
 import type { Scalar } from "../values/scalar";
 import { elementOf, typeKey, VOID, type Type } from "../values/types";
 import type { Surroundings } from "./check";
@@ -61,6 +62,9 @@ export function* unusedResults(m: Host, journal: Journal): Generator<UnusedResul
     const at = deeds.findLastIndex(({ kind }) => kind === "launch");
     const [launch, after, bytes] = [deeds[at], deeds.slice(at + 1), bytesIn(buffer)];
     if (buffer.residence !== "device" || !launch?.isSure || bytes === undefined) continue;
+    // The host has a result already; later launches time the kernel, or go on from there.
+    const first = deeds.findIndex(({ kind }) => kind === "launch");
+    if (deeds.slice(first).some(({ kind, peer }) => kind === "read" && isHostMemory(peer?.storage))) continue;
     const isDropped = m.isWholeProgram || after.some(({ kind }) => kind === "free");
     if (!isDropped || after.some(({ kind, by }) => kind !== "free" && (kind !== "write" || by === "host"))) continue;
     // With some other result coming back, this one may be the kernel's scratch space.
@@ -80,6 +84,7 @@ export function* unusedResults(m: Host, journal: Journal): Generator<UnusedResul
 export function confirmUnused(fault: UnusedResult, surroundings: Surroundings): UnusedResult | false {
   const seen = seenOn(surroundings, fault.given);
   if (!seen?.footprint?.written || !seen.footprint.isCertain) return false;
+  if (namesIn(seen.trial.kernel).has("printf")) return false;
   const size = amountUnder(seen.trial, fault.bytes);
   const twin = fault.twins.find(
     ({ bytes }) => bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN),

@@ -26,6 +26,8 @@ interface Common {
 export interface UnwrittenInput extends Common {
   readonly kind: "unwritten-input";
   readonly given: Given;
+  /** The host had filled the array that the result goes back to, so that likely holds the starting values. */
+  readonly hasHostValues: boolean;
   readonly witness?: { readonly fault: GarbageUse; readonly trial: Trial };
 }
 
@@ -94,6 +96,12 @@ function readsOfCopy(journal: Journal, { peer, order, offset }: Deed): Write[] |
     : undefined;
 }
 
+function returnsToFilled(journal: Journal, launch: Deed): boolean {
+  const back = journal.of(launch.storage).find(({ kind, order }) => kind === "read" && order > launch.order);
+  const deeds = journal.of(back?.peer?.storage);
+  return deeds.some(({ kind, by, order }) => kind === "write" && by === "host" && order < launch.order);
+}
+
 export function* suspectsOf(
   journal: Journal,
   buffer: Buffer,
@@ -118,7 +126,7 @@ export function* suspectsOf(
       facts = { ...facts, blankSource: { name: peer!.storage!.name, span } };
     } else {
       if (given && isSure && matters.has(given.launch))
-        yield { kind: "unwritten-input", span: given.argument!, ...facts, given };
+        yield { kind: "unwritten-input", span: given.argument!, ...facts, given, hasHostValues: returnsToFilled(journal, deed) };
       facts = { ...facts, before: [...facts.before, write] };
       const isWhole = !given && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
       const launches = facts.before.filter((each) => each.given).length;

@@ -5,17 +5,20 @@ import { inLane } from "../values/lanes";
 import { changesIn } from "../changes";
 import type { BlockRun } from "./execution";
 import { touchOf, type GarbageUse } from "./faults";
-import { threadId, type GarbageSink, type Trace } from "./trace";
+import { threadId, WARP_SIZE, type GarbageSink, type Trace } from "./trace";
+import { meetsElsewhere } from "./warps";
 
 function isCredible(
   kernel: FunctionDeclaration,
-  { shape }: Trace,
+  trace: Trace,
   { origin, trust, localTrust }: GarbageSink,
 ): boolean {
+  const { shape } = trace;
   // A mode or a flag that was assumed may be one that no caller passes.
   const isOwn = !(trust & GUESSED) && !(localTrust & NOT_OWN);
   if (origin.what === "variable") return isOwn || !changesIn(origin.owner).set.has(origin.declaration.name);
-  if (origin.what === "absent-lane") return isOwn && !(shape.blockBasis & GUESSED);
+  if (origin.what === "absent-lane") 
+    return isOwn && !(shape.blockBasis & GUESSED) && !meetsElsewhere(trace, origin.name, origin.lane, origin.source);
   const { memory, basis, array, calls } = origin.access;
   if (origin.isUntouched && memory.space === "global") return !(localTrust & GUESSED);
   const { set, copied } = changesIn(kernel);
@@ -36,7 +39,7 @@ export function findGarbageUses(kernel: FunctionDeclaration, trace: BlockRun): G
       }
       const reader = threadId(trace, origin.lane);
       if (origin.what === "absent-lane")
-        return { ...common, source: { what: origin.what, span: origin.span, reader, absent: origin.source } };
+        return { ...common, source: { what: origin.what, span: origin.span, reader, absent: origin.source % WARP_SIZE } };
       const { access, what, isUntouched } = origin;
       const offset = inLane(access.offset, origin.lane);
       const touch = touchOf(access, reader, Number.isNaN(offset) ? access.origin : offset);

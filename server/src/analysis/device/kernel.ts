@@ -143,7 +143,7 @@ export function runKernel(program: Program, kernel: FunctionDeclaration, scenari
     nullUses: first.nullUses,
     hasCustomSynchronisation: traces.some((trace) => trace.hasCustomSynchronisation),
     gridBarrier: first.barriers.find(
-      ({ reach, path, trust }) => reach === "grid" && !path.supposition && !(trust & GUESSED),
+      ({ reach, path, trust }) => reach === "grid" && path.active === 1 && !path.supposition && !(trust & GUESSED),
     )?.span,
     waste: findWaste(first),
     limits: AXES.map((axis) => boundAlong(traces, axis)?.limit),

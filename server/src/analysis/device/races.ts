@@ -9,6 +9,7 @@ import type { Race } from "./faults";
 import { forEachMeeting, groupBy, type Entry, type Party } from "./meetings";
 import { raceOf, reachOf } from "./race-witness";
 import { certainOffset, type Access, type Trace } from "./trace";
+import { areApartAcrossBranches } from "./warps";
 
 function storeDifferently(a: Party, b: Party): boolean {
   const [x, y] = [a.access.stored, b.access.stored];
@@ -83,6 +84,7 @@ function racesAmong(entries: readonly Entry[], counts: (a: Party, b: Party) => b
     const reach = reachOf(writer, other);
     if (reach === "warp" && (races.has(other.access) || isOrderedInWarp(writer, other))) return false;
     if (!counts(writer, other) || !isConflict(writer, other)) return false;
+    if (reach === "warp" && areApartAcrossBranches(writer, other)) return false;
     races.set(other.access, raceOf(writer, other));
     return reach !== "warp";
   });

@@ -6,6 +6,7 @@ import { inLane, type DeviceScalar } from "../values/lanes";
 import type { Value } from "../values/value";
 import type { WrongMask } from "./faults";
 import type { DeviceMachine } from "./machine";
+import type { Party } from "./meetings";
 import type { Origin } from "./shadow";
 import { isFlat, laneCount, threadId, WARP_SIZE, type Trace, type WarpCall } from "./trace";
 
@@ -37,7 +38,7 @@ export function callInWarp(
   const { active, supposition } = m.state.path;
   const [given, operand, amount, width] = values;
   const mask = scalarOf(given, FULL_MASK);
-  trace.warpCalls.push({
+  const call: WarpCall = {
     name,
     span,
     calls: callChain(m.frame),
@@ -48,7 +49,10 @@ export function callInWarp(
     basis: trust,
     accessesBefore: trace.accesses.length,
     barriersBefore: trace.barriers.length,
-  });
+  };
+  trace.warpCalls.push(call);
+  // The lanes that it waits for may write in another branch, which has yet to be run.
+  if (name === "__syncwarp" && awaitsAbsentLane(trace, call)) m.contents.loseOrder();
   const [shuffle, mode] = SHUFFLE.exec(name) ?? [];
   const [garbage, lanes] = [garbageIn(operand), laneCount(trace)];
   if (!shuffle || (!garbage && active === 1 && lanes % WARP_SIZE === 0)) return undefined;
@@ -60,7 +64,7 @@ export function callInWarp(
     if (Number.isNaN(source)) return undefined;
     const isAbsent = source >= lanes || inLane(active, source) === 0;
     return isAbsent
-      ? ({ what: "absent-lane", span, lane, source: source % WARP_SIZE } satisfies Origin)
+      ? ({ what: "absent-lane", name, span, lane, source } satisfies Origin)
       : garbage?.origins[source];
   });
 }
@@ -70,22 +74,46 @@ function names({ mask }: WarpCall, caller: number, lane: number): boolean | unde
   return Math.abs(bits) <= FULL_MASK ? ((bits >>> (lane % WARP_SIZE)) & 1) === 1 : undefined;
 }
 
-/** A lane that has nothing more to do counts as having left the kernel, and no warp waits for such a lane. */
-function goesOnWithout(
-  { accesses, barriers, warpCalls }: Trace,
-  call: WarpCall,
-  caller: number,
-  lane: number,
-): boolean {
-  const meetsElsewhere = warpCalls.some(
-    ({ name, active }) => name === call.name && inLane(active, lane) !== 0 && inLane(active, caller) === 0,
+function awaitsAbsentLane(trace: Trace, call: WarpCall): boolean {
+  for (let lane = 0; call.active !== 1 && lane < laneCount(trace); lane++) {
+    if (inLane(call.active, lane) !== 0) continue;
+    const first = lane - (lane % WARP_SIZE);
+    for (let caller = first; caller < first + WARP_SIZE; caller++)
+      if (inLane(call.active, caller) === 1 && names(call, caller, lane)) return true;
+  }
+  return false;
+}
+
+/** Since sm_70, calls of one function in two branches wait for each other. */
+export function meetsElsewhere({ warpCalls }: Trace, called: string, caller: number, lane: number): boolean {
+  return warpCalls.some(
+    ({ name, active }) => name === called && inLane(active, lane) !== 0 && inLane(active, caller) === 0,
   );
+}
+
+/** Whether one of two lanes had passed more of the calls in which they wait for each other from two branches. */
+export function areApartAcrossBranches(a: Party, b: Party): boolean {
+  const passed = ({ trace, order, lane }: Party, other: number): number =>
+    trace.warpCalls.filter(
+      (call) =>
+        call.accessesBefore <= order &&
+        inLane(call.active, lane) === 1 &&
+        inLane(call.active, other) === 0 &&
+        names(call, lane, other) &&
+        meetsElsewhere(trace, call.name, lane, other),
+    ).length;
+  return passed(a, b.lane) !== passed(b, a.lane);
+}
+
+/** A lane that has nothing more to do counts as having left the kernel, and no warp waits for such a lane. */
+function goesOnWithout(trace: Trace, call: WarpCall, caller: number, lane: number): boolean {
+  const { accesses, barriers, warpCalls } = trace;
   const later = [
     ...accesses.slice(call.accessesBefore),
     ...barriers.slice(call.barriersBefore).map(({ path }) => path),
     ...warpCalls.slice(warpCalls.indexOf(call)),
   ];
-  return !meetsElsewhere && later.some(({ active }) => inLane(active, lane) === 1);
+  return !meetsElsewhere(trace, call.name, caller, lane) && later.some(({ active }) => inLane(active, lane) === 1);
 }
 
 function wrongMask(trace: Trace, call: WarpCall): WrongMask | undefined {

@@ -63,6 +63,8 @@ export interface DeviceVariable {
 }
 
 /** What memory is and holds. What has happened to it is for the checks to remember. */
+const ADDRESS_GAP = 2 ** 36;
+
 export class Buffer implements Memory {
   variable?: DeviceVariable;
   /** In bytes. A model may learn it later than the allocation, or know it of memory that a caller gave. */
@@ -95,6 +97,10 @@ export class Buffer implements Memory {
     readonly allocation?: Allocation,
   ) {
     this.size = allocation?.size;
+  }
+
+  get address(): number | undefined {
+    return this.allocation?.allocator.isForGpu ? (this.id + 1) * ADDRESS_GAP : undefined;
   }
 }
 

@@ -7,6 +7,7 @@ import {
   BOOL,
   DIM3,
   INT,
+  LONG,
   pointerTo,
   UNKNOWN_TYPE,
   UNSIGNED,
@@ -43,7 +44,10 @@ export function asNumber(m: Machine, value: Value): NumberValue {
     }
     default:
       m.lose?.(value);
-      return m.unknown.number(INT, "");
+      // Code tests an address's low bits to choose a kernel with vector loads.
+      return value.kind === "pointer" && value.memory?.address
+        ? numberValue(LONG, apply("+", LONG, value.memory.address, value.offset), value.basis)
+        : m.unknown.number(INT, "");
   }
 }
 

@@ -39,6 +39,8 @@ export interface Memory {
   readonly exists: Scalar;
   /** Of a string literal, or of an argument that the user gave the program. */
   readonly text?: string;
+  /** One at which it could lie, where its alignment is known. */
+  readonly address?: number;
 }
 
 export interface PointerValue {

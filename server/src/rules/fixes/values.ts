@@ -56,12 +56,13 @@ function namesAt(facts: ProgramFacts, argument: Span, size: Span | undefined): [
   return isSame && isPlainLaunch && text ? [name, text] : undefined;
 }
 
-export function clearFirst({ span, size, witness, blankSource }: UnwrittenInput, facts: ProgramFacts): Fix | undefined {
+export function clearFirst(input: UnwrittenInput, facts: ProgramFacts): Fix | undefined {
+  const { span, size, witness, blankSource, hasHostValues } = input;
   const { fault, trial } = witness!;
   const [name, bytes] = namesAt(facts, span, size) ?? [];
   const isSum =
     "touch" in fault.source && fault.source.isUntouched && isOnlyAddedTo(trial.kernel, fault.source.touch.array);
-  if (!name || !isSum || blankSource) return undefined;
+  if (!name || !isSum || blankSource || hasHostValues) return undefined;
   const call = insertBeside(facts, statementAt(facts, span), "before", `cudaMemset(${name}, 0, ${bytes});`);
   return fixOf(l10n.t("Clear {0} before the launch", name), false, ...call);
 }

@@ -10,7 +10,7 @@ function slipText({ fault: { slip, axis, step }, trial }: Found<Misdealt>): stri
   const name = AXIS_NAMES[axis];
   switch (slip) {
     case "no-block":
-      return l10n.t("The index leaves out blockIdx.{0}, so every block does the same items.", name);
+      return l10n.t("The index leaves out blockIdx.{0}, so the blocks along {0} all do the same items.", name);
     case "grid-for-block":
       return l10n.t("gridDim.{0}, the number of blocks, stands where blockDim.{0} was meant.", name);
     case "no-width":

@@ -5,8 +5,11 @@ import type { Unallocated } from "../../analysis/checks/unallocated";
 import type { UnwrittenInput, UnwrittenResult } from "../../analysis/checks/unwritten";
 import type { GarbageUse } from "../../analysis/device/faults";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
+import { simpleName } from "../../analysis/interpreter/shapes";
+import { descendants } from "../../syntax/walk";
+import { calledName, withoutCasts } from "../fixes/expressions";
 import { premisesOf } from "../severity";
-import { sourceOf } from "./code";
+import { functionAt, sourceOf } from "./code";
 import type { Description, Found, Remark } from "./rule";
 import { blockText, bufferText, elementText, launchRemark, threadText, withAssumptions } from "./wording";
 
@@ -97,10 +100,10 @@ export function describeInput(fault: UnwrittenInput): Description {
       ? l10n.t("{0}, but nothing has written that part of {1}.", ...facts)
       : read.isUpdated
         ? l10n.t(
-            "{0}, but nothing has written {1} since it was allocated. New memory does not start at 0: clear it first.",
+            "{0}, but nothing has written {1} since it was allocated, and new memory does not start at 0. Copy its starting values in first; for a sum or a count, clear it.",
             ...facts,
           )
-        : l10n.t("{0}, but nothing has written {1} since it was allocated. Copy the input into it first.", ...facts);
+        : l10n.t("{0}, but nothing has written {1} since it was allocated. Copy the input into it first, or launch the kernel that fills it.", ...facts);
   return {
     at: span,
     subject: name,
@@ -143,15 +146,29 @@ export function describeResult(fault: UnwrittenResult): Description {
 
 export function describeUnallocated({ span, declaration }: Unallocated, facts: ProgramFacts): Description {
   const name = sourceOf(facts, span) ?? bufferText("");
+  const owner = functionAt(facts, span);
+  const slip = (owner ? descendants(owner) : []).find(
+    (node) =>
+      node.kind === "call" &&
+      /^cuda(Malloc|HostAlloc)/.test(calledName(node)) &&
+      node.args[0] !== undefined &&
+      simpleName(withoutCasts(node.args[0])) === name,
+  );
+  const message = slip
+    ? l10n.t("{0} points nowhere: the allocation is given its value, not its address. Pass &{0} there.", name)
+    : declaration
+      ? l10n.t("{0} has been given no value, so it points nowhere. Allocate its memory first.", name)
+      : l10n.t("{0} is still a null pointer here. Allocate its memory first.", name);
   return {
     at: span,
     harm: "fault",
     subject: name,
     cause: declaration,
-    message: declaration
-      ? l10n.t("{0} has been given no value, so it points nowhere. Allocate its memory first.", name)
-      : l10n.t("{0} is still a null pointer here. Allocate its memory first.", name),
-    related: [[declaration, l10n.t("declared here")]],
+    message,
+    related: [
+      [declaration, l10n.t("declared here")],
+      [slip?.span, l10n.t("the & is missing here")],
+    ],
   };
 }
 
