@@ -143,7 +143,8 @@ it.each([
 describe("with nvcc", () => {
   it("compiles every fixed case", async ({ skip }) => {
     skip(!hasNvcc, NO_NVCC);
-    await compileAll(cases.map(({ rule, title, after }) => [`${rule}: ${title}`, after]));
+    const fixed = cases.filter(({ before, after }) => after !== before);
+    await compileAll(fixed.map(({ rule, title, after }) => [`${rule}: ${title}`, after]));
   });
 
   it("compiles the labelled programs, and each with its fix", { timeout: 300_000 }, async ({ skip }) => {

@@ -126,7 +126,13 @@ export function* suspectsOf(
       facts = { ...facts, blankSource: { name: peer!.storage!.name, span } };
     } else {
       if (given && isSure && matters.has(given.launch))
-        yield { kind: "unwritten-input", span: given.argument!, ...facts, given, hasHostValues: returnsToFilled(journal, deed) };
+        yield {
+          kind: "unwritten-input",
+          span: given.argument!,
+          ...facts,
+          given,
+          hasHostValues: returnsToFilled(journal, deed),
+        };
       facts = { ...facts, before: [...facts.before, write] };
       const isWhole = !given && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
       const launches = facts.before.filter((each) => each.given).length;

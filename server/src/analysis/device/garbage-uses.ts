@@ -8,16 +8,12 @@ import { touchOf, type GarbageUse } from "./faults";
 import { threadId, WARP_SIZE, type GarbageSink, type Trace } from "./trace";
 import { meetsElsewhere } from "./warps";
 
-function isCredible(
-  kernel: FunctionDeclaration,
-  trace: Trace,
-  { origin, trust, localTrust }: GarbageSink,
-): boolean {
+function isCredible(kernel: FunctionDeclaration, trace: Trace, { origin, trust, localTrust }: GarbageSink): boolean {
   const { shape } = trace;
   // A mode or a flag that was assumed may be one that no caller passes.
   const isOwn = !(trust & GUESSED) && !(localTrust & NOT_OWN);
   if (origin.what === "variable") return isOwn || !changesIn(origin.owner).set.has(origin.declaration.name);
-  if (origin.what === "absent-lane") 
+  if (origin.what === "absent-lane")
     return isOwn && !(shape.blockBasis & GUESSED) && !meetsElsewhere(trace, origin.name, origin.lane, origin.source);
   const { memory, basis, array, calls } = origin.access;
   if (origin.isUntouched && memory.space === "global") return !(localTrust & GUESSED);
@@ -39,7 +35,10 @@ export function findGarbageUses(kernel: FunctionDeclaration, trace: BlockRun): G
       }
       const reader = threadId(trace, origin.lane);
       if (origin.what === "absent-lane")
-        return { ...common, source: { what: origin.what, span: origin.span, reader, absent: origin.source % WARP_SIZE } };
+        return {
+          ...common,
+          source: { what: origin.what, span: origin.span, reader, absent: origin.source % WARP_SIZE },
+        };
       const { access, what, isUntouched } = origin;
       const offset = inLane(access.offset, origin.lane);
       const touch = touchOf(access, reader, Number.isNaN(offset) ? access.origin : offset);

@@ -15,7 +15,13 @@ export type Origin =
       readonly isUntouched: boolean;
     }
   | { readonly what: "variable"; readonly declaration: VariableDeclaration; readonly owner: FunctionDeclaration }
-  | { readonly what: "absent-lane"; readonly name: string; readonly span: Span; readonly lane: number; readonly source: number };
+  | {
+      readonly what: "absent-lane";
+      readonly name: string;
+      readonly span: Span;
+      readonly lane: number;
+      readonly source: number;
+    };
 
 const [UNWRITTEN, STALE, IN_FLIGHT, COPIED, WRITTEN] = [0, 1, 2, 3, 4];
 const REASONS = ["unwritten", "stale", "in-flight"] as const;

@@ -63,9 +63,7 @@ export function callInWarp(
     const source = lane - own + sourceLane(mode, own, inLane(amounts, lane), inLane(widths, lane));
     if (Number.isNaN(source)) return undefined;
     const isAbsent = source >= lanes || inLane(active, source) === 0;
-    return isAbsent
-      ? ({ what: "absent-lane", name, span, lane, source } satisfies Origin)
-      : garbage?.origins[source];
+    return isAbsent ? ({ what: "absent-lane", name, span, lane, source } satisfies Origin) : garbage?.origins[source];
   });
 }
 

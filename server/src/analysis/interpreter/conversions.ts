@@ -25,12 +25,20 @@ import {
   ZEROS,
   type Aggregate,
   type NumberValue,
+  type PointerValue,
   type Value,
 } from "../values/value";
 import type { Machine } from "./machine";
 import { convertByOperator, fromList, LIST } from "./objects";
 
 const ANY_POINTER = pointerTo(UNKNOWN_TYPE);
+
+/** Code tests an address's low bits to choose a kernel with vector loads. */
+export function addressIn(m: Machine, { memory, offset, basis }: PointerValue): NumberValue {
+  return memory?.address
+    ? numberValue(LONG, apply("+", LONG, memory.address, offset), basis)
+    : m.unknown.number(INT, "");
+}
 
 export function asNumber(m: Machine, value: Value): NumberValue {
   switch (value.kind) {
@@ -44,10 +52,7 @@ export function asNumber(m: Machine, value: Value): NumberValue {
     }
     default:
       m.lose?.(value);
-      // Code tests an address's low bits to choose a kernel with vector loads.
-      return value.kind === "pointer" && value.memory?.address
-        ? numberValue(LONG, apply("+", LONG, value.memory.address, value.offset), value.basis)
-        : m.unknown.number(INT, "");
+      return value.kind === "pointer" ? addressIn(m, value) : m.unknown.number(INT, "");
   }
 }
 

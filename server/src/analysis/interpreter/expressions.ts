@@ -3,7 +3,7 @@ import { and, or } from "../values/scalar";
 import { BOOL, BUILT_IN_TYPES, CHAR, INT, pointerTo, UNKNOWN_TYPE, type NumberType, type Type } from "../values/types";
 import { blend, NULL, numberValue, pointerValue, valueFrom, type NumberValue, type Value } from "../values/value";
 import { callMethod, evaluateCall } from "./calls";
-import { asNumber, convert, truthOf } from "./conversions";
+import { addressIn, asNumber, convert, truthOf } from "./conversions";
 import { assignObject, copyOf } from "./copying";
 import { create, dispose } from "./heap";
 import type { Machine } from "./machine";
@@ -197,7 +197,7 @@ function assignment(m: Machine, { operator, target, value: source, span }: Assig
 /** The operand of `%` or `&`. A pointer that is cast to test its alignment goes nowhere. */
 function lowBits(m: Machine, { operand, type, span }: Cast): Value {
   const value = evaluate(m, operand);
-  return convert(m, value.kind === "pointer" ? m.unknown.number(INT, "") : value, resolveType(m, type), span);
+  return convert(m, value.kind === "pointer" ? addressIn(m, value) : value, resolveType(m, type), span);
 }
 
 function binary(m: Machine, { operator, left, right, span }: Binary): Value {

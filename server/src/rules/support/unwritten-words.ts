@@ -103,7 +103,10 @@ export function describeInput(fault: UnwrittenInput): Description {
             "{0}, but nothing has written {1} since it was allocated, and new memory does not start at 0. Copy its starting values in first; for a sum or a count, clear it.",
             ...facts,
           )
-        : l10n.t("{0}, but nothing has written {1} since it was allocated. Copy the input into it first, or launch the kernel that fills it.", ...facts);
+        : l10n.t(
+            "{0}, but nothing has written {1} since it was allocated. Copy the input into it first, or launch the kernel that fills it.",
+            ...facts,
+          );
   return {
     at: span,
     subject: name,
