@@ -18,6 +18,8 @@ type Loss = Pick<Leak, "how" | "exit" | "isStillOwned" | "function" | "siblings"
 function start(m: Host, report: Report<Leak>): Listener {
   const held = new Holdings(m);
   const reported = new Set<Span>();
+  /** Allocations that their own function was shown to lose. Its callers have nothing to add. */
+  const lostAtHome = new Set<Span>();
   /** Buffers that a reset of the device freed, where the program had freed most others itself. */
   const leftToReset = new Map<Buffer, Span>();
   let hasFreedUnknownPointer = false;
@@ -25,7 +27,9 @@ function start(m: Host, report: Report<Leak>): Listener {
   function leak(buffer: Buffer, loss: Loss, frame?: Frame): void {
     const { span, allocator, size, frame: origin } = buffer.allocation!;
     const { holders, kernelUses, isExposed } = held.of(buffer);
+    if (frame && frame !== origin && lostAtHome.has(span)) return;
     reported.add(span);
+    if (frame === origin) lostAtHome.add(span);
     report({
       kind: "leak",
       span: (frame && !loss.isStillOwned && callChain(origin)[frame.depth - 1]) || span,
