@@ -49,6 +49,8 @@ export class Journal {
   private readonly byStorage = new Map<Storage, Deed[]>();
   /** Those that code which is not run can reach without being given them. */
   private readonly held = new Set<Buffer>();
+  /** The conditions under which each buffer exists at all, such as that a GPU was found. */
+  private readonly givens = new Map<Storage, readonly Scalar[]>();
   /** Work that is captured into a graph happens later, if at all. */
   private isCapturing = false;
   private lastCopy?: Effect<"copy">;
@@ -69,6 +71,7 @@ export class Journal {
       this.held.clear();
     };
     return {
+      allocate: ({ buffer, path }) => this.givens.set(buffer, conditionsOf(path)),
       read: (effect) => this.add(effect.buffer, "read", effect, { offset: effect.pointer.offset, bytes: effect.bytes }),
       write: (effect) => this.add(effect.buffer, "write", effect),
       inspect: (effect) => this.add(effect.cell, "read", effect, { offset: effect.offset, bytes: effect.bytes }),
@@ -124,7 +127,8 @@ export class Journal {
     if (storage instanceof Buffer && !storage.allocation && kind !== "launch") return;
     const deeds = this.byStorage.get(storage) ?? [];
     if (deeds.at(-1)?.kind === "exposed") return;
-    const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(restsOnOpaque);
+    const isOpen = (condition: Scalar): boolean => restsOnOpaque(condition) && !this.givens.get(storage)?.includes(condition);
+    const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(isOpen);
     const { offset = 0, bytes = "unknown", by = "host", peer, given } = more ?? {};
     const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, by, peer, given, isSure };
     deeds.push(deed);
