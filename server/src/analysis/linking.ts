@@ -3,7 +3,7 @@ import { calleeName } from "./escapes";
 import type { HostRoot } from "./host/roots";
 import { namesIn, onceEach } from "./interpreter/shapes";
 import { descendants } from "../syntax/walk";
-import type { Declaration, FunctionDeclaration } from "../syntax/ir";
+import type { FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { HostMachine } from "./host/machine";
 import { chooseOverload } from "./interpreter/overloads";

@@ -9,30 +9,37 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "info", "hin
 /** How bad it is if all its premises hold. A risk may go unpunished; a serious cost counts as one. */
 const SEVERITY_OF_HARM = { fault: "error", risk: "warning", cost: "info" } as const satisfies Record<string, Severity>;
 
-/** The most that a finding can be which rests on each. */
-const CEILINGS = {
+/** What is right less often than this is no warning. */
+const LEAST_PRECISION = 0.9;
+
+/** Of the labelled findings that rest on each, how many are true, and of how many. `npm run accuracy` counts them. */
+const PRECISIONS = {
   /** A value that the program reads as input, and allows. */
-  "chosen-input": "warning",
+  "chosen-input": [64, 64],
   /** A value from a caller out of sight, which may keep rules that the code does not state. */
-  "unseen-caller": "warning",
+  "unseen-caller": [41, 44],
   /** A grid, a block or an argument of a launch that is out of sight. */
-  "guessed-launch": "warning",
+  "guessed-launch": [30, 30],
   /** That a buffer is no larger than the work. */
-  "unseen-size": "warning",
+  "unseen-size": [26, 26],
+  /** That some data leads there. */
+  data: [6, 6],
+  /** That the threads of a warp do not run in step. */
+  "warp-order": [7, 7],
+  /** That the author meant something else. */
+  intent: [3, 3],
+  /** A size that the project's own code sets, in a way that was not followed. */
+  "unfollowed-size": [2, 13],
+  /** That a launch out of sight has the shape that was guessed, and threads to spare. */
+  "guessed-shape": [2, 10],
+  /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
+  "exit-counts": [0, 11],
+} as const satisfies Record<string, readonly [right: number, of: number]>;
+
+/** The most that a finding can be which rests on one of the others. Most suppose that the program will be changed. */
+const CEILINGS = {
   /** That a function out of sight uses the pointer that it is given. */
   "unseen-use": "warning",
-  /** That some data leads there. */
-  data: "warning",
-  /** That the threads of a warp do not run in step. */
-  "warp-order": "warning",
-  /** That the author meant something else. */
-  intent: "warning",
-  /** A size that the project's own code sets, in a way that was not followed. */
-  "unfollowed-size": "info",
-  /** That a launch out of sight has the shape that was guessed, and threads to spare. */
-  "guessed-shape": "info",
-  /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
-  "exit-counts": "info",
   /** That the author did not leave it to a reset of the device. */
   "device-reset": "info",
   /** That a length which the kernel is given, and never reads, will be changed. */
@@ -46,7 +53,13 @@ const CEILINGS = {
 } as const satisfies Record<string, Severity>;
 
 export type Harm = keyof typeof SEVERITY_OF_HARM;
-export type Premise = keyof typeof CEILINGS;
+export type Premise = keyof typeof PRECISIONS | keyof typeof CEILINGS;
+
+function ceilingOf(premise: Premise): Severity {
+  if (premise in CEILINGS) return CEILINGS[premise as keyof typeof CEILINGS];
+  const [right, of] = PRECISIONS[premise as keyof typeof PRECISIONS];
+  return right / of >= LEAST_PRECISION ? "warning" : "info";
+}
 
 export function premisesOf(basis: Basis): Premise[] {
   const chosen: Premise[] = basis & FROM_CALLER ? ["unseen-caller"] : basis & CHOSEN ? ["chosen-input"] : [];
@@ -60,6 +73,6 @@ export function asUnfollowed(premises: readonly Premise[]): Premise[] {
 
 /** @param usual The rule's own severity, for a finding that names no harm. */
 export function severityOf(usual: Severity, harm: Harm | undefined, premises: readonly Premise[]): Severity {
-  const limits = [harm ? SEVERITY_OF_HARM[harm] : usual, ...premises.map((premise) => CEILINGS[premise])];
+  const limits = [harm ? SEVERITY_OF_HARM[harm] : usual, ...premises.map(ceilingOf)];
   return SEVERITIES.findLast((severity) => limits.includes(severity))!;
 }

@@ -127,7 +127,8 @@ export class Journal {
     if (storage instanceof Buffer && !storage.allocation && kind !== "launch") return;
     const deeds = this.byStorage.get(storage) ?? [];
     if (deeds.at(-1)?.kind === "exposed") return;
-    const isOpen = (condition: Scalar): boolean => restsOnOpaque(condition) && !this.givens.get(storage)?.includes(condition);
+    const isOpen = (condition: Scalar): boolean =>
+      restsOnOpaque(condition) && !this.givens.get(storage)?.includes(condition);
     const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(isOpen);
     const { offset = 0, bytes = "unknown", by = "host", peer, given } = more ?? {};
     const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, by, peer, given, isSure };

@@ -28,15 +28,15 @@ export const pitches: Check<IgnoredPitch> = {
     launch(effect) {
       for (const buffer of effect.buffers) {
         if (!buffer.allocation?.width || isFilledFlat(m, buffer)) continue;
-        const { width, pitch, size, span: allocation } = buffer.allocation ?? {};
-        const given = width && pitch !== undefined ? givenAt(effect, buffer) : undefined;
+        const { width, pitch, size } = buffer.allocation;
+        const given = pitch !== undefined ? givenAt(effect, buffer) : undefined;
         if (given?.argument)
           report({
             kind: "ignored-pitch",
             span: given.argument,
             given,
-            allocation: allocation!,
-            width: width!.size.scalar,
+            allocation: buffer.allocation.span,
+            width: width.size.scalar,
             pitch: pitch!,
             size: size!.scalar,
           });

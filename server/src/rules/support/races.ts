@@ -1,12 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import type { Race, Touch } from "../../analysis/device/faults";
 import type { ProgramFacts } from "../../analysis/facts";
-import { simpleName } from "../../analysis/interpreter/shapes";
+import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { MemorySpace } from "../../analysis/summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../../analysis/values/basis";
 import { descendants } from "../../syntax/walk";
 import { derivedFrom, mentions, withCallees } from "../fixes/threads";
-import { expressionAt } from "./code";
+import { ancestorsOf, expressionAt } from "./code";
 import { premisesOf } from "../severity";
 import { deviceFaults, type Description, type Found, type Remark } from "./rule";
 
@@ -46,7 +46,11 @@ function meetsByShape(
 ): boolean {
   if (!(basis & (GUESSED_BLOCK | GUESSED_GRID)) || first.op !== "store" || second.op !== "store") return false;
   const indices = derivedFrom(trial.kernel, ["threadIdx", "blockIdx"]);
-  return isGuarded || mentions(expressionAt(facts, first.calls[0] ?? first.span), indices);
+  const isUpdate = ancestorsOf(facts, first.span).some(
+    (node) =>
+      node.kind === "update" || (node.kind === "assign" && (node.operator || namesIn(node.value).has(first.array))),
+  );
+  return (isGuarded && !isUpdate) || mentions(expressionAt(facts, first.calls[0] ?? first.span), indices);
 }
 
 export function premisesOfRace(race: Found<Race>, facts: ProgramFacts): Description["assumes"] {
