@@ -28,6 +28,7 @@ import { testJobs } from "./running/jobs";
 import { testKernelPage } from "./running/kernel";
 import { testWithNoGpu } from "./running/no-gpu";
 import { testReports } from "./running/reports";
+import { testScripts } from "./running/scripts";
 import { testTargets } from "./running/targets";
 
 const hasNvcc = findOnPath("nvcc") !== undefined;
@@ -236,6 +237,7 @@ describe("in a trusted workspace", () => {
 
   testWarpPage(session);
   testPython(session);
+  testScripts(session);
 
   it("names a toolkit that is not there, and a setting of the wrong type", async () => {
     const { page, sandbox } = session;

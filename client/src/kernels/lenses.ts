@@ -11,6 +11,7 @@ import { Service } from "../editor/service";
 import { isOn, onSettingChanged } from "../editor/settings";
 import { ANALYSED_SELECTOR, mayHoldKernels } from "../language/documents";
 import { toPosition } from "../language/locations";
+import { embedsCuda, isPython } from "../language/python";
 import type { LanguageServer } from "../language/server";
 import type { Results } from "../run/results";
 import {
@@ -86,14 +87,15 @@ export class KernelLenses extends Service implements vscode.CodeLensProvider {
     super();
     const changed = (): void => this.changed();
     this.hold(
-      vscode.languages.registerCodeLensProvider(ANALYSED_SELECTOR, this),
+      vscode.languages.registerCodeLensProvider([...ANALYSED_SELECTOR, { language: "python", scheme: "file" }], this),
       ...[server, results, compiler].map((source) => source.onDidChange(changed)),
       onSettingChanged(["codeLens"], changed),
     );
   }
 
   async provideCodeLenses(document: vscode.TextDocument, token: vscode.CancellationToken): Promise<vscode.CodeLens[]> {
-    const kernels = mayHoldKernels(document) ? await this.server.kernelsIn(document, token) : [];
+    const kernels =
+      mayHoldKernels(document) || embedsCuda(document) ? await this.server.kernelsIn(document, token) : [];
     return kernels.flatMap((kernel) => {
       const start = toPosition(kernel.nameRange.start);
       const commands = [
@@ -150,7 +152,8 @@ export class KernelLenses extends Service implements vscode.CodeLensProvider {
     kernel: DocumentKernel,
     start: vscode.Position,
   ): vscode.Command | undefined {
-    if (!isOn("codeLens.resources", document.uri)) return undefined;
+    // A string is compiled by its framework, with flags that only a run knows.
+    if (isPython(document) || !isOn("codeLens.resources", document.uri)) return undefined;
     const { figures, isStale, failure, absence } = this.resources.standingOf(document, kernel);
     const command = { command: "warpwise.showOccupancy", arguments: [document.uri, start] };
     if (!figures) {

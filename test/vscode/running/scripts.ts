@@ -47,17 +47,16 @@ export function testScripts(session: Session) {
       sandbox.write(".vscode/settings.json", "{}");
     });
 
-    it("lists its own kernel first, which leads to its line in the string, and has its time above it", async () => {
+    it("lists its own kernel first, which leads to its line in the string", async () => {
       await showRecorded("inline.py", "python-inline");
       await expectPage("#kernels").toMatch(/twice[^]*inline\.py:22[^]*From libraries[^]*reduce<sum>/);
       await press("twice");
       await statusItem("Ln 7,").waitFor();
-      await lens(/\d µs/).waitFor();
     });
 
     it("has an overrun underlined in the string", async () => {
       await showRecorded("raw.py", "python-overrun");
-      await expectPage().toMatch(/in 'scale' reads 4 bytes outside[^]*raw\.py:9/);
+      await expectPage().toMatch(/raw\.py:9[^]*in 'scale' reads 4 bytes outside[^]*raw\.py:19/);
       await expect.poll(() => underlinedLines(session.page)).toContain(9);
     });
   });
