@@ -35,7 +35,7 @@ export const warpDivergence = defineRule<Witness>({
   doc: () => ({
     summary: l10n.t("A condition on the thread's index splits every warp, where another index would split none."),
     why: l10n.t(
-      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.\n\nOn an H200 that made a branch with 64 operations on each side 1.1 times as fast, and one with 1024 1.9 times. A tree with a constant bound gained only 3% from another index, so its cure is shuffles.",
+      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.\n\nOn an H200 that made a branch with 64 operations on each side 1.1 times as fast, and one with 1024 1.9 times. A tree with a constant bound gained 7% at most from another index, so the advice for a tree is shuffles; their gain has not been measured.",
     ),
     limits: l10n.t(
       "It speaks of the tree of a reduction or a scan, and of branches whose arithmetic outweighs the kernel's memory accesses. It is silent where data decides the branch, and in kernels whose lanes work together through shuffles or matrix instructions.",
