@@ -47,11 +47,12 @@ export function testScripts(session: Session) {
       sandbox.write(".vscode/settings.json", "{}");
     });
 
-    it("lists its own kernel first, which leads to its line in the string", async () => {
+    it("lists its own kernel first, which leads to its line in the string, and has its time above it", async () => {
       await showRecorded("inline.py", "python-inline");
       await expectPage("#kernels").toMatch(/twice[^]*inline\.py:22[^]*From libraries[^]*reduce<sum>/);
       await press("twice");
       await statusItem("Ln 7,").waitFor();
+      await lens(/\d µs/).waitFor();
     });
 
     it("has an overrun underlined in the string", async () => {
