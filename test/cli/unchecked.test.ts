@@ -3,7 +3,7 @@ import { execa } from "execa";
 import iconv from "iconv-lite";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { FITS, launching, LEAKS, OVERRUNS, UNGUARDED } from "../workspace/project";
+import { launching, LEAKS, OVERRUNS, UNGUARDED } from "../workspace/project";
 import { CLI, inProject, PLAIN_ENGLISH } from "./warpwise";
 
 const PROTOTYPE = "__global__ void scale(float* v);\n";

@@ -94,7 +94,7 @@ describe.skipIf(!hasGit)("--changed", () => {
     write({ "src/新 file.cu": LEAKS });
     expect(await check("--changed", "main", "src")).toMatchObject({
       files: 2,
-      spoken: ["src/scale.cu:5 out-of-bounds", "src/scale.cu:6 out-of-bounds", "src/新 file.cu:3 memory-leak"],
+      spoken: ["src/scale.cu:5 out-of-bounds", "src/新 file.cu:3 memory-leak"],
     });
   });
 

@@ -63,7 +63,7 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
   describe(witness, facts) {
     if (isOfKind(witness, "reused-storage")) return describeReuse(witness.fault);
     const { fault, trial } = witness;
-    const { first, second, reach, basis, dependsOnData } = fault;
+    const { first, second, reach, basis } = fault;
     const problem = problemText(witness);
     const message =
       first.span === second.span && !fault.acrossRoundsOf

@@ -59,6 +59,15 @@ export function testReports(session: Session) {
       await expectPage("#compare").toMatch(/The pinned run was not used.*profile/);
     });
 
+    it("names no command of the terminal in its advice", async () => {
+      const report = {
+        ...JSON.parse(readFileSync(fixture("untraced"), "utf8")),
+        unavailable: { cause: "no-cuda-calls" },
+      };
+      await openReport(session.sandbox.write("reports/idle.json", JSON.stringify(report)));
+      await expectPage().toMatch(/^(?![^]*warpwise doctor)[^]*let the doctor check the environment/);
+    });
+
     it("says how its times of copies differ, and the next one starts at the top", async () => {
       await openReport(copyOf("streams"));
       await expectPage().toMatch(/Copies\s+5\.33 ms/);

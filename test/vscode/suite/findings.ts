@@ -45,6 +45,17 @@ describe("findings", () => {
     await shows(document.uri, without("missing-bounds-check"));
   });
 
+  it("say what a length counts, where the kernel never checks against it", async () => {
+    const kernel = "__global__ void clear(float* v, int n) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }";
+    const { document } = await open(
+      "length.cu",
+      `${kernel}\nvoid f(float* v, int n) { clear<<<(n + 255) / 256, 256>>>(v, n); }\n`,
+    );
+    await shows(document.uri, ["missing-bounds-check"]);
+    const messages = vscode.languages.getDiagnostics(document.uri).map(({ message }) => message);
+    assert.match(messages.join(), /past the 1000 elements that 'n' counts\. The kernel never checks against 'n'/);
+  });
+
   it("can be cured by a quick fix", async () => {
     const { document } = await open("quick-fix.cu", example("four-bugs.cu"));
     await shows(document.uri, FOUR);
