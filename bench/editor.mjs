@@ -8,15 +8,17 @@ import { inPackage, PROBE } from "./processes.mjs";
 
 export const INDEXING_MILLISECONDS = 5000;
 
-export async function startEditor(folder) {
+/** An editor that can be asked to refresh, as VS Code can, is answered as soon as the edited function is checked. */
+export async function startEditor(folder, { refreshSupport = false } = {}) {
   const args = ["--expose-gc", ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
   const server = execa(process.execPath, args, { ipc: true, buffer: false, reject: false, stderr: "ignore" });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),
     new StreamMessageWriter(server.stdin),
   );
+  connection.onRequest("workspace/diagnostic/refresh", () => null);
   connection.listen();
-  const capabilities = { textDocument: { diagnostic: {} } };
+  const capabilities = { textDocument: { diagnostic: {} }, workspace: { diagnostics: { refreshSupport } } };
   await connection.sendRequest("initialize", { processId: null, rootUri: pathToFileURL(folder).href, capabilities });
   await connection.sendNotification("initialized", {});
 

@@ -80,20 +80,24 @@ export async function* typing({ scratch, runs, edits, realFolders, realFiles }) 
   ];
   for (const { root, file } of targets) {
     const nvcc = await timeNvcc(runs, writeProgram(path.join(scratch, "short"), 1000));
-    const editor = await startEditor(root);
-    const document = await editor.open(file);
-    await setTimeout(INDEXING_MILLISECONDS);
-    const durations = await type(document, edits);
-    const lines = readFileSync(file, "utf8").split("\n").length;
-    const measure = `edit to diagnostics, ${path.basename(file)} (${lines} lines), upper quartile`;
-    if (durations.length === 0) yield row(measure, "no function to type into", "", undefined);
-    else {
-      const note = `; median ${ms(percentile(durations, 0.5))}, slowest ${ms(Math.max(...durations))} of ${durations.length} edits`;
-      yield againstNvcc(measure, percentile(durations, 0.75), nvcc, 10, note);
-      const isEqual = await equalsFresh(root, file, document);
-      const result = `${(await document.diagnostics()).length} diagnostics, ${isEqual ? "equal" : "different"}`;
-      yield row("the same, against a fresh server", result, "equal", isEqual);
+    const name = `${path.basename(file)} (${readFileSync(file, "utf8").split("\n").length} lines)`;
+    for (const refreshSupport of [true, false]) {
+      const editor = await startEditor(root, { refreshSupport });
+      const document = await editor.open(file);
+      await setTimeout(INDEXING_MILLISECONDS);
+      const durations = await type(document, edits);
+      const measure = `edit to ${refreshSupport ? "the function's" : "all"} diagnostics, ${name}, upper quartile`;
+      if (durations.length === 0) yield row(measure, "no function to type into", "", undefined);
+      else {
+        const note = `; median ${ms(percentile(durations, 0.5))}, slowest ${ms(Math.max(...durations))} of ${durations.length} edits`;
+        yield againstNvcc(measure, percentile(durations, 0.75), nvcc, 10, note);
+      }
+      if (durations.length > 0 && !refreshSupport) {
+        const isEqual = await equalsFresh(root, file, document);
+        const result = `${(await document.diagnostics()).length} diagnostics, ${isEqual ? "equal" : "different"}`;
+        yield row("the same, against a fresh server", result, "equal", isEqual);
+      }
+      await editor.stop();
     }
-    await editor.stop();
   }
 }
