@@ -31,6 +31,18 @@ it("writes to a header of the project, and not to one that its configuration rea
   expect(exitCode).toBe(1);
 });
 
+it("takes no folder above a repository for its project, though its configuration extends one there", async () => {
+  const { run, at } = inProject({
+    "above/warpwise.json": "{}",
+    "above/clone/.git/HEAD": "",
+    "above/clone/warpwise.json": '{ "extends": "..", "includePaths": ["../other"] }',
+    "above/clone/a.cu": '#include "foreign.cuh"\n',
+    "above/other/foreign.cuh": FULLWIDTH,
+  });
+  expect((await run("check", "--fix", "above/clone")).stderr).toMatch(/foreign\.cuh: The file was not fixed/);
+  expect(readFileSync(at("above/other/foreign.cuh"), "utf8")).toBe(FULLWIDTH);
+});
+
 it.skipIf(isWindows)("follows no link out of the project, to a file or to a folder", async () => {
   const { run, at } = inProject({
     "clone/a.cu": '#include "lib/b.cuh"\n',

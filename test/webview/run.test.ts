@@ -161,7 +161,7 @@ describe("the Run page", () => {
   it.each(Object.entries(RECORDED))("shows what was recorded on a real GPU: %s", async (_, report) => {
     const text = await textOf(await open(runScene(report)));
     const kernels = report.trace ? kernelStatistics(report.trace) : [];
-    for (const { name, totalNs } of kernels.slice(0, 8)) expect(text).toContain(`${name} ${formatDuration(totalNs)}`);
+    for (const { label, totalNs } of kernels.slice(0, 8)) expect(text).toContain(`${label} ${formatDuration(totalNs)}`);
     for (const { name } of report.profile?.kernels.slice(0, 1) ?? []) expect(text).toContain(name);
     for (const { message } of problemsOf(report).slice(0, 5)) expect(text).toContain(message.replace(/\s+/g, " "));
     expect(text).toContain(report.program.path.split("/").at(-1));

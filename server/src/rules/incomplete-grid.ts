@@ -67,7 +67,7 @@ export const incompleteGrid = defineRule<
       "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. An index with no `blockIdx`, with `gridDim` for `blockDim`, or with `row * height` leaves elements out too. They keep their old values, and nothing fails.",
     ),
     limits: l10n.t(
-      "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host may see to the tail itself: it takes the remainder of the division, or another launch goes on where this one stops.",
+      "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host may see to the tail itself: it takes the remainder of the division or loops over the last items, or another launch goes on where this one stops.",
     ),
     bad: withBuffer(CLEAR, 1000, "clear<<<n / 256, 256>>>(v, n);"),
     good: withBuffer(CLEAR, 1000, "clear<<<(n + 255) / 256, 256>>>(v, n);"),

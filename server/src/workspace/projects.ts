@@ -173,7 +173,10 @@ export function createProjects({ folders = [], otherwise, configurationFile }: P
     if (!folder) return undefined;
     const marker = findAbove(folder, [CONFIGURATION_FILE, ".git"]);
     const extended = marker?.endsWith(CONFIGURATION_FILE) && !configurationFile ? chainOf(marker) : [];
-    const outermost = extended.find(({ base }) => isWithin(base, folder))?.base;
+    // A cloned repository must not make a folder above it its project, where --fix would write.
+    const repository = repositoryOf(folder);
+    const isInside = (base: string): boolean => isWithin(base, folder) && (!repository || isWithin(repository, base));
+    const outermost = extended.find(({ base }) => isInside(base))?.base;
     return editorFolderOf(folder)?.base ?? outermost ?? (marker && path.dirname(marker));
   });
 

@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { onceEach } from "../../analysis/interpreter/shapes";
-import { positionAt, type SourceFile } from "../../source/file";
+import { lineText, positionAt, type SourceFile } from "../../source/file";
 import { lex } from "../../source/lexer";
 import { closingParenthesis } from "../../source/token";
 import type { StrayCharacter, TranslationUnit } from "../../syntax/unit";
@@ -40,8 +40,10 @@ function lineOf({ location: { file, start } }: StrayCharacter): string {
   return `${file.path}\n${positionAt(file, start).line}`;
 }
 
-export function useAscii(stray: StrayCharacter, { unit }: ProgramFacts): Fix {
+export function useAscii(stray: StrayCharacter, { unit }: ProgramFacts): Fix | undefined {
   const { file, start } = stray.location;
+  // A straight quote between two curly ones would end the string early.
+  if (/“[^”"]*(?<!\\)"[^“”]*”/.test(lineText(file, positionAt(file, start).line))) return undefined;
   // One straight quote alone would open a string that nothing closes.
   const together = isQuote(stray) ? quotesByLine(unit).get(lineOf(stray))! : [stray];
   const mayBeText = unknownCallsIn(unit)(file).some((call) => call.start < start && start < call.end);

@@ -37,19 +37,38 @@ const operationsIn = onceEach((owner: FunctionDeclaration) =>
   descendants(owner).filter((node) => node.kind === "binary"),
 );
 
-/** Whether the function computes `a % b`, `a - q * b` or `a / b * b` for a division `a / b` that sets a grid. */
+/** The conditions of the loops that start part of the way along, other than at an outer loop's counter. */
+function tailConditionsIn(declaration: FunctionDeclaration): Expression[] {
+  const loops = descendants(declaration).flatMap((node) => {
+    if (node.kind !== "loop" || !node.init || !node.condition) return [];
+    const counter = descendants(node.init).find((each) => each.kind === "variable");
+    return counter?.initialiser
+      ? [{ counter: counter.name, start: counter.initialiser, condition: node.condition }]
+      : [];
+  });
+  const startsLate = (start: Expression): boolean =>
+    start.kind === "number" ? start.value > 1 : !loops.some(({ counter }) => namesIn(start).has(counter));
+  return loops.filter(({ start }) => startsLate(start)).map(({ condition }) => condition);
+}
+
+/**
+ * Whether the function computes `a % b`, `a - q * b` or `a / b * b` for a division `a / b` that sets a grid, or loops
+ * over a last part of `a`.
+ */
 function takesRemainder(declaration: FunctionDeclaration, cases: readonly LaunchCase[]): boolean {
   const divisions = cases.flatMap(({ divisions, scenario }) =>
     divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
   );
   const operations = divisions.length > 0 ? operationsIn(declaration) : [];
   const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
+  const namesDividend = (node: Expression): boolean => dividends.some((name) => namesIn(node).has(name));
+  if (dividends.length > 0 && tailConditionsIn(declaration).some(namesDividend)) return true;
   return operations.some(
     ({ operator, left, right }) =>
       (operator === "%" ||
         (operator === "-" && isOperation(right, "*")) ||
         (operator === "*" && isOperation(left, "/"))) &&
-      dividends.some((name) => namesIn(left).has(name)),
+      namesDividend(left),
   );
 }
 
