@@ -2,7 +2,8 @@
 import { onceEach } from "../analysis/interpreter/shapes";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
-import { editAtOrigin } from "../source/offset-map";
+import { textAt } from "../source/file";
+import { editAtOrigin, type MappedEdit } from "../source/offset-map";
 import { FixSet, tryFixes, type Original } from "./fix-trial";
 import type { Projects } from "./projects";
 import { isUsersDoing } from "./python-results";
@@ -54,10 +55,21 @@ function wantedDrafts(finding: Finding, { hints, file, lines }: FixRequest): rea
   return severity === "hint" && !hints ? [] : finding.fixes.filter((fix) => (fix.isSafe || !lines) && placeFix(fix));
 }
 
+/** Two places of an assembled text may come from one, as when a loop computes both axes of a grid. */
+function anyOverlap(edits: readonly MappedEdit[]): boolean {
+  const sorted = edits
+    .map(({ location }) => location)
+    .sort((a, b) => a.file.path.localeCompare(b.file.path) || a.start - b.start || a.end - b.end);
+  return sorted.some(
+    (each, index) => each.file.path === sorted[index + 1]?.file.path && sorted[index + 1]!.start < each.end,
+  );
+}
+
 /** As edits to the user's own files. Undefined where one cannot be made there, as inside a formatted string's field. */
 export function placeFix({ title, isSafe, edits }: Fix): PlacedFix | undefined {
   const made = edits.map(editAtOrigin);
   if (!made.every((edit) => edit !== undefined)) return undefined;
+  if (anyOverlap(made) || made.every(({ location, text }) => text === textAt(location))) return undefined;
   return {
     title,
     isSafe: isSafe && !made.some(({ isTentative }) => isTentative),

@@ -8,6 +8,7 @@ import { loadPythonParser, type PythonParser } from "../syntax/python/parser";
 import { namesCalledIn } from "./callers";
 import { readCommand } from "./compiler-arguments";
 import { failureOn, type Analysis, type Engine } from "./engine";
+import { underGuards } from "./python-guards";
 import { joinResults } from "./python-results";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
 import type { Steps } from "./slices";
@@ -62,7 +63,8 @@ export function withPython(engine: Engine, sources: Sources, wasmFolder: string)
     function* result(detail: Detail): Steps<UnitResult> {
       if (problems.some(({ isRefusal }) => isRefusal)) return refusedUnit(file, problems);
       const results: UnitResult[] = [];
-      for (const part of parts) results.push(yield* part.result(detail));
+      for (const [index, part] of parts.entries())
+        results.push(underGuards(yield* part.result(detail), part.unit, embedding!.sources[index]!.guarded));
       return joinResults(file, embedding, results, problems);
     }
     return { unit: undefined, parts, inputs, result, summary: nothing, resultWithin: nothing };

@@ -4,6 +4,7 @@ import type { Finding } from "../rules/finding";
 import { isGenerated } from "../source/offset-map";
 import type { Embedding } from "../syntax/python/embedded";
 import { respelt } from "../syntax/python/formulas";
+import { isHandledLaunch } from "../syntax/python/launches";
 import { placeOf, SEVERITIES, type PlacedFinding, type Problem, type UnitResult } from "./results";
 
 /** Python frees its own arrays and checks its own launches, so only what a launch is given is the user's doing. */
@@ -14,6 +15,7 @@ const LAUNCH_RULES = new Set([
 
 /** False for what concerns only the C++ that stands for Python's launches. */
 export function isUsersDoing({ rule, location }: Finding): boolean {
+  if (rule === "invalid-launch" && isHandledLaunch(location)) return false;
   return LAUNCH_RULES.has(rule) || !isGenerated(location);
 }
 
@@ -40,8 +42,11 @@ export function joinResults(
 
   function inPythonsWords<Found extends PlacedFinding>(findings: readonly Found[], source: number): Found[] {
     const respell = (text: string): string => respelt(text, sources[source]!.spellings);
+    // A string that no compiler in sight gets may be data, such as a test's input, and meant to stay as it is.
+    const isCompiled = sources[source]!.compiler !== "unknown";
     return findings.map((finding) => ({
       ...finding,
+      fixes: finding.fixes.map((fix) => ({ ...fix, isSafe: fix.isSafe && isCompiled })),
       message: respell(finding.message),
       related: finding.related.map((note) => ({ ...note, message: respell(note.message) })),
     }));

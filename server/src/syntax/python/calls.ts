@@ -1,7 +1,7 @@
 // Calls: the user's functions are entered, and a library's are looked up.
 import { textAt, type Location } from "../../source/file";
 import { callArrayMethod } from "./arrays";
-import { callCompiledMethod, callEntry } from "./compilers";
+import { callCompiledMethod, callEntry, noteOptIn } from "./compilers";
 import { attributeOf, evaluate, memberOf } from "./expressions";
 import { callCollectionMethod, callLibrary, callTextMethod, dictionaryOf } from "./library";
 import type { Machine } from "./machine";
@@ -39,6 +39,7 @@ export function call(m: Machine, node: PythonNode, scope: Scope): Value {
   // To NumPy `size` is a number, and to PyTorch a method.
   const target = isMethod && name !== "size" ? attributeOf(m, holder, name, callee) : holder;
   const given = argumentsAt(m, node, callee, scope);
+  noteOptIn(m, isMethod ? name : textAt(callee), holder, given);
   if (isMethod && name === "size") {
     const method = attributeOf(m, holder, "numel", callee);
     return method.kind === "method" ? invoke(m, { ...method, name }, given) : unknownAt(node);
@@ -47,9 +48,18 @@ export function call(m: Machine, node: PythonNode, scope: Scope): Value {
 }
 
 /** The built-in functions that look at the program itself, or call a part of it. */
-function reflect(m: Machine, name: string, { args: [first, second], at }: Call, scope: Scope): Value | undefined {
+function reflect(
+  m: Machine,
+  name: string,
+  { args: [first, second, third], at }: Call,
+  scope: Scope,
+): Value | undefined {
   const attribute = stringOf(second?.value);
   if (name === "getattr") return first && attribute ? attributeOf(m, first.value, attribute, at) : undefined;
+  if (/^(?:setattr|object\.__setattr__)$/.test(name) && first?.value.kind === "instance" && attribute && third) {
+    m.write(first.value.fields, attribute, third.value);
+    return NONE;
+  }
   if (name === "map" && first && second) {
     const items = itemsOf(second.value);
     const applied = (value: Value): Value =>
@@ -144,8 +154,19 @@ function construct(m: Machine, of: UserClass, given: Call): Instance | undefined
   if (initialiser?.kind === "function") enter(m, initialiser.definition, instance, given);
   // A dataclass. Its defaults may not hold where it is given values by position.
   else if (given.args.length > 0) return undefined;
-  else for (const [name, { value }] of given.keywords) instance.fields.set(name, value);
+  else {
+    for (const [name, { value }] of given.keywords) instance.fields.set(name, value);
+    finishFields(m, of, instance, given);
+  }
   return instance;
+}
+
+/** Runs what dataclasses, attrs and Pydantic call once the fields are set. */
+function finishFields(m: Machine, of: UserClass, instance: Instance, given: Call | undefined): void {
+  for (const name of ["__post_init__", "__attrs_post_init__", "model_post_init"]) {
+    const hook = memberOf(of, name);
+    if (hook?.kind === "function") enter(m, hook.definition, instance, given);
+  }
 }
 
 /** Without `given`, the caller is out of sight: a parameter has its default, or else any value. */
@@ -195,5 +216,7 @@ export function enterAlone(m: Machine, definition: UserFunction): void {
   const initialiser = memberOf(owner, "__init__");
   if (initialiser?.kind === "function" && initialiser.definition !== definition)
     enter(m, initialiser.definition, instance, undefined);
+  else if (!initialiser && !childText(definition.node, "name").includes("post_init"))
+    finishFields(m, owner, instance, undefined);
   enter(m, definition, decorators.includes("classmethod") ? owner : instance, undefined);
 }

@@ -75,20 +75,53 @@ function entryOf(module: Value, name: Argument | undefined, at: Location): Value
   return module.kind === "compiled" && text ? { kind: "entry", source: module.source, name: text } : unknownAt(at);
 }
 
+/** By a search of the text: what is called after a check, before the function that holds the check ends. */
+function checkedIn(sources: Argument | undefined): string[] {
+  const names: string[] = [];
+  let [depth, checkDepth] = [0, Infinity];
+  for (const [token, name] of wordsOf(sources)
+    .join(" ")
+    .matchAll(/[{}]|\b(\w+) *(?:<[\w ,:]*> *)?\(/g)) {
+    if (!name) depth += token === "{" ? 1 : -1;
+    else if (depth > 0 && /^if$|check|assert/i.test(name)) checkDepth = Math.min(checkDepth, depth);
+    else if (depth >= checkDepth) names.push(name);
+    if (depth < checkDepth) checkDepth = Infinity;
+  }
+  return names;
+}
+
+/** `holder` is a kernel, or an attribute of one such as `kernel.kernel.ptr`. */
+export function allowShared(m: Machine, holder: Value, bytes: Argument): void {
+  if (holder.kind === "method") allowShared(m, holder.receiver, bytes);
+  else m.optIns.push({ kernel: holder.kind === "entry" ? holder : undefined, bytes });
+}
+
+/** Takes note of a call by which PyCUDA, PyTorch or the driver's bindings allow more dynamic shared memory. */
+export function noteOptIn(m: Machine, name: string, holder: Value, { args }: Call): void {
+  const [bytes, attribute] = [args.at(-1), args.at(-2)?.value];
+  const isOther = attribute?.kind === "library" && !/max_?dynamic_?shared/i.test(attribute.path);
+  if (!bytes || isOther) return;
+  if (/^set_(?:attribute|shared_memory_config)$/.test(name)) allowShared(m, holder, bytes);
+  else if (/funcSetAttribute$/i.test(name)) allowShared(m, args[0]!.value, bytes);
+}
+
 /** Undefined for any other function. */
 export function callCompiler(m: Machine, path: string, call: Call): Value | undefined {
   const { at, keywords } = call;
   const isSet = (keyword: string): boolean => !!constantOf(keywords.get(keyword)?.value);
   const forNvrtc = (options: Argument | undefined): string[] => ["-D__CUDACC_RTC__", ...wordsOf(options)];
   switch (path.split(".").at(-1)) {
-    case "load_inline":
-      return compile(m, call, {
+    case "load_inline": {
+      const extension = compile(m, call, {
         compiler: "load_inline",
         name: argumentOf(call, 0, "name"),
         code: argumentOf(call, 2, "cuda_sources"),
         flags: [...wordsOf(keywords.get("extra_cuda_cflags")), ...wordsOf(keywords.get("extra_include_paths"), "-I")],
         around: [isSet("no_implicit_headers") ? "" : IMPLICIT_HEADERS, ""],
       });
+      if (extension.kind === "compiled") extension.source.checkedInCpp = checkedIn(argumentOf(call, 1, "cpp_sources"));
+      return extension;
+    }
     case "RawKernel": {
       const [code, name] = [argumentOf(call, 0, "code"), argumentOf(call, 1, "name")];
       const flags = forNvrtc(argumentOf(call, 2, "options"));
@@ -141,12 +174,21 @@ export function callCompiledMethod(m: Machine, receiver: Value, name: string, ca
 
 type Entry = Value & { kind: "entry" };
 
+function isHandled(m: Machine, launch: Location): boolean {
+  return m.handlers.some((handles) => handles(launch));
+}
+
 export function callEntry(m: Machine, entry: Entry, call: Call): Value {
   const { source, name } = entry;
   const { at, keywords } = call;
   const values = call.args.map(({ value }) => value);
   if (source.compiler === "load_inline") {
-    source.calls.push({ name, at, args: call.isOpen || keywords.size > 0 ? undefined : values });
+    source.calls.push({
+      name,
+      at,
+      args: call.isOpen || keywords.size > 0 ? undefined : values,
+      isGuarded: m.hasTestedSizes || isHandled(m, at),
+    });
     source.isForeign &&= m.importDepth > 0;
     return unknownAt(at);
   }
@@ -176,5 +218,16 @@ function launch(
   m.step(source.launches.length);
   const earlier = source.launches.filter((each) => each.at === at);
   if (earlier.length >= LAUNCHES_KEPT) source.launches.splice(source.launches.indexOf(earlier.at(-1)!), 1);
-  source.launches.push({ kernel: name, at, callee, grid, block, args, blanks, sharedBytes, conditions: m.conditions });
+  source.launches.push({
+    kernel: name,
+    at,
+    callee,
+    grid,
+    block,
+    args,
+    blanks,
+    sharedBytes,
+    conditions: m.conditions,
+    isHandled: isHandled(m, at),
+  });
 }

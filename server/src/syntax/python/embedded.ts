@@ -9,6 +9,7 @@ import { callsOf, launchesOf } from "./launches";
 import { Machine, OutOfSteps, type Surroundings } from "./machine";
 import { spellingAt } from "./numbers";
 import { childText, nodesIn, type PythonNode } from "./parser";
+import { holdsProse } from "./prose";
 import { holdsKernel, KERNEL_HEAD } from "./texts";
 import { isResolved, type Compilation, type Compiler, type Scope } from "./values";
 
@@ -22,6 +23,8 @@ export interface EmbeddedSource {
   readonly file: SourceFile;
   /** Python's calls of its host functions, as C++. */
   readonly caller?: SourceFile;
+  /** The host functions whose callers check sizes first, in ways that the C++ does not show. */
+  readonly guarded: readonly string[];
   /** The compiler's options. */
   readonly flags: readonly string[];
   /** How Python spells the names that those launches have otherwise. */
@@ -72,6 +75,7 @@ function enterUncalled(m: Machine, trees: readonly PythonNode[]): void {
       const isNamed = mentions.get(childText(node, "name"))! > 1 || childText(node, "name") === "__init__";
       if (node.file !== m.file || m.entered.has(node) || (isNamed && !takesNamed)) continue;
       m.conditions = [];
+      m.hasTestedSizes = false;
       enterAlone(m, definition);
     }
 }
@@ -134,7 +138,7 @@ function straysOf(m: Machine, compiled: readonly Compilation[]): Compilation[] {
   const strays = new Map<string, Compilation>();
   for (const [{ fragments }, { isPart }] of m.kernelTexts) {
     const kernels = isPart ? [] : kernelsIn(fragments);
-    if (kernels.every((kernel) => covered.has(keyOf(kernel)))) continue;
+    if (kernels.every((kernel) => covered.has(keyOf(kernel))) || holdsProse(fragments)) continue;
     const rest = { ingredients: [], flags: [], launches: [], calls: [], isForeign: false };
     strays.set(keyOf(kernels[0]!) + textOf(fragments), {
       compiler: "unknown",
@@ -156,12 +160,25 @@ function kernelsOfUnread({ name, at, fragments, ingredients }: Compilation): Nam
   return kernels.length > 0 ? kernels : [{ name: name ?? spellingAt(at), location: at }];
 }
 
-function embed(source: Compilation, path: string): EmbeddedSource {
+function guardedIn({ calls, checkedInCpp = [] }: Compilation): string[] {
+  const open = new Set(calls.flatMap(({ name, isGuarded }) => (isGuarded ? [] : name)));
+  return [...new Set([...calls.map(({ name }) => name), ...checkedInCpp])].filter((name) => !open.has(name));
+}
+
+function embed(m: Machine, source: Compilation, path: string): EmbeddedSource {
   const { compiler, name, fragments, flags } = source;
-  const [launches, calls] = [launchesOf(source), callsOf(source)];
+  const [launches, calls] = [launchesOf(source, m.optIns), callsOf(source)];
   const file = assemble(path, [...fragments, ...(launches?.fragments ?? [])]);
   const caller = calls && assemble(`${path}-calls`, calls);
-  return { compiler, name, file, caller, flags, spellings: launches?.spellings ?? new Map() };
+  return {
+    compiler,
+    name,
+    file,
+    caller,
+    guarded: guardedIn(source),
+    flags,
+    spellings: launches?.spellings ?? new Map(),
+  };
 }
 
 export function readEmbedding(file: SourceFile, surroundings: Surroundings): Embedding {
@@ -198,7 +215,7 @@ export function readEmbedding(file: SourceFile, surroundings: Surroundings): Emb
   const surplus = readable.slice(MAX_SOURCES).flatMap(({ fragments }) => kernelsIn(fragments));
 
   return {
-    sources: readable.slice(0, MAX_SOURCES).map((source, index) => embed(source, `${file.path}#${index + 1}`)),
+    sources: readable.slice(0, MAX_SOURCES).map((source, index) => embed(m, source, `${file.path}#${index + 1}`)),
     skippedKernels: [
       ...[...unread.flatMap(kernelsOfUnread), ...lost].map((each) => ({ ...each, reason: "unresolved" as const })),
       ...surplus.map((each) => ({ ...each, reason: "budget" as const })),

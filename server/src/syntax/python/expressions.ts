@@ -25,6 +25,8 @@ import {
   type Value,
 } from "./values";
 
+const TESTS_NO_SIZE = /["']|\b(?:is|dtype|device|n?dim)\b/;
+
 export function evaluate(m: Machine, node: PythonNode, scope: Scope): Value {
   m.step();
   const of = (inner: PythonNode | undefined): Value => (inner ? evaluate(m, inner, scope) : unknownAt(node));
@@ -88,8 +90,12 @@ export function evaluate(m: Machine, node: PythonNode, scope: Scope): Value {
       assign(m, child(node, "name"), value, scope);
       return value;
     }
-    case "binary_operator":
-      return operate(m, childText(node, "operator"), operand(child(node, "left")), operand(child(node, "right")), node);
+    case "binary_operator": {
+      const operator = childText(node, "operator");
+      const result = operate(m, operator, operand(child(node, "left")), operand(child(node, "right")), node);
+      m.hasTestedSizes ||= result.kind === "number" && /^[%&]$/.test(operator);
+      return result;
+    }
     case "unary_operator": {
       const [operator, { value, at }] = [childText(node, "operator"), operand(child(node, "argument"))];
       const number = asQuantity(value, at);
@@ -105,6 +111,7 @@ export function evaluate(m: Machine, node: PythonNode, scope: Scope): Value {
       const results = childrenIn(node, "operators").map((operator, index) =>
         operands[index + 1] ? compare(textAt(operator), operands[index]!, operands[index + 1]!, node) : unknownAt(node),
       );
+      m.hasTestedSizes ||= !TESTS_NO_SIZE.test(textAt(node));
       if (results.length < 2) return results[0] ?? unknownAt(node);
       return results.map((each) => truthOf(each, node) ?? hidden(node)).reduce((a, b) => arithmetic("&&", a, b, node));
     }

@@ -1,13 +1,22 @@
 // Says in C++ what the Python around a source does with it, so that the analysis of host code needs no second kind.
-import type { Location } from "../../source/file";
+import { lineText, positionAt, type Location } from "../../source/file";
 import { lexUncached } from "../../source/lexer";
-import { textOf } from "../../source/offset-map";
+import { isGenerated, textOf } from "../../source/offset-map";
 import { findKernelName } from "../../source/scan";
 import { closingParenthesis } from "../../source/token";
 import { asArray, itemBytesOf, knownSizeOf } from "./arrays";
 import { code, Formulas, isHidden, listed, type Code } from "./formulas";
 import { asQuantity, spellingAt } from "./numbers";
-import { itemsOf, type Argument, type Compilation, type DataArray, type PythonLaunch, type Value } from "./values";
+import {
+  constantOf,
+  itemsOf,
+  type Argument,
+  type Compilation,
+  type DataArray,
+  type OptIn,
+  type PythonLaunch,
+  type Value,
+} from "./values";
 
 export interface HostCode {
   readonly fragments: Code;
@@ -21,6 +30,13 @@ interface Parameter {
 }
 
 const SCALAR = /^(?:(?:unsigned|signed|long|short|int|char|float|double|bool|(?:__)?half|u?int\d+_t|size_t) ?)+$/;
+
+const HANDLED = " // Python handles a refusal.";
+
+export function isHandledLaunch(location: Location): boolean {
+  const { file, start } = location;
+  return isGenerated(location) && lineText(file, positionAt(file, start).line).endsWith(HANDLED);
+}
 
 /** By name, as they are written. */
 function parametersOfKernels(text: string): Map<string, Parameter[]> {
@@ -47,13 +63,16 @@ class LaunchWriter {
   private readonly buffers = new Map<DataArray, string>();
   private readonly kernels: ReadonlyMap<string, Parameter[]>;
 
-  constructor({ fragments, launches }: Compilation) {
+  constructor(
+    { fragments, launches }: Compilation,
+    private readonly optIns: readonly OptIn[],
+  ) {
     this.kernels = parametersOfKernels(textOf(fragments));
     this.formulas = new Formulas(new Set(launches.flatMap(({ kernel }) => kernel.match(/\w+/g) ?? [])));
   }
 
   /** Nothing for a launch whose shape cannot be told. Its kernel is then judged as one with no launch in sight. */
-  write({ kernel, at, callee, grid, block, sharedBytes, args, blanks, conditions }: PythonLaunch): Code {
+  write({ kernel, at, callee, grid, block, sharedBytes, args, blanks, conditions, isHandled }: PythonLaunch): Code {
     const parameters = this.kernels.get(/(\w+)\s*(?:<.*)?$/.exec(kernel)?.[1] ?? "");
     const shapes = [grid, block].map((each) => this.dim3(each));
     // The driver takes no notice of surplus arguments.
@@ -67,12 +86,19 @@ class LaunchWriter {
       const name = this.buffers.get(asArray(value)!);
       return name ? [code(`python_uses(${name}, 1);\n`, at)] : [];
     };
+    const allowed = this.optIns.filter((each) => sharedBytes && (each.kernel?.name ?? kernel) === kernel);
+    const limits = new Set(allowed.map(({ bytes }) => constantOf(bytes.value)));
     return [
+      ...[...limits].flatMap((limit) => [
+        code(`cudaFuncSetAttribute(${kernel}, cudaFuncAttributeMaxDynamicSharedMemorySize, `, at),
+        ...(limit === undefined ? this.formulas.unknown(at) : [code(String(limit), at)]),
+        code(");\n", at),
+      ]),
       ...args.filter((value) => !blanks.includes(value)).flatMap(used),
       ...tests.flatMap((test) => [code("if (", at), ...test, code(") ", at)]),
       ...[code(kernel, callee), code("<<<", at), ...listed([...shapes, ...shared], at), code(">>>(", at)],
       ...listed(passed, at),
-      code(");\n", at),
+      code(`);${isHandled ? HANDLED : ""}\n`, at),
       ...args.flatMap(used),
     ];
   }
@@ -119,9 +145,12 @@ class LaunchWriter {
 }
 
 /** A function to put after the source, which makes Python's launches with Python's arrays. */
-export function launchesOf(source: Compilation): HostCode | undefined {
+export function launchesOf(source: Compilation, optIns: readonly OptIn[]): HostCode | undefined {
   if (source.launches.length === 0) return undefined;
-  const writer = new LaunchWriter(source);
+  const writer = new LaunchWriter(
+    source,
+    optIns.filter(({ kernel }) => !kernel || kernel.source === source),
+  );
   const launches = source.launches.flatMap((launch) => writer.write(launch));
   const { parameters, declarations, names, spellings } = writer.formulas;
   const at = { ...source.at, end: source.at.start };

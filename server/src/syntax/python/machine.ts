@@ -1,11 +1,12 @@
 // The state of one reading of a Python program. Nothing is run: the values are worked out from the syntax.
-import type { SourceFile } from "../../source/file";
+import type { Location, SourceFile } from "../../source/file";
 import { hidden } from "./numbers";
 import type { PythonParser } from "./parser";
 import {
   unknownAt,
   type Compilation,
   type Instance,
+  type OptIn,
   type Quantity,
   type Sequence,
   type Text,
@@ -44,6 +45,11 @@ export class Machine {
   readonly written = new Map<string, Text>();
   /** What holds on the way here, of the values that the program does not fix. */
   conditions: readonly Quantity[] = [];
+  /** Numbers were compared on the way here, or a remainder was taken. */
+  hasTestedSizes = false;
+  readonly optIns: OptIn[] = [];
+  /** For each `try` that is under way, whether it deals with the refusal of a launch at some place. */
+  readonly handlers: ((launch: Location) => boolean)[] = [];
   importDepth = 0;
   steps = 0;
   private journal?: Change[];

@@ -1,6 +1,7 @@
 // Names, and what is assigned to them.
 import { textAt } from "../../source/file";
 import { unpackShape } from "./arrays";
+import { allowShared } from "./compilers";
 import { evaluate } from "./expressions";
 import { setEntry } from "./library";
 import type { Machine } from "./machine";
@@ -32,6 +33,8 @@ export function assign(m: Machine, target: PythonNode | undefined, value: Value,
     }
     case "attribute": {
       const holder = evaluate(m, child(target, "object")!, scope);
+      if (childText(target, "attribute") === "max_dynamic_shared_size_bytes")
+        allowShared(m, holder, { value, at: target });
       if (holder.kind !== "instance") for (const each of [holder, value]) touch(each);
       const unknown = holder.kind === "unknown" ? (holder.attributes ??= new Map<string, Value>()) : undefined;
       const fields = holder.kind === "instance" ? holder.fields : holder.kind === "class" ? holder.members : unknown;

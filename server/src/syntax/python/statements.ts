@@ -1,5 +1,5 @@
 // Follows statements. Where a test is undecided both branches are read, and then the reading goes on from one of them.
-import { textAt } from "../../source/file";
+import { textAt, type Location } from "../../source/file";
 import { evaluate } from "./expressions";
 import { importNames } from "./imports";
 import type { Machine } from "./machine";
@@ -18,6 +18,8 @@ export interface Exit {
 const MAX_LOOP_STEPS = 3000;
 const MAX_CONDITIONS = 16;
 const ENDS_PROGRAM = /^(?:sys\.exit|exit|quit|pytest\.skip)\(/;
+const LAUNCH_ERROR = /\b(?:CUDA\w*|Launch|Logic)Error\b|\.Error\b/;
+const ANY_ERROR = /^except\s*:|\b(?:(?:Base)?Exception|RuntimeError)\b/;
 
 export function execute(m: Machine, node: PythonNode, scope: Scope, owner?: UserClass): Exit | undefined {
   m.step();
@@ -54,10 +56,8 @@ export function execute(m: Machine, node: PythonNode, scope: Scope, owner?: User
         const holds = truthOf(of(child(node, "condition")), node)?.value;
         return holds === undefined ? "perhaps" : holds !== 0;
       });
-    case "try_statement": {
-      const parts = node.children.filter(({ type }) => !type.startsWith("except"));
-      return parts.map((part) => execute(m, part, scope)).find((exit) => exit && exit.kind !== "raise");
-    }
+    case "try_statement":
+      return attempt(m, node, scope);
     case "with_statement":
       for (const item of first?.children.flatMap(({ children }) => children) ?? []) {
         const alias = child(item, "alias");
@@ -89,6 +89,30 @@ export function execute(m: Machine, node: PythonNode, scope: Scope, owner?: User
 
 function run(m: Machine, body: PythonNode | undefined, scope: Scope): Exit | undefined {
   return body && execute(m, body, scope);
+}
+
+/** A handler of any error that only reports it, around a call such as `main()`, does not expect a launch to fail. */
+function handlesLaunch(clause: PythonNode, body: Location, launch: Location): boolean {
+  const block = clause.children.at(-1) ?? clause;
+  const caught = textAt({ ...clause, end: block.start });
+  if (block.children.some((each) => each.type === "raise_statement" || ENDS_PROGRAM.test(textAt(each)))) return false;
+  if (LAUNCH_ERROR.test(caught)) return true;
+  const isInside = launch.file === body.file && body.start <= launch.start && launch.start < body.end;
+  return ANY_ERROR.test(caught) && (isInside || /\b(?:continue|break|return|pass)\b/.test(textAt(block)));
+}
+
+function attempt(m: Machine, { children }: PythonNode, scope: Scope): Exit | undefined {
+  const clauses = children.filter(({ type }) => type.startsWith("except"));
+  const [body, ...rest] = children.filter((each) => !clauses.includes(each));
+  if (!body) return undefined;
+  m.handlers.push((launch) => clauses.some((clause) => handlesLaunch(clause, body, launch)));
+  let first: Exit | undefined;
+  try {
+    first = execute(m, body, scope);
+  } finally {
+    m.handlers.pop();
+  }
+  return [first, ...rest.map((part) => execute(m, part, scope))].find((exit) => exit && exit.kind !== "raise");
 }
 
 function assigned(m: Machine, node: PythonNode, scope: Scope): Value {

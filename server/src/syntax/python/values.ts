@@ -156,7 +156,14 @@ export interface Compilation {
   readonly flags: readonly string[];
   readonly launches: PythonLaunch[];
   /** Of its host functions. */
-  readonly calls: { readonly name: string; readonly at: Location; readonly args?: readonly Value[] }[];
+  readonly calls: {
+    readonly name: string;
+    readonly at: Location;
+    readonly args?: readonly Value[];
+    readonly isGuarded: boolean;
+  }[];
+  /** The functions that `cpp_sources` calls after a check. */
+  checkedInCpp?: readonly string[];
   /** An imported module made it, and the file at hand has not used it. */
   isForeign: boolean;
 }
@@ -173,6 +180,15 @@ export interface PythonLaunch {
   readonly blanks: readonly Value[];
   /** What holds on the way there. */
   readonly conditions: readonly Quantity[];
+  /** The program goes on if it is refused. */
+  readonly isHandled: boolean;
+}
+
+/** Allows a kernel more dynamic shared memory. */
+export interface OptIn {
+  /** Absent where it cannot be told which is meant. */
+  readonly kernel?: { readonly source: Compilation; readonly name: string };
+  readonly bytes: Argument;
 }
 
 export interface Argument {
