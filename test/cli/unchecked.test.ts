@@ -107,6 +107,35 @@ describe("what was left unchecked", () => {
     expect(await check("--strict", ".")).toMatchObject({ exitCode: 1, problems });
   });
 
+  it("includes what a comment, a raw string or an #if takes that is never closed", async () => {
+    const { check } = inProject({
+      "comment.cu": `int a;\n/* oops\n${OVERRUNS}`,
+      "fine.cu": '#if 0\n#else\nconst char* s = R"x(/* )" )x"; // /*\n#endif\n/**/',
+      "guarded.cuh": `#ifndef G\n#define G\n#if 0\n${UNGUARDED}#endif\n`,
+      "if.cu": `__global__ void ok() {}\n#if 0\n${OVERRUNS}`,
+      "raw.cu": `const char* s = R"x(abc)";\n${OVERRUNS}`,
+    });
+    const problems = [
+      { file: "comment.cu", line: 2, message: expect.stringContaining("/* is never closed") },
+      { file: "if.cu", line: 2, message: expect.stringContaining("no #endif") },
+      { file: "raw.cu", line: 1, message: expect.stringContaining('R"x( is never closed') },
+      { file: "guarded.cuh", message: expect.stringContaining("no #endif") },
+    ].map((problem) => ({ ...problem, unchecked: "syntax" }));
+    expect(await check("--strict", ".")).toMatchObject({ exitCode: 1, problems });
+  });
+
+  it("does not include a launched kernel whose __global__ is in an unknown macro: that is analysed", async () => {
+    const heads = ["KERNEL void", "static KERNEL(256) void", "template <class T = int> KERNEL void", "VOID_KERNEL"];
+    const files = heads.map((head, i) => [
+      `k${i}.cu`,
+      `namespace n { ${head} k() {\n  __shared__ int s[32]; s[40] = 1;\n} }\nAPI void go() { n::k<<<1, 1>>>(); }`,
+    ]);
+    expect(await inProject(Object.fromEntries(files)).check(".")).toMatchObject({
+      spoken: heads.map((_, i) => `k${i}.cu:2 out-of-bounds`),
+      kernels: { analysed: heads.length, skipped: 0 },
+    });
+  });
+
   it("includes a kernel in a Python string that cannot be worked out", async () => {
     const { check } = inProject({
       "k.py": `RawKernel(prelude() + """${UNGUARDED}""", "scale")`,

@@ -12,6 +12,8 @@ export interface LexedFile {
   readonly strays: readonly StrayCharacter[];
   /** The file passes a limit, and the lists hold only its beginning. */
   readonly isCutShort: boolean;
+  /** The opening of a comment or a raw string that takes the rest of the file. */
+  readonly unclosed?: Location;
 }
 
 const LINE_FEED = 10;
@@ -103,6 +105,7 @@ class Lexer {
   private lineStart = 0;
   private isFirstOnLine = true;
   private previousEnd = 0;
+  private unclosed?: Location;
 
   constructor(private readonly file: SourceFile) {
     ({ plain: this.plain, offsets: this.lookAlikes } = replaceLookAlikes(file.text));
@@ -113,7 +116,8 @@ class Lexer {
   run(): LexedFile {
     const tokens = this.nextTokens(Infinity);
     this.keepOutOfStrays(this.at, this.at);
-    return { tokens, comments: this.comments, strays: this.strays, isCutShort: this.tokensLeft < 0 };
+    const { comments, strays, unclosed } = this;
+    return { tokens, comments, strays, isCutShort: this.tokensLeft < 0, unclosed };
   }
 
   /** Goes on to the end, or to the first `;` that ends a line once there are enough. */
@@ -211,6 +215,7 @@ class Lexer {
   private rawString(start: number, open: number, closing: string): number {
     const { text } = this.file;
     const close = text.indexOf(closing, open);
+    if (close < 0) this.unclosed = { file: this.file, start, end: open + closing.length };
     const end = close < 0 ? text.length : close + closing.length;
     this.keepOutOfStrays(open, end);
     return this.add("string", detached(text.slice(start, end)), start, end);
@@ -226,6 +231,7 @@ class Lexer {
     }
     if (code === SLASH && following === STAR) {
       const close = this.file.text.indexOf("*/", start + 2);
+      if (close < 0) this.unclosed = { file: this.file, start, end: start + 2 };
       return this.comment(start, close < 0 ? plain.length : close + 2);
     }
     if (code === BACKSLASH) {

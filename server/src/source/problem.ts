@@ -7,6 +7,8 @@ export interface ReadingProblem {
   readonly message: string;
   /** The input is past a stated limit. */
   readonly isRefusal: boolean;
+  /** Why code may have gone unchecked, though nothing was refused. */
+  readonly unchecked?: "error" | "syntax";
 }
 
 export function refusal(limit: Limit, { file, start, end }: Location): ReadingProblem {

@@ -2,7 +2,8 @@
 import * as l10n from "@vscode/l10n";
 import { afterDirective, type Group } from "./branch";
 import { Expander, startExpansions, type Expansions } from "./expander";
-import type { Location, SourceFile } from "./file";
+import { textAt, type Location, type SourceFile } from "./file";
+import { lex } from "./lexer";
 import { LIMITS, LimitError, type Limit } from "./limits";
 import { readDefinition, type MacroChange, type MacroTable } from "./macro";
 import { ENDS_BRANCH, offsetOf, OpenFile, OPENS_GROUP, type Cursor, type Directive } from "./open-file";
@@ -87,6 +88,8 @@ export function readSegment(file: SourceFile, from: Place, setting: SegmentSetti
   let passedLimit: Limit | undefined;
   let lastCode: Token | undefined;
   let lastDirective: Token | undefined;
+  /** The last directive, if the text after it was skipped. */
+  let skippedFrom: Token | undefined;
   let usesFiles = false;
   let hasEnded = false;
 
@@ -99,11 +102,13 @@ export function readSegment(file: SourceFile, from: Place, setting: SegmentSetti
     const { hash, name, operands } = directive;
     const first = operands[0]?.text ?? "";
     lastDirective = hash;
+    skippedFrom = undefined;
     if (name === "endif") group = group?.outer;
     else if (OPENS_GROUP.has(name) || (group && ENDS_BRANCH.has(name))) {
       const before = OPENS_GROUP.has(name) ? { outer: group, isTaken: false, isUncertain: false } : group!;
       group = afterDirective(before, directive, expansions, hasHeader);
       const skipped = before.isTaken || !group.isTaken ? open.skipBranch() : undefined;
+      if (skipped) skippedFrom = hash;
       if (skipped && group.isUncertain) unreadBranches.push(skipped);
     } else if (name === "include" || (name === "pragma" && (first === "once" || first === "pack"))) stop = directive;
     else if (name === "error") problems.push(errorAt(directive));
@@ -146,6 +151,7 @@ export function readSegment(file: SourceFile, from: Place, setting: SegmentSetti
     const culprit = passedLimit === "nesting" ? lastDirective : expansions.outermostUse;
     problems.push(refusal(passedLimit, culprit ?? { file, start, end: start }));
   }
+  if (hasEnded) problems.push(...leftOpenIn(file, group, skippedFrom));
   const cursor = open.close();
   return {
     tokens,
@@ -169,6 +175,19 @@ function endOfTextLine({ text }: SourceFile, offset: number): number {
   return end;
 }
 
+/** What the end of a file finds still open. A comment or a raw string may have taken an `#endif` with it. */
+function leftOpenIn(file: SourceFile, group: Group | undefined, skippedFrom: Token | undefined): ReadingProblem[] {
+  const { unclosed } = lex(file);
+  if (!unclosed && !group) return [];
+  const { start, end } = unclosed ?? skippedFrom ?? { start: file.text.length, end: file.text.length };
+  const message = unclosed
+    ? l10n.t("The rest of the file was not checked: {0} is never closed.", textAt(unclosed))
+    : l10n.t(
+        "An #if of this file has no #endif, so code that it was not meant to leave out may not have been checked.",
+      );
+  return [{ location: { file, start, end }, message, isRefusal: false, unchecked: "syntax" }];
+}
+
 /** No refusal, since the condition may rest on a header that is not read. */
 function errorAt({ hash, name, operands }: Directive): ReadingProblem {
   const { file, start } = hash;
@@ -177,5 +196,10 @@ function errorAt({ hash, name, operands }: Directive): ReadingProblem {
     "This directive is reached: {0}. Code that a real build compiles may not have been checked. Define its macros with -D or in warpwise.json, or choose the platform.",
     `#${name}${words.slice(0, LONGEST_QUOTE)}`,
   );
-  return { location: { file, start, end: operands.at(-1)?.end ?? hash.end }, message, isRefusal: false };
+  return {
+    location: { file, start, end: operands.at(-1)?.end ?? hash.end },
+    message,
+    isRefusal: false,
+    unchecked: "error",
+  };
 }

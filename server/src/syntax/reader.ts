@@ -18,6 +18,7 @@ import { placeChunks } from "./placement";
 import { lineUp, listsOf, type SidedChunk, type SidedDeclaration } from "./sides";
 import type { NameKind } from "./spelling/draft";
 import type { TranslationUnit } from "./unit";
+import { markLaunchedKernels } from "./unmarked-kernels";
 import { findUnreadBranches, namesIn } from "./unread";
 
 export type { ReadingOptions };
@@ -82,16 +83,17 @@ function assemble({ device, host }: Reading, lower: ChunkSource, hasShortLong: b
   if (hasTooMany) problems.push(refusal("declarations", { file, start: 0, end: 0 }));
   const lined = hasTooMany ? [] : lineUp(device, host);
   const { declarations, chunks, unreadableKernels } = lowerAll(lined, lower, hasShortLong, problems);
+  const placement = placeChunks(file, chunks);
   let unreadBranches: Location[] | undefined;
   let namesInSkippedCode: TranslationUnit["namesInSkippedCode"] | undefined;
   return {
     file,
     headers,
-    ...listsOf(declarations),
+    ...markLaunchedKernels(listsOf(declarations), (span) => placement.tokens(span)),
     unreadableKernels,
     strayCharacters: onceEachPlace(sources.flatMap(straysOf), () => ""),
     problems: onceEachPlace(problems, ({ message }) => message),
-    ...placeChunks(file, chunks),
+    ...placement,
     get unreadBranches() {
       return (unreadBranches ??= findUnreadBranches(device, host, lined));
     },

@@ -59,6 +59,10 @@ const KEYWORDS = new Set([
 const LIBRARY_TYPE =
   /_t$|^(?:u?(?:char|short|int|long|longlong)[1-4]?|(?:float|double)[1-4]|dim3|(?:__)?half2?|(?:__)?nv_bfloat162?)$/;
 
+export function isKeyword(word: string): boolean {
+  return KEYWORDS.has(word);
+}
+
 export function isIdentifier(token: Token | undefined): boolean {
   return token?.kind === "name" && !KEYWORDS.has(token.text);
 }

@@ -5,7 +5,7 @@ import type { Gap, ProgramFacts } from "../analysis/facts";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
 import { isPythonFile } from "../source/embedding";
-import { lineText, positionAt, textAt, type Location, type SourceFile } from "../source/file";
+import { lineText, positionAt, type Location, type SourceFile } from "../source/file";
 import { detached } from "../source/intern";
 import { originOf } from "../source/offset-map";
 import type { TranslationUnit } from "../syntax/unit";
@@ -70,9 +70,9 @@ export function describeUnit(
       ...hiddenKernelsIn(facts),
       ...unreadHostCodeIn(facts),
       ...unreadDeviceCodeIn(facts),
-      ...unit.problems.map(({ location, message, isRefusal }): Problem => ({
+      ...unit.problems.map(({ location, message, isRefusal, unchecked }): Problem => ({
         ...problemAt(location, message, isRefusal),
-        unchecked: !isRefusal && /^#\s*error\b/.test(textAt(location)) ? "error" : undefined,
+        unchecked,
       })),
       ...commentedFilesOf(unit).flatMap(misspeltSuppressions),
       ...unheardStatementsIn(unit),

@@ -1,0 +1,58 @@
+// Finds the kernels whose `__global__` is hidden in a macro that is not known, as in `KERNEL void add(…)`.
+import type { Declaration, FunctionDeclaration } from "./ir";
+import type { TranslationUnit } from "./unit";
+import { descendants } from "./walk";
+import { isKeyword, looksLikeMacro } from "./words";
+
+type Lists = Pick<TranslationUnit, "declarations" | "hostDeclarations">;
+type TokensOf = TranslationUnit["tokens"];
+
+/** By the declaration as it was read, so that an unchanged one stays the same object. Null where it is no kernel. */
+const kernelForms = new WeakMap<FunctionDeclaration, FunctionDeclaration | null>();
+const launchedNames = new WeakMap<Declaration, readonly string[]>();
+
+/** Only a kernel can be launched, so a launch tells what the macro stands for. */
+export function markLaunchedKernels(lists: Lists, tokensOf: TokensOf): Lists {
+  const { declarations, hostDeclarations } = lists;
+  if (!declarations.some((each) => asKernel(each, tokensOf))) return lists;
+  const launched = new Set(declarations.flatMap(namesLaunchedIn));
+  for (const each of declarations) if (each.kind === "function" && each.space === "global") launched.delete(each.name);
+  const mark = (each: Declaration): Declaration => (launched.has(each.name) && asKernel(each, tokensOf)) || each;
+  const marked = declarations.map(mark);
+  return {
+    declarations: marked,
+    hostDeclarations: hostDeclarations === declarations ? marked : hostDeclarations.map(mark),
+  };
+}
+
+function asKernel(declaration: Declaration, tokensOf: TokensOf): FunctionDeclaration | null {
+  if (declaration.kind !== "function" || declaration.space !== "host") return null;
+  if (!kernelForms.has(declaration)) {
+    const { name, nameSpan } = declaration;
+    const head = tokensOf({ ...nameSpan, first: 0 }).slice(0, nameSpan.first);
+    // One that launches its own name is the wrapper of a kernel that is out of sight.
+    const mayBeKernel = hasUnknownQualifier(head) && !namesLaunchedIn(declaration).includes(name);
+    kernelForms.set(declaration, mayBeKernel ? { ...declaration, space: "global" } : null);
+  }
+  return kernelForms.get(declaration)!;
+}
+
+/** A kernel returns `void`, so any other name before its own is a macro, which may hold the `void` too. */
+function hasUnknownQualifier(head: readonly string[]): boolean {
+  let depth = 0;
+  const outside = head.filter((text, at) => {
+    if (text === "<" || text === "(" || text === "[") depth++;
+    else if (/^(?:>+|[)\]])$/.test(text)) depth -= text.length;
+    return depth <= 0 && /^[A-Za-z_]\w*$/.test(text) && head[at + 1] !== "::";
+  });
+  return outside.some((word) => !isKeyword(word) && (outside.includes("void") || looksLikeMacro(word)));
+}
+
+function namesLaunchedIn(declaration: Declaration): readonly string[] {
+  if (!launchedNames.has(declaration)) {
+    const callees = descendants(declaration).flatMap((node) => (node.kind === "launch" ? node.callee : []));
+    const names = callees.flatMap((callee) => (callee.kind === "name" ? callee.name.at(-1)!.text : []));
+    launchedNames.set(declaration, names);
+  }
+  return launchedNames.get(declaration)!;
+}
