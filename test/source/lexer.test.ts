@@ -90,6 +90,8 @@ describe("scanFile", () => {
       }
       __global__ void halfTyped(int`;
     expect(runToEnd(scanFile({ path: "a.cu", text }))).toEqual({
+      headersAskedFor: [],
+      hasComputedHeader: false,
       includes: [
         { name: "a/b.cuh", isAngled: false },
         { name: "cuda/std/array", isAngled: true },

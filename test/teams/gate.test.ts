@@ -118,7 +118,7 @@ describe.skipIf(!hasGit)("--changed", () => {
     expect((await check("--changed", "HEAD", "app")).files).toBe(1);
     commit();
     write({ "lib/warpwise.json": "{}" });
-    expect((await check("--changed", "HEAD")).files).toBe(1);
+    expect((await check("--changed", "HEAD")).files).toBe(2);
   });
 
   it("names the cause where git cannot tell", async () => {
@@ -149,6 +149,24 @@ it("--affected reaches past a nested warpwise.json and into a hidden folder, and
     spoken: [".hidden/b.cu:3 memory-leak", "a.cu:2 missing-bounds-check"],
     files: 2,
   });
+});
+
+it.each([
+  ["a header that a macro names", "deep.h", '#define H "n.h"\n#include H\n'],
+  ["a header that __has_include asks for", "deep.h", '#if __has_include("deep.h")\n#define N 1000\n#endif\n'],
+  ["a header that is asked for in vain", "gone.h", "#if !__has_include(<gone.h>)\n#define N 1000\n#endif\n"],
+  ["an options file inside another", "inner.rsp", "#define N GIVEN\n"],
+])("--affected follows %s, on to the kernel that is launched", async (_, changed, top) => {
+  const { check } = inProject({
+    "compile_commands.json": JSON.stringify([
+      { file: "a.cu", command: "nvcc --options-file outer.rsp" },
+      ...["k.cu", "old.cu"].map((file) => ({ file, command: "nvcc" })),
+    ]),
+    ...{ ".git/HEAD": "", "outer.rsp": "-optf inner.rsp", "inner.rsp": "-DGIVEN=1000" },
+    ...{ "n.h": '#include "deep.h"\n', "deep.h": "#define N 1000\n", "k.cu": UNGUARDED, "old.cu": LEAKS },
+    "a.cu": `${top}__global__ void scale(float* v);\n${launching("N")}`,
+  });
+  expect((await check("--affected", changed)).spoken).toEqual(["k.cu:2 missing-bounds-check"]);
 });
 
 describe("what fails", () => {

@@ -6,6 +6,10 @@ import { closingParenthesis, endOfLine, startsDirective, type Token } from "./to
 
 export interface FileScan {
   readonly includes: readonly Include[];
+  /** What `__has_include` asks for. */
+  readonly headersAskedFor: readonly Include[];
+  /** It includes or asks for a header whose name a macro gives. */
+  readonly hasComputedHeader: boolean;
   /** Names have no namespace and no template arguments. */
   readonly kernelsDefined: readonly string[];
   readonly namesLaunched: readonly string[];
@@ -19,27 +23,42 @@ const REACH = 400;
 
 /** Code in every branch of an `#if` and in macro bodies counts. Pauses every few hundred lines. */
 export function* scanFile(file: SourceFile): Generator<void, FileScan> {
-  const found: Found = { includes: [], defined: new Set(), launched: new Set() };
+  const found: Found = {
+    includes: [],
+    headersAskedFor: [],
+    hasComputedHeader: false,
+    defined: new Set(),
+    launched: new Set(),
+  };
   for (const tokens of lexInBatches(file)) {
     scanTokens(tokens, found);
     yield;
   }
-  return { includes: found.includes, kernelsDefined: [...found.defined], namesLaunched: [...found.launched] };
+  const { defined, launched, ...headers } = found;
+  return { ...headers, kernelsDefined: [...defined], namesLaunched: [...launched] };
 }
 
 interface Found {
   readonly includes: Include[];
+  readonly headersAskedFor: Include[];
+  hasComputedHeader: boolean;
   readonly defined: Set<string>;
   readonly launched: Set<string>;
 }
 
-function scanTokens(tokens: readonly Token[], { includes, defined, launched }: Found): void {
+function scanTokens(tokens: readonly Token[], found: Found): void {
+  const { includes, headersAskedFor, defined, launched } = found;
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index]!;
     const { text } = token;
     if (startsDirective(token) && tokens[index + 1]?.text === "include") {
       const include = readInclude(tokens.slice(index + 2, endOfLine(tokens, index)));
       if (include) includes.push(include);
+      else found.hasComputedHeader = true;
+    } else if (text === "__has_include" && tokens[index + 1]?.text === "(") {
+      const asked = readInclude(tokens.slice(index + 2, index + REACH));
+      if (asked) headersAskedFor.push(asked);
+      else found.hasComputedHeader = true;
     } else if (text === "__global__") {
       const kernel = findKernelName(tokens, index);
       if (kernel?.hasBody) defined.add(kernel.name.text);

@@ -21,12 +21,27 @@ export function* affectedBy(workspace: Workspace, targets: Targets, changed: rea
   const hasChanged = memoise((file: string) =>
     [file, identify(file)].some((name) => [...ancestors(name)].some((each) => changes.has(each))),
   );
-  const gone = new Set(changed.filter((file) => !statOf(file)).map((file) => path.basename(file)));
-  const lostHeader = (file: string): boolean =>
-    index.get(file)!.missingHeaders.some((name) => gone.has(path.win32.basename(name)));
+  const isAmong = (files: readonly string[]): ((written: string) => boolean) => {
+    const names = new Set(files.map((file) => path.basename(file)));
+    return (written) => written.split(/[\\/]/).some((part) => names.has(part));
+  };
+  const isChangedName = isAmong(changed);
+  const isGoneName = isAmong(changed.filter((file) => !statOf(file)));
+  const hasChangedFolder = changed.some((file) => statOf(file)?.isDirectory());
+  /** The index links a file only to the headers that it plainly includes and that are there. */
+  const mayReadOtherHeaders = (file: string): boolean => {
+    const { includes, headersAskedFor, hasComputedHeader } = index.get(file)!.scan;
+    return (
+      (hasComputedHeader && changed.length > 0) ||
+      headersAskedFor.some(({ name }) => hasChangedFolder || isChangedName(name)) ||
+      includes.some(({ name }) => isGoneName(name)) ||
+      (projects.optionsFor(file).compilation?.preIncludes.some(isGoneName) ?? false)
+    );
+  };
   const configurations = changed.filter((file) => path.basename(file) === CONFIGURATION_FILE);
   const isReconfigured = (file: string): boolean =>
     projects.settingsFilesOf(file).some(hasChanged) ||
+    projects.optionsFor(file).compilation?.responseFiles.some(hasChanged) ||
     configurations.some((each) => !statOf(each) && isWithin(path.dirname(each), identify(file)));
 
   if (changed.length > 0) {
@@ -36,8 +51,9 @@ export function* affectedBy(workspace: Workspace, targets: Targets, changed: rea
     yield* indexSurroundings(workspace, kernelsAwaitingLaunch(workspace, targets.files), targets.folders);
   }
 
-  const altered = new Set(index.files().filter((file) => hasChanged(file) || lostHeader(file)));
+  const altered = new Set(index.files().filter((file) => hasChanged(file) || mayReadOtherHeaders(file)));
   for (const file of [...altered]) for (const includer of index.includersOf(file)) altered.add(includer);
+  for (const file of index.files()) if (isReconfigured(file)) altered.add(file);
   const calleesOf = new Map<string, string[]>();
   for (const file of targets.files)
     for (const caller of callersOf(index, file)) calleesOf.set(caller, [...(calleesOf.get(caller) ?? []), file]);

@@ -11,6 +11,8 @@ export interface Compilation {
   readonly impliedDefines: readonly string[];
   /** Headers that are read before the file, as they were written. */
   readonly preIncludes: readonly string[];
+  /** The files that the command takes more options from, or would if they could be read. */
+  readonly responseFiles: readonly string[];
   /** Where the compiler runs. */
   readonly directory: string;
   /** Such as `75` and `90a`, oldest first. None where the command leaves it to the toolkit or the machine. */
@@ -38,7 +40,11 @@ const IMPLIED: Record<string, string> = {
 };
 
 /** `-isystem` is left out: findings in a library's headers are not the user's to mend. */
-export function compilationOf(options: readonly CompilerOption[], directory: string): Compilation {
+export function compilationOf(
+  options: readonly CompilerOption[],
+  directory: string,
+  responseFiles: readonly string[],
+): Compilation {
   const valuesOf = (...names: string[]): string[] =>
     options.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const defines = new Map<string, string>();
@@ -58,6 +64,7 @@ export function compilationOf(options: readonly CompilerOption[], directory: str
       ...(standard ? [`__cplusplus=${standard}`] : []),
     ],
     directory,
+    responseFiles,
     preIncludes: valuesOf("include"),
     architectures: [...new Set(architectures)].sort((a, b) => parseInt(a) - parseInt(b) || a.length - b.length),
     isCuda: /^cu(?:da)?$/.test(valuesOf("x").at(-1) ?? ""),

@@ -115,5 +115,5 @@ function readEntry({ source, directory, command }: Entry, host: DatabaseHost): C
     return split(text ?? "");
   };
   const options = readCommand(typeof command === "string" ? split(command) : command, { dialect, wordsIn });
-  return compilationOf(options, directory);
+  return compilationOf(options, directory, [...responseFiles]);
 }

@@ -20,8 +20,6 @@ export interface Outline extends FileScan, CallOutline {
 export interface IndexedFile {
   readonly scan: Outline;
   readonly headers: readonly string[];
-  /** As they were written. */
-  readonly missingHeaders: readonly string[];
   /** Where its headers turned up that no include path leads to. */
   readonly guessedFolders: readonly string[];
 }
@@ -95,17 +93,15 @@ export function createFileIndex(sources: Sources, projects: () => Projects): Fil
     first: readonly string[],
   ): IndexedFile {
     const headers = new Set(first);
-    const missingHeaders: string[] = [];
     const guessedFolders = new Set<string>();
     for (const include of scan.includes) {
       const header = includeCandidates(include, file, includePaths).find((candidate) => sources.exists(candidate));
       const folder = header ? undefined : guessFolder(include, file);
       const found = folder ? headerIn(folder, include, file) : header;
       if (found) headers.add(found);
-      else missingHeaders.push(include.name);
       if (folder) guessedFolders.add(folder);
     }
-    return { scan, headers: [...headers], missingHeaders, guessedFolders: [...guessedFolders] };
+    return { scan, headers: [...headers], guessedFolders: [...guessedFolders] };
   }
 
   function* takeIn(root: string, scan: Outline | undefined): Steps {
