@@ -5,11 +5,12 @@ import type { ProgramFacts } from "../analysis/facts";
 import { namesIn, onceEach } from "../analysis/interpreter/shapes";
 import { textAt, type Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, LaunchExpression } from "../syntax/ir";
+import { misfitsIn } from "../syntax/python/misfits";
 import type { TranslationUnit } from "../syntax/unit";
 import { descendants, type IrNode } from "../syntax/walk";
 import { missingParameters, passMissing, type Miscount } from "./fixes/arguments";
 import { CLEAR, withBuffer } from "./support/examples";
-import { defineRule } from "./support/rule";
+import { defineRule, type Description } from "./support/rule";
 import { hasUnreadHeader } from "./support/sight";
 
 /** A pack, or a comma that may belong to a template's arguments. */
@@ -78,7 +79,31 @@ function* miscountsIn({ unit }: ProgramFacts): Iterable<Miscount> {
   }
 }
 
-export const launchArguments = defineRule<Miscount>({
+type Mistyped = ReturnType<typeof misfitsIn>[number];
+
+function describeMistyped({ misfit, start }: Mistyped, { unit }: ProgramFacts): Description {
+  const { kind, position, kernel, given = "", wanted = "" } = misfit;
+  const words = [position, kernel, given, wanted];
+  const message =
+    kind === "host"
+      ? l10n.t(
+          "Argument {0} of '{1}' is a NumPy array, which is in host memory. Copy it to the GPU with cupy.asarray.",
+          position,
+          kernel,
+        )
+      : kind === "items"
+        ? l10n.t(
+            "Argument {0} of '{1}' holds {2}, but the kernel takes its bytes as {3}. Make the array with dtype {3}.",
+            ...words,
+          )
+        : l10n.t(
+            "Argument {0} of '{1}' is passed as {2}, but the kernel takes its bytes as {3}. Wrap it in numpy.{3}().",
+            ...words,
+          );
+  return { at: { file: unit.file, start, end: start + 1 }, harm: "risk", message };
+}
+
+export const launchArguments = defineRule<Miscount | Mistyped>({
   id: "launch-arguments",
   group: "text",
   severity: "error",
@@ -88,15 +113,16 @@ export const launchArguments = defineRule<Miscount>({
       "The file does not compile. It usually happens when a kernel gains a parameter, such as a length, and one of its launches is forgotten.",
     ),
     limits: l10n.t(
-      "It counts the arguments and does not check their types. It is silent where the file includes a header that was not found, since that could declare another kernel of that name.",
+      "It counts the arguments, and checks their types only in a launch from CuPy or PyCUDA, which convert nothing. It is silent where the file includes a header that was not found, since that could declare another kernel of that name.",
     ),
     bad: withBuffer(CLEAR, 1024, "clear<<<4, 256>>>(v);"),
     good: withBuffer(CLEAR, 1024, "clear<<<4, 256>>>(v, n);"),
   }),
 
-  check: miscountsIn,
+  check: (facts) => [...miscountsIn(facts), ...misfitsIn(facts.unit.file)],
 
   describe(miscount, facts) {
+    if ("misfit" in miscount) return describeMistyped(miscount, facts);
     const { launch, kernel } = miscount;
     const counts = [kernel.name, kernel.parameters.length, launch.args.length];
     const missing = missingParameters(miscount, facts).map(({ name }) => name);
@@ -119,5 +145,5 @@ export const launchArguments = defineRule<Miscount>({
     };
   },
 
-  fix: passMissing,
+  fix: (miscount, facts) => ("misfit" in miscount ? undefined : passMissing(miscount, facts)),
 });

@@ -10,7 +10,7 @@ import { placeOf, SEVERITIES, type PlacedFinding, type Problem, type UnitResult 
 /** Python frees its own arrays and checks its own launches, so only what a launch is given is the user's doing. */
 const LAUNCH_RULES = new Set([
   ...RULES.filter(({ group }) => group === "bounds").map(({ id }) => id),
-  ...["invalid-launch", "launch-arguments", "small-block", "uninitialised-read"],
+  ...["invalid-launch", "launch-arguments", "size-mismatch", "small-block", "uninitialised-read"],
 ]);
 
 /** False for what concerns only the C++ that stands for Python's launches. */

@@ -157,7 +157,7 @@ function typeGiven({ args, keywords }: Call, otherwise?: string): string | undef
   if (keyword) return typeNamed(keyword);
   const others = args.map(({ value }) => value).filter(({ kind }) => kind === "library" || kind === "text");
   // An argument that we cannot read may be a type.
-  const mayNameType = args.slice(1).some(({ value }) => /library|unknown|method/.test(value.kind));
+  const mayNameType = args.slice(1).some(({ value }) => /library|unknown|method|text/.test(value.kind));
   return others.map(typeNamed).find(Boolean) ?? (mayNameType ? undefined : otherwise);
 }
 
@@ -227,7 +227,10 @@ export function callArrayFunction(path: string, call: Call): Value | undefined {
   const isTorch = path.startsWith("torch");
   const values = call.args.map(({ value }) => value);
   const [first] = values;
-  const made = (shape: Shape, usual?: string): DataArray => arrayAt(at, shape, typeGiven(call, usual));
+  const made = (shape: Shape, usual?: string): DataArray => ({
+    ...arrayAt(at, shape, typeGiven(call, usual)),
+    isNumPy: /^numpy\.(?!.*_like$)/.test(path) && !keywords.has("buffer"),
+  });
   const float = isTorch ? "float32" : "float64";
   const given = (keywords.get("shape") ?? keywords.get("size"))?.value;
   const sized = (position: number): Shape => shapeFrom([given ?? values[position] ?? unknownAt(at)], at);
@@ -237,7 +240,10 @@ export function callArrayFunction(path: string, call: Call): Value | undefined {
     const model = asArray(first);
     return (
       model && {
-        ...made(given ? sized(0) : model.shape, model.type),
+        ...made(
+          given ? sized(0) : model.shape,
+          ELEMENTWISE.test(name) && model.type?.includes("int") ? undefined : model.type,
+        ),
         name: /^(?:In|Out)/.test(name) ? model.name : undefined,
       }
     );

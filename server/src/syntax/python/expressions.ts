@@ -35,8 +35,10 @@ export function evaluate(m: Machine, node: PythonNode, scope: Scope): Value {
     case "identifier":
       return usedAt(lookUp(scope, textAt(node)), node);
     case "integer":
-    case "float":
-      return literal(Number(textAt(node).replaceAll("_", "")), node, node.type === "float" ? "float" : "int");
+    case "float": {
+      const type = node.type === "float" ? "float" : "int";
+      return { ...literal(Number(textAt(node).replaceAll("_", "")), node, type), dtype: `${type}64` };
+    }
     case "true":
     case "false":
       return literal(node.type === "true", node);

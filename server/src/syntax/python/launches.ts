@@ -6,6 +6,7 @@ import { findKernelName } from "../../source/scan";
 import { closingParenthesis } from "../../source/token";
 import { asArray, itemBytesOf, knownSizeOf } from "./arrays";
 import { code, Formulas, isHidden, listed, type Code } from "./formulas";
+import { misfitOf, type MisfitCode } from "./misfits";
 import { asQuantity, spellingAt } from "./numbers";
 import {
   constantOf,
@@ -27,6 +28,8 @@ interface Parameter {
   readonly isPointer: boolean;
   /** What it points to, if an array of unknown type may be taken to have such items. */
   readonly item?: string;
+  /** Of one that is no pointer. */
+  readonly type?: string;
 }
 
 const SCALAR = /^(?:(?:unsigned|signed|long|short|int|char|float|double|bool|(?:__)?half|u?int\d+_t|size_t) ?)+$/;
@@ -50,7 +53,11 @@ function parametersOfKernels(text: string): Map<string, Parameter[]> {
     const list = words.join(" ").replace(/<[^<>]*>|\b(?:const|volatile|__restrict\w*) /g, "");
     const parameters = (/^(?:void)?$/.test(list) ? [] : list.split(",")).map((parameter): Parameter => {
       const item = /^([\w ]+)\*[\w ]*$/.exec(parameter)?.[1]!.trim();
-      return { isPointer: /[*[]/.test(parameter), item: item && SCALAR.test(item) ? item : undefined };
+      return {
+        isPointer: /[*[]/.test(parameter),
+        item: item && SCALAR.test(item) ? item : undefined,
+        type: /^([\w ]+) \w+$/.exec(parameter.trim())?.[1],
+      };
     });
     kernels.set(name.text, parameters);
   }
@@ -60,13 +67,15 @@ function parametersOfKernels(text: string): Map<string, Parameter[]> {
 class LaunchWriter {
   readonly formulas: Formulas;
   readonly allocations: Code = [];
+  private readonly compiler: Compilation["compiler"];
   private readonly buffers = new Map<DataArray, string>();
   private readonly kernels: ReadonlyMap<string, Parameter[]>;
 
   constructor(
-    { fragments, launches }: Compilation,
+    { fragments, launches, compiler }: Compilation,
     private readonly optIns: readonly OptIn[],
   ) {
+    this.compiler = compiler;
     this.kernels = parametersOfKernels(textOf(fragments));
     this.formulas = new Formulas(new Set(launches.flatMap(({ kernel }) => kernel.match(/\w+/g) ?? [])));
   }
@@ -80,7 +89,19 @@ class LaunchWriter {
     if (!shapes.every((each) => each !== undefined)) return [];
     const shared = sharedBytes ? [this.number(sharedBytes.value, sharedBytes.at)] : [];
     const tests = conditions.filter((each) => !isHidden(each)).map((each) => this.formulas.operand(each));
-    const passed = args.map((value, index) => this.argument(value, parameters?.[index], at));
+    // Where the script looks at types, it may choose a kernel or a cast by them, which is not followed.
+    const knowsTypes = conditions.length === 0 && !/\.dtype\b|default_(?:dtype|tensor_type)/.test(at.file.text);
+    const passed = args.map((value, index): Code => {
+      const parameter = parameters?.[index];
+      const argument = this.argument(value, parameter, at);
+      const misfit =
+        knowsTypes &&
+        parameter &&
+        misfitOf(value, parameter.item ?? parameter.type, parameter.isPointer, this.compiler);
+      if (!misfit) return argument;
+      const marked: MisfitCode = { ...code(" ", at), misfit: { ...misfit, kernel, position: index + 1 } };
+      return [marked, ...argument];
+    });
     // Python may fill an array, and read it, in many ways that are not followed.
     const used = (value: Value): Code => {
       const name = this.buffers.get(asArray(value)!);

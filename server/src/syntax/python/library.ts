@@ -240,6 +240,9 @@ function callOnNumbers(name: string, numbers: readonly Quantity[], at: Location)
   if (name === "prod") return productOf(numbers, at);
   if (name === "range") return rangeOf(numbers, at);
   if (name === "ceil" || name === "floor") return rounded(name, a, at);
+  if (name === "round" && !b && a.value !== undefined)
+    // A half goes to the even neighbour.
+    return literal(Math.abs(a.value % 1) === 0.5 ? 2 * Math.round(a.value / 2) : Math.round(a.value), at);
   if (name === "cdiv" && b) return roundedUp(a, b, at);
   if (name === "divmod" && b) return sequenceOf(["//", "%"].map((operator) => arithmetic(operator, a, b, at)));
   if (name === "pow" && b) return arithmetic("**", a, b, at);
@@ -314,5 +317,6 @@ export function callLibrary(m: Machine, name: string, call: Call): Value | undef
   if (first?.kind === "array") return type ? { ...first, type, isBlank: false } : undefined;
   const takesList = /^(?:min|max|prod)$/.test(last) && values.length === 1;
   const numbers = (takesList ? (itemsOf(first) ?? []) : values).map((each) => asQuantity(each, at));
-  return numbers.every((each) => each !== undefined) ? callOnNumbers(last, numbers, at) : undefined;
+  const result = numbers.every((each) => each !== undefined) ? callOnNumbers(last, numbers, at) : undefined;
+  return result?.kind === "number" ? { ...result, dtype: type ?? "" } : result;
 }

@@ -22,6 +22,8 @@ export interface Quantity {
   readonly at: Location;
   readonly value?: number;
   readonly form: Form;
+  /** As NumPy names it, of a literal or a cast. Empty after any other call. */
+  readonly dtype?: string;
   /** How many operations it takes to write out. */
   readonly weight: number;
 }
@@ -71,6 +73,8 @@ export interface DataArray {
   readonly type?: string;
   /** It stands for the array's address, so a sum is no array of that shape. */
   readonly isAddress?: boolean;
+  /** NumPy made it, so it is in host memory. */
+  readonly isNumPy?: boolean;
   name?: string;
   /** It was made by `empty` or the like, and nothing has had the chance to write to it since. */
   isBlank?: boolean;
