@@ -53,6 +53,9 @@ describe.skipIf(!findOnPath("nvcc"))("with nvcc", () => {
     const sizes = ["--set", "rows=40", "--set", "cols=70"];
     const wrong = await run(...args, ...sizes, "--pin");
     expect(wrong.exitCode, wrong.stderr).toBe(1);
+    expect(JSON.parse(wrong.stdout).notes).toContainEqual(
+      expect.stringMatching(/^The reference got \w+ = 40, \w+ = 70\.$/),
+    );
     expect(JSON.parse(wrong.stdout).checks[0].outputs).toMatchObject([
       { wrong: 6 * 40, first: { position: { row: 64, column: 0 }, writer: { block: [2, 0, 0], thread: [0, 0, 0] } } },
     ]);

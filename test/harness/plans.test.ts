@@ -169,6 +169,23 @@ describe("a reference", () => {
     expect([valuesOf(other), other.buffers.map(({ seed }) => seed)]).toEqual([valuesOf(plan), [2, 1]]);
   });
 
+  it.each([
+    ["int w, int h", "int rows, int cols", { rows: 70, cols: 100 }],
+    ["int width, int height", "int numRows, int ncols", { numRows: 70, ncols: 100 }],
+    ["int B, int H", "int rows, int heads", { rows: 100, heads: 70 }],
+  ])("pairs (%s) with (%s) by what the names mean", async (ours, theirs, expected) => {
+    const [first, second] = ours.match(/(?<=int )\w+/g)!;
+    const body = (list: string) => `if (i < ${list.replaceAll("int ", "").replace(",", " *")}) out[i] = 1;`;
+    const kernel = (name: string, list: string) =>
+      `__global__ void ${name}(float* out, ${list}) { int i = blockIdx.x * blockDim.x + threadIdx.x; ${body(list)} }`;
+    const planner = await plannerIn(
+      `${kernel("mine", ours)}\n${kernel("other", theirs)}\nvoid onHost(float* out, ${theirs}) { int i = 0; ${body(theirs)} }`,
+    );
+    const plan = planner.plan({ name: "mine", reference: "onHost", values: { [first]: "100", [second]: "70" } });
+    expect(Object.fromEntries(plan.reference!.values.map(({ path, value }) => [path, value]))).toEqual(expected);
+    expect(valuesOf(planner.plan({ name: "other", like: plan }))).toEqual(expected);
+  });
+
   it("may return the sum of a kernel's partial results", async () => {
     const { reference } = (await plannerOf(program("reduction"))).plan({ reference: "sumOnHost" });
     expect(reference).toMatchObject({ arguments: ["in.host"], result: { buffer: "sums", kind: "total" } });

@@ -94,6 +94,13 @@ async function firstValues({ system }: Bench, made: Made): Promise<KernelRun["ou
   return (await Promise.all(shown)).flat();
 }
 
+/** Its numbers are paired with the kernel's by a guess, which the user must be able to check. */
+function referenceNotes({ reference }: HarnessPlan, rival: HarnessPlan | undefined): string[] {
+  const values = rival?.scalars.filter(({ role }) => role !== "grid") ?? reference?.values ?? [];
+  const list = values.map(({ path, value }) => `${path} = ${value}`).join(", ");
+  return list ? [l10n.t("The reference got {0}.", list)] : [];
+}
+
 /** Throws an Error that names the cause, where the request cannot be met. */
 export async function runKernelAlone(bench: Bench, request: KernelRequest): Promise<KernelResult> {
   const { system } = bench;
@@ -162,6 +169,7 @@ export async function runKernelAlone(bench: Bench, request: KernelRequest): Prom
       report: {
         format: KERNEL_RUN_FORMAT,
         ...described,
+        notes: [...described.notes, ...referenceNotes(plan, rival)],
         sources: run.program.sources.slice(1),
         gpu,
         run: { ...run, program: { ...run.program, args: [] }, unavailable: undefined },

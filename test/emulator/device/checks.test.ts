@@ -70,6 +70,27 @@ describe("the device's checks", { timeout: 400_000 }, () => {
   });
 });
 
+describe("a fine point", { timeout: 400_000 }, () => {
+  it.for([
+    ["channels", []],
+    ["chunks", []],
+    ["oneByte", [/^'fill' wrote .*4.* in another stream/]],
+    ["timesZero", []],
+    ["timesOne", [/^Thread 20 of block 0 read s\[20\], which nothing had written\.$/]],
+    ["before", [/read a\[4294967295\], but a holds 64 elements\. An unsigned index went below zero/]],
+    ["beforeLocal", [/read own\[4294967295\], but own holds 4 elements\. An unsigned index went below zero/]],
+    ["farOff", [/wrote address 0x\w+, which is far outside every array/]],
+    ["rounds", [/with no barrier between them/]],
+    ["branches", [/thread 32 of block 0 came to this line through another call or branch/]],
+    ["unnamed", [/allocated at line \d+, and thread 0 of block 0 wrote the same place at line \d+/]],
+  ] as const)("is told once, and rightly: %s", async ([name, patterns]) => {
+    const { problems } = await emulate(here("fine-points.cu"), { args: [name] });
+    expect(problems.map(({ message }) => message)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
+    const notes = problems.flatMap(({ related }) => related.map((note) => JSON.stringify(note)));
+    expect(notes).toEqual([...new Set(notes)]);
+  });
+});
+
 describe("counts equal a GPU's counters", { timeout: 400_000 }, () => {
   const perRequest = (accesses, name, matches) => {
     const own = accesses.filter(

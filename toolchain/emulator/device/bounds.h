@@ -18,7 +18,7 @@ struct Place {
 inline u64 localObjectOf(u64 address) { return (address - baseOf(localWindow) + (1 << (kLocalObjectBits - 1))) >> kLocalObjectBits; }
 
 // Shared addresses have 32 bits on a GPU, so an unsigned index that wraps comes out as a negative one.
-inline Spot spotOf(const Lane& t, u64 address) {
+inline Spot spotNear(const Lane& t, u64 address) {
   Spot spot;
   spot.address = address;
   const auto within = [&](Space space, u64 bytes, s64 offset) {
@@ -37,6 +37,21 @@ inline Spot spotOf(const Lane& t, u64 address) {
   } else if (const Buffer* buffer = arena().around(address)) {
     within(buffer->memory == Memory::constant ? Space::constant : Space::global, buffer->bytes, s64(address - buffer->address));
     spot.name = buffer->name, spot.allocation = buffer->id;
+  }
+  return spot;
+}
+
+constexpr u64 kLargestWrappedElement = 128;
+
+// Elsewhere, such an index leads 2^32 elements past the place that was meant, and is still of that array.
+inline Spot spotOf(const Lane& t, u64 address) {
+  const Spot spot = spotNear(t, address);
+  const bool mayHaveWrapped = windowOf(address) == localWindow ? localObjectOf(address) >= t.objects.size() : arena().contains(address);
+  for (u64 element = 1; !spot.hasObject && mayHaveWrapped && element <= kLargestWrappedElement; element++) {
+    Spot meant = spotNear(t, address - (element << 32));
+    if (!meant.hasObject || meant.offset >= s64(meant.objectBytes)) continue;
+    meant.address = address, meant.offset += s64(element << 32);
+    return meant;
   }
   return spot;
 }

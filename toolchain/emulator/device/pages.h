@@ -37,6 +37,19 @@ class Slabs {
   std::vector<Slab> spare_;
 };
 
+// A stamp tells only of its own access's bytes. So a page's stamps are followed by four bits for each word, which
+// gather the bytes that were touched wherever an access was narrower than the word.
+constexpr u64 kWordsPerPartsCell = 16, kPageCells = Page::kWords + Page::kWords / kWordsPerPartsCell;
+
+inline u32 partsOf(const StampCell* stamps, u64 word) {
+  return stamps[Page::kWords + word / kWordsPerPartsCell].load(std::memory_order_relaxed) >> word % kWordsPerPartsCell * 4 & 15;
+}
+
+inline void addParts(StampCell* stamps, u64 word, u32 bytes) {
+  if (!(bytes & ~partsOf(stamps, word))) return;
+  stamps[Page::kWords + word / kWordsPerPartsCell].fetch_or(u64(bytes) << word % kWordsPerPartsCell * 4, std::memory_order_relaxed);
+}
+
 class Pages {
  public:
   struct Used {
@@ -48,7 +61,7 @@ class Pages {
     u64 start() const { return index * Page::kBytes; }
     u64 bytes() const { return std::min(Page::kBytes, buffer->bytes - start()); }
     // The page's bytes and their written flags, as they were before the launch.
-    u8* backup() const { return reinterpret_cast<u8*>(stamps + Page::kWords); }
+    u8* backup() const { return reinterpret_cast<u8*>(stamps + kPageCells); }
   };
 
   explicit Pages(bool keepsBackups) : keepsBackups_(keepsBackups) {}
@@ -59,8 +72,8 @@ class Pages {
 
   WW_NOINLINE StampCell* add(Buffer& buffer, u64 index, bool isWritten) {
     const bool backsUp = isWritten && keepsBackups_;
-    const Used page{&buffer, index, isWritten, take(Page::kWords + kSkew + (backsUp ? 2 * Page::kBytes / sizeof(StampCell) : 0))};
-    std::memset(static_cast<void*>(page.stamps), 0, Page::kWords * sizeof(StampCell));
+    const Used page{&buffer, index, isWritten, take(kPageCells + kSkew + (backsUp ? 2 * Page::kBytes / sizeof(StampCell) : 0))};
+    std::memset(static_cast<void*>(page.stamps), 0, kPageCells * sizeof(StampCell));
     if (backsUp) std::memcpy(page.backup(), buffer.data + page.start(), page.bytes());
     if (backsUp && buffer.written) std::memcpy(page.backup() + Page::kBytes, &buffer.written[page.start()], page.bytes());
     used_.push_back(page);
@@ -109,19 +122,28 @@ class Pages {
 inline void addTouches(std::vector<Pages::Used> pages, const Site* sites, std::vector<Touch>& touches) {
   const auto order = [](const Pages::Used& page) { return std::make_tuple(page.buffer->id, page.isWritten, page.index); };
   std::sort(pages.begin(), pages.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
-  for (const Pages::Used& page : pages)
+  for (const Pages::Used& page : pages) {
+    const auto stampOf = [&](u64 word) { return Stamp{page.stamps[word].load(std::memory_order_relaxed)}; };
+    const auto bytesOf = [&](u64 word) { return stampOf(word).bytes() | partsOf(page.stamps, word); };
     for (u64 first = 0, last; first < Page::kWords; first = last) {
-      const auto stampOf = [&](u64 word) { return Stamp{page.stamps[word].load(std::memory_order_relaxed)}; };
       const Stamp stamp = stampOf(first);
-      const auto isAlike = [&](Stamp other) { return !other.bits == !stamp.bits && other.isStrong() == stamp.isStrong(); };
-      for (last = first + 1; last < Page::kWords && isAlike(stampOf(last));) last++;
+      last = first + 1;
       if (!stamp.bits) continue;
       const Touch::Kind kind = stamp.isStrong() ? Touch::atomic : page.isWritten ? Touch::write : Touch::read;
-      const u64 begin = page.start() + first * 4, end = std::min(page.start() + last * 4, page.buffer->bytes);
-      Touch* before = touches.empty() ? nullptr : &touches.back();
-      if (before && before->end == begin && before->kind == kind && before->allocation == page.buffer->id) before->end = end;
-      else touches.push_back({page.buffer->id, begin, end, kind, &sites[stamp.site()]});
+      const auto add = [&](u64 begin, u64 bytes) {
+        Touch* before = touches.empty() ? nullptr : &touches.back();
+        if (before && before->end == begin && before->kind == kind && before->allocation == page.buffer->id) before->end += bytes;
+        else touches.push_back({page.buffer->id, begin, begin + bytes, kind, &sites[stamp.site()]});
+      };
+      const u64 start = page.start() + first * 4;
+      if (const u32 bytes = bytesOf(first); bytes != 15) {
+        for (u32 rest = bytes; rest; rest &= rest - 1) add(start + lowestBit(rest), 1);
+        continue;
+      }
+      while (last < Page::kWords && bytesOf(last) == 15 && stampOf(last).isStrong() == stamp.isStrong()) last++;
+      add(start, (last - first) * 4);
     }
+  }
 }
 
 }  // namespace warpwise::device

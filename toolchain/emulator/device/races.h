@@ -129,6 +129,7 @@ WW_INLINE void visitGlobalWord(const Visit& visit, u64 index, Stamp mine, bool w
   const Stamp wanted = stampAfter(old, mine, writes || precedes<false>(old, visit.t));
   if (!block.run.isParallel) cell.store(wanted.bits, kRelaxed);
   else stampAmongWorkers(block, cell, old, wanted, mine);
+  if (visit.bytes < 4) addParts(own, index % Page::kWords, old.bytes() | mine.bytes());
 
   StampCell* others = (writes ? page.reads : page.writes).load();
   const Stamp other{others ? others[index % Page::kWords].load() : 0};

@@ -25,6 +25,10 @@ constexpr u32 kReservedSharedOffset = 1024, kReservedSharedBytes = 1024;
 constexpr u32 kNeverWritten = 255;
 inline u32 either(u32 a, u32 b) { return WW_RARELY(b) && !a ? b : a; }
 inline u32 both(u32 a, u32 b) { return b ? a : 0; }
+// Any integer times a known 0 is known. A float is not, as it may be NaN.
+inline u32 shadowOfProduct(u64 a, u32 ofA, u64 b, u32 ofB) {
+  return WW_RARELY(ofA | ofB) && (a || ofA) && (b || ofB) ? either(ofA, ofB) : 0;
+}
 
 struct Loaded {
   u64 value;

@@ -11,6 +11,19 @@ function maskText(mask = 0): string {
 
 function divergentBarrier(finding: FindingOf<"divergent-barrier">): Verdict {
   const { arrived, threads, other } = finding;
+  if (other.site && other.site.line === finding.site?.line && other.site.file === finding.site.file)
+    return {
+      rule: "divergent-barrier",
+      message: l10n.t(
+        "{0} of the block's {1} threads wait at this barrier, while {2} came to this line through another call or branch.",
+        arrived,
+        threads,
+        who(other),
+      ),
+      cure: l10n.t(
+        "Move the barrier, or the call that leads to it, out of the branch. Each call is a barrier of its own.",
+      ),
+    };
   return {
     rule: "divergent-barrier",
     message: other.site

@@ -1,5 +1,6 @@
 // What a kernel's threads did wrong with memory, in words.
 import * as l10n from "@vscode/l10n";
+import { joinSentences } from "../../system/sentences";
 import {
   did,
   indexOf,
@@ -19,9 +20,22 @@ function deed(finding: AccessFinding): string {
   return did(who(finding), finding.access.operation, where(finding.access));
 }
 
+/** An `unsigned` index that goes below zero leads 2^32 elements past the place that was meant. */
+function hasWrapped(offset: number, size: number): boolean {
+  const elementBytes = Math.round(offset / 2 ** 32);
+  return elementBytes > 0 && offset >= size && offset - elementBytes * 2 ** 32 < size;
+}
+
 function outOfBounds(finding: FindingOf<"out-of-bounds">): Verdict {
   const { object, bytes, offset = 0 } = finding.access;
-  const size = object?.bytes ?? 0;
+  const usualCure = l10n.t("Check the index against the array's size first.");
+  if (!object)
+    return {
+      rule: "out-of-bounds",
+      message: l10n.t("{0}, which is far outside every array.", deed(finding)),
+      cure: usualCure,
+    };
+  const size = object.bytes;
   const startsInside = offset >= 0 && offset < size;
   const message = startsInside
     ? l10n.t(
@@ -31,7 +45,7 @@ function outOfBounds(finding: FindingOf<"out-of-bounds">): Verdict {
         nameOf(object),
         size - offset,
       )
-    : object?.elementBytes && indexOf(finding.access) !== undefined
+    : object.elementBytes && indexOf(finding.access) !== undefined
       ? l10n.t(
           "{0}, but {1} holds {2} elements.",
           deed(finding),
@@ -39,9 +53,14 @@ function outOfBounds(finding: FindingOf<"out-of-bounds">): Verdict {
           object.extents?.join(" × ") || Math.floor(size / object.elementBytes),
         )
       : l10n.t("{0}, but it holds {1} bytes.", deed(finding), size);
-  const cure = object?.isDynamic
-    ? l10n.t("The launch's third argument gives this memory's size, in bytes.")
-    : l10n.t("Check the index against the array's size first.");
+  if (hasWrapped(offset, size))
+    return {
+      rule: "out-of-bounds",
+      message: joinSentences([message, l10n.t("An unsigned index went below zero, and wrapped round.")]),
+      cure: l10n.t("Check before subtracting, as in i > 0: an unsigned value is never negative."),
+      related: originOf(object),
+    };
+  const cure = object.isDynamic ? l10n.t("The launch's third argument gives this memory's size, in bytes.") : usualCure;
   return { rule: "out-of-bounds", message, cure, related: originOf(object) };
 }
 
@@ -94,7 +113,8 @@ function unwritten(finding: FindingOf<"unwritten">): Verdict {
 
 function race(finding: FindingOf<"race">): Verdict {
   const { access, other } = finding;
-  const earlier = did(who(other), other.operation, where(access));
+  const target = access.object?.name ? where(access) : l10n.t("the same place");
+  const earlier = did(who(other), other.operation, target);
   const related = note(other.site, l10n.t("the other access"));
   if (access.object?.space === "shared")
     return {

@@ -9,7 +9,7 @@ import { CALL_FINDINGS } from "./call-findings";
 import { CONTROL_FINDINGS } from "./control-findings";
 import { HOST_FINDINGS } from "./host-findings";
 import { MEMORY_FINDINGS } from "./memory-findings";
-import { note, sentence, type Verdict, type Wordings } from "./phrases";
+import { note, sentence, type FindingOf, type Notes, type Verdict, type Wordings } from "./phrases";
 
 const WORDINGS: Wordings<EmulatedFinding["kind"]> = {
   ...MEMORY_FINDINGS,
@@ -22,6 +22,21 @@ function verdictOn(finding: EmulatedFinding): Verdict {
   return (WORDINGS[finding.kind] as (finding: EmulatedFinding) => Verdict)(finding);
 }
 
+/** Two lines that race with each other are one fault, which stands at the line that was found first. */
+function homeOf(finding: EmulatedFinding, all: readonly EmulatedFinding[]): EmulatedFinding["site"] {
+  if (finding.kind !== "race") return finding.site;
+  const keyOf = ({ site, other, access }: FindingOf<"race">): string =>
+    JSON.stringify([[site, other.site].map((each) => JSON.stringify(each)).sort(), access.object]);
+  const key = keyOf(finding);
+  return all.find((each) => each.kind === "race" && keyOf(each) === key)?.site;
+}
+
+function distinct(notes: Notes): Notes {
+  return groupBy(notes, ({ site, message }) => JSON.stringify([site.file, site.line, message])).map(
+    ([first]) => first!,
+  );
+}
+
 /** Whether the run ended at something that the emulator cannot do. */
 export function wasCutShort({ findings }: Emulation): boolean {
   return findings.some(({ kind }) => kind === "not-emulated" || kind === "emulator-failed");
@@ -31,7 +46,7 @@ export function emulationProblems({ findings }: Emulation): RunProblem[] {
   const worded = findings.map((finding) => ({ finding, verdict: verdictOn(finding) }));
   // Two calls or two blocks on one line are two matters; a kernel's faults of one kind there are one.
   const lines = groupBy(worded, ({ finding, verdict }) =>
-    JSON.stringify([finding.site, verdict.rule, "thread" in finding ? "" : verdict.message]),
+    JSON.stringify([homeOf(finding, findings), verdict.rule, "thread" in finding ? "" : verdict.message]),
   );
   return lines.map((line) => {
     const { finding, verdict } = line[0]!;
@@ -45,7 +60,7 @@ export function emulationProblems({ findings }: Emulation): RunProblem[] {
       message: joinSentences([sentence(verdict.message), repeats]),
       cure: verdict.cure,
       site: finding.site ?? launchSite,
-      related: [...(verdict.related ?? []), ...note(finding.site && launchSite, l10n.t("launched here"))],
+      related: distinct([...(verdict.related ?? []), ...note(finding.site && launchSite, l10n.t("launched here"))]),
     };
   });
 }

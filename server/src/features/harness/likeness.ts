@@ -6,7 +6,8 @@ import type { PointerSlot } from "../../analysis/harness/signature";
 import { layOut } from "./layout";
 import { plainSettings, type Numbers } from "./numbers";
 import { callOf, completeRule, gridRuleOf, overrunsIn, waitsForGrid, type Sizing, type Wishes } from "./sizing";
-import { HarnessRefusal, type Fill, type HarnessPlan, type PlannedBuffer } from "./types";
+import { HarnessRefusal, type Fill, type HarnessPlan, type PlannedBuffer, type PlannedScalar } from "./types";
+import { measureNamed } from "./words";
 
 /** `d_out`, `h_out`, `outDev` and `out` are one name. */
 function stemOf(path: string): string {
@@ -15,17 +16,19 @@ function stemOf(path: string): string {
     .toLowerCase();
 }
 
-/** Gives each of ours one of theirs: by name, then in order under each test in turn. */
+/** Gives each of ours one of theirs: by name, by what the names mean, then in order under each test in turn. */
 export function pairUp<Ours extends { readonly path: string }, Theirs extends { readonly path: string }>(
   ours: readonly Ours[],
   theirs: readonly Theirs[],
   isPossible: (a: Ours, b: Theirs) => boolean,
   isLikely: (a: Ours, b: Theirs) => boolean = isPossible,
+  meansTheSame: (a: Ours, b: Theirs) => boolean = () => false,
 ): Map<string, Theirs> {
   const pairs = new Map<string, Theirs>();
   const tests: ((a: Ours, b: Theirs) => boolean)[] = [
     (a, b) => a.path === b.path,
     (a, b) => stemOf(a.path) === stemOf(b.path) && isLikely(a, b),
+    meansTheSame,
     isLikely,
     () => true,
   ];
@@ -38,6 +41,25 @@ export function pairUp<Ours extends { readonly path: string }, Theirs extends { 
       if (other) pairs.set(each.path, other);
     }
   return pairs;
+}
+
+/** As `pairUp`, where `w` is also `cols`, and `h` is `rows`. */
+export function pairNumbers<Ours extends { readonly path: string; readonly isFloat: boolean }>(
+  ours: readonly Ours[],
+  theirs: readonly PlannedScalar[],
+  isLikely?: (a: Ours, b: PlannedScalar) => boolean,
+): Map<string, PlannedScalar> {
+  const [ourMeasures, theirMeasures] = [ours, theirs].map((numbers) => {
+    const paths = numbers.map(({ path }) => path);
+    return new Map(paths.map((path) => [path, measureNamed(path, paths)]));
+  });
+  return pairUp(
+    ours,
+    theirs,
+    (a, b) => a.isFloat === b.isFloat,
+    isLikely,
+    (a, b) => ourMeasures!.get(a.path) !== undefined && ourMeasures!.get(a.path) === theirMeasures!.get(b.path),
+  );
 }
 
 export function holdsTheSame(slot: PointerSlot, buffer: PlannedBuffer): boolean {
@@ -63,10 +85,9 @@ export function sizeLike(wishes: Wishes, like: HarnessPlan): Sizing & { twins: R
   const { subject, fixed } = wishes;
   const { numbers: slots, pointers } = subject.signature;
   const plain = plainSettings(wishes);
-  const scalars = pairUp(
-    slots,
+  const scalars = pairNumbers(
+    slots.map(({ path, type }) => ({ path, isFloat: type.isFloat })),
     like.scalars.filter(({ role }) => role !== "grid"),
-    (slot, scalar) => slot.type.isFloat === scalar.isFloat,
     (slot, scalar) => plain.has(slot.path) === (scalar.role === "setting"),
   );
   const unknown = slots.find(({ path }) => !scalars.has(path) && !plain.has(path) && !fixed.has(path));

@@ -6,7 +6,7 @@ import { resolveType } from "../../analysis/interpreter/type-resolution";
 import { sizeOf, VOID, type Type } from "../../analysis/values/types";
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { definitionsIn, launchesKernels } from "./entries";
-import { holdsTheSame, pairUp } from "./likeness";
+import { holdsTheSame, pairNumbers, pairUp } from "./likeness";
 import { HarnessRefusal, type HarnessPlan, type PlannedBuffer, type PlannedReference } from "./types";
 
 function isVector(type: Type): type is Type & { element?: Type } {
@@ -41,7 +41,7 @@ function match(
   const numbers = inputs.flatMap(({ type, name: path }) =>
     type.kind === "number" ? [{ path, isFloat: type.isFloat }] : [],
   );
-  const scalars = pairUp(numbers, plan.scalars, (number, scalar) => number.isFloat === scalar.isFloat);
+  const scalars = pairNumbers(numbers, plan.scalars);
   const structs = pairUp(
     inputs
       .filter(({ type, slots }) => type.kind === "record" && slots.every(({ kind }) => kind === "number"))
@@ -80,7 +80,14 @@ function match(
   const filled = result
     ? [result.buffer, ...outputs.filter(({ isRead }) => !isRead).map(({ path }) => path)]
     : outputs.map(({ path }) => path);
-  return { name: [...declaration.scope.filter(Boolean), name].join("::"), arguments: args, result, outputs: filled };
+  const values = numbers.flatMap(({ path }) => (scalars.has(path) ? [{ path, value: scalars.get(path)!.value }] : []));
+  return {
+    name: [...declaration.scope.filter(Boolean), name].join("::"),
+    arguments: args,
+    values,
+    result,
+    outputs: filled,
+  };
 }
 
 export function planReference(

@@ -98,6 +98,8 @@ export interface PlannedLaunch {
 export interface PlannedReference {
   readonly name: string;
   readonly arguments: readonly string[];
+  /** The numbers that it gets, under its own names. */
+  readonly values: readonly { readonly path: string; readonly value: number }[];
   /** What it returns: the elements of an output, or the one number that they add up to. */
   readonly result?: { readonly buffer: string; readonly kind: "elements" | "total" };
   /** The outputs that it fills. */

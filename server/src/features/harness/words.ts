@@ -47,9 +47,17 @@ export function namesStride(path: string): boolean {
   return wordsOf(path).includes("stride");
 }
 
-const AXES = ["x w width cols columns nx", "y h height rows ny", "z depth batch nz"];
+const AXES = ["x w width cols ncols columns nx", "y h height rows nrows ny", "z depth batch nz"];
 
 export function axisNamed(path: string): number | undefined {
   const axis = AXES.findIndex((known) => known.split(" ").some((word) => wordsOf(path).includes(word)));
   return axis < 0 ? undefined : axis;
+}
+
+/** What `path` measures, among one function's numbers. A lone letter, as H for heads, needs a width and a height. */
+export function measureNamed(path: string, all: readonly string[]): number | "pitch" | undefined {
+  if (namesPitch(path)) return "pitch";
+  const isSpeltOut = wordsOf(path).some((word) => word.length > 1 && axisNamed(word) !== undefined);
+  const hasPlane = [0, 1].every((axis) => all.some((each) => axisNamed(each) === axis));
+  return isSpeltOut || hasPlane ? axisNamed(path) : undefined;
 }

@@ -4,17 +4,10 @@
 
 namespace warpwise::host {
 
-// A kernel's spans are whole words, so neighbours that share only the word between them may share no byte.
-inline bool merelyMeet(const Span& a, const Span& b) {
-  constexpr u64 kWord = 4;
-  const Span &first = a.begin < b.begin ? a : b, &second = a.begin < b.begin ? b : a;
-  return (a.site || b.site) && first.begin < second.begin && first.end < second.end && first.end - second.begin <= kWord;
-}
-
 inline bool reportOverlap(const Block& block, const Use& use, const Use& other) {
   auto a = use.spans.begin(), b = other.spans.begin();
   while (a != use.spans.end() && b != other.spans.end()) {
-    if (a->begin < b->end && b->begin < a->end && !merelyMeet(*a, *b)) {
+    if (a->begin < b->end && b->begin < a->end) {
       const Action &action = use.job->action, &otherAction = other.job->action;
       Record finding = locate(&block, static_cast<s64>(std::max(a->begin, b->begin)));
       finding.text("kind", "stream-race").field("site", siteOf(action.stack).json());

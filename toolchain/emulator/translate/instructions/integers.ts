@@ -38,34 +38,46 @@ function adding(sign: "+" | "-", takesCarry: boolean): Handler {
 interface Product {
   type: string;
   value: string;
+  shadow: string;
+}
+
+function shadowOfProduct(c: Coder, type: string): string {
+  const [a, b] = c.sources(type, 2);
+  const [ofA, ofB] = [1, 2].map((operand) => c.shadow(c.operand(operand)));
+  return ofA === "0" && ofB === "0" ? "0" : `shadowOfProduct(u64(${a}), ${ofA}, u64(${b}), ${ofB})`;
 }
 
 function product(c: Coder): Product {
   const type = integerType(c);
   const [a, b] = c.sources(type, 2);
   const roomy = bytesOf(type) < 8 ? "u32" : "u64";
-  return c.choose({
+  const part = c.choose({
     lo: { type, value: `${type}(${roomy}(${a}) * ${roomy}(${b}))` },
     hi: { type, value: `multiplyHigh(${a}, ${b})` },
     wide: { type: `${type[0]}${Math.min(bytesOf(type) * 16, 64)}`, value: `u64(${a}) * u64(${b})` },
   });
+  return { ...part, shadow: shadowOfProduct(c, type) };
 }
 
 function product24(c: Coder): Product {
   const type = integerType(c);
-  return { type, value: `${type}(multiply24(${c.sources(type, 2).join(", ")}) >> ${c.choose({ lo: 0, hi: 16 })})` };
+  const value = `${type}(multiply24(${c.sources(type, 2).join(", ")}) >> ${c.choose({ lo: 0, hi: 16 })})`;
+  return { type, value, shadow: shadowOfProduct(c, type) };
 }
 
 function multiplying(multiply: (c: Coder) => Product): Handler {
   return (c) => {
-    const { type, value } = multiply(c);
+    const { type, value, shadow } = multiply(c);
+    // The shadow comes first, as the result may replace a factor.
+    c.setShadow(c.operand(0), shadow);
     c.write(0, type, value);
   };
 }
 
 function multiplyingAndAdding(multiply: (c: Coder) => Product, takesCarry: boolean): Handler {
   return (c) => {
-    const { type, value } = multiply(c);
+    const { type, value, shadow } = multiply(c);
+    c.setShadow(c.operand(0), `either(${shadow}, ${c.shadow(c.operand(3))})`);
     sum(c, type, value, "+", c.read(3, type), takesCarry);
   };
 }
