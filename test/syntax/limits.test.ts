@@ -60,7 +60,7 @@ it.each([
 
 it("states every limit in the manual", () => {
   const page = readFileSync(new URL("../../docs/limits.md", import.meta.url), "utf8");
-  const { fileBytes, ...counts } = LIMITS;
-  expect(page).toContain(`${fileBytes / 2 ** 20} MiB`);
+  const { fileBytes, notebookBytes, ...counts } = LIMITS;
+  for (const bytes of [fileBytes, notebookBytes]) expect(page).toContain(`| ${bytes / 2 ** 20} MiB`);
   for (const count of Object.values(counts)) expect(page).toContain(`| ${count.toLocaleString("en")} `);
 });
