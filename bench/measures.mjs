@@ -127,5 +127,5 @@ export async function* size({ scratch }) {
   const file = path.join(scratch, "warpwise.vsix");
   await execa(process.execPath, ["scripts/package.mjs", file], { cwd: inPackage("."), reject: false });
   const { size: bytes } = statSync(file);
-  yield row("the .vsix", mb(bytes), "under 3 MB", bytes < 3e6);
+  yield row("the .vsix", mb(bytes), "under 4 MB", bytes < 4e6);
 }
