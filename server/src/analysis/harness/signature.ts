@@ -95,10 +95,6 @@ export function namesReachedFrom(program: Program, start: FunctionDeclaration): 
   return names;
 }
 
-export function isGenerator(type: Type): boolean {
-  return typeName(type).startsWith("curandState");
-}
-
 function spellName(unit: TranslationUnit, name: Name): string {
   const argument = (each: TemplateArgument): string =>
     each.kind === "value" ? printSpan(unit, each.value.span) : (spell(unit, each.type) ?? "");
