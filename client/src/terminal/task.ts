@@ -14,6 +14,7 @@ export interface ShownTask {
 
 const POLL_MS = 20;
 const leaving = new AbortController();
+let tasksShown = 0;
 
 /** The window is being closed or reloaded, and will send no more word of its tasks. */
 export function leaveWindow(): void {
@@ -59,7 +60,8 @@ function actionOf(part: ShownTask["part"]): string {
 
 export function showTask(shown: ShownTask): Promise<number | undefined> {
   const { name, execution, part, closesItself } = shown;
-  const definition = { type: "warpwise", action: actionOf(part), file: name };
+  // VS Code sends a task that it knows back to its old terminal, and a new one to the terminal that was freed last.
+  const definition = { type: "warpwise", action: actionOf(part), file: name, target: String(++tasksShown) };
   const task = new vscode.Task(definition, vscode.TaskScope.Workspace, name, "Warpwise", execution, []);
   task.presentationOptions = {
     panel: vscode.TaskPanelKind.Shared,

@@ -151,6 +151,13 @@ export async function terminalText(page: Page) {
   return rows.join("").replaceAll("\u00a0", " ");
 }
 
+export function killTerminals(page: Page) {
+  return retry(async () => {
+    await runCommand(page, "Terminal: Kill All Terminals");
+    await page.locator(".terminal-wrapper").first().waitFor({ state: "detached", timeout: 5000 });
+  });
+}
+
 /** Where the active terminal takes keys. Pressing one there gives it the focus first. */
 export function terminalInput(page: Page) {
   return page.locator(".terminal-wrapper.active .xterm-helper-textarea");

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import type { Session } from "../harness/session";
-import { acceptInput, goTo, pick, runCommand, terminalText, typeIntoInput } from "../harness/workbench";
+import { acceptInput, goTo, killTerminals, pick, runCommand, terminalText, typeIntoInput } from "../harness/workbench";
 import { needing, noting, stepsIn } from "./steps";
 
 const WAITING = '#include <cstdio>\nint main() { puts("waiting"); getchar(); }\n';
@@ -22,16 +22,18 @@ export function testJobs(session: Session) {
       await pick(page, () => runCommand(page, "Tasks: Run Task"), "Quick one");
       await expectRuns(".", ["quick"]);
       await expectPage(".heading").toContain("quick.cu");
-      await runCommand(page, "Terminal: Kill All Terminals");
+      await expect.poll(() => terminalText(page)).toContain("The program finished.");
 
+      // The task has left a second terminal, and the whole job must stay in one of the two.
       await show("quick.cu");
       await page.keyboard.press("Control+F5");
       await expectRuns(".", ["quick", "quick"]);
-      await expect.poll(() => terminalText(page)).toContain("The program finished.");
-      await terminalMark("check").waitFor();
+      await expect.poll(() => terminalText(page)).toMatch(/Nothing has changed.*\$ .*The program finished\./);
+      await killTerminals(page);
       await runCommand(page, "Tasks: Rerun Last Task");
       await expectRuns(".", ["quick", "quick", "quick"]);
       await expectPage(".history li").toMatch(/^(?:\s*[\d:]{8}){3}\s*$/);
+      await terminalMark("check").waitFor();
     });
 
     it("is not done when the check could not be made", async () => {

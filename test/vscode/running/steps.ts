@@ -49,9 +49,9 @@ export function stepsIn(session: Session) {
         .waitFor();
       await session.page.keyboard.press("Control+F5");
     },
-    /** The mark of the active terminal's task. */
+    /** The mark of the terminal's task. It is an element only while there is one terminal. */
     terminalMark: (icon: "check" | "error") =>
-      session.page.locator(`.part.panel :is(.single-terminal-tab, .tabs-list .selected) .codicon-${icon}`),
+      session.page.locator(`.part.panel .single-terminal-tab .codicon-${icon}`),
     async startAfresh() {
       await runCommand(session.page, "Notifications: Clear All Notifications");
       await runCommand(session.page, "View: Close All Editor Groups");
