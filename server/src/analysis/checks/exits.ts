@@ -53,7 +53,7 @@ function followsFailedCall({ from: { declaration }, span: exit, path }: Effect<"
   return variables.some(({ freedom }) => freedom === "status") || descendants(declaration).some(testsStatus);
 }
 
-/** Whether the program is shown to go on after it, with nothing tidied. Handlers and destructors are not run. */
+/** Whether the program is shown to go on after it, with nothing tidied. It is not followed to a handler. */
 export function isBareThrow(m: Host, effect: Effect<"throw">): boolean {
   const { from, path } = effect;
   if (hasTry(from.declaration) || !mayBeCaught(m, from)) return false;

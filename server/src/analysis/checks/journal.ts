@@ -1,6 +1,7 @@
 // What a run does with the contents of each buffer and array, in order.
 import type { Span } from "../../syntax/ir";
 import { Buffer, onlyTarget, targetsOf } from "../host/buffers";
+import { isAfterCatch } from "../host/catching";
 import type { CopyEnd, Effect, Length, Listener } from "../host/effects";
 import { restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
@@ -95,7 +96,7 @@ export class Journal {
           this.add(buffer, "launch", effect, { given, by: "runtime" }, Number(given.argument !== undefined));
         }
       },
-      free: (effect) => this.add(effect.target.buffer, "free", effect),
+      free: (effect) => isAfterCatch(effect.path) || this.add(effect.target.buffer, "free", effect),
       hold: (effect) => (effect.isInArray ? expose([effect.buffer], effect) : this.held.add(effect.buffer)),
       lend: (effect) => expose(effect.buffers, effect),
       expose: (effect) => expose(effect.buffers, effect, effect.isLasting ? "exposed" : "touched"),

@@ -138,6 +138,7 @@ function start(m: Host, report: Report<Leak>): Listener {
     reset,
     return: leave,
     throw: raise,
+    catch: ({ touched }) => touched.forEach((buffer) => held.drop(buffer)),
     end,
     hold: (effect) => held.hold(effect),
     lend: (effect) => held.lend(effect),

@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { Buffer } from "../host/buffers";
+import { isAfterCatch } from "../host/catching";
 import { isSameSite, type CopyEnd, type Effect } from "../host/effects";
 import type { Round } from "../interpreter/machine";
 import { simpleName } from "../interpreter/shapes";
@@ -162,7 +163,7 @@ function couldBeOneLaunch({ trialOf }: Surroundings, launches: readonly [Launch,
 }
 
 export const loops: Check<LoopWaste> = {
-  start: (m, report) => ({ end: () => findWaste(m.history).forEach(report) }),
+  start: (m, report) => ({ end: () => findWaste(m.history.filter(({ path }) => !isAfterCatch(path))).forEach(report) }),
   confirm: ({ ifIndependent, unlessWritten = [] }, surroundings) =>
     ifIndependent
       ? couldBeOneLaunch(surroundings, ifIndependent)

@@ -80,6 +80,7 @@ export const refusals: Check<Refusal> = {
         }
       },
       skip: ({ hasCall }) => hasCall && unrecorded.clear(),
+      catch: () => capturing.clear(),
       other: allowForUnseenCode,
     };
   },

@@ -97,6 +97,7 @@ function start(m: Host, report: Report<MissingSync>): Listener {
     copy: (effect) => pending.beginCopy(effect),
     sync: () => pending.wait(),
     wait: () => pending.wait(),
+    catch: () => pending.wait(),
     timing: (effect) => (effect.event ? pending.begin(effect.event, effect) : timers.read(effect)),
     difference: (effect) => tellOfTimer("timer", timers.subtract(effect)),
     elapsed: (effect) => tellOfTimer("event", timers.elapsed(effect)),

@@ -144,6 +144,8 @@ interface Happenings {
   /** `exit` is the `return`, and absent at the closing brace. */
   return: { from: Frame; exit?: Span };
   throw: { from: Frame };
+  /** A handler begins. Its `try` may or may not have freed these buffers, or handed them on. */
+  catch: { touched: readonly Buffer[] };
   /** The object whose method was the start of the run has been destroyed. */
   destroyed: { object: Value; owner: string };
 }

@@ -147,6 +147,11 @@ export abstract class Host extends Machine {
     }
   }
 
+  /** What was lost track of on any path so far is lost on this one. */
+  keepLosses(): void {
+    this.lost.addAll();
+  }
+
   /** It may be read or written unseen, from now on. */
   expose(buffer: Buffer, span: Span): void {
     if (!buffer.isExposed && this.emit({ kind: "expose", buffers: [buffer], isLasting: true }, span))

@@ -59,6 +59,11 @@ export class Marks<Key> extends Notes<Key> {
     this.put(key, ONE);
   }
 
+  /** All that were added on any path. */
+  addAll(): void {
+    for (const key of this.cells.keys()) this.add(key);
+  }
+
   has(key: Key): boolean {
     return this.get(key) !== 0;
   }

@@ -6,12 +6,14 @@ import type {
   NameExpression,
   RangeLoop,
   Span,
+  Try,
   VariableDeclaration,
 } from "../../syntax/ir";
 import type { CallSite } from "../interpreter/calls";
 import type { ForeignCall, Frame, LoopPolicy } from "../interpreter/machine";
 import type { MemoryPlace, Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
+import { hasJump } from "../interpreter/shapes";
 import { deadState } from "../interpreter/state";
 import type { Basis } from "../values/basis";
 import type { Scalar } from "../values/scalar";
@@ -19,6 +21,7 @@ import { Term, Variable } from "../values/term";
 import { BOOL, elementOf, sizeOf, type Type } from "../values/types";
 import type { Cell, NumberValue, PointerValue, Value, VariablePlace } from "../values/value";
 import { isBuffer } from "./buffers";
+import { Catching } from "./catching";
 import { failedStatus } from "./evidence";
 import { Host } from "./host";
 import { launchFromSyntax } from "./launching/launches";
@@ -44,6 +47,7 @@ export class HostMachine extends Host {
   readonly loopPolicy: LoopPolicy = { undecidedRounds: 2, maxRounds: 34, cheapSteps: 1_500, leisurelySteps: 4_000 };
   readonly passing: Passing = new Passing(this);
   isTooDeep = false;
+  private readonly catching = new Catching(this);
 
   constructor(
     program: Program,
@@ -112,6 +116,10 @@ export class HostMachine extends Host {
     launchFromSyntax(this, launch);
   }
 
+  override attempt(statement: Try): void {
+    this.structured(hasJump(statement), () => this.catching.run(statement));
+  }
+
   override allocate(type: Type, count: NumberValue, span: Span): Value {
     return this.models.allocate(this, type, count, span);
   }
@@ -172,6 +180,7 @@ export class HostMachine extends Host {
     if (value.kind !== "number" && this.isLost(place.cell)) this.lose(value);
     if (this.watched.has(place.cell)) this.emit({ kind: "assign", cell: place.cell }, this.watched.get(place.cell)!);
     this.passing.noteWrite(place);
+    this.catching.noteWrite(place, value);
     nameAfter(this, place, value);
   }
 

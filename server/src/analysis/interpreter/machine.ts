@@ -7,6 +7,7 @@ import type {
   NameExpression,
   RangeLoop,
   Span,
+  Try,
   VariableDeclaration,
 } from "../../syntax/ir";
 import type { Basis } from "../values/basis";
@@ -143,6 +144,8 @@ export abstract class Machine {
   /** Answers a method that changes nothing, where no code runs: a loop's condition is probed so. */
   ask?(receiver: Place, method: string, args: readonly Place[]): Value | undefined;
   launch?(launch: LaunchExpression): void;
+  /** Runs a `try` with its handlers. */
+  attempt?(statement: Try): void;
   /** Returns whether it understood the code. */
   assembly?(statement: Assembly, inputs: readonly Value[]): boolean;
   allocate?(type: Type, count: NumberValue, span: Span): Value;

@@ -51,7 +51,7 @@ export function execute(m: Machine, statement: Statement): void {
     case "label":
       return m.resume(m.frame!.gotos.get(statement.label) ?? []);
     case "try":
-      return execute(m, statement.body);
+      return m.attempt ? m.attempt(statement) : execute(m, statement.body);
     case "asm":
       return executeAssembly(m, statement);
     case "unreadable":

@@ -97,8 +97,8 @@ export class Variable extends Term {
   namedAtDepth = Infinity;
   /** The value that it must have, since the program ends with any other. */
   settled?: number;
-  /** What it was read from, where that matters: the command line, one reading of a clock, or an error code. */
-  origin?: "command-line" | object;
+  /** What it was read from, where that matters: the command line, a `catch`, one reading of a clock, or an error code. */
+  origin?: "command-line" | "exception" | object;
   /** The caller's arrays of which it is a side, such as the number of rows. */
   sideOf?: Set<object>;
 

@@ -18,7 +18,8 @@ export function lowerFunction(
   const head = { first: withSpecifiers(context, node).first, last: bodyNode?.first ?? node.last };
   const specifiers = specifiersIn(context, head);
   const conversion = declared.parameters ? undefined : declared.name;
-  const initialisers = childOfType(node, "field_initializer_list")?.children ?? [];
+  const initialisers =
+    childOfType(bodyNode?.type === "try_statement" ? bodyNode : node, "field_initializer_list")?.children ?? [];
   return {
     kind: "function",
     ...identify(context, node, declared.name, enclosure),

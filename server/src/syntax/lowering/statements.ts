@@ -87,12 +87,13 @@ function lowerKnown(context: Context, node: SyntaxNode): Statement | undefined {
       return { kind: "goto", span, label: context.draft.text(node.first + 1) };
     }
     case "try_statement": {
-      const handlers = node.children.slice(1).flatMap((clause) => childAt(clause, "body") ?? []);
+      const body = childAt(node, "body");
+      const handlers = node.children.flatMap((clause) => childAt(clause, "body") ?? []);
       return (
-        first && {
+        body && {
           kind: "try",
           span,
-          body: lowerBlock(context, first),
+          body: lowerBlock(context, body),
           handlers: handlers.map((block) => lowerBlock(context, block)),
         }
       );
