@@ -2,6 +2,7 @@
 import {
   absolutePath,
   checkFiles,
+  countFixable,
   createRunners,
   fixAll,
   mayRaiseHints,
@@ -62,6 +63,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     showsHints,
     showsSuppressed: flags.suppressed,
     isUnaffected: targets.isUnaffected,
+    fixable: flags.fix ? 0 : countFixable(shownIn(report), { given, projects }),
     fixed: fixed?.length,
     fixedFiles,
   };

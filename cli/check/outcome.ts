@@ -21,6 +21,8 @@ export interface Outcome {
   readonly showsSuppressed: boolean;
   /** A change touched none of the files that there are to check. */
   readonly isUnaffected: boolean;
+  /** How many of the findings shown --fix would fix; 0 with that flag. */
+  readonly fixable: number;
   /** Present with --fix. */
   readonly fixed?: number;
   /** Present with --fix: how many findings were fixed in each file that it changed. */

@@ -3,7 +3,6 @@ import {
   countBySeverity,
   countKernels,
   noticesOf,
-  safeFixOf,
   type Place,
   type PlacedFinding,
   type Severity,
@@ -53,7 +52,7 @@ function describeFinding(finding: PlacedFinding, nameOf: Namer, colours: Colours
 }
 
 export function summarise(
-  { report, fixed, baseline, isUnaffected }: Outcome,
+  { report, fixed, fixable, baseline, isUnaffected }: Outcome,
   shown: readonly PlacedFinding[],
 ): string[] {
   if (isUnaffected) return [l10n.t("The change touches no CUDA file that can be checked.")];
@@ -61,7 +60,6 @@ export function summarise(
   const counts = countBySeverity(report.findings);
   const kernels = countKernels(report);
   const refused = new Set(report.problems.filter(({ isRefusal }) => isRefusal).map(({ file }) => file)).size;
-  const fixable = fixed === undefined ? shown.filter(safeFixOf).length : 0;
   const hidden = report.findings.length - shown.length;
   const lines = [
     l10n.t("Errors: {0}, warnings: {1}, info: {2}.", counts.error, counts.warning, counts.info),

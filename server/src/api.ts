@@ -93,7 +93,7 @@ export { complaintAboutDefine } from "./workspace/configuration";
 export { describeFileError, replaceFile } from "./workspace/disk";
 export { isCudaSource } from "./workspace/file-kinds";
 export { createFingerprinter } from "./workspace/fingerprint";
-export { fixAll, safeFixOf } from "./workspace/fix";
+export { countFixable, fixAll } from "./workspace/fix";
 export { mayRaiseHints } from "./workspace/fix-check";
 export { inspectFile } from "./workspace/inspect";
 export { currentLanguage, languageOfLocale, languageOfSystem, useLanguage } from "./workspace/language";

@@ -66,6 +66,21 @@ it("leaves a read-only file alone, whoever runs it", async () => {
   expect(readFileSync(at("a.cu"), "utf8")).toBe(FULLWIDTH);
 });
 
+it("counts as safe to fix only what --fix then writes", async () => {
+  const { run, check, at } = inProject({
+    "clone/warpwise.json": '{ "includePaths": ["../other"] }',
+    "clone/a.cu": `#include "foreign.cuh"\n${FULLWIDTH}`,
+    "clone/locked.cu": FULLWIDTH,
+    "other/foreign.cuh": FULLWIDTH,
+  });
+  chmodSync(at("clone/locked.cu"), 0o444);
+  const { stdout } = await run("check", "clone");
+  expect(stdout).toContain("Errors: 3,");
+  expect(stdout).toContain("Safe to fix with --fix: 1.");
+  expect(await check("--fix", "clone")).toMatchObject({ fixed: 1 });
+  expect((await run("check", "clone")).stdout).not.toContain("Safe to fix");
+});
+
 it("frees more buffers that leak at one exit than it has rounds", async () => {
   const names = Array.from({ length: 25 }, (_, i) => `v${i}`);
   const allocations = names.map((name) => `  float* ${name};\n  cudaMalloc(&${name}, 4);\n`).join("");

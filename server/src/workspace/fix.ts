@@ -1,6 +1,6 @@
 // Applies the safe fixes of a report to the files on disk.
 import * as l10n from "@vscode/l10n";
-import { constants, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { applyEditsToBytes, type TextEdit } from "../source/byte-edits";
 import { decodeText } from "../source/decode";
@@ -10,6 +10,7 @@ import { readNotebook, savedEdits } from "../source/notebook";
 import type { Report } from "./check";
 import { describeFileError, replaceFile } from "./disk";
 import { EditPlan } from "./edit-plan";
+import { memoise } from "./memoise";
 import { isWithin, realPathOf, statOf } from "./paths";
 import type { Projects } from "./projects";
 import type { PlacedFinding, PlacedFix, Problem } from "./results";
@@ -22,7 +23,7 @@ export interface FixPlan {
 }
 
 /** The finding's first safe fix, if it stays inside one file: only then can it be written all or not at all. */
-export function safeFixOf({ fixes }: PlacedFinding): PlacedFix | undefined {
+function safeFixOf({ fixes }: PlacedFinding): PlacedFix | undefined {
   return fixes.find(({ isSafe, edits }) => isSafe && new Set(edits.map(({ place }) => place.file)).size === 1);
 }
 
@@ -53,6 +54,28 @@ function writableFolders({ given, projects }: FixScope): string[] {
   const folders = given.map((each) => (statOf(each)?.isDirectory() ? each : path.dirname(each)));
   const roots = folders.flatMap((folder) => projects.rootOf(path.join(folder, "any.cu")) ?? []);
   return [...new Set([...folders, ...roots])].map(realPathOf);
+}
+
+/** Why the file is not to be written, if it is not. */
+function obstacleTo(file: string, folders: readonly string[]): Problem | undefined {
+  const real = realPathOf(file);
+  if (!folders.some((folder) => isWithin(folder, real))) return outsideProblem(file);
+  try {
+    // Root may write to any file, and would not notice the mark.
+    if ((statSync(real).mode & constants.S_IWUSR) === 0)
+      return { file, message: l10n.t("The file is read-only, so it was not fixed."), isRefusal: true };
+    for (const each of [real, path.dirname(real)]) accessSync(each, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return { file, message: notFixedFor(error), isRefusal: true };
+  }
+}
+
+/** How many of the findings `fixAll` would fix. */
+export function countFixable(findings: readonly PlacedFinding[], scope: FixScope): number {
+  const files = findings.flatMap((finding) => safeFixOf(finding)?.edits[0]?.place.file ?? []);
+  const folders = files.length > 0 ? writableFolders(scope) : [];
+  return files.filter(memoise((file: string) => !obstacleTo(file, folders))).length;
 }
 
 export interface FixOutcome {
@@ -86,7 +109,8 @@ export async function fixAll(
     for (const [key, count] of previous) if ((counts.get(key) ?? 0) >= count) futile.add(key);
     const cured: PlacedFinding[] = [];
     for (const [file, plan] of planFixes(findings.filter((finding) => !futile.has(keyOf(finding))))) {
-      if (!folders.some((folder) => isWithin(folder, realPathOf(file)))) failures.set(file, outsideProblem(file));
+      const obstacle = obstacleTo(file, folders);
+      if (obstacle) failures.set(file, obstacle);
       if (failures.has(file)) continue;
       const message = write(file, plan, report, scope.projects.optionsFor(file).encoding);
       if (message) failures.set(file, { file, message, isRefusal: true });
@@ -116,8 +140,6 @@ function countAlike(findings: readonly PlacedFinding[]): Map<string, number> {
 /** Tells why the file was left as it was, if it was. */
 function write(file: string, { edits }: FixPlan, { results }: Report, encoding?: string): string | undefined {
   try {
-    // Root may write to any file, and would not notice the mark.
-    if ((statSync(file).mode & constants.S_IWUSR) === 0) return l10n.t("The file is read-only, so it was not fixed.");
     const bytes = readFileSync(file);
     const saved: SourceFile = { path: file, text: decodeText(bytes, encoding).text };
     const { text: current, notebook } = isNotebook(file) ? readNotebook(saved) : saved;
@@ -127,8 +149,12 @@ function write(file: string, { edits }: FixPlan, { results }: Report, encoding?:
     replaceFile(file, applyEditsToBytes(bytes, notebook ? savedEdits(notebook, changes) : changes, encoding));
     return undefined;
   } catch (error) {
-    return l10n.t("The file was not fixed. {0}", describeFileError(error));
+    return notFixedFor(error);
   }
+}
+
+function notFixedFor(error: unknown): string {
+  return l10n.t("The file was not fixed. {0}", describeFileError(error));
 }
 
 function outsideProblem(file: string): Problem {
