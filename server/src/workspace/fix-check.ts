@@ -2,8 +2,10 @@
 import { onceEach } from "../analysis/interpreter/shapes";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
+import { anyOverlap } from "../rules/fixes/editing";
 import { textAt } from "../source/file";
-import { editAtOrigin, type MappedEdit } from "../source/offset-map";
+import { editAtOrigin } from "../source/offset-map";
+import { staysInBranches } from "./fix-branches";
 import { FixSet, tryFixes, type Original } from "./fix-trial";
 import type { Projects } from "./projects";
 import { isUsersDoing } from "./python-results";
@@ -55,20 +57,11 @@ function wantedDrafts(finding: Finding, { hints, file, lines }: FixRequest): rea
   return severity === "hint" && !hints ? [] : finding.fixes.filter((fix) => (fix.isSafe || !lines) && placeFix(fix));
 }
 
-/** Two places of an assembled text may come from one, as when a loop computes both axes of a grid. */
-function anyOverlap(edits: readonly MappedEdit[]): boolean {
-  const sorted = edits
-    .map(({ location }) => location)
-    .sort((a, b) => a.file.path.localeCompare(b.file.path) || a.start - b.start || a.end - b.end);
-  return sorted.some(
-    (each, index) => each.file.path === sorted[index + 1]?.file.path && sorted[index + 1]!.start < each.end,
-  );
-}
-
 /** As edits to the user's own files. Undefined where one cannot be made there, as inside a formatted string's field. */
 export function placeFix({ title, isSafe, edits }: Fix): PlacedFix | undefined {
   const made = edits.map(editAtOrigin);
   if (!made.every((edit) => edit !== undefined)) return undefined;
+  // Two places of an assembled text may come from one, as when a loop computes both axes of a grid.
   if (anyOverlap(made) || made.every(({ location, text }) => text === textAt(location))) return undefined;
   return {
     title,
@@ -119,7 +112,7 @@ function* judge(original: Original, candidates: readonly Candidate[]): Steps {
 /** For each finding, the wanted fixes after which the text still parses, the finding is gone, and no new one appears. */
 export function* checkedFixes(original: Original, request: FixRequest): Steps<Map<Finding, Fix[]>> {
   const drafts = original.findings.flatMap((finding) =>
-    wantedDrafts(finding, request).map((fix) => ({ finding, fix, key: keyOf(fix) })),
+    wantedDrafts(finding, request).filter((fix) => staysInBranches(original.facts.unit, finding, fix)).map((fix) => ({ finding, fix, key: keyOf(fix) })),
   );
   const untried = new Map<string, Candidate>();
   for (const { finding, fix, key } of drafts) {

@@ -144,20 +144,22 @@ export function unwrap(facts: ProgramFacts, branch: Span, block: Block): Edits {
   return [head, ...dedents.map((at) => ({ location: { file, start: at, end: at + step.length }, text: "" })), tail];
 }
 
-function overlap({ location: a }: Edit, { location: b }: Edit): boolean {
-  return a.file === b.file && a.start < b.end && b.start < a.end;
+function byPlace({ location: a }: Edit, { location: b }: Edit): number {
+  return a.file.path.localeCompare(b.file.path) || a.start - b.start || a.end - b.end;
+}
+
+export function anyOverlap(edits: readonly Edit[]): boolean {
+  const places = edits.toSorted(byPlace).map(({ location }) => location);
+  return places.some(({ file, end }, i) => file.path === places[i + 1]?.file.path && places[i + 1]!.start < end);
 }
 
 /** Undefined unless every edit could be made. Of two insertions at one place, the earlier comes first. */
 export function fixOf(title: string, isSafe: boolean, ...wanted: Edits): Fix | undefined {
-  if (wanted.length === 0 || !wanted.every((edit) => edit !== undefined)) return undefined;
+  if (wanted.length === 0 || !wanted.every((edit) => edit !== undefined) || anyOverlap(wanted)) return undefined;
   const edits: Edit[] = [];
-  const order = ({ location: a }: Edit, { location: b }: Edit): number =>
-    a.file.path.localeCompare(b.file.path) || a.start - b.start || a.end - b.end;
   // Edits that touch become one, since not every tool keeps their order.
-  for (const edit of wanted.toSorted(order)) {
+  for (const edit of wanted.toSorted(byPlace)) {
     const last = edits.at(-1);
-    if (last && overlap(last, edit)) return undefined;
     if (last?.location.file !== edit.location.file || last.location.end !== edit.location.start) edits.push(edit);
     else
       edits[edits.length - 1] = { location: { ...last.location, end: edit.location.end }, text: last.text + edit.text };

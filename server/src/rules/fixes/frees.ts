@@ -15,7 +15,7 @@ import { appendTo, fixOf, type Edits } from "./editing";
 import { beforeLeaving } from "./exits";
 import { calledName, isAddressOf } from "./expressions";
 import { assignedName, variableNamed, variablesOf, withoutAliases } from "./scope";
-import { graphCapture, isCompiledWith, isInPlainSight } from "./unseen";
+import { graphCapture, isInPlainSight } from "./unseen";
 
 function localAt(path: readonly IrNode[], name: string): { variable: VariableDeclaration; block: Block } | undefined {
   for (const block of path.filter((node) => node.kind === "block").reverse()) {
@@ -104,10 +104,6 @@ export function freeOnEveryPath(leaks: readonly [Leak, ...Leak[]], facts: Progra
   if (capture === "likely") return undefined;
   // Exits after an inner block all lead to the end of that block.
   const edits = leaks.flatMap((leak) => freeAt(facts, leak));
-  if (
-    edits.some((edit) => edit && first.how !== "destructor" && !isCompiledWith(facts.locate(first.span), edit.location))
-  )
-    return undefined;
   const distinct = new Map(edits.map((edit) => [edit && `${edit.location.start} ${edit.text}`, edit]));
   const fix = fixOf(l10n.t("Free {0} on every path", first.name), false, ...distinct.values());
   // What is thrown may be read from the buffer.

@@ -57,19 +57,6 @@ function differsInOtherBuilds(unit: TranslationUnit, { span }: IrNode): boolean 
   );
 }
 
-/** Whether every build that compiles the later place compiles the earlier one: no `#if` round that ends in between. */
-export function isCompiledWith(earlier: Location, later: Location): boolean {
-  if (earlier.file !== later.file || later.start < earlier.start) return true;
-  const tokens = tokensAt({ ...earlier, end: later.start });
-  let depth = 0;
-  return tokens.every((token, index) => {
-    const directive = startsDirective(token) ? (tokens[index + 1]?.text ?? "") : "";
-    if (directive.startsWith("if")) depth++;
-    else if (directive === "endif") return --depth >= 0;
-    return depth > 0 || !directive.startsWith("el");
-  });
-}
-
 export function isWrittenAsMacro(name: string): boolean {
   return /^[A-Z][A-Z\d_]+$/.test(name);
 }
