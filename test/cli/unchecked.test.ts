@@ -136,6 +136,38 @@ describe("what was left unchecked", () => {
     });
   });
 
+  it("nor one that only another file launches", async () => {
+    const hidden = UNGUARDED.replace("__global__", "KERNEL");
+    const projects = [
+      { "k.cu": hidden, "main.cu": PROTOTYPE.replace("__global__", "KERNEL") + launching(1000, "d", "main") },
+      { "k.cu": `#define KERNEL __global__\n${hidden}`, "main.cu": PROTOTYPE + launching(1000, "d", "main") },
+      { "k.cuh": hidden, "main.cu": `#include "k.cuh"\n${launching(1000, "d", "main")}` },
+    ];
+    for (const files of projects)
+      for (const given of [".", Object.keys(files)[0]!])
+        expect(await inProject(files).check(given)).toMatchObject({
+          spoken: [expect.stringMatching(/^k\.cuh?:\d missing-bounds-check$/)],
+          kernels: { analysed: 1, skipped: 0 },
+          problems: [],
+        });
+  });
+
+  it("includes code for the GPU behind an unknown macro, where nothing launches or calls it", async () => {
+    const lines = [
+      "KERNEL void direct(float* v) { v[threadIdx.x] = 0; }",
+      "KERNEL void indirect(float* v) { v[lane()] = 0; }",
+      "DEVICE int lane() { return threadIdx.x % 32; }",
+      "DEVICE void clear(float* v) { v[threadIdx.x] = 0; }",
+      "__global__ void plain(float* v) { clear(v); }",
+      "API void onHost(int n) { dim3 blockDim(n); each(n, [] __device__ () { return threadIdx.x; }); }",
+    ];
+    const problems = [1, 2].map((line) => ({ file: "k.cu", line, unchecked: "macro" }));
+    expect(await inProject({ "k.cu": lines.join("\n") }).check("--strict", ".")).toMatchObject({
+      exitCode: 1,
+      problems,
+    });
+  });
+
   it("includes a kernel in a Python string that cannot be worked out", async () => {
     const { check } = inProject({
       "k.py": `RawKernel(prelude() + """${UNGUARDED}""", "scale")`,

@@ -10,7 +10,7 @@ export interface FileScan {
   readonly headersAskedFor: readonly Include[];
   /** It includes or asks for a header whose name a macro gives. */
   readonly hasComputedHeader: boolean;
-  /** Names have no namespace and no template arguments. */
+  /** Names have no namespace and no template arguments. A macro may stand for the `__global__`. */
   readonly kernelsDefined: readonly string[];
   readonly namesLaunched: readonly string[];
 }
@@ -34,8 +34,8 @@ export function* scanFile(file: SourceFile): Generator<void, FileScan> {
     scanTokens(tokens, found);
     yield;
   }
-  const { defined, launched, ...headers } = found;
-  return { ...headers, kernelsDefined: [...defined], namesLaunched: [...launched] };
+  const { includes, headersAskedFor, hasComputedHeader, defined, launched } = found;
+  return { includes, headersAskedFor, hasComputedHeader, kernelsDefined: [...defined], namesLaunched: [...launched] };
 }
 
 interface Found {
@@ -44,6 +44,25 @@ interface Found {
   hasComputedHeader: boolean;
   readonly defined: Set<string>;
   readonly launched: Set<string>;
+  /** The function that is being read, if it returns `void` and names no side. */
+  unmarked?: { readonly name: string; depth: number };
+}
+
+/** One that asks which thread runs it has its side in a macro. */
+function followUnmarked(found: Found, text: string): void {
+  const unmarked = found.unmarked!;
+  if (text === "{") unmarked.depth++;
+  else if (text === "threadIdx" || text === "blockIdx") found.defined.add(unmarked.name);
+  else if (text === "__device__" || (text === "}" && --unmarked.depth <= 0)) found.unmarked = undefined;
+}
+
+function namesSide(tokens: readonly Token[], before: number): boolean {
+  for (let index = before - 1; index >= Math.max(0, before - REACH); index--) {
+    const { text } = tokens[index]!;
+    if (text === ";" || text === "}" || text === "{") return false;
+    if (text === "__device__" || text === "__global__") return tokens[index - 2]?.text !== "define";
+  }
+  return false;
 }
 
 function scanTokens(tokens: readonly Token[], found: Found): void {
@@ -51,6 +70,7 @@ function scanTokens(tokens: readonly Token[], found: Found): void {
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index]!;
     const { text } = token;
+    if (found.unmarked) followUnmarked(found, text);
     if (startsDirective(token) && tokens[index + 1]?.text === "include") {
       const include = readInclude(tokens.slice(index + 2, endOfLine(tokens, index)));
       if (include) includes.push(include);
@@ -62,6 +82,9 @@ function scanTokens(tokens: readonly Token[], found: Found): void {
     } else if (text === "__global__") {
       const kernel = findKernelName(tokens, index);
       if (kernel?.hasBody) defined.add(kernel.name.text);
+    } else if (text === "void" && tokens[index + 1]?.kind === "name" && !namesSide(tokens, index)) {
+      const head = findKernelName(tokens, index);
+      if (head?.hasBody) found.unmarked = { name: head.name.text, depth: 0 };
     } else if (text === "<<<" || (text === "<<" && tokens[index + 1]?.text === "<")) {
       const name = nameBefore(tokens, index);
       if (name && name.text !== "operator") launched.add(name.text);

@@ -12,17 +12,29 @@ const kernelForms = new WeakMap<FunctionDeclaration, FunctionDeclaration | null>
 const launchedNames = new WeakMap<Declaration, readonly string[]>();
 
 /** Only a kernel can be launched, so a launch tells what the macro stands for. */
-export function markLaunchedKernels(lists: Lists, tokensOf: TokensOf): Lists {
+export function markLaunchedKernels(lists: Lists, tokensOf: TokensOf, launchers: readonly Lists[] = []): Lists {
   const { declarations, hostDeclarations } = lists;
   if (!declarations.some((each) => asKernel(each, tokensOf))) return lists;
-  const launched = new Set(declarations.flatMap(namesLaunchedIn));
+  const launched = new Set([lists, ...launchers].flatMap((each) => each.declarations).flatMap(namesLaunchedIn));
   for (const each of declarations) if (each.kind === "function" && each.space === "global") launched.delete(each.name);
   const mark = (each: Declaration): Declaration => (launched.has(each.name) && asKernel(each, tokensOf)) || each;
+  if (declarations.every((each) => mark(each) === each)) return lists;
   const marked = declarations.map(mark);
   return {
     declarations: marked,
     hostDeclarations: hostDeclarations === declarations ? marked : hostDeclarations.map(mark),
   };
+}
+
+/** The unit, with those kernels marked too that only the launchers launch. */
+export function launchedFrom(unit: TranslationUnit, launchers: readonly TranslationUnit[]): TranslationUnit {
+  const lists = launchers.length > 0 ? markLaunchedKernels(unit, (span) => unit.tokens(span), launchers) : unit;
+  return lists === unit ? unit : { ...unit, ...lists };
+}
+
+/** The functions that would be kernels if something launched them. */
+export function possibleKernelsIn(unit: TranslationUnit): FunctionDeclaration[] {
+  return unit.declarations.flatMap((each) => asKernel(each, (span) => unit.tokens(span)) ?? []);
 }
 
 function asKernel(declaration: Declaration, tokensOf: TokensOf): FunctionDeclaration | null {

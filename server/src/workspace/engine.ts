@@ -8,6 +8,7 @@ import { LimitError } from "../source/limits";
 import type { FunctionDeclaration } from "../syntax/ir";
 import { createReader } from "../syntax/reader";
 import type { TranslationUnit } from "../syntax/unit";
+import { launchedFrom } from "../syntax/unmarked-kernels";
 import { checkedFixes } from "./fix-check";
 import type { Reanalyse } from "./fix-trial";
 import { refusedUnit, type Problem, type UnitResult } from "./results";
@@ -71,7 +72,7 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
       for (const launcher of job.launchers) {
         const trouble: Problem[] = [];
         const other = read(launcher, trouble);
-        if (!other || isLinkedWith(unit, other)) {
+        if (!other || isLinkedWith(launchedFrom(unit, [other]), other)) {
           if (other) launchers.push(other);
           const cause = [...trouble, ...(other?.problems ?? [])].find(({ isRefusal }) => isRefusal);
           if (cause) problems.push(unreadLauncher(job.unit.file, launcher.file, cause.message));
@@ -96,7 +97,9 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     const callers = share(readCallers());
 
     function* findFacts(focus?: FunctionDeclaration): Steps<ProgramFacts | undefined> {
-      return unit && (yield* analyser.steps(unit, yield* launchers(), focus, { read: callers, called: job.called }));
+      if (!unit) return undefined;
+      const others = yield* launchers();
+      return yield* analyser.steps(launchedFrom(unit, others), others, focus, { read: callers, called: job.called });
     }
     const summary = share(findFacts());
 

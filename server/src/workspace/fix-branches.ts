@@ -52,7 +52,11 @@ function followsInFunction(unit: TranslationUnit, later: Location, { file, start
   );
 }
 
-export function staysInBranches(unit: TranslationUnit, { location: fault }: Pick<Finding, "location">, { edits }: Pick<Fix, "edits">): boolean {
+export function staysInBranches(
+  unit: TranslationUnit,
+  { location: fault }: Pick<Finding, "location">,
+  { edits }: Pick<Fix, "edits">,
+): boolean {
   if (edits.some(holdsDirective)) return false;
   const brackets = edits.filter(shiftsBrackets).map(({ location }) => location);
   if (!brackets.every((one) => brackets.every((other) => isCompiledWith(one, other)))) return false;

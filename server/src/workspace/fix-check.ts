@@ -112,7 +112,9 @@ function* judge(original: Original, candidates: readonly Candidate[]): Steps {
 /** For each finding, the wanted fixes after which the text still parses, the finding is gone, and no new one appears. */
 export function* checkedFixes(original: Original, request: FixRequest): Steps<Map<Finding, Fix[]>> {
   const drafts = original.findings.flatMap((finding) =>
-    wantedDrafts(finding, request).filter((fix) => staysInBranches(original.facts.unit, finding, fix)).map((fix) => ({ finding, fix, key: keyOf(fix) })),
+    wantedDrafts(finding, request)
+      .filter((fix) => staysInBranches(original.facts.unit, finding, fix))
+      .map((fix) => ({ finding, fix, key: keyOf(fix) })),
   );
   const untried = new Map<string, Candidate>();
   for (const { finding, fix, key } of drafts) {

@@ -26,14 +26,16 @@ type IdOf = (file: string) => string | undefined;
 export function mergeResults(results: readonly UnitResult[], options: MergeOptions): Verdict {
   const idOf = idsUnder(options);
   const kernels = mergeKernels(results, idOf).sort(byPlace);
-  // What an #if hides from one unit, another may show.
-  const shown = new Set(kernels.map(({ place }) => idOf(place.file)));
+  // What an #if or a macro hides from one unit, another may show.
+  const shown = new Set(kernels.flatMap(({ place: { file, start } }) => [idOf(file), `${idOf(file)}\n${start}`]));
+  const isShown = ({ file, place, unchecked }: Problem): boolean =>
+    unchecked === "branch"
+      ? shown.has(idOf(file))
+      : unchecked === "macro" && shown.has(`${idOf(file)}\n${place?.start}`);
   return {
     findings: mergeFindings(results, ({ findings }) => findings, idOf, options.projects),
     kernels,
-    problems: mergeProblems(results, idOf).filter(
-      ({ file, unchecked }) => unchecked !== "branch" || !shown.has(idOf(file)),
-    ),
+    problems: mergeProblems(results, idOf).filter((problem) => !isShown(problem)),
   };
 }
 

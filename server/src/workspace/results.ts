@@ -56,7 +56,7 @@ export interface PlacedSuppression {
 }
 
 /** Why a part of the input was left unchecked, though no file was refused. */
-export type UncheckedReason = Gap["kind"] | "kernel" | "syntax" | "branch" | "error" | "callers" | "search";
+export type UncheckedReason = Gap["kind"] | "kernel" | "macro" | "syntax" | "branch" | "error" | "callers" | "search";
 
 /** Something other than a finding that the user must hear of. */
 export interface Problem {

@@ -2,11 +2,15 @@
 import * as l10n from "@vscode/l10n";
 import path from "node:path";
 import type { Gap, ProgramFacts } from "../analysis/facts";
+import { functionsOf } from "../analysis/host/roots";
+import { namesIn, onceEach } from "../analysis/interpreter/shapes";
+import { calleesOf } from "../analysis/linking";
 import { textAt } from "../source/file";
 import { lexUncached } from "../source/lexer";
 import { findKernelName } from "../source/scan";
 import { damageOf } from "../syntax/damage";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
+import { possibleKernelsIn } from "../syntax/unmarked-kernels";
 import { descendants } from "../syntax/walk";
 import { ambiguousLaunchesOf, callersInEditor } from "./links";
 import { isHeader, isWithin } from "./paths";
@@ -42,6 +46,44 @@ export function hiddenKernelsIn({ unit, kernels }: ProgramFacts): Problem[] {
     "No kernel of this file was checked: an #if leaves them out. Define its macros with -D or in warpwise.json.",
   );
   return [{ ...unchecked(own, "branch", message), place: placeOf({ ...branch, end: branch.start }) }];
+}
+
+const ONLY_ON_DEVICE = /^(?:threadIdx|blockIdx|__syncthreads|__syncwarp|this_thread_block|this_grid)$/;
+
+const runsOnlyOnDevice = onceEach(
+  (declaration: FunctionDeclaration) =>
+    declaration.space === "device" ||
+    [...namesIn(declaration)].some((name) => ONLY_ON_DEVICE.test(name)) ||
+    descendants(declaration).some((node) => node.kind === "variable" && node.space === "shared"),
+);
+
+/** Host code may hold code for the GPU in a lambda. */
+const handsOutWork = onceEach((declaration: FunctionDeclaration) =>
+  descendants(declaration).some(
+    (node) => node.kind === "launch" || (node.kind === "lambda" && node.function.space === "device"),
+  ),
+);
+
+/** Code for the GPU that nothing launches or calls, where an unknown macro may stand for `__global__`. */
+export function unmarkedKernelsIn({ unit }: ProgramFacts): Problem[] {
+  const suspects = possibleKernelsIn(unit).filter(
+    (each) => each.body && unit.locate(each.nameSpan).file === unit.file && !handsOutWork(each),
+  );
+  if (suspects.length === 0) return [];
+  const functions = functionsOf(unit.declarations).map(({ declaration }) => declaration);
+  const onHost = new Set(functions.filter((each) => !runsOnlyOnDevice(each)).map(({ name }) => name));
+  const onDevice = functions.map(({ name }) => name).filter((name) => !onHost.has(name));
+  const isDeviceCode = (each: FunctionDeclaration): boolean =>
+    runsOnlyOnDevice(each) || onDevice.some((name) => calleesOf(each).has(name));
+  return suspects
+    .filter((each) => isDeviceCode(each) && !functions.some((caller) => calleesOf(caller).has(each.name)))
+    .map(({ name, nameSpan }) => {
+      const message = l10n.t(
+        "'{0}' was not checked: it is code for the GPU, but a macro before its name is not known. If it is a kernel, define the macro with -D or add its header's folder to the include paths.",
+        name,
+      );
+      return { ...unchecked(unit.file.path, "macro", message), place: placeOf(unit.locate(nameSpan)) };
+    });
 }
 
 const CUDA_TOKEN = /^(?:<<<|cuda[A-Z]\w*)$/;

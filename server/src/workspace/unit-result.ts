@@ -14,7 +14,7 @@ import { isUsersDoing } from "./python-results";
 import { placeOf, type PlacedFinding, type PlacedSuppression, type Problem, type UnitResult } from "./results";
 import { RULE_IDS, unknownRuleMessage } from "./rule-levels";
 import { coversAny, isSuppressed, suppressionsIn, suppressionsOf } from "./suppression";
-import { describeGap, hiddenKernelsIn, unreadDeviceCodeIn, unreadHostCodeIn } from "./unchecked";
+import { describeGap, hiddenKernelsIn, unmarkedKernelsIn, unreadDeviceCodeIn, unreadHostCodeIn } from "./unchecked";
 
 const DEVICE_RULES = new Set(RULES.filter(({ group }) => /bounds|barriers|access/.test(group)).map(({ id }) => id));
 /** Enough for any line that a person wrote; a generated one may be megabytes long. */
@@ -68,6 +68,7 @@ export function describeUnit(
       ...problems,
       ...facts.gaps.map((gap) => placeGap(facts, gap)),
       ...hiddenKernelsIn(facts),
+      ...unmarkedKernelsIn(facts),
       ...unreadHostCodeIn(facts),
       ...unreadDeviceCodeIn(facts),
       ...unit.problems.map(({ location, message, isRefusal, unchecked }): Problem => ({
