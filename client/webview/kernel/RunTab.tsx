@@ -15,7 +15,7 @@ import {
 import { Verdict } from "../run/Verdict";
 import { Facts } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
-import { ask, AskButton } from "./asking";
+import { ask, AskButton, StartOrStop } from "./asking";
 import { Inputs, TextField, Tick, type TabProps } from "./Inputs";
 import { WrongMap } from "./WrongMap";
 
@@ -95,15 +95,11 @@ export function RunTab({ state, wishes, setWishes }: TabProps): JSX.Element {
     <>
       <div class="wide stack">
         <div class="buttons">
-          {isBusy ? (
-            <AskButton request={{ kind: "stop" }} icon="stop" isPrimary>
-              {l10n.t("Stop")}
-            </AskButton>
-          ) : (
+          <StartOrStop isBusy={isBusy}>
             <AskButton request={{ kind: "run", wishes }} icon="play" isPrimary isDisabled={!isTrusted}>
               {hasNoGpu ? l10n.t("Run on CPU") : l10n.t("Run")}
             </AskButton>
-          )}
+          </StartOrStop>
           {!hasNoGpu && (
             <AskButton
               request={{ kind: "run", wishes, onCpu: true }}

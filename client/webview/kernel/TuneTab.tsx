@@ -6,7 +6,7 @@ import { describeTuning, improvementIn, type Tuning } from "../../../toolchain/a
 import { Meter } from "../ui/Figures";
 import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";
-import { ask, AskButton } from "./asking";
+import { ask, AskButton, StartOrStop } from "./asking";
 import { Inputs, TextField, Tick, type TabProps } from "./Inputs";
 import { Variants } from "./Variants";
 
@@ -77,11 +77,8 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
     <>
       <div class="wide stack">
         <div class="buttons">
-          {isBusy ? (
-            <AskButton request={{ kind: "stop" }} icon="stop" isPrimary>
-              {l10n.t("Stop")}
-            </AskButton>
-          ) : tunable ? (
+          <StartOrStop isBusy={isBusy}>
+{tunable ? (
             <AskButton
               request={{ kind: "tune", wishes, sweeps }}
               icon="play"
@@ -92,7 +89,7 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
             </AskButton>
           ) : (
             <AskButton request={{ kind: "show", tab: "tune" }}>{l10n.t("New sweep")}</AskButton>
-          )}
+          )}</StartOrStop>
           {tuning && !isBusy && <AskButton request={{ kind: "save" }}>{l10n.t("Save report")}</AskButton>}
         </div>
         {hasNoGpu && tunable && !tuning && (

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import type { ComponentChildren, JSX } from "preact";
 import type { KernelRequest } from "../../src/harness/state";
 import { send } from "../host";
@@ -27,5 +28,15 @@ export function AskButton({ request, icon, isPrimary, isDisabled, hint, children
       {icon && <Icon name={icon} />}
       {children}
     </button>
+  );
+}
+
+/** The button that starts a job, which gives way to Stop while one runs. */
+export function StartOrStop({ isBusy, children }: { readonly isBusy: boolean; readonly children: JSX.Element }): JSX.Element {
+  if (!isBusy) return children;
+  return (
+    <AskButton request={{ kind: "stop" }} icon="stop" isPrimary>
+      {l10n.t("Stop")}
+    </AskButton>
   );
 }
