@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { GUESS, GUESSED_WORDS } from "../../server/src/analysis/guesses";
+import { GUESS, GUESSED_WORDS, integerNamed, splitSide } from "../../server/src/analysis/guesses";
 import { findingsIn } from "../rules/harness";
 
 it.each([
@@ -13,8 +13,33 @@ it.each([
   ["times", ["tic", "startTimer"], ["particles", "static_init"]],
   ["isLength", ["n", "numBodies", "nrows", "bufferSize", "max_elems"], ["name", "normals", "resize", "stride"]],
   ["asserts", ["TORCH_CHECK", "cudaAssert"], ["checkResult", "CHECKPOINT"]],
+  ["picks", ["fmaxf", "__hmin2", "warpReduceMax"], ["determinant", "gamma_minus", "lossless"]],
+  ["stores", ["store_matrix_sync", "BlockStore"], ["restore"]],
 ] as const)("%s goes by whole words", (guess, matching, others) => {
   expect([...matching, ...others].filter((name) => GUESS[guess](name))).toEqual(matching);
+});
+
+it.each([
+  ["d_grid", "grid"],
+  ["grid", "grid"],
+  ["outDev", "out"],
+  ["devInput", "Input"],
+  ["h_out_ref", "out"],
+  ["DEV_A", "A"],
+  ["A_d", "A"],
+  ["d_h", "h"],
+  ["depth", "depth"],
+  ["row_width", "row_width"],
+  ["conv2D", "conv2D"],
+])("takes %s for %s on one side", (name, stem) => {
+  const parts = splitSide(name);
+  expect(parts.stem).toBe(stem);
+  expect(parts.before + parts.stem + parts.after).toBe(name);
+});
+
+it("gives an integer the value that its name suggests", () => {
+  const names = ["numBins", "conv.stride", "rowStride", "pad.radius", "cabins"];
+  expect(names.map(integerNamed)).toEqual([64, 2, undefined, 3, undefined]);
 });
 
 it.each(["upsample", "downsample"])("finds a leak past an unseen %s", (name) => {

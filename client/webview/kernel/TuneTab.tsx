@@ -78,18 +78,19 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
       <div class="wide stack">
         <div class="buttons">
           <StartOrStop isBusy={isBusy}>
-{tunable ? (
-            <AskButton
-              request={{ kind: "tune", wishes, sweeps }}
-              icon="play"
-              isPrimary={!tuning}
-              isDisabled={!isTrusted || Object.keys(sweeps).length === 0}
-            >
-              {hasNoGpu ? l10n.t("Check the variants on CPU") : l10n.t("Start the sweep")}
-            </AskButton>
-          ) : (
-            <AskButton request={{ kind: "show", tab: "tune" }}>{l10n.t("New sweep")}</AskButton>
-          )}</StartOrStop>
+            {tunable ? (
+              <AskButton
+                request={{ kind: "tune", wishes, sweeps }}
+                icon="play"
+                isPrimary={!tuning}
+                isDisabled={!isTrusted || Object.keys(sweeps).length === 0}
+              >
+                {hasNoGpu ? l10n.t("Check the variants on CPU") : l10n.t("Start the sweep")}
+              </AskButton>
+            ) : (
+              <AskButton request={{ kind: "show", tab: "tune" }}>{l10n.t("New sweep")}</AskButton>
+            )}
+          </StartOrStop>
           {tuning && !isBusy && <AskButton request={{ kind: "save" }}>{l10n.t("Save report")}</AskButton>}
         </div>
         {hasNoGpu && tunable && !tuning && (

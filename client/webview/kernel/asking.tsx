@@ -32,7 +32,13 @@ export function AskButton({ request, icon, isPrimary, isDisabled, hint, children
 }
 
 /** The button that starts a job, which gives way to Stop while one runs. */
-export function StartOrStop({ isBusy, children }: { readonly isBusy: boolean; readonly children: JSX.Element }): JSX.Element {
+export function StartOrStop({
+  isBusy,
+  children,
+}: {
+  readonly isBusy: boolean;
+  readonly children: JSX.Element;
+}): JSX.Element {
   if (!isBusy) return children;
   return (
     <AskButton request={{ kind: "stop" }} icon="stop" isPrimary>

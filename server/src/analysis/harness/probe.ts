@@ -3,6 +3,7 @@ import type { Span } from "../../syntax/ir";
 import { runBlock, type BlockRun, type Execution } from "../device/execution";
 import type { DeviceMachine } from "../device/machine";
 import type { Shape } from "../device/trace";
+import { GUESS } from "../guesses";
 import type { LoopPolicy } from "../interpreter/machine";
 import { read, strideOf, type MemoryPlace } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
@@ -147,7 +148,7 @@ class Observer {
   /** A library function, such as a matrix load or a copy, is given a pointer into a buffer. */
   private handOver(m: DeviceMachine, pointer: Value, name: string, position: number): void {
     if (pointer.kind !== "pointer") return;
-    const isStore = /store/i.test(name) || (/^mem(cpy|set)$/.test(name) && position === 0);
+    const isStore = GUESS.stores(name) || (/^mem(cpy|set)$/.test(name) && position === 0);
     const place: MemoryPlace = { kind: "memory", pointer, type: pointer.type.to, span: m.frame!.declaration.span };
     this.record(m, isStore ? "store" : "load", place);
   }

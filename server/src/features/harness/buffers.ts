@@ -1,4 +1,5 @@
 // Describes a call's buffers: how long each is, and what it holds at the start.
+import { GUESS } from "../../analysis/guesses";
 import { keyOfField, limitOf, OFFSETS_STEP } from "../../analysis/harness/contents";
 import { evaluateFormula, printFormula } from "../../analysis/harness/formulas";
 import type { Use } from "../../analysis/harness/probe";
@@ -81,7 +82,7 @@ function picksAmongData({ program, declaration }: Subject): boolean {
   const nodes = [declaration, ...names.flatMap((name) => program.everyNamed(name))].flatMap(descendants);
   return nodes.some(
     (node) =>
-      (node.kind === "call" && [...namesIn(node.callee)].some((name) => /max|min|greater|less/i.test(name))) ||
+      (node.kind === "call" && [...namesIn(node.callee)].some(GUESS.picks)) ||
       (isComparison(node) && [node.left, node.right].some(({ kind }) => kind === "index")) ||
       (node.kind === "conditional" &&
         isComparison(node.condition) &&

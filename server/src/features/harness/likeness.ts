@@ -1,5 +1,6 @@
 // Sizes a call after another's plan, so that both get the same inputs.
 import * as l10n from "@vscode/l10n";
+import { haveSameStem, measureNamed } from "../../analysis/guesses";
 import { keyOfField, type Role } from "../../analysis/harness/contents";
 import { reachOf } from "../../analysis/harness/reach";
 import type { PointerSlot } from "../../analysis/harness/signature";
@@ -7,14 +8,6 @@ import { layOut } from "./layout";
 import { plainSettings, type Numbers } from "./numbers";
 import { callOf, completeRule, gridRuleOf, overrunsIn, waitsForGrid, type Sizing, type Wishes } from "./sizing";
 import { HarnessRefusal, type Fill, type HarnessPlan, type PlannedBuffer, type PlannedScalar } from "./types";
-import { measureNamed } from "./words";
-
-/** `d_out`, `h_out`, `outDev` and `out` are one name. */
-function stemOf(path: string): string {
-  return path
-    .replace(/^(d|h|g|dev|host|gpu|cpu)(_|(?=[A-Z]))|_?(d|h|dev|host|gpu|cpu|ref|Dev|Host|Ref)$(?<=_.*|[A-Z].*)/g, "")
-    .toLowerCase();
-}
 
 /** Gives each of ours one of theirs: by name, by what the names mean, then in order under each test in turn. */
 export function pairUp<Ours extends { readonly path: string }, Theirs extends { readonly path: string }>(
@@ -27,7 +20,7 @@ export function pairUp<Ours extends { readonly path: string }, Theirs extends { 
   const pairs = new Map<string, Theirs>();
   const tests: ((a: Ours, b: Theirs) => boolean)[] = [
     (a, b) => a.path === b.path,
-    (a, b) => stemOf(a.path) === stemOf(b.path) && isLikely(a, b),
+    (a, b) => haveSameStem(a.path, b.path) && isLikely(a, b),
     meansTheSame,
     isLikely,
     () => true,

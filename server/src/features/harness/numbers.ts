@@ -1,5 +1,5 @@
 // Tells a call's sizes, which the harness may choose, from its other numbers.
-import { GUESS } from "../../analysis/guesses";
+import { floatNamed, GUESS, integerNamed, namesBins, namesPitch } from "../../analysis/guesses";
 import { DYES } from "../../analysis/harness/contents";
 import { productOf, productsOf } from "../../analysis/harness/formulas";
 import type { Started } from "../../analysis/harness/probe";
@@ -12,7 +12,6 @@ import { NOT_OWN, type Basis } from "../../analysis/values/basis";
 import { constantOf } from "../../analysis/values/scalar";
 import { BOOL, type Type } from "../../analysis/values/types";
 import { numberValue, type Value } from "../../analysis/values/value";
-import { floatNamed, integerNamed, namesBins, namesPitch, namesStride } from "./words";
 
 export interface Numbers {
   readonly sizes: readonly string[];
@@ -142,7 +141,7 @@ export function plainSettings({
     if (type.isFloat) return floatNamed(path) ?? PLAIN_FLOATS[floats.indexOf(slot) % PLAIN_FLOATS.length];
     const value = own.get(path);
     if (type === BOOL || type.size < 2 || isEnumeration) return value ?? Number(!isEnumeration);
-    const named = integerNamed(path) ?? (namesStride(path) && !namesPitch(path) ? 2 : undefined);
+    const named = integerNamed(path);
     if (value === undefined) return named ?? (GUESS.isBlockWidth(path) ? block?.[0] : undefined);
     if (isWork(value) && (named === undefined || value > SMALL)) return undefined;
     return named !== undefined || value <= SMALL || block?.includes(value) ? value : undefined;
@@ -189,7 +188,7 @@ export function classifyNumbers(evidence: Evidence): Numbers {
   for (const name of left.toSorted((a, b) => (own.get(b) ?? 0) - (own.get(a) ?? 0))) {
     const smaller = left.filter((other) => own.get(other)! < own.get(name)! && !namesPitch(other));
     const factors = productsOf(smaller, 1).find((terms) => productOf(terms, own) === own.get(name));
-    const unit = countsBytes && /pitch/i.test(name) ? Math.max(1, ...pointers.map(({ size }) => size)) : 1;
+    const unit = countsBytes && GUESS.isPitch(name) ? Math.max(1, ...pointers.map(({ size }) => size)) : 1;
     if (factors) derived.set(name, factors);
     else if (namesPitch(name) && left.some((other) => !namesPitch(other))) derived.set(name, unit);
   }

@@ -1,6 +1,7 @@
 // Settles a call's sizes, its grid and its buffers.
 import { findGlobalRaces } from "../../analysis/device/races";
 import { runBlock } from "../../analysis/device/execution";
+import { axisNamed } from "../../analysis/guesses";
 import { findRoles, type Roles } from "../../analysis/harness/contents";
 import {
   evaluateFormula,
@@ -19,7 +20,6 @@ import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
 import { growthOf, layOut, rowOf, type Layout, type Needs } from "./layout";
 import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
 import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale, type Share } from "./sizes";
-import { axisNamed } from "./words";
 
 export interface Wishes {
   readonly subject: Subject;

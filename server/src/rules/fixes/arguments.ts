@@ -1,6 +1,7 @@
 // Finds which of a kernel's parameters a launch leaves out, and what the caller has to pass for them.
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
+import { haveSameStem, splitSide } from "../../analysis/guesses";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Expression, FunctionDeclaration, LaunchExpression, VariableDeclaration } from "../../syntax/ir";
 import type { Fix } from "../finding";
@@ -15,13 +16,6 @@ export interface Miscount {
 
 type Sort = "pointer" | "number" | undefined;
 
-/** The marks by which host code tells a buffer on the device from its copy. */
-const SIDE_MARK = /^(?:d|dev|device|gpu)_|_(?:d|dev|device|gpu)$/i;
-
-function stemOf(name: string): string {
-  return name.replace(SIDE_MARK, "").toLowerCase();
-}
-
 function sortOf(facts: ProgramFacts, variable: VariableDeclaration | undefined): Sort {
   if (!variable) return undefined;
   const { kind } = withoutAliases(facts, variable.type);
@@ -34,7 +28,11 @@ function fit(facts: ProgramFacts, argument: Expression, parameter: VariableDecla
   const given = argument.kind === "number" ? "number" : sortOf(facts, variableNamed(facts, name, argument.span));
   const wanted = sortOf(facts, parameter);
   if (given && wanted && given !== wanted) return -Infinity;
-  return name !== undefined && stemOf(name) === stemOf(parameter.name) ? 1 : 0;
+  if (name === undefined) return 0;
+  // The `h` of a number, as in `pad_h`, is no side.
+  return Number(
+    wanted === "number" ? name.toLowerCase() === parameter.name.toLowerCase() : haveSameStem(name, parameter.name),
+  );
 }
 
 interface Pairing {
@@ -69,16 +67,16 @@ function candidateFor(parameter: VariableDeclaration, { launch }: Miscount, fact
   const sort = sortOf(facts, parameter);
   const sortOfName = (name: string): Sort => sortOf(facts, variableNamed(facts, name, launch.span));
   const passed = launch.args.flatMap((argument) => simpleName(argument) ?? []);
-  const stem = parameter.name.replace(SIDE_MARK, "");
-  const stems = [stem, stem.toUpperCase(), stem.toLowerCase()];
+  const stem = sort === "number" ? parameter.name : splitSide(parameter.name).stem;
+  const stems = [stem, stem.toUpperCase(), stem.toLowerCase(), stem.replace(/^./, (first) => first.toUpperCase())];
   const markedLike = (other: string): string[] => {
-    const mark = SIDE_MARK.exec(other)?.[0] ?? "";
-    return stems.map((each) => (mark.startsWith("_") ? each + mark : mark + each));
+    const { before, after } = splitSide(other);
+    return stems.map((each) => before + each + after);
   };
   const pointers = passed.filter((name) => sortOfName(name) === "pointer");
   const names =
     sort === "pointer"
-      ? [...pointers, ...(pointers.length > 0 ? [] : ["d_", "dev_", "_d", ""])].flatMap(markedLike)
+      ? [...pointers, ...(pointers.length > 0 ? [] : ["d_x", "dev_x", "x_d", "x"])].flatMap(markedLike)
       : stems;
   const isMacro = (name: string): boolean =>
     sort === "number" && new RegExp(`^[ \\t]*#[ \\t]*define[ \\t]+${name}[ \\t]`, "m").test(facts.unit.file.text);

@@ -2,13 +2,13 @@
 import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
+import { GUESS } from "../../analysis/guesses";
 import { onceEach } from "../../analysis/interpreter/shapes";
 import { lineText, positionAt, type SourceFile } from "../../source/file";
 import { lex } from "../../source/lexer";
 import { closingParenthesis } from "../../source/token";
 import type { StrayCharacter, TranslationUnit } from "../../syntax/unit";
 import type { Fix } from "../finding";
-import { isWrittenAsMacro } from "./unseen";
 
 /** Where a file calls a macro that is defined out of sight, and so may turn its arguments into text. */
 const unknownCallsIn = onceEach((unit: TranslationUnit) =>
@@ -17,7 +17,7 @@ const unknownCallsIn = onceEach((unit: TranslationUnit) =>
     const texts = [unit.file, ...unit.headers].map(({ text }) => text);
     const defined = new Set(texts.flatMap((text) => [...text.matchAll(/#\s*define\s+(\w+)/g)].map(([, name]) => name)));
     return tokens.flatMap(({ text, start }, index) => {
-      const isUnknown = isWrittenAsMacro(text) && !defined.has(text) && lookUpIn(unit)(text).length === 0;
+      const isUnknown = GUESS.isMacro(text) && !defined.has(text) && lookUpIn(unit)(text).length === 0;
       const close =
         isUnknown && tokens[index + 1]?.text === "(" ? tokens[closingParenthesis(tokens, index + 1)] : undefined;
       return close ? { start, end: close.start } : [];

@@ -1,6 +1,7 @@
 // Code that the analysis did not see may already do what a fix adds, or be broken by it. There no fix is safe.
 import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
+import { GUESS } from "../../analysis/guesses";
 import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
 import { textAt, type Location } from "../../source/file";
 import { lex, lexUncached } from "../../source/lexer";
@@ -57,13 +58,9 @@ function differsInOtherBuilds(unit: TranslationUnit, { span }: IrNode): boolean 
   );
 }
 
-export function isWrittenAsMacro(name: string): boolean {
-  return /^[A-Z][A-Z\d_]+$/.test(name);
-}
-
 function mayBeUnknownMacro(facts: ProgramFacts, call: Call): boolean {
   const name = simpleName(call.callee) ?? "";
-  return isWrittenAsMacro(name) && lookUpIn(facts.unitOf(call.span))(name).length === 0;
+  return GUESS.isMacro(name) && lookUpIn(facts.unitOf(call.span))(name).length === 0;
 }
 
 function hidesCode(facts: ProgramFacts, node: IrNode): boolean {

@@ -2,6 +2,7 @@
 import type { Expression, FunctionDeclaration, TypeSyntax } from "../../../syntax/ir";
 import { childrenOf, contains, descendants, type IrNode } from "../../../syntax/walk";
 import { calleeName } from "../../escapes";
+import { GUESS } from "../../guesses";
 import { onceEach, simpleName } from "../../interpreter/shapes";
 import { typeName } from "../../values/types";
 import { DIVISION_WEIGHT, FUNCTION_WEIGHT, MATH_FUNCTION, type Tally } from "../tally";
@@ -80,7 +81,7 @@ function isNarrowed({ node, causes: [cause, ...others] }: DoubleExpression): boo
 
 function namesDouble(type: TypeSyntax): boolean {
   if (type.kind === "pointer" || type.kind === "reference") return namesDouble(type.to);
-  return type.kind === "array" ? namesDouble(type.of) : type.kind === "named" && /double/i.test(type.name.at(-1)!.text);
+  return type.kind === "array" ? namesDouble(type.of) : type.kind === "named" && GUESS.isDouble(type.name.at(-1)!.text);
 }
 
 /** None in a function that says `double`: its author means it. */
@@ -99,8 +100,7 @@ const doublesIn = onceEach((owner: FunctionDeclaration): DoubleExpression[] => {
 
 export function findDoubleArithmetic(trace: Trace, tally: Tally): DoubleArithmetic[] {
   const types = tally.widenings.length > 0 ? new Set(trace.accesses.map(({ type }) => typeName(type))) : [];
-  const isSingle =
-    [...types].some((name) => /float|half/.test(name)) && ![...types].some((name) => /double/i.test(name));
+  const isSingle = [...types].some((name) => /float|half/.test(name)) && ![...types].some(GUESS.isDouble);
   /** Each operation of an expression is noted, so the one that was noted most stands for it. */
   const counts = new Map<DoubleExpression, Map<object, number>>();
   for (const widening of isSingle ? tally.widenings : []) {
