@@ -3,8 +3,7 @@ import type { Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { confirmed } from "./checks";
-import { isExcused } from "./checks/excuses";
-import type { DeviceFault } from "./device/faults";
+import { isExcused, isUnfollowed } from "./checks/excuses";
 import type { Gap, InvalidLaunch, ProgramFacts, Trial } from "./facts";
 import type { HostRun } from "./host-run";
 import { functionsOf, type HostRoot } from "./host/roots";
@@ -15,7 +14,7 @@ import { calleesOf, kernelOf, leadingTo, programsAmong } from "./linking";
 import { Runs, type Steps } from "./runs";
 import type { Launch } from "./scenario";
 import { summarise } from "./summarise";
-import { FROM_CALLER, GUESSED } from "./values/basis";
+import { FROM_CALLER } from "./values/basis";
 
 type Units = readonly TranslationUnit[];
 
@@ -124,14 +123,6 @@ function oneOfEach(gaps: readonly Gap[]): Gap[] {
   return [...new Map(gaps.toReversed().map((gap) => [`${gap.kind} ${gap.name}`, gap])).values()].reverse();
 }
 
-/** Other sizes would make it go away. */
-function turnsOnSizes(fault: DeviceFault): boolean {
-  if (fault.kind === "divergence") return !fault.dependsOnData;
-  return fault.kind === "race"
-    ? fault.reach === "grid"
-    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
-}
-
 export function createAnalyser(): Analyser {
   const runs = new Runs();
 
@@ -198,14 +189,10 @@ export function createAnalyser(): Analyser {
     );
     const surroundings = { unit, functions, trials, trialOf, isCalled, ...runs.probes(program) };
     const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
-    const isUnfollowed = (fault: DeviceFault, { launch }: Trial): boolean =>
-      !!launch &&
-      turnsOnSizes(fault) &&
-      Boolean(fault.basis & GUESSED || (fault.basis & FROM_CALLER && isCalled(launch.root)));
     const deviceFaults = trials.flatMap((trial) =>
       trial.run.faults
         .filter((fault) => !isExcused(fault, trial, trials, unitOf))
-        .map((fault) => ({ fault, trial, isUnfollowed: isUnfollowed(fault, trial) })),
+        .map((fault) => ({ fault, trial, isUnfollowed: isUnfollowed(fault, trial, isCalled) })),
     );
     const summary = summarise({ unit, program, trials, surroundings }, ownLaunches, launchesOf, locate);
     return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });

@@ -76,7 +76,7 @@ export const globalRace = defineRule<Found<Race>>({
 
     return {
       at: writer.span,
-      cause: reach === "warp" ? trial.kernel : undefined,
+      cause: reach === "warp" ? trial.kernel : `${trial.kernel.name} ${writer.array}`,
       assumes: premisesOfRace(witness, facts),
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(other, writer), callRemark(writer), launchRemark(trial)],

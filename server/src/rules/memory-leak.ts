@@ -131,11 +131,16 @@ export const memoryLeak = defineRule<Witness>({
   },
 
   describe(leaks, facts) {
-    const { span, allocation, name, how } = leaks.at(-1)!;
+    const { span, allocation, name, how, holders } = leaks.at(-1)!;
+    const hasLeftHome = how !== "destructor" && (allocation !== span || holders.length > 0);
     const origin: Remark | undefined = allocation === span ? undefined : [allocation, l10n.t("allocated here")];
     return {
       at: span,
-      assumes: [how === "reset" && "device-reset"],
+      assumes: [
+        how === "reset" && "device-reset",
+        hasLeftHome && "no-other-owner",
+        leaks.every(({ followsFailure }) => followsFailure) && "after-failure",
+      ],
       message: messageFor(facts, leaks),
       related: [origin, ...leaks.map(exitRemark)],
       subject: name,

@@ -52,7 +52,7 @@ export const nonContiguousTensor = defineRule<IgnoredStrides[]>({
       "A transposed, sliced or expanded tensor shares its memory with another, and only its strides say where each element is. `data_ptr()` gives the first element and drops the strides, so the kernel computes a wrong result with no error. Check `is_contiguous()`, call `contiguous()` on an input, or use a packed accessor.",
     ),
     limits: l10n.t(
-      "It is a warning where the view is made in sight, or the function checks its other tensors, and information otherwise. Asking for a tensor's strides or for `is_contiguous()` quietens it, whatever is done with the answer; so does a call from another source file. A check in Python, or in a header that this file does not include, is not seen.",
+      "It is a warning where the view is made in sight, and information otherwise. Asking for a tensor's strides or for `is_contiguous()` quietens it, whatever is done with the answer; so does a call from another source file. A check in Python, or in a header that this file does not include, is not seen.",
     ),
     bad: extension(ON_CURRENT_STREAM),
     good: extension(ON_CURRENT_STREAM, 'TORCH_CHECK(x.is_contiguous(), "x must be contiguous");'),
@@ -62,10 +62,10 @@ export const nonContiguousTensor = defineRule<IgnoredStrides[]>({
 
   describe(group) {
     const [first, ...others] = group as [IgnoredStrides, ...IgnoredStrides[]];
-    const { span, strides, launch, checksOthers } = first;
+    const { span, strides, launch } = first;
     return {
       at: span,
-      assumes: [strides.view ? "intent" : checksOthers ? "unseen-caller" : "other-strides"],
+      assumes: [strides.view ? "intent" : "other-strides"],
       message: messageFor([first, ...others]),
       related: [
         [strides.view, l10n.t("the view is made here")],

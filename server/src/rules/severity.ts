@@ -34,6 +34,10 @@ const PRECISIONS = {
   "guessed-shape": [2, 10],
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
   "exit-counts": [0, 11],
+  /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
+  "no-other-owner": [9, 71],
+  /** That a buffer exists, and the program goes on, where a call has just failed. */
+  "after-failure": [7, 16],
 } as const satisfies Record<string, readonly [right: number, of: number]>;
 
 /** The most that a finding can be which rests on one of the others. Most suppose that the program will be changed. */

@@ -17,8 +17,6 @@ export interface IgnoredStrides {
   readonly launch: Launch;
   readonly buffer: number;
   readonly elementBytes: number;
-  /** The program asks the same of another array, so it knows that it matters. */
-  readonly checksOthers: boolean;
 }
 
 export interface IgnoredStream {
@@ -35,7 +33,7 @@ type Ignored = IgnoredStrides | IgnoredStream;
 function start(m: Host, report: Report<Ignored>): Listener {
   const borrowed = new Map<Buffer, Effect<"borrow">>();
   const read = new Set<Strides>();
-  const strided = new Map<Strides, Omit<IgnoredStrides, "checksOthers">>();
+  const strided = new Map<Strides, IgnoredStrides>();
   const unordered: IgnoredStream[] = [];
   let current: Effect<"current-stream"> | undefined;
 
@@ -61,8 +59,7 @@ function start(m: Host, report: Report<Ignored>): Listener {
     launch,
     end() {
       for (const fault of unordered) report({ ...fault, current: current?.span });
-      for (const fault of strided.values())
-        if (!read.has(fault.strides)) report({ ...fault, checksOthers: read.size > 0 });
+      for (const fault of strided.values()) if (!read.has(fault.strides)) report(fault);
     },
   };
 }

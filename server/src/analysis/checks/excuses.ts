@@ -1,5 +1,5 @@
-// Faults in a kernel's trial that the rest of the program shows to be meant. These are not reported.
-import type { Declaration, Span } from "../../syntax/ir";
+// Faults in a kernel's trial that the rest of the program shows to be meant, or puts in doubt.
+import type { Declaration, FunctionDeclaration, Span } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import type { Footprint } from "../device/coverage";
 import type { DeviceFault, Race } from "../device/faults";
@@ -8,7 +8,7 @@ import { GUESS } from "../guesses";
 import { namesIn, onceEach, simpleName } from "../interpreter/shapes";
 import { volume, type PassedBuffer } from "../scenario";
 import type { Trial } from "../trials";
-import { GUESSED_BLOCK, type Axis } from "../values/basis";
+import { FROM_CALLER, GUESSED, GUESSED_BLOCK, type Axis } from "../values/basis";
 
 const productsIn = onceEach((declaration: Declaration) =>
   descendants(declaration).filter(
@@ -116,4 +116,24 @@ export function isExcused(
     fillsPadding(trial, fault.touch.span) ||
     (launch !== undefined && mayBePadded(unitOf(launch.span), trial, fault.axis))
   );
+}
+
+/** Other sizes would make it go away. */
+function turnsOnSizes(fault: DeviceFault): boolean {
+  if (fault.kind === "divergence") return !fault.dependsOnData;
+  return fault.kind === "race"
+    ? fault.reach === "grid"
+    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
+}
+
+/** Whether it turns on a size that the project's own code sets, in a way that was not followed. */
+export function isUnfollowed(
+  fault: DeviceFault,
+  { launch, case: each }: Trial,
+  isCalled: (root: FunctionDeclaration) => boolean,
+): boolean {
+  if (!launch || !turnsOnSizes(fault)) return false;
+  const isOfUnseenBuffer = fault.kind === "surplus" && !each.buffers.get(fault.touch.memoryKey)?.allocation;
+  if (isOfUnseenBuffer && launch.root.name === "main") return true;
+  return Boolean(fault.basis & GUESSED || (fault.basis & FROM_CALLER && isCalled(launch.root)));
 }

@@ -10,7 +10,7 @@ import type { Frame } from "../interpreter/machine";
 import { needsDestruction } from "../interpreter/objects";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import { conditionsOf } from "../interpreter/state";
-import { variablesOf, type Operand } from "../values/term";
+import { Variable, variablesOf, type Operand } from "../values/term";
 
 export function isLastExit({ from, exit }: Effect<"return">): boolean {
   return !exit || exit === from.declaration.body!.statements.at(-1)?.span;
@@ -33,6 +33,13 @@ export function followsVerdictOn(m: Host, { path, number }: Effect<"return">, bu
   if (status && last?.kind === "allocate" && last.buffer === buffer) return true;
   const statuses: readonly unknown[] = variablesOf(buffer.exists as Operand);
   return variablesOf(path.condition as Operand).some(({ origin }) => statuses.includes(origin));
+}
+
+/** Whether an error code, or what a function out of sight made of one, decides that this exit is taken. */
+export function turnsOnStatus({ path }: Effect<"return" | "throw">): boolean {
+  return variablesOf(path.condition as Operand).some(
+    ({ freedom, origin }) => freedom === "status" || (origin instanceof Variable && origin.freedom === "status"),
+  );
 }
 
 const hasTry = onceEach((declaration: FunctionDeclaration) =>

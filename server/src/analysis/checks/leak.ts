@@ -36,6 +36,8 @@ export interface Leak {
   readonly mayComeBack: boolean;
   /** Code out of sight was given the pointer. */
   readonly isExposed: boolean;
+  /** It is lost by a return that is taken when a call has failed. */
+  readonly followsFailure?: boolean;
 }
 
 /** Whether a kernel that was given the buffer leaves a pointer to it in device memory. */

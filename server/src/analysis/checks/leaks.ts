@@ -9,11 +9,11 @@ import { lastPartOf } from "../host/naming";
 import { callChain, type Frame } from "../interpreter/machine";
 import { constantOf } from "../values/scalar";
 import type { Check, Report } from "./check";
-import { endsProgram, followsVerdictOn, givesUp, isBareThrow, isLastExit } from "./exits";
+import { endsProgram, followsVerdictOn, givesUp, isBareThrow, isLastExit, turnsOnStatus } from "./exits";
 import { Holdings } from "./holdings";
 import { isLeak, type Leak } from "./leak";
 
-type Loss = Pick<Leak, "how" | "exit" | "isStillOwned" | "function" | "siblings">;
+type Loss = Pick<Leak, "how" | "exit" | "isStillOwned" | "function" | "siblings" | "followsFailure">;
 
 function start(m: Host, report: Report<Leak>): Listener {
   const held = new Holdings(m);
@@ -81,7 +81,8 @@ function start(m: Host, report: Report<Leak>): Listener {
       const isStillOwned = reachable.has(buffer);
       if ((isStillOwned && !(isEnd && isLast)) || !held.canLeak(buffer, isEnd) || cached.includes(buffer)) continue;
       const loss: Loss = { how: isLast ? "end" : "return", exit, isStillOwned, function: from.declaration.name };
-      if (held.isUnfreed(buffer) && (isLast || !followsVerdictOn(m, effect, buffer))) leak(buffer, loss, from);
+      if (held.isUnfreed(buffer) && (isLast || !followsVerdictOn(m, effect, buffer)))
+        leak(buffer, { ...loss, followsFailure: !isLast && turnsOnStatus(effect) }, from);
       if (!isStillOwned) held.drop(buffer);
     }
   }

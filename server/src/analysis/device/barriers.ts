@@ -5,7 +5,7 @@ import { turnsOnLoadedData, type Path } from "../interpreter/state";
 import { NOT_OWN } from "../values/basis";
 import { Data, differs, inLane, isLanes } from "../values/lanes";
 import type { Divergence } from "./faults";
-import { certainOffset, laneCount, threadId, type Trace } from "./trace";
+import { certainOffset, laneCount, threadId, type Access, type Trace } from "./trace";
 
 /** The outermost condition that turned the lane away. */
 function conditionThatStops(path: Path, lane: number): Span | undefined {
@@ -39,7 +39,10 @@ function partedByData(trace: Trace, path: Path): [arrives: number, stays: number
 }
 
 /** Whether a thread may read an element of shared memory that none stores, though a block with no exits does. */
-function readsGap(trace: Trace, first: Trace): boolean {
+function readsGap(trace: Trace, first: Trace, exit: Span): boolean {
+  const storesLater = ({ op, memory, calls, span, round }: Access): boolean =>
+    op !== "load" && memory.space === "shared" && (!!round || (calls[0] ?? span).first > exit.first);
+  if (![trace, first].some(({ accesses }) => accesses.some(storesLater))) return false;
   const isWhole = first.barriers.every(({ path: { active } }) => !isLanes(active) || !active.includes(0));
   return trace.accesses.some(({ op, memory: { key, space }, active, offset }) => {
     if (op === "store" || space !== "shared") return false;
@@ -94,7 +97,7 @@ export function findDivergence(trace: Trace, first: Trace): Divergence[] {
         waiting: threadId(trace, active.indexOf(1)),
         absent: threadId(trace, absent),
         exit,
-        leavesGap: exit && (leavesGap ??= readsGap(trace, first)),
+        leavesGap: exit && (leavesGap ??= readsGap(trace, first, exit)),
         condition: conditionThatStops(path, absent),
         basis: trust & NOT_OWN,
       },
