@@ -87,8 +87,11 @@ export class Holdings extends Custody {
   /** The buffers held by globals, by the heap, by the device, and by the stack below a slot. */
   reachableBelow(slot: number): Set<Buffer> {
     const { stack, heap } = this.m.state;
-    const locals = stack.slice(0, slot).filter((value) => value !== undefined);
-    return new Set([...buffersIn([...locals, ...heap.values()]), ...this.published]);
+    const held = stack
+      .slice(0, slot)
+      .concat(heap)
+      .filter((value) => value !== undefined);
+    return new Set([...buffersIn(held), ...this.published]);
   }
 
   /** A function's static pointer holds one buffer for the life of the program, as a cache does. */

@@ -4,7 +4,7 @@ import { Evaluation } from "../values/evaluation";
 import { apply, type Scalar } from "../values/scalar";
 import { outcomesOf, Term, Variable, variablesOf, type Operand } from "../values/term";
 import { INT } from "../values/types";
-import { modelFor } from "../host/evidence";
+import { isStuck, modelFor } from "../host/evidence";
 import type { Host } from "../host/host";
 
 export interface Sample {
@@ -62,6 +62,7 @@ function sampleOption(m: Host, a: Scalar, b: Scalar): Sample | undefined {
 
 /** Both amounts under one choice of the values that they share. Undefined if they do not rest on the same ones. */
 export function sample(m: Host, a: Scalar, b: Scalar): Sample | undefined {
+  if (isStuck(m)) return undefined;
   const [ofA, ofB] = [openValuesOf(a), openValuesOf(b)];
   if (ofA.length !== ofB.length || ofA.some((variable) => !ofB.includes(variable))) return undefined;
   const isPlain = ofA.filter(({ freedom }) => freedom === "opaque").length <= 1;
@@ -87,7 +88,7 @@ function sampleApart(m: Host, a: Scalar, b: Scalar): Sample | undefined {
 
 /** Values under which `bytes` is more than `capacity`. */
 export function sampleExcess(m: Host, bytes: Scalar, capacity: Scalar): Sample | undefined {
-  if (bytes === capacity) return undefined;
+  if (bytes === capacity || isStuck(m)) return undefined;
   const found = sample(m, bytes, capacity) ?? sampleDefaults(m, bytes, capacity) ?? sampleApart(m, bytes, capacity);
   return found && found.amounts[0] > found.amounts[1] && found.amounts[1] >= 0 ? found : undefined;
 }

@@ -47,11 +47,11 @@ export class BuiltIns {
     let vector = this.vectors.get(variable);
     if (vector || !VARIABLES.has(variable)) return vector;
     const read: NumberValue[] = [];
-    const rest = (key: string): Value => {
+    const part = (key: string): Value => {
       const axis = (AXIS_NAMES as readonly string[]).indexOf(key);
       return axis < 0 ? valueFrom(UNKNOWN_DATA, INT) : (read[axis] ??= this.part(variable, axis as Axis));
     };
-    this.vectors.set(variable, (vector = { kind: "aggregate", type: DIM3, parts: new Map(), rest }));
+    this.vectors.set(variable, (vector = { kind: "aggregate", type: DIM3, parts: new Map(), rest: { part } }));
     return vector;
   }
 }

@@ -152,7 +152,7 @@ export class DeviceMachine extends Machine {
     if (!memory || !this.state.isLive) return undefined;
     const isVolatile = pointer.type.isVolatile ?? false;
     const first =
-      stored?.kind === "aggregate" ? (stored.parts.values().next().value ?? stored.rest("#number", INT)) : stored;
+      stored?.kind === "aggregate" ? (stored.parts.values().next().value ?? stored.rest.part("#number", INT)) : stored;
     const content = first?.kind === "number" ? { scalar: first.scalar as DeviceScalar, basis: first.basis } : undefined;
     if (content && memory.space === "shared")
       this.blocksBehind.set(memory, (this.blocksBehind.get(memory) ?? 0) | content.basis);

@@ -229,7 +229,7 @@ class Observer {
       if (value.kind !== "aggregate" || of.kind !== "record") return value;
       const parts = [...of.fields].map(([name, field]): [string, Value] => [
         name,
-        part(value.rest(name, field.type), field.type, within + field.offset),
+        part(value.rest.part(name, field.type), field.type, within + field.offset),
       ]);
 
       return { ...value, parts: new Map(parts) };

@@ -5,6 +5,7 @@ import { or, type Scalar } from "../values/scalar";
 import { pointerTo, type Type } from "../values/types";
 import {
   alternativesOf,
+  NULL,
   pointerValue,
   type Cell,
   type FunctionValue,
@@ -161,20 +162,21 @@ export function buffersIn(
   onFunction?: (value: FunctionValue) => void,
 ): Buffer[] {
   const found: Buffer[] = [];
-  let seen: Set<Value> | undefined;
+  let seen: Set<object> | undefined;
   const waiting = "kind" in root ? [root] : [...root];
   for (let value = waiting.pop(); value; value = waiting.pop()) {
-    if (value.kind === "number" || seen?.has(value)) continue;
-    if (value.kind !== "pointer") (seen ??= new Set()).add(value);
-    if (value.kind === "pointer" && isBuffer(value.memory)) {
+    if (value.kind === "pointer") {
+      if (!isBuffer(value.memory)) continue;
       found.push(value.memory);
       if (value.memory.contents) found.push(...allContents(value.memory));
-    } else if (value.kind === "aggregate") waiting.push(...value.parts.values());
-    else if (value.kind === "either") waiting.push(value.then, value.otherwise);
-    else if (value.kind === "function") onFunction?.(value);
-    else if (value.kind === "address") {
-      const inner = open?.(value.place.cell);
-      if (inner) waiting.push(inner);
+    } else if (value.kind === "either") waiting.push(value.then, value.otherwise);
+    else if (value.kind === "number" || (value.kind === "aggregate" && value.parts.size === 0) || seen?.has(value))
+      continue;
+    else {
+      (seen ??= new Set()).add(value);
+      if (value.kind === "aggregate") for (const part of value.parts.values()) waiting.push(part);
+      else if (value.kind === "function") onFunction?.(value);
+      else waiting.push(open?.(value.place.cell) ?? NULL);
     }
   }
   return found;

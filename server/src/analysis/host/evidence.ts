@@ -10,12 +10,9 @@ import { newStamp, Term, Variable, variablesOf, type Operand } from "../values/t
 /** A step of the search is that much quicker than one of the interpreter. */
 const STEPS_PER_TICK = 16;
 
-/** Paths for which it is known whether the search can find its way along them. */
-const isTooHard = new WeakMap<Path, boolean>();
-
 /** The conditions so far are more than the search can meet, so nothing that follows can be shown to happen. */
 export function isStuck({ state }: Machine): boolean {
-  for (let step = state.path; step.parent; step = step.parent) if (isTooHard.get(step)) return true;
+  for (let step = state.path; step.parent; step = step.parent) if (step.isTooHard) return true;
   return false;
 }
 
@@ -28,10 +25,10 @@ function search(m: Machine, conditions: readonly Scalar[], prefer?: Preference):
 /** Finds the outermost step of the path that is too hard, if the path and not the question was to blame. */
 function blamePath(m: Machine, prefer?: Preference): void {
   const steps: Path[] = [];
-  for (let step = m.state.path; step.parent && isTooHard.get(step) !== false; step = step.parent) steps.push(step);
+  for (let step = m.state.path; step.parent && step.isTooHard !== false; step = step.parent) steps.push(step);
   const isHard = (step: Path): boolean => {
     const { ranOut } = search(m, conditionsOf(step), prefer);
-    isTooHard.set(step, ranOut);
+    step.isTooHard = ranOut;
     return ranOut;
   };
   let [hard, easy] = [0, steps.length];

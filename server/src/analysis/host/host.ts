@@ -85,7 +85,14 @@ export abstract class Host extends Machine {
     if (!this.state.isLive) return undefined;
     const { frame, round, history } = this;
     const number = isHistoric(happening, round) ? history.length + 1 : 0;
-    const effect = Object.assign(happening, { span, path: this.state.path, frame, round, number, because });
+    // `Object.assign` and spreading are several times slower.
+    const effect = happening as Happening & { -readonly [Key in keyof Occasion]: Occasion[Key] };
+    effect.span = span;
+    effect.path = this.state.path;
+    effect.frame = frame;
+    effect.round = round;
+    effect.number = number;
+    effect.because = because;
     if (number > 0) history.push(effect);
     if (number > 0 && (effect.kind === "read" || effect.kind === "write" || effect.kind === "fill")) this.touches++;
     if (number > 0 && this.isNews(effect)) this.news++;

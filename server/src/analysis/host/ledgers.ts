@@ -28,8 +28,7 @@ abstract class Notes<Key> {
   protected put(key: Key, value: NumberValue): void {
     if (this.get(key) === value.scalar) return;
     let cell = this.cells.get(key);
-    cell ??= { name: "", type: INT, slot: -1, initial: ZERO, ledger: this.kind, owner: this.m.identity };
-    this.cells.set(key, cell);
+    if (!cell) this.cells.set(key, (cell = this.m.newHeapCell("", INT, ZERO, this.kind).cell));
     this.m.state.set(cell, value);
   }
 }

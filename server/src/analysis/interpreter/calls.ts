@@ -1,5 +1,5 @@
 // Calls. A function whose body is in sight is run in place.
-import type { Call, Expression, FunctionDeclaration, Name, Span } from "../../syntax/ir";
+import type { Call, Declaration, Expression, FunctionDeclaration, Name, Span } from "../../syntax/ir";
 import { GUESSED } from "../values/basis";
 import { GUESS } from "../guesses";
 import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
@@ -30,6 +30,7 @@ export interface CallSite {
 
 const MAX_CALL_DEPTH = 24;
 const MAX_RECURSION = 2;
+const NO_QUALIFIERS: readonly string[] = [];
 
 function on(receiver: Place | undefined, { span, name, args, argSpans, templateArguments }: CallSite): CallSite {
   return { span, name, args, argSpans, templateArguments, receiver };
@@ -46,7 +47,8 @@ function canEnter(m: Machine, declaration: FunctionDeclaration, call: CallSite):
 }
 
 /** What the user states narrows the open values. Where the program's own values break it, those are judged. */
-export function assumeStated(m: Machine, stated: readonly Expression[] = []): void {
+export function assumeStated(m: Machine, stated?: readonly Expression[]): void {
+  if (!stated) return;
   for (const condition of stated) {
     const holds = conditionOf(m, condition);
     if (holds.scalar !== 0 || holds.basis & GUESSED) m.assume(holds, condition.span);
@@ -72,7 +74,8 @@ export function invoke(
   const type = isReference ? UNKNOWN_TYPE : resolveType(m, declaration.returns);
   const result = m.newLocal("", type, valueFrom(m.unknown, type));
   const stackBase = m.stackSize;
-  declaration.parameters.forEach((parameter, i) => {
+  for (let i = 0; i < declaration.parameters.length; i++) {
+    const parameter = declaration.parameters[i]!;
     const declared = parameterType(m, parameter.type);
     const fallback = defaults.parameters[i]?.initialiser;
     bindVariable(
@@ -81,7 +84,7 @@ export function invoke(
       call.args[i] ?? temporary(fallback ? evaluate(m, fallback) : valueFrom(m.unknown, declared)),
       declared,
     );
-  });
+  }
   const extras = call.args.slice(declaration.parameters.length);
   if (declaration.pack && onlyExpands(declaration)) scope.pack = { name: declaration.pack, places: extras };
   else for (const extra of extras) m.lose?.(read(m, extra));
@@ -96,7 +99,7 @@ export function invoke(
     stackBase,
     result: result.cell,
     returns: [],
-    gotos: new Map(),
+    gotos: undefined,
     targets: [],
   };
   m.frame = frame;
@@ -120,7 +123,7 @@ export function invoke(
 
 function callForeign(m: Machine, call: CallSite, prototype?: FunctionDeclaration, returns: Type = UNKNOWN_TYPE): Place {
   const { span, name: parts, templateArguments, args, argSpans, receiver } = call;
-  const qualifiers = parts.slice(0, -1).map(({ text }) => text);
+  const qualifiers = parts.length > 1 ? parts.slice(0, -1).map(({ text }) => text) : NO_QUALIFIERS;
   const name = parts.at(-1)!.text;
   const foreign: ForeignCall = {
     span,
@@ -189,16 +192,18 @@ function callValue(m: Machine, callee: Place, call: CallSite): Place {
   return callMethod(m, callee, { ...call, name: [{ text: "operator()" }] });
 }
 
+const isType = ({ kind }: Declaration): boolean => kind === "record" || kind === "alias";
+const isFunction = ({ kind }: Declaration): boolean => kind === "function";
+
 function callNamed(m: Machine, call: CallSite): Place {
   const { name, span, args } = call;
   const meaning = lookUp(m, name);
-  const first = meaning?.kind === "declared" ? meaning.declarations : [];
   const namesType = meaning
-    ? meaning.kind === "type" || first.some(({ kind }) => kind === "record" || kind === "alias")
+    ? meaning.kind === "type" || (meaning.kind === "declared" && meaning.declarations.some(isType))
     : BUILT_IN_TYPES.has(name.at(-1)!.text);
   if (namesType) return temporary(newTemporary(m, namedType(m, name) ?? UNKNOWN_TYPE, args, span));
   if (!meaning) return callForeign(m, call);
-  if (meaning.kind === "declared" && first.some(({ kind }) => kind === "function")) {
+  if (meaning.kind === "declared" && meaning.declarations.some(isFunction)) {
     if (!meaning.scope) return callDeclared(m, meaning, call);
     const receiver = thisObject(m, call);
     const method = name.length === 1 ? overrideOf(m, meaning, receiver, name[0]!.text) : meaning;

@@ -1,5 +1,6 @@
 // Library functions that host and device code share.
 import { GUESS } from "../guesses";
+import { remembering } from "../by-name";
 import type { Operator } from "../values/arithmetic";
 import { BOOL, BUILT_IN_TYPES, DOUBLE, INT, VOID } from "../values/types";
 import { numberValue, valueFrom, type NumberValue } from "../values/value";
@@ -52,8 +53,13 @@ export function isCommon(name: string): boolean {
   return [BINARY, UNARY, UNARY_ON_FLOATS, IDENTITIES, EXITS].some((names) => names.has(name));
 }
 
+const isTreatedHere = remembering(
+  (name) => isCommon(name) || GUESS.ends(name) || GUESS.asserts(name) || /^(ceil_div$|swap$|make_)/.test(name),
+);
+
 export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   const { name, args, span } = call;
+  if (!isTreatedHere(name)) return undefined;
   const [first, second] = args;
   const number = (place: Place): NumberValue => asNumber(m, read(m, place));
   const calculate = (operator: Operator, a: NumberValue, b = numberValue(INT, 0)): NumberValue =>

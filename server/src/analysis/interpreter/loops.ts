@@ -67,15 +67,15 @@ export function runRangeLoop(m: Machine, loop: RangeLoop): void {
     const item = listed?.parts.get(String(round));
     return item ? temporary(item) : elementAt(m, range, indexOf(round), span);
   };
+  const runBody = (m: Machine, round: number | undefined): void => {
+    bindVariable(m, variable, elementFor(round), resolveType(m, variable.type));
+    execute(m, body);
+  };
   cycle(m, {
     loop,
     isListed: listed !== undefined && listed.parts.size <= MAX_LISTED_ELEMENTS,
     test: (round) => arithmetic(m, "<", indexOf(round), length, span),
-    body: (round) =>
-      inNewScope(m, () => {
-        bindVariable(m, variable, elementFor(round), resolveType(m, variable.type));
-        execute(m, body);
-      }),
+    body: (round) => inNewScope(m, runBody, round),
   });
 }
 

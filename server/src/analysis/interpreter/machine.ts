@@ -26,7 +26,7 @@ import {
 import type { CallSite } from "./calls";
 import type { MemoryPlace, Place } from "./places";
 import type { Program } from "./program";
-import { Scope, type TemplateValue } from "./scope";
+import { Scope, type Declared, type TemplateValue } from "./scope";
 import { deadState, implies, join, narrow, START, State } from "./state";
 
 const NO_STEPS: readonly Step[] = [];
@@ -44,7 +44,7 @@ export interface Frame {
   readonly stackBase: number;
   readonly result: Cell;
   readonly returns: State[];
-  readonly gotos: Map<string, State[]>;
+  gotos: Map<string, State[]> | undefined;
   readonly targets: JumpTarget[];
 }
 
@@ -104,6 +104,9 @@ export abstract class Machine {
   departures = 0;
   /** By instance, and for speed also by the declaration of one that has no other. */
   readonly globals: Map<string | object, Place> = new Map();
+  readonly heapCells: Cell[] = [];
+  /** What the declarations of a name outside any template came to. */
+  readonly plainTypes: Map<Declared, Type | undefined> = new Map();
   readonly records: Map<string, RecordType> = new Map();
   readonly loopsRun: Set<Loop | RangeLoop> = new Set();
   readonly openAliases: Set<AliasDeclaration> = new Set();
@@ -193,13 +196,22 @@ export abstract class Machine {
   }
 
   newLocal(name: string, type: Type, value: Value): VariablePlace {
-    const cell: Cell = { name, type, slot: this.stackSize++, initial: undefined, owner: this.identity };
+    const cell: Cell = {
+      name,
+      type,
+      slot: this.stackSize++,
+      initial: undefined,
+      ledger: undefined,
+      owner: this.identity,
+    };
     this.state.set(cell, value);
     return variablePlace(cell, NO_STEPS, type);
   }
 
-  newHeapCell(name: string, type: Type, initial: Value): VariablePlace {
-    return variablePlace({ name, type, slot: -1, initial, owner: this.identity }, NO_STEPS, type);
+  newHeapCell(name: string, type: Type, initial: Value, ledger?: Cell["ledger"]): VariablePlace {
+    const cell: Cell = { name, type, slot: ~this.heapCells.length, initial, ledger, owner: this.identity };
+    this.heapCells.push(cell);
+    return variablePlace(cell, NO_STEPS, type);
   }
 
   within<Result>(scope: Scope, run: () => Result): Result {
@@ -231,8 +243,8 @@ export abstract class Machine {
   }
 
   join(other: State): void {
-    if (other.isLive) this.tick((this.stackSize + (other.heap === this.state.heap ? 0 : other.heap.size)) / 32);
-    this.state = join(this.state, other, this.stackSize, this.unknown);
+    if (other.isLive) this.tick((this.stackSize + (other.heap === this.state.heap ? 0 : other.heap.length)) / 32);
+    this.state = join(this.state, other, this.stackSize, this.heapCells, this.unknown);
   }
 
   branch(condition: NumberValue, span: Span, then: () => void, otherwise?: () => void): void {
@@ -269,7 +281,7 @@ export abstract class Machine {
   resume(waiting: State[]): void {
     this.departures -= waiting.length;
     // Latest first, so that the paths fold back into the one they split from.
-    for (const state of waiting.splice(0).reverse()) this.join(state);
+    while (waiting.length > 0) this.join(waiting.pop()!);
   }
 
   /** The program ends here, or goes where it is not followed. */

@@ -1,12 +1,13 @@
 // What a name means where it stands.
-import type { Declaration, Name, NameExpression, VariableDeclaration } from "../../syntax/ir";
+import type { Declaration, Name, NameExpression, RecordDeclaration, VariableDeclaration } from "../../syntax/ir";
 import { BOOL, typeKey, UNKNOWN_TYPE, type RecordType } from "../values/types";
 import { numberValue, valueFrom, type Value } from "../values/value";
 import { initialValue, variableType } from "./declarations";
 import type { Machine } from "./machine";
 import { dereference, fieldOf, memoryPlace, read, temporary, type Place } from "./places";
 import { identityOf } from "./program";
-import { Scope, type Binding, type Declared } from "./scope";
+import { bitOf, Scope, type Binding, type Declared } from "./scope";
+import { onceEach } from "./shapes";
 import { bindTemplate, templateKey, templateValues } from "./templates";
 import { namedType } from "./type-resolution";
 
@@ -14,12 +15,18 @@ export type Meaning = Binding | Declared | { readonly kind: "field" };
 
 const NO_QUALIFIERS: readonly string[] = [];
 
+const membersOf = onceEach(({ members }: RecordDeclaration) => {
+  const byName = new Map<string, Declaration[]>();
+  for (const member of members) if (!byName.get(member.name)?.push(member)) byName.set(member.name, [member]);
+  return byName;
+});
+
 /** Methods, static members and inner types, with their definitions outside the class. */
 export function membersNamed(m: Machine, record: RecordType, name: string): Declared | undefined {
   if (!record.definition) return undefined;
   const { declaration, scope } = record.definition;
-  const inside = declaration.members.filter((member) => member.name === name);
-  if (inside.length > 0) {
+  const inside = membersOf(declaration).get(name);
+  if (inside) {
     const outside = m.program.named(name).filter((other) => other.scope.at(-1) === declaration.name);
     return { kind: "declared", declarations: [...inside, ...outside], scope };
   }
@@ -30,14 +37,11 @@ export function membersNamed(m: Machine, record: RecordType, name: string): Decl
   return undefined;
 }
 
-function declared(declarations: readonly Declaration[]): Declared | undefined {
-  return declarations.length > 0 ? { kind: "declared", declarations } : undefined;
-}
-
 /** Among the locals, and the members of the classes round the code. */
 export function lookUpNearby(m: Machine, { text, templateArguments }: Name[number]): Meaning | undefined {
+  const bit = bitOf(text);
   for (let scope: Scope | undefined = m.scope; scope; scope = scope.parent) {
-    const binding = scope.own(text);
+    const binding = scope.own(text, bit);
     if (binding) return binding;
     if (!scope.record) continue;
     if (scope.record.fields.has(text)) return { kind: "field" };
@@ -51,13 +55,12 @@ export function lookUpNearby(m: Machine, { text, templateArguments }: Name[numbe
 export function lookUp(m: Machine, name: Name): Meaning | undefined {
   const last = name[name.length - 1]!;
   const { text } = last;
-  if (name.length === 1)
-    return lookUpNearby(m, last) ?? declared(m.program.resolve(text, NO_QUALIFIERS, m.scope.namespace));
+  if (name.length === 1) return lookUpNearby(m, last) ?? m.program.meaningOf(text, NO_QUALIFIERS, m.scope.namespace);
 
   const owner = namedType(m, name.slice(0, -1));
   if (owner?.kind === "record") return membersNamed(m, owner, text);
   const qualifiers = name.slice(0, -1).map((part) => part.text);
-  const found = declared(m.program.resolve(text, qualifiers.filter(Boolean), m.scope.namespace));
+  const found = m.program.meaningOf(text, qualifiers.filter(Boolean), m.scope.namespace);
   // An enumerator may be named through its enum.
   return found ?? (owner?.kind === "number" ? lookUp(m, name.slice(-1)) : undefined);
 }
@@ -90,9 +93,13 @@ function globalPlace(m: Machine, meaning: Declared, variables: VariableDeclarati
   return m.within(scope, () => staticPlace(m, declaration, `${meaning.scope?.record?.key} ${templateKey(values)}`));
 }
 
+function isSameness({ text }: Name[number]): boolean {
+  return text === "is_same" || text === "is_same_v";
+}
+
 /** `std::is_same_v<A, B>` and `std::is_same<A, B>::value`. */
 function sameness(m: Machine, name: Name): Value | undefined {
-  const trait = name.find(({ text }) => text === "is_same" || text === "is_same_v");
+  const trait = name.find(isSameness);
   if (!trait) return undefined;
   const [a, b] = templateValues(m, trait.templateArguments);
   if (a?.kind !== "type" || b?.kind !== "type" || a.type.kind === "foreign" || b.type.kind === "foreign")
@@ -106,12 +113,12 @@ export function thisObject(m: Machine, { span }: Pick<NameExpression, "span">): 
 }
 
 export function placeOfName(m: Machine, expression: NameExpression, meaning = lookUp(m, expression.name)): Place {
+  if (meaning?.kind === "variable") return meaning;
   const { name, span } = expression;
   const { text, templateArguments } = name.at(-1)!;
   switch (meaning?.kind) {
     case undefined:
       return temporary(sameness(m, name) ?? m.foreignName(text));
-    case "variable":
     case "temporary":
       return meaning;
     case "memory":

@@ -51,8 +51,12 @@ export function hasOwnAllocator(type: Type): boolean {
 export function needsDestruction(m: Machine, type: Type): boolean {
   if (type.kind === "array") return needsDestruction(m, type.of);
   if (m.side !== "host" || type.kind !== "record" || !type.definition) return false;
+  if (type.needsDestruction !== undefined) return type.needsDestruction;
   const inner = [...type.bases, ...[...type.fields.values()].map((field) => field.type)];
-  return specialMember(m, type, "~") !== undefined || inner.some((part) => part !== type && needsDestruction(m, part));
+  const needsIt =
+    specialMember(m, type, "~") !== undefined || inner.some((part) => part !== type && needsDestruction(m, part));
+  if (type.isLaidOut) type.needsDestruction = needsIt;
+  return needsIt;
 }
 
 function listOf(items: readonly (readonly [string, Value])[]): Aggregate {

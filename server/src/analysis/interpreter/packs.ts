@@ -34,10 +34,9 @@ export function evaluateArguments(m: Machine, expressions: readonly Expression[]
   const args: Place[] = [];
   const argSpans: Span[] = [];
   for (const expression of expressions) {
-    for (const place of expression.kind === "expansion" ? expand(m, expression) : [placeOf(m, expression)]) {
-      args.push(place);
-      argSpans.push(expression.span);
-    }
+    if (expression.kind === "expansion") args.push(...expand(m, expression));
+    else args.push(placeOf(m, expression));
+    while (argSpans.length < args.length) argSpans.push(expression.span);
   }
   return { args, argSpans };
 }

@@ -107,12 +107,13 @@ function firstElement(array: VariablePlace | MemoryPlace, type: Type): Place {
 }
 
 function inside({ cell, steps, isPunned, origin }: VariablePlace, step: Step): VariablePlace {
-  return variablePlace(cell, [...steps, step], step.type, isPunned, origin);
+  return variablePlace(cell, steps.length === 0 ? [step] : [...steps, step], step.type, isPunned, origin);
 }
 
 function replaced(m: Machine, whole: Value | undefined, type: Type, steps: readonly Step[], value: Value): Value {
   if (steps.length === 0) return value;
-  const [step, inner] = [steps[0]!, steps.slice(1)];
+  const step = steps[0]!;
+  const inner = steps.slice(1);
   const aggregate = asAggregate(m, whole, type);
   const key = keyOf(step);
   if (key === undefined || aggregate.parts.size > MAX_TRACKED_ELEMENTS) {

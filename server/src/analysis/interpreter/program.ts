@@ -1,4 +1,5 @@
 import type { Declaration, VariableDeclaration } from "../../syntax/ir";
+import type { Declared } from "./scope";
 
 /** The names that a computation looked up, with what it found. */
 export type Dependencies = Map<string, readonly Declaration[]>;
@@ -17,6 +18,8 @@ export class Program {
   private readonly byName = new Map<string, Declaration[]>();
   private owners?: Map<string, Set<string>>;
   private noted?: Dependencies;
+  /** Of the names that were looked up since tracking began, and that no namespace or class declares. */
+  private readonly plainMeanings = new Map<string, Declared | null>();
 
   constructor(
     declarations: readonly Declaration[],
@@ -57,6 +60,16 @@ export class Program {
     return [...this.named(name), ...members.filter((member) => member.name === name)];
   }
 
+  meaningOf(name: string, qualifiers: readonly string[], namespace: readonly string[]): Declared | undefined {
+    const known = qualifiers.length === 0 ? this.plainMeanings.get(name) : undefined;
+    if (known !== undefined) return known ?? undefined;
+    const declarations = this.resolve(name, qualifiers, namespace);
+    const meaning: Declared | undefined =
+      declarations.length > 0 ? { kind: "declared", declarations, scope: undefined } : undefined;
+    if (qualifiers.length === 0 && declarations === this.named(name)) this.plainMeanings.set(name, meaning ?? null);
+    return meaning;
+  }
+
   /** The declarations that `qualifiers::name` can mean when it is written in `namespace`. */
   resolve(name: string, qualifiers: readonly string[], namespace: readonly string[]): readonly Declaration[] {
     const all = this.named(name);
@@ -92,6 +105,7 @@ export class Program {
   track<Result>(compute: () => Result): { result: Result; dependencies: Dependencies } {
     const dependencies: Dependencies = new Map();
     this.noted = dependencies;
+    this.plainMeanings.clear();
     try {
       return { result: compute(), dependencies };
     } finally {

@@ -15,7 +15,19 @@ export interface Declared {
   readonly scope?: Scope;
 }
 
+/** One of 30 bits, quick to work out. */
+export function bitOf(name: string): number {
+  return name ? 1 << ((name.length * 7 + name.charCodeAt(0) + name.charCodeAt(name.length - 1) * 3) % 30) : 1;
+}
+
+const GLOBAL: readonly string[] = [];
+
 export class Scope {
+  /** The bits of its own names, which spare most look-ups the map. */
+  private bits = 0;
+  /** Most scopes have one name or none, and need no map. */
+  private firstName = "";
+  private first: Binding | undefined;
   private bindings: Map<string, Binding> | undefined;
   /** Set on the scope that holds a record's template arguments; its members are visible below it. */
   record?: RecordType;
@@ -26,18 +38,22 @@ export class Scope {
 
   constructor(
     readonly parent?: Scope,
-    readonly namespace: readonly string[] = parent?.namespace ?? [],
+    readonly namespace: readonly string[] = parent?.namespace ?? GLOBAL,
   ) {}
 
   bind(name: string, binding: Binding): void {
-    (this.bindings ??= new Map()).set(name, binding);
+    this.bits |= bitOf(name);
+    if (this.first && name !== this.firstName) return void (this.bindings ??= new Map()).set(name, binding);
+    this.firstName = name;
+    this.first = binding;
   }
 
-  own(name: string): Binding | undefined {
-    return this.bindings?.get(name);
+  own(name: string, bit: number = bitOf(name)): Binding | undefined {
+    if (!(this.bits & bit)) return undefined;
+    return name === this.firstName ? this.first : this.bindings?.get(name);
   }
 
-  find(name: string): Binding | undefined {
-    return this.bindings?.get(name) ?? this.parent?.find(name);
+  find(name: string, bit: number = bitOf(name)): Binding | undefined {
+    return this.own(name, bit) ?? this.parent?.find(name, bit);
   }
 }

@@ -75,9 +75,10 @@ function forgetRounds(m: Machine, loop: Loop | RangeLoop, before: State): void {
     if (value && (value !== before.stack[slot] || slots.has(slot)))
       state.stack[slot] = blurred(m, before.stack[slot], value);
   }
-  for (const [cell, value] of state.heap) {
-    if (!cell.ledger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
-  }
+  state.heap.forEach((value, index) => {
+    const cell = m.heapCells[index]!;
+    if (value && !cell.ledger && value !== before.get(cell)) state.set(cell, blurred(m, before.get(cell), value));
+  });
   m.onRoundsLeftOut?.(loop);
 }
 

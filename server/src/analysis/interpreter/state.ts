@@ -16,6 +16,8 @@ export interface Path {
   readonly active: DeviceScalar;
   /** The innermost step that the whole block takes or skips, on a condition that is not known. */
   supposition?: Path;
+  /** Whether the host's search for values loses its way along it, once that has been tried. */
+  isTooHard: boolean | undefined;
 }
 
 export const START: Path = {
@@ -25,9 +27,13 @@ export const START: Path = {
   span: undefined,
   active: 1,
   supposition: undefined,
+  isTooHard: undefined,
 };
 
-const NO_CELLS = new Map<Cell, Value>();
+/** By `~slot`; a cell that has its initial value has none here. */
+type Heap = (Value | undefined)[];
+
+const NO_HEAP: Heap = [];
 
 export class State {
   /** Copies share their heap until one of them writes: most branches do not. */
@@ -36,7 +42,7 @@ export class State {
   constructor(
     public path: Path,
     readonly stack: (Value | undefined)[] = [],
-    private cells: Map<Cell, Value> = NO_CELLS,
+    private cells: Heap = NO_HEAP,
     /** What the enclosing conditions and earlier returns tested. */
     public guards: Basis = 0,
   ) {}
@@ -45,22 +51,22 @@ export class State {
     return this.path.active !== 0;
   }
 
-  get heap(): ReadonlyMap<Cell, Value> {
+  get heap(): Readonly<Heap> {
     return this.cells;
   }
 
   get(cell: Cell): Value | undefined {
-    return cell.initial ? (this.cells.get(cell) ?? cell.initial) : this.stack[cell.slot];
+    return cell.initial ? (inHeap(this.cells, ~cell.slot) ?? cell.initial) : this.stack[cell.slot];
   }
 
   set(cell: Cell, value: Value): void {
-    if (cell.initial) this.ownHeap().set(cell, value);
+    if (cell.initial) this.put(~cell.slot, value);
     else this.stack[cell.slot] = value;
   }
 
   /** Gives a heap cell its initial value again. */
   reset(cell: Cell): void {
-    if (this.cells.has(cell)) this.ownHeap().delete(cell);
+    if (inHeap(this.cells, ~cell.slot)) this.put(~cell.slot, undefined);
   }
 
   copy(path: Path = this.path): State {
@@ -68,11 +74,17 @@ export class State {
     return new State(path, this.stack.slice(), this.cells, this.guards);
   }
 
-  private ownHeap(): Map<Cell, Value> {
-    if (!this.ownsHeap) this.cells = new Map(this.cells);
+  private put(index: number, value: Value | undefined): void {
+    if (!this.ownsHeap) this.cells = this.cells.slice();
     this.ownsHeap = true;
-    return this.cells;
+    while (this.cells.length < index) this.cells.push(undefined);
+    this.cells[index] = value;
   }
+}
+
+/** Reading past an array's end is slow. */
+function inHeap(heap: Readonly<Heap>, index: number): Value | undefined {
+  return index < heap.length ? heap[index] : undefined;
 }
 
 export const NOWHERE: Path = {
@@ -82,6 +94,7 @@ export const NOWHERE: Path = {
   span: undefined,
   active: 0,
   supposition: undefined,
+  isTooHard: undefined,
 };
 
 export function deadState(): State {
@@ -102,6 +115,7 @@ export function narrow(path: Path, condition: Scalar, span?: Span): Path | undef
     span,
     active,
     supposition: path.supposition,
+    isTooHard: undefined,
   };
   if (typeof condition === "number") narrowed.supposition = narrowed;
   return narrowed;
@@ -159,24 +173,38 @@ function chooser(first: Scalar, second: Scalar): Scalar {
 }
 
 function joinPaths(a: Path, b: Path): { path: Path; isFirst: Scalar } {
-  let [x, y] = [a, b];
+  let x = a;
+  let y = b;
   let first: Scalar = 1;
   let second: Scalar = 1;
   while (x !== y) {
-    if (x.depth >= y.depth) [first, x] = [and(x.condition, first), x.parent!];
-    else [second, y] = [and(y.condition, second), y.parent!];
+    if (x.depth >= y.depth) {
+      first = and(x.condition, first);
+      x = x.parent!;
+    } else {
+      second = and(y.condition, second);
+      y = y.parent!;
+    }
   }
   const isFirst = chooser(first, second);
   const condition = or(first, second);
   if (condition === 1) return { path: x, isFirst };
   const active = or(a.active, b.active) as DeviceScalar;
-  const path: Path = { parent: x, depth: x.depth + 1, condition, span: a.span, active, supposition: x.supposition };
+  const path: Path = {
+    parent: x,
+    depth: x.depth + 1,
+    condition,
+    span: a.span,
+    active,
+    supposition: x.supposition,
+    isTooHard: undefined,
+  };
   if (a.supposition !== x.supposition || b.supposition !== x.supposition) path.supposition = path;
   return { path, isFirst };
 }
 
 /** One state that stands for both. It reuses `a`. */
-export function join(a: State, b: State, stackSize: number, unknown: Source): State {
+export function join(a: State, b: State, stackSize: number, cells: readonly Cell[], unknown: Source): State {
   if (!a.isLive || !b.isLive) return a.isLive ? a : b;
   const { path, isFirst } = joinPaths(a.path, b.path);
   for (let slot = 0; slot < stackSize; slot++) {
@@ -184,13 +212,14 @@ export function join(a: State, b: State, stackSize: number, unknown: Source): St
     const y = b.stack[slot];
     if (x !== y) a.stack[slot] = x && y ? blend(isFirst, x, y, unknown) : (x ?? y);
   }
-  if (a.heap !== b.heap) {
-    for (const [cell, x] of a.heap) {
-      const y = b.get(cell)!;
-      if (x !== y && cell.ledger !== "mark") a.set(cell, blend(isFirst, x, y, unknown));
-    }
-    for (const [cell, y] of b.heap)
-      if (!a.heap.has(cell)) a.set(cell, cell.ledger === "mark" ? y : blend(isFirst, cell.initial!, y, unknown));
+  const length = a.heap === b.heap ? 0 : Math.max(a.heap.length, b.heap.length);
+  for (let index = 0; index < length; index++) {
+    const x = inHeap(a.heap, index);
+    const y = inHeap(b.heap, index);
+    if (x === y) continue;
+    const cell = cells[index]!;
+    if (cell.ledger !== "mark") a.set(cell, blend(isFirst, x ?? cell.initial!, y ?? cell.initial!, unknown));
+    else if (!x) a.set(cell, y!);
   }
 
   a.path = path;

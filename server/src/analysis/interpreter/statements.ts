@@ -12,7 +12,7 @@ import { arithmetic } from "./operators";
 import { addressOf, read, write } from "./places";
 import { Scope } from "./scope";
 import { hasJump } from "./shapes";
-import { deadState } from "./state";
+import { deadState, type State } from "./state";
 
 /** PTX that may order threads or move data behind the analysis's back. */
 const SYNCHRONISING_ASSEMBLY = /\bbar\b|barrier|fence|wait|arrive/;
@@ -20,21 +20,22 @@ const SYNCHRONISING_ASSEMBLY = /\bbar\b|barrier|fence|wait|arrive/;
 export function execute(m: Machine, statement: Statement): void {
   m.tick();
   switch (statement.kind) {
-    case "block":
-      return inNewScope(m, () => executeAll(m, statement.statements));
     case "declare":
-      return statement.declarations.forEach((declaration) => declare(m, declaration));
+      for (const declaration of statement.declarations) declare(m, declaration);
+      return;
     case "expression":
       // `(void)x;` and a call's unused result read nothing.
       return void placeOf(m, statement.expression);
+    case "block":
+      return inNewScope(m, executeBlock, statement);
     case "if":
-      return inNewScope(m, () => executeIf(m, statement));
+      return inNewScope(m, executeIf, statement);
     case "loop":
-      return inNewScope(m, () => runLoop(m, statement));
+      return inNewScope(m, runLoop, statement);
     case "range-loop":
-      return inNewScope(m, () => runRangeLoop(m, statement));
+      return inNewScope(m, runRangeLoop, statement);
     case "switch":
-      return inNewScope(m, () => m.structured(true, () => executeSwitch(m, statement)));
+      return inNewScope(m, () => m.structured(true, () => executeSwitch(m, statement)), statement);
     case "break":
     case "continue":
       return jump(m, statement.kind);
@@ -44,12 +45,12 @@ export function execute(m: Machine, statement: Statement): void {
       m.onThrow?.(m.frame!, statement.span);
       return m.stop();
     case "goto": {
-      const { gotos } = m.frame!;
+      const gotos = (m.frame!.gotos ??= new Map<string, State[]>());
       if (!gotos.has(statement.label)) gotos.set(statement.label, []);
       return m.park(gotos.get(statement.label)!);
     }
     case "label":
-      return m.resume(m.frame!.gotos.get(statement.label) ?? []);
+      return m.resume(m.frame!.gotos?.get(statement.label) ?? []);
     case "try":
       return m.attempt ? m.attempt(statement) : execute(m, statement.body);
     case "asm":
@@ -68,14 +69,14 @@ function executeAssembly(m: Machine, statement: Assembly): void {
   if (!isUnderstood && SYNCHRONISING_ASSEMBLY.test(statement.code)) m.onUnseenCode?.();
 }
 
-function executeAll(m: Machine, statements: Block["statements"]): void {
+function executeBlock(m: Machine, { statements }: Pick<Block, "statements">): void {
   for (const statement of statements) if (m.state.isLive || statement.kind === "label") execute(m, statement);
 }
 
-export function inNewScope(m: Machine, run: () => void): void {
+export function inNewScope<Node>(m: Machine, run: (m: Machine, node: Node) => void, node: Node): void {
   const { scope, stackSize } = m;
   m.scope = new Scope(scope);
-  run();
+  run(m, node);
   unwind(m, scope);
   m.scope = scope;
   m.stackSize = stackSize;
@@ -91,9 +92,16 @@ function executeIf(m: Machine, statement: If): void {
   const { init, then, otherwise } = statement;
   if (init) execute(m, init);
   const condition = conditionOf(m, statement.condition);
-  m.structured(hasJump(statement), () =>
-    m.branch(condition, statement.condition.span, () => execute(m, then), otherwise && (() => execute(m, otherwise))),
-  );
+  const { span } = statement.condition;
+  m.structured(hasJump(statement), () => {
+    const { scalar } = condition;
+    if (scalar !== 0 && scalar !== 1)
+      return m.branch(condition, span, () => execute(m, then), otherwise && (() => execute(m, otherwise)));
+    if (!m.state.isLive) return;
+    m.onCondition?.(condition, span);
+    const taken = scalar === 1 ? then : otherwise;
+    if (taken) execute(m, taken);
+  });
 }
 
 function executeSwitch(m: Machine, { value, cases }: Switch): void {
@@ -115,9 +123,9 @@ function executeSwitch(m: Machine, { value, cases }: Switch): void {
   const { stackSize } = m;
   m.state = deadState();
   m.frame!.targets.push(target);
-  cases.forEach(({ statements }, i) => {
+  cases.forEach((each, i) => {
     m.join(entries[i] ?? unmatched);
-    executeAll(m, statements);
+    executeBlock(m, each);
   });
   m.frame!.targets.pop();
   m.stackSize = stackSize;
@@ -146,7 +154,7 @@ function executeReturn(m: Machine, { value, span }: Return): void {
 }
 
 export function leaveFunction(m: Machine, span?: Span): void {
-  for (const destroyParameter of m.frame!.scope.cleanups ?? []) destroyParameter();
+  m.frame!.scope.cleanups?.forEach((destroyParameter) => destroyParameter());
   if (!m.state.isLive) return;
   m.onReturn?.(m.frame!, span);
   m.park(m.frame!.returns);

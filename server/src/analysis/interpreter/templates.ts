@@ -11,17 +11,19 @@ import type { Scope, TemplateValue } from "./scope";
 import { resolveType } from "./type-resolution";
 
 const NOWHERE = { chunk: {}, first: 0, last: 0 };
+const NO_VALUES: readonly TemplateValue[] = [];
 
 export function templateValue(m: Machine, argument: TemplateArgument): TemplateValue {
   if (argument.kind === "value") return { kind: "value", value: evaluate(m, argument.value) };
   if (argument.type.kind === "named") {
     const { name } = argument.type;
-    const [only] = name.length === 1 ? name : [];
-    if (only && !lookUpNearby(m, only) && m.program.isFunction(only.text)) {
+    const only = name.length === 1 ? name[0] : undefined;
+    const nearby = only && lookUpNearby(m, only);
+    if (only && !nearby && m.program.isFunction(only.text)) {
       const templateArguments = templateValues(m, only.templateArguments);
       return { kind: "value", value: { kind: "function", type: UNKNOWN_TYPE, name, templateArguments } };
     }
-    const meaning = lookUp(m, name);
+    const meaning = nearby ?? lookUp(m, name);
     const first = meaning?.kind === "declared" ? meaning.declarations.at(-1)!.kind : meaning?.kind;
     if (first && first !== "type" && first !== "record" && first !== "alias") {
       return { kind: "value", value: read(m, placeOfName(m, { kind: "name", name, span: NOWHERE }, meaning)) };
@@ -30,17 +32,23 @@ export function templateValue(m: Machine, argument: TemplateArgument): TemplateV
   return { kind: "type", type: resolveType(m, argument.type) };
 }
 
-export function templateValues(m: Machine, args: readonly TemplateArgument[] = []): TemplateValue[] {
-  return args.map((argument) => templateValue(m, argument));
+export function templateValues(m: Machine, args?: readonly TemplateArgument[]): readonly TemplateValue[] {
+  if (!args) return NO_VALUES;
+  const values: TemplateValue[] = [];
+  for (const argument of args) values.push(templateValue(m, argument));
+  return values;
+}
+
+function keyOf(argument: TemplateValue): string | number {
+  if (argument.kind === "type") return typeKey(argument.type);
+  if (argument.value.kind === "function") return argument.value.name.map(({ text }) => text).join("::");
+  return (argument.value.kind === "number" ? constantOf(argument.value.scalar) : undefined) ?? "?";
 }
 
 export function templateKey(values: readonly TemplateValue[]): string {
-  const keyOf = (argument: TemplateValue): string | number => {
-    if (argument.kind === "type") return typeKey(argument.type);
-    if (argument.value.kind === "function") return argument.value.name.map(({ text }) => text).join("::");
-    return (argument.value.kind === "number" ? constantOf(argument.value.scalar) : undefined) ?? "?";
-  };
-  return values.map(keyOf).join(",");
+  let key = "";
+  for (let i = 0; i < values.length; i++) key += `${i > 0 ? "," : ""}${keyOf(values[i]!)}`;
+  return key;
 }
 
 function bindParameter(m: Machine, scope: Scope, parameter: TemplateParameter, given?: TemplateValue): void {

@@ -53,7 +53,7 @@ export function resolveType(m: Machine, syntax: TypeSyntax): Type {
 
 export function foreignType(m: Machine, name: Name): Type {
   const { text, templateArguments } = name.at(-1)!;
-  const [first, second, third] = templateValues(m, templateArguments);
+  const { 0: first, 1: second, 2: third } = templateValues(m, templateArguments);
   if (text === "conditional_t" && first?.kind === "value" && second?.kind === "type" && third?.kind === "type") {
     const choice = constantOf(asNumber(m, first.value).scalar);
     if (choice !== undefined) return choice ? second.type : third.type;
@@ -64,7 +64,7 @@ export function foreignType(m: Machine, name: Name): Type {
     name: text,
     element,
     length: second?.kind === "value" && second.value.kind === "number" ? constantOf(second.value.scalar) : undefined,
-    qualifier: name.at(-2)?.text,
+    qualifier: name.length > 1 ? name[name.length - 2]!.text : undefined,
     argumentCount: templateArguments?.length,
   };
 }
@@ -77,11 +77,15 @@ export function namedType(m: Machine, name: Name): Type | undefined {
   const meaning = lookUp(m, name);
   if (meaning?.kind === "type") return meaning.type;
   if (meaning?.kind !== "declared") return meaning ? undefined : BUILT_IN_TYPES.get(text);
+  if (!templateArguments && m.plainTypes.has(meaning)) return m.plainTypes.get(meaning);
   // Half-typed code can define a type through itself.
   if (nesting > MAX_NESTING) return UNKNOWN_TYPE;
   nesting++;
   try {
-    return declaredType(m, meaning, templateValues(m, templateArguments));
+    const type = declaredType(m, meaning, templateValues(m, templateArguments));
+    const isPlain = !templateArguments && nesting === 1 && name.length === 1 && !meaning.scope;
+    if (isPlain && meaning.declarations.every(({ scope }) => scope.length === 0)) m.plainTypes.set(meaning, type);
+    return type;
   } finally {
     nesting--;
   }
@@ -137,6 +141,8 @@ export function layOut(m: Machine, declaration: RecordDeclaration, scope: Scope,
     fields: new Map(),
     bases: [],
     definition,
+    isLaidOut: false,
+    needsDestruction: undefined,
   };
   m.records.set(key, record);
   scope.record = record;
@@ -169,5 +175,6 @@ export function layOut(m: Machine, declaration: RecordDeclaration, scope: Scope,
   });
   const isKnown = !declaration.hasUnknownLayout && end > 0;
   record.size = isKnown ? Math.ceil(end / record.alignment) * record.alignment : NaN;
+  record.isLaidOut = true;
   return record;
 }

@@ -1,6 +1,6 @@
 // Finds the model of a call, a type or a name. What no library knows is left to `unseen.ts`.
-import { LRUCache } from "lru-cache";
 import type { Span } from "../../syntax/ir";
+import { remembering } from "../by-name";
 import { isBuffer } from "../host/buffers";
 import type { Host } from "../host/host";
 import type { Models } from "../host/machine";
@@ -23,11 +23,7 @@ const LIBRARIES: readonly Library[] = [cudaRuntime, libc, gpuLibraries, aten, th
 
 function byName<Entry extends { readonly names: string }>(entries: readonly Entry[]): (name: string) => Entry[] {
   const patterns = entries.map(({ names }) => new RegExp(`^(${names.replace(/\s+/g, "|").replaceAll("*", ".*")})$`));
-  const known = new LRUCache<string, Entry[]>({
-    max: 4_000,
-    memoMethod: (name) => entries.filter((_, i) => patterns[i]!.test(name)),
-  });
-  return (name) => known.memo(name);
+  return remembering((name) => entries.filter((_, i) => patterns[i]!.test(name)));
 }
 
 const functionsNamed = byName(LIBRARIES.flatMap(({ functions }) => functions));
@@ -53,7 +49,8 @@ export const MODELS: Models = {
   call(m, foreign) {
     const models = functionsNamed(foreign.name);
     const values = foreign.args.map((arg) => (models[0]?.readsSymbols ? read(m, arg) : argumentOf(m, arg)));
-    const call = Object.assign(foreign, { values });
+    const { span, name, qualifiers, templateArguments, args, argSpans, receiver, prototype, returns } = foreign;
+    const call = { span, name, qualifiers, templateArguments, args, argSpans, receiver, prototype, returns, values };
     for (const model of models) {
       const isFitting = model.on === "either" || (model.on === "object") === (call.receiver !== undefined);
       const result = isFitting && (!model.scope || model.scope === call.qualifiers.join("::")) && model.apply(m, call);

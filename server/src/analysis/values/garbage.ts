@@ -48,5 +48,10 @@ export function withoutGarbage(value: Value): Value {
   if (value.kind === "number") return garbageIn(value) ? { ...value, derivation: undefined } : value;
   if (value.kind !== "aggregate" || value.type.kind !== "array") return value;
   const parts = new Map([...value.parts].map(([key, part]) => [key, withoutGarbage(part)]));
-  return { kind: "aggregate", type: value.type, parts, rest: (key, type) => withoutGarbage(value.rest(key, type)) };
+  return {
+    kind: "aggregate",
+    type: value.type,
+    parts,
+    rest: { part: (key, type) => withoutGarbage(value.rest.part(key, type)) },
+  };
 }

@@ -28,12 +28,33 @@ export function newStamp(): number {
 interface Derived {
   readonly written: Term;
   readonly term: Term;
-  /** The one before with the same hash. */
   readonly next: Derived | undefined;
 }
 
+const NO_OPERANDS: readonly Operand[] = [];
+/** A term lists this many that are built on it, and keeps the others by a hash. */
+const MAX_LISTED = 6;
+
 function codeOf(operand: Operand): number {
   return typeof operand === "number" ? operand | 0 : operand.id;
+}
+
+function newer(a: Operand, b: Operand): Operand {
+  return typeof a === "number" || (typeof b !== "number" && b.id > a.id) ? b : a;
+}
+
+function findAmong(
+  list: Derived | undefined,
+  operator: string,
+  type: NumberType,
+  operands: readonly Operand[],
+): Term | undefined {
+  for (let known = list; known; known = known.next) {
+    const { operator: its, type: itsType, operands: those } = known.written;
+    if (its === operator && itsType === type && those[0] === operands[0] && those[1] === operands[1])
+      if (those.length === 2 || those[2] === operands[2]) return known.term;
+  }
+  return undefined;
 }
 
 export class Term {
@@ -46,8 +67,11 @@ export class Term {
   value = NaN;
   /** The latest walk that came here. */
   seenBy = 0;
-  /** Terms built on this one, by a hash of their operands, so that equal terms are the same object. */
-  private derived: Map<number, Derived> | undefined;
+  negated: Term | undefined;
+  /** The terms whose newest operand this is, so that equal terms are the same object. */
+  private listed: Derived | undefined;
+  private listedCount = 0;
+  private hashed: Map<number, Derived> | undefined;
 
   constructor(
     readonly operator: Operator | "select" | "variable",
@@ -72,19 +96,17 @@ export class Term {
   static of(operator: Operator | "select", type: NumberType, operands: readonly Operand[]): Term {
     const first = operands[0]!;
     const second = operands[1]!;
-    const third = operands[2];
+    const third = operands.length > 2 ? operands[2]! : 0;
     if (first !== first || second !== second || third !== third) return new Variable("opaque", "", type);
-    const owner = (typeof first === "number" ? second : first) as Term;
-    const key = (codeOf(first) * 961 + codeOf(second) * 31 + codeOf(third ?? 0)) & 0x3fffffff;
-    const next = (owner.derived ??= new Map<number, Derived>()).get(key);
-    for (let known = next; known; known = known.next) {
-      const { operator: its, type: itsType, operands: those } = known.written;
-      if (its === operator && itsType === type && those[0] === first && those[1] === second && those[2] === third)
-        return known.term;
-    }
+    const owner = newer(newer(first, second), third) as Term;
+    const key = (codeOf(first) * 961 + codeOf(second) * 31 + codeOf(third)) & 0x3fffffff;
+    const next = owner.hashed?.get(key);
+    const known = findAmong(owner.listed, operator, type, operands) ?? findAmong(next, operator, type, operands);
+    if (known) return known;
     const written = new Term(operator, type, operands);
     const term = written.depth > MAX_DEPTH ? new Variable("opaque", "", type) : written;
-    owner.derived.set(key, { written, term, next });
+    if (owner.listedCount++ < MAX_LISTED) owner.listed = { written, term, next: owner.listed };
+    else (owner.hashed ??= new Map()).set(key, { written, term, next });
     return term;
   }
 }
@@ -108,7 +130,7 @@ export class Variable extends Term {
     public name: string,
     type: NumberType,
   ) {
-    super("variable", type, []);
+    super("variable", type, NO_OPERANDS);
     this.isOpaque = freedom === "opaque";
   }
 }
@@ -161,6 +183,10 @@ function addHints(term: Operand, constant: Operand): void {
 }
 
 function negation(term: Term): Term {
+  return (term.negated ??= oppositeOf(term));
+}
+
+function oppositeOf(term: Term): Term {
   const opposite = OPPOSITES[term.operator];
   const [first, second] = term.operands;
   if (term.operator === "==" && second === 0 && first instanceof Term && yieldsBoolean(first.operator)) return first;
@@ -178,32 +204,39 @@ export function applyToTerms(operator: Operator, type: NumberType, a: Operand, b
       if (operator === "!=") return a;
       if (operator === "==") return negation(a);
     }
-    addHints(a, b);
-    addHints(b, a);
+    const firstNewId = nextId;
+    const test = Term.of(operator, type, [a, b]);
+    if (test.id >= firstNewId) addHints(a, b);
+    if (test.id >= firstNewId) addHints(b, a);
+    return test;
   }
   return Term.of(operator, type, [a, b]);
+}
+
+/** What the operand is on one side of the condition. */
+function under(when: Term, operand: Operand, side: 1 | 2): Operand {
+  const isChoice = typeof operand !== "number" && operand.operator === "select" && operand.operands[0] === when;
+  return isChoice ? operand.operands[side]! : operand;
 }
 
 export function selectTerms(when: Term, a: Operand, b: Operand): Operand {
   if (a === 1 && b === 0) return when;
   if (a === 0 && b === 1) return negation(when);
-  const under = (operand: Operand, side: 1 | 2): Operand =>
-    operand instanceof Term && operand.operator === "select" && operand.operands[0] === when
-      ? operand.operands[side]!
-      : operand;
-  const [x, y] = [under(a, 1), under(b, 2)];
+  const x = under(when, a, 1);
+  const y = under(when, b, 2);
   return x === y ? x : Term.of("select", INT, [when, x, y]);
 }
 
 /** The values that a chain of selects can give. */
 export function outcomesOf(root: Operand): Operand[] {
   const outcomes: Operand[] = [];
-  const walk = newStamp();
-  const visit = (operand: Operand): void => {
-    if (typeof operand === "number" ? outcomes.includes(operand) : !operand.isNewTo(walk)) return;
-    if (typeof operand === "number" || operand.operator !== "select") outcomes.push(operand);
-    else operand.operands.slice(1).forEach(visit);
-  };
-  visit(root);
+  collectOutcomes(root, newStamp(), outcomes);
   return outcomes;
+}
+
+function collectOutcomes(operand: Operand, walk: number, outcomes: Operand[]): void {
+  if (typeof operand === "number" ? outcomes.includes(operand) : !operand.isNewTo(walk)) return;
+  if (typeof operand === "number" || operand.operator !== "select") return void outcomes.push(operand);
+  collectOutcomes(operand.operands[1]!, walk, outcomes);
+  collectOutcomes(operand.operands[2]!, walk, outcomes);
 }

@@ -37,6 +37,8 @@ export interface RecordType {
   alignment: number;
   readonly fields: Map<string, Field>;
   readonly bases: Type[];
+  isLaidOut?: boolean;
+  needsDestruction?: boolean;
   /** Absent for CUDA's vector types. */
   readonly definition?: { readonly declaration: RecordDeclaration; readonly scope: Scope };
 }

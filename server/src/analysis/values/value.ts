@@ -59,6 +59,7 @@ export interface PointerValue {
 export interface Cell {
   readonly name: string;
   readonly type: Type;
+  /** In the stack, or as `~slot` in the heap. */
   readonly slot: number;
   /** Set for storage that outlives functions: its value until the first write. */
   readonly initial?: Value;
@@ -97,8 +98,12 @@ export interface Aggregate {
   readonly kind: "aggregate";
   readonly type: Type;
   readonly parts: ReadonlyMap<string, Value>;
-  /** Gives the parts that were never written, the same one each time. */
-  readonly rest: (key: string, type: Type) => Value;
+  readonly rest: Rest;
+}
+
+/** Gives the parts of an aggregate that were never written, the same one each time. */
+export interface Rest {
+  part(key: string, type: Type): Value;
 }
 
 export interface FunctionValue {
@@ -167,18 +172,49 @@ export function variablePlace(
   return { kind: "variable", cell, steps, type, isPunned, origin };
 }
 
-function remembering(make: Aggregate["rest"]): Aggregate["rest"] {
-  let made: Map<string, Value> | undefined;
-  return (key, type) => {
-    let value = made?.get(key);
-    if (!value) (made ??= new Map()).set(key, (value = make(key, type)));
+abstract class Remembering implements Rest {
+  private made: Map<string, Value> | undefined;
+
+  part(key: string, type: Type): Value {
+    let value = this.made?.get(key);
+    if (!value) (this.made ??= new Map()).set(key, (value = this.make(key, type)));
     return value;
-  };
+  }
+
+  abstract make(key: string, type: Type): Value;
+}
+
+class MadeUp extends Remembering {
+  constructor(
+    private readonly source: Source,
+    private readonly name: string,
+  ) {
+    super();
+  }
+
+  make(key: string, type: Type): Value {
+    const { source, name } = this;
+    return valueFrom(source, type, !name || key.startsWith("#") ? name : `${name}.${key}`);
+  }
+}
+
+class Blended extends Remembering {
+  constructor(
+    private readonly when: Scalar,
+    private readonly a: Aggregate,
+    private readonly b: Aggregate,
+    private readonly unknown: Source,
+  ) {
+    super();
+  }
+
+  make(key: string, type: Type): Value {
+    return blend(this.when, partOf(this.a, key, type), partOf(this.b, key, type), this.unknown);
+  }
 }
 
 export function aggregateFrom(source: Source, type: Type, name = "", parts = NO_PARTS): Aggregate {
-  const partName = (key: string): string => (!name || key.startsWith("#") ? name : `${name}.${key}`);
-  return { kind: "aggregate", type, parts, rest: remembering((key, of) => valueFrom(source, of, partName(key))) };
+  return { kind: "aggregate", type, parts, rest: new MadeUp(source, name) };
 }
 
 export function valueFrom(source: Source, type: Type = UNKNOWN_TYPE, name = ""): Value {
@@ -187,12 +223,19 @@ export function valueFrom(source: Source, type: Type = UNKNOWN_TYPE, name = ""):
 }
 
 export function partOf(aggregate: Aggregate, key: string, type: Type): Value {
-  return aggregate.parts.get(key) ?? aggregate.rest(key, type);
+  return aggregate.parts.get(key) ?? aggregate.rest.part(key, type);
+}
+
+/** Twice as quick as `new Map(parts)`, which makes an array of each entry. */
+function copyOfParts({ parts }: Aggregate, change?: (part: Value, key: string) => Value): Map<string, Value> {
+  const copy = new Map<string, Value>();
+  parts.forEach((part, key) => copy.set(key, change ? change(part, key) : part));
+  return copy;
 }
 
 export function withPart(aggregate: Aggregate, key: string, value: Value): Aggregate {
-  const { type, parts, rest } = aggregate;
-  return { kind: "aggregate", type, parts: new Map(parts).set(key, value), rest };
+  const { type, rest } = aggregate;
+  return { kind: "aggregate", type, parts: copyOfParts(aggregate).set(key, value), rest };
 }
 
 export function samePlace(a: VariablePlace, b: VariablePlace): boolean {
@@ -231,12 +274,10 @@ export function blend(when: Scalar, a: Value, b: Value, unknown: Source): Value 
 }
 
 function blendAggregates(when: Scalar, a: Aggregate, b: Aggregate, unknown: Source): Aggregate {
-  const blendPart = (key: string, type: Type): Value =>
-    blend(when, partOf(a, key, type), partOf(b, key, type), unknown);
-  const parts = new Map(a.parts);
-  for (const [key, part] of a.parts) if (b.parts.get(key) !== part) parts.set(key, blendPart(key, part.type));
-  for (const [key, { type }] of b.parts) if (!parts.has(key)) parts.set(key, blendPart(key, type));
-  return { kind: "aggregate", type: a.type, parts, rest: a.rest === b.rest ? a.rest : remembering(blendPart) };
+  const blended = new Blended(when, a, b, unknown);
+  const parts = copyOfParts(a, (part, key) => (b.parts.get(key) === part ? part : blended.make(key, part.type)));
+  b.parts.forEach(({ type }, key) => parts.has(key) || parts.set(key, blended.make(key, type)));
+  return { kind: "aggregate", type: a.type, parts, rest: a.rest === b.rest ? a.rest : blended };
 }
 
 export interface Alternative {

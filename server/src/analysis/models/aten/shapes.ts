@@ -45,7 +45,12 @@ export abstract class Shape {
   /** What `sizes()` gives. */
   asValue(): Value {
     const { m } = this;
-    const list: Value = { kind: "aggregate", type: SIDES, parts: new Map(), rest: (key) => this.side(Number(key)) };
+    const list: Value = {
+      kind: "aggregate",
+      type: SIDES,
+      parts: new Map(),
+      rest: { part: (key) => this.side(Number(key)) },
+    };
     const { cell } = m.newHeapCell("", SIDES, list);
     const first = variablePlace(cell, [{ key: numberValue(INT, 0), type: LONG }], LONG);
     const parts = { "#number": numberValue(INT, this.identity), "#size": this.rank, "#pointer": addressOf(m, first) };

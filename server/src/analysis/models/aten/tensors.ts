@@ -71,11 +71,11 @@ export function valueOf(m: Host, tensor: Tensor, span: Span): Value {
   const parts = new Map<string, Value>([[HANDLE, pointerValue(ANY_POINTER, handle, 0)]]);
   if (tensor.storage.allocated) parts.set("#storage", pointerInto(tensor.storage.allocated));
   // The machine asks for other parts where it applies an operator, such as `+=` or `[]`.
-  const rest = (_key: string, type: Type): Value => {
+  const part = (_key: string, type: Type): Value => {
     writeTo(m, tensor, span);
     return valueFrom(m.unknown, type);
   };
-  return { kind: "aggregate", type: TENSOR, parts, rest };
+  return { kind: "aggregate", type: TENSOR, parts, rest: { part } };
 }
 
 /** One that an operation gave of which nothing is known. */
