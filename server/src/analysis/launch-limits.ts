@@ -82,14 +82,15 @@ export function mayOptIn(program: Program, kernel: string, code: readonly HostRo
 
 /** @param allowed The dynamic shared memory that the kernel was given leave to use, if it was. */
 export function resourceProblem(
-  { scenario: { sharedBytes, block } }: LaunchCase,
+  { scenario: { sharedBytes, block }, assumptions }: LaunchCase,
   run: KernelRun,
   allowed: number | undefined,
 ): LaunchProblem | undefined {
   if (block?.basis === 0 && volume(block.size) > run.maxThreads)
     return { kind: "over-bounds", threads: volume(block.size), limit: run.maxThreads };
   if (!sharedBytes || sharedBytes.basis & NOT_OWN) return undefined;
-  if (sharedBytes.value === 0 && run.dynamicShared)
+  // With nothing to hold, it needs none.
+  if (sharedBytes.value === 0 && run.dynamicShared && assumptions.every(({ value }) => value > 0))
     return { kind: "unsized-shared", array: run.dynamicShared.name, declaration: run.dynamicShared.span };
   const bytes = sharedBytes.value + run.staticSharedBytes;
   const isRaised = allowed !== undefined && run.staticSharedBytes <= DEFAULT_SHARED_BYTES_PER_BLOCK;

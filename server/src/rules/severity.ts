@@ -34,6 +34,8 @@ const PRECISIONS = {
   "guessed-shape": [2, 10],
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
   "exit-counts": [0, 11],
+  /** That it matters whether a thread which only tests a flag sees its old value or its new one. */
+  "flag-matters": [0, 5],
   /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
   "no-other-owner": [9, 71],
   /** That a buffer exists, and the program goes on, where a call has just failed. */

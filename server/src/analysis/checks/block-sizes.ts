@@ -34,7 +34,8 @@ export const blockSizes: Check<UnboundedBlock> = {
       // The program has thought of the limit if only a large value of some other parameter breaks it.
       if (ingredients.some(({ sideOf, type }) => !sideOf && type.size > 1)) return;
       const model = modelFor(m, [isTooLarge], ({ sideOf }) => (sideOf ? SIDES : [0, 1, ...SIDES]));
-      if (!model) return;
+      // A product that has wrapped round slips past the program's own cap.
+      if (!model || valueUnder(model, threads) >= 2 ** 31) return;
       const assumptions = sides.map((side) => ({ name: side.name, value: valueUnder(model, side) }));
       report({ kind: "unbounded-block", span, launch, threads: valueUnder(model, threads), assumptions });
     },

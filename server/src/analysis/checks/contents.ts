@@ -41,6 +41,10 @@ function notePasts(id: number, deeds: readonly Deed[], startsBlank: boolean): vo
   }
 }
 
+function subjectOf(fault: UnwrittenInput | UnwrittenResult | UnusedResult): string | undefined {
+  return fault.kind === "unused-result" ? fault.twins[0]?.name : fault.name;
+}
+
 export const contents: Check<UnwrittenInput | UnwrittenResult | UnusedResult> = {
   start(m, report) {
     const journal = new Journal(m);
@@ -56,7 +60,7 @@ export const contents: Check<UnwrittenInput | UnwrittenResult | UnusedResult> = 
       },
     };
   },
-  isSame: (a, b) => ("name" in a && "name" in b ? a.name === b.name : true),
+  isSame: (a, b) => subjectOf(a) === subjectOf(b),
   confirm(fault, surroundings) {
     if (fault.kind === "unused-result") return confirmUnused(fault, surroundings);
     return fault.kind === "unwritten-input" ? confirmInput(fault, surroundings) : confirmResult(fault, surroundings);

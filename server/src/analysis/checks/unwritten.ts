@@ -75,7 +75,7 @@ export function launchesThatMatter(m: Host, journal: Journal): Set<Given["launch
   return launches;
 }
 
-function isBlank(journal: Journal, storage: Storage | undefined, order: number): boolean {
+export function isBlank(journal: Journal, storage: Storage | undefined, order: number): boolean {
   const startsBlank =
     storage instanceof Buffer
       ? storage.allocation?.allocator.isUninitialised && !storage.cells

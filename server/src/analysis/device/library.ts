@@ -71,6 +71,8 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const values = call.args.map((arg) => read(m, arg));
   const [first, second] = values;
   const target = (): Place => dereference(m, first!, call.argSpans[0] ?? span);
+  if (first && !PURE.test(name) && !CACHED_LOAD.test(name) && !ATOMIC.test(name))
+    m.trace.lastExchange = m.trace.accesses.length;
   const fromObject = callGroupFunction(m, call, values) ?? callViewMethod(m, call);
   if (fromObject) return fromObject;
 

@@ -37,6 +37,22 @@ function readsAgreedValue(writer: Party, reader: Party): boolean {
   return writer.order < reader.order && hasStored && writer.access.op === "store";
 }
 
+/** The thread stores nothing from here on, and hands nothing to another, so what it reads makes no difference. */
+function readsInVain({ trace, order, lane }: Party): boolean {
+  if (trace.isCutShort || trace.writesAnywhere || trace.lastExchange > order) return false;
+  const isStore = ({ op, memory, active }: Access): boolean =>
+    op !== "load" && memory.space !== "local" && inLane(active, lane) !== 0;
+  return trace.accesses.findLastIndex(isStore) < order && trace.accesses[order]!.round === undefined;
+}
+
+/** Values that were assumed, and that send an index out of its array, are not ones that the kernel is meant for. */
+function isOverfilled(group: readonly Entry[]): boolean {
+  return group.some(
+    ({ access: { range, memory, basis, trust } }) =>
+      (basis | trust) & CALLERS_ARGUMENT && memory.declared && range[1] > (memory.extent?.value ?? Infinity),
+  );
+}
+
 /** Looking at a value before trying an atomic on it is a common and harmless shortcut. */
 function isPeek(atomic: Party, { access, trace }: Party): boolean {
   return (
@@ -68,7 +84,8 @@ function isConflict(writer: Party, other: Party): boolean {
   if (writer.trace === other.trace && !canBothHappen(a, b)) return false;
   if (a.op === "atomic" && b.op === "atomic") return false;
   if (a.span === b.span && (a.stored?.basis ?? 0) & IDEMPOTENT) return false;
-  if (b.op === "load") return a.op === "atomic" ? !isPeek(writer, other) : !readsAgreedValue(writer, other);
+  if (b.op === "load")
+    return !(a.op === "atomic" ? isPeek(writer, other) : readsAgreedValue(writer, other)) && !readsInVain(other);
   return a.op !== b.op || storeDifferently(writer, other);
 }
 
@@ -99,11 +116,9 @@ export function findSharedRaces(trace: Trace, hasOneSize: boolean): Race[] {
     hasOneSize ? 0 : GUESSED_ARGUMENT,
     ({ memory, epoch }) => `${memory.key} ${epoch.block}`,
   );
-  return groups.flatMap((group) => [
-    ...racesAmong(group, () => true),
-    ...racesThroughData(group),
-    ...lostUpdates(group),
-  ]);
+  return groups
+    .filter((group) => !isOverfilled(group))
+    .flatMap((group) => [...racesAmong(group, () => true), ...racesThroughData(group), ...lostUpdates(group)]);
 }
 
 function overlapsAcrossBlocks(entries: readonly Entry[]): boolean {

@@ -153,6 +153,8 @@ export interface Trace {
   readonly shortenedLoops: Set<object>;
   /** The keys of the buffers that code which was not run may have written. */
   readonly untraced: Set<string>;
+  /** How many accesses came before the last call through which one thread's values may reach another. */
+  lastExchange: number;
   /** Any memory may have been written unseen. */
   writesAnywhere: boolean;
   /** Some number does not move evenly with the block's index. */
@@ -184,6 +186,7 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     testsOfLoaded: new Set(),
     shortenedLoops: new Set(),
     untraced: new Set(),
+    lastExchange: 0,
     writesAnywhere: false,
     bendsBlockIndex: false,
     hasCustomSynchronisation: false,

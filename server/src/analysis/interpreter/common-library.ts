@@ -57,6 +57,12 @@ const isTreatedHere = remembering(
   (name) => isCommon(name) || GUESS.ends(name) || GUESS.asserts(name) || /^(ceil_div$|swap$|make_)/.test(name),
 );
 
+/** As the last statement of `main`, it is a way to write `return`. */
+function endsMain({ frame }: Machine, { name, span }: ForeignCall): boolean {
+  const last = frame?.declaration.name === "main" ? frame.declaration.body!.statements.at(-1) : undefined;
+  return name === "exit" && last?.kind === "expression" && last.expression.span === span;
+}
+
 export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   const { name, args, span } = call;
   if (!isTreatedHere(name)) return undefined;
@@ -67,7 +73,7 @@ export function callCommon(m: Machine, call: ForeignCall): Place | undefined {
   const nothing = (): Place => temporary(valueFrom(m.unknown));
 
   if (EXITS.has(name) || (GUESS.ends(name) && (!call.prototype || call.returns === VOID))) {
-    m.stop();
+    if (!endsMain(m, call)) m.stop();
     return nothing();
   }
   if (!first || args.some(({ type }) => type.kind === "record" && !IDENTITIES.has(name) && name !== "swap"))

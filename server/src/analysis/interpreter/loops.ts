@@ -4,7 +4,7 @@ import { LOOP_ENTRY } from "../values/basis";
 import { and, constantOf, type Scalar } from "../values/scalar";
 import { Term } from "../values/term";
 import { BOOL, INT } from "../values/types";
-import { numberValue, partOf, type NumberValue } from "../values/value";
+import { numberValue, partOf, type NumberValue, type Value } from "../values/value";
 import { asNumber } from "./conversions";
 import { bindVariable } from "./declarations";
 import { conditionOf, evaluate, placeOf } from "./expressions";
@@ -13,7 +13,7 @@ import { arithmetic } from "./operators";
 import { elementAt, read, temporary, type Place } from "./places";
 import { hasJump, shapeOfLoop } from "./shapes";
 import { forgetAllButProgress, skipRounds } from "./skipping";
-import { deadState, hasCertainThread, type Path } from "./state";
+import { deadState, hasCertainThread, type Path, type State } from "./state";
 import { execute, inNewScope } from "./statements";
 import { resolveType } from "./type-resolution";
 
@@ -99,6 +99,15 @@ function roundsToSkip(m: Machine, available: number, stepsEach: number, isBrief:
   return isCheap ? 0 : available;
 }
 
+/** Two rounds of such a loop leave its pointers as they were. */
+function hasSwappedBuffers({ side, state, stackSize }: Machine, before: State): boolean {
+  const hasMoved = (value: Value | undefined, slot: number): boolean => {
+    const was = before.stack[slot];
+    return slot < stackSize && value?.kind === "pointer" && was?.kind === "pointer" && value.memory !== was.memory;
+  };
+  return side === "host" && state.stack.some(hasMoved);
+}
+
 function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
   const target: Required<JumpTarget> = { scope: m.scope, breaks: [], continues: [] };
   const { round: outer, stackSize, loopPolicy } = m;
@@ -150,7 +159,8 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         const cost = m.steps - steps;
         maySkip = skipRounds(m, loop as Loop, before, (available) => {
-          const count = roundsToSkip(m, available, cost, isBrief);
+          const most = roundsToSkip(m, available, cost, isBrief);
+          const count = most % 2 === 1 && hasSwappedBuffers(m, before) ? most - 1 : most;
           m.onSkip?.(run, number, count);
           return count;
         });

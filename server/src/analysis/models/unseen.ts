@@ -1,9 +1,10 @@
 // Calls of functions that are not run, and of which no library has a model.
+import { changesIn } from "../changes";
 import { GUESS } from "../guesses";
 import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
 import type { Terms } from "../host/effects";
 import type { Host } from "../host/host";
-import { expose, overwrite, use } from "../host/memory";
+import { expose, overwrite, touch, use } from "../host/memory";
 import { forget, read, type Place } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
 import { templateKey } from "../interpreter/templates";
@@ -118,10 +119,22 @@ function holdsAllocation(m: Host, place: Place): boolean {
   return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
 }
 
+/** Whether the argument is the host's own array of numbers, and the function can only read it. */
+function isOnlyRead(m: Host, { prototype, values }: Call, position: number): boolean {
+  const [arg, parameter] = [values[position]!, prototype?.parameters[position]];
+  const isOnHost = arg.kind === "pointer" && isBuffer(arg.memory) && arg.memory.residence === "host";
+  if (!isOnHost || arg.type.to.kind !== "number" || parameter?.type.kind !== "pointer") return false;
+  if (parameter.type.to.kind === "named" && parameter.type.to.isConst) return true;
+  if (!prototype?.body || !summaryOf(m, prototype)) return false;
+  const { set, updated, copied } = changesIn(prototype.body);
+  return ![set, updated, copied].some((names) => names.has(parameter.name));
+}
+
 function allowForEffects(m: Host, call: Call, source: Source, convention?: Convention): void {
   const { name, span, receiver, prototype, qualifiers, values } = call;
   values.forEach((arg, i) => {
     const place = call.args[i]!;
+    if (arg.kind === "pointer" && isOnlyRead(m, call, i)) return touch(m, arg, "read", call.argSpans[i] ?? span);
     // An element may be passed by reference.
     if (place.kind === "memory" && !isByValue(call, i)) expose(m, place.pointer, span);
     if (arg.kind !== "number") handOver(m, call, i, convention);

@@ -4,7 +4,7 @@ import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { MemorySpace } from "../../analysis/summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../../analysis/values/basis";
-import { descendants } from "../../syntax/walk";
+import { contains, descendants } from "../../syntax/walk";
 import { derivedFrom, mentions, withCallees } from "../fixes/threads";
 import { ancestorsOf, expressionAt } from "./code";
 import { premisesOf } from "../severity";
@@ -53,8 +53,17 @@ function meetsByShape(
   return (isGuarded && !isUpdate) || mentions(expressionAt(facts, first.calls[0] ?? first.span), indices);
 }
 
+/** Every thread tests one value, as it would a flag. Its old and its new value often lead the same way. */
+function isTestOfFlag({ fault: { first, second }, trial }: Found<Race>, facts: ProgramFacts): boolean {
+  const { op, span } = first;
+  if (op !== "load" || second.op !== "store") return false;
+  const isTested = ancestorsOf(facts, span).some((node) => node.kind === "if" && contains(node.condition.span, span));
+  return isTested && !mentions(expressionAt(facts, span), derivedFrom(trial.kernel, ["threadIdx"]));
+}
+
 export function premisesOfRace(race: Found<Race>, facts: ProgramFacts): Description["assumes"] {
   const { reach, dependsOnData, basis } = race.fault;
   if (!dependsOnData && meetsByShape(race, facts)) return ["guessed-shape"];
+  if (isTestOfFlag(race, facts)) return ["flag-matters"];
   return [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)];
 }

@@ -122,7 +122,7 @@ export class ArgumentWriter {
   }
 
   private address({ place, type }: AddressValue, argument: Span): Value | undefined {
-    if (place.origin || this.m.registered.has(place.cell)) return undefined;
+    if (place.origin || !place.cell.name || this.m.registered.has(place.cell)) return undefined;
     const memory = this.memoryFor({}, { id: -1, name: place.cell.name, argument, hostAllocator: "" });
     return { kind: "pointer", type, memory, offset: 0, basis: 0 };
   }
