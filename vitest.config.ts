@@ -1,4 +1,5 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+import { BUNDLED, bundledSources } from "./test/bundled-sources.ts";
 import { TEST_CACHE } from "./test/emulator-runtimes.ts";
 
 /** These start a whole editor or install the package, so they come last and one at a time. */
@@ -8,10 +9,15 @@ export default defineConfig({
   test: {
     // By default one core is left free, which on two cores halves the speed.
     maxWorkers: "100%",
+    // No test imports the sources themselves, so watching would miss a change to them.
+    forceRerunTriggers: [...configDefaults.forceRerunTriggers, "**/{server,toolchain,cli,client}/**"],
     projects: [
       {
+        plugins: [bundledSources],
         test: {
           name: "parts",
+          globalSetup: "test/bundled-sources.ts",
+          server: { deps: { external: [BUNDLED] } },
           include: ["test/**/*.test.ts", "test/**/*.test.tsx"],
           exclude: WHOLE_PRODUCT,
           env: { WARPWISE_CACHE_DIR: TEST_CACHE },
