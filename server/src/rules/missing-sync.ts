@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { MissingSync } from "../analysis/checks/waits";
 import { waitForGpu } from "./fixes/waits";
+import { isPolled } from "./support/code";
 import { program } from "./support/examples";
 import { defineRule, hostFaults, type Description } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -84,7 +85,7 @@ export const missingSync = defineRule<MissingSync>({
     good: program(HELLO, "hello<<<1, 1>>>();", "cudaDeviceSynchronize();"),
   }),
 
-  check: (facts) => hostFaults(facts, "missing-sync"),
+  check: (facts) => hostFaults(facts, "missing-sync").filter((fault) => !isPolled(facts, fault)),
   describe,
 
   fix: waitForGpu,

@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Party, StreamRace } from "../analysis/checks/streams";
+import { isPolled } from "./support/code";
 import { CLEAR, withBuffer } from "./support/examples";
 import { defineRule, hostFaults } from "./support/rule";
 import { bufferText } from "./support/wording";
@@ -57,7 +58,7 @@ export const streamRace = defineRule<StreamRace>({
     good: example("a"),
   }),
 
-  check: (facts) => hostFaults(facts, "stream-race"),
+  check: (facts) => hostFaults(facts, "stream-race").filter((fault) => !isPolled(facts, fault)),
 
   describe: (fault) => ({
     at: fault.span,

@@ -106,6 +106,8 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   if (m.sharedWindow.callPipeline(call, values)) return valueFrom(m.unknown);
   if (name === "printf") for (const value of values) m.contents.use(garbageIn(value), span);
   if (!changesNothing(name)) m.contents.exposeArguments(call);
+  // What it makes of a pointer is a view, through which anything may be written.
+  else if (name.startsWith("make_")) for (const value of values) m.contents.expose(value);
   const address = first && name === "__cvta_generic_to_shared" ? m.sharedWindow.addressOf(first) : undefined;
   if (address) return address;
   if (name === "load_matrix_sync" || name === "store_matrix_sync") {

@@ -1,8 +1,9 @@
 // Finds the code round a span, and reads it.
 import type { ProgramFacts } from "../../analysis/facts";
+import { namesIn } from "../../analysis/interpreter/shapes";
 import { textAt } from "../../source/file";
 import type { Expression, FunctionDeclaration, Span, Statement } from "../../syntax/ir";
-import { childrenOf, contains, type IrNode } from "../../syntax/walk";
+import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 
 export function statementsOf(body: Statement): readonly Statement[] {
   return body.kind === "block" ? body.statements : [body];
@@ -59,4 +60,15 @@ export function isNull(value: Expression | undefined): boolean {
   if (value?.kind === "cast") return isNull(value.operand);
   if (value?.kind === "list") return value.items.every((item) => isNull(item.value));
   return value?.kind === "null" || (value?.kind === "number" && value.value === 0);
+}
+
+/** The function waits in an empty loop for the buffer to change, so it means to use it while the GPU does. */
+export function isPolled(facts: ProgramFacts, { span, name }: { span: Span; name: string }): boolean {
+  const owner = functionAt(facts, span);
+  const spins = (node: IrNode): boolean =>
+    node.kind === "loop" &&
+    descendants(node.body).length === 1 &&
+    !!node.condition &&
+    namesIn(node.condition).has(name);
+  return owner !== undefined && descendants(owner).some(spins);
 }
