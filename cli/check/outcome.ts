@@ -41,7 +41,7 @@ export function withoutKnown(report: Report, baseline: Baseline | undefined): Pi
 }
 
 /** Comments and baseline entries that excuse nothing, and would hide the next fault in their place. */
-export function leftoversOf({ report, baseline }: Outcome): Problem[] {
+function leftoversOf({ report, baseline }: Outcome): Problem[] {
   const comments = report.unusedSuppressions.map(({ place, rule }) => ({
     file: place.file,
     place,

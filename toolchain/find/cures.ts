@@ -112,7 +112,7 @@ export function installToolkit(host: Host, major: number = NEWEST_KNOWN_CUDA): C
 }
 
 /** The compiler and the runtime's headers, with no driver and no library: all that a run on the CPU needs of CUDA. */
-export const LEAST_TOOLKIT = "cuda-nvcc-impl";
+const LEAST_TOOLKIT = "cuda-nvcc-impl";
 
 /** For a machine with no toolkit at all, which may have no GPU either. */
 export function installFirstToolkit(host: Host, major: number): Cure {

@@ -13,7 +13,7 @@ export function describeTiming({ medianNs, spreadNs }: Timing): string {
   return `${formatDuration(medianNs)} ± ${formatDuration(spreadNs)}`;
 }
 
-export function isWithinNoise(a: Timing, b: Timing): boolean {
+function isWithinNoise(a: Timing, b: Timing): boolean {
   const noiseNs = Math.max(
     SPREADS_OF_NOISE * Math.hypot(a.spreadNs, b.spreadNs),
     LEAST_NOISE * a.medianNs,

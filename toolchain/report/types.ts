@@ -31,7 +31,6 @@ export type CopyOperation = Extract<Operation, { kind: "copy" }>;
 export type CallOperation = Extract<Operation, { kind: "call" }>;
 export type Occupancy = NonNullable<KernelOperation["occupancy"]>;
 export type CopyDirection = CopyOperation["direction"];
-export type CallRole = CallOperation["role"];
 
 export type Benchmark = NonNullable<Report["benchmark"]>;
 export type SanitizerResult = NonNullable<Report["sanitizer"]>;

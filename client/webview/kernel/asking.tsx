@@ -1,34 +1,15 @@
 import * as l10n from "@vscode/l10n";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import type { KernelRequest } from "../../src/harness/state";
 import { send } from "../host";
-import { Icon, type IconName } from "../ui/Icon";
+import { Button, type ButtonLook } from "../ui/Button";
 
 export function ask(request: KernelRequest): void {
   send({ type: "kernel", request });
 }
 
-interface AskButtonProps {
-  readonly request: KernelRequest;
-  readonly icon?: IconName;
-  readonly isPrimary?: boolean;
-  readonly isDisabled?: boolean;
-  readonly hint?: string;
-  readonly children: ComponentChildren;
-}
-
-export function AskButton({ request, icon, isPrimary, isDisabled, hint, children }: AskButtonProps): JSX.Element {
-  return (
-    <button
-      class={isPrimary ? "button primary" : "button"}
-      title={hint}
-      disabled={isDisabled}
-      onClick={() => ask(request)}
-    >
-      {icon && <Icon name={icon} />}
-      {children}
-    </button>
-  );
+export function AskButton({ request, ...look }: ButtonLook & { readonly request: KernelRequest }): JSX.Element {
+  return <Button {...look} onClick={() => ask(request)} />;
 }
 
 /** The button that starts a job, which gives way to Stop while one runs. */

@@ -5,7 +5,7 @@ import { act } from "../host";
 import { ActionButton } from "../ui/Button";
 
 /** With no GPU there is one way to run, and this says why. */
-export function NoGpu(): JSX.Element {
+function NoGpu(): JSX.Element {
   return (
     <p class="caption">
       {l10n.t("No working GPU was found.")}{" "}

@@ -3,8 +3,7 @@ import type { Action, ReportAction } from "../../src/panel/protocol";
 import { act, send } from "../host";
 import { Icon, type IconName } from "./Icon";
 
-interface ActionButtonProps {
-  readonly action: Action;
+export interface ButtonLook {
   readonly icon?: IconName;
   readonly isPrimary?: boolean;
   readonly isDisabled?: boolean;
@@ -12,18 +11,24 @@ interface ActionButtonProps {
   readonly children: ComponentChildren;
 }
 
-export function ActionButton({ action, icon, isPrimary, isDisabled, hint, children }: ActionButtonProps): JSX.Element {
+export function Button({
+  onClick,
+  icon,
+  isPrimary,
+  isDisabled,
+  hint,
+  children,
+}: ButtonLook & { readonly onClick: () => void }): JSX.Element {
   return (
-    <button
-      class={isPrimary ? "button primary" : "button"}
-      title={hint}
-      disabled={isDisabled}
-      onClick={() => act(action)}
-    >
+    <button class={isPrimary ? "button primary" : "button"} title={hint} disabled={isDisabled} onClick={onClick}>
       {icon && <Icon name={icon} />}
       {children}
     </button>
   );
+}
+
+export function ActionButton({ action, ...look }: ButtonLook & { readonly action: Action }): JSX.Element {
+  return <Button {...look} onClick={() => act(action)} />;
 }
 
 export function ReportButton({
@@ -33,11 +38,7 @@ export function ReportButton({
   readonly action: ReportAction;
   readonly children: ComponentChildren;
 }): JSX.Element {
-  return (
-    <button class="button" onClick={() => send({ type: "forReport", action })}>
-      {children}
-    </button>
-  );
+  return <Button onClick={() => send({ type: "forReport", action })}>{children}</Button>;
 }
 
 interface IconButtonProps {

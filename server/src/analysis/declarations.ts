@@ -1,4 +1,5 @@
 // A unit's declarations by name, for questions that are answered from the text alone.
+import { groupBy } from "../source/grouping";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { onceEach } from "./interpreter/shapes";
@@ -7,9 +8,8 @@ export type LookUp = (name: string) => readonly Declaration[];
 
 /** Finds a unit's declarations by name, methods included. */
 export const lookUpIn: (unit: TranslationUnit) => LookUp = onceEach((unit) => {
-  const byName = new Map<string, Declaration[]>();
-  for (const each of unit.declarations.flatMap((top) => (top.kind === "record" ? [top, ...top.members] : [top])))
-    if (!byName.get(each.name)?.push(each)) byName.set(each.name, [each]);
+  const all = unit.declarations.flatMap((top) => (top.kind === "record" ? [top, ...top.members] : [top]));
+  const byName = groupBy(all, ({ name }) => name);
   return (name) => byName.get(name) ?? [];
 });
 

@@ -1,5 +1,6 @@
 // The facts that editor features read, located in the text.
 import type { Location } from "../source/file";
+import { groupBy } from "../source/grouping";
 import { damageOf, type Damage } from "../syntax/damage";
 import type { FunctionDeclaration, Span } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
@@ -67,9 +68,7 @@ class TriedKernel implements KernelSummary {
 }
 
 function launchSummaries(launches: readonly Launch[], locate: (span: Span) => Location): LaunchSummary[] {
-  const bySite = new Map<Span, Launch[]>();
-  for (const launch of launches) if (!bySite.get(launch.span)?.push(launch)) bySite.set(launch.span, [launch]);
-  return [...bySite].map(([span, all]) => {
+  return [...groupBy(launches, ({ span }) => span)].map(([span, all]) => {
     const scenarios = all.flatMap(({ cases }) => cases.map(({ scenario }) => scenario));
     const agreed = (quantities: (Quantity | undefined)[]): number | undefined =>
       quantities.every((quantity) => quantity?.basis === 0 && quantity.value === quantities[0]!.value)

@@ -1,18 +1,12 @@
 // Features look at the tokens round the cursor, because half-typed code has no tree.
 import type { Location, SourceFile } from "../source/file";
+import { firstIndexWhere } from "../source/halving";
 import { lex } from "../source/lexer";
 import type { Token } from "../source/token";
 
 /** In stretches that are in order and do not overlap: the index of the first that ends after `offset`. */
 export function firstEndingAfter(stretches: readonly Location[], offset: number): number {
-  let low = 0;
-  let high = stretches.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (stretches[middle]!.end > offset) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return firstIndexWhere(stretches, ({ end }) => end > offset);
 }
 
 /** The index of the name that the cursor is in or touches; -1 if there is none. */

@@ -17,8 +17,6 @@ export interface Client extends InitializationOptions {
   /** Without them a code action is a bare command. */
   readonly hasActionLiterals: boolean;
   readonly hasPreferredActions: boolean;
-  /** It asks for a code action's edit only once the action is chosen. */
-  readonly resolvesEdits: boolean;
   readonly appliesEdits: boolean;
   knowsCompletionKind(kind: CompletionItemKind): boolean;
 }
@@ -59,7 +57,6 @@ export function clientOf({ capabilities, initializationOptions }: InitializePara
     hasParameterOffsets: signature?.parameterInformation?.labelOffsetSupport ?? false,
     hasActionLiterals: Boolean(codeAction?.codeActionLiteralSupport),
     hasPreferredActions: codeAction?.isPreferredSupport ?? false,
-    resolvesEdits: Boolean(codeAction?.dataSupport && codeAction.resolveSupport?.properties.includes("edit")),
     appliesEdits: workspace?.applyEdit ?? false,
     knowsCompletionKind: (kind) =>
       completion?.completionItemKind?.valueSet?.includes(kind) ?? kind <= CompletionItemKind.Reference,

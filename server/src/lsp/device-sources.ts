@@ -1,18 +1,13 @@
 // What a compiler must be given to make the GPU code of one document.
 import { createHash } from "node:crypto";
+import { onceEach } from "../analysis/interpreter/shapes";
 import type { SourceFile } from "../source/file";
 import { compiledWith, usersOf } from "../workspace/links";
 import { isHeader } from "../workspace/paths";
 import type { DeviceSources } from "./messages";
 import type { Session } from "./session";
 
-const digests = new WeakMap<SourceFile, string>();
-
-function digestOf(file: SourceFile): string {
-  let digest = digests.get(file);
-  if (!digest) digests.set(file, (digest = createHash("sha256").update(file.text).digest("base64")));
-  return digest;
-}
+const digestOf = onceEach(({ text }: SourceFile) => createHash("sha256").update(text).digest("base64"));
 
 /** A header has no code of its own: a template needs the file that instantiates it, and a macro the one that sets it. */
 function unitsFor({ workspace: { index } }: Session, file: string): string[] {

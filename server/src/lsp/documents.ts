@@ -126,7 +126,7 @@ export function trackDocuments(
   };
 }
 
-export function rangeOfPlace({ line, column, endLine, endColumn }: Place): Range {
+function rangeOfPlace({ line, column, endLine, endColumn }: Place): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
 }
 

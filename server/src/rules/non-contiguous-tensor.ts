@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { IgnoredStrides } from "../analysis/checks/borrowed";
 import type { ProgramFacts } from "../analysis/facts";
+import { groupBy } from "../source/grouping";
 import { demandContiguous } from "./fixes/tensors";
 import { extension, ON_CURRENT_STREAM } from "./support/examples";
 import { defineRule, hostFaults, type Remark } from "./support/rule";
@@ -8,11 +9,9 @@ import { bufferText } from "./support/wording";
 
 /** A function's parameters are cured together, so they are told together. A view stands alone. */
 function inGroups(facts: ProgramFacts): IgnoredStrides[][] {
-  const groups = new Map<object, IgnoredStrides[]>();
-  for (const fault of hostFaults(facts, "ignored-strides")) {
-    const key = fault.strides.view ? fault : fault.launch.root;
-    groups.set(key, [...(groups.get(key) ?? []), fault]);
-  }
+  const groups = groupBy(hostFaults(facts, "ignored-strides"), (fault): object =>
+    fault.strides.view ? fault : fault.launch.root,
+  );
   return [...groups.values()].map((group) => group.toSorted((a, b) => a.span.first - b.span.first));
 }
 

@@ -1,3 +1,4 @@
+import { lastWhere } from "./halving";
 import type { Notebook } from "./notebook";
 import type { OffsetMap } from "./offset-map";
 
@@ -41,13 +42,7 @@ function lineStarts(file: SourceFile): number[] {
 
 export function positionAt(file: SourceFile, offset: number): Position {
   const starts = lineStarts(file);
-  let low = 0;
-  let high = starts.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (starts[middle]! <= offset) low = middle;
-    else high = middle - 1;
-  }
+  const low = lastWhere(0, starts.length, (line) => starts[line]! <= offset);
   return { line: low + 1, column: offset - starts[low]! + 1 };
 }
 

@@ -1,5 +1,6 @@
 // A text that is put together from parts of files, and the one way between its offsets and theirs.
 import { textAt, type Location, type SourceFile } from "./file";
+import { lastWhere } from "./halving";
 
 /** How new text is written at some place, such as inside one string literal. */
 export interface Quoting {
@@ -53,13 +54,7 @@ export function assemble(path: string, fragments: readonly Fragment[]): SourceFi
 
 /** The fragment that holds the character at `offset`, or else the last. */
 function indexAt({ starts }: OffsetMap, offset: number): number {
-  let [low, high] = [0, starts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (starts[middle]! <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return lastWhere(0, starts.length, (index) => starts[index]! <= offset);
 }
 
 /** The fragments of a stretch. One that is not copied cannot be cut, so a part of it counts as computed. */

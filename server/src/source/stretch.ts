@@ -1,6 +1,7 @@
 // A preprocessed file is a row of stretches, each of which can be read again without the others.
 import type { Group } from "./branch";
 import type { Location, SourceFile } from "./file";
+import { lastWhere } from "./halving";
 import type { ReadingProblem } from "./problem";
 import type { Segment } from "./segment";
 import type { StrayCharacter } from "./stray";
@@ -27,14 +28,7 @@ export interface Stretch {
 
 /** The index of the last stretch whose `key` is at most `value`. */
 export function findStretch(stretches: readonly Stretch[], key: "start" | "firstToken", value: number): number {
-  let low = 0;
-  let high = stretches.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (stretches[middle]![key] <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return lastWhere(0, stretches.length, (index) => stretches[index]![key] <= value);
 }
 
 export interface StretchedTokens {

@@ -1,5 +1,6 @@
 // Gathers the edits of several fixes to one text, as far as they leave each other alone.
 import type { TextEdit } from "../source/byte-edits";
+import { lastWhere } from "../source/halving";
 
 /** Whole lines and whole statements can go in at one place in any order. */
 function standsAlone({ start, end, text }: TextEdit): boolean {
@@ -68,13 +69,7 @@ export function applyEdits(old: string, edits: readonly TextEdit[]): EditedText 
   append(old.slice(copied), copied, false);
 
   function oldOffset(offset: number): number {
-    let [low, high] = [0, stretches.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (stretches[middle]!.from <= offset) low = middle;
-      else high = middle - 1;
-    }
-    const { from, oldStart, isNew } = stretches[low]!;
+    const { from, oldStart, isNew } = stretches[lastWhere(0, stretches.length, (i) => stretches[i]!.from <= offset)]!;
     return isNew ? oldStart : oldStart + offset - from;
   }
   return { text, oldOffset };

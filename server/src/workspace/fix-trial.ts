@@ -4,6 +4,7 @@ import { COST_RULES, findingsOf } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
 import type { TextEdit } from "../source/byte-edits";
 import { positionAt, type Location, type SourceFile } from "../source/file";
+import { groupBy } from "../source/grouping";
 import { applyEdits, EditPlan } from "./edit-plan";
 import type { Steps } from "./slices";
 
@@ -53,12 +54,7 @@ function lineKey(rule: string, { file, start }: Location): string {
 }
 
 function byLine(findings: readonly Told[]): Map<string, Told[]> {
-  const lines = new Map<string, Told[]>();
-  for (const finding of findings) {
-    const key = lineKey(finding.rule, finding.location);
-    if (!lines.get(key)?.push(finding)) lines.set(key, [finding]);
-  }
-  return lines;
+  return groupBy(findings, ({ rule, location }) => lineKey(rule, location));
 }
 
 type Told = Pick<Finding, "rule" | "location" | "message">;

@@ -5,7 +5,7 @@ import { startEngine, type Bundle } from "./bundle";
 import { complaintAboutKind } from "./file-kinds";
 import type { Problem } from "./results";
 import { runToEnd } from "./slices";
-import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import { indexWithLaunchers } from "./surroundings";
 import { expectLittleParsing } from "./v8-tuning";
 import { NO_VERDICT, noticesOf } from "./verdict";
 import type { Workspace } from "./workspace";
@@ -28,9 +28,7 @@ export async function inspectFile(workspace: Workspace, file: string, bundle: Bu
   if (message) return { problems: [{ file, message, isRefusal: true }] };
   expectLittleParsing();
   const engine = startEngine(workspace.sources, bundle);
-  runToEnd(workspace.index.add(file));
-  const awaiting = kernelsAwaitingLaunch(workspace, [file]);
-  if (awaiting.size > 0) runToEnd(indexSurroundings(workspace, awaiting));
+  runToEnd(indexWithLaunchers(workspace, file));
   await (await engine).prepare(file);
   const analysis = (await engine).analyse(workspace.jobFor(file));
   const programs = (analysis.parts ?? [analysis]).flatMap((part) => {

@@ -7,7 +7,7 @@ import { startEngine, type Bundle } from "./bundle";
 import type { Engine } from "./engine";
 import { complaintAboutKind } from "./file-kinds";
 import { runToEnd } from "./slices";
-import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";
+import { indexWithLaunchers } from "./surroundings";
 import type { Workspace } from "./workspace";
 
 export function plannerFor(workspace: Workspace, engine: Engine, file: string): Planner {
@@ -34,8 +34,6 @@ export async function openPlanner(workspace: Workspace, file: string, bundle: Bu
   const complaint = complaintAboutKind(workspace.projects, file);
   if (complaint) throw new HarnessRefusal(`${file}: ${complaint}`);
   const engine = startEngine(workspace.sources, bundle);
-  runToEnd(workspace.index.add(file));
-  const awaiting = kernelsAwaitingLaunch(workspace, [file]);
-  if (awaiting.size > 0) runToEnd(indexSurroundings(workspace, awaiting));
+  runToEnd(indexWithLaunchers(workspace, file));
   return plannerFor(workspace, await engine, file);
 }

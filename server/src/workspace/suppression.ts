@@ -1,4 +1,5 @@
 // Comments that silence a rule: `// warpwise-disable-next-line bank-conflict, global-race -- the reason`.
+import { onceEach } from "../analysis/interpreter/shapes";
 import { isPythonFile } from "../source/embedding";
 import { lineText, offsetAt, positionAt, type Location, type SourceFile } from "../source/file";
 import { cellAt } from "../source/notebook";
@@ -25,13 +26,9 @@ const DIRECTIVE = /warpwise-disable-(line|next-line|file)(?![\w-])[ \t:：]*((?:
 /** What must stay at the top of a script or a cell. */
 const FIRST_LINES = /^(?:\s*%%.*\r?\n)?(?:#!.*\r?\n)?(?:#.*coding[:=].*\r?\n)?/;
 
-const suppressionsOfFile = new WeakMap<SourceFile, readonly Suppression[]>();
-
-export function suppressionsIn(file: SourceFile): readonly Suppression[] {
-  let suppressions = suppressionsOfFile.get(file);
-  if (!suppressions) suppressionsOfFile.set(file, (suppressions = file.text.includes(PREFIX) ? scan(file) : []));
-  return suppressions;
-}
+export const suppressionsIn: (file: SourceFile) => readonly Suppression[] = onceEach((file) =>
+  file.text.includes(PREFIX) ? scan(file) : [],
+);
 
 function scan(file: SourceFile): Suppression[] {
   const suppressions: Suppression[] = [];

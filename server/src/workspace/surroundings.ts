@@ -9,7 +9,7 @@ import type { Steps } from "./slices";
 import type { Workspace } from "./workspace";
 
 /** Source files and folders. Ends the search where the root turns out to be a home folder. */
-export const MAX_SEARCHED_ENTRIES = 50_000;
+const MAX_SEARCHED_ENTRIES = 50_000;
 /** Ends the search for the callers of callers. */
 const MAX_CALLED_NAMES = 200;
 
@@ -104,6 +104,13 @@ export function* candidatesIn(
     yield found.kind === "file" ? found.file : undefined;
   }
   if (!isShallow) searches.set(root, {});
+}
+
+/** One file, and those round it if they may launch its kernels. */
+export function* indexWithLaunchers(workspace: Workspace, file: string): Steps {
+  yield* workspace.index.add(file);
+  const awaiting = kernelsAwaitingLaunch(workspace, [file]);
+  if (awaiting.size > 0) yield* indexSurroundings(workspace, awaiting);
 }
 
 /** Of each file, the kernels that others may launch. A file with `main` is taken to be the only launcher it needs. */

@@ -43,7 +43,7 @@ export function fullestWarp(trace: Trace, { active }: Access): number {
 }
 
 /** Each place in the code that accesses memory, with its executions in order. */
-export function executionsBySite(trace: Trace): Access[][] {
+function executionsBySite(trace: Trace): Access[][] {
   const bySpan = new Map<Span, Map<string, Access[]>>();
   for (const access of trace.accesses) {
     if (access.isCollective) continue;

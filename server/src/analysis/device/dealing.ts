@@ -82,7 +82,7 @@ export function findMisdealt(execution: Execution, traces: readonly BlockRun[], 
 }
 
 /** The sizes that the launch counts its threads, or the kernel its loops, up to. A pitch is none of them. */
-export function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds }: BlockRun): Map<number, string> {
+function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds }: BlockRun): Map<number, string> {
   const compared = new Set(
     comparisonsIn(kernel).flatMap((node) => (node.kind === "binary" ? [node.left, node.right].map(simpleName) : [])),
   );

@@ -58,7 +58,7 @@ import { asView, callViewMethod } from "./views";
 import { likelyReachOf } from "./waiting";
 
 /** Interpreter steps for one block. */
-export const BLOCK_BUDGET = 400_000;
+const BLOCK_BUDGET = 400_000;
 /** Each keeps an address for every thread, and the search for races compares them with each other. */
 const MAX_ACCESSES = 4_000;
 

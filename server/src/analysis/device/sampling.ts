@@ -1,4 +1,5 @@
 // Which blocks to run to find the extremes of what happens at one place of a kernel.
+import { lastWhere } from "../../source/halving";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, type Axis } from "../values/basis";
@@ -58,14 +59,9 @@ export function sampleBlocks(shape: Shape, budget: number, run: (blockIndex: Dim
   let corner = FIRST_BLOCK;
   for (const axis of AXES) {
     const isFirstReached = reaches(corner);
-    let [low, high] = [0, last[axis]];
-    if (reaches(along(corner, axis, high)) === isFirstReached) low = high;
-    while (high - low > 1) {
-      const middle = Math.floor((low + high) / 2);
-      if (reaches(along(corner, axis, middle)) === isFirstReached) low = middle;
-      else high = middle;
-    }
-    corner = along(corner, axis, isFirstReached ? low : high);
+    const isLikeFirst = (block: number): boolean => reaches(along(corner, axis, block)) === isFirstReached;
+    const edge = isLikeFirst(last[axis]) ? last[axis] : lastWhere(0, last[axis], isLikeFirst) + Number(!isFirstReached);
+    corner = along(corner, axis, edge);
   }
   const areAlike = [...samples.values()].every(({ isReached, variesByBlock }) => isReached && !variesByBlock);
   const count = areAlike ? 0 : Math.min(volume(grid), SPREAD_BLOCKS);

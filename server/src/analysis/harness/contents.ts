@@ -1,4 +1,5 @@
 // What to put in the buffers, so that the indices and counts that a kernel reads from them are in range.
+import { lastWhere } from "../../source/halving";
 import { CHOSEN, FROM_CALLER, GUESSED_BLOCK, GUESSED_GRID, type Basis } from "../values/basis";
 import { collapse, inLane, isLanes, lanesFrom } from "../values/lanes";
 import { numberValue } from "../values/value";
@@ -83,17 +84,6 @@ function readsNeighbours(buffer: PointerSlot, probes: readonly Probe[]): boolean
   });
 }
 
-/** The greatest limit up to `most` under which no thread leaves an array of the kernel's own. */
-function limitThatFits(most: number, fits: (limit: number) => boolean): number {
-  let [low, high] = [1, most];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle;
-  }
-  return low;
-}
-
 /** @param limit What indices stay below, unless an array of fixed size asks for less.
  * @param mayGrow The limit is a size that is yet to be chosen. */
 export function findRoles(
@@ -138,7 +128,7 @@ export function findRoles(
     };
     // A size may grow later, so it is tried at more than it is now.
     const most = typeof role.limit === "number" || !mayGrow ? limitOf(role, values) : 2 ** 20;
-    if (!fits(most) && fits(1)) roles.set(key, { ...role, limit: limitThatFits(most, fits) });
+    if (!fits(most) && fits(1)) roles.set(key, { ...role, limit: lastWhere(1, most, fits) });
   }
   return roles;
 }

@@ -1,4 +1,5 @@
 // Works out from a kernel's own code how many blocks its sizes call for.
+import { lastWhere } from "../../source/halving";
 import { WARP_SIZE } from "../device/trace";
 import { namesIn } from "../interpreter/shapes";
 import { volume } from "../scenario";
@@ -122,12 +123,7 @@ class Surveyor {
 function firstIdle(isBusy: (index: number) => boolean): number {
   let [low, high] = [0, 1];
   while (isBusy(high)) [low, high] = [high, 4 * high];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (isBusy(middle)) low = middle;
-    else high = middle;
-  }
-  return high;
+  return lastWhere(low, high, isBusy) + 1;
 }
 
 /** `count` blocks pass the guard under the surveyor's sizes. */

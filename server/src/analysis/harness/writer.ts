@@ -1,4 +1,5 @@
 // Which thread stores to an element of a buffer.
+import { lastWhere } from "../../source/halving";
 import { threadOfLane, type ThreadId } from "../device/trace";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
@@ -35,13 +36,8 @@ function writerIn(started: Started, buffer: string, offset: number): ThreadId | 
   const axes = AXES.filter((axis) => grid[axis] > 1);
   const seconds = new Map(axes.map((axis) => [axis, startOf(moved(index, axis, 1))]));
   for (const axis of axes.sort((a, b) => seconds.get(b)! - seconds.get(a)!)) {
-    let [low, high] = [0, grid[axis]];
-    while (high - low > 1) {
-      const middle = Math.floor((low + high) / 2);
-      if (startOf(moved(index, axis, middle)) <= offset) low = middle;
-      else high = middle;
-    }
-    at((index = moved(index, axis, low)));
+    const block = lastWhere(0, grid[axis], (each) => startOf(moved(index, axis, each)) <= offset);
+    at((index = moved(index, axis, block)));
   }
   for (let next = 0; next < volume(grid) && steps < MOST_STEPS && !found(); next++)
     at([next % grid[0], Math.floor(next / grid[0]) % grid[1], Math.floor(next / (grid[0] * grid[1]))]);

@@ -1,5 +1,6 @@
 // `try` and `catch`. Nearly anything may throw, so a handler starts from what was known before the `try`, less what
 // the `try` changes. Entering it counts as a failed call: the program's own run is the one in which nothing throws.
+import { groupBy } from "../../source/grouping";
 import type { Try } from "../../syntax/ir";
 import { conditionsOf, implies, type Path, type State } from "../interpreter/state";
 import { hasJump } from "../interpreter/shapes";
@@ -34,16 +35,6 @@ export function isAfterCatch(path: Path): boolean {
   return conditionsOf(path).some((condition) => failedStatus(condition)?.origin === "exception");
 }
 
-function groupsOf<Key>(writes: readonly Write[], keyOf: (write: Write) => Key): Map<Key, Write[]> {
-  const groups = new Map<Key, Write[]>();
-  for (const write of writes) {
-    const key = keyOf(write);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(write);
-  }
-  return groups;
-}
-
 export class Catching {
   /** Since the outermost `try` began. */
   private writes?: Write[];
@@ -60,7 +51,7 @@ export class Catching {
     const attempt = this.attempt(() => execute(m, body));
     let unbroken = m.state;
     m.state = start;
-    for (const [cell, writes] of groupsOf(attempt.writes, ({ place }) => place.cell)) {
+    for (const [cell, writes] of groupBy(attempt.writes, ({ place }) => place.cell)) {
       const before = start.get(cell);
       if (before) start.set(cell, this.unsettled(attempt, before, writes, 0));
     }
@@ -99,7 +90,7 @@ export class Catching {
 
   /** What a handler knows of a value, given the writes to it or to its fields, which lie so deep in their variable. */
   private unsettled(attempt: Attempt, before: Value, writes: readonly Write[], depth: number): Value {
-    const byField = groupsOf(writes, ({ place }) => place.steps[depth]?.key);
+    const byField = groupBy(writes, ({ place }) => place.steps[depth]?.key);
     if (before.kind !== "aggregate" || [...byField.keys()].some((key) => typeof key !== "string")) {
       for (const buffer of buffersIn(before)) attempt.touched.add(buffer);
       return this.soleAllocation(attempt, before, writes) ?? valueFrom(this.m.unknown, before.type);

@@ -1,4 +1,5 @@
 // Whether a condition is shown to hold, on the path that the host code is on.
+import { lastWhere } from "../../source/halving";
 import type { Machine } from "../interpreter/machine";
 import { onceEach } from "../interpreter/shapes";
 import { conditionsOf, type Path } from "../interpreter/state";
@@ -31,12 +32,7 @@ function blamePath(m: Machine, prefer?: Preference): void {
     step.isTooHard = ranOut;
     return ranOut;
   };
-  let [hard, easy] = [0, steps.length];
-  if (easy === 0 || !isHard(steps[0]!)) return;
-  for (let middle = easy >> 1; middle > hard; middle = (hard + easy) >> 1) {
-    if (isHard(steps[middle]!)) hard = middle;
-    else easy = middle;
-  }
+  if (steps.length > 0 && isHard(steps[0]!)) lastWhere(0, steps.length, (index) => isHard(steps[index]!));
 }
 
 /** @param conditions With those of the path that count. */

@@ -23,7 +23,7 @@ import { Sites } from "./launching/sites";
 import { Marks } from "./ledgers";
 
 /** Interpreter steps for one function and all that it calls. */
-export const HOST_BUDGET = 300_000;
+const HOST_BUDGET = 300_000;
 /** After this many copies by one line, another is no reason to enter its function again. */
 const NEW_TRANSFERS = 8;
 

@@ -1,4 +1,5 @@
 // What a name means where it stands.
+import { groupBy } from "../../source/grouping";
 import type { Declaration, Name, NameExpression, RecordDeclaration, VariableDeclaration } from "../../syntax/ir";
 import { BOOL, typeKey, UNKNOWN_TYPE, type RecordType } from "../values/types";
 import { numberValue, valueFrom, type Value } from "../values/value";
@@ -15,11 +16,7 @@ export type Meaning = Binding | Declared | { readonly kind: "field" };
 
 const NO_QUALIFIERS: readonly string[] = [];
 
-const membersOf = onceEach(({ members }: RecordDeclaration) => {
-  const byName = new Map<string, Declaration[]>();
-  for (const member of members) if (!byName.get(member.name)?.push(member)) byName.set(member.name, [member]);
-  return byName;
-});
+const membersOf = onceEach(({ members }: RecordDeclaration) => groupBy(members, ({ name }) => name));
 
 /** Methods, static members and inner types, with their definitions outside the class. */
 export function membersNamed(m: Machine, record: RecordType, name: string): Declared | undefined {

@@ -13,7 +13,7 @@ import { resolveType } from "./type-resolution";
 const NOWHERE = { chunk: {}, first: 0, last: 0 };
 const NO_VALUES: readonly TemplateValue[] = [];
 
-export function templateValue(m: Machine, argument: TemplateArgument): TemplateValue {
+function templateValue(m: Machine, argument: TemplateArgument): TemplateValue {
   if (argument.kind === "value") return { kind: "value", value: evaluate(m, argument.value) };
   if (argument.type.kind === "named") {
     const { name } = argument.type;

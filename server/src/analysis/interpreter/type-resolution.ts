@@ -51,7 +51,7 @@ export function resolveType(m: Machine, syntax: TypeSyntax): Type {
   }
 }
 
-export function foreignType(m: Machine, name: Name): Type {
+function foreignType(m: Machine, name: Name): Type {
   const { text, templateArguments } = name.at(-1)!;
   const { 0: first, 1: second, 2: third } = templateValues(m, templateArguments);
   if (text === "conditional_t" && first?.kind === "value" && second?.kind === "type" && third?.kind === "type") {

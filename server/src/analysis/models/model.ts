@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import type { Host } from "../host/host";
 import type { ForeignCall } from "../interpreter/machine";
+import { read } from "../interpreter/places";
 import type { ForeignType, Type } from "../values/types";
 import type { Value } from "../values/value";
 
@@ -20,6 +21,27 @@ export interface Model {
   readonly readsSymbols?: boolean;
   /** Undefined leaves the call to the next model of that name. */
   apply(m: Host, call: Call): Value | undefined;
+}
+
+/** The object whose method is called, if its value is followed. */
+export function objectOf(m: Host, { receiver }: Call): Value | undefined {
+  return receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
+}
+
+/** A method of the class whose objects `recognise` tells. */
+export function methodOf<Known>(
+  recognise: (object: Value | undefined) => Known | undefined,
+  names: string,
+  apply: (m: Host, call: Call, object: Known) => Value | undefined,
+): Model {
+  return {
+    names,
+    on: "object",
+    apply(m, call) {
+      const known = recognise(objectOf(m, call));
+      return known && apply(m, call, known);
+    },
+  };
 }
 
 export interface TypeModel {

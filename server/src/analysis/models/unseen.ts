@@ -12,7 +12,7 @@ import { constantOf } from "../values/scalar";
 import { scalarKey, Variable, type Freedom } from "../values/term";
 import type { Type } from "../values/types";
 import { valueFrom, type Source, type Value } from "../values/value";
-import type { Call } from "./model";
+import { objectOf, type Call } from "./model";
 import { summaryOf } from "./summaries";
 
 /** What a well-known library promises of a call. */
@@ -51,10 +51,6 @@ export function sourceOfResults(m: Host, { name, receiver, prototype, values }: 
   const isIngredient = (arg: Value): boolean =>
     arg.kind === "number" && !isFreeAs(arg, "count") && !(receiver && constantOf(arg.scalar) !== undefined);
   return prototype?.body || values.some(isIngredient) || GUESS.changesEachTime(name) ? m.unknown : m.parameters;
-}
-
-function objectOf(m: Host, { receiver }: Call): Value | undefined {
-  return receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
 }
 
 /** The same for the same arguments. */

@@ -4,12 +4,12 @@ import { pointerInto, targetsOf, type Allocation, type Allocator, type Residence
 import type { Host } from "../host/host";
 import { asNumber } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
-import { read, write } from "../interpreter/places";
+import { write } from "../interpreter/places";
 import { Variable } from "../values/term";
 import { pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom } from "../values/value";
 import type { Aggregate, NumberValue, Value } from "../values/value";
-import type { Call, Library, Model } from "./model";
+import { methodOf, type Call, type Library, type Model } from "./model";
 
 /** They leave a container with other elements than it had. */
 export const RESIZING =
@@ -32,14 +32,7 @@ export function arrayOf(
 
 /** A method of an object whose class is out of sight, and whose value is followed. */
 export function method(names: string, apply: (m: Host, call: Call, object: Aggregate) => Value | undefined): Model {
-  return {
-    names,
-    on: "object",
-    apply(m, call) {
-      const object = call.receiver!.kind === "memory" ? undefined : read(m, call.receiver!);
-      return object?.kind === "aggregate" ? apply(m, call, object) : undefined;
-    },
-  };
+  return methodOf((object) => (object?.kind === "aggregate" ? object : undefined), names, apply);
 }
 
 export function elementsOf(_m: Host, { values }: Call, object: Aggregate): Value | undefined {

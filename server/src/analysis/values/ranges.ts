@@ -1,4 +1,5 @@
 // Sets of bytes, as sorted ranges that do not touch.
+import { firstIndexWhere } from "../../source/halving";
 
 /** An empty range runs backwards. */
 export type ByteRange = readonly [start: number, end: number];
@@ -35,13 +36,8 @@ export function without(a: Bytes, b: Bytes): Bytes {
 
 /** Whether all of the range lies in the set. */
 export function holds(bytes: Bytes, [start, end]: ByteRange): boolean {
-  let [low, high] = [0, bytes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (bytes[middle]![1] <= start) low = middle + 1;
-    else high = middle;
-  }
-  return low < bytes.length && bytes[low]![0] <= start && end <= bytes[low]![1];
+  const range = bytes[firstIndexWhere(bytes, (each) => each[1] > start)];
+  return range !== undefined && range[0] <= start && end <= range[1];
 }
 
 export function overlap(a: ByteRange | undefined, b: ByteRange | undefined): boolean {

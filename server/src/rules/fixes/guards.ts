@@ -3,6 +3,7 @@ import type { ExactFit, Overrun, Site, Surplus } from "../../analysis/device/fau
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { onceEach } from "../../analysis/interpreter/shapes";
 import { AXES, type Axis } from "../../analysis/values/basis";
+import { groupBy } from "../../source/grouping";
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { expressionAt } from "../support/code";
 import type { Found } from "../support/rule";
@@ -27,11 +28,7 @@ export function straysOf(trial: Trial): Stray[] {
   );
 }
 
-const trialsByKernel = onceEach(({ trials }: ProgramFacts) => {
-  const byKernel = new Map<FunctionDeclaration, Trial[]>();
-  for (const trial of trials) if (!byKernel.get(trial.kernel)?.push(trial)) byKernel.set(trial.kernel, [trial]);
-  return byKernel;
-});
+const trialsByKernel = onceEach(({ trials }: ProgramFacts) => groupBy(trials, ({ kernel }) => kernel));
 
 export function trialsOf(facts: ProgramFacts, kernel: FunctionDeclaration): readonly Trial[] {
   return trialsByKernel(facts).get(kernel) ?? [];

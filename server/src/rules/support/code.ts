@@ -2,6 +2,7 @@
 import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn } from "../../analysis/interpreter/shapes";
 import { textAt } from "../../source/file";
+import { firstIndexWhere } from "../../source/halving";
 import type { Expression, FunctionDeclaration, Span, Statement } from "../../syntax/ir";
 import { childrenOf, contains, descendants, type IrNode } from "../../syntax/walk";
 
@@ -11,13 +12,8 @@ export function statementsOf(body: Statement): readonly Statement[] {
 
 /** By halving, since a generated function may have thousands of statements and a finding in each. */
 function statementsNear(statements: readonly Statement[], span: Span): readonly Statement[] {
-  let [low, high] = [0, statements.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (statements[middle]!.span.last < span.first) low = middle + 1;
-    else high = middle;
-  }
-  return statements.slice(low, low + 2);
+  const first = firstIndexWhere(statements, (each) => each.span.last >= span.first);
+  return statements.slice(first, first + 2);
 }
 
 /** The nodes that hold a span, outermost first. */

@@ -7,13 +7,13 @@ import { arithmetic } from "../../interpreter/operators";
 import { constantOf } from "../../values/scalar";
 import { BOOL, INT, LONG, pointerTo, sizeOf, VOID, type Type } from "../../values/types";
 import { aggregateFrom, numberValue, valueFrom, type NumberValue, type Value } from "../../values/value";
-import type { Call, Model } from "../model";
+import { methodOf, type Call, type Model } from "../model";
 import { resultOf } from "../unseen";
 import { torchFunction } from "./making";
 import { CPU, CUDA, DEVICE, elementFor, optionsIn, optionsValue, unknownOptions, withKnownSize } from "./options";
 import type { Options } from "./options";
 import { OpenShape, productOf, shapeBehind, shapeFrom, type Shape } from "./shapes";
-import { bufferOf, isTensor, objectOf, tensorMethod, withTensor, type Tensor } from "./tensors";
+import { bufferOf, isTensor, tensorMethod, withTensor, type Tensor } from "./tensors";
 
 function dimensionIn(m: Host, { values: [dimension] }: Call): number {
   return (dimension && constantOf(asNumber(m, dimension).scalar)) ?? NaN;
@@ -69,22 +69,6 @@ function accessorOf(m: Host, call: Call, tensor: Tensor): Value | undefined {
   parts.set("#pointer", borrow(m, call, tensor));
   const name = `PackedTensorAccessor${call.name.endsWith("32") ? 32 : 64}`;
   return aggregateFrom(m.unknown, { kind: "foreign", name, element: elementIn(call), length: rank }, "", parts);
-}
-
-/** A method of another of the library's classes, whose objects `recognise` tells. */
-function methodOf<Known>(
-  recognise: (object: Value | undefined) => Known | undefined,
-  names: string,
-  apply: (m: Host, call: Call, object: Known) => Value | undefined,
-): Model {
-  return {
-    names,
-    on: "object",
-    apply(m, call) {
-      const known = recognise(objectOf(m, call));
-      return known && apply(m, call, known);
-    },
-  };
 }
 
 const deviceIn = (value: Value | undefined): NumberValue | undefined =>

@@ -2,13 +2,13 @@
 import type { Host } from "../../host/host";
 import { INT, type ForeignType } from "../../values/types";
 import { numberValue, valueFrom, type Value } from "../../values/value";
-import type { Call, Library } from "../model";
+import { objectOf, type Call, type Library } from "../model";
 import { callUnseen } from "../unseen";
 import { ASKING, readStrides } from "./asking";
 import { MACROS } from "./macros";
 import { isOfTorch, MAKING } from "./making";
 import { CONSTANTS, optionsIn, optionsValue, unknownOptions } from "./options";
-import { forEachTensor, isTensor, mayBeTensor, objectOf, writeTo } from "./tensors";
+import { forEachTensor, isTensor, mayBeTensor, writeTo } from "./tensors";
 
 const STREAM: ForeignType = { kind: "foreign", name: "CUDAStream" };
 

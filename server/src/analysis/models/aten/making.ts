@@ -5,11 +5,11 @@ import { arithmetic } from "../../interpreter/operators";
 import { constantOf } from "../../values/scalar";
 import { LONG } from "../../values/types";
 import { numberValue, type NumberValue, type Value } from "../../values/value";
-import type { Call, Model } from "../model";
+import { objectOf, type Call, type Model } from "../model";
 import { CPU, CUDA, DEFAULT_OPTIONS, DEVICE, MEMORY_FORMAT, optionsFrom, optionsIn, PRESERVE } from "./options";
 import { unknownOptions, type Options } from "./options";
 import { ListedShape, numbersIn, OpenShape, productOf, shapeBehind, shapeFrom, type Shape } from "./shapes";
-import { isTensor, newStorage, objectOf, tensorMethod, unknownTensor, unseenStorage } from "./tensors";
+import { isTensor, newStorage, tensorMethod, unknownTensor, unseenStorage } from "./tensors";
 import { valueOf, withTensor, writeTo, type Tensor } from "./tensors";
 
 const NAMESPACES = ["torch", "at", "c10"];

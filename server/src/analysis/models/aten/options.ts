@@ -4,7 +4,7 @@ import { BOOL, BUILT_IN_TYPES, INT, type ForeignType, type NumberType, type Type
 import { aggregateFrom, numberValue, type NumberValue, type Value } from "../../values/value";
 import { knownValue } from "./facts";
 
-export const SCALAR_TYPE: NumberType = { ...BUILT_IN_TYPES.get("char")!, name: "ScalarType" } as NumberType;
+const SCALAR_TYPE: NumberType = { ...BUILT_IN_TYPES.get("char")!, name: "ScalarType" } as NumberType;
 export const DEVICE: NumberType = { ...SCALAR_TYPE, name: "Device" };
 export const MEMORY_FORMAT: NumberType = { ...SCALAR_TYPE, name: "MemoryFormat" };
 export const [CPU, CUDA] = [0, 1];

@@ -4,12 +4,11 @@ import { Buffer, pointerInto, type Residence } from "../../host/buffers";
 import type { Strides } from "../../host/effects";
 import type { Host } from "../../host/host";
 import { overwrite } from "../../host/memory";
-import { read } from "../../interpreter/places";
 import { Variable } from "../../values/term";
 import { BOOL, pointerTo, sizeOf, UNKNOWN_TYPE, VOID, type ForeignType, type Type } from "../../values/types";
 import { alternativesOf, blend, partOf, pointerValue, valueFrom, type Memory, type Value } from "../../values/value";
 import { TENSOR_ALLOCATOR } from "../allocators";
-import type { Call, Model } from "../model";
+import { objectOf, type Call, type Model } from "../model";
 import { arrayOf } from "../vectors";
 import { knownValue } from "./facts";
 import { CPU, CUDA, elementFor, unknownOptions, type Options } from "./options";
@@ -147,10 +146,6 @@ export function withTensor(
 
 export function forEachTensor(m: Host, value: Value | undefined, use: (tensor: Tensor) => unknown): void {
   if (isTensor(value)) withTensor(m, value, (tensor) => void use(tensor));
-}
-
-export function objectOf(m: Host, { receiver }: Call): Value | undefined {
-  return receiver && receiver.kind !== "memory" ? read(m, receiver) : undefined;
 }
 
 type TensorMethod = (m: Host, call: Call, tensor: Tensor) => Value | undefined;
