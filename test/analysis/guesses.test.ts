@@ -63,3 +63,30 @@ int main(int argc, char** argv) {
   expect(sized("1000")).toEqual([["error", []]]);
   expect(sized("atoi(argv[1])")).toEqual([["warning", ["chosen-input"]]]);
 });
+
+it.each([
+  ["void f() { float* d; cudaMalloc(&d, 64); }", "warning", []],
+  [
+    "float* make() { float* d; cudaMalloc(&d, 64); return d; }\nvoid f() { float* d = make(); }",
+    "info",
+    ["no-other-owner"],
+  ],
+  [
+    "void f() { float* d; cudaMalloc(&d, 64); if (cudaMemset(d, 0, 64) != cudaSuccess) return; cudaFree(d); }",
+    "info",
+    ["after-failure"],
+  ],
+  ["void f(int n) { float* d; cudaMalloc(&d, 64); if (n < 1) return; cudaFree(d); }", "warning", []],
+  [
+    `__global__ void k(int* v) {
+      __shared__ int done;
+      if (done) return;
+      if (v[threadIdx.x] > 0) done = 1;
+      v[threadIdx.x] = 0;
+    }`,
+    "info",
+    ["flag-matters"],
+  ],
+])("is as sure of %s as its kind deserves", (text, severity, assumes) => {
+  expect(findingsIn(text).find(({ rule }) => /leak|barrier/.test(rule))).toMatchObject({ severity, assumes });
+});

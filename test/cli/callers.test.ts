@@ -64,3 +64,15 @@ it("gives only a note where there are too many callers to hear", async () => {
 it.each(['m.def("bump", bumpAll);', "EXPORT(bumpAll)"])("takes %s for no call", async (line) => {
   expect(await severities({ "bump.cu": LIBRARY, "module.cpp": `void bind() { ${line} }` })).toEqual(["warning"]);
 });
+
+it("gives only a note for a size that an object holds", async () => {
+  const method = `struct Field { float* v; int length; void bumpAll() { bump<<<(length + 63) / 64, 64>>>(v); } };`;
+  expect(await severities({ "bump.cu": `${LIBRARY.split("\n")[0]}\n${method}` })).toEqual(["info"]);
+});
+
+it("gives only a note where a launch of the kernel could not be followed", async () => {
+  const kernel = "__global__ void bump(float* v, int n) { v[blockIdx.x * blockDim.x + threadIdx.x] += 1; }\n";
+  const launcher = "#if OTHER\nvoid run(float* v) { bump<<<4, 256>>>(v, 1024); }\n#endif\n";
+  expect(await severities({ "bump.cuh": kernel })).toEqual(["warning"]);
+  expect(await severities({ "bump.cuh": kernel, "run.cu": launcher })).toEqual(["info"]);
+});

@@ -22,7 +22,7 @@ type Units = readonly TranslationUnit[];
 export interface Callers {
   /** Gives the units that call them. It is asked only where a fault rests on what a caller passes. */
   read(): Steps<Units>;
-  /** The names of the functions that other files call. */
+  /** The names of the functions that other files call, and of the kernels that they launch. */
   readonly called: readonly string[];
 }
 
@@ -180,19 +180,28 @@ export function createAnalyser(): Analyser {
     const everyUnit = [...units, ...hearing.callers];
     const unitOf = (span: Span): TranslationUnit => ownerOf(everyUnit, span);
     const locate = (span: Span): Location => unitOf(span).locate(span);
+    const known = (): HostRoot[] => functionsOf(everyUnit.flatMap(({ hostDeclarations }) => hostDeclarations));
+    const isMethod = onceEach((root: FunctionDeclaration) => {
+      const owner = known()
+        .find(({ declaration }) => declaration === root)
+        ?.scope.at(-1);
+      return everyUnit.some((each) => programOf([each], each.hostDeclarations).isRecord(owner));
+    });
     const isCalled = onceEach(
       ({ name }: FunctionDeclaration) =>
         hearing.called.includes(name) ||
-        functionsOf(everyUnit.flatMap(({ hostDeclarations }) => hostDeclarations)).some(
-          ({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name),
-        ),
+        known().some(({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name)),
     );
     const surroundings = { unit, functions, trials, trialOf, isCalled, ...runs.probes(program) };
     const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));
     const deviceFaults = trials.flatMap((trial) =>
       trial.run.faults
         .filter((fault) => !isExcused(fault, trial, trials, unitOf))
-        .map((fault) => ({ fault, trial, isUnfollowed: isUnfollowed(fault, trial, isCalled) })),
+        .map((fault) => ({
+          fault,
+          trial,
+          isUnfollowed: isUnfollowed(fault, trial, (root) => isCalled(root) || isMethod(root)),
+        })),
     );
     const summary = summarise({ unit, program, trials, surroundings }, ownLaunches, launchesOf, locate);
     return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });

@@ -36,6 +36,8 @@ const PRECISIONS = {
   "exit-counts": [0, 11],
   /** That it matters whether a thread which only tests a flag sees its old value or its new one. */
   "flag-matters": [0, 5],
+  /** That blocks which pack their results together are meant to fill the buffer. */
+  "whole-buffer": [1, 2],
   /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
   "no-other-owner": [9, 71],
   /** That a buffer exists, and the program goes on, where a call has just failed. */

@@ -24,6 +24,13 @@ export function launchersOf(index: FileIndex, file: string): string[] {
   return coveringFirst(file, launched);
 }
 
+/** Its kernels whose names some file launches that has no kernel of that name, whether or not the two are seen to link. */
+export function launchedElsewhere(index: FileIndex, file: string): string[] {
+  return (index.get(file)?.scan.kernelsDefined ?? []).filter((kernel) =>
+    [...index.launchersOf(kernel)].some((launcher) => !includedDefinition(index, kernel, launcher)),
+  );
+}
+
 /** Cuts the callers into groups that are quick to read and small enough to hold. There is always a first. */
 export function inGroups(index: FileIndex, callers: readonly string[]): string[][] {
   if (callers.length <= GROUP_FILES) return [[...callers]];

@@ -2,7 +2,7 @@
 import { architectureDefines } from "./compilation";
 import { calledIn, callersOf } from "./callers";
 import { createFileIndex, type FileIndex } from "./file-index";
-import { inGroups, launchersOf } from "./links";
+import { inGroups, launchedElsewhere, launchersOf } from "./links";
 import { createProjects, type FileOptions, type ProjectOptions, type Projects } from "./projects";
 import { createSources, type Sources } from "./sources";
 
@@ -64,7 +64,10 @@ export function createWorkspace(options: ProjectOptions): Workspace {
       unit: specFor(file, otherArchitecture),
       launchers: launchers.map((launcher) => specFor(launcher)),
       callers: callers.map((caller) => specFor(caller)),
-      called: calledIn(index, [...index.closureOf(file), ...launchers, ...callers]),
+      called: [
+        ...calledIn(index, [...index.closureOf(file), ...launchers, ...callers]),
+        ...launchedElsewhere(index, file),
+      ],
       otherArchitecture,
     };
   }

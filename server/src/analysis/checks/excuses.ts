@@ -122,18 +122,22 @@ export function isExcused(
 function turnsOnSizes(fault: DeviceFault): boolean {
   if (fault.kind === "divergence") return !fault.dependsOnData;
   return fault.kind === "race"
-    ? fault.reach === "grid"
+    ? fault.reach === "grid" || !!fault.dependsOnData
     : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
 }
 
-/** Whether it turns on a size that the project's own code sets, in a way that was not followed. */
+/**
+ * Whether it turns on a size that the project's own code sets, in a way that was not followed.
+ * @param isCalled Whether that code calls or launches the function, or fills the object that it is a method of.
+ */
 export function isUnfollowed(
   fault: DeviceFault,
-  { launch, case: each }: Trial,
+  { kernel, launch, case: each }: Trial,
   isCalled: (root: FunctionDeclaration) => boolean,
 ): boolean {
-  if (!launch || !turnsOnSizes(fault)) return false;
+  if (!turnsOnSizes(fault)) return false;
+  if (!launch) return Boolean(fault.basis & GUESSED) && isCalled(kernel);
   const isOfUnseenBuffer = fault.kind === "surplus" && !each.buffers.get(fault.touch.memoryKey)?.allocation;
-  if (isOfUnseenBuffer && launch.root.name === "main") return true;
+  if (isOfUnseenBuffer && !fault.basis && launch.root.name === "main") return true;
   return Boolean(fault.basis & GUESSED || (fault.basis & FROM_CALLER && isCalled(launch.root)));
 }

@@ -3,7 +3,7 @@ import { namesIn, simpleName } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, GUESSED, NOT_OWN, OVERFLOWED, UNSIZED, type Axis } from "../values/basis";
-import { inLane } from "../values/lanes";
+import { inLane, isLanes } from "../values/lanes";
 import { merged, without } from "../values/ranges";
 import type { Footprints } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
@@ -73,9 +73,10 @@ export function findMisdealt(execution: Execution, traces: readonly BlockRun[], 
       const [writes, reads] = [reach?.written.may, op === "load" ? reach?.read.may : []];
       const [gap] = writes && reads ? without([[origin, origin + items * size]], merged([...writes, ...reads])) : [];
       if (!slip || !gap) continue;
+      const isPacked = isLanes(access.active) && access.active.filter(Boolean).length === step;
       const missed = Math.ceil((gap[0] - origin) / access.unit);
       const basis = (access.basis | access.trust | gridBasis[axis]) & NOT_OWN;
-      return [{ kind: "misdealt", site: siteOf(access), axis, slip, step, missed, items, basis }];
+      return [{ kind: "misdealt", site: siteOf(access), axis, slip, step, missed, items, isPacked, basis }];
     }
   }
   return [];

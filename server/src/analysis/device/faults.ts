@@ -174,6 +174,8 @@ export interface Misdealt extends Fault<"misdealt"> {
   /** The first element that no thread comes to. */
   readonly missed: number;
   readonly items: number;
+  /** Only as many threads of a block take part as fit before the next block's items. */
+  readonly isPacked: boolean;
 }
 
 export interface WrongStride extends Fault<"wrong-stride"> {

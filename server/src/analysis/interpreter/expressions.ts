@@ -143,6 +143,12 @@ function subscript(m: Machine, { base, index, span }: Index): Place {
   return elementAt(m, object, asNumber(m, evaluate(m, index)), span);
 }
 
+/** Its class has an `operator&`, which may give the address of anything. */
+function hasOwnAddress(m: Machine, { type }: Place): boolean {
+  const overloads = type.kind === "record" ? membersNamed(m, type, "operator&")?.declarations : undefined;
+  return overloads?.some((each) => each.kind === "function" && each.parameters.length === 0) ?? false;
+}
+
 function unary(m: Machine, expression: Unary): Value {
   const { operator, operand, span } = expression;
   switch (operator) {
@@ -150,6 +156,7 @@ function unary(m: Machine, expression: Unary): Value {
       return read(m, placeOf(m, expression));
     case "&": {
       const place = placeOf(m, operand);
+      if (hasOwnAddress(m, place)) return valueFrom(m.unknown);
       const address = addressOf(m, place);
       // It stands in for some place that was lost track of.
       if (place.kind === "temporary" && address.kind === "address") m.loseVariable?.(address.place.cell);

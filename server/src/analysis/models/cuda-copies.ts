@@ -27,7 +27,8 @@ export const PITCHED = { destination: 0, source: 2, size: 4, direction: 6, strea
 
 function sideOf(pointer: Value): Side | undefined {
   const sides = alternativesOf(pointer)?.flatMap(({ value }): (Side | undefined)[] => {
-    if (value.kind === "address") return [value.place.origin ? undefined : "Host"];
+    // An object with no name is a caller's, and may lie in managed memory.
+    if (value.kind === "address") return [value.place.origin || !value.place.cell.name ? undefined : "Host"];
     if (value.kind !== "pointer" || !value.memory) return value.kind === "pointer" ? [] : [undefined];
     const residence = isBuffer(value.memory) ? value.memory.residence : undefined;
     return [residence === "device" ? "Device" : residence === "host" || residence === "pinned" ? "Host" : undefined];

@@ -38,7 +38,7 @@ export function describeMisdealt(witness: Found<Misdealt>): Description {
   );
   return {
     at: site.span,
-    assumes: ["intent", ...premisesOf(basis)],
+    assumes: [fault.isPacked ? "whole-buffer" : "intent", ...premisesOf(basis)],
     message: withAssumptions(message, basis, trial),
     related: [launchRemark(trial), callRemark(site)],
   };
