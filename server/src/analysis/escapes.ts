@@ -1,6 +1,6 @@
 // What becomes of a pointer in code that is not run, judged from its text.
 import type { Call, Declaration, Expression, FunctionDeclaration, Span, VariableDeclaration } from "../syntax/ir";
-import { contains, descendants, type IrNode } from "../syntax/walk";
+import { childrenOf, contains, descendants, type IrNode } from "../syntax/walk";
 import type { LookUp } from "./declarations";
 import { GUESS } from "./guesses";
 import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
@@ -47,12 +47,25 @@ function isTable(variable: VariableDeclaration | undefined): boolean {
   return (type?.kind === "pointer" ? type.to : type?.kind === "array" ? type.of : undefined)?.kind === "pointer";
 }
 
+const MOVES = new Set(["variable", "assign", "call", "new", "return", "delete", "lambda", "unknown", "unreadable"]);
+
+/** The nodes that can move a pointer, and by name the positions of those among them that mention it. */
 const outlineOf = onceEach((owner: IrNode) => {
-  const nodes = descendants(owner);
-  const locals = new Map<string | undefined, VariableDeclaration>(
-    nodes.flatMap((node) => (node.kind === "variable" ? [[node.name, node] as const] : [])),
-  );
-  return { nodes, locals };
+  const nodes: IrNode[] = [];
+  const locals = new Map<string | undefined, VariableDeclaration>();
+  const mentions = new Map<string | undefined, number[]>();
+  const around: number[] = [];
+  const visit = (node: IrNode): void => {
+    const moves = MOVES.has(node.kind);
+    if (moves) around.push(nodes.push(node) - 1);
+    if (node.kind === "variable") locals.set(node.name, node);
+    const names = node.kind === "name" ? [simpleName(node)] : "names" in node ? node.names : [];
+    for (const name of names) if (!mentions.get(name)?.push(...around)) mentions.set(name, [...around]);
+    childrenOf(node).forEach(visit);
+    if (moves) around.pop();
+  };
+  visit(owner);
+  return { nodes, locals, mentions };
 });
 
 /** Follows one pointer, or the pointers in one struct, through functions and those that they call. */
@@ -63,18 +76,25 @@ class Flow {
   constructor(private readonly named: LookUp) {}
 
   through(owner: IrNode, name: string, hold: Hold, depth: number, except?: Span): void {
-    const { nodes, locals } = outlineOf(owner);
+    const { nodes, locals, mentions } = outlineOf(owner);
+    if (!mentions.has(name)) return;
+    const due = new Uint8Array(nodes.length);
+    for (const position of mentions.get(name)!) due[position] = 1;
     const names = new Map<string | undefined, Hold>([[name, hold]]);
     const holdOf = (value: Expression | undefined): Hold => this.holdOf(value, names, locals);
     const meet = (fate: Fate, how: number): unknown =>
       how > 0 && (depth === 0 || (fate !== "aliased" && fate !== "returned")) && this.fates.add(fate);
     const alias = (other: string | undefined, how: Hold): void => {
       meet("aliased", other === name ? 0 : how);
-      if (how > (names.get(other) ?? 0)) names.set(other, how);
+      if (how <= (names.get(other) ?? 0)) return;
+      names.set(other, how);
+      for (const position of mentions.get(other) ?? []) due[position] = 1;
     };
     const store = (how: Hold): unknown => meet(how === 2 ? "stored" : "untraced", how);
 
-    for (const node of nodes) {
+    for (let position = 0; position < nodes.length; position++) {
+      if (!due[position]) continue;
+      const node = nodes[position]!;
       if (except && node.kind !== "variable" && contains(node.span, except)) continue;
       if (node.kind === "variable") {
         const how = Math.max(...[node.initialiser, ...(node.constructorArguments ?? [])].map(holdOf)) as Hold;

@@ -1,5 +1,5 @@
 // Every judgement that rests on what users call things. Each matches whole words, and the manual lists them all.
-import { LRUCache } from "lru-cache";
+import { remembering } from "./by-name";
 
 /** These are written up against the next word, as in `CUDACHECK` and `ncclfree`. */
 const GLUED_PREFIX = /^(cuda|cublas|cudnn|nccl|mpi|gpu)(?=[a-z]{3})/;
@@ -57,18 +57,15 @@ function wordsOf(name: string): string[] {
 }
 
 /** `cudaSafeCall` and `CUDA_SAFE_CALL` both give `-cuda-safe-call-`. */
-const spellings = new LRUCache<string, string>({
-  max: 8_000,
-  memoMethod: (name) =>
-    `-${wordsOf(name)
-      .map((word) => word.replace(GLUED_PREFIX, "$1-"))
-      .join("-")}-`,
+const spelled = remembering((name) => {
+  const words = wordsOf(name).map((word) => word.replace(GLUED_PREFIX, "$1-"));
+  return `-${words.join("-")}-`;
 });
 
 const byWords = Object.fromEntries(
   Object.entries(GUESSED_WORDS).map(([guess, words]) => {
     const pattern = new RegExp(words.replace(/[a-z-]+/g, "-$&-").replace(/\s+/g, "|"));
-    return [guess, (name: string) => pattern.test(spellings.memo(name))];
+    return [guess, remembering((name) => pattern.test(spelled(name)))];
   }),
 ) as Record<Guess, (name: string) => boolean>;
 

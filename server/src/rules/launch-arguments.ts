@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../analysis/declarations";
 import { isGenerated } from "../source/offset-map";
 import type { ProgramFacts } from "../analysis/facts";
-import { namesIn, onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../analysis/interpreter/shapes";
 import { textAt, type Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, LaunchExpression } from "../syntax/ir";
 import { misfitsIn } from "../syntax/python/misfits";
@@ -57,13 +57,16 @@ function dependsOnBranch(unit: TranslationUnit, launch: LaunchExpression, kernel
 }
 
 function* miscountsIn({ unit }: ProgramFacts): Iterable<Miscount> {
-  const kernelNames = new Set(unit.declarations.filter(isKernel).map(({ name }) => name));
   for (const declaration of unit.declarations) {
-    if (![...namesIn(declaration)].some((name) => kernelNames.has(name))) continue;
     for (const { launch, name } of launchesIn(declaration)) {
       const named = lookUpIn(unit)(name.at(-1)!);
       const kernels = named.filter(isKernel).filter(({ isDamaged }) => !isDamaged);
-      if (kernels.length < named.length || kernels.some((each) => takes(each, launch.args.length))) continue;
+      if (
+        kernels.length === 0 ||
+        kernels.length < named.length ||
+        kernels.some((each) => takes(each, launch.args.length))
+      )
+        continue;
       const meant = kernels.filter(({ scope }) => name.length === 1 || scope.at(-1) === name.at(-2));
       const isInDoubt =
         meant.length === 0 ||

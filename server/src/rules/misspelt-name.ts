@@ -61,6 +61,7 @@ function keyOf({ file, start }: Location): string {
 
 function suspectsOf(unit: TranslationUnit): Slip[] {
   const used = unit.declarations
+    .filter((declaration) => suspectsIn(declaration).length > 0)
     .flatMap(suspectsIn)
     .map(({ word, span, meant }) => ({ word, location: unit.locate(span), meant }))
     .filter(({ word, location }) => textAt(location) === word);
@@ -93,7 +94,8 @@ const capitalAxesIn = onceEach((declaration: Declaration) =>
 
 /** `threadIdx.X`, unless the user has a `threadIdx` of their own. */
 function capitalAxes(facts: ProgramFacts): Slip[] {
-  return facts.unit.declarations.flatMap(capitalAxesIn).flatMap(({ span, base, member }) => {
+  const owners = facts.unit.declarations.filter((declaration) => capitalAxesIn(declaration).length > 0);
+  return owners.flatMap(capitalAxesIn).flatMap(({ span, base, member }) => {
     const name = `${simpleName(base)!}.${member.text.toLowerCase()}`;
     const isCertain = facts.unit.isEditable(span) && !variableNamed(facts, simpleName(base), span);
     return isCertain

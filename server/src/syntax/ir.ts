@@ -320,6 +320,7 @@ export interface FunctionDeclaration extends Named<"function">, Templated {
   /** The parameter pack's name. */
   readonly pack?: string;
   readonly isStatic: boolean;
+  readonly isConstexpr: boolean;
   /** A constructor's `: a(x), b{y}`. */
   readonly initialisers: readonly { readonly name: string; readonly args: readonly Expression[] }[];
   /** The first argument of `__launch_bounds__`. */

@@ -15,7 +15,9 @@ const launchedNames = new WeakMap<Declaration, readonly string[]>();
 export function markLaunchedKernels(lists: Lists, tokensOf: TokensOf, launchers: readonly Lists[] = []): Lists {
   const { declarations, hostDeclarations } = lists;
   if (!declarations.some((each) => asKernel(each, tokensOf))) return lists;
-  const launched = new Set([lists, ...launchers].flatMap((each) => each.declarations).flatMap(namesLaunchedIn));
+  const launched = new Set<string>();
+  for (const list of [lists, ...launchers])
+    for (const each of list.declarations) for (const name of namesLaunchedIn(each)) launched.add(name);
   for (const each of declarations) if (each.kind === "function" && each.space === "global") launched.delete(each.name);
   const mark = (each: Declaration): Declaration => (launched.has(each.name) && asKernel(each, tokensOf)) || each;
   if (declarations.every((each) => mark(each) === each)) return lists;

@@ -11,8 +11,17 @@ export function childrenOf(node: IrNode): IrNode[] {
   return slotsOf(node).filter((child) => child !== undefined);
 }
 
+/** A dozen questions are asked of each function. */
+const nodesOfFunctions = new WeakMap<IrNode, readonly IrNode[]>();
+
 /** The node itself, then all that is below it, in source order. */
-export function descendants(node: IrNode): IrNode[] {
+export function descendants(node: IrNode): readonly IrNode[] {
+  if (node.kind !== "function") return walk(node);
+  if (!nodesOfFunctions.has(node)) nodesOfFunctions.set(node, walk(node));
+  return nodesOfFunctions.get(node)!;
+}
+
+function walk(node: IrNode): IrNode[] {
   const found: IrNode[] = [];
   const waiting = [node];
   for (let next = waiting.pop(); next; next = waiting.pop()) {

@@ -41,7 +41,7 @@ function sampleWith(
   const evaluation = new Evaluation(model, choose);
   const valueOf = (scalar: Scalar): number => evaluation.of(scalar as Operand) as number;
   const amounts = [valueOf(pair[0]), valueOf(pair[1])] as const;
-  const behind = new Set(pair.flatMap((amount) => [...evaluation.variablesBehind(amount as Operand)]));
+  const behind = new Set(pair.flatMap((amount) => evaluation.variablesBehind(amount as Operand)));
   const used = [...behind].filter(
     (each) => each.freedom !== "status" && (each.freedom !== "count" || valueOf(each) !== 1),
   );

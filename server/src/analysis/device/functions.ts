@@ -1,4 +1,5 @@
 // The kinds of CUDA's device functions.
+import { remembering } from "../by-name";
 import { isCommon } from "../interpreter/common-library";
 import { reachOf } from "./waiting";
 
@@ -11,8 +12,9 @@ export const ASYNC_COPY = /^(__pipeline_)?memcpy_async$/;
 export const CACHED_LOAD = /^__ld(g|ca|cg|cs|lu|cv)$/;
 export const CACHED_STORE = /^__st(wb|cg|cs|wt)$/;
 /** Their result depends on their arguments alone. */
-export const PURE =
+const PURE =
   /^(__)?(a?(sin|cos|tan)h?|atan2|(sin|cos)pi|exp(2|10|m1)?|log(10|2|1p|b)?|r?(sqrt|cbrt|hypot)|erfc?(inv)?|[lt]gamma|normcdf|pow|fma|fmod|fdivide|fdim|copysign|ldexp|l?l?rint|nearbyint|saturate|is(nan|inf|finite)|signbit|min|max|abs)f?$|^__(h\w+|[fd](add|sub|mul|div|ma|rcp|r?sqrt)\w*|\w+2\w+|\w+_as_\w+|popc\w*|clz\w*|ffs\w*|brev\w*|byte_perm|dp[24]a|v\w+[24]|u?mul\w*hi|u?sad|funnelshift\w+|(low|high)s?2\w+)$|^h2?(exp|log|sqrt|rsqrt|rcp|sin|cos)|^(make_|cuC)/;
+export const isPure: (name: string) => boolean = remembering((name) => PURE.test(name));
 /** They may give each thread something else, but wait for no other thread. */
 export const INDEPENDENT =
   /^(printf|assert|static_assert|clock(64)?|tex\w+|surf\w+|curand\w*|(__)?sincos\w*|modff?|frexpf?|fill_fragment|memcpy|memset|malloc|free|__cvta\w+|lowest|infinity|epsilon|dot|length|normalize|clamp|lerp|cross)$/;
@@ -32,6 +34,6 @@ export function isAccumulating(name: string): boolean {
 /** It changes none of its arguments, and no other memory. */
 export function changesNothing(name: string): boolean {
   return (
-    PURE.test(name) || isCommon(name) || /^(f?printf|assert)$/.test(name) || (name.startsWith("__") && !!reachOf(name))
+    isPure(name) || isCommon(name) || /^(f?printf|assert)$/.test(name) || (name.startsWith("__") && !!reachOf(name))
   );
 }

@@ -18,7 +18,7 @@ import {
   INDEPENDENT,
   isAccumulating,
   LOCKING,
-  PURE,
+  isPure,
   SHIFTING_SHUFFLE,
 } from "./functions";
 import { callGroupFunction } from "./groups";
@@ -71,7 +71,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
   const values = call.args.map((arg) => read(m, arg));
   const [first, second] = values;
   const target = (): Place => dereference(m, first!, call.argSpans[0] ?? span);
-  if (first && !PURE.test(name) && !CACHED_LOAD.test(name) && !ATOMIC.test(name))
+  if (first && !isPure(name) && !CACHED_LOAD.test(name) && !ATOMIC.test(name))
     m.trace.lastExchange = m.trace.accesses.length;
   const fromObject = callGroupFunction(m, call, values) ?? callViewMethod(m, call);
   if (fromObject) return fromObject;
@@ -118,7 +118,7 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
 
   const inputs = values.map((value) => scalarOf(m, value));
   const basis = inputs.reduce((all, input) => all | input.basis, 0);
-  if (PURE.test(name) && !call.receiver) {
+  if (isPure(name) && !call.receiver) {
     const isUniform = inputs.every(({ scalar }) => typeof scalar === "number");
     const scalar = isUniform ? NaN : inputs.reduce((all: DeviceScalar, input) => dataFrom(all, input.scalar), 0);
     return valueFrom(

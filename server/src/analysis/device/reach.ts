@@ -44,12 +44,14 @@ function innerCornerOf(grid: Dim3): Dim3 {
 
 function rangesOf(run: BlockRun, accesses: readonly Access[], counts: (active: number) => boolean): ByteRange[] {
   const ranges: [number, number][] = [];
+  const lanes = laneCount(run);
+  let last: [number, number] | undefined;
   for (const { offset, active, size } of accesses) {
-    for (let lane = 0; lane < laneCount(run); lane++) {
-      const [at, last] = [inLane(offset, lane), ranges.at(-1)];
+    for (let lane = 0; lane < lanes; lane++) {
+      const at = inLane(offset, lane);
       if (!counts(inLane(active, lane))) continue;
       if (last && last[0] <= at && at <= last[1]) last[1] = Math.max(last[1], at + size);
-      else ranges.push([at, at + size]);
+      else ranges.push((last = [at, at + size]));
     }
   }
   return ranges;
@@ -98,8 +100,8 @@ function extrapolate(
     const steps = AXES.map((axis) => (grid[axis] > 1 ? at(axis + 1, 0) - at(0, 0) : 0));
     const shiftOf = (block: Dim3): number => AXES.reduce((sum: number, axis) => sum + steps[axis]! * block[axis], 0);
     const isEven = runs.every(({ blockIndex }, sample) => {
-      for (let lane = 0; samples[sample]![i] && lane < laneCount(first); lane++)
-        if (at(sample, lane) !== at(0, lane) + shiftOf(blockIndex)) return false;
+      const [lanes, shift] = [samples[sample]![i] ? laneCount(first) : 0, shiftOf(blockIndex)];
+      for (let lane = 0; lane < lanes; lane++) if (at(sample, lane) !== at(0, lane) + shift) return false;
       return true;
     });
     if (!isEven) return undefined;

@@ -1,4 +1,5 @@
 // The functions at which threads wait for each other.
+import { remembering } from "../by-name";
 import { GUESS } from "../guesses";
 
 const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;
@@ -8,8 +9,10 @@ const WARP_COLLECTIVE =
 /** CUB's collectives. */
 const COLLECTIVE_CLASS = /^(Block|Warp)[A-Z]/;
 
+const reaches = remembering((name) => (BLOCK_BARRIER.test(name) ? "block" : WARP_COLLECTIVE.test(name) && "warp"));
+
 export function reachOf(name: string): "block" | "warp" | undefined {
-  return BLOCK_BARRIER.test(name) ? "block" : WARP_COLLECTIVE.test(name) ? "warp" : undefined;
+  return reaches(name) || undefined;
 }
 
 /** For code that is not run: how far the wait may reach that something of this name stands for. */

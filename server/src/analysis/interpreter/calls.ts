@@ -5,6 +5,7 @@ import { GUESS } from "../guesses";
 import { BUILT_IN_TYPES, UNKNOWN_TYPE, type Type } from "../values/types";
 import { LAMBDA, valueFrom, type FunctionValue, type Value } from "../values/value";
 import { callCommon } from "./common-library";
+import { callOnce } from "./constant-calls";
 import { bindVariable } from "./declarations";
 import { conditionOf, evaluate, placeOf } from "./expressions";
 import type { ForeignCall, Frame, Machine } from "./machine";
@@ -204,7 +205,7 @@ function callNamed(m: Machine, call: CallSite): Place {
   if (namesType) return temporary(newTemporary(m, namedType(m, name) ?? UNKNOWN_TYPE, args, span));
   if (!meaning) return callForeign(m, call);
   if (meaning.kind === "declared" && meaning.declarations.some(isFunction)) {
-    if (!meaning.scope) return callDeclared(m, meaning, call);
+    if (!meaning.scope) return callOnce(m, meaning, call, callDeclared);
     const receiver = thisObject(m, call);
     const method = name.length === 1 ? overrideOf(m, meaning, receiver, name[0]!.text) : meaning;
     return callDeclared(m, method, on(receiver, call));

@@ -100,6 +100,8 @@ export abstract class Machine {
   round?: Round;
   stackSize = 0;
   steps = 0;
+  /** How often the code has named a variable outside it, such as `threadIdx` or a global that is no constant. */
+  outsideReads = 0;
   /** States that jumped away and have not come back. While this does not change, a statement narrows nothing. */
   departures = 0;
   /** By instance, and for speed also by the declaration of one that has no other. */

@@ -90,6 +90,10 @@ function globalPlace(m: Machine, meaning: Declared, variables: VariableDeclarati
   return m.within(scope, () => staticPlace(m, declaration, `${meaning.scope?.record?.key} ${templateKey(values)}`));
 }
 
+function isConstant(declaration: Declaration): boolean {
+  return declaration.kind !== "variable" || declaration.isConstant;
+}
+
 function isSameness({ text }: Name[number]): boolean {
   return text === "is_same" || text === "is_same_v";
 }
@@ -115,6 +119,7 @@ export function placeOfName(m: Machine, expression: NameExpression, meaning = lo
   const { text, templateArguments } = name.at(-1)!;
   switch (meaning?.kind) {
     case undefined:
+      m.outsideReads++;
       return temporary(sameness(m, name) ?? m.foreignName(text));
     case "temporary":
       return meaning;
@@ -128,6 +133,7 @@ export function placeOfName(m: Machine, expression: NameExpression, meaning = lo
       const { declarations } = meaning;
       const only = declarations.length === 1 && !meaning.scope && !templateArguments ? declarations[0] : undefined;
       const known = only && m.globals.get(only);
+      if (known?.kind !== "temporary" && !declarations.every(isConstant)) m.outsideReads++;
       if (known) return placeOfName(m, expression, known);
       const variables = declarations.filter((declaration) => declaration.kind === "variable");
       if (variables.length > 0) {

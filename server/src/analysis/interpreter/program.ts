@@ -1,4 +1,5 @@
 import type { Declaration, VariableDeclaration } from "../../syntax/ir";
+import type { ConstantCall } from "./constant-calls";
 import type { Declared } from "./scope";
 
 /** The names that a computation looked up, with what it found. */
@@ -18,11 +19,13 @@ export class Program {
   private readonly byName = new Map<string, Declaration[]>();
   private owners?: Map<string, Set<string>>;
   private noted?: Dependencies;
-  /** Of the names that were looked up since tracking began, and that no namespace or class declares. */
+  /** These three last for one tracked computation, which has noted what their answers rest on. */
   private readonly plainMeanings = new Map<string, Declared | null>();
+  private readonly withMembers = new Map<string, readonly Declaration[]>();
+  readonly constantCalls: Map<string, ConstantCall> = new Map();
 
   constructor(
-    declarations: readonly Declaration[],
+    private readonly declarations: readonly Declaration[],
     private readonly pathOf: (declaration: Declaration) => string,
   ) {
     for (const declaration of declarations) {
@@ -50,14 +53,17 @@ export class Program {
   everyNamed(name: string): readonly Declaration[] {
     if (!this.owners) {
       this.owners = new Map();
-      for (const record of [...this.byName.values()].flat().filter((each) => each.kind === "record"))
-        for (const member of record.members)
+      for (const record of this.declarations)
+        for (const member of record.kind === "record" ? record.members : [])
           if (!this.owners.get(member.name)?.add(record.name)) this.owners.set(member.name, new Set([record.name]));
     }
     if (!this.owners.has(name)) return this.named(name);
+    if (this.withMembers.has(name)) return this.withMembers.get(name)!;
     const records = [...this.owners.get(name)!].flatMap((owner) => this.named(owner));
     const members = records.flatMap((each) => (each.kind === "record" ? each.members : []));
-    return [...this.named(name), ...members.filter((member) => member.name === name)];
+    const all = [...this.named(name), ...members.filter((member) => member.name === name)];
+    this.withMembers.set(name, all);
+    return all;
   }
 
   meaningOf(name: string, qualifiers: readonly string[], namespace: readonly string[]): Declared | undefined {
@@ -106,6 +112,8 @@ export class Program {
     const dependencies: Dependencies = new Map();
     this.noted = dependencies;
     this.plainMeanings.clear();
+    this.withMembers.clear();
+    this.constantCalls.clear();
     try {
       return { result: compute(), dependencies };
     } finally {

@@ -1,6 +1,6 @@
 // Gives terms their values under a model.
-import { compute, type Operator } from "./arithmetic";
-import { newStamp, Term, Variable, type Operand } from "./term";
+import { compute } from "./arithmetic";
+import { newStamp, type Operand, type Term, type Variable } from "./term";
 
 export type Model = Map<Variable, number>;
 
@@ -30,50 +30,59 @@ export class Evaluation {
     return result;
   }
 
-  /** Runs `attempt`, and forgets what it evaluated, so that the model may change. */
-  tentatively<Result>(attempt: () => Result): Result {
-    const { length } = this.trail;
-    const result = attempt();
-    while (this.trail.length > length) this.trail.pop()!.evaluatedBy = 0;
-    return result;
+  get mark(): number {
+    return this.trail.length;
+  }
+
+  /** Forgets what was evaluated since the mark, so that the model may change. */
+  goBackTo(mark: number): void {
+    while (this.trail.length > mark) this.trail.pop()!.evaluatedBy = 0;
   }
 
   /** The variables that the value rests on. Where the second operand alone settles `&&` or `||`, the first is left out. */
-  variablesBehind(root: Operand): Set<Variable> {
-    const variables = new Set<Variable>();
-    const walk = newStamp();
-    const visit = (term: Operand | undefined): void => {
-      if (!(term instanceof Term) || !term.isNewTo(walk)) return;
-      this.steps++;
-      if (term instanceof Variable) {
-        if (this.definitions.has(term)) visit(this.definitions.get(term));
-        else if (term.settled === undefined) variables.add(term);
-        return;
-      }
-      const { 0: first, 1: second, 2: third } = term.operands;
-      const settling = term.operator === "&&" ? 0 : term.operator === "||" ? 1 : NaN;
-      if (this.of(first!) === settling) return visit(first);
-      if (this.of(term) !== settling) visit(first);
-      visit(term.operator === "select" && !this.of(first!) ? third : second);
-    };
-    visit(root);
+  variablesBehind(root: Operand): Variable[] {
+    const variables: Variable[] = [];
+    this.collect(root, newStamp(), variables);
     return variables;
+  }
+
+  private collect(term: Operand, walk: number, variables: Variable[]): void {
+    if (typeof term === "number" || term.seenBy === walk) return;
+    term.seenBy = walk;
+    this.steps++;
+    const { operator, operands } = term;
+    if (operator === "variable") {
+      const defined = this.definitionOf(term as Variable);
+      if (defined !== undefined) this.collect(defined, walk, variables);
+      else if ((term as Variable).settled === undefined) variables.push(term as Variable);
+      return;
+    }
+    const settling = operator === "&&" ? 0 : operator === "||" ? 1 : NaN;
+    const first = this.of(operands[0]!);
+    if (first === settling) return this.collect(operands[0]!, walk, variables);
+    if (this.of(term) !== settling) this.collect(operands[0]!, walk, variables);
+    this.collect(operands[operator === "select" && !first ? 2 : 1]!, walk, variables);
+  }
+
+  private definitionOf(variable: Variable): Operand | undefined {
+    return this.definitions.size > 0 ? this.definitions.get(variable) : undefined;
   }
 
   private compute(term: Term): number | Variable {
     this.steps++;
-    if (term instanceof Variable) {
-      const defined = term.settled ?? this.definitions.get(term);
-      if (defined !== undefined) return this.of(defined);
-      if (this.choose && !this.model.has(term)) this.model.set(term, this.choose(term));
-      return this.model.get(term) ?? term;
-    }
     const { operator, operands } = term;
+    if (operator === "variable") {
+      const variable = term as Variable;
+      const defined = variable.settled ?? this.definitionOf(variable);
+      if (defined !== undefined) return this.of(defined);
+      if (this.choose && !this.model.has(variable)) this.model.set(variable, this.choose(variable));
+      return this.model.get(variable) ?? variable;
+    }
     const a = this.of(operands[0]!);
     if (typeof a !== "number") return a;
     if (operator === "select") return this.of(operands[a ? 1 : 2]!);
     if ((operator === "&&" && a === 0) || (operator === "||" && a === 1)) return a;
     const b = this.of(operands[1] ?? 0);
-    return typeof b === "number" ? compute(operator as Operator, term.type, a, b) : b;
+    return typeof b === "number" ? compute(operator, term.type, a, b) : b;
   }
 }

@@ -1,11 +1,12 @@
 // Looks for values that make some conditions true, by trying a few likely ones. Not finding any proves nothing.
 import { Evaluation, type Model } from "./evaluation";
-import { Term, unwrapped, Variable, variablesOf, type Operand } from "./term";
+import { newStamp, Term, unwrapped, Variable, variablesOf, type Operand } from "./term";
 
 /** The values to try for a variable, best first. */
 export type Preference = (variable: Variable) => readonly number[];
 
 const MAX_STEPS = 4_000;
+const TRUTHS: readonly number[] = [0, 1];
 const ROUND_SIZES = [1024, 256];
 
 export const anyValue: Preference = (variable) => (variable.freedom === "count" ? [1, 9] : [0, 1, 1000, 1024]);
@@ -31,14 +32,14 @@ export interface Outcome {
   readonly ranOut: boolean;
 }
 
-/** How often each condition has been false in a search that ran out. */
-const troubles = new WeakMap<Term, number>();
+function troubleOf(condition: Operand): number {
+  return typeof condition === "number" ? 0 : condition.troubles;
+}
 
 /** A search that runs out starts again from the conditions that failed most, and at last with round sizes first. */
 export function findModel(conditions: readonly Operand[], prefer: Preference = anyValue): Outcome {
   const round: Preference = (variable) =>
     prefer(variable)[0]! > ROUND_SIZES[0]! / 2 ? [...ROUND_SIZES, ...prefer(variable)] : prefer(variable);
-  const troubleOf = (condition: Operand): number => (condition instanceof Term && troubles.get(condition)) || 0;
   let steps = 0;
   for (const preference of [prefer, prefer, round]) {
     const isTroubled = conditions.some(troubleOf);
@@ -59,11 +60,11 @@ function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
   for (const condition of conditions) define(condition, evaluation.definitions);
 
   /** Undefined on success; else the variables to blame, so that the search jumps back past the others. */
-  function solveFrom(start: number): Set<Variable> | undefined {
+  function solveFrom(start: number): Variable[] | undefined {
     for (let index = start; index < conditions.length; index++) {
       const result = evaluation.of(conditions[index]!);
-      if (evaluation.steps > MAX_STEPS) return new Set();
-      if (result instanceof Variable) return tryValues(result, index);
+      if (evaluation.steps > MAX_STEPS) return [];
+      if (typeof result !== "number") return tryValues(result, index);
       if (result) continue;
       failed.push(conditions[index]!);
       return evaluation.variablesBehind(conditions[index]!);
@@ -72,25 +73,35 @@ function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
     return undefined;
   }
 
-  function tryValues(variable: Variable, index: number): Set<Variable> | undefined {
-    const blamed = new Set<Variable>();
-    const values = variable.type.name === "bool" ? [0, 1] : [...prefer(variable), ...variable.hints, 0, 1];
+  const likelyValues = new Map<Variable, readonly number[]>();
+
+  function tryValues(variable: Variable, index: number): Variable[] | undefined {
+    const blamed: Variable[] = [];
+    let values = variable.type.name === "bool" ? TRUTHS : likelyValues.get(variable);
+    if (!values) likelyValues.set(variable, (values = prefer(variable).concat(variable.hints, TRUTHS)));
     for (let i = 0; i < values.length; i++) {
       const value = values[i]!;
       if (values.indexOf(value) < i) continue;
       model.set(variable, value);
-      const conflict = evaluation.tentatively(() => solveFrom(index));
+      const { mark } = evaluation;
+      const conflict = solveFrom(index);
+      evaluation.goBackTo(mark);
       if (!conflict) return undefined;
-      model.delete(variable);
-      if (!conflict.delete(variable)) return conflict;
-      for (const other of conflict) blamed.add(other);
+      if (!conflict.includes(variable)) {
+        model.delete(variable);
+        return conflict;
+      }
+      const walk = newStamp();
+      variable.seenBy = walk;
+      for (const other of blamed) other.seenBy = walk;
+      for (const other of conflict) if (other.isNewTo(walk)) blamed.push(other);
     }
+    model.delete(variable);
     return blamed;
   }
 
   const isMet = !solveFrom(0);
   const ranOut = !isMet && evaluation.steps > MAX_STEPS;
-  for (const condition of ranOut ? failed : [])
-    if (condition instanceof Term) troubles.set(condition, (troubles.get(condition) ?? 0) + 1);
+  for (const condition of ranOut ? failed : []) if (condition instanceof Term) condition.troubles++;
   return { model: isMet ? model : undefined, steps: evaluation.steps, ranOut };
 }

@@ -67,6 +67,8 @@ export class Term {
   value = NaN;
   /** The latest walk that came here. */
   seenBy = 0;
+  /** How often it has been false in a search that ran out. */
+  troubles = 0;
   negated: Term | undefined;
   /** The terms whose newest operand this is, so that equal terms are the same object. */
   private listed: Derived | undefined;

@@ -27,6 +27,7 @@ export function lowerFunction(
     returns: conversion ? convertedType(context, conversion) : declared.type,
     ...lowerParameters(context, declared.parameters),
     isStatic: specifiers.has("static"),
+    isConstexpr: specifiers.has("constexpr"),
     initialisers: initialisers.flatMap(({ children: [name, ...rest] }) =>
       name ? { name: lowerName(context, name).at(-1)?.text ?? "", args: lowerAll(context, rest.at(-1)) } : [],
     ),
@@ -75,6 +76,7 @@ export function lowerLambda(context: Context, node: SyntaxNode): FunctionDeclara
     returns: trailing ? lowerTypeDescriptor(context, trailing.children[0]) : { kind: "auto" },
     ...lowerParameters(context, childAt(declarator, "parameters")),
     isStatic: false,
+    isConstexpr: false,
     initialisers: [],
     body: bodyNode && lowerBlock(context, bodyNode),
     isDamaged: context.damage.length > damageBefore,

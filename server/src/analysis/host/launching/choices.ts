@@ -147,7 +147,7 @@ export class Choice {
     this.valueOf(scalar);
     const isDefault = (variable: Variable): boolean =>
       variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
-    if ([...this.evaluation.variablesBehind(scalar)].every(isDefault)) return 0;
+    if (this.evaluation.variablesBehind(scalar).every(isDefault)) return 0;
     return (
       CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)
     );
