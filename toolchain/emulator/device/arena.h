@@ -12,10 +12,14 @@
 
 namespace warpwise::device {
 
+constexpr u64 kCacheLine = 64;
+
 // The stamps of one kilobyte, while a kernel that touches it runs.
 struct Page {
   static constexpr u64 kBytes = 1024, kWords = kBytes / 4;
   std::atomic<StampCell*> reads, writes;
+  // How many of its first words have a read stamp that no read will replace (see shortcuts.h).
+  std::atomic<u32> lastingReads;
 };
 
 struct Buffer : Allocation {

@@ -4,8 +4,8 @@
 
 namespace warpwise::device {
 
-inline void Lane::arrive(const Barrier& described, u32 id, u32 threads, bool vote) {
-  barrier.kind = described.kind, barrier.isAligned = described.isAligned, barrierId = id % 16, barrierThreads = threads, resultFlag = vote;
+inline void Lane::arrive(Barrier described, u32 id, u32 threads, bool vote) {
+  barrier = described, barrierId = id % 16, barrierThreads = threads, resultFlag = vote;
   waitSite = blame(*this, described.site);
   hasReturnedEarly = false;
   sitesPassed = 0;

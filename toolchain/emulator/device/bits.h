@@ -10,13 +10,21 @@
 #define WW_NOINLINE __declspec(noinline)
 #define WW_COLD __declspec(noinline)
 #define WW_RARELY(test) (test)
+#define WW_PREFETCH(address) void(address)
 #else
 #define WW_LIBC(name) __builtin_##name
 #define WW_INLINE inline __attribute__((always_inline))
 #define WW_NOINLINE __attribute__((noinline))
 #define WW_COLD __attribute__((noinline, cold))
+#define WW_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#if __GNUC__ >= 9 || __clang_major__ >= 13
+// By default "rarely" means one time in ten, and values are then kept on the stack for the sake of the rare call.
+#define WW_RARELY(test) __builtin_expect_with_probability(bool(test), 0, 0.9999)
+#else
 #define WW_RARELY(test) __builtin_expect(bool(test), 0)
 #endif
+#endif
+#define WW_MOSTLY(test) (!WW_RARELY(!(test)))
 
 #ifdef _WIN32
 #define WW_EXPORT extern "C" __declspec(dllexport)

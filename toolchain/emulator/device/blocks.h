@@ -51,7 +51,6 @@ inline void runLanes(Block& block, Warp& warp) {
   const u32 ready = std::exchange(warp.ready, 0u);
   forBits(ready, [&](u32 lane) {
     Lane& t = warp.lanes[lane];
-    t.path = t.position = 0;
     try {
       kernel(&t);
     } catch (const Exit&) {

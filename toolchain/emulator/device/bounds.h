@@ -87,8 +87,10 @@ WW_COLD inline void refuse(Lane& t, u64 address, const Access& access, u32 bytes
   if (ending != Ending::finished) throw Abort{ending};
 }
 
+WW_INLINE Buffer*& recentBuffer(Worker& worker, u64 address) { return worker.recent[(address >> 16 ^ address >> 24) & 255]; }
+
 WW_INLINE Buffer* bufferHolding(Worker& worker, u64 address, u32 bytes) {
-  Buffer*& recent = worker.recent[(address >> 16 ^ address >> 24) & 255];
+  Buffer*& recent = recentBuffer(worker, address);
   if (WW_RARELY(!recent || !recent->holds(address, bytes))) {
     recent = arena().around(address);
     if (!recent || !recent->holds(address, bytes)) return nullptr;
@@ -106,8 +108,7 @@ WW_INLINE Place find(Lane& t, Window window, u64 address, u32 bytes, Operation o
       return {window, buffer->data + (address - buffer->address), nullptr, buffer, address - buffer->address};
   } else if (window == sharedWindow) {
     const u32 offset = u32(address);
-    const SharedObject& object = block.run.sharedLayout.nearest(offset);
-    if (u64(offset - object.offset) + bytes <= object.bytes) return {window, block.bytes + offset, &block.memory.shadows[offset], nullptr, offset};
+    if (block.run.sharedLayout.holds(offset, bytes)) return {window, block.bytes + offset, &block.memory.shadows[offset], nullptr, offset};
   } else if (window == localWindow) {
     const u64 object = localObjectOf(address), inside = address - localAddress(u32(object));
     if (object < t.objectCount && inside < t.objects[object].bytes && inside + bytes <= t.objects[object].bytes) {

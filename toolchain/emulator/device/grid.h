@@ -42,6 +42,7 @@ class GridScheduler {
     if (number >= total_) return false;
     if (spare_.empty()) spare_.push_back(makeBlock(worker_));
     startBlock(*spare_.back(), number);
+    if (!run_.isParallel && waiting_.empty()) worker_.endedBefore = spare_.back()->startedAt;
     if (advance(*spare_.back())) return true;
     waiting_.push_back(std::move(spare_.back()));
     spare_.pop_back();

@@ -47,11 +47,12 @@ struct Lane final : Thread {
   u32 fragmentStorage[kFragmentWords] = {};
 
   u32 bit() const { return 1u << number % 32; }
+  void passSite(u32 passed) { sitesPassed |= u64(1) << passed % 64; }
 
-  Loaded load1(u64, const Access&) override;
-  Loaded load2(u64, const Access&) override;
-  Loaded load4(u64, const Access&) override;
-  Loaded load8(u64, const Access&) override;
+  u64 load1(u64, const Access&) override;
+  u64 load2(u64, const Access&) override;
+  u64 load4(u64, const Access&) override;
+  u64 load8(u64, const Access&) override;
   void store1(u64, const Access&, u64, u32) override;
   void store2(u64, const Access&, u64, u32) override;
   void store4(u64, const Access&, u64, u32) override;
@@ -69,12 +70,12 @@ struct Lane final : Thread {
   u64 surfaceAddress(u64, const Access&, Geometry, Outside, const s32*) override;
   Frame enter(const LocalObject*, u32, u32) override;
   void checkDepth(u32) override;
-  void growSaved(u32) override;
+  void growSaved() override;
   void keepLooping(u32) override;
   u32 unwrittenRegister(u32) override;
   u32 unwrittenLocal(u32, const Access&) override;
   void useUnwritten(u32, u32, Use) override;
-  void arrive(const Barrier&, u32, u32, bool) override;
+  void arrive(Barrier, u32, u32, bool) override;
   void meet(WarpOperation, u32, u32, u64, u32, u32, u32) override;
   void meetForMatrix(const MatrixOperation&, const Access&, u64, u32) override;
   void converge() override;

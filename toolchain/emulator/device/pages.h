@@ -93,7 +93,10 @@ class Pages {
   }
 
   void clear() {
-    for (const Used& page : used_) slotOf(page).store(nullptr, std::memory_order_relaxed);
+    for (const Used& page : used_) {
+      slotOf(page).store(nullptr, std::memory_order_relaxed);
+      page.buffer->pages[page.index].lastingReads.store(0, std::memory_order_relaxed);
+    }
     for (auto& slab : slabs_) Slabs::give(std::move(slab));
     used_.clear(), slabs_.clear();
     taken_ = Slabs::kCells;
@@ -101,7 +104,7 @@ class Pages {
 
  private:
   // A cache line, so that the stamps of a matrix's column do not all fall in one set of the cache.
-  static constexpr u64 kSkew = 64 / sizeof(StampCell);
+  static constexpr u64 kSkew = kCacheLine / sizeof(StampCell);
 
   static std::atomic<StampCell*>& slotOf(const Used& page) {
     Page& stamps = page.buffer->pages[page.index];

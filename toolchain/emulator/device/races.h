@@ -70,7 +70,7 @@ WW_INLINE bool conflicts(const Visit& visit, Stamp mine, Stamp theirs) {
 // several blocks have stamped gets a time that is nobody's. `old` becomes the stamp that was replaced.
 WW_INLINE void stampAmongWorkers(const Block& block, StampCell& cell, Stamp& old, Stamp wanted, Stamp mine) {
   do {
-    if (old.bits && !isOwnTime(block, old.time())) wanted = {old.bits | mine.bytes() | ~u64(0) << 32};
+    if (old.bits && !isOwnTime(block, old.time())) wanted = old.shared(mine);
   } while (wanted.bits != old.bits && !cell.compare_exchange_strong(old.bits, wanted.bits));
 }
 
@@ -152,7 +152,7 @@ WW_INLINE void checkRaces(const Visit& visit, const u8* stored) {
     if (visit.place.window == globalWindow) visitGlobalWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
     else visitSharedWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
   }
-  t.sitesPassed |= u64(1) << site % 64;
+  t.passSite(site);
 }
 
 }  // namespace warpwise::device

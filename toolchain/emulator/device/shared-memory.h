@@ -32,7 +32,8 @@ class SharedLayout {
     }
   }
 
-  u32 extent() const { return u32(nearest_.size()) * kGranule; }
+  u32 extent() const { return extent_; }
+  bool holds(u32 offset, u32 bytes) const { return offset < extent_ && offset + bytes <= ends_[offset / kGranule]; }
   const std::vector<SharedObject>& objects() const { return objects_; }
   const SharedObject& nearest(u32 offset) const {
     if (offset < extent()) return objects_[nearest_[offset / kGranule]];
@@ -43,12 +44,18 @@ class SharedLayout {
   static constexpr u32 kGranule = 1024, kMargin = 16 * kGranule;
 
   void add(SharedObject object, u32 margin) {
-    nearest_.resize(roundUp(object.offset + object.bytes + margin, kGranule) / kGranule, u32(objects_.size()));
+    const u32 end = object.offset + object.bytes;
+    extent_ = u32(roundUp(end + margin, kGranule));
+    nearest_.resize(extent_ / kGranule, u32(objects_.size()));
+    ends_.resize(object.offset / kGranule, 0);
+    ends_.resize(extent_ / kGranule, end);
     objects_.push_back(object);
   }
 
   std::vector<SharedObject> objects_;
-  std::vector<u32> nearest_;
+  // For each granule: the nearest object, and its end if it has begun there.
+  std::vector<u32> nearest_, ends_;
+  u32 extent_ = 0;
 };
 
 struct SharedMemory {

@@ -31,8 +31,8 @@ inline void Lane::checkDepth(u32 at) {
   if (block->worker.stackStart - reinterpret_cast<u64>(&here) > kStackBytes) fail(*this, "stack-overflow", at, Ending::illegalAddress);
 }
 
-inline void Lane::growSaved(u32 bytes) {
-  savedStorage.resize(savedCapacity = 2 * (savedBytes + bytes));
+inline void Lane::growSaved() {
+  savedStorage.resize(savedCapacity = 2 * savedBytes);
   saved = savedStorage.data();
 }
 

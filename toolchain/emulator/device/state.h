@@ -57,6 +57,8 @@ struct Publications {
   // From each time on, until the next entry's, the clock was that block's.
   std::vector<std::pair<u32, u64>> turns;
   std::unordered_map<u64, OfBlock> byBlock;
+
+  bool hasAny() const { return !byBlock.empty(); }
 };
 
 // See unwritten.h.
@@ -125,6 +127,8 @@ struct Worker {
   Run& run;
   // Each worker has its own range of times.
   u32 clock, clockEnd;
+  // Every earlier time is that of a block which has ended. 0 where there are other workers.
+  u32 endedBefore = 0;
   // Counts whatever a waiting thread could notice.
   u64 changes = 0;
   // Counts turns that a thread ended at a new address: it is working through an array, and not waiting.

@@ -1,7 +1,8 @@
 // One CUDA thread, as generated code sees it. The runtime is reached through virtual calls, so nothing is linked.
 //
 // Waiting: a function saves its live registers and returns with `isWaiting` set, and so do its callers. To go on, the
-// kernel is called again, and each function restores its registers and calls the next.
+// kernel is called again, and each function restores its registers and calls the next. A function's room in `saved`
+// starts at its `base`, just after its caller's, and keeps its content from one wait to the next.
 //
 // Shadows: each register and each byte of local or shared memory has one. It is 0 where the value is known, and
 // otherwise says where the value came from (see unwritten.h).
@@ -23,7 +24,7 @@ inline u64 localAddress(u32 object) { return baseOf(localWindow) + (u64(object) 
 constexpr u32 kReservedSharedOffset = 1024, kReservedSharedBytes = 1024;
 
 constexpr u32 kNeverWritten = 255;
-inline u32 either(u32 a, u32 b) { return WW_RARELY(b) && !a ? b : a; }
+inline u32 either(u32 a, u32 b) { return WW_RARELY(a) ? a : b; }
 inline u32 both(u32 a, u32 b) { return b ? a : 0; }
 // Any integer times a known 0 is known. A float is not, as it may be NaN.
 inline u32 shadowOfProduct(u64 a, u32 ofA, u64 b, u32 ofB) {
@@ -101,6 +102,8 @@ struct Thread {
   // Rounds of loops that may be waiting for another thread.
   u32 polls;
   u32 carry;
+  // Of what `load1` to `load8` last gave. With a struct for a result, they could not end in a jump.
+  u32 loadedShadow;
 
   u8* saved;
   u32 savedBytes, savedCapacity;
@@ -116,10 +119,10 @@ struct Thread {
   bool resultFlag;
   u32* fragments;
 
-  virtual Loaded load1(u64 address, const Access&) = 0;
-  virtual Loaded load2(u64 address, const Access&) = 0;
-  virtual Loaded load4(u64 address, const Access&) = 0;
-  virtual Loaded load8(u64 address, const Access&) = 0;
+  virtual u64 load1(u64 address, const Access&) = 0;
+  virtual u64 load2(u64 address, const Access&) = 0;
+  virtual u64 load4(u64 address, const Access&) = 0;
+  virtual u64 load8(u64 address, const Access&) = 0;
   virtual void store1(u64 address, const Access&, u64 value, u32 shadow) = 0;
   virtual void store2(u64 address, const Access&, u64 value, u32 shadow) = 0;
   virtual void store4(u64 address, const Access&, u64 value, u32 shadow) = 0;
@@ -139,7 +142,7 @@ struct Thread {
 
   virtual Frame enter(const LocalObject* objects, u32 count, u32 site) = 0;
   virtual void checkDepth(u32 site) = 0;
-  virtual void growSaved(u32 bytes) = 0;
+  virtual void growSaved() = 0;
   // Now and then in a long loop, so that it can be stopped.
   virtual void keepLooping(u32 site) = 0;
 
@@ -148,7 +151,7 @@ struct Thread {
   virtual void useUnwritten(u32 shadow, u32 site, Use) = 0;
 
   // The thread must wait after each of these.
-  virtual void arrive(const Barrier&, u32 id, u32 threads, bool vote) = 0;
+  virtual void arrive(Barrier, u32 id, u32 threads, bool vote) = 0;
   virtual void meet(WarpOperation, u32 site, u32 mask, u64 value, u32 shadow, u32 b, u32 c) = 0;
   virtual void meetForMatrix(const MatrixOperation&, const Access&, u64 address, u32 stride) = 0;
   virtual void converge() = 0;
@@ -168,43 +171,50 @@ struct Thread {
     localBytes = frame.offset;
   }
 
-  // Room for the registers of a function that waits at its `point`-th place.
-  WW_NOINLINE u8* save(u32 bytes, u32 point, u32 function) {
-    if (savedBytes + bytes + 4 > savedCapacity) growSaved(bytes + 4);
-    u8* const room = saved + savedBytes;
-    poke(room + bytes, point);
-    savedBytes += bytes + 4;
+  // Gives the room for the registers of a function that waits at its `point`-th place.
+  WW_INLINE u8* wait(u32 base, u32 bytes, u32 point, u32 function) {
+    isWaiting = true;
+    savedBytes = base + bytes;
+    if (WW_RARELY(savedBytes > savedCapacity)) growSaved();
+    path = position = 0;
+    return waitForCallee(base, point, function);
+  }
+  WW_INLINE u8* waitForCallee(u32 base, u32 point, u32 function) {
     path = (path + function) * 0x9e3779b97f4a7c15ull + point;
     position = position >> 12 | u64(point) << 52;
-    isWaiting = true;
+    u8* const room = saved + base;
+    poke(room, point);
     return room;
   }
-  u32 savedPoint() const { return peek<u32>(saved + savedBytes - 4); }
-  const u8* restore(u32 bytes) { return saved + (savedBytes -= bytes + 4); }
+  u32 savedPoint(u32 base) const { return peek<u32>(saved + base); }
 
  protected:
   ~Thread() = default;
 };
 
-template <u32 bytes>
-WW_INLINE Loaded loadChecked(Thread* t, u64 address, const Access& access) {
-  if constexpr (bytes == 1) return t->load1(address, access);
-  else if constexpr (bytes == 2) return t->load2(address, access);
-  else if constexpr (bytes == 4) return t->load4(address, access);
-  else return t->load8(address, access);
+template <typename T>
+WW_INLINE T load(Thread* t, u64 address, const Access& access, u32& shadow) {
+  constexpr u32 bytes = sizeof(T);
+  const auto bits = Unsigned<bytes>(bytes == 1   ? t->load1(address, access)
+                                    : bytes == 2 ? t->load2(address, access)
+                                    : bytes == 4 ? t->load4(address, access)
+                                                 : t->load8(address, access));
+  shadow = t->loadedShadow;
+  return peek<T>(&bits);
 }
 
 // Most loads of a tiled kernel read a word of shared memory that another thread has read since the last barrier.
-template <u32 bytes>
-WW_INLINE Loaded load(Thread* t, const SharedView& shared, u64 address, const Access& access) {
+template <typename T>
+WW_INLINE T load(Thread* t, const SharedView& shared, u64 address, const Access& access, u32& shadow) {
   // Turned right, an offset that is not aligned is far out of range, so one comparison tests both.
-  constexpr u32 shift = bytes == 8 ? 3 : bytes / 2;
+  constexpr u32 bytes = sizeof(T), shift = bytes == 8 ? 3 : bytes / 2;
   const u64 offset = address - baseOf(sharedWindow), index = offset >> shift | offset << (64 - shift) % 64;
   const u32* settledAt = shared.settledAt;
   if (WW_RARELY(index >= (bytes == 4 ? shared.words : shared.words * 4 / bytes) || settledAt[bytes < 4 ? index * bytes / 4 : index * (bytes / 4)] != shared.now ||
                 (bytes == 8 && settledAt[index * 2 + 1] != shared.now)))
-    return loadChecked<bytes>(t, address, access);
-  return {peek<Unsigned<bytes>>(shared.bytes + index * bytes), 0};
+    return load<T>(t, address, access, shadow);
+  shadow = 0;
+  return reinterpret_cast<const T*>(shared.bytes)[index];
 }
 
 // At a fixed place in the function's own frame.

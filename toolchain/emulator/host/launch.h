@@ -69,6 +69,8 @@ inline void runKernel(const Kernel& kernel, device::Launch launch, const JobPoin
   bool hasAnnounced = false;
   launch.onProgress = [&](u64 done) { return hasAnnounced = true, journal.announce(progress(done)), !isAskedToStop; };
   launch.onStall = [&] { return job->action.mayStall && stall(*job) && !isAskedToStop; };
+  static const u32 cores = u32(atoi(environmentVariable("WARPWISE_EMULATOR_CORES").c_str()));
+  launch.cores = cores;
   launch.heapBytes = std::min<u64>(limits[cudaLimitMallocHeapSize], memoryLimit());
   countStart(kernel, launch, job->action.stack);
   runningKernels++, isInKernel = true;

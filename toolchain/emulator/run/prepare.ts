@@ -1,6 +1,6 @@
 // All that must be compiled before a built program can start on the CPU, and the environment in which it does.
 import * as l10n from "@vscode/l10n";
-import { totalmem } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { stampOf } from "../../build/inputs";
 import { resolveToolchain } from "../../find/toolchain";
 import type { Job } from "../../run/job";
@@ -100,6 +100,8 @@ export async function prepareEmulation(job: Job, signal: AbortSignal): Promise<P
   const env = withVariables(system, withLibrariesFirst(workshop, job.env, [runtime, standIns]), {
     WARPWISE_EMULATOR_FOLDER: folder,
     WARPWISE_EMULATOR_MEMORY: String(memoryLimitOf(job)),
+    // C++'s own count takes in the cores that a scheduler or `taskset` keeps the program off.
+    WARPWISE_EMULATOR_CORES: String(availableParallelism()),
     WARPWISE_EMULATOR_ARCHITECTURE: String(architectures.length > 0 ? Math.max(...architectures) : USUAL_ARCHITECTURE),
     WARPWISE_EMULATOR_CUDART: await realRuntime(workshop, imports),
   });

@@ -1,3 +1,4 @@
+import { blocksOf } from "./flow";
 import { markEarlyReturns, markPolls } from "./marks";
 import { append, type Register, registersIn, type Routine, type Step } from "./routine";
 import { type Trait, traitsOf } from "./traits";
@@ -8,6 +9,7 @@ export class CallGraph {
   private readonly callees = new Map<Routine, Routine[]>();
   private readonly callers = new Map<Routine, Routine[]>();
   private readonly traits = new Map<Routine, Set<Trait>>();
+  private readonly sureWaiters = new Map<Routine, boolean>();
 
   constructor(routines: Routine[]) {
     for (const routine of routines) {
@@ -46,6 +48,13 @@ export class CallGraph {
     return traitsOf(step).includes(trait) || this.calleesOf(step).some((callee) => this.has(callee, trait));
   }
 
+  /** Whether a thread that comes to the step waits there, whatever its values. */
+  alwaysWaits(step: Step): boolean {
+    const callee = step.opcode === "call" ? step.operands[1] : undefined;
+    if (step.guard || step.opcode === "poll" || !this.does(step, "waits")) return false;
+    return callee?.kind === "function" ? this.startsByWaiting(callee.routine) : callee?.kind !== "register";
+  }
+
   reachableFrom(roots: Routine[]): Set<Routine> {
     const reached = new Set(roots);
     for (const routine of reached) for (const callee of this.callees.get(routine)!) reached.add(callee);
@@ -58,6 +67,18 @@ export class CallGraph {
 
   isRecursive(routine: Routine): boolean {
     return this.reachableFrom(this.callees.get(routine)!).has(routine);
+  }
+
+  private startsByWaiting(routine: Routine): boolean {
+    if (!this.sureWaiters.has(routine)) {
+      // For a call of itself.
+      this.sureWaiters.set(routine, false);
+      const unavoidable = new Set(blocksOf(routine.steps).slice(0, 1));
+      for (const { next, steps } of unavoidable) if (next.length === 1 && !steps.at(-1)?.guard) unavoidable.add(next[0]!);
+      const waits = [...unavoidable].some(({ steps }) => steps.some((step) => this.alwaysWaits(step)));
+      this.sureWaiters.set(routine, waits);
+    }
+    return this.sureWaiters.get(routine)!;
   }
 
   private spread(from: Routine, steps: Step[]): void {

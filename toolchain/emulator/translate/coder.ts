@@ -26,7 +26,7 @@ export interface Surroundings {
   /** Adds an `Access` to the module, and gives its C++ name. */
   addAccess: (initialiser: string) => string;
   /** A new place at which the routine can wait: the statement that leaves, and the label at which it goes on. */
-  addWait: (step: Step) => { leave: string; label: string };
+  addWait: (step: Step, waiter: "itself" | "callee") => { leave: string; label: string };
 }
 
 export type Handler = (c: Coder) => void;
@@ -172,7 +172,7 @@ export class Coder {
 
   /** Lets other threads run, until the scheduler says that this one may go on. */
   wait(): void {
-    const { leave, label } = this.around.addWait(this.step);
+    const { leave, label } = this.around.addWait(this.step, "itself");
     this.lines.push(leave, `${label}: t->isWaiting = false;`);
   }
 

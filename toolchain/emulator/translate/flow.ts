@@ -65,3 +65,40 @@ export function livenessOf(steps: Step[], isWanted: (step: Step) => boolean): Li
   }
   return { atEntry: facts.get(blocks[0]!)!.live, before };
 }
+
+/**
+ * For each step asked about, which of `registers` may have been written since the last step that `resets`. On entry,
+ * all have. A step's own writes come after its reset.
+ */
+export function changesBefore(
+  steps: Step[],
+  registers: Set<Register>,
+  isWanted: (step: Step) => boolean,
+  resets: (step: Step) => boolean,
+): Map<Step, Set<Register>> {
+  const before = new Map<Step, Set<Register>>();
+  const walk = (block: Block, start: Iterable<Register>): Set<Register> => {
+    const changed = new Set(start);
+    for (const step of block.steps) {
+      if (isWanted(step)) before.set(step, new Set(changed));
+      if (resets(step)) changed.clear();
+      for (const register of writesOf(step)) if (registers.has(register)) changed.add(register);
+    }
+    return changed;
+  };
+
+  const blocks = blocksOf(steps);
+  const atStart = new Map(blocks.map((block, index) => [block, new Set(index === 0 ? registers : [])]));
+  const pending = new Set(blocks);
+  for (const block of pending) {
+    pending.delete(block);
+    const changed = walk(block, atStart.get(block)!);
+    for (const next of block.next) {
+      const known = atStart.get(next)!;
+      const { size } = known;
+      for (const register of changed) known.add(register);
+      if (known.size > size) pending.add(next);
+    }
+  }
+  return before;
+}

@@ -26,7 +26,7 @@ export const DEVICE_RUNTIME_SOURCES = ["device.cpp"];
 
 /** For a translation, beside the include path. Contraction is off, as the translator fuses where ptxas does. */
 export const TRANSLATION_FLAGS = {
-  gnu: ["-std=c++17", "-O1", "-fcaller-saves", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-w"],
+  gnu: ["-std=c++17", "-O1", "-fcaller-saves", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fvisibility=hidden", "-w"],
   msvc: ["/std:c++17", "/O1", "/fp:precise", "/EHs", "/bigobj", "/w"],
 };
 
@@ -104,7 +104,7 @@ export function translate(program: Program, options: TranslateOptions): Translat
   const source = [
     '#include "generated.h"',
     "namespace warpwise { namespace {",
-    ...[...wanted].map((routine) => `${headOf(routine)};`),
+    ...[...wanted].map((routine) => `${headOf(routine, program)};`),
     ...tables,
     `const Module described = {${module.join(", ")}};`,
     ...bodies,

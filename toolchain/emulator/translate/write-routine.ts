@@ -4,14 +4,17 @@ import { HANDLERS } from "./instructions";
 import { leaving } from "./instructions/control";
 import type { Program } from "./link";
 import { readsOf, type Register, type Routine, type Step, writesOf } from "./routine";
+import { roomOf } from "./waits";
 
-export function headOf({ index, isKernel, result, parameters }: Routine): string {
+export function headOf(routine: Routine, { calls }: Program): string {
+  const { index, isKernel, result, parameters } = routine;
+  const base = !isKernel && calls.has(routine, "waits") ? ["u32 base"] : [];
   const declared = parameters.map((register) => {
     const { type, name, isBlob } = register;
     return isBlob ? `${type} ${name}` : `u64 ${name}, u32 ${shadowName(register)}`;
   });
   const returned = isKernel || !result ? "void" : result.isBlob ? result.type : "Loaded";
-  return `${returned} f${index}(${["Thread* t", ...declared].join(", ")})`;
+  return `${returned} f${index}(${["Thread* t", ...base, ...declared].join(", ")})`;
 }
 
 /** One C++ function. thread.h says how it waits and goes on. */
@@ -20,25 +23,15 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
   const hasShadow = (register: Register): boolean => !register.isBlob && facts.shadowed.has(register);
   const resumptions: string[] = [];
   const giveUp = routine.result ? "return {};" : "return;";
+  const room = program.calls.has(routine, "waits") ? roomOf(routine, facts, program.calls) : undefined;
 
-  const addWait: Surroundings["addWait"] = (step) => {
+  const addWait: Surroundings["addWait"] = (step, waiter) => {
     const point = resumptions.length;
-    const slots = facts.liveBefore.get(step)!.flatMap((register) => {
-      const shadow = { name: shadowName(register), type: "u8", bytes: 1 };
-      // A blob holds a shadow for each of its bytes.
-      if (register.isBlob) return [{ ...register, bytes: 2 * register.bytes }];
-      return hasShadow(register) ? [register, shadow] : [register];
-    });
-    const all = routine.locals.length ? [...slots, { name: "frame", type: "Frame", bytes: 8 }] : slots;
-    let end = 0;
-    const places = all.map(({ name, type, bytes }) => ({ name, at: `*(${type}*)(room + ${(end += bytes) - bytes})` }));
-    const restores = places.map(({ name, at }) => `${name} = ${at};`).join(" ");
-    const saves = places.map(({ name, at }) => `${at} = ${name};`).join(" ");
-    resumptions.push(`case ${point}: { const u8* room = t->restore(${end}); ${restores} goto W${point}; }`);
-    return {
-      leave: `{ u8* room = t->save(${end}, ${point}, ${routine.index}); ${saves} ${giveUp} }`,
-      label: `W${point}`,
-    };
+    const { bytes, save, restore } = room!;
+    const where = `${point}, ${routine.index}`;
+    const found = waiter === "itself" ? `wait(base, ${bytes}, ${where})` : `waitForCallee(base, ${where})`;
+    resumptions.push(`case ${point}: { const u8* room = t->saved + base; ${restore(step)} goto W${point}; }`);
+    return { leave: `{ u8* room = t->${found}; ${save(step)} ${giveUp} }`, label: `W${point}` };
   };
 
   const variables = new Set<number>();
@@ -57,14 +50,16 @@ export function writeRoutine(routine: Routine, program: Program, addAccess: Surr
   const objects = routine.locals.map(({ offset, bytes }) => `{${offset}, ${bytes}}`).join(", ");
 
   return [
-    `${headOf(routine)} {`,
+    `${headOf(routine, program)} {`,
     declarations.join(" "),
     "const u32 callerSite = t->site;",
+    room && routine.isKernel && "const u32 base = 0;",
+    room && `const u32 calleeBase = base + ${room.bytes};`,
     facts.backJumps.size > 0 && "u16 rounds = 0;",
     ...[...variables].map((index) => `const u64 a${index} = t->view->addresses[${index}];`),
     body.some((line) => line.includes("(t, shared, ")) && "const SharedView shared = *t->view;",
     objects && `static const LocalObject objects[] = {${objects}}; Frame frame;`,
-    resumptions.length > 0 && `if (t->isWaiting) switch (t->savedPoint()) {\n${resumptions.join("\n")}\n}`,
+    resumptions.length > 0 && `if (t->isWaiting) switch (t->savedPoint(base)) {\n${resumptions.join("\n")}\n}`,
     program.calls.isRecursive(routine) && `t->checkDepth(${routine.site});`,
     objects && `frame = t->enter(objects, ${routine.locals.length}, ${routine.site});`,
     ...body,

@@ -70,7 +70,7 @@ function mbarrier(c: Coder): void {
   };
   const test = (): void => {
     const phase = c.has("parity") ? c.read(2, "u32") : `${c.read(2, "u64")} >> 63`;
-    c.write(0, "pred", `mbarrier::hasPassed(t->load8(${c.address(1, space)}, ${access()}).value, ${phase})`);
+    c.write(0, "pred", `mbarrier::hasPassed(t->load8(${c.address(1, space)}, ${access()}), ${phase})`);
   };
   c.choose<() => unknown>({
     init: () =>

@@ -35,7 +35,8 @@ function call(c: Coder): void {
   const callOf = (routine: Routine): string => {
     const matches = signatureOf(routine.result, routine.parameters) === signatureOf(result, registersIn(c.operand(2)));
     if (!matches || routine.isKernel || values.length !== routine.parameters.length) c.refuse(routine.symbol);
-    return `${result ? "v = " : ""}f${routine.index}(${["t", ...values].join(", ")});`;
+    const base = calls.has(routine, "waits") ? ["calleeBase"] : [];
+    return `${result ? "v = " : ""}f${routine.index}(${["t", ...base, ...values].join(", ")});`;
   };
   let invocation: string;
   if (callee.kind === "function") invocation = callOf(callee.routine);
@@ -48,7 +49,7 @@ function call(c: Coder): void {
     invocation = `switch (${c.read(callee, "u64")}) { ${cases.join(" ")} ${otherwise} }`;
   }
 
-  const wait = calls.does(c.step, "waits") ? c.around.addWait(c.step) : undefined;
+  const wait = calls.does(c.step, "waits") ? c.around.addWait(c.step, "callee") : undefined;
   const isUsers = !sites.isLibrary(c.step.site);
   if (wait) c.lines.push(`${wait.label}:`);
   c.lines.push(result ? `{ ${result.isBlob ? result.type : "Loaded"} v;` : "{");

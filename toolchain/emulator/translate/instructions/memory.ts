@@ -1,7 +1,7 @@
 import { bitsIn, type Coder, type Handlers } from "../coder";
 import { parameterOf, type Value } from "../routine";
 import { keepsLockstep } from "../traits";
-import { bytesOf, isFloat, unsignedOf } from "../types";
+import { bytesOf, cppType, isFloat, unsignedOf } from "../types";
 
 type Space = "global" | "shared" | "local" | "const" | "param";
 
@@ -119,10 +119,12 @@ function load(c: Coder): void {
     const address = c.address(1, space);
     const { calls, sites } = c.around.program;
     const isHot = calls.mayReachShared(c.around.routine) && !sites.isLibrary(c.step.site) && space !== "global";
-    c.lines.push(
-      `{ const Loaded v = ${isHot ? `load<${width}>(t, shared, ` : `t->load${width}(`}${address}, ${access});`,
-    );
-    receive(() => ["v.value", "v.shadow"]);
+    // As its own type, a float goes straight to the registers that compute with it.
+    const held = ["f32", "f64"].includes(transfer.type) ? transfer.type : carrier;
+    const source = `load<${cppType(held)}>(t, ${isHot ? "shared, " : ""}${address}, ${access}, shadow)`;
+    c.lines.push(`{ u32 shadow; const auto v = ${source};`);
+    c.write(values[0], held, "v");
+    c.setShadow(values[0], "shadow");
   } else {
     const address = c.address(1, space);
     c.lines.push(`{ Blob<${width * values.length}> v; t->loadVector(${address}, ${access}, v.bytes, v.shadows);`);
