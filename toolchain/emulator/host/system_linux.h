@@ -13,7 +13,8 @@ inline bool protect(uint64_t address, uint64_t bytes, Protection protection) {
 }
 
 inline void* libraryFunction(const std::string& path, const char* name) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  // With no path, dlopen gives the program, where the name is the emulator's own.
+  void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   return library ? dlsym(library, name) : nullptr;
 }
 

@@ -74,7 +74,8 @@ export class CallGraph {
       // For a call of itself.
       this.sureWaiters.set(routine, false);
       const unavoidable = new Set(blocksOf(routine.steps).slice(0, 1));
-      for (const { next, steps } of unavoidable) if (next.length === 1 && !steps.at(-1)?.guard) unavoidable.add(next[0]!);
+      for (const { next, steps } of unavoidable)
+        if (next.length === 1 && !steps.at(-1)?.guard) unavoidable.add(next[0]!);
       const waits = [...unavoidable].some(({ steps }) => steps.some((step) => this.alwaysWaits(step)));
       this.sureWaiters.set(routine, waits);
     }

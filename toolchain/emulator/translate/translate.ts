@@ -26,7 +26,16 @@ export const DEVICE_RUNTIME_SOURCES = ["device.cpp"];
 
 /** For a translation, beside the include path. Contraction is off, as the translator fuses where ptxas does. */
 export const TRANSLATION_FLAGS = {
-  gnu: ["-std=c++17", "-O1", "-fcaller-saves", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fvisibility=hidden", "-w"],
+  gnu: [
+    "-std=c++17",
+    "-O1",
+    "-fcaller-saves",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-strict-aliasing",
+    "-fvisibility=hidden",
+    "-w",
+  ],
   msvc: ["/std:c++17", "/O1", "/fp:precise", "/EHs", "/bigobj", "/w"],
 };
 
