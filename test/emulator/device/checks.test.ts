@@ -83,6 +83,8 @@ describe("a fine point", { timeout: 400_000 }, () => {
     ["rounds", [/with no barrier between them/]],
     ["branches", [/thread 32 of block 0 came to this line through another call or branch/]],
     ["unnamed", [/allocated at line \d+, and thread 0 of block 0 wrote the same place at line \d+/]],
+    // The write races with the reads before it, and each of the two later blocks' reads with the write.
+    ["lateWriter", [/^Thread 5 of block 29 wrote table\[5\].* This happened 3 times\.$/]],
   ] as const)("is told once, and rightly: %s", async ([name, patterns]) => {
     const { problems } = await emulate(here("fine-points.cu"), { args: [name] });
     expect(problems.map(({ message }) => message)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));

@@ -16,6 +16,12 @@ function wideDivision(t) {
   return [x / y, x % y].map((value) => Number(BigInt.asIntN(32, value)));
 }
 
+function changesBetweenWaits(t) {
+  // b is 4 in round 1, 10 in round 3 and 16 in round 5, where c has changed.
+  const c = input[t] + 14 + (input[t ^ 1] + 14 + 2);
+  return input[t] + 30 + 3 * (16 + c + 1) + 5 * c;
+}
+
 const doubled = (t) => input[t % 5] * 2;
 const ballot = sum(table(16, (i) => (doubled(2 * i) > 300 ? 4 ** i : 0)));
 const area = (t) => (t % 2 ? input[t] ** 2 : 6);
@@ -42,6 +48,7 @@ const RESULTS = {
   heapAndCalls: table(32, (t) => 7 + 2 + 4 + sum([1, 3, 5].map((depth) => area((t + depth) % 32)))),
   passedByValue: [...table(128, (i) => input[i] + input[128 + (i % 4)]), 0, ...table(128, (i) => input[1 + (i ^ 3)])],
   wideDivision: table(32, wideDivision).flat(),
+  changesBetweenWaits: table(64, changesBetweenWaits),
 };
 
 const hashOf = (values) => input.reduce((hash, _, i) => (Math.imul(hash, 31) + (values[i] ?? 0)) >>> 0, 0);

@@ -240,6 +240,25 @@ __global__ void wideDivision(const int* in, int* out) {
   out[2 * threadIdx.x] = int(x / y), out[2 * threadIdx.x + 1] = int(x % y);
 }
 
+__device__ int afterBarrierIf(bool waits, int value) {
+  if (waits) __syncthreads();
+  return value + 1;
+}
+
+__device__ int swapped(int value, int depth) { return depth ? swapped(__shfl_xor_sync(~0u, value, 1) + depth, depth - 1) + value : 0; }
+
+// Each value changes on only some of the paths from one wait to the next.
+__global__ void changesBetweenWaits(const int* in, int* out) {
+  int a = in[threadIdx.x], b = 1, c = 2;
+  for (int k = 0; k < 6; k++) {
+    if (k % 2) a += b;
+    b = afterBarrierIf(k % 3 == 0, b + c);
+    if (k == 4) c = swapped(a, 2);
+    __syncthreads();
+  }
+  out[threadIdx.x] = a + 3 * b + 5 * c;
+}
+
 __global__ void printing(const int* in, int*) {
   printf("first %d\n", threadIdx.x);
   if (threadIdx.x) printf("%5.2f|%-6s|%c|%08x|%lld|%lu|%e|%g|%%|%+d|%hd|%.2s\n", 1.5f, "ab", 'z', 255, -1ll << 40, 7ul, 1e-9, 0.1f, 3, short(-2), "xyz");
@@ -285,6 +304,7 @@ int main() {
   SHOW(heapAndCalls, 1, 32);
   SHOW(passedByValue, 1, 32);
   SHOW(wideDivision, 1, 32);
+  SHOW(changesBetweenWaits, 1, 64);
   SHOW(printing, 1, 2);
   cudaFree(in);
   cudaFree(out);

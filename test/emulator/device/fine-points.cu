@@ -29,6 +29,10 @@ __global__ void branches(int* out) {
   else out[threadIdx.x] = 2, wait();
 }
 __global__ void unnamed(int* inside) { *inside = threadIdx.x; }
+__global__ void lateWriter(int* table, int writer) {
+  const int seen = table[threadIdx.x];
+  if (blockIdx.x == writer && threadIdx.x == 5) table[5] = seen + 1;
+}
 
 int main(int, char** arguments) {
   const auto is = [&](const char* name) { return !strcmp(arguments[1], name); };
@@ -51,5 +55,7 @@ int main(int, char** arguments) {
   if (is("rounds")) rounds<<<1, 64>>>(words);
   if (is("branches")) branches<<<1, 64>>>(words);
   if (is("unnamed")) unnamed<<<1, 2>>>(words + 1);
+  // Only a kernel's first launches are counted, so the last takes every shortcut.
+  for (int k = 0; is("lateWriter") && k < 5; k++) lateWriter<<<32, 64>>>(words, k == 4 ? 29 : -1);
   cudaDeviceReset();
 }

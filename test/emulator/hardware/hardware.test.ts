@@ -45,3 +45,33 @@ describe("results", { timeout: 400_000 }, () => {
     expect(stdout).toBe(read(`programs/${name.replace(".cu", ".out")}`));
   });
 });
+
+describe("spot checks give what an H200 gave", { timeout: 400_000 }, () => {
+  const run = async (...args: string[]) => (await emulate(here("spot-checks.cu"), { args })).stdout;
+  /** In the order of the program's `compute`. */
+  const FORMS = [
+    "fma.rn.ftz.f32",
+    "fma.rp.ftz.f32",
+    "fma.rn.ftz.f16x2",
+    "rcp.rp.ftz.f32",
+    "div.rn.ftz.f32",
+    "cos.approx.f32",
+    "fma.rn.ftz.f16",
+  ];
+
+  it("for cosines, and at the edge of flushing", async () => {
+    const [, ...rows] = read("spot-checks.tsv")
+      .trimEnd()
+      .split("\n")
+      .map((line) => line.split("\t"));
+    const words = rows.flatMap(([form, operands]) => `${FORMS.indexOf(form)} ${operands} 0 0`.split(" ").slice(0, 4));
+    const results = (await run("compute", ...words)).trimEnd().split("\n");
+    expect(results).toHaveLength(rows.length);
+    expect(rows.filter(([form, , recorded], index) => !agree(form, recorded, results[index]))).toEqual([]);
+  });
+
+  it.for([...read("spot-checks.out").matchAll(/^== (\w+)\n([^=]*)/gm)].map(([, name, printed]) => [name, printed]))(
+    "for %s",
+    async ([name, printed]) => expect(await run(name)).toBe(printed),
+  );
+});
