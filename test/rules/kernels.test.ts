@@ -1,6 +1,6 @@
 // Faults inside one kernel, each beside the nearest correct code.
 import { describe, expect, it } from "vitest";
-import { expectMarkedFindings, findingsIn } from "./harness";
+import { expectMarkedFindings, findingsIn, lineOf } from "./harness";
 
 const INDEX = "int i = blockIdx.x * blockDim.x + threadIdx.x;";
 
@@ -202,4 +202,18 @@ describe("swapped axes", () => {
         __pipeline_memcpy_async(&t[threadIdx.x][threadIdx.y], &in[threadIdx.x * n + threadIdx.y], 4); // expect: uncoalesced-access
       }
       void run(const float* in) { k<<<1, dim3(32, 32)>>>(in, 1024); }`));
+});
+
+it("tells the uncoalesced reads of one array together", () => {
+  const findings = findingsIn(`__global__ void edge(const float* in, float* out, int n) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= n - 1 || col >= n) return;
+  float here = in[row * n + col];
+  float below = in[(row + 1) * n + col];
+  out[row * n + col] = below - here;
+}`);
+  const lines = findings.map(({ location, related }) =>
+    [location, ...related.map((note) => note.location)].map(lineOf),
+  );
+  expect(lines).toEqual([[4, 5], [6]]);
 });

@@ -53,6 +53,7 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
           );
     return {
       at: site.span,
+      cause: `${trial.kernel.name} ${site.array} ${site.op}`,
       harm: isSerious && contiguousAlong && contiguousAlong !== "loop" && !isTranspose ? "risk" : "cost",
       assumes: premisesOf(basis),
       message: withAssumptions(message, basis, trial),
