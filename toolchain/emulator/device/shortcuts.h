@@ -21,7 +21,10 @@ WW_INLINE void overwrite(Lane& t, u8* data, const void* value) {
 }
 
 // For a stamp of the thread's own block.
-WW_INLINE bool plainlyPrecedes(Stamp stamp, const Lane& t) { return WW_MOSTLY(stamp.time() < t.block->syncedAt) || stamp.thread() == t.number; }
+WW_INLINE bool plainlyPrecedes(Stamp stamp, const Lane& t) {
+  if (WW_MOSTLY(stamp.time() < t.block->syncedAt) || stamp.thread() == t.number) return true;
+  return stamp.thread() / 32 == t.number / 32 && stamp.time() < t.warp->syncedAt;
+}
 
 // A plain read of the whole word. Only a read that is ordered after it takes its place.
 WW_INLINE bool coversAnyRead(Stamp stamp) { return stamp.order() == Order::plain && stamp.bytes() == 15; }
