@@ -76,3 +76,12 @@ it("gives only a note where a launch of the kernel could not be followed", async
   expect(await severities({ "bump.cuh": kernel })).toEqual(["warning"]);
   expect(await severities({ "bump.cuh": kernel, "run.cu": launcher })).toEqual(["info"]);
 });
+
+it("gives only a note for threads that meet in a guessed block, where the project chooses the block", async () => {
+  const kernel = "__global__ void copy(float* v) { __shared__ float s; s = v[threadIdx.x]; v[threadIdx.x] = s; }\n";
+  const launch = "#if OTHER\nvoid run(float* v) { copy<<<2, 1>>>(v); }\n#endif\n";
+  const { findings } = await inProject({ "copy.cu": kernel + launch }).check(".");
+  expect(findings.filter(({ message }) => message.includes("both write"))).toMatchObject([
+    { severity: "info", assumes: ["unfollowed-size"] },
+  ]);
+});

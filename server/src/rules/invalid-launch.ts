@@ -2,8 +2,12 @@ import * as l10n from "@vscode/l10n";
 import type { UnboundedBlock } from "../analysis/checks/block-sizes";
 import type { InvalidLaunch } from "../analysis/facts";
 import { AXIS_NAMES } from "../analysis/values/basis";
+import type { ProgramFacts } from "../analysis/facts";
+import { namesIn } from "../analysis/interpreter/shapes";
+import { descendants } from "../syntax/walk";
 import { mendLaunch } from "./fixes/grids";
 import { CLEAR, withBuffer } from "./support/examples";
+import { functionAt, sourceOf } from "./support/code";
 import { defineRule, hostFaults, type Description } from "./support/rule";
 
 function messageFor({ problem, case: each }: InvalidLaunch): string {
@@ -82,6 +86,16 @@ function describeUnbounded({ launch, threads, assumptions }: UnboundedBlock): De
   };
 }
 
+/** The program compares its amount of shared memory with a limit that it has from the device. */
+function isTestedFirst({ launch, problem }: InvalidLaunch, facts: ProgramFacts): boolean {
+  const [, , bytes] = launch.configuration;
+  const name = problem.kind === "too-much-shared" && bytes && sourceOf(facts, bytes);
+  const owner = name && functionAt(facts, launch.span);
+  const isDeviceLimit = (word: string): boolean => /sharedMemPerBlock|MaxSharedMemoryPerBlock/.test(word);
+  if (!owner || ![...namesIn(owner)].some(isDeviceLimit)) return false;
+  return descendants(owner).some((node) => node.kind === "if" && namesIn(node.condition).has(name));
+}
+
 function describeInvalid({ launch, case: each, problem }: InvalidLaunch): Description {
   return {
     at: { ...launch.configuration[0]!, last: launch.configuration.at(-1)!.last },
@@ -112,7 +126,10 @@ export const invalidLaunch = defineRule<InvalidLaunch | UnboundedBlock>({
     good: withBuffer(CLEAR, 4096, "clear<<<n / 256, 256>>>(v, n);"),
   }),
 
-  check: (facts) => [...facts.invalidLaunches, ...hostFaults(facts, "unbounded-block")],
+  check: (facts) => [
+    ...facts.invalidLaunches.filter((each) => !isTestedFirst(each, facts)),
+    ...hostFaults(facts, "unbounded-block"),
+  ],
 
   describe: (witness) => ("problem" in witness ? describeInvalid(witness) : describeUnbounded(witness)),
 

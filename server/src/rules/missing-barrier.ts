@@ -65,6 +65,7 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
     const { fault, trial } = witness;
     const { first, second, reach, basis } = fault;
     const problem = problemText(witness);
+    const isAlike = first.span === second.span && first.op === second.op;
     const message =
       first.span === second.span && !fault.acrossRoundsOf
         ? l10n.t("{0} Use an atomic, or let one thread do it.", problem)
@@ -76,7 +77,8 @@ export const missingBarrier = defineRule<Found<Race> | Found<ReusedStorage>>({
           : l10n.t("{0} Put __syncthreads() between.", problem);
     return {
       at: second.span,
-      cause: reach === "warp" ? trial.kernel : `${trial.kernel.name} ${second.array} ${first.op} ${second.op}`,
+      cause:
+        reach === "warp" || isAlike ? trial.kernel : `${trial.kernel.name} ${second.array} ${first.op} ${second.op}`,
       assumes: premisesOfRace(witness, facts),
       message: withAssumptions(message, basis, trial),
       related: [otherAccessRemark(first, second), callRemark(second), launchRemark(trial)],

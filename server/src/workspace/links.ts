@@ -24,10 +24,10 @@ export function launchersOf(index: FileIndex, file: string): string[] {
   return coveringFirst(file, launched);
 }
 
-/** Its kernels whose names some file launches that has no kernel of that name, whether or not the two are seen to link. */
-export function launchedElsewhere(index: FileIndex, file: string): string[] {
+/** Its kernels whose names are launched in some file that has no other by that name, whether or not that is followed. */
+export function launchedByName(index: FileIndex, file: string): string[] {
   return (index.get(file)?.scan.kernelsDefined ?? []).filter((kernel) =>
-    [...index.launchersOf(kernel)].some((launcher) => !includedDefinition(index, kernel, launcher)),
+    [...index.launchersOf(kernel)].some((launcher) => (includedDefinition(index, kernel, launcher) ?? file) === file),
   );
 }
 

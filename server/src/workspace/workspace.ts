@@ -2,7 +2,7 @@
 import { architectureDefines } from "./compilation";
 import { calledIn, callersOf } from "./callers";
 import { createFileIndex, type FileIndex } from "./file-index";
-import { inGroups, launchedElsewhere, launchersOf } from "./links";
+import { inGroups, launchedByName, launchersOf } from "./links";
 import { createProjects, type FileOptions, type ProjectOptions, type Projects } from "./projects";
 import { createSources, type Sources } from "./sources";
 
@@ -66,7 +66,7 @@ export function createWorkspace(options: ProjectOptions): Workspace {
       callers: callers.map((caller) => specFor(caller)),
       called: [
         ...calledIn(index, [...index.closureOf(file), ...launchers, ...callers]),
-        ...launchedElsewhere(index, file),
+        ...[...index.closureOf(file)].flatMap((each) => launchedByName(index, each)),
       ],
       otherArchitecture,
     };

@@ -122,7 +122,7 @@ export function isExcused(
 function turnsOnSizes(fault: DeviceFault): boolean {
   if (fault.kind === "divergence") return !fault.dependsOnData;
   return fault.kind === "race"
-    ? fault.reach === "grid" || !!fault.dependsOnData
+    ? fault.reach === "grid" || !!fault.dependsOnData || (fault.first.op === "store" && fault.second.op === "store")
     : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
 }
 

@@ -86,7 +86,9 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
     const strides = traces.some(
       ({ builtIns, isCutShort }) => isCutShort || builtIns.has(`gridDim.${AXIS_NAMES[axis]}`),
     );
-    if (strides || shape.gridBasis[axis] & GUESSED) return [];
+    const isLoneWorker =
+      volume(shape.grid) * volume(shape.block) === 1 && !accesses.some(({ basis }) => basis & threadAxis(axis));
+    if (strides || isLoneWorker || shape.gridBasis[axis] & GUESSED) return [];
     const rounding = scenario.rounding[axis];
     // In the first block, an index that counts tiles of another width looks like the thread's own.
     const guard = boundAlong(

@@ -1,7 +1,7 @@
 // Races in which data decides the address, or which threads take part.
 import { canCoincide } from "../interpreter/state";
 import { volume } from "../scenario";
-import { IDEMPOTENT } from "../values/basis";
+import { AXES, IDEMPOTENT, threadAxis } from "../values/basis";
 import { Data, inLane, isLanes } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { Race } from "./faults";
@@ -18,7 +18,9 @@ export function racesThroughData(entries: readonly Entry[]): Race[] {
   if (!extent || !entries.some(({ access }) => access.range[1] === extent)) return [];
   return entries.flatMap((entry) => {
     const { access, trace } = entry;
-    const isFromData = access.offset instanceof Data && access.offset.sources !== undefined;
+    // With a thread's own index in it too, each warp may have a part of the array to itself.
+    const isOwnPart = AXES.some((axis) => access.basis & threadAxis(axis));
+    const isFromData = access.offset instanceof Data && access.offset.sources !== undefined && !isOwnPart;
     const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
     if (!isFromData || !sweep || access.op !== "atomic") return [];
     const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);

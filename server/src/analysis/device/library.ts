@@ -19,6 +19,7 @@ import {
   isAccumulating,
   LOCKING,
   isPure,
+  runsAlone,
   SHIFTING_SHUFFLE,
 } from "./functions";
 import { callGroupFunction } from "./groups";
@@ -43,12 +44,16 @@ function asNumberOf(value: Value): Value {
 }
 
 /** Whatever is passed by address may have been written. */
-function forgetOutputs(m: DeviceMachine, { args, prototype, receiver }: ForeignCall, values: readonly Value[]): void {
+function forgetOutputs(m: DeviceMachine, call: ForeignCall, values: readonly Value[]): void {
+  const { name, args, prototype, receiver } = call;
   for (const value of values) if (value.kind === "address") forget(m, value.place);
+  // With no declaration to go by, a variable that still holds a plain 0 is taken to be passed by reference.
+  const isBlank = (value: Value): boolean =>
+    value.kind === "number" && value.scalar === 0 && !value.basis && !m.round && !runsAlone(name) && !reachOf(name);
   const mayBeWritten = (place: Place, i: number): boolean =>
     prototype
       ? prototype.parameters[i]?.type.kind === "reference"
-      : place.type.kind !== "pointer" && values[i]!.kind !== "number";
+      : place.type.kind !== "pointer" && (values[i]!.kind !== "number" || isBlank(values[i]!));
   for (const place of [...args.filter(mayBeWritten), receiver]) if (place?.kind === "variable") forget(m, place);
 }
 

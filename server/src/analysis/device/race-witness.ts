@@ -1,7 +1,7 @@
 // Describes the race between two threads that meet.
 import type { Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
-import { AXES, NOT_OWN, threadAxis } from "../values/basis";
+import { AXES, GUESSED, NOT_OWN, threadAxis } from "../values/basis";
 import { touchOf, type Race } from "./faults";
 import type { Party } from "./meetings";
 import { certainOffset, threadId, WARP_SIZE, type Access } from "./trace";
@@ -32,6 +32,8 @@ export function raceOf(a: Party, b: Party, offset?: number): Race {
     acrossRoundsOf: a.trace === b.trace ? loopBetween(first.access, second.access) : undefined,
     isGuarded: AXES.some((axis) => a.access.guards & b.access.guards & threadAxis(axis)),
     dependsOnData: offset !== undefined || a.access.isUpToData || b.access.isUpToData,
-    basis: (a.access.basis | b.access.basis | a.access.trust | b.access.trust) & NOT_OWN,
+    basis:
+      (a.access.basis | b.access.basis | a.access.trust | b.access.trust | (a.trace.shape.blockBasis & GUESSED)) &
+      NOT_OWN,
   };
 }
