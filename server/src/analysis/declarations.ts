@@ -8,7 +8,8 @@ export type LookUp = (name: string) => readonly Declaration[];
 
 /** Finds a unit's declarations by name, methods included. */
 export const lookUpIn: (unit: TranslationUnit) => LookUp = onceEach((unit) => {
-  const all = unit.declarations.flatMap((top) => (top.kind === "record" ? [top, ...top.members] : [top]));
+  const all: Declaration[] = [];
+  for (const top of unit.declarations) all.push(top, ...(top.kind === "record" ? top.members : []));
   const byName = groupBy(all, ({ name }) => name);
   return (name) => byName.get(name) ?? [];
 });

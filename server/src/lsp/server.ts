@@ -15,7 +15,7 @@ import { CELL_LANGUAGES } from "../source/embedding";
 import { packageRootOf, startEngine, type Bundle } from "../workspace/bundle";
 import { languageOfLocale, useLanguage } from "../workspace/language";
 import { createLiveAnalysis } from "../workspace/live";
-import { expectLittleParsing, expectLongLife } from "../workspace/v8-tuning";
+import { expectLongLife } from "../workspace/v8-tuning";
 import { createWorkspace } from "../workspace/workspace";
 import { serveAnnotations } from "./annotations";
 import { serveAssistance } from "./assistance";
@@ -37,8 +37,6 @@ export function startServer(bundle: Bundle, transport: "stdio" | "ipc"): void {
     transport === "ipc"
       ? createConnection(new IPCMessageReader(process), new IPCMessageWriter(process))
       : createConnection(process.stdin, process.stdout);
-  // An edit parses one function.
-  expectLittleParsing();
   expectLongLife();
   // One failed piece of background work is no reason to take every other feature away.
   process.on("unhandledRejection", (error) => connection.console.error(String((error as Error)?.stack ?? error)));

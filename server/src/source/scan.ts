@@ -15,6 +15,8 @@ export interface FileScan {
   readonly namesLaunched: readonly string[];
 }
 
+/** Past the last of these there is nothing to find, and in plain C++ that is near the top. */
+const TELLING = /include|__global__|<<\s*<|cudaLaunch|threadIdx|blockIdx/g;
 const LAUNCH_FUNCTION = /^cudaLaunch(?:Cooperative)?Kernel(?:ExC?)?$/;
 const SHORTEST_LAUNCH_FUNCTION = "cudaLaunchKernel".length;
 const TAKES_ARGUMENTS_BEFORE_NAME = /^(?:__\w+__|__declspec|__attribute|alignas|decltype)$/;
@@ -30,8 +32,11 @@ export function* scanFile(file: SourceFile): Generator<void, FileScan> {
     defined: new Set(),
     launched: new Set(),
   };
-  for (const tokens of lexInBatches(file)) {
+  let lastTelling = -1;
+  for (const { index } of file.text.matchAll(TELLING)) lastTelling = index;
+  for (const tokens of lastTelling < 0 ? [] : lexInBatches(file)) {
     scanTokens(tokens, found);
+    if (tokens.at(-1)!.start > lastTelling) break;
     yield;
   }
   const { includes, headersAskedFor, hasComputedHeader, defined, launched } = found;

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Language, Parser, type Tree } from "web-tree-sitter";
 import { writeOut, type Passage } from "./spelling/passage";
 import type { SyntaxNode } from "./tree";
@@ -33,6 +34,12 @@ export function loadParser(wasmDirectory?: string): Promise<CudaParser> {
   return loading;
 }
 
+/** For what is loaded from now on, on every thread. */
+export function stopOptimisingWasm(): void {
+  setFlagsFromString("--no-wasm-dynamic-tiering");
+  setFlagsFromString("--no-wasm-tier-up");
+}
+
 export function readWasm(name: string, packageName: string, directory: string | undefined): Buffer {
   const beside = path.join(directory ?? path.dirname(fileURLToPath(import.meta.url)), name);
   if (directory !== undefined || existsSync(beside)) return readFileSync(beside);
@@ -43,6 +50,8 @@ async function start(wasmDirectory: string | undefined): Promise<CudaParser> {
   // Emscripten makes this very object the module, and adds the exports to it.
   const runtime = { wasmBinary: readWasm(RUNTIME, "web-tree-sitter", wasmDirectory) };
   await Parser.init(runtime);
+  // The grammar's lexer is one huge function, and optimising it takes more time and memory than it ever repays.
+  stopOptimisingWasm();
   const language = await Language.load(readWasm(GRAMMAR, "tree-sitter-cuda", wasmDirectory));
   const parser = new Parser().setLanguage(language);
   const copyTree = createTreeCopier(runtime, language);

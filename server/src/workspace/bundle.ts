@@ -2,7 +2,6 @@ import path from "node:path";
 import { createEngine } from "./engine";
 import { withPython, type FileEngine } from "./python-engine";
 import type { Sources } from "./sources";
-import { spareTheCompiler } from "./v8-tuning";
 
 /** The running bundle, in dist/ beside the parser. Started as a worker, it must call `serveJobs`. */
 export interface Bundle {
@@ -14,7 +13,6 @@ export function packageRootOf(bundle: Bundle): string {
 }
 
 export async function startEngine(sources: Sources, bundle: Bundle): Promise<FileEngine> {
-  spareTheCompiler();
   const wasmFolder = path.dirname(bundle.file);
   return withPython(await createEngine(sources, wasmFolder), sources, wasmFolder);
 }

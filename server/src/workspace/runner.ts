@@ -7,7 +7,7 @@ import type { UnitResult } from "./results";
 import type { Sources } from "./sources";
 import { createThreadRunner, runJob } from "./thread";
 import type { Detail } from "./unit-result";
-import { expectLittleParsing } from "./v8-tuning";
+import { expectLittleParsing, spareTheCompiler } from "./v8-tuning";
 import type { Job } from "./workspace";
 
 /** Takes one job at a time. */
@@ -31,6 +31,7 @@ export function createRunners(sources: Sources, bundle: Bundle, files: readonly 
   );
   const worthwhile = Math.min(availableParallelism(), MAX_THREADS, Math.floor(bytes / BYTES_PER_THREAD));
   const count = Math.min(wanted ?? worthwhile, files.length);
+  spareTheCompiler();
   if (bytes < BYTES_PER_THREAD) expectLittleParsing();
   if (count < 2) return [createLocalRunner(sources, bundle)];
   return Array.from({ length: count }, () => createThreadRunner(sources, bundle));

@@ -1,18 +1,14 @@
 import { setFlagsFromString } from "node:v8";
+import { stopOptimisingWasm } from "../syntax/parser";
 
-/**
- * Keeps V8 from optimising the parser's WebAssembly, for a process that will parse little. The grammar's lexer is one
- * huge function, and optimising it takes more time and memory than a few thousand lines repay. Call it before the
- * parser loads; it holds for every thread.
- */
+/** A few thousand lines do not repay optimising the parser. Call it before the parser loads. */
 export function expectLittleParsing(): void {
-  setFlagsFromString("--no-wasm-dynamic-tiering");
-  setFlagsFromString("--no-wasm-tier-up");
+  stopOptimisingWasm();
 }
 
 /**
  * V8 optimises on threads of its own, and on the analyser they work as long as the main one, taking cores from it.
- * Without inlining they take about half of that, and real code is checked no slower.
+ * Without inlining they take about half of that, which a check repays. Typing, which leaves a core idle, does not.
  */
 export function spareTheCompiler(): void {
   setFlagsFromString("--no-turbo-inlining");

@@ -1,7 +1,6 @@
 // Whether a condition is shown to hold, on the path that the host code is on.
 import { lastWhere } from "../../source/halving";
 import type { Machine } from "../interpreter/machine";
-import { onceEach } from "../interpreter/shapes";
 import { conditionsOf, type Path } from "../interpreter/state";
 import { Evaluation, type Model } from "../values/evaluation";
 import { and, not, type Scalar } from "../values/scalar";
@@ -47,25 +46,28 @@ export function modelFor(m: Machine, conditions: readonly Scalar[], prefer?: Pre
   return modelAlong(m, [...conditions, ...conditionsOf(m.state.path)], prefer);
 }
 
-const variablesIn = onceEach((term: Term) => variablesOf(term));
+function variablesIn(scalar: Scalar): readonly Variable[] {
+  return scalar instanceof Term ? (scalar.variables ??= variablesOf(scalar)) : [];
+}
 
 /** The conditions of the path that bear on the given ones, directly or not. */
 export function bearingOn(m: Machine, conditions: readonly Scalar[]): Term[] {
   const path = conditionsOf(m.state.path).filter((condition) => condition instanceof Term);
-  const variables = [...conditions, ...path].map((each) => (each instanceof Term ? variablesIn(each) : []));
+  const [given, ofPath] = [conditions.map(variablesIn), path.map(variablesIn)];
   // Marks are far quicker than a set, and no other walk comes between.
   const walk = newStamp();
-  const bears = variables.map((_, i) => i < conditions.length);
-  for (const variable of variables.slice(0, conditions.length).flat()) variable.isNewTo(walk);
+  const isMarked = (variable: Variable): boolean => variable.seenBy === walk;
+  const bears = path.map(() => false);
+  for (const own of given) for (const variable of own) variable.seenBy = walk;
   for (let hasGrown = true; hasGrown;) {
     hasGrown = false;
-    variables.forEach((own, i) => {
-      if (bears[i] || !own.some((variable) => variable.seenBy === walk)) return;
+    for (let i = 0; i < path.length; i++) {
+      if (bears[i] || !ofPath[i]!.some(isMarked)) continue;
       hasGrown = bears[i] = true;
-      for (const variable of own) variable.isNewTo(walk);
-    });
+      for (const variable of ofPath[i]!) variable.seenBy = walk;
+    }
   }
-  return path.filter((_, i) => bears[conditions.length + i]);
+  return path.filter((_, i) => bears[i]);
 }
 
 export function isPossible(m: Machine, condition: Scalar): boolean {
@@ -82,7 +84,7 @@ function mayFail(m: Machine, condition: Scalar, given: Scalar = 1): boolean {
   const own = new Set(variablesOf(fails as Operand));
   const isRelevant = (other: Scalar): boolean =>
     !restsOnOpaque(other) ||
-    variablesIn(other as Term).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
+    variablesIn(other).every((variable) => variable.freedom !== "opaque" || (own.has(variable) && !m.round));
   return search(m, [fails, ...conditionsOf(m.state.path).filter(isRelevant)]).model !== undefined;
 }
 

@@ -22,7 +22,7 @@ import { BOOL, elementOf, sizeOf, type Type } from "../values/types";
 import type { Cell, NumberValue, PointerValue, Value, VariablePlace } from "../values/value";
 import { isBuffer } from "./buffers";
 import { Catching } from "./catching";
-import { failedStatus } from "./evidence";
+import { failedStatus, isStuck } from "./evidence";
 import { Host } from "./host";
 import { launchFromSyntax } from "./launching/launches";
 import { followedPlace, inspect, load, skipRounds, store } from "./memory";
@@ -106,6 +106,12 @@ export class HostMachine extends Host {
 
   override enter(declaration: FunctionDeclaration, run: () => Place): Place {
     return this.passing.enter(declaration, run);
+  }
+
+  override isBlind(): boolean {
+    const isBlind = isStuck(this);
+    this.passing.isShortOfSteps ||= isBlind;
+    return isBlind;
   }
 
   override onTooDeep(): void {

@@ -95,6 +95,7 @@ export function invoke(
     declaration,
     caller,
     call: call.span,
+    chain: undefined,
     depth,
     scope,
     stackBase,

@@ -150,10 +150,15 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
       const isQuiet = m.activity === activity;
       const isBrief = isRoutine && !isListed && (isQuiet || m.side === "device" || isHasty(m));
       if (!isListed && isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
-      if (undecided >= loopPolicy.undecidedRounds || number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)) {
+      const isBlind = m.isBlind?.() ?? false;
+      if (
+        isBlind ||
+        undecided >= loopPolicy.undecidedRounds ||
+        number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)
+      ) {
         const isCostly = m.side === "host" && m.steps - steps > COSTLY_ROUND_STEPS && number > 0;
         const progress = forgetAllButProgress(m, loop, before);
-        if (isCostly) m.park(target.breaks);
+        if (isCostly || isBlind) m.park(target.breaks);
         else runRound(number + 1, true, progress);
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {

@@ -37,6 +37,7 @@ export interface Frame {
   readonly declaration: FunctionDeclaration;
   readonly caller?: Frame;
   readonly call?: Span;
+  chain: readonly Span[] | undefined;
   readonly depth: number;
   /** The scope that holds the parameters. */
   readonly scope: Scope;
@@ -144,6 +145,8 @@ export abstract class Machine {
   passesOver?(declaration: FunctionDeclaration, call: CallSite): boolean;
   /** Wraps a call that is entered. */
   enter?(declaration: FunctionDeclaration, run: () => Place): Place;
+  /** Nothing that happens from here on can be shown, so a loop needs no second round. */
+  isBlind?(): boolean;
   /** A call lies too deep in others to be entered. */
   onTooDeep?(): void;
   /** Answers a method that changes nothing, where no code runs: a loop's condition is probed so. */
@@ -296,12 +299,8 @@ export abstract class Machine {
   }
 }
 
-const chains = new WeakMap<Frame, readonly Span[]>();
-
 /** The calls that led to a frame, outermost first. */
 export function callChain(frame: Frame | undefined): readonly Span[] {
   if (!frame?.call) return [];
-  let chain = chains.get(frame);
-  if (!chain) chains.set(frame, (chain = [...callChain(frame.caller), frame.call]));
-  return chain;
+  return (frame.chain ??= [...callChain(frame.caller), frame.call]);
 }

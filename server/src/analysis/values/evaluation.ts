@@ -11,7 +11,7 @@ export class Evaluation {
   private readonly stamp = newStamp();
   private readonly trail: Term[] = [];
 
-  /** @param choose Gives a value to a variable that the model lacks. Without it, evaluation stops there. */
+  /** @param choose Gives a value, always the same, to a variable that the model lacks. Without it, evaluation stops there. */
   constructor(
     private readonly model: Model,
     private readonly choose?: (variable: Variable) => number,
@@ -75,8 +75,7 @@ export class Evaluation {
       const variable = term as Variable;
       const defined = variable.settled ?? this.definitionOf(variable);
       if (defined !== undefined) return this.of(defined);
-      if (this.choose && !this.model.has(variable)) this.model.set(variable, this.choose(variable));
-      return this.model.get(variable) ?? variable;
+      return this.model.get(variable) ?? this.choose?.(variable) ?? variable;
     }
     const a = this.of(operands[0]!);
     if (typeof a !== "number") return a;

@@ -7,15 +7,17 @@ export type Preference = (variable: Variable) => readonly number[];
 
 const MAX_STEPS = 4_000;
 const TRUTHS: readonly number[] = [0, 1];
+const ANY_COUNTS = [1, 9];
+const ANY_NUMBERS = [0, 1, 1000, 1024];
 const ROUND_SIZES = [1024, 256];
 
-export const anyValue: Preference = (variable) => (variable.freedom === "count" ? [1, 9] : [0, 1, 1000, 1024]);
+export const anyValue: Preference = ({ freedom }) => (freedom === "count" ? ANY_COUNTS : ANY_NUMBERS);
 
 /** No list of likely values meets `total == rows * cols`, so such a variable is computed from the others. */
 function define(condition: Operand, definitions: Map<Variable, Operand>): void {
-  if (!(condition instanceof Term)) return;
+  if (typeof condition === "number") return;
   if (condition.operator === "&&") for (const part of condition.operands) define(part, definitions);
-  if (condition.operator !== "==") return;
+  if (condition.operator !== "==" || condition.operands[0] === condition.operands[1]) return;
   const [a, b] = condition.operands.map(unwrapped) as [Operand, Operand];
   const [variable, value] = a instanceof Variable ? [a, b] : [b, a];
   if (!(variable instanceof Variable) || value instanceof Variable) return;
@@ -73,12 +75,11 @@ function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
     return undefined;
   }
 
-  const likelyValues = new Map<Variable, readonly number[]>();
-
   function tryValues(variable: Variable, index: number): Variable[] | undefined {
     const blamed: Variable[] = [];
-    let values = variable.type.name === "bool" ? TRUTHS : likelyValues.get(variable);
-    if (!values) likelyValues.set(variable, (values = prefer(variable).concat(variable.hints, TRUTHS)));
+    const first = variable.type.name === "bool" ? TRUTHS : prefer(variable);
+    // The first value mostly does, so the others are listed only when it has not.
+    let values = first.length > 0 ? first : [...variable.hints, ...TRUTHS];
     for (let i = 0; i < values.length; i++) {
       const value = values[i]!;
       if (values.indexOf(value) < i) continue;
@@ -91,6 +92,7 @@ function attempt(conditions: readonly Operand[], prefer: Preference): Outcome {
         model.delete(variable);
         return conflict;
       }
+      if (values === first && first !== TRUTHS) values = [...first, ...variable.hints, ...TRUTHS];
       const walk = newStamp();
       variable.seenBy = walk;
       for (const other of blamed) other.seenBy = walk;

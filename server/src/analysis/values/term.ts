@@ -70,6 +70,7 @@ export class Term {
   /** How often it has been false in a search that ran out. */
   troubles = 0;
   negated: Term | undefined;
+  variables: readonly Variable[] | undefined;
   /** The terms whose newest operand this is, so that equal terms are the same object. */
   private listed: Derived | undefined;
   private listedCount = 0;

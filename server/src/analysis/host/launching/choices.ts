@@ -22,7 +22,7 @@ export interface Wishes {
   readonly sizes?: ReadonlyMap<Variable, number>;
 }
 
-export interface Quantities {
+interface Quantities {
   /** Every number that the launch uses. */
   readonly amounts: readonly Scalar[];
   readonly blockExtents: readonly Scalar[];
@@ -38,7 +38,11 @@ const SMALLER_SIZE = 600;
 const SMALLER_BY = 16;
 const BLOCK_SIZES = [256, 16, 8, 4];
 
-const modelsOf = onceEach<Machine, Map<string, Model | undefined>>(() => new Map());
+/** By the wishes. */
+type Models = Map<string, Model | undefined>;
+
+/** By the question. The rounds of a loop ask the same again and again. */
+const modelsOf = onceEach<Machine, Map<string, Models>>(() => new Map());
 
 /** The variables whose values flow into the amounts, leaving out those that only choose between amounts. */
 export function ingredientsOf(...amounts: Scalar[]): Variable[] {
@@ -54,7 +58,14 @@ export function ingredientsOf(...amounts: Scalar[]): Variable[] {
 }
 
 /** What every choice for one launch starts from. */
-const rolesOf = onceEach(({ amounts, blockExtents, passed }: Quantities) => {
+export interface Roles extends Quantities {
+  readonly sizes: ReadonlySet<Variable>;
+  readonly extents: readonly Operand[];
+  readonly first: readonly Scalar[];
+  readonly questions: Map<string, { readonly all: readonly Scalar[]; readonly models: Models }>;
+}
+
+export function rolesOf({ amounts, blockExtents, passed }: Quantities): Roles {
   const sizes = new Set(ingredientsOf(...amounts));
   // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
   const inArguments = ingredientsOf(...passed);
@@ -63,8 +74,8 @@ const rolesOf = onceEach(({ amounts, blockExtents, passed }: Quantities) => {
   const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
   // The sizes choose first, and whatever the code compares them with follows.
   const first = [...sizes].map((size) => apply("==", size.type, size, size));
-  return { sizes, extents, first, questions: new Map<string, { all: Scalar[]; key: string }>() };
-});
+  return { amounts, blockExtents, passed, sizes, extents, first, questions: new Map() };
+}
 
 /** One consistent choice of values. */
 export class Choice {
@@ -72,19 +83,16 @@ export class Choice {
   private readonly vouched = new Set<Variable>();
   private readonly evaluation: Evaluation;
 
-  private constructor(
-    private readonly model: Model,
-    choose: (variable: Variable) => number,
-  ) {
+  private constructor(model: Model, choose: (variable: Variable) => number) {
     this.evaluation = new Evaluation(model, choose);
   }
 
-  static find(m: Machine, conditions: readonly Scalar[], quantities: Quantities, wishes: Wishes): Choice | undefined {
-    const { blockExtents } = quantities;
-    const { sizes, extents, first, questions } = rolesOf(quantities);
+  static find(m: Machine, conditions: readonly Scalar[], roles: Roles, wishes: Wishes): Choice | undefined {
+    const { blockExtents, sizes, extents, first, questions } = roles;
     const smaller = wishes.smaller ? [Math.min(SMALLER_SIZE, wishes.size - SMALLER_BY)] : [];
     const barely = wishes.size % 8 === 0 ? [] : BARELY_ROUND_SIZES;
     const others = [wishes.size, ...smaller, ...barely, ...OTHER_SIZES];
+    const ofOptions = wishes.takesOptions ? [1, 0, ...others] : [0, 1, ...others];
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
@@ -93,22 +101,23 @@ export class Choice {
       if (wishes.sizes?.has(variable)) return [wishes.sizes.get(variable)!, ...others];
       if (variable === wishes.smaller) return [...smaller, ...others];
       if (sizes.has(variable) && variable.type.size > 1) return others;
-      return wishes.takesOptions ? [1, 0, ...others] : [0, 1, ...others];
+      return ofOptions;
     };
     if (!m.state.isLive || conditions.includes(0)) return undefined;
     const asked = conditions.map(scalarKey).join();
     if (!questions.has(asked)) {
       const all = [...first, ...conditions, ...bearingOn(m, [...first, ...conditions])];
-      questions.set(asked, { all, key: `${all.map(scalarKey).join()} ${extents.map(scalarKey).join()}` });
+      const question = `${all.map(scalarKey).join()} ${extents.map(scalarKey).join()}`;
+      const models: Models = modelsOf(m).get(question) ?? new Map<string, Model | undefined>();
+      modelsOf(m).set(question, models);
+      questions.set(asked, { all, models });
     }
-    const { all, key: question } = questions.get(asked)!;
-    // The rounds of a loop ask the same again and again.
+    const { all, models: known } = questions.get(asked)!;
     const own = [...(wishes.sizes ?? [])].map(([variable, size]) => `${variable.id}=${size}`).join();
-    const key = `${question} ${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)} ${own}`;
-    const known = modelsOf(m);
+    const key = `${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)} ${own}`;
     if (!known.has(key)) known.set(key, modelAlong(m, all, prefer));
     const model = known.get(key);
-    return model && new Choice(new Map(model), (variable) => prefer(variable)[0]!);
+    return model && new Choice(model, (variable) => prefer(variable)[0]!);
   }
 
   valueOf(scalar: Scalar): number {
@@ -146,7 +155,7 @@ export class Choice {
     for (const variable of ingredients) this.shown.add(variable);
     this.valueOf(scalar);
     const isDefault = (variable: Variable): boolean =>
-      variable.freedom === "status" || (variable.freedom === "count" && this.model.get(variable) === 1);
+      variable.freedom === "status" || (variable.freedom === "count" && this.valueOf(variable) === 1);
     if (this.evaluation.variablesBehind(scalar).every(isDefault)) return 0;
     return (
       CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)

@@ -7,7 +7,7 @@ import type { Variable } from "../../values/term";
 import { LONG } from "../../values/types";
 import type { NumberValue } from "../../values/value";
 import { writeCase } from "./case-writer";
-import { Choice, type Quantities, type Wishes } from "./choices";
+import { Choice, rolesOf, type Roles, type Wishes } from "./choices";
 import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
@@ -40,7 +40,7 @@ function validity({ grid, block }: Parts): Scalar[] {
 
 /** Finds choices of values for one launch. */
 class Chooser {
-  readonly quantities: Quantities;
+  readonly quantities: Roles;
   private readonly isValid: Scalar;
 
   constructor(
@@ -52,7 +52,7 @@ class Chooser {
     const { grid, block, numbers, sizes } = parts;
     const shared = launch.sharedBytes ? [launch.sharedBytes] : [];
     const amounts = scalars([...grid, ...block, ...numbers, ...sizes, ...shared]);
-    this.quantities = { amounts, blockExtents: scalars(block), passed: scalars(numbers) };
+    this.quantities = rolesOf({ amounts, blockExtents: scalars(block), passed: scalars(numbers) });
     this.isValid = validity(parts).reduce(and, 1);
   }
 
