@@ -69,6 +69,8 @@ export function findMisdealt(execution: Execution, traces: readonly BlockRun[], 
     for (const axis of AXES.filter((each) => grid[each] > 1 && block[each] > 1)) {
       const step = stepAlong(execution, traces, access, axis);
       const slip = slipOf(first, axis, step);
+      // Blocks that add to the same cells mean to.
+      if (op === "atomic" && step === 0 && slip === "other-width") continue;
       const reach = slip && reachOf(execution, first)?.get(memory.key);
       const [writes, reads] = [reach?.written.may, op === "load" ? reach?.read.may : []];
       const [gap] = writes && reads ? without([[origin, origin + items * size]], merged([...writes, ...reads])) : [];
