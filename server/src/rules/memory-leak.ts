@@ -132,7 +132,7 @@ export const memoryLeak = defineRule<Witness>({
 
   describe(leaks, facts) {
     const { span, allocation, name, how, holders } = leaks.at(-1)!;
-    const hasLeftHome = how !== "destructor" && (allocation !== span || holders.length > 0);
+    const hasLeftHome = how !== "destructor" && (allocation !== span || holders.length > 0 || !name);
     const origin: Remark | undefined = allocation === span ? undefined : [allocation, l10n.t("allocated here")];
     return {
       at: span,
