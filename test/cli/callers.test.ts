@@ -85,3 +85,15 @@ it("gives only a note for threads that meet in a guessed block, where the projec
     { severity: "info", assumes: ["unfollowed-size"] },
   ]);
 });
+
+it("gives only a note for a cost under a guessed block, where the project chooses the block", async () => {
+  const kernel = `__global__ void clear(float* v, int n) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < n && col < n) v[row * n + col] = 0;
+}\n`;
+  const launch = "dim3 shape();\nvoid run(float* v) { clear<<<shape(), shape()>>>(v, 1000); }\n";
+  const severityIn = async (text: string) =>
+    (await inProject({ "clear.cu": text }).check(".")).findings.find(({ rule }) => rule === "uncoalesced-access")
+      .severity;
+  expect([await severityIn(kernel), await severityIn(kernel + launch)]).toEqual(["warning", "info"]);
+});

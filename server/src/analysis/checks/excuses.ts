@@ -121,6 +121,7 @@ export function isExcused(
 /** Other sizes would make it go away. */
 function turnsOnSizes(fault: DeviceFault): boolean {
   if (fault.kind === "divergence") return !fault.dependsOnData;
+  if (fault.kind === "costly-access") return (fault.basis & GUESSED_BLOCK) !== 0;
   return fault.kind === "race"
     ? fault.reach === "grid" || !!fault.dependsOnData || (fault.first.op === "store" && fault.second.op === "store")
     : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
