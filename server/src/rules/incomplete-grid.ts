@@ -1,11 +1,17 @@
 import * as l10n from "@vscode/l10n";
-import type { LostSum, Misdealt, ShortGrid, WrongRows, WrongStride } from "../analysis/device/faults";
+import type { DroppedTile, LostSum, Misdealt, ShortGrid, WrongRows, WrongStride } from "../analysis/device/faults";
 import { AXIS_NAMES } from "../analysis/values/basis";
 import { isGenerated } from "../source/offset-map";
 import { widenGrid } from "./fixes/grids";
 import { mendIndex } from "./fixes/slips";
 import { premisesOf } from "./severity";
-import { describeLostSum, describeMisdealt, describeRows, describeStride } from "./support/dealing-words";
+import {
+  describeDroppedTile,
+  describeLostSum,
+  describeMisdealt,
+  describeRows,
+  describeStride,
+} from "./support/dealing-words";
 import { CLEAR, withBuffer } from "./support/examples";
 import { causeOf, type GridCause } from "./support/grid-causes";
 import { defineRule, deviceFaults, isOfKind, type Found } from "./support/rule";
@@ -55,7 +61,7 @@ function cureFor(cause: GridCause, axis: string, isPython: boolean): string {
 }
 
 export const incompleteGrid = defineRule<
-  Found<ShortGrid> | Found<Misdealt> | Found<WrongRows> | Found<WrongStride> | Found<LostSum>
+  Found<ShortGrid> | Found<Misdealt> | Found<WrongRows> | Found<WrongStride> | Found<LostSum> | Found<DroppedTile>
 >({
   id: "incomplete-grid",
   group: "bounds",
@@ -78,6 +84,7 @@ export const incompleteGrid = defineRule<
     ...deviceFaults(facts, "misdealt"),
     ...deviceFaults(facts, "wrong-stride"),
     ...deviceFaults(facts, "lost-sum"),
+    ...deviceFaults(facts, "dropped-tile"),
     ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch < fault.columns),
   ],
 
@@ -86,6 +93,7 @@ export const incompleteGrid = defineRule<
     if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
     if (isOfKind(witness, "wrong-stride")) return describeStride(witness);
     if (isOfKind(witness, "lost-sum")) return describeLostSum(witness);
+    if (isOfKind(witness, "dropped-tile")) return describeDroppedTile(witness);
     const {
       fault: { axis, covered, work, guard, basis },
       trial,

@@ -22,7 +22,8 @@ const example = (
 `;
 
 /** Its bytes are set and used at least half as much as global memory is. */
-function isWorthIt({ fault: { bytes, times, effort } }: Witness): boolean {
+function isWorthIt({ fault: { bytes, times, effort }, trial }: Witness): boolean {
+  if (trial.run.faults.some(({ kind }) => kind === "unshared-array")) return false;
   return bytes >= LEAST_BYTES && (bytes + 4 * times) * 2 >= effort.bytes;
 }
 

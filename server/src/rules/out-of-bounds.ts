@@ -25,6 +25,13 @@ function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
   if (fault.dimension === "row")
     return l10n.t("{0}, but a row of {1} holds {2} elements. Keep the last index below {2}.", ...facts);
   if (fault.dimension === "rows") return l10n.t("{0}, but {1} has {2} rows. Keep the first index below {2}.", ...facts);
+  const bytes = fault.touch.memoryKey === "dynamic" ? trial.case.scenario.sharedBytes?.value : undefined;
+  if (bytes && fault.touch.index >= 0)
+    return l10n.t(
+      "{0}, but {1} holds {2} elements: the launch gives each block {3} bytes of shared memory. Ask for more there, in bytes, or keep the index below {2}.",
+      ...facts,
+      bytes,
+    );
   return fault.touch.index < 0
     ? l10n.t("{0}, before the start of {1}. Keep the index at 0 or above.", ...facts)
     : l10n.t("{0}, but {1} holds {2} elements. Keep the index below {2}.", ...facts);
@@ -61,8 +68,8 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
     const { touch, basis } = fault;
     return {
       at: touch.span,
-      // Under a size that was chosen, that size may be the one cause of them all.
-      cause: basis ? trial.kernel : undefined,
+      // A size that was chosen, or the launch's bytes of shared memory, may be the one cause of them all.
+      cause: basis || touch.memoryKey === "dynamic" ? trial.kernel : undefined,
       assumes: [fault.kind === "surplus" ? "unseen-size" : fault.staysInside && "intent", ...premisesOf(basis)],
       message: withAssumptions(problemText(witness), basis, trial),
       related: [launchRemark(trial), allocationRemark(touch, trial), callRemark(touch)],

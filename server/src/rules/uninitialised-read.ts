@@ -2,10 +2,10 @@ import * as l10n from "@vscode/l10n";
 import type { UnsetConstant } from "../analysis/checks/constants";
 import type { Unallocated } from "../analysis/checks/unallocated";
 import type { UnwrittenInput, UnwrittenResult } from "../analysis/checks/unwritten";
-import type { GarbageUse } from "../analysis/device/faults";
+import type { GarbageUse, UnsharedArray } from "../analysis/device/faults";
 import { clearFirst, startAtZero } from "./fixes/values";
 import { INDEX, withBuffer } from "./support/examples";
-import { defineRule, deviceFaults, hostFaults, type Found } from "./support/rule";
+import { defineRule, deviceFaults, hostFaults, isOfKind, type Found } from "./support/rule";
 import { withoutWrongCopies } from "./support/sizes";
 import {
   describeConstant,
@@ -13,6 +13,7 @@ import {
   describeInput,
   describeResult,
   describeUnallocated,
+  describeUnshared,
 } from "./support/unwritten-words";
 
 const example = (...clear: string[]): string =>
@@ -27,7 +28,7 @@ const example = (...clear: string[]): string =>
   );
 
 export const uninitialisedRead = defineRule<
-  Found<GarbageUse> | UnwrittenInput | UnwrittenResult | Unallocated | UnsetConstant
+  Found<GarbageUse> | Found<UnsharedArray> | UnwrittenInput | UnwrittenResult | Unallocated | UnsetConstant
 >({
   id: "uninitialised-read",
   group: "answers",
@@ -46,13 +47,15 @@ export const uninitialisedRead = defineRule<
 
   check: (facts) => [
     ...deviceFaults(facts, "garbage").filter(({ fault }) => fault.source.what !== "absent-lane"),
+    ...deviceFaults(facts, "unshared-array"),
     ...withoutWrongCopies(facts, [...hostFaults(facts, "unwritten-input"), ...hostFaults(facts, "unwritten-result")]),
     ...hostFaults(facts, "unallocated"),
     ...hostFaults(facts, "unset-constant"),
   ],
 
   describe(witness, facts) {
-    if ("trial" in witness) return describeInKernel(witness);
+    if ("trial" in witness)
+      return isOfKind(witness, "unshared-array") ? describeUnshared(witness) : describeInKernel(witness);
     if (witness.kind === "unset-constant") return describeConstant(witness);
     if (witness.kind === "unallocated") return describeUnallocated(witness, facts);
     const description = witness.kind === "unwritten-input" ? describeInput(witness) : describeResult(witness);
@@ -60,7 +63,7 @@ export const uninitialisedRead = defineRule<
   },
 
   fix(witness, facts) {
-    if ("trial" in witness) return startAtZero(witness.fault, facts);
+    if ("trial" in witness) return isOfKind(witness, "garbage") ? startAtZero(witness.fault, facts) : undefined;
     return witness.kind === "unwritten-input" ? clearFirst(witness, facts) : undefined;
   },
 });

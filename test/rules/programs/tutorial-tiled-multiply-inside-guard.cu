@@ -4,7 +4,7 @@ __global__ void multiply(const float *A, const float *B, float *C, int n) {
   int tx = threadIdx.x, ty = threadIdx.y, row = blockIdx.y * TILE + ty, col = blockIdx.x * TILE + tx;
   if (row < n && col < n) {
     float sum = 0;
-    for (int p = 0; p < n / TILE; ++p) {
+    for (int p = 0; p < n / TILE; ++p) { // expect: incomplete-grid
       As[ty][tx] = A[row * n + p * TILE + tx];
       Bs[ty][tx] = B[(p * TILE + ty) * n + col];
       __syncthreads();  // expect: divergent-barrier

@@ -124,7 +124,7 @@ function turnsOnSizes(fault: DeviceFault): boolean {
   if (fault.kind === "costly-access") return (fault.basis & GUESSED_BLOCK) !== 0;
   return fault.kind === "race"
     ? fault.reach === "grid" || !!fault.dependsOnData || (fault.first.op === "store" && fault.second.op === "store")
-    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask"].includes(fault.kind);
+    : ["overrun", "surplus", "short-grid", "wrong-rows", "misdealt", "wrong-mask", "dropped-tile"].includes(fault.kind);
 }
 
 /**

@@ -20,6 +20,10 @@ const USUAL_SHARED_BYTES = 48 * 1024;
 const MAX_SHARED_BYTES = 256 * 1024;
 const EVERYTHING: ByteRange = [-Infinity, Infinity];
 
+function isOwnElement({ memory, offset }: Access): boolean {
+  return memory.space === "shared" && isLanes(offset);
+}
+
 export class Contents {
   /** By key, the bytes of global memory that nothing wrote before the launch. */
   unwritten?: ReadonlyMap<string, Bytes>;
@@ -82,7 +86,9 @@ export class Contents {
     const garbage = garbageIn(value);
     const { active } = this.m.state.path;
     const isWhole = (origin: Origin | undefined, lane: number): boolean =>
-      inLane(active, lane) === 0 || origin?.what === "variable" || (origin?.what === "unwritten" && origin.isUntouched);
+      inLane(active, lane) === 0 ||
+      origin?.what === "variable" ||
+      (origin?.what === "unwritten" && (origin.isUntouched || (active === 1 && isOwnElement(origin.access))));
     if ((garbage?.origins as (Origin | undefined)[] | undefined)?.every(isWhole)) this.use(garbage, span);
   }
 

@@ -189,6 +189,24 @@ export interface LostSum extends Fault<"lost-sum"> {
   readonly count: number;
 }
 
+/** A loop over the tiles of a length counts only the whole ones. */
+export interface DroppedTile extends Fault<"dropped-tile"> {
+  /** The division. */
+  readonly span: Span;
+  readonly name: string;
+  readonly length: number;
+  readonly tile: number;
+}
+
+/** Threads fill an array together and wait for each other, but each has an array of its own. */
+export interface UnsharedArray extends Fault<"unshared-array"> {
+  /** Its declaration. */
+  readonly span: Span;
+  readonly nameSpan: Span;
+  readonly name: string;
+  readonly barrier: Span;
+}
+
 /** A table of `rows` × `columns` whose rows are taken to be `pitch` apart. */
 export interface WrongRows extends Fault<"wrong-rows"> {
   /** The furthest element that any thread comes to. */
@@ -225,6 +243,8 @@ export type DeviceFault =
   | WrongRows
   | WrongStride
   | LostSum
+  | DroppedTile
+  | UnsharedArray
   | Divergence
   | Race
   | ReusedStorage

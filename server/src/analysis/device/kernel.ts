@@ -21,6 +21,7 @@ import { findGarbageUses } from "./garbage-uses";
 import { findGlobalRaces, findSharedRaces } from "./races";
 import { FIRST_BLOCK, fitsItsBlock, runFirstBlock } from "./shape";
 import { findSurplus, withLeakyGuard } from "./surplus";
+import { findDroppedTiles, findUnsharedArrays } from "./tiles";
 import { findWrongMasks } from "./warps";
 import { isFlat, type Shape, type Trace } from "./trace";
 import { findWaste, type Waste } from "./waste";
@@ -119,6 +120,8 @@ function faultsOf(
     ...traces.flatMap((trace) => [...trace.faults, ...findMisaligned(trace)]),
     ...findWrongStride(execution, traces),
     ...findLostSums(first),
+    ...findDroppedTiles(execution, first),
+    ...findUnsharedArrays(execution, first),
     ...costly,
   ];
 }
@@ -192,6 +195,8 @@ function spanOf(fault: DeviceFault): Span | undefined {
     case "wrong-mask":
     case "reused-storage":
     case "narrow-index":
+    case "dropped-tile":
+    case "unshared-array":
       return fault.span;
     case "divergence":
       return fault.exit ?? fault.barrier;

@@ -4,7 +4,7 @@ import type { ForeignCall } from "../interpreter/machine";
 import { dereference, forget, memoryPlace, read, write, type Place } from "../interpreter/places";
 import type { DeviceMemory } from "../scenario";
 import { garbageIn, mixed } from "../values/garbage";
-import { Data, dataFrom, lanesFrom, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
+import { Data, dataFrom, lanesFrom, Shifted, UNTRACEABLE, type DeviceScalar } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import { BUILT_IN_TYPES, INT, typeName, UNKNOWN_TYPE } from "../values/types";
 import { partOf, valueFrom, type Value } from "../values/value";
@@ -135,8 +135,11 @@ export function callDeviceLibrary(m: DeviceMachine, call: ForeignCall): Value {
     m.order("warp");
     // Each lane gets another lane's value, so lanes that differed still do.
     const shifted = SHIFTING_SHUFFLE.test(name) ? inputs[Number(name.endsWith("_sync"))]?.scalar : undefined;
-    if (shifted instanceof Data && shifted.sources)
-      return valueFrom(dataSource(new Data(shifted.sources), basis, garbage));
+    if (shifted instanceof Data) {
+      const lanes = (): Data => new Shifted([lanesFrom(laneCount(m.trace), (lane) => lane)]);
+      const isTraced = shifted.sources && !(shifted instanceof Shifted);
+      return valueFrom(dataSource(isTraced ? new Data(shifted.sources) : lanes(), basis, garbage));
+    }
   } else if (m.collectives.call(call)) m.order("block");
   else if (!INDEPENDENT.test(name) && !LOCKING.test(name)) m.onUnseenCode();
   forgetOutputs(m, call, values);

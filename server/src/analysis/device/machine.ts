@@ -355,6 +355,8 @@ export class DeviceMachine extends Machine {
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
     if (left.type.isFloat) this.trace.tally?.operation(this, operator, left, right, span);
+    else if (operator === "/" && constantOf(left.scalar)! % constantOf(right.scalar)! > 0)
+      this.trace.quotients.set(span, { dividend: left, divisor: right });
     const joined = left.basis | right.basis;
     const basis = joined & BLOCK_AXES && this.state.isLive ? followIndex(this, operator, left, right, span) : joined;
     const setsBits =

@@ -9,6 +9,7 @@ import type { Axis, Basis } from "../values/basis";
 import { inLane, isLanes, type DeviceScalar, type Lanes } from "../values/lanes";
 import type { ByteRange } from "../values/ranges";
 import type { Type } from "../values/types";
+import type { NumberValue } from "../values/value";
 import type { DeviceFault } from "./faults";
 import type { Origin } from "./shadow";
 import { Tally } from "./tally";
@@ -150,6 +151,8 @@ export interface Trace {
   readonly nullUses: Set<string | undefined>;
   /** The conditions that compare each thread with a length from global memory. */
   readonly testsOfLoaded: Set<Span | undefined>;
+  /** The divisions of one whole number by another that left a remainder. */
+  readonly quotients: Map<Span, { readonly dividend: NumberValue; readonly divisor: NumberValue }>;
   readonly shortenedLoops: Set<object>;
   /** The keys of the buffers that code which was not run may have written. */
   readonly untraced: Set<string>;
@@ -184,6 +187,7 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     faults: [],
     nullUses: new Set(),
     testsOfLoaded: new Set(),
+    quotients: new Map(),
     shortenedLoops: new Set(),
     untraced: new Set(),
     lastExchange: 0,

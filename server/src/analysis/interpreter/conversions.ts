@@ -1,6 +1,7 @@
 import type { Span } from "../../syntax/ir";
 import { overflows, wrap } from "../values/arithmetic";
 import { OVERFLOWED } from "../values/basis";
+import { garbageIn } from "../values/garbage";
 import { isLanes, isSmall } from "../values/lanes";
 import { apply, select } from "../values/scalar";
 import {
@@ -68,7 +69,7 @@ export function truthOf(m: Machine, value: Value): NumberValue {
   switch (value.kind) {
     case "number":
       if (value.type === BOOL) return value;
-      return numberValue(BOOL, apply("!=", value.type, value.scalar, 0), value.basis);
+      return numberValue(BOOL, apply("!=", value.type, value.scalar, 0), value.basis, garbageIn(value));
     case "pointer":
       return numberValue(BOOL, value.memory?.exists ?? 0);
     case "address":

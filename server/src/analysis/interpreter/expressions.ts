@@ -126,7 +126,8 @@ export function forgetNames(m: Machine, names: readonly string[]): void {
     const binding = m.scope.find(name);
     if (binding?.kind === "variable") forget(m, binding);
   }
-  m.onUnseenCode?.();
+  // What names nothing, as `__LINE__`, does nothing.
+  if (names.length > 0) m.onUnseenCode?.();
 }
 
 function subscript(m: Machine, { base, index, span }: Index): Place {

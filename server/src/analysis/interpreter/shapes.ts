@@ -1,6 +1,6 @@
 // Questions about the shape of code, answered once for each node.
 import type { Binary, Expression, Loop, RangeLoop, Statement } from "../../syntax/ir";
-import { descendants, type IrNode } from "../../syntax/walk";
+import { contains, descendants, type IrNode } from "../../syntax/walk";
 
 export function onceEach<Key extends object, Answer>(answer: (key: Key) => Answer): (key: Key) => Answer {
   const answers = new WeakMap<Key, Answer>();
@@ -27,6 +27,16 @@ export const isPlain: (expression: Expression) => boolean = onceEach((expression
 export const hasJump: (statement: Statement) => boolean = onceEach((statement) =>
   descendants(statement).some(({ kind }) => JUMPS.has(kind)),
 );
+
+/** Whether it may end the loop whose body it is. A `continue` does not, nor a `break` of an inner loop. */
+export const endsLoop: (body: Statement) => boolean = onceEach((body) => {
+  const nodes = descendants(body);
+  const inner = nodes.filter(({ kind }) => kind === "loop" || kind === "range-loop" || kind === "switch");
+  return nodes.some(
+    ({ kind, span }) =>
+      kind === "return" || kind === "goto" || (kind === "break" && !inner.some((each) => contains(each.span, span))),
+  );
+});
 
 /** Every name that the code mentions, fields and methods included. */
 export const namesIn: (node: IrNode) => ReadonlySet<string> = onceEach((root) => {

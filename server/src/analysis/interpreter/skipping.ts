@@ -17,7 +17,7 @@ import {
 } from "../values/value";
 import { conditionOf, evaluate } from "./expressions";
 import type { Machine } from "./machine";
-import { hasJump, shapeOfLoop } from "./shapes";
+import { endsLoop, shapeOfLoop } from "./shapes";
 import { NOWHERE, type State } from "./state";
 
 const MAX_SKIPPED_ROUNDS = 2 ** 40;
@@ -191,6 +191,6 @@ export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (av
   if (rounds === 0) return available < toEnd;
   forgetRounds(m, loop, before);
   // A round that was left out might have jumped out of the loop.
-  advance(state, rounds, conditionBasis | (hasJump(loop.body) ? GUESSED_ARGUMENT : 0));
+  advance(state, rounds, conditionBasis | (endsLoop(loop.body) ? GUESSED_ARGUMENT : 0));
   return available < toEnd;
 }

@@ -20,6 +20,9 @@ export class Data {
   ) {}
 }
 
+/** What a shuffle up or down gave, and all that is computed from it: each lane has another part of the whole. */
+export class Shifted extends Data {}
+
 export const UNTRACEABLE = new Data();
 
 /** A plain number is the same in every thread; so is NaN, though nobody knows which number it is. */
@@ -54,6 +57,7 @@ export function collapse(lanes: Lanes): number | Lanes {
 }
 
 export function dataFrom(a: DeviceScalar, b: DeviceScalar): Data {
+  if (a instanceof Shifted || b instanceof Shifted) return a instanceof Shifted ? a : (b as Shifted);
   if (a === UNTRACEABLE || b === UNTRACEABLE) return UNTRACEABLE;
   if (a instanceof Data && (typeof b === "number" || a.sources!.length >= MAX_SOURCES)) return a;
   if (b instanceof Data && typeof a === "number") return b;

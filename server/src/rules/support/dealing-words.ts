@@ -1,6 +1,6 @@
 // What is said of an index that deals the work out wrongly.
 import * as l10n from "@vscode/l10n";
-import type { LostSum, Misdealt, WrongRows, WrongStride } from "../../analysis/device/faults";
+import type { DroppedTile, LostSum, Misdealt, WrongRows, WrongStride } from "../../analysis/device/faults";
 import { AXIS_NAMES } from "../../analysis/values/basis";
 import { premisesOf } from "../severity";
 import type { Description, Found } from "./rule";
@@ -95,5 +95,25 @@ export function describeLostSum({ fault: { site, count }, trial }: Found<LostSum
       count - 1,
     ),
     related: [launchRemark(trial), callRemark(site)],
+  };
+}
+
+export function describeDroppedTile({
+  fault: { span, name, length, tile, basis },
+  trial,
+}: Found<DroppedTile>): Description {
+  const message = l10n.t(
+    "{0} / {1} rounds down to {2} tiles, so the last {3} of {4} are never processed. Round the number of tiles up, and load 0 past the end.",
+    name,
+    tile,
+    Math.floor(length / tile),
+    length % tile,
+    length,
+  );
+  return {
+    at: span,
+    assumes: ["intent", ...premisesOf(basis)],
+    message: withAssumptions(message, basis, trial),
+    related: [launchRemark(trial)],
   };
 }

@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import type { UnsetConstant } from "../../analysis/checks/constants";
 import type { Unallocated } from "../../analysis/checks/unallocated";
 import type { UnwrittenInput, UnwrittenResult } from "../../analysis/checks/unwritten";
-import type { GarbageUse } from "../../analysis/device/faults";
+import type { GarbageUse, UnsharedArray } from "../../analysis/device/faults";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
 import { descendants } from "../../syntax/walk";
@@ -189,5 +189,17 @@ export function describeConstant({ span, launch, variable }: UnsetConstant): Des
       [read, l10n.t("read here")],
       [declaration, l10n.t("declared here")],
     ],
+  };
+}
+
+export function describeUnshared({ fault: { nameSpan, name, barrier } }: Found<UnsharedArray>): Description {
+  return {
+    at: nameSpan,
+    assumes: ["intent"],
+    message: l10n.t(
+      "Each thread has its own {0}, and fills only its part, so the other threads' parts hold garbage. Declare it __shared__.",
+      name,
+    ),
+    related: [[barrier, l10n.t("the threads wait here for each other's parts")]],
   };
 }
