@@ -1,5 +1,5 @@
 // Counts false alarms on public code: npm run accuracy -- FOLDER [BATCH...]
-// FOLDER holds a checkout of each repository in bench/labels, under its own name and at the commit given there.
+// FOLDER holds a checkout of each repository in bench/labels, as OWNER/NAME and at the commit given there.
 // The labels are all the errors and warnings that a batch drew at first sight, so they alone give that figure.
 import { execaNode } from "execa";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -11,9 +11,6 @@ const CLI = path.join(import.meta.dirname, "../dist/cli.cjs");
 const [folder, ...wanted] = process.argv.slice(2);
 if (!folder) throw new Error("Name the folder that holds the checkouts: npm run accuracy -- FOLDER");
 
-/** Of the labelled findings that take each thing for granted, whatever their severity now is. */
-const byAssumption = {};
-
 function cudaLinesIn(root) {
   const files = readdirSync(root, { recursive: true }).filter((file) => /\.cuh?$/.test(file));
   return files.reduce((sum, file) => sum + readFileSync(path.join(root, file), "latin1").split("\n").length - 1, 0);
@@ -22,19 +19,12 @@ function cudaLinesIn(root) {
 const keyOf = ({ file, line }, rule) => `${file.replaceAll(path.sep, "/")}:${line} ${rule}`;
 
 async function measure({ repository, commit, labels }) {
-  const cwd = path.join(folder, path.basename(repository));
+  const cwd = path.join(folder, repository);
   if (!existsSync(cwd)) throw new Error(`Check out ${repository} at ${commit} into ${cwd}.`);
   const { stdout } = await execaNode(CLI, ["check", "--format", "json", "."], { cwd, reject: false, ipc: false });
   const { findings } = JSON.parse(stdout);
   const verdicts = new Map(labels.flatMap(({ isTrue, rule, places }) => places.map((at) => [`${at} ${rule}`, isTrue])));
   const verdictOn = (finding) => verdicts.get(keyOf(finding, finding.rule));
-  for (const finding of findings.filter((each) => verdictOn(each) !== undefined))
-    for (const assumption of finding.assumes) {
-      byAssumption[assumption] ??= { right: 0, of: 0 };
-      byAssumption[assumption].right += Number(verdictOn(finding));
-      byAssumption[assumption].of++;
-    }
-
   const loud = findings.filter(({ severity }) => severity === "error" || severity === "warning");
   const told = new Set(loud.flatMap((each) => [each, ...each.related].map((place) => keyOf(place, each.rule))));
   for (const finding of loud)
@@ -63,4 +53,3 @@ for (const file of readdirSync(LABELS).filter((name) => !wanted.length || wanted
     `${file}: false in 10,000 lines, ${rate("false at first")} at first sight and ${rate("false now")} now\n`,
   );
 }
-console.table(byAssumption);

@@ -17,7 +17,7 @@ export const GUESSED_WORDS = {
   times: "time timer timing clock tic toc bench benchmark",
   checksErrors: "check error errors assert verify safe chk errchk",
   meansSuccess: "success$",
-  asserts: "assert check require enforce expects assume",
+  asserts: "assert check require enforce expect expects assume",
   ends: "abort fatal panic ^die unreachable",
   defers: "scope-exit scope-guard defer on-exit at-exit finally",
   waits: "sync synchronize syncthreads barrier mbarrier wait",

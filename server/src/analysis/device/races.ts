@@ -49,7 +49,8 @@ function readsInVain({ trace, order, lane }: Party): boolean {
 function isOverfilled(group: readonly Entry[]): boolean {
   return group.some(
     ({ access: { range, memory, basis, trust } }) =>
-      (basis | trust) & CALLERS_ARGUMENT && memory.declared && range[1] > (memory.extent?.value ?? Infinity),
+      (basis | trust) & (CALLERS_ARGUMENT | GUESSED_ARGUMENT) &&
+      (range[0] < 0 || (memory.declared && range[1] > (memory.extent?.value ?? Infinity))),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Assignment, Binary, Cast, Conditional, Expression, Index, Unary, Update } from "../../syntax/ir";
+import { GUESS } from "../guesses";
 import { and, or } from "../values/scalar";
 import { BOOL, BUILT_IN_TYPES, CHAR, INT, pointerTo, UNKNOWN_TYPE, type NumberType, type Type } from "../values/types";
 import { blend, NULL, numberValue, pointerValue, valueFrom, type NumberValue, type Value } from "../values/value";
@@ -11,7 +12,7 @@ import { membersNamed, placeOfName } from "./names";
 import { evaluateList, needsDestruction } from "./objects";
 import { arithmetic, negated, operate, opposite } from "./operators";
 import { addressOf, dereference, elementAt, fieldOf, forget, read, temporary, write, type Place } from "./places";
-import { isPlain } from "./shapes";
+import { isPlain, simpleName } from "./shapes";
 import { evaluateSizeOf } from "./sizeof";
 import { NOWHERE } from "./state";
 import { resolveType } from "./type-resolution";
@@ -144,6 +145,13 @@ function subscript(m: Machine, { base, index, span }: Index): Place {
   return elementAt(m, object, asNumber(m, evaluate(m, index)), span);
 }
 
+/** What is streamed into one, as in `ASSERT_EQ(a, b) << why`, is evaluated only if it fails. */
+function isAssertion(expression: Expression): boolean {
+  if (expression.kind === "binary") return expression.operator === "<<" && isAssertion(expression.left);
+  const name = expression.kind === "call" ? simpleName(expression.callee) : undefined;
+  return name !== undefined && name === name.toUpperCase() && GUESS.asserts(name);
+}
+
 /** Its class has an `operator&`, which may give the address of anything. */
 function hasOwnAddress(m: Machine, { type }: Place): boolean {
   const overloads = type.kind === "record" ? membersNamed(m, type, "operator&")?.declarations : undefined;
@@ -217,6 +225,7 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
     else m.structured(false, () => m.branch(goesOn, span, () => (second = conditionOf(m, right))));
     return numberValue(BOOL, (operator === "&&" ? and : or)(first.scalar, second.scalar), first.basis | second.basis);
   }
+  if (operator === "<<" && isAssertion(left)) return evaluate(m, left);
   const a = (operator === "%" || operator === "&") && left.kind === "cast" ? lowBits(m, left) : evaluate(m, left);
   if (operator === ",") return evaluate(m, right);
   if (operator === ">>" && a.type.kind === "foreign" && INPUT_STREAM.test(a.type.name)) {
