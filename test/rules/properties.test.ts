@@ -121,6 +121,36 @@ describe("the findings stay the same", () => {
   });
 });
 
+describe("no finding comes or goes when every call of the runtime", () => {
+  const faulty = [...programs, ...programsIn(path.join(import.meta.dirname, "answers"))]
+    .map(([, text]) => withoutMarkers(text))
+    .filter((text) => /cudaStream|cudaMallocManaged/.test(text) && !/#define/.test(text));
+  const told = (text: string) => verdicts(text).filter((verdict) => !/ (hint|info) /.test(verdict));
+
+  it.each([
+    [
+      "is checked by a macro that names its line",
+      'do { cudaError_t e = (call); if (e != cudaSuccess) { fprintf(stderr, "%d", __LINE__); exit(1); } } while (0)',
+    ],
+    [
+      "is checked by one that resets the device",
+      "do { if ((call) != cudaSuccess) { std::cerr << __LINE__; cudaDeviceReset(); std::exit(1); } } while (false)",
+    ],
+    ["is marked for a profiler", 'do { nvtxRangePushA("a"); call; nvtxRangePop(); } while (0)'],
+    ["is logged", "do { call; std::string note; note.append(std::to_string(__LINE__)); } while (0)"],
+  ])("%s", (_habit, body) => {
+    fc.assert(
+      fc.property(fc.constantFrom(...faulty), (text) => {
+        const wrapped = text.replace(/^(\s+)(cuda[A-Z]\w*\(.*\));$/gm, (line, indent: string, call: string) =>
+          call.includes(";") ? line : `${indent}WRAPPED(${call});`,
+        );
+        expect(told(`#define WRAPPED(call) ${body}\n${wrapped}`), text).toEqual(told(`\n${text}`));
+      }),
+      runs(60),
+    );
+  });
+});
+
 it("never throws on a program with tokens dropped, swapped or replaced", () => {
   const NUMBERS = ["0", "1", "-1", "1025", "2147483647", "4294967296", "1e30", "0.5"];
   const mutation = fc.record({

@@ -3,7 +3,7 @@ import type { Span } from "../../syntax/ir";
 import { conditionsOf } from "../interpreter/state";
 import { buffersIn, isBuffer, type Buffer } from "../host/buffers";
 import type { Effect, Listener } from "../host/effects";
-import { failedStatus, isCertainIfCallsSucceed } from "../host/evidence";
+import { failedStatus, isCertainIfCallsSucceed, isOnFailure } from "../host/evidence";
 import type { Host } from "../host/host";
 import { lastPartOf } from "../host/naming";
 import { callChain, type Frame } from "../interpreter/machine";
@@ -98,8 +98,9 @@ function start(m: Host, report: Report<Leak>): Listener {
   }
 
   /** A reset frees all that is left. A program that frees nothing itself, or little, relies on that. */
-  function reset({ span }: Effect<"reset">): void {
-    const freesMost = 2 * held.all.filter((buffer) => held.isSometimesFreed(buffer)).length >= held.all.length;
+  function reset({ span, path }: Effect<"reset">): void {
+    const freed = isOnFailure(path) ? [] : held.all.filter((buffer) => held.isSometimesFreed(buffer));
+    const freesMost = 2 * freed.length >= held.all.length;
     for (const buffer of held.all) {
       if (freesMost && !held.everFreed.has(buffer) && held.isUnfreed(buffer) && held.canLeak(buffer, true))
         leftToReset.set(buffer, span);

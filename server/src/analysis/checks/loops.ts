@@ -4,6 +4,7 @@ import { descendants } from "../../syntax/walk";
 import { Buffer } from "../host/buffers";
 import { isAfterCatch } from "../host/catching";
 import { isSameSite, type CopyEnd, type Effect } from "../host/effects";
+import { isOnFailure } from "../host/evidence";
 import type { Round } from "../interpreter/machine";
 import { simpleName } from "../interpreter/shapes";
 import { volume, type Launch } from "../scenario";
@@ -163,7 +164,9 @@ function couldBeOneLaunch({ trialOf }: Surroundings, launches: readonly [Launch,
 }
 
 export const loops: Check<LoopWaste> = {
-  start: (m, report) => ({ end: () => findWaste(m.history.filter(({ path }) => !isAfterCatch(path))).forEach(report) }),
+  start: (m, report) => ({
+    end: () => findWaste(m.history.filter(({ path }) => !isAfterCatch(path) && !isOnFailure(path))).forEach(report),
+  }),
   confirm: ({ ifIndependent, unlessWritten = [] }, surroundings) =>
     ifIndependent
       ? couldBeOneLaunch(surroundings, ifIndependent)

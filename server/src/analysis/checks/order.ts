@@ -1,9 +1,8 @@
 // Which work on the GPU must be over before which. What orders it on any path counts on all.
 import type { Effect, Handle, Listener, Stream } from "../host/effects";
-import { failedStatus } from "../host/evidence";
+import { isOnFailure } from "../host/evidence";
 import type { Host } from "../host/host";
 import { onceEach } from "../interpreter/shapes";
-import { conditionsOf } from "../interpreter/state";
 
 /** For each stream, the number of its latest work that is over. */
 type Clock = Map<Stream, number>;
@@ -42,7 +41,7 @@ class Order {
       fill: (effect) => this.begin(effect),
       sync: ({ stream }) => (stream && !stream.isDefault ? takeIn(this.host, this.clockOf(stream)) : this.waitForAll()),
       // What is done about a failed call orders nothing in a run that goes well.
-      wait: ({ path }) => conditionsOf(path).some(failedStatus) || this.waitForAll(),
+      wait: ({ path }) => isOnFailure(path) || this.waitForAll(),
       skip: ({ hasCall }) => hasCall && this.waitForAll(),
       timing: ({ event, stream }) => {
         if (event && stream) takeIn(this.clockOfEvent(event), this.clockOf(stream));

@@ -299,6 +299,8 @@ export class DeviceMachine extends Machine {
   override assume(condition: NumberValue, span: Span): void {
     const { scalar } = condition;
     if (scalar instanceof Data || Number.isNaN(scalar) || (isLanes(scalar) && scalar.some(Number.isNaN))) return;
+    // One that holds for the whole grid picks no path, so what follows does not rest on what it tested.
+    if (scalar === 1 && !(condition.basis & ~(NOT_OWN | CALLERS_ARGUMENT))) return;
     // An `assert(false)` that a made-up argument leads to, as in a switch's default, is no reason to stop.
     if (scalar === 0 && condition.basis === 0 && this.state.guards & (GUESSED_ARGUMENT | CALLERS_ARGUMENT)) return;
     this.trace.hasFailedAssertion ||= scalar === 0 && this.state.isLive;

@@ -100,6 +100,12 @@ export function failedStatus(condition: Scalar): Variable | undefined {
   );
 }
 
+/** The code here deals with a call that failed. */
+export function isOnFailure(path: Path): boolean {
+  for (let step = path; step.parent; step = step.parent) if (failedStatus(step.condition)) return true;
+  return false;
+}
+
 export function restsOnOpaque(condition: Scalar): boolean {
   return condition instanceof Term && condition.isOpaque;
 }

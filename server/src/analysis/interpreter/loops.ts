@@ -1,5 +1,5 @@
 // Loops. A long one runs its first rounds and its last.
-import type { Loop, RangeLoop } from "../../syntax/ir";
+import type { Loop, RangeLoop, Statement } from "../../syntax/ir";
 import { LOOP_ENTRY } from "../values/basis";
 import { and, constantOf, type Scalar } from "../values/scalar";
 import { Term } from "../values/term";
@@ -37,8 +37,22 @@ interface Cycle {
   readonly isListed?: boolean;
 }
 
+/** `do { … } while (0)` is a macro's way to be one statement, and no loop. */
+function runOnce(m: Machine, body: Statement): void {
+  const leaving: State[] = [];
+  const { stackSize } = m;
+  m.frame?.targets.push({ scope: m.scope, breaks: leaving, continues: leaving });
+  m.structured(hasJump(body), () => {
+    execute(m, body);
+    m.stackSize = stackSize;
+    m.resume(leaving);
+  });
+  m.frame?.targets.pop();
+}
+
 export function runLoop(m: Machine, loop: Loop): void {
   const { init, condition, step, body, testsAfterBody } = loop;
+  if (testsAfterBody && condition?.kind === "number" && condition.value === 0) return runOnce(m, body);
   if (init) execute(m, init);
   cycle(m, {
     loop,

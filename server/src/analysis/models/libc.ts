@@ -1,7 +1,7 @@
 // The C library, and the clocks of the systems.
 import { constantOf } from "../values/scalar";
 import { onlyTarget, pointerInto, targetsOf, type Allocator } from "../host/buffers";
-import { failedStatus } from "../host/evidence";
+import { isOnFailure } from "../host/evidence";
 import type { Host } from "../host/host";
 import { expose, overwrite, touch } from "../host/memory";
 import { release } from "../host/release";
@@ -74,7 +74,7 @@ export function harmless(names: string, result: Model["apply"] = (m, call) => re
 }
 
 function print(m: Host, call: Call): Value {
-  if (m.round && !failedStatus(m.state.path.condition)) m.emit({ kind: "other" }, call.span);
+  if (m.round && !isOnFailure(m.state.path)) m.emit({ kind: "other" }, call.span);
   return valueFrom(sourceOfResults(m, call), call.returns);
 }
 
@@ -141,6 +141,7 @@ export const libc: Library = {
     harmless(`fflush perror assert static_assert min max abs fabs isnan exp expf exp2 exp2f log logf log2 log2f log10 log10f
       sin cos tan sin[fh] cos[fh] tan[fh] sinhf coshf tanhf asin acos atan asin[fh] acos[fh] atan[fh]
       strlen strnlen strcasecmp strncasecmp stricmp strnicmp strcpy strncpy strcat strncat strchr strrchr
-      strstr strspn strcspn strpbrk strtok strdup strerror strftime string`),
+      strstr strspn strcspn strpbrk strtok strdup strerror strftime string
+      to_string getenv fopen fclose fseek ftell rewind nvtx*`),
   ],
 };

@@ -23,6 +23,10 @@ interface Convention {
   readonly leavesPointers: boolean;
 }
 
+const PLAIN_CLASSES =
+  /^(w?string|string_view|[io]?(f|string)stream|vector|array|deque|(unordered_)?(map|set)|mt19937(_64)?|default_random_engine|random_device|\w+_distribution)$/;
+const RUNS_OTHER_CODE = /^(async|j?thread|system|invoke|apply|visit|call_once|make_\w+)$/;
+
 function keyOf(value: Value): string {
   if (value.kind === "number") return scalarKey(value.scalar);
   if (value.kind === "pointer")
@@ -126,6 +130,19 @@ function isOnlyRead(m: Host, { prototype, values }: Call, position: number): boo
   return ![set, updated, copied].some((names) => names.has(parameter.name));
 }
 
+/** The standard library knows nothing of the GPU, unless it is given the program's code or memory, or waits for a thread. */
+function isPlainStandard({ name, qualifiers, receiver, prototype, values }: Call): boolean {
+  const type = receiver?.type;
+  const isStandard = type
+    ? type.kind === "foreign" && (type.qualifier ?? "std") === "std" && PLAIN_CLASSES.test(type.name)
+    : qualifiers.join() === "std" && !RUNS_OTHER_CODE.test(name);
+  const isPlain = (arg: Value): boolean =>
+    arg.kind !== "function" &&
+    arg.type.kind !== "record" &&
+    buffersIn(arg).every(({ residence }) => residence === "host");
+  return isStandard && !prototype && values.every(isPlain);
+}
+
 function allowForEffects(m: Host, call: Call, source: Source, convention?: Convention): void {
   const { name, span, receiver, prototype, qualifiers, values } = call;
   values.forEach((arg, i) => {
@@ -148,6 +165,7 @@ function allowForEffects(m: Host, call: Call, source: Source, convention?: Conve
     m.emit({ kind: "error-check" }, span, "guess");
   // A checking macro from a header that was not read only looks at the code it is given.
   if (isFreeAs(values[0], "status")) return;
+  if (isPlainStandard(call)) return void m.emit({ kind: "other" }, span);
   // With no declaration, it may come from a header of the program that was not found.
   if (prototype ? !prototype.body : !receiver && qualifiers.length === 0 && !convention)
     m.variables.allowForOtherFile();
