@@ -36,7 +36,7 @@ export const uninitialisedRead = defineRule<
   doc: () => ({
     summary: l10n.t("A value that nothing has written is used."),
     why: l10n.t(
-      "Memory from `cudaMalloc`, shared memory and local variables hold whatever was there before. That is often 0, so an input that was never copied in, a sum that was never cleared or a halo that was never loaded gives zeros, or the right answer until the day it does not.",
+      "Memory from `cudaMalloc`, shared memory and local variables hold whatever was there before. That is often 0, so an input that was never copied in, a sum that was never cleared or a halo that was never loaded gives zeros, or the right answer until the day it does not. A tile that lacks `__shared__` holds only what its own thread put there.",
     ),
     limits: l10n.t(
       "Loading such a value is no fault until it reaches a result. A launch whose results nobody looks at is taken for a benchmark. A buffer that code out of sight is given, or that a kernel writes where data says, counts as written, and so does one after its first five launches. A write on any path counts for all of them.",

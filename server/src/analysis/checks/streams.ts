@@ -4,7 +4,7 @@ import { onlyTarget, type Buffer } from "../host/buffers";
 import type { CopyEnd, Effect, Length, Listener, Stream } from "../host/effects";
 import { isWitnessed } from "../host/evidence";
 import type { Host } from "../host/host";
-import { conditionsOf } from "../interpreter/state";
+import { conditionsOf, implies } from "../interpreter/state";
 import type { Trial } from "../trials";
 import { common, overlap, type Bytes } from "../values/ranges";
 import { and, type Scalar } from "../values/scalar";
@@ -50,7 +50,8 @@ function start(m: Host, report: Report<StreamRace>): Listener {
       const others = told.get(second.span) ?? new Set();
       if (others.has(first.span) && others.has(buffer)) continue;
       told.set(second.span, others.add(first.span).add(buffer));
-      if (!isWitnessed(m, conditionsOf(effect.path).reduce(and, 1))) continue;
+      const open = conditionsOf(effect.path).filter((condition) => !implies(m.state.path, condition));
+      if (!isWitnessed(m, open.reduce(and, 1))) continue;
       const elementSize = sizeOf(elementOf(buffer.element)) || 1;
       report({ kind: "stream-race", span: second.span, name: buffer.name, elementSize, first, second });
     }

@@ -45,10 +45,11 @@ export function callGroupFunction(m: DeviceMachine, call: ForeignCall, values: r
   const rankOf = (index: string, extents: string): NumberValue => {
     const { block, grid } = m.shape;
     const axes = AXES.filter((axis) => axis === 0 || (index === "threadIdx" ? block : grid)[axis] > 1);
+    const outermost = m.builtIns.part(index, axes.pop()!);
     const rank = axes.reduceRight(
       (outer, axis) =>
         calculate("+", calculate("*", outer, m.builtIns.part(extents, axis)), m.builtIns.part(index, axis)),
-      numberValue(INT, 0),
+      outermost,
     );
     // The other axes count as unused, so that an assumed launch stays flat.
     for (const axis of ["y", "z"]) m.trace.builtIns.delete(`${index}.${axis}`);

@@ -1,5 +1,5 @@
 // Declaring variables and types inside a function.
-import type { Declaration, Span, VariableDeclaration } from "../../syntax/ir";
+import type { Declaration, Expression, Span, VariableDeclaration } from "../../syntax/ir";
 import { UNKNOWN_TYPE, type Type } from "../values/types";
 import { valueFrom, type Value, type VariablePlace } from "../values/value";
 import { convert } from "./conversions";
@@ -24,6 +24,12 @@ function isDeduced({ type }: VariableDeclaration): boolean {
   return (type.kind === "pointer" ? type.to : type).kind === "auto";
 }
 
+/** `auto i{x}` is `auto i = x`. */
+function unbraced(initialiser: Expression): Expression {
+  const isBraced = initialiser.kind === "list" && !initialiser.type && initialiser.items.length === 1;
+  return isBraced ? initialiser.items[0]!.value : initialiser;
+}
+
 function initialise(m: Machine, place: VariablePlace, declaration: VariableDeclaration): void {
   const { initialiser, constructorArguments, span } = declaration;
   const isList = initialiser?.kind === "list" && !initialiser.type;
@@ -42,7 +48,7 @@ function initialise(m: Machine, place: VariablePlace, declaration: VariableDecla
 /** The value that a global or static variable starts with, if its declaration gives one. */
 export function initialValue(m: Machine, declaration: VariableDeclaration, type: Type): Value | undefined {
   if (!declaration.initialiser && !declaration.constructorArguments) return undefined;
-  if (declaration.initialiser && isDeduced(declaration)) return evaluate(m, declaration.initialiser);
+  if (declaration.initialiser && isDeduced(declaration)) return evaluate(m, unbraced(declaration.initialiser));
   const place = m.newLocal(declaration.name, type, valueFrom(m.unknown, type));
   initialise(m, place, declaration);
   return contentsOf(m, place);
@@ -87,7 +93,7 @@ function declareVariable(m: Machine, declaration: VariableDeclaration): void {
   }
   const type = variableType(m, declaration);
   if (initialiser && (declaration.type.kind === "reference" || isDeduced(declaration))) {
-    return bindVariable(m, declaration, placeOf(m, initialiser), type);
+    return bindVariable(m, declaration, placeOf(m, unbraced(initialiser)), type);
   }
   const isScalar = initialiser && (type.kind === "number" || type.kind === "pointer");
   const value = isScalar

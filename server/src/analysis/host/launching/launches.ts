@@ -2,11 +2,12 @@
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../../syntax/ir";
 import { assumeStated } from "../../interpreter/calls";
 import { Scope } from "../../interpreter/scope";
-import { descendants } from "../../../syntax/walk";
+import { contains, descendants } from "../../../syntax/walk";
 import { asNumber, convert } from "../../interpreter/conversions";
 import { isCopiedBitwise } from "../../interpreter/copying";
 import { destroy, needsDestruction } from "../../interpreter/objects";
 import { evaluate } from "../../interpreter/expressions";
+import type { Frame } from "../../interpreter/machine";
 import { evaluateArguments } from "../../interpreter/packs";
 import { read, temporary } from "../../interpreter/places";
 import { namesIn, onceEach } from "../../interpreter/shapes";
@@ -72,6 +73,14 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
   );
 }
 
+/** A lambda's text is part of the function that it stands in. */
+function enclosingFunction(frame: Frame): FunctionDeclaration {
+  let owner = frame.declaration;
+  for (let outer = frame.caller; outer; outer = outer.caller)
+    if (contains(outer.declaration.span, owner.span)) owner = outer.declaration;
+  return owner;
+}
+
 /** A launch copies its arguments on the host, and destroys the copies when it returns. */
 function destroyCopy(m: Host, kernel: string, position: number, arg: Value, span: Span): void {
   const { type } = arg;
@@ -126,7 +135,7 @@ export function launch(m: Host, request: Request): void {
       namespace: m.scope.namespace,
       configuration,
       argumentTypes: args.map(({ type }) => type),
-      hasRemainder: takesRemainder(m.frame!.declaration, cases),
+      hasRemainder: takesRemainder(enclosingFunction(m.frame!), cases),
       sharedLimit: m.sites.sharedLimits.get(name),
       cases,
     };
