@@ -85,7 +85,17 @@ it.each([
       v[threadIdx.x] = 0;
     }`,
     "info",
-    ["flag-matters"],
+    ["read-matters"],
+  ],
+  [
+    `__global__ void k(int* v) {
+      __shared__ int last;
+      int total = last;
+      if (threadIdx.x == 0) last = v[0] = total + 1;
+      v[threadIdx.x + 1] = 0;
+    }`,
+    "info",
+    ["read-matters"],
   ],
 ])("is as sure of %s as its kind deserves", (text, severity, assumes) => {
   expect(findingsIn(text).find(({ rule }) => /leak|barrier/.test(rule))).toMatchObject({ severity, assumes });

@@ -34,8 +34,8 @@ const PRECISIONS = {
   "guessed-shape": [2, 10],
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
   "exit-counts": [0, 11],
-  /** That it matters whether a thread which only tests a flag sees its old value or its new one. */
-  "flag-matters": [0, 5],
+  /** That it matters which value a thread sees, though it only tests it as a flag, or leaves its use to thread 0. */
+  "read-matters": [0, 5],
   /** That blocks which pack their results together are meant to fill the buffer. */
   "whole-buffer": [1, 2],
   /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */

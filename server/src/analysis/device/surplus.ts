@@ -34,7 +34,8 @@ function surplusLane(run: BlockRun, access: Access, workload: Workload): number 
   const neighbour = lanes.find((other) => itemOf(other) === itemOf(lane) - perThread);
   const step = neighbour === undefined ? NaN : offsetOf(lane) - offsetOf(neighbour);
   // An index that is clamped gives the surplus threads one element.
-  if (surplus.some((other) => offsetOf(other) === offsetOf(lane) && itemOf(other) !== itemOf(lane))) return undefined;
+  const itemAt = new Map(surplus.map((other) => [offsetOf(other), itemOf(other)]));
+  if (surplus.some((other) => itemAt.get(offsetOf(other)) !== itemOf(other))) return undefined;
   const isOwnRow = Math.abs(offsetOf(lane) - (itemOf(lane) * step) / perThread) < step;
   // With a choice of lengths and axes, the address must show that these two belong together.
   if (isGuess && (isRow(run) || onlyPosition(run)))

@@ -3,6 +3,7 @@ import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import { namesReleasedBy } from "../escapes";
 import { Machine } from "../interpreter/machine";
 import type { Program } from "../interpreter/program";
+import { namesIn } from "../interpreter/shapes";
 import type { Scalar } from "../values/scalar";
 import { Variable, type Freedom } from "../values/term";
 import { BOOL, type Type } from "../values/types";
@@ -195,12 +196,14 @@ export abstract class Host extends Machine {
     return count <= NEW_TRANSFERS;
   }
 
-  /** A lambda may free what it captured whenever it is called, as a scope guard's does. */
+  /** A lambda may use what it captured whenever it is called, or free it, as a scope guard's does. */
   private loseCaptures({ closure }: FunctionValue): void {
     if (!closure) return;
-    for (const name of namesReleasedBy(closure.declaration)) {
+    for (const name of namesIn(closure.declaration)) {
       const binding = closure.scope.find(name);
-      if (binding?.kind === "variable") this.loseVariable(binding.cell);
+      if (binding?.kind !== "variable") continue;
+      if (namesReleasedBy(closure.declaration).has(name)) this.loseVariable(binding.cell);
+      for (const buffer of buffersIn(this.state.get(binding.cell) ?? [])) this.expose(buffer, this.root.span);
     }
   }
 }

@@ -20,6 +20,8 @@ function sizedType(m: Machine, { of, span }: SizeOf): Type {
 export function evaluateSizeOf(m: Machine, expression: SizeOf): Value {
   const type = sizedType(m, expression);
   const bytes = sizeOf(type);
-  const scalar = bytes || asNumber(m, m.foreignName("sizeof")).scalar;
+  // An array of variable length has a size of its own, which cannot be chosen apart from that length.
+  const scalar =
+    bytes || (type.kind === "array" ? m.unknown.number(SIZE, "") : asNumber(m, m.foreignName("sizeof"))).scalar;
   return numberValue(SIZE, scalar, 0, { kind: "sizeof", type, span: expression.span });
 }

@@ -4,9 +4,10 @@ import type { ProgramFacts } from "../../analysis/facts";
 import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import type { MemorySpace } from "../../analysis/summary";
 import { AXES, AXIS_NAMES, GUESSED_BLOCK, GUESSED_GRID } from "../../analysis/values/basis";
+import type { Expression } from "../../syntax/ir";
 import { contains, descendants } from "../../syntax/walk";
 import { derivedFrom, mentions, withCallees } from "../fixes/threads";
-import { ancestorsOf, expressionAt } from "./code";
+import { ancestorsOf, expressionAt, isNull } from "./code";
 import { premisesOf } from "../severity";
 import { deviceFaults, type Description, type Found, type Remark } from "./rule";
 
@@ -61,9 +62,33 @@ function isTestOfFlag({ fault: { first, second }, trial }: Found<Race>, facts: P
   return isTested && !mentions(expressionAt(facts, span), derivedFrom(trial.kernel, ["threadIdx"]));
 }
 
+/** Every thread takes the value into a variable, which only thread 0 goes on to use. */
+function isReadForFirstThread({ fault: { first, second } }: Found<Race>, facts: ProgramFacts): boolean {
+  const read = [first, second].find(({ op, thread }) => op === "load" && thread.some(Boolean));
+  const path = read ? ancestorsOf(facts, read.calls[0] ?? read.span) : [];
+  const [owner, variable] = [
+    path.findLast(({ kind }) => kind === "function"),
+    path.findLast(({ kind }) => kind === "variable"),
+  ];
+  if (!owner || variable?.kind !== "variable") return false;
+  const indices = derivedFrom(owner, ["threadIdx"]);
+  const singlesOut = (test: Expression): boolean =>
+    test.kind === "binary" &&
+    (test.operator === "&&"
+      ? singlesOut(test.left) || singlesOut(test.right)
+      : test.operator === "==" &&
+        isNull(test.right) &&
+        /^(name|member)$/.test(test.left.kind) &&
+        mentions(test.left, indices));
+  const nodes = descendants(owner);
+  const alone = nodes.flatMap((node) => (node.kind === "if" && singlesOut(node.condition) ? node.then.span : []));
+  const uses = nodes.filter((node) => node.kind === "name" && simpleName(node) === variable.name);
+  return uses.length > 0 && uses.every((use) => alone.some((span) => contains(span, use.span)));
+}
+
 export function premisesOfRace(race: Found<Race>, facts: ProgramFacts): Description["assumes"] {
   const { reach, dependsOnData, basis } = race.fault;
   if (!dependsOnData && meetsByShape(race, facts)) return ["guessed-shape"];
-  if (isTestOfFlag(race, facts)) return ["flag-matters"];
+  if (isTestOfFlag(race, facts) || isReadForFirstThread(race, facts)) return ["read-matters"];
   return [reach === "warp" && "warp-order", dependsOnData && "data", ...premisesOf(basis)];
 }
