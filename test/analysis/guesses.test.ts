@@ -97,6 +97,24 @@ it.each([
     "info",
     ["read-matters"],
   ],
+  [
+    `void f(float* v) {
+      float* host = new float[1];
+      cudaMemcpyAsync(host, v, 4, cudaMemcpyDeviceToHost);
+      printf("%f", host[0]);
+    }`,
+    "info",
+    ["pageable-overlap"],
+  ],
+  [
+    `__global__ void k(float* v, int n) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+    void f(float* v) { hipLaunchKernelGGL(k, 4, 64, 0, 0, v, 256); }`,
+    "info",
+    ["unfollowed-size"],
+  ],
 ])("is as sure of %s as its kind deserves", (text, severity, assumes) => {
-  expect(findingsIn(text).find(({ rule }) => /leak|barrier/.test(rule))).toMatchObject({ severity, assumes });
+  expect(findingsIn(text).find(({ rule }) => /leak|barrier|sync|bounds/.test(rule))).toMatchObject({
+    severity,
+    assumes,
+  });
 });

@@ -188,9 +188,13 @@ export function createAnalyser(): Analyser {
       return everyUnit.some((each) => programOf([each], each.hostDeclarations).isRecord(owner));
     });
     const isCalled = onceEach(
-      ({ name }: FunctionDeclaration) =>
+      ({ name, space }: FunctionDeclaration) =>
         hearing.called.includes(name) ||
-        known().some(({ declaration }) => declaration.name !== name && calleesOf(declaration).has(name)),
+        // A kernel is named only to be launched, perhaps by a macro or a library.
+        known().some(
+          ({ declaration }) =>
+            declaration.name !== name && (space === "global" ? namesIn : calleesOf)(declaration).has(name),
+        ),
     );
     const surroundings = { unit, functions, trials, trialOf, isCalled, ...runs.probes(program) };
     const hostFaults = own.flatMap(({ suspicions }) => confirmed(suspicions, surroundings));

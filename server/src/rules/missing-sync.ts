@@ -86,7 +86,7 @@ export const missingSync = defineRule<MissingSync>({
   }),
 
   check: (facts) => hostFaults(facts, "missing-sync").filter((fault) => !isPolled(facts, fault)),
-  describe,
+  describe: (fault) => ({ ...describe(fault), assumes: [fault.isPageable && "pageable-overlap"] }),
 
   fix: waitForGpu,
 });

@@ -38,6 +38,8 @@ const PRECISIONS = {
   "read-matters": [0, 5],
   /** That blocks which pack their results together are meant to fill the buffer. */
   "whole-buffer": [1, 2],
+  /** That a copy to pageable memory returns before it has ended, which CUDA allows. */
+  "pageable-overlap": [0, 4],
   /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
   "no-other-owner": [9, 71],
   /** That a buffer exists, and the program goes on, where a call has just failed. */

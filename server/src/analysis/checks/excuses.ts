@@ -119,7 +119,9 @@ export function isExcused(
 }
 
 /** Other sizes would make it go away. */
-function turnsOnSizes(fault: DeviceFault): boolean {
+function turnsOnSizes(fault: DeviceFault, { run: { shape } }: Trial): boolean {
+  // A kernel that reads all three indices may well be launched with one row of threads.
+  if (fault.kind === "race" && shape.blockBasis & GUESSED && shape.block[2] > 1) return true;
   if (fault.kind === "divergence") return !fault.dependsOnData;
   if (fault.kind === "costly-access") return (fault.basis & GUESSED_BLOCK) !== 0;
   return fault.kind === "race"
@@ -133,10 +135,11 @@ function turnsOnSizes(fault: DeviceFault): boolean {
  */
 export function isUnfollowed(
   fault: DeviceFault,
-  { kernel, launch, case: each }: Trial,
+  trial: Trial,
   isCalled: (root: FunctionDeclaration) => boolean,
 ): boolean {
-  if (!turnsOnSizes(fault)) return false;
+  const { kernel, launch, case: each } = trial;
+  if (!turnsOnSizes(fault, trial)) return false;
   if (!launch) return Boolean(fault.basis & GUESSED) && isCalled(kernel);
   const isOfUnseenBuffer = fault.kind === "surplus" && !each.buffers.get(fault.touch.memoryKey)?.allocation;
   if (isOfUnseenBuffer && !fault.basis && launch.root.name === "main") return true;

@@ -20,6 +20,8 @@ export interface MissingSync {
   readonly work: Span;
   readonly name: string;
   readonly ifWritten?: BufferUse;
+  /** The copy goes to memory that is not pinned. */
+  readonly isPageable?: boolean;
 }
 
 /** One half of a buffer may be read while a copy fills the other. */
@@ -73,7 +75,9 @@ function start(m: Host, report: Report<MissingSync>): Listener {
       work.kind === "launch"
         ? { launch: triedLike(m, work.launch, buffer), buffer: isVariable ? name : buffer.id }
         : undefined;
-    tell({ reason: ifWritten ? "managed" : running ? "copy" : "stream", span, work: work.span, name, ifWritten });
+    const reason = ifWritten ? "managed" : running ? "copy" : "stream";
+    const isPageable = buffer.residence === "host" && !m.registered.has(buffer);
+    tell({ reason, span, work: work.span, name, ifWritten, isPageable });
   }
 
   function leave(effect: Effect<"return">): void {
