@@ -41,7 +41,11 @@ class Order {
       fill: (effect) => this.begin(effect),
       sync: ({ stream }) => (stream && !stream.isDefault ? takeIn(this.host, this.clockOf(stream)) : this.waitForAll()),
       // What is done about a failed call orders nothing in a run that goes well.
-      wait: ({ path }) => isOnFailure(path) || this.waitForAll(),
+      wait: ({ path, event }) => {
+        if (isOnFailure(path)) return;
+        if (event && this.events.has(event)) takeIn(this.host, this.events.get(event));
+        else this.waitForAll();
+      },
       skip: ({ hasCall }) => hasCall && this.waitForAll(),
       timing: ({ event, stream }) => {
         if (event && stream) takeIn(this.clockOfEvent(event), this.clockOf(stream));

@@ -20,6 +20,7 @@ export class Pending {
   private readonly copies = new Map<Buffer, Effect<"copy">>();
   private readonly order: ReturnType<typeof orderOf>;
   private latest = 0;
+  private skippedAt = 0;
 
   constructor(private readonly m: Host) {
     this.work = new Ledger(m);
@@ -39,8 +40,17 @@ export class Pending {
     }
   }
 
-  wait(): void {
-    this.done.set(undefined, this.latest);
+  /** A wait for an event covers only what came before its record. */
+  wait(event?: Handle): void {
+    const [recorded, done] = [event && this.work.get(event), this.done.get()];
+    const record = typeof recorded === "number" ? this.m.history[recorded - 1] : undefined;
+    const isKnown = record && (!record.round || record.number > this.skippedAt) && typeof done === "number";
+    this.done.set(undefined, isKnown ? Math.max(record.number, done) : this.latest);
+  }
+
+  /** The rounds that were left out may have recorded their events again. */
+  skip(): void {
+    this.skippedAt = this.m.history.length;
   }
 
   /** The work on it, if nothing has waited since. */

@@ -122,8 +122,8 @@ interface Happenings {
   capture: { begins: boolean; handle?: Handle; stream?: Stream; isStrict?: boolean };
   /** A pointer stands where the runtime wants a variable on the device. */
   "not-a-symbol": object;
-  /** Something waits for the GPU along the way, or may. */
-  wait: object;
+  /** Something waits for the GPU along the way, or may: for all its work, or only up to an event. */
+  wait: { event?: Handle };
   /** A clock is read, or an event recorded. */
   timing: { event?: Handle; stream?: Stream };
   elapsed: { since?: Handle; until?: Handle };

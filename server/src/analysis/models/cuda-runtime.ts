@@ -180,6 +180,11 @@ const functions: Model[] = [
     "cudaEventRecord cudaEventRecordWithFlags",
     emits(({ values }) => ({ kind: "timing", event: handleOf(values[0]), stream: streamOf(values[1]) })),
   ),
+  entry(
+    "cudaEventSynchronize",
+    happens,
+    emits(({ values }) => ({ kind: "wait", event: handleOf(values[0]) })),
+  ),
   entry("cudaEventCreate*", happens, createEvent),
   entry(
     "cudaStreamWaitEvent",

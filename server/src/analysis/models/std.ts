@@ -64,6 +64,18 @@ function algorithm(names: string, position: number, kind: "read" | "write"): Mod
   };
 }
 
+/** A stream's `write` reads the memory that it is given, and its `read` writes it. */
+const streamsBytes: Model = {
+  names: "read write",
+  on: "object",
+  apply(m, { name, receiver, values: [start], argSpans }) {
+    const type = receiver!.type;
+    if (type.kind === "foreign" && /^[io]?f?stream$/.test(type.name) && start?.kind === "pointer")
+      touch(m, start, name === "write" ? "read" : "write", argSpans[0]!);
+    return undefined;
+  },
+};
+
 const vector = vectors("vector", VECTOR, "host");
 
 export const std: Library = {
@@ -87,6 +99,7 @@ export const std: Library = {
       "read",
     ),
     algorithm("copy copy_n copy_if", 2, "write"),
+    streamsBytes,
     algorithm("fill fill_n generate generate_n iota", 0, "write"),
     {
       names: "exchange",

@@ -139,7 +139,7 @@ function isPlainStandard({ name, qualifiers, receiver, prototype, values }: Call
   const isPlain = (arg: Value): boolean =>
     arg.kind !== "function" &&
     arg.type.kind !== "record" &&
-    buffersIn(arg).every(({ residence }) => residence === "host");
+    buffersIn(arg).every(({ residence, allocation }) => residence !== "foreign" && !allocation?.allocator.waits);
   return isStandard && !prototype && values.every(isPlain);
 }
 
