@@ -24,6 +24,8 @@ export interface Callers {
   read(): Steps<Units>;
   /** The names of the functions that other files call, and of the kernels that they launch. */
   readonly called: readonly string[];
+  /** They cost nothing to read, as a script's calls, so their values are tried even where no fault is in doubt. */
+  readonly areAtHand?: boolean;
 }
 
 interface Hearing extends Pick<Callers, "called"> {
@@ -219,9 +221,10 @@ export function createAnalyser(): Analyser {
   ): Steps<ProgramFacts> {
     const called = others?.called ?? [];
     const facts = yield* judge(unit, launchers, { called, callers: [], doubted: [] }, focus);
-    const doubted = facts.deviceFaults.flatMap(({ fault, trial: { launch } }) =>
+    const resting = facts.deviceFaults.flatMap(({ fault, trial: { launch } }) =>
       launch && fault.basis & FROM_CALLER && fault.kind !== "costly-access" ? launch.root.name : [],
     );
+    const doubted = others?.areAtHand ? [...resting, ...called] : resting;
     const callers = others && doubted.some((name) => called.includes(name)) ? yield* others.read() : [];
     return callers.length > 0 ? yield* judge(unit, launchers, { called, callers, doubted }, focus) : facts;
   }

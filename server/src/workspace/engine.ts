@@ -99,7 +99,11 @@ export async function createEngine(sources: Sources, wasmFolder: string): Promis
     function* findFacts(focus?: FunctionDeclaration): Steps<ProgramFacts | undefined> {
       if (!unit) return undefined;
       const others = yield* launchers();
-      return yield* analyser.steps(launchedFrom(unit, others), others, focus, { read: callers, called: job.called });
+      return yield* analyser.steps(launchedFrom(unit, others), others, focus, {
+        read: callers,
+        called: job.called,
+        areAtHand: job.areCallersAtHand,
+      });
     }
     const summary = share(findFacts());
 

@@ -118,5 +118,8 @@ function jobFor(source: EmbeddedSource, { written }: Embedding, spec: UnitSpec):
   const callers = source.caller ? [source.caller] : [];
   const called = namesCalledIn(source.caller?.text ?? "");
   const texts = new Map([...written, ...[source.file, ...callers].map((each) => [each.path, each] as const)]);
-  return [{ unit: specOf(source.file), launchers: [], callers: callers.map(specOf), called }, texts];
+  return [
+    { unit: specOf(source.file), launchers: [], callers: callers.map(specOf), called, areCallersAtHand: true },
+    texts,
+  ];
 }

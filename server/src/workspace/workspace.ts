@@ -18,6 +18,7 @@ export interface Job {
   readonly callers: readonly UnitSpec[];
   /** The functions of all these files that another file calls, whether or not it is among them. */
   readonly called: readonly string[];
+  readonly areCallersAtHand?: boolean;
   /** Such as `75`, where the file is read for an architecture other than its usual one. */
   readonly otherArchitecture?: string;
 }

@@ -1,12 +1,26 @@
 // Which uses of garbage are the kernel's fault, and not that of a value that had to be assumed.
 import type { FunctionDeclaration } from "../../syntax/ir";
+import { contains, descendants } from "../../syntax/walk";
+import { simpleName } from "../interpreter/shapes";
 import { GUESSED, NOT_OWN } from "../values/basis";
 import { inLane } from "../values/lanes";
 import { changesIn } from "../changes";
 import type { BlockRun } from "./execution";
 import { touchOf, type GarbageUse } from "./faults";
-import { threadId, WARP_SIZE, type GarbageSink, type Trace } from "./trace";
+import { threadId, WARP_SIZE, type Access, type GarbageSink, type Trace } from "./trace";
 import { meetsElsewhere } from "./warps";
+
+/** Every store that the code has for this shared array was made, and no assumed value picked their threads or elements. */
+function isFilledAlike({ sharedArrays, accesses }: Trace, load: Access): boolean {
+  const { span, owner } = sharedArrays.find(({ memory }) => memory === load.memory) ?? {};
+  if (!span || !owner || !contains(owner.span, span) || !load.memory.declared) return false;
+  const own = accesses.filter(({ memory }) => memory === load.memory);
+  const mentions = descendants(owner).filter((node) => node.kind === "name" && simpleName(node) === load.memory.name);
+  return (
+    mentions.every((mention) => own.some((access) => contains(access.span, mention.span))) &&
+    own.every(({ basis, guards, round }) => !((basis | guards | (round?.basis ?? 0)) & NOT_OWN))
+  );
+}
 
 function isCredible(kernel: FunctionDeclaration, trace: Trace, { origin, trust, localTrust }: GarbageSink): boolean {
   const { shape } = trace;
@@ -19,7 +33,7 @@ function isCredible(kernel: FunctionDeclaration, trace: Trace, { origin, trust, 
   if (origin.isUntouched && memory.space === "global") return !(localTrust & GUESSED);
   const { set, copied } = changesIn(kernel);
   if (origin.isUntouched && calls.length === 0 && !set.has(array) && !copied.has(array)) return true;
-  return isOwn && !((basis | shape.blockBasis) & GUESSED);
+  return (isOwn || isFilledAlike(trace, origin.access)) && !((basis | shape.blockBasis) & GUESSED);
 }
 
 export function findGarbageUses(kernel: FunctionDeclaration, trace: BlockRun): GarbageUse[] {

@@ -134,7 +134,7 @@ export class DeviceMachine extends Machine {
           };
     this.layouts.set(name, { unit: strideOf(elementOf(type)), origin: 0 });
     if (isShared) this.contents.names.set(name, memory);
-    if (isShared) this.trace.sharedArrays.push({ span, type, memory });
+    if (isShared) this.trace.sharedArrays.push({ span, type, memory, owner: this.frame?.declaration });
     return memoryPlace(pointerValue(pointerTo(type, isVolatile(declaration.type)), memory, 0, 0, name), type, span);
   }
 

@@ -1,7 +1,7 @@
 // Threads that meet on an address with nothing to order them.
 import type { Span } from "../../syntax/ir";
 import { canCoincide, type Path } from "../interpreter/state";
-import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
+import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
 import { differs, inLane } from "../values/lanes";
 import { typeKey } from "../values/types";
 import { lostFlags, lostTickets, lostUpdates, racesThroughData, racesWithClearing } from "./data-races";
@@ -147,16 +147,20 @@ export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): 
     traces.length > 1
       ? groupBy(traces, "global", distrusted, ({ memory, epoch }) => `${memory.key} ${epoch.grid}`)
       : [];
-  return [
+  const across = [
     ...acrossBlocks
       .filter(overlapsAcrossBlocks)
       .flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
     ...acrossBlocks.flatMap(racesWithClearing),
-    ...withinBlock.flatMap((group) => [
-      ...racesAmong(group, isCertain),
-      ...lostUpdates(group),
-      ...lostFlags(group),
-      ...lostTickets(group),
-    ]),
   ];
+  const within = withinBlock.flatMap((group) => [
+    ...racesAmong(group, isCertain),
+    ...lostUpdates(group),
+    ...lostFlags(group),
+    ...lostTickets(group),
+  ]);
+  // The first at each place is told, and one inside a block that is known needs no guess at the grid.
+  const { gridBasis, blockBasis } = traces[0]!.shape;
+  const isSurerWithin = gridBasis.some((basis) => basis & GUESSED) && !(blockBasis & GUESSED);
+  return isSurerWithin ? [...within, ...across] : [...across, ...within];
 }

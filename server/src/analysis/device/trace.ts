@@ -1,5 +1,5 @@
 // What one block did.
-import type { Span } from "../../syntax/ir";
+import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import type { Round } from "../interpreter/machine";
 import type { Subscript } from "../interpreter/places";
 import type { Path } from "../interpreter/state";
@@ -127,6 +127,14 @@ export interface GarbageSink {
   readonly localTrust: Basis;
 }
 
+export interface SharedArray {
+  readonly span: Span;
+  readonly type: Type;
+  readonly memory: DeviceMemory;
+  /** The function that was running when it was first named. */
+  readonly owner?: FunctionDeclaration;
+}
+
 export interface Trace {
   readonly shape: Shape;
   readonly blockIndex: Dim3;
@@ -137,7 +145,7 @@ export interface Trace {
   readonly bounds: IndexBound[];
   /** By the index of the first access after it. */
   readonly overflows: Map<number, Overflow>;
-  readonly sharedArrays: { readonly span: Span; readonly type: Type; readonly memory: DeviceMemory }[];
+  readonly sharedArrays: SharedArray[];
   /** Built-in variables that were read, such as `threadIdx.y`. */
   readonly builtIns: Set<string>;
   readonly positions: Position[];

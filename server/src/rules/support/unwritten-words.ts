@@ -44,7 +44,7 @@ function sharedText(read: Read, trial: Trial): string {
         clause,
       )
     : l10n.t(
-        "{0}, which no thread of the block has written. Load the halo too, and store a neutral value where there is no data.",
+        "{0}, which no thread of the block has written. Write every element that is read: a neutral value where there is no data, and a tile's halo too.",
         clause,
       );
 }

@@ -36,10 +36,11 @@ export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Cho
   // The inner size of a product measures neither the grid nor, out of sight, a buffer.
   const inner = sides.length > 0 && told.length <= MAX_UNEQUAL ? told.filter((each) => !sides.includes(each)) : [];
   const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : [...sides, ...inner];
-  if (unequal.length < 2) return [];
   const tables = unequal.every(({ freedom }) => freedom === "input") ? TYPED : PASSED;
+  // One size that is typed has none to differ from, but may be odd.
+  if (unequal.length < (hasExtents && tables === TYPED ? 1 : 2)) return [];
   // With no buffer to leave, only a grid with its axes swapped can show, and either order shows that.
-  return (hasExtents ? [unequal, unequal.toReversed()] : [unequal]).map((order) =>
+  return (hasExtents && unequal.length > 1 ? [unequal, unequal.toReversed()] : [unequal]).map((order) =>
     tables.map((table) => new Map(order.map((variable, i) => [variable, table[i]!]))),
   );
 }
