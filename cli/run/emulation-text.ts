@@ -1,5 +1,6 @@
 // The report of a run on the CPU, for a terminal: counts, where a GPU's has times.
 import * as l10n from "@vscode/l10n";
+import { basename } from "node:path";
 import {
   directionLabel,
   formatBytes,
@@ -53,24 +54,33 @@ function kernelTable({ kernels }: Emulation): string[] {
   return rows.length > 0 ? formatTable([header, ...rows], [2, 3, 4]) : [];
 }
 
-function copyTable({ copies }: Emulation): string[] {
-  const rows = copies.map(({ direction, site, count, bytes }) => [
+/** A line's number is enough only where the whole report is of one file. */
+function lineLabel({ kernels, copies, accesses }: Emulation): (site: EmulatedAccess["site"]) => string {
+  const files = new Set([...kernels, ...copies, ...accesses].flatMap(({ site }) => site?.file ?? []));
+  return (site) => (!site ? "" : files.size > 1 ? `${basename(site.file)}:${site.line}` : String(site.line));
+}
+
+function copyTable(emulation: Emulation): string[] {
+  const lineOf = lineLabel(emulation);
+  const rows = emulation.copies.map(({ direction, site, count, bytes }) => [
     directionLabel(direction),
-    String(site?.line ?? ""),
+    lineOf(site),
     formatCount(count),
     formatBytes(bytes),
   ]);
   return table([l10n.t("Copy"), l10n.t("Line"), l10n.t("Count"), l10n.t("Size")], rows, [0]);
 }
 
-function accessTable({ accesses }: Emulation): string[] {
+function accessTable(emulation: Emulation): string[] {
+  const { accesses } = emulation;
+  const lineOf = lineLabel(emulation);
   const waste = ({ transactions, ideal }: EmulatedAccess): number => transactions - ideal;
   const costly = accesses.filter(({ site, transactions, ideal }) => site && transactions > ideal * NOTABLE_WASTE);
   const rows = costly
     .toSorted((a, b) => waste(b) - waste(a))
     .map(({ kernel, site, name, operation, requests, transactions, ideal }) => [
       kernelLabel(kernel),
-      String(site!.line),
+      lineOf(site),
       [{ load: l10n.t("load"), store: l10n.t("store"), atomic: l10n.t("atomic") }[operation], name ?? ""].join(" "),
       formatNumber(transactions / requests),
       formatNumber(ideal / requests),

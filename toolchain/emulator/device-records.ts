@@ -69,6 +69,8 @@ export type DeviceFault =
       kind: "race";
       access: DeviceAccess;
       other: DeviceThread & { place: DevicePlace; operation: DeviceOperation };
+      /** Every race that was met at this line is between lanes of one warp. */
+      isWithinWarps?: boolean;
     }
   /** `arrived` of the block's `threads` wait here. `other` waits at another barrier, or has no place as it has ended. */
   | { kind: "divergent-barrier"; arrived: number; threads: number; other: DeviceThread & { place?: DevicePlace } }

@@ -83,6 +83,8 @@ describe("a fine point", { timeout: 400_000 }, () => {
     ["rounds", [/with no barrier between them/]],
     ["branches", [/thread 32 of block 0 came to this line through another call or branch/]],
     ["unnamed", [/allocated at line \d+, and thread 0 of block 0 wrote the same place at line \d+/]],
+    ["counted", [/^Thread \(0, 1\) of block 0 read count, and thread \(31, 0\) of block 0 atomically/]],
+    ["lastOfVector", [/^Thread 32 of block 0 read s\[3\], and thread 0 of block 0 wrote s\[3\]/]],
     // The write races with the reads before it, and each of the two later blocks' reads with the write.
     ["lateWriter", [/^Thread 5 of block 29 wrote table\[5\].* This happened 3 times\.$/]],
   ] as const)("is told once, and rightly: %s", async ([name, patterns]) => {
@@ -90,6 +92,21 @@ describe("a fine point", { timeout: 400_000 }, () => {
     expect(problems.map(({ message }) => message)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
     const notes = problems.flatMap(({ related }) => related.map((note) => JSON.stringify(note)));
     expect(notes).toEqual([...new Set(notes)]);
+  });
+
+  it.for([
+    ["oneWarp", /__syncwarp/],
+    ["twoWarps", /__syncthreads.*or use an atomic/],
+    ["counted", /__syncthreads\(\) between the two accesses\.$/],
+  ] as const)("has the cure that fits: %s", async ([name, cure]) => {
+    const { problems } = await emulate(here("fine-points.cu"), { args: [name] });
+    expect(problems).toMatchObject([{ cure: expect.stringMatching(cure) }]);
+  });
+
+  it("counts the copy of a float2 as one access", async () => {
+    const { accesses } = (await emulate(here("fine-points.cu"), { args: ["pairs"] })).emulation;
+    const whole = { requests: 1, transactions: 8, ideal: 8 };
+    expect(accesses).toMatchObject([whole, whole]);
   });
 });
 

@@ -32,6 +32,8 @@ const RESULTS = {
   lockedSum: [0, 5 * sumOf(0, 96)],
   chain: table(120, (i) => (i < 20 ? 1 : i < 100 ? 0 : sumOf(i - 100, 120 - i))),
   casMaximum: [most, most, 1],
+  lastBlockSums: [0, 0, sumOf(0, 2048) + 16 + 1],
+  relayedReaders: [...table(128, () => input[1]), input[1] + 1],
   startsAgain: [...table(3840, (i) => 50 * input[i] + 1225), 1],
   neighbouringBytes: [
     ...new Int32Array(Uint8Array.from(table(3780, (i) => input[i - (i % 63) + 62 - (i % 63)])).buffer),

@@ -60,6 +60,38 @@ __global__ void casMaximum(const int* in, int* out) {
   if (mine % 7 == 0) out[2] = 1;
 }
 
+// The last block reads the sum, and resets both it and the tickets.
+__global__ void lastBlockSums(const int* in, int* out) {
+  __shared__ int ticket;
+  atomicAdd(out, in[blockIdx.x * blockDim.x + threadIdx.x]);
+  out[3] = 1;
+  __syncthreads();
+  if (threadIdx.x == 0) __threadfence(), ticket = atomicAdd(out + 1, 1), __threadfence();
+  __syncthreads();
+  if (ticket != gridDim.x - 1 || threadIdx.x != 5) return;
+  out[2] = out[0] + out[1] + out[3];
+  out[0] = out[1] = out[3] = 0;
+}
+
+// Thread 0 learns of each other reader at second hand: by halves of a warp, by two barriers, and by a flag.
+__global__ void relayedReaders(const int* in, int* out) {
+  __shared__ int pivot, flag;
+  const int t = threadIdx.x;
+  if (t == 0) pivot = in[1], flag = 0;
+  __syncthreads();
+  out[t] = pivot;
+  if (t >= 96) asm volatile("bar.arrive 1, 64;" ::: "memory");
+  else if (t >= 64) asm volatile("bar.sync 1, 64; bar.arrive 2, 64;" ::: "memory");
+  else if (t >= 32) asm volatile("bar.sync 2, 64;" ::: "memory");
+  else __syncwarp(0xffffu << (t & 16));
+  if (t == 32) __threadfence_block(), atomicExch(&flag, 1);
+  if (t == 0 || t == 16) __syncwarp(0x10001);
+  if (t) return;
+  while (!atomicAdd(&flag, 0));
+  __threadfence_block();
+  out[128] = ++pivot;
+}
+
 // Starts on all cores, and must be undone when its last block turns out to need an order.
 __global__ void startsAgain(const int* in, int* out) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -290,6 +322,8 @@ int main() {
   SHOW(lockedSum, 5, 96);
   SHOW(chain, 20, 32);
   SHOW(casMaximum, 16, 128);
+  SHOW(lastBlockSums, 16, 128);
+  SHOW(relayedReaders, 1, 128);
   SHOW(startsAgain, 60, 64);
   SHOW(neighbouringBytes, 60, 63);
   SHOW(partlyWrittenStructs, 1, 32);

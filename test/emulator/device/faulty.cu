@@ -195,6 +195,75 @@ __global__ void clearedWithoutBarrier(int*, int*) {
   atomicAdd(&bins[threadIdx.x % 8], 1);  // expect: race
 }
 
+// In each of these, another access comes between the two that race.
+__global__ void lastReadsSharedSum(int*, int* out) {
+  __shared__ int sum;
+  if (threadIdx.x == 0) sum = 0;
+  __syncthreads();
+  atomicAdd(&sum, 1);
+  __syncwarp();
+  if (threadIdx.x == 63) *out = sum;  // expect: race
+}
+
+__global__ void lastReadsCount(int* in, int* out) {
+  const int slot = atomicAdd(out, 1);
+  in[slot] = 1;
+  __syncthreads();
+  if (blockIdx.x == 15 && threadIdx.x == 0) out[1] = *out;  // expect: race
+}
+
+__global__ void overwritesNeighboursShort(int* in, int* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = ((short*)in)[i];
+  if (i == 2047) ((short*)in)[i - 1] = -1;  // expect: race
+}
+
+__global__ void overwritesOtherBlocksByte(int* in, int* out) {
+  if (threadIdx.x == 0) out[blockIdx.x] = ((char*)in)[blockIdx.x];
+  if (threadIdx.x == 0 && blockIdx.x == 31) ((char*)in)[29] = 99;  // expect: race
+}
+
+__global__ void readsNeighboursByte(int*, int* out) {
+  __shared__ __align__(4) char bytes[64];
+  bytes[threadIdx.x] = threadIdx.x + 1;
+  if (threadIdx.x == 63) *out = bytes[61];  // expect: race
+}
+
+__global__ void allClearAndLastSets(int*, int* out) {
+  *out = 0;
+  if (blockIdx.x == 15 && threadIdx.x == 127) *out = 1;  // expect: race
+}
+
+__global__ void halfWarpSync(int* in, int* out) {
+  const int seen = *in;
+  __syncwarp(0xffffu << (threadIdx.x & 16));
+  if (threadIdx.x == 0) *in = 7;  // expect: race
+  out[threadIdx.x] = seen;
+}
+
+__global__ void twoNamedBarriers(int*, int* out) {
+  __shared__ int pivot;
+  if (threadIdx.x == 0) pivot = 1;
+  __syncthreads();
+  out[threadIdx.x] = pivot;
+  asm volatile("bar.sync %0, 64;" ::"r"(1 + threadIdx.x / 64) : "memory");
+  if (threadIdx.x == 64) pivot = 2;  // expect: race
+}
+
+__global__ void readersHaveEnded(int* in, int* out) {
+  out[threadIdx.x] = *in;
+  if (threadIdx.x < 32) return;
+  asm volatile("bar.sync 1, 64;" ::: "memory");
+  if (threadIdx.x == 32) *in = 7;  // expect: race
+}
+
+__global__ void lanesHaveEnded(int* in, int* out) {
+  out[threadIdx.x] = *in;
+  if (threadIdx.x >= 16) return;
+  __syncwarp(0xffff);
+  if (threadIdx.x == 0) *in = 7;  // expect: race
+}
+
 __global__ void pastAlloca(int* in, int*) {
   int* own = (int*)alloca(in[3] * sizeof(int));
   for (int i = 0; i <= in[3]; i++) own[i] = i;  // expect: out-of-bounds
@@ -260,6 +329,16 @@ int main(int count, char** arguments) {
   RUN(readsAtomicSum, 1, 64);
   RUN(clearedInKernel, 4, 1);
   RUN(clearedWithoutBarrier, 1, 64);
+  RUN(lastReadsSharedSum, 1, 64);
+  RUN(lastReadsCount, 16, 128);
+  RUN(overwritesNeighboursShort, 16, 128);
+  RUN(overwritesOtherBlocksByte, 32, 64);
+  RUN(readsNeighboursByte, 1, 64);
+  RUN(allClearAndLastSets, 16, 128);
+  RUN(halfWarpSync, 1, 32);
+  RUN(twoNamedBarriers, 1, 128);
+  RUN(readersHaveEnded, 1, 96);
+  RUN(lanesHaveEnded, 1, 32);
   RUN(pastAlloca, 1, 1);
   RUN(copyNotAwaited, 1, 32);
   RUN(guardedBarrier, 1, 64);

@@ -33,6 +33,26 @@ __global__ void lateWriter(int* table, int writer) {
   const int seen = table[threadIdx.x];
   if (blockIdx.x == writer && threadIdx.x == 5) table[5] = seen + 1;
 }
+__global__ void lanes(int* out, int distance) {
+  __shared__ int s[64];
+  s[threadIdx.x] = 1;
+  out[threadIdx.x] = s[threadIdx.x ^ 1] + s[threadIdx.x ^ distance];
+}
+__global__ void counted(int* out) {
+  __shared__ int count;
+  if (threadIdx.x + threadIdx.y == 0) count = 0;
+  __syncthreads();
+  if (threadIdx.y == 0) atomicAdd(&count, 1);
+  if (threadIdx.y == 1 && threadIdx.x == 0) *out = count;
+}
+__global__ void lastOfVector(int4* out) {
+  __shared__ __align__(16) int s[4];
+  if (threadIdx.x < 4) s[threadIdx.x] = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) s[3] = 1;
+  if (threadIdx.x == 32) *out = *(int4*)s;
+}
+__global__ void pairs(const float2* from, float2* to) { to[threadIdx.x] = from[threadIdx.x]; }
 
 int main(int, char** arguments) {
   const auto is = [&](const char* name) { return !strcmp(arguments[1], name); };
@@ -55,6 +75,11 @@ int main(int, char** arguments) {
   if (is("rounds")) rounds<<<1, 64>>>(words);
   if (is("branches")) branches<<<1, 64>>>(words);
   if (is("unnamed")) unnamed<<<1, 2>>>(words + 1);
+  if (is("oneWarp")) lanes<<<1, 64>>>(words, 2);
+  if (is("twoWarps")) lanes<<<1, 64>>>(words, 32);
+  if (is("counted")) counted<<<1, dim3(32, 2)>>>(words);
+  if (is("lastOfVector")) lastOfVector<<<1, 64>>>((int4*)words);
+  if (is("pairs")) pairs<<<1, 32>>>((float2*)words, (float2*)bytes);
   // Only a kernel's first launches are counted, so the last takes every shortcut.
   for (int k = 0; is("lateWriter") && k < 5; k++) lateWriter<<<32, 64>>>(words, k == 4 ? 29 : -1);
   cudaDeviceReset();

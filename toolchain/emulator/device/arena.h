@@ -20,6 +20,8 @@ struct Page {
   std::atomic<StampCell*> reads, writes;
   // How many of its first words have a read stamp that no read will replace (see shortcuts.h).
   std::atomic<u32> lastingReads;
+  // Some word of it may have a crowd (see crowds.h).
+  std::atomic<bool> isCrowded;
 };
 
 struct Buffer : Allocation {

@@ -9,6 +9,7 @@ inline void Lane::arrive(Barrier described, u32 id, u32 threads, bool vote) {
   waitSite = blame(*this, described.site);
   hasReturnedEarly = false;
   sitesPassed = 0;
+  if (threads && (threads < block->lanes.size() || described.kind == Barrier::arrive)) part(*block);
   warp->atBarrier |= bit();
   warp->barrierIds |= 1u << barrierId;
 }
@@ -78,8 +79,8 @@ inline void tryBarrier(Block& block, u32 id, u32 threads) {
   if (!threads) checkDivergence(block, waiting, *first);
   if (first->barrier.kind > Barrier::arrive) giveVotes(block, waiting, first->barrier.kind);
   block.worker.site = first->waitSite;
-  if (waiting == block.liveWarps) orderBlock(block);
-  else forLanesAt(block, waiting, [&](Lane& t) { acquire(t, block.now + 1); });
+  if (waiting == block.liveWarps && (!threads || threads >= block.lanes.size())) orderBlock(block);
+  orderWarps(block, waiting, id);
   block.worker.site = 0;
   forBits(waiting, [&](u32 index) { letThrough(block.warps[index]); });
 }
@@ -91,10 +92,7 @@ inline void countWarpIn(Block& block, Warp& warp) {
   if (warp.barrierIds != 1u << first.barrierId) return;
   warp.hasArrived = true;
   block.arrivals[first.barrierId] |= 1u << first.number / 32;
-  if (first.barrierThreads) {
-    block.lastRelease = tick(block);
-    forBits(warp.live, [&](u32 lane) { warp.lanes[lane].released = block.now; });
-  }
+  if (first.barrierThreads || !block.tidings.empty()) bringTidings(block, warp, first.barrierId);
   if (first.barrier.kind == Barrier::arrive) letThrough(warp);
   tryBarrier(block, first.barrierId, first.barrierThreads);
 }

@@ -33,6 +33,8 @@ inline void startBlock(Block& block, u64 number) {
   block.countsLeft = block.isCounting ? kAccessesCountedPerBlock : 0;
   block.firstFinisher = nullptr;
   block.acquired = 0;
+  block.isParted = block.isCrowded = false;
+  block.tidings.clear();
   block.liveWarps = u32(lowBits(u32(block.warps.size())));
   std::fill_n(block.arrivals, 16, 0u);
   for (Warp& warp : block.warps) warp.live = warp.ready = u32(lowBits(u32(block.lanes.size()) - warp.lanes->number));

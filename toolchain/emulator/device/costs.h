@@ -19,10 +19,12 @@ WW_NOINLINE inline void countAccess(const Visit& visit) {
   Lane& t = visit.t;
   const u32 site = blame(t, visit.access.site);
   if (!isUsers(*t.block, site) || (visit.place.buffer && visit.place.buffer->memory == Memory::constant)) return;
+  const bool isHalf = visit.access.flags & Access::halfOfPair;
+  if (isHalf && visit.address % 8) return;
   Costs& costs = t.block->worker.costs;
   Costs::Pending& pending = costs.pending[u64(&visit.access - t.block->run.launch.code->accesses) << 17 | site << 1 | visit.place.window];
   if (!pending.bytes) {
-    pending.site = site, pending.bytes = visit.bytes, pending.operation = visit.operation, pending.window = visit.place.window;
+    pending.site = site, pending.bytes = isHalf ? 8 : visit.bytes, pending.operation = visit.operation, pending.window = visit.place.window;
     costs.used.push_back(&pending);
   }
   std::vector<u64>& addresses = pending.addresses[t.number % 32];

@@ -72,6 +72,7 @@ WW_COLD inline void addFindings(Run& run) {
     const auto [kind, site, variant] = entry.key;
     // A read that came before its write is a race, and no more.
     if (kind == "unwritten" && run.findings.racyReads.count(site)) continue;
+    if (kind == "race" && !run.findings.racyAcrossWarps.count(site)) entry.json.flag("isWithinWarps", true);
     const Site& place = run.launch.code->sites[site];
     const std::string key = std::string(kind) + ' ' + std::to_string(variant) + ' ' + std::to_string(place.line) + ' ' + place.file;
     run.outcome.findings.push_back({key, entry.json.number("count", s64(entry.count)).str(), entry.count, entry.allocation});

@@ -85,6 +85,7 @@ class GridScheduler {
   bool letOthersRun() {
     addTouches(worker_.pages.used(), run_.launch.code->sites, run_.outcome.touches);
     worker_.pages.clear();
+    worker_.globalCrowds.clear();
     std::fill(std::begin(worker_.recent), std::end(worker_.recent), nullptr);
     return run_.launch.onStall();
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bounds.h"
+#include "ordering.h"
 
 namespace warpwise::device {
 
@@ -13,6 +14,7 @@ inline void Lane::spin(u32 at) {
   block->worker.advances += std::exchange(polledLastTurn, polledAddress) != polledAddress;
   waitSite = blame(*this, at);
   warp->spinning |= bit();
+  part(*block);
 }
 
 inline void Lane::keepLooping(u32 at) {

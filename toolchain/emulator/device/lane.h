@@ -109,6 +109,8 @@ struct Warp {
   // When all its lanes last met, and, for each lane, up to when it knows what each other did.
   u32 syncedAt = 0;
   u32 known[32][32] = {};
+  // From barriers of some of the warps: up to when it knows what each did, and up to when a fence has passed on its own.
+  u32 knownOfWarps[32] = {}, released = 0;
 };
 
 }  // namespace warpwise::device

@@ -24,6 +24,8 @@ struct Site {
   const char* file;
   u32 line;
   bool isLibrary;
+  // No result of an atomic on this line can tell its thread what others have done.
+  bool hasBlindAtomics;
 };
 
 enum class Order : u8 {
@@ -47,6 +49,8 @@ struct Access {
     // An atomic that does not depend on what was there.
     overwrites = 32,
     systemScope = 64,
+    // One word of 8 bytes that a GPU moves whole.
+    halfOfPair = 128,
   };
   u16 site;
   u8 bytes, elementBytes;

@@ -2,6 +2,8 @@
 // are followed by time and not by address: a thread that has read a flag knows all that was released before the flag
 // was written. That may miss a race, and invents none.
 #pragma once
+#include <utility>
+
 #include "findings.h"
 
 namespace warpwise::device {
@@ -36,7 +38,8 @@ WW_INLINE bool precedesInBlock(Stamp stamp, const Lane& t) {
   const u32 time = stamp.time(), other = stamp.thread();
   if (time < t.block->syncedAt || other == t.number) return true;
   if (other / 32 == t.number / 32 && time < knownOfLane(t, other % 32)) return true;
-  return time < t.acquired && time < t.block->lanes[other].released;
+  if (time < t.warp->knownOfWarps[other / 32]) return true;
+  return time < t.acquired && time < std::max(t.block->lanes[other].released, t.block->warps[other / 32].released);
 }
 
 WW_NOINLINE inline bool wasPublished(Stamp stamp, const Run& run) {
@@ -59,14 +62,44 @@ inline void orderBlock(Block& block) {
   if (block.acquired)
     for (Lane& t : block.lanes) t.acquired = block.acquired;
   block.syncedAt = tick(block);
+  block.isParted = block.isCrowded = false;
 }
 
-inline void orderLanes(Warp& warp, u32 lanes) {
+// A warp runs as far as it can before the next one starts. So while threads wait only for their whole warp or block,
+// whatever follows the first of several unordered accesses follows them all, and the first can stand for the rest. Any
+// other wait or release ends that, until the block next meets. The new time unsettles shared memory.
+inline void part(Block& block) {
+  if (block.isParted) return;
+  block.isParted = block.isCrowded = true;
+  tick(block);
+}
+
+// A warp arrives at a barrier that may open without the whole block.
+inline void bringTidings(Block& block, Warp& warp, u32 id) {
+  block.tidings.resize(16);
+  Tidings& tidings = block.tidings[id];
+  for (u32 other = 0; other < block.warps.size(); other++) tidings.ofWarps[other] = std::max(tidings.ofWarps[other], warp.knownOfWarps[other]);
+  tidings.ofWarps[warp.lanes->number / 32] = tick(block);
+  forBits(warp.live, [&](u32 lane) { tidings.acquired = std::max(tidings.acquired, warp.lanes[lane].acquired); });
+}
+
+inline void orderWarps(Block& block, u32 warps, u32 id) {
+  if (block.tidings.empty()) return;
+  const Tidings tidings = std::exchange(block.tidings[id], {});
+  forBits(warps, [&](u32 index) {
+    Warp& warp = block.warps[index];
+    for (u32 other = 0; other < block.warps.size(); other++) warp.knownOfWarps[other] = std::max(warp.knownOfWarps[other], tidings.ofWarps[other]);
+    forBits(warp.live, [&](u32 lane) { acquire(warp.lanes[lane], tidings.acquired); });
+  });
+}
+
+inline void orderLanes(Warp& warp, u32 named) {
+  const u32 all = u32(lowBits(u32(warp.lanes->block->lanes.size()) - warp.lanes->number)), lanes = named & all;
   const u32 now = tick(*warp.lanes->block);
   u32 acquired = 0;
   if (warp.lanes->block->acquired) forBits(lanes, [&](u32 lane) { acquired = std::max(acquired, warp.lanes[lane].acquired); });
   if (acquired) forBits(lanes, [&](u32 lane) { warp.lanes[lane].acquired = acquired; });
-  if (lanes == warp.live) return void(warp.syncedAt = now);
+  if (lanes == all) return void(warp.syncedAt = now);
   u32 known[32] = {};
   forBits(lanes, [&](u32 lane) {
     for (u32 other = 0; other < 32; other++) known[other] = std::max(known[other], warp.known[lane][other]);
@@ -79,7 +112,12 @@ inline void orderLanes(Warp& warp, u32 lanes) {
 inline void Lane::fence(Scope scope) {
   const u32 first = number / 32 * 32, count = std::min(32u, u32(block->lanes.size()) - first);
   for (u32 lane = 0; lane < count; lane++) warp->lanes[lane].released = std::max(warp->lanes[lane].released, knownOfLane(*this, lane));
-  const u32 relayed = std::min(acquired, block->lastRelease);
+  u32 relayed = std::min(acquired, block->lastRelease);
+  for (u32 other = 0; !block->tidings.empty() && other < block->warps.size(); other++) {
+    block->warps[other].released = std::max(block->warps[other].released, warp->knownOfWarps[other]);
+    relayed = std::max(relayed, warp->knownOfWarps[other]);
+  }
+  part(*block);
   block->lastRelease = released = tick(*block);
   if (scope == Scope::block || block->run.isParallel) return;
   Publications::OfBlock& published = block->run.publications.byBlock[block->number];

@@ -42,12 +42,12 @@ class Slabs {
 constexpr u64 kWordsPerPartsCell = 16, kPageCells = Page::kWords + Page::kWords / kWordsPerPartsCell;
 
 inline u32 partsOf(const StampCell* stamps, u64 word) {
-  return stamps[Page::kWords + word / kWordsPerPartsCell].load(std::memory_order_relaxed) >> word % kWordsPerPartsCell * 4 & 15;
+  return stamps[Page::kWords + word / kWordsPerPartsCell].load() >> word % kWordsPerPartsCell * 4 & 15;
 }
 
 inline void addParts(StampCell* stamps, u64 word, u32 bytes) {
   if (!(bytes & ~partsOf(stamps, word))) return;
-  stamps[Page::kWords + word / kWordsPerPartsCell].fetch_or(u64(bytes) << word % kWordsPerPartsCell * 4, std::memory_order_relaxed);
+  stamps[Page::kWords + word / kWordsPerPartsCell].fetch_or(u64(bytes) << word % kWordsPerPartsCell * 4);
 }
 
 class Pages {
@@ -96,6 +96,7 @@ class Pages {
     for (const Used& page : used_) {
       slotOf(page).store(nullptr, std::memory_order_relaxed);
       page.buffer->pages[page.index].lastingReads.store(0, std::memory_order_relaxed);
+      page.buffer->pages[page.index].isCrowded.store(false, std::memory_order_relaxed);
     }
     for (auto& slab : slabs_) Slabs::give(std::move(slab));
     used_.clear(), slabs_.clear();

@@ -1,11 +1,12 @@
 // Races on shared and global memory. Each word keeps its last write, and the oldest read that nothing has ordered.
+// Where those cannot stand for its other accesses, it also has crowds.
 #pragma once
 #include "bounds.h"
 #include "ordering.h"
 
 namespace warpwise::device {
 
-// One access, as the checks see it. What is not inlined takes its parts, so that the rest can keep it in registers.
+// One access, or one word of it, as the checks see it. What is not inlined takes its parts, so that the rest can keep it in registers.
 struct Visit {
   Lane& t;
   const Access& access;
@@ -33,6 +34,7 @@ WW_COLD inline void reportRace(Lane& t, u64 address, u32 bytes, Operation operat
   if (ranAhead || here.isLibrary) std::swap(later, earlier);
   for (const Side& side : {later, earlier})
     if (side.operation != Operation::store) run.findings.racyReads.insert(side.site);
+  if (later.who.block != earlier.who.block || later.who.thread / 32 != earlier.who.thread / 32) run.findings.racyAcrossWarps.insert({later.site, earlier.site});
 
   report(run, "race", later.who, later.site, windowOf(address), [&](Json& json) {
     const Spot spot = spotOf(t, address);
@@ -43,8 +45,10 @@ WW_COLD inline void reportRace(Lane& t, u64 address, u32 bytes, Operation operat
   });
 }
 
+// At the first byte that both touched.
 WW_INLINE void reportRace(const Visit& visit, Stamp mine, Stamp theirs, bool theyWrote) {
-  reportRace(visit.t, visit.address, visit.bytes, visit.operation, mine, theirs, theyWrote);
+  const u64 address = visit.address + lowestBit(mine.bytes() & theirs.bytes()) - lowestBit(mine.bytes());
+  reportRace(visit.t, address, visit.bytes, visit.operation, mine, theirs, theyWrote);
 }
 
 // Whether two unordered accesses of the same bytes are allowed.
@@ -74,25 +78,31 @@ WW_INLINE void stampAmongWorkers(const Block& block, StampCell& cell, Stamp& old
   } while (wanted.bits != old.bits && !cell.compare_exchange_strong(old.bits, wanted.bits));
 }
 
+WW_INLINE bool standsFor(Stamp one, Stamp other) { return !(other.bytes() & ~one.bytes()) && one.order() <= other.order(); }
+
 WW_INLINE Stamp stampAfter(Stamp old, Stamp mine, bool isOrdered) {
   if ((old.bits ^ mine.bits) < 16) return {old.bits | mine.bits};
-  const bool covers = (old.bytes() & mine.bytes()) == mine.bytes() && old.order() <= mine.order();
-  return covers && !isOrdered ? old : mine;
+  return standsFor(old, mine) && !isOrdered ? old : mine;
 }
 
-WW_INLINE void checkRead(const Visit& visit, Stamp mine, Stamp write, bool isConflict) {
+// This and the next say whether the access met an unordered one.
+WW_INLINE bool checkRead(const Visit& visit, Stamp mine, Stamp write, bool isConflict) {
   if (isConflict) reportRace(visit, mine, write, true);
   if (mine.isStrong() && write.bits) acquire(visit.t, write.time() + 1);
+  return isConflict;
 }
 
 // Threads that all write the same value, as to a flag, do no harm.
 template <bool isShared>
-WW_INLINE void checkWrite(const Visit& visit, Stamp mine, Stamp write, Stamp read, bool changes) {
+WW_INLINE bool checkWrite(const Visit& visit, Stamp mine, Stamp write, Stamp read, bool changes) {
+  bool isConflict = true;
   if (conflicts<isShared>(visit, mine, write)) {
     if (!isShared && !isOwnTime(*visit.t.block, write.time())) visit.t.block->run.requireOrder();
     if (changes || visit.operation == Operation::atomic) reportRace(visit, mine, write, true);
   } else if (conflicts<isShared>(visit, mine, read)) reportRace(visit, mine, read, read.bits & Stamp::kCoveredWrite);
+  else isConflict = false;
   if (visit.operation == Operation::atomic) checkRead(visit, mine, write, false);
+  return isConflict;
 }
 
 // After `sum = 0; atomicAdd(&sum, x);` in one thread, the other threads' atomics still race with the plain write.
@@ -100,44 +110,142 @@ WW_INLINE bool coversPlainWrite(const Visit& visit, Stamp write) { return visit.
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
+// The first access of a group that does not precede the thread, if there is one.
+template <bool isShared>
+Stamp firstUnordered(const Crowd::Group& group, const Lane& t) {
+  for (u32 lanes = group.lanes; lanes; lanes &= lanes - 1)
+    if (const Stamp stamp = group.stamp.byLane(lowestBit(lanes)); !precedes<isShared>(stamp, t)) return stamp;
+  return {};
+}
+
+template <bool isShared>
+bool checkCrowd(const Visit& visit, Stamp mine, const Crowd* crowd, bool theyWrote, bool writes) {
+  if (!crowd) return false;
+  u32 suspect = Crowd::inEveryOrder(mine.bytes() & ~(writes ? 0 : crowd->repeated));
+  if (mine.order() != Order::plain) suspect &= ~Crowd::maskOf(Order::atomic);
+  if (mine.isStrong()) suspect &= ~Crowd::maskOf(Order::isVolatile);
+  if (mine.order() == Order::atomic) suspect &= ~Crowd::maskOf(Order::tentative);
+  if (!(suspect & crowd->bytesByOrder)) return false;
+  for (const Crowd::Group& group : crowd->groups) {
+    if (!(suspect >> u32(group.stamp.order()) * 4 & group.stamp.bytes())) continue;
+    const Stamp theirs = firstUnordered<isShared>(group, visit.t);
+    if (theirs.bits && !mayOverlap(visit.t, visit.access, mine, theirs)) return reportRace(visit, mine, theirs, theyWrote), true;
+  }
+  return false;
+}
+
+template <bool isShared>
+void joinCrowd(Crowd& crowd, const Lane& t, Stamp mine) {
+  const bool keepsAll = t.block->isParted || (!isShared && t.block->run.publications.hasAny());
+  if (keepsAll || !(crowd.bytesByOrder & Crowd::inEveryOrder(mine.bytes()))) return crowd.add(mine);
+  for (auto group = crowd.groups.begin(); group != crowd.groups.end();) {
+    const bool isCovered = standsFor(mine, group->stamp), covers = standsFor(group->stamp, mine);
+    const bool isOrdered = (isCovered || covers) && !firstUnordered<isShared>(*group, t).bits;
+    if (covers && !isOrdered) return;
+    group = isCovered && isOrdered ? crowd.groups.erase(group) : group + 1;
+  }
+  crowd.add(mine);
+}
+
+// Whether a word's stamp cannot stand for both `old` and the next read, or the next write.
+template <bool isShared>
+WW_INLINE bool needsCrowd(const Lane& t, Stamp old, Stamp mine, bool writes) {
+  if ((isShared ? old.time() < t.block->syncedAt : !old.bits) || (old.bits ^ mine.bits) < 16) return false;
+  if (!writes && (old.isStrong() || old.bits & Stamp::kCoveredWrite)) return false;
+  if (precedes<isShared>(old, t)) return old.bytes() & ~mine.bytes();
+  return writes || !standsFor(old, mine) || (t.block->isParted && isOwnTime(*t.block, old.time()));
+}
+
+struct WordVisit {
+  u64 index;
+  // `displaced` is the word's former stamp, where that needs a crowd.
+  Stamp mine, displaced;
+  bool writes, changes, metAnother;
+};
+
+template <bool isShared, typename Table>
+WW_NOINLINE void visitCrowds(const Visit visit, Table& table, u64 owner, const WordVisit word) {
+  const Lane& t = visit.t;
+  const Stamp mine = word.mine;
+  const auto crowdOf = [&](bool writes) {
+    Crowd* crowd = table.find(Table::keyOf(owner, word.index, writes));
+    return crowd && (!isShared || crowd->latest >= t.block->syncedAt) ? crowd : nullptr;
+  };
+  Crowd *reads = crowdOf(false), *writes = crowdOf(true);
+  if (!word.metAnother && (!word.writes || word.changes) && !checkCrowd<isShared>(visit, mine, writes, true, word.writes) && word.writes)
+    checkCrowd<isShared>(visit, mine, reads, false, true);
+
+  Crowd*& own = word.writes ? writes : reads;
+  if (!own && word.displaced.bits) (own = &table.start(Table::keyOf(owner, word.index, word.writes)))->add(word.displaced);
+  const u32 bytes = Crowd::inEveryOrder(mine.bytes());
+  // A thread that looks at a counter, as at a ticket, may learn that the others are done with it.
+  const bool looks = visit.operation == Operation::atomic ? !t.block->sites[mine.site()].hasBlindAtomics : mine.isStrong() && !word.writes;
+  if (writes && looks) writes->forget(bytes & (Crowd::maskOf(Order::atomic) | Crowd::maskOf(Order::isVolatile)));
+  if (writes && word.changes) writes->repeated &= u8(~mine.bytes());
+  if (word.changes && visit.operation == Operation::store) {
+    // What came before was reported or is ordered, so this write stands for it.
+    for (Crowd* crowd : {reads, writes})
+      if (crowd) crowd->forget(bytes);
+  } else if (writes && word.writes && !word.changes) {
+    const u32 written = writes->bytesByOrder & bytes;
+    writes->repeated |= u8((written | written >> 4 | written >> 8 | written >> 12) & 15);
+  }
+  if (own && (word.writes || !mine.isStrong())) joinCrowd<isShared>(*own, t, mine);
+}
+
 WW_INLINE void visitSharedWord(const Visit& visit, u64 index, Stamp mine, bool writes, bool changes) {
   Block& block = *visit.t.block;
   SharedMemory::Word& word = block.memory.words[index];
-  const Stamp write{word.write.load(kRelaxed)}, read{word.read.load(kRelaxed)};
+  const Stamp write{word.write.load(kRelaxed)}, read{word.read.load(kRelaxed)}, old = writes ? write : read;
+  const Stamp displaced = needsCrowd<true>(visit.t, old, mine, writes) ? old : Stamp{};
+  const bool metAnother = writes ? checkWrite<true>(visit, mine, write, read, changes) : checkRead(visit, mine, write, conflicts<true>(visit, mine, write));
+  if (displaced.bits) block.isCrowded = true;
+  if (block.isCrowded) visitCrowds<true>(visit, block.worker.sharedCrowds, block.ordinal, {index, mine, displaced, writes, changes, metAnother});
   if (writes) {
-    checkWrite<true>(visit, mine, write, read, changes);
     word.write.store(stampAfter(write, mine, true).bits, kRelaxed);
     if (coversPlainWrite(visit, write) && write.time() >= block.syncedAt) word.read.store(write.bits | Stamp::kCoveredWrite, kRelaxed);
     block.memory.settledAt[index] = 0;
     return;
   }
-  checkRead(visit, mine, write, conflicts<true>(visit, mine, write));
   const Stamp kept = stampAfter(read, mine, precedes<true>(read, visit.t));
   word.read.store(kept.bits, kRelaxed);
-  if (write.time() < block.syncedAt && kept.bytes() == 15 && !mine.isStrong() && !block.isCounting && !peek<u32>(&block.memory.shadows[index * 4]))
-    block.memory.settledAt[index] = block.now;
+  const bool isSettled = write.time() < block.syncedAt && kept.bytes() == 15 && !mine.isStrong() && !block.isParted;
+  if (isSettled && !block.isCounting && !peek<u32>(&block.memory.shadows[index * 4])) block.memory.settledAt[index] = block.now;
+}
+
+// A worker cannot see the others' crowds, so it gives up where another block may have touched the same bytes.
+WW_INLINE void requireOrderIfMet(const Block& block, const StampCell* stamps, u64 word, Stamp stamp, Stamp mine) {
+  if (block.run.isParallel && stamp.bits && !isOwnTime(block, stamp.time()) && partsOf(stamps, word) & mine.bytes()) block.run.requireOrder();
 }
 
 WW_INLINE void visitGlobalWord(const Visit& visit, u64 index, Stamp mine, bool writes, bool changes) {
   Block& block = *visit.t.block;
   Buffer& buffer = *visit.place.buffer;
   Page& page = buffer.pages[index / Page::kWords];
+  const u64 word = index % Page::kWords;
   StampCell* own = (writes ? page.writes : page.reads).load();
   if (!own) own = block.worker.pages.add(buffer, index / Page::kWords, writes);
-  StampCell& cell = own[index % Page::kWords];
-  Stamp old{cell.load()};
+  const Stamp seen{own[word].load()};
+  Stamp old = seen;
   const Stamp wanted = stampAfter(old, mine, writes || precedes<false>(old, visit.t));
-  if (!block.run.isParallel) cell.store(wanted.bits, kRelaxed);
-  else stampAmongWorkers(block, cell, old, wanted, mine);
-  if (visit.bytes < 4) addParts(own, index % Page::kWords, old.bytes() | mine.bytes());
+  if (writes) requireOrderIfMet(block, own, word, old, mine);
+  if (visit.bytes < 4) addParts(own, word, old.bytes() | mine.bytes());
+  if (!block.run.isParallel) own[word].store(wanted.bits, kRelaxed);
+  else stampAmongWorkers(block, own[word], old, wanted, mine);
+  // Another worker may have written the word meanwhile.
+  if (writes && old.bits != seen.bits) block.run.requireOrder();
 
   StampCell* others = (writes ? page.reads : page.writes).load();
-  const Stamp other{others ? others[index % Page::kWords].load() : 0};
-  if (!writes) return checkRead(visit, mine, other, conflicts<false>(visit, mine, other));
-  checkWrite<false>(visit, mine, old, other, changes);
-  if (!coversPlainWrite(visit, old)) return;
+  const Stamp other{others ? others[word].load() : 0};
+  requireOrderIfMet(block, others, word, other, mine);
+  const Stamp displaced = needsCrowd<false>(visit.t, old, mine, writes) ? old : Stamp{};
+  const bool metAnother = writes ? checkWrite<false>(visit, mine, old, other, changes) : checkRead(visit, mine, other, conflicts<false>(visit, mine, other));
+  const bool wasCrowded = page.isCrowded.load(kRelaxed);
+  if (displaced.bits && !wasCrowded) page.isCrowded.store(true, kRelaxed);
+  if (displaced.bits || wasCrowded) visitCrowds<false>(visit, block.worker.globalCrowds, buffer.id, {index, mine, displaced, writes, changes, metAnother});
+  if (!writes || !coversPlainWrite(visit, old)) return;
   if (!others) others = block.worker.pages.add(buffer, index / Page::kWords, false);
-  others[index % Page::kWords].store(old.bits | Stamp::kCoveredWrite, kRelaxed);
+  others[word].store(old.bits | Stamp::kCoveredWrite, kRelaxed);
 }
 
 // `stored` is what a write will put there; null for a read.
@@ -149,8 +257,9 @@ WW_INLINE void checkRaces(const Visit& visit, const u8* stored) {
   const bool changes = stored && (visit.bytes == 4 ? peek<u32>(stored) != peek<u32>(visit.place.data) : std::memcmp(stored, visit.place.data, visit.bytes) != 0);
   t.block->worker.changes += changes;
   for (u32 at = 0; at < visit.bytes; at += 4) {
-    if (visit.place.window == globalWindow) visitGlobalWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
-    else visitSharedWord(visit, (visit.place.offset + at) / 4, mine, stored, changes);
+    const Visit word{t, visit.access, visit.place, visit.address + at, visit.bytes, visit.operation};
+    if (visit.place.window == globalWindow) visitGlobalWord(word, (visit.place.offset + at) / 4, mine, stored, changes);
+    else visitSharedWord(word, (visit.place.offset + at) / 4, mine, stored, changes);
   }
   t.passSite(site);
 }

@@ -33,7 +33,7 @@ WW_INLINE Stamp stampOfWords(const Lane& t, const Access& access) { return Stamp
 
 template <u32 bytes>
 WW_INLINE bool isSharedAtHand(const Lane& t, u32 offset, const Access& access) {
-  return offset % bytes == 0 && t.block->run.sharedLayout.holds(offset, bytes) && isOrdinary(t, access);
+  return offset % bytes == 0 && t.block->run.sharedLayout.holds(offset, bytes) && isOrdinary(t, access) && !t.block->isCrowded;
 }
 
 template <u32 bytes>
@@ -117,7 +117,7 @@ WW_INLINE bool passGlobalLoad(Lane& t, Buffer& buffer, u64 offset, const Access&
   const Block& block = *t.block;
   Page& page = buffer.pages[offset / Page::kBytes];
   StampCell* const reads = page.reads.load();
-  if (!reads) return false;
+  if (!reads || page.isCrowded.load(kRelaxed)) return false;
   WW_PREFETCH(reads + (offset % Page::kBytes + kCacheLine) / 4);
   const Stamp mine = stampOfWords(t, access);
   for (u32 next = 0; next < bytes / 4; next++) {
@@ -125,7 +125,7 @@ WW_INLINE bool passGlobalLoad(Lane& t, Buffer& buffer, u64 offset, const Access&
     const Stamp old{reads[word].load()};
     if (plainlyPrecedesInGrid(old, t)) {
       if (!replaceStamp(block, reads[word], old, mine)) return false;
-    } else if (!coversAnyRead(old)) return false;
+    } else if (!coversAnyRead(old) || (block.isParted && old.time() == block.now)) return false;
     else if (old.time() != block.now) {
       if ((old.time() >= block.startedAt && old.time() < block.now) || block.run.publications.hasAny()) return false;
       if (block.run.isParallel && old.shared(mine).bits != old.bits && !replaceStamp(block, reads[word], old, old.shared(mine))) return false;
@@ -145,7 +145,7 @@ WW_INLINE bool passGlobalStore(Lane& t, u64 address, const Access& access, const
   const u64 offset = address - buffer->address;
   Page& page = buffer->pages[offset / Page::kBytes];
   StampCell* const writes = page.writes.load();
-  if (!writes) return false;
+  if (!writes || page.isCrowded.load(kRelaxed)) return false;
   const Stamp mine = stampOfWords(t, access);
   for (u32 next = 0; next < bytes / 4; next++) {
     const u32 word = offset % Page::kBytes / 4 + next;

@@ -25,6 +25,8 @@ struct Stamp {
   // One bit for each byte of the word.
   u32 bytes() const { return bits & 15; }
   bool isStrong() const { return order() >= Order::isVolatile; }
+  // The same, by another lane of the warp.
+  Stamp byLane(u32 lane) const { return {(bits & ~u64(31 << 6)) | lane << 6}; }
   // With another worker's block's access added. Its time is nobody's.
   Stamp shared(Stamp other) const { return {bits | other.bytes() | ~u64(0) << 32}; }
 };

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "crowds.h"
 #include "json.h"
 #include "lane.h"
 #include "modules.h"
@@ -46,6 +47,8 @@ struct Findings {
   std::map<Key, size_t> indices;
   std::vector<Entry> entries;
   std::set<u32> racyReads;
+  // The sites of races that a __syncwarp() would not end.
+  std::set<u32> racyAcrossWarps;
 };
 
 // See ordering.h.
@@ -140,16 +143,25 @@ struct Worker {
   u32 site = 0;
   Buffer* recent[256] = {};
   Pages pages;
+  Crowds<1 << 13> globalCrowds;
+  Crowds<1 << 16> sharedCrowds;
+  u32 blocksMade = 0;
   std::vector<Origin> origins;
   Costs costs;
 
   Worker(Run& of, u32 firstTime, u32 lastTime) : run(of), clock(firstTime), clockEnd(lastTime), pages(of.isParallel) {}
 };
 
+struct Tidings {
+  u32 acquired = 0, ofWarps[32] = {};
+};
+
 struct Block : BlockView {
   Worker& worker;
   Run& run;
   const Site* sites;
+  // Tells its shared memory from that of the worker's other blocks.
+  const u32 ordinal;
   u64 number = 0;
   std::vector<Lane> lanes;
   std::vector<Warp> warps;
@@ -159,11 +171,17 @@ struct Block : BlockView {
   u32 startedAt = 0, turnStartedAt = 0, syncedAt = 0;
   // The latest of its threads' `released` and `acquired`.
   u32 lastRelease = 0, acquired = 0;
+  // Since its threads last met, some have synchronised without the others. See `part` in ordering.h.
+  bool isParted = false;
+  // Since then, it has parted or some word of its shared memory has had a crowd.
+  bool isCrowded = false;
   // How many more accesses have their cost counted.
   s64 countsLeft = 0;
   bool isCounting = false;
   // For each barrier, the warps that have arrived.
   u32 arrivals[16] = {};
+  // For each barrier of some of the warps, what those that have arrived know. Empty until one is used.
+  std::vector<Tidings> tidings;
   // The first thread that ended without a `return` of its own.
   const Lane* firstFinisher = nullptr;
 
@@ -172,6 +190,7 @@ struct Block : BlockView {
         worker(of),
         run(of.run),
         sites(run.launch.code->sites),
+        ordinal(of.blocksMade++),
         lanes(run.launch.block.count()),
         warps((lanes.size() + 31) / 32),
         memory(run.sharedLayout.extent()) {}

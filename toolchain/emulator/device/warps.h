@@ -8,6 +8,7 @@ inline void Lane::meet(WarpOperation kind, u32 at, u32 lanes, u64 given, u32 giv
   operation = kind, mask = lanes, value = given, shadow = givenShadow, b = second, c = third;
   waitSite = blame(*this, at);
   warp->meeting |= bit();
+  if (warp->live & ~lanes) part(*block);
 }
 
 inline void Lane::meetForMatrix(const MatrixOperation& described, const Access& access, u64 address, u32 stride) {
@@ -15,7 +16,10 @@ inline void Lane::meetForMatrix(const MatrixOperation& described, const Access& 
   meet(WarpOperation::matrix, access.site, ~0u, address, 0, stride, site);
 }
 
-inline void Lane::converge() { warp->converging |= bit(); }
+inline void Lane::converge() {
+  warp->converging |= bit();
+  part(*block);
+}
 
 inline void shuffle(Lane& t, u32 lanes) {
   const s32 own = t.number % 32, offset = t.b & 31, segment = t.c >> 8 & 31;
@@ -61,7 +65,8 @@ inline void perform(Warp& warp, u32 lanes) {
   const auto giveAll = [&](u64 result, bool flag = false, u32 shadow = 0) {
     each([&](Lane& t) { t.result = result, t.resultFlag = flag, t.resultShadow = shadow; });
   };
-  orderLanes(warp, lanes);
+  // A lane that has ended counts as having come, if the mask names it.
+  orderLanes(warp, lanes | (first.mask & ~warp.live));
   warp.meeting &= ~lanes;
   warp.ready |= lanes;
   switch (operation) {

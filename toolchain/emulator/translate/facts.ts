@@ -11,6 +11,7 @@ import {
   type Step,
   writesOf,
 } from "./routine";
+import { halvesOfPairs } from "./vectors";
 
 /** What the code of one routine depends on, beyond each step itself. */
 export interface Facts {
@@ -24,6 +25,8 @@ export interface Facts {
   shadowed: Set<Register>;
   /** Loads that an atomic follows and corrects. */
   tentative: Set<Step>;
+  /** The loads and stores that a GPU makes two at a time. */
+  halves: Set<Step>;
   /** The jumps that start another round of a loop. */
   backJumps: Set<Step>;
   /** What each store of the user's writes, where it is no part of a struct's copy. */
@@ -54,6 +57,7 @@ export function factsOf(routine: Routine, calls: CallGraph): Facts {
     fresh,
     shadowed,
     tentative: tentativeLoads(steps, calls),
+    halves: halvesOfPairs(steps),
     backJumps: backJumpsIn(steps),
     stores: classifyStores(steps),
   };

@@ -1,5 +1,6 @@
 import { parsePtx } from "../ptx/parse";
 import type { Declaration, Linkage, PtxFunction } from "../ptx/tree";
+import { markBlindAtomics } from "./blind-atomics";
 import { CallGraph } from "./call-graph";
 import { flatten, type Unit } from "./flatten";
 import { addLocal, splitDepot } from "./frames";
@@ -61,7 +62,9 @@ export function link(ptx: readonly string[], isLibrary: (file: string) => boolea
     rejoinVectors(routine);
     for (const step of routine.steps) if (step.opcode !== "call") step.operands.forEach(takeAddress);
   }
-  return { routines, variables, sites, calls: new CallGraph(routines) };
+  const calls = new CallGraph(routines);
+  markBlindAtomics(routines, sites, calls);
+  return { routines, variables, sites, calls };
 }
 
 function isDefinition({ linkage, space, extents, type }: Declaration): boolean {

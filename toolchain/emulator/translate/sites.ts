@@ -4,6 +4,8 @@ export interface Site {
   file: string;
   line: number;
   isLibrary: boolean;
+  /** See blind-atomics.ts. */
+  hasBlindAtomics?: boolean;
 }
 
 /** A race stamp has 15 bits for its site. Lines past that share the unknown one. */

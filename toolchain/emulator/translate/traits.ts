@@ -11,6 +11,7 @@ export type Trait =
   | "polls"
   /** Has a loop that does so. */
   | "spins"
+  | "atomic"
   /** An atomic that looks at the old value before it decides: CAS, min, max and the like. */
   | "corrects";
 
@@ -37,6 +38,7 @@ export function traitsOf(step: Step): Trait[] {
   if (operands.some((value) => value.kind === "variable" && value.variable.space === "shared")) traits.push("shared");
   if (opcode === "poll") traits.push("spins");
   if (opcode.startsWith("bar") && !modifiers.includes("warp")) traits.push("barrier");
+  if (opcode === "atom" || opcode === "red") traits.push("atomic");
   if (opcode === "atom" && !modifiers.some((word) => ["add", "inc", "dec"].includes(word))) traits.push("corrects");
   const readsClock = operands.some((value) => value.kind === "name" && /^%(clock|globaltimer)/.test(value.name));
   const loadsStrongly = opcode === "ld" && modifiers.some((word) => STRONG.includes(word));

@@ -105,7 +105,10 @@ export function translate(program: Program, options: TranslateOptions): Translat
     table("Variable", program.variables.map(describeVariable), "variables"),
     table(
       "Site",
-      program.sites.all.map(({ file, line, isLibrary }) => `{${files.get(file)}, ${line}, ${isLibrary}}`),
+      program.sites.all.map(
+        ({ file, line, isLibrary, hasBlindAtomics = false }) =>
+          `{${files.get(file)}, ${line}, ${isLibrary}, ${hasBlindAtomics}}`,
+      ),
       "sites",
     ),
     table("Access", accesses, "accesses"),

@@ -7,6 +7,7 @@ import {
   type Routine,
   type Step,
   type Value,
+  writesOf,
 } from "./routine";
 import { bytesOf } from "./types";
 
@@ -78,4 +79,32 @@ export function rejoinVectors(routine: Routine): void {
 
 function callsWithVectors({ opcode, operands: [, callee] }: Step): boolean {
   return opcode === "call" && callee?.kind === "function" && VECTOR_TYPE.test(callee.routine.symbol);
+}
+
+/**
+ * Unoptimised, a copy of a `float2` or another aligned 8 bytes is two loads of words and then two stores, the upper
+ * first. A GPU moves it whole. A struct of two `int`s looks the same and needs no alignment, so the halves stay apart,
+ * and are only counted as one.
+ */
+export function halvesOfPairs(steps: Step[]): Set<Step> {
+  const isWord = (step: Step | undefined, opcode: string): step is Step =>
+    step?.opcode === opcode && !step.guard && step.modifiers.join() === "u32";
+  const follows = (low: Value | undefined, high: Value | undefined): boolean =>
+    low?.kind === "address" &&
+    high?.kind === "address" &&
+    high.offset === low.offset + 4n &&
+    registersIn(low)[0] === registersIn(high)[0];
+  const carries = (load: Step, store: Step): boolean => writesOf(load)[0] === registersIn(store.operands[1])[0];
+  const halves = new Set<Step>();
+  steps.forEach((low, index) => {
+    if (!isWord(low, "ld")) return;
+    const [high, toHigh, toLow] = steps.slice(index + 1, index + 4);
+    if (!isWord(high, "ld") || !isWord(toHigh, "st") || !isWord(toLow, "st")) return;
+    // A longer struct's copy has the same four steps in its middle.
+    const isPart = steps[index - 1]?.opcode === "ld" && steps[index + 4]?.opcode === "st";
+    if (isPart || !carries(low, toLow) || !carries(high, toHigh)) return;
+    if (follows(low.operands[1], high.operands[1])) halves.add(low).add(high);
+    if (follows(toLow.operands[0], toHigh.operands[0])) halves.add(toLow).add(toHigh);
+  });
+  return halves;
 }

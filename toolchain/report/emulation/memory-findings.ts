@@ -114,24 +114,32 @@ function unwritten(finding: FindingOf<"unwritten">): Verdict {
 function race(finding: FindingOf<"race">): Verdict {
   const { access, other } = finding;
   const target = access.object?.name ? where(access) : l10n.t("the same place");
-  const earlier = did(who(other), other.operation, target);
+  const later = did(who(finding, other), access.operation, where(access));
+  const earlier = did(who(other, finding), other.operation, target);
+  const hasAtomic = access.operation === "atomic" || other.operation === "atomic";
   const related = note(other.site, l10n.t("the other access"));
   if (access.object?.space === "shared")
     return {
       rule: "missing-barrier",
       message: l10n.t(
         "{0}, and {1} at line {2}, with no barrier between them.",
-        deed(finding),
+        later,
         earlier,
         other.site?.line ?? "?",
       ),
-      cure: l10n.t("Put __syncthreads() between the two accesses, or use an atomic."),
+      cure: finding.isWithinWarps
+        ? l10n.t("The two threads are lanes of one warp. Put a __syncwarp() that both reach between the two accesses.")
+        : hasAtomic
+          ? l10n.t("Put __syncthreads() between the two accesses.")
+          : l10n.t("Put __syncthreads() between the two accesses, or use an atomic."),
       related,
     };
   return {
     rule: "global-race",
-    message: l10n.t("{0}, and {1} at line {2}, in no fixed order.", deed(finding), earlier, other.site?.line ?? "?"),
-    cure: l10n.t("Use an atomic, give each thread an element of its own, or split the kernel in two."),
+    message: l10n.t("{0}, and {1} at line {2}, in no fixed order.", later, earlier, other.site?.line ?? "?"),
+    cure: hasAtomic
+      ? l10n.t("Move the plain access out of this kernel, to before or after it.")
+      : l10n.t("Use an atomic, give each thread an element of its own, or split the kernel in two."),
     related,
   };
 }

@@ -25,13 +25,19 @@ export function note(site: Site | undefined, message: string): Notes {
   return site ? [{ site, message }] : [];
 }
 
-function position([x, y, z]: Dim3): string {
-  return z > 0 ? `(${x}, ${y}, ${z})` : y > 0 ? `(${x}, ${y})` : String(x);
+interface Thread {
+  readonly thread: Dim3;
+  readonly block: Dim3;
 }
 
-/** In lower case; `sentence` gives it its capital. */
-export function who({ thread, block }: { readonly thread: Dim3; readonly block: Dim3 }): string {
-  return l10n.t("thread {0} of block {1}", position(thread), position(block));
+function position(own: Dim3, other: Dim3): string {
+  const axes = own[2] || other[2] ? 3 : own[1] || other[1] ? 2 : 1;
+  return axes === 1 ? String(own[0]) : `(${own.slice(0, axes).join(", ")})`;
+}
+
+/** In lower case; `sentence` gives it its capital. Two threads of one sentence are named with as many axes. */
+export function who(one: Thread, beside = one): string {
+  return l10n.t("thread {0} of block {1}", position(one.thread, beside.thread), position(one.block, beside.block));
 }
 
 /** A phrase stands where a name could, and Chinese takes a space only beside the name. */

@@ -44,7 +44,14 @@ const kernelFindings = [
     use: v.picklist(["branch", "address", "store", "atomic", "print"]),
     usedAt: site,
   }),
-  v.object({ kind: v.literal("race"), ...inKernel, access, other: v.object({ ...thread, site, operation }) }),
+  v.object({
+    kind: v.literal("race"),
+    ...inKernel,
+    access,
+    other: v.object({ ...thread, site, operation }),
+    /** Every race that was met at this line is between lanes of one warp. */
+    isWithinWarps: v.optional(flag),
+  }),
   v.object({
     kind: v.literal("divergent-barrier"),
     ...inKernel,

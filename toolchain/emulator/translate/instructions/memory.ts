@@ -46,6 +46,7 @@ function transferOf(c: Coder, valueAt: number, addressAt: number): Transfer {
         : "plain";
   const flags = synchronise(c);
   if (isVolatile) flags.push("signals");
+  if (c.around.facts.halves.has(c.step)) flags.push("halfOfPair");
   const stored = c.around.facts.stores.get(c.step);
   if (stored) flags.push(stored);
   c.ignore(CACHE_HINTS);
