@@ -12,28 +12,28 @@ const SEVERITY_OF_HARM = { fault: "error", risk: "warning", cost: "info" } as co
 /** What is right less often than this is no warning. */
 const LEAST_PRECISION = 0.9;
 
-/** Of the labelled findings that rest on each, how many are true, and of how many. `npm run accuracy` counts them. */
+/** Of the findings in bench/labels that rest on each, how many are true, and of how many. See docs/analyser.md. */
 const PRECISIONS = {
   /** A value that the program reads as input, and allows. */
-  "chosen-input": [64, 64],
+  "chosen-input": [88, 88],
   /** A value from a caller out of sight, which may keep rules that the code does not state. */
-  "unseen-caller": [41, 44],
+  "unseen-caller": [110, 119],
   /** A grid, a block or an argument of a launch that is out of sight. */
-  "guessed-launch": [30, 30],
+  "guessed-launch": [74, 80],
   /** That a buffer is no larger than the work. */
-  "unseen-size": [26, 26],
+  "unseen-size": [37, 38],
   /** That some data leads there. */
-  data: [6, 6],
+  data: [18, 18],
   /** That the threads of a warp do not run in step. */
-  "warp-order": [7, 7],
+  "warp-order": [50, 50],
   /** That the author meant something else. */
-  intent: [3, 3],
+  intent: [15, 15],
   /** A size that the project's own code sets, in a way that was not followed. */
-  "unfollowed-size": [2, 13],
+  "unfollowed-size": [50, 119],
   /** That a launch out of sight has the shape that was guessed, and threads to spare. */
   "guessed-shape": [2, 10],
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
-  "exit-counts": [0, 11],
+  "exit-counts": [0, 12],
   /** That it matters which value a thread sees, though it only tests it as a flag, or leaves its use to thread 0. */
   "read-matters": [0, 5],
   /** That blocks which pack their results together are meant to fill the buffer. */

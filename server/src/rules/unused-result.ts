@@ -18,7 +18,7 @@ export const unusedResult = defineRule({
       "The host and the GPU each have their own memory. Until a result is copied back, the host's array holds what it held before the launch, and the program prints its input or zeros.",
     ),
     limits: l10n.t(
-      "The host must go on to read an array of the same type and size. A benchmark that ignores its output is fine. So is a buffer that a later kernel or code out of sight is given, one that was copied back after an earlier launch, and a kernel that prints.",
+      "The host must go on to read an array of the same type and size, or a variable that never gets a value. A benchmark that ignores its output is fine. So is a buffer that a later kernel or code out of sight is given, one that was copied back after an earlier launch, and a kernel that prints.",
     ),
     bad: example(),
     good: example("cudaMemcpy(host, v, sizeof host, cudaMemcpyDeviceToHost);"),

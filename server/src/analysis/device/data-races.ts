@@ -25,7 +25,10 @@ export function racesThroughData(entries: readonly Entry[]): Race[] {
     if (!isFromData || !sweep || access.op !== "atomic") return [];
     const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
     const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
-    const lane = lanes.findLast((lane) => inLane(access.active, lane) === 1 && lane >= WARP_SIZE);
+    const isWarpInStep = access.epoch.warp !== sweep.access.epoch.warp || sweep.access.isVolatile;
+    const lane = lanes.findLast(
+      (lane) => inLane(access.active, lane) === 1 && lane !== owner && (lane >= WARP_SIZE || !isWarpInStep),
+    );
     return owner === undefined || owner >= WARP_SIZE || lane === undefined
       ? []
       : [raceOf({ ...sweep, lane: owner }, { ...entry, lane }, 0)];
