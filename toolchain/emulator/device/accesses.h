@@ -92,10 +92,16 @@ WW_NOINLINE u64 loadChecked(Lane& t, u64 address, const Access& access) {
   return loadScalar(t, address, access);
 }
 
+template <u32 bytes>
+WW_NOINLINE u64 loadCrowded(Lane& t, u64 address, const Access& access) {
+  if (!passCrowdedLoad<bytes>(t, u32(address), access)) return loadChecked<bytes>(t, address, access);
+  return give(t, peek<Unsigned<bytes>>(t.block->bytes + u32(address)), 0);
+}
+
 // Each shortcut is a function that ends in a jump, so that the registers which one needs are not saved for the others.
 template <u32 bytes>
 WW_NOINLINE u64 loadShared(Lane& t, u64 address, const Access& access) {
-  if (!passSharedLoad<bytes>(t, u32(address), access)) return loadChecked<bytes>(t, address, access);
+  if (!passSharedLoad<bytes>(t, u32(address), access)) return loadCrowded<bytes>(t, address, access);
   return give(t, peek<Unsigned<bytes>>(t.block->bytes + u32(address)), 0);
 }
 
@@ -145,7 +151,7 @@ template <u32 size>
 WW_NOINLINE void loadWords(Lane& t, u64 address, const Access& access, u8* bytes, u8* shadows) {
   const u8* data = nullptr;
   if (address >> 48 == sharedWindow) {
-    if (passSharedLoad<size>(t, u32(address), access)) data = t.block->bytes + u32(address);
+    if (passSharedLoad<size>(t, u32(address), access) || passCrowdedLoad<size>(t, u32(address), access)) data = t.block->bytes + u32(address);
   } else if (Buffer* buffer = address >> 48 == globalWindow ? bufferAtHand<size>(t, address, access) : nullptr) {
     const u64 offset = address - buffer->address;
     if (isWritten<size>(*buffer, offset) && (passLastingLoad<size>(t, *buffer, offset, access) || passGlobalLoad<size>(t, *buffer, offset, access)))

@@ -1,6 +1,6 @@
 // The commonest accesses: of whole words, written and in bounds, whose stamps show at a glance that there is no race.
-// These leave the same stamps as races.h, but call nothing, and so work in registers. At any doubt they give up, and
-// the whole checks run: a stamp that is left twice changes nothing.
+// These leave the same stamps as races.h, but most call nothing, and so work in registers. At any doubt they give up,
+// and the whole checks run: a stamp that is left twice changes nothing.
 #pragma once
 #include "races.h"
 
@@ -49,6 +49,23 @@ WW_INLINE bool passSharedLoad(Lane& t, u32 offset, const Access& access) {
     if (plainlyPrecedes(read, t)) stamps.read.store(mine.bits, kRelaxed);
     else if (read.time() != block.now || !coversAnyRead(read)) return false;
     if (Stamp{stamps.write.load(kRelaxed)}.time() < block.syncedAt) block.memory.settledAt[index] = block.now;
+  }
+  t.passSite(mine.site());
+  return true;
+}
+
+// In a block that has parted, every reader is kept. A word that has a crowd of them, and no new write, needs no more.
+template <u32 bytes>
+WW_INLINE bool passCrowdedLoad(Lane& t, u32 offset, const Access& access) {
+  Block& block = *t.block;
+  if (!block.isParted || offset % bytes || !block.run.sharedLayout.holds(offset, bytes) || !isOrdinary(t, access)) return false;
+  if (!areAll<bytes>(&block.memory.shadows[offset], 0)) return false;
+  const Stamp mine = stampOfWords(t, access);
+  auto& crowds = block.worker.sharedCrowds;
+  for (u64 index = offset / 4; index < (offset + bytes) / 4; index++) {
+    Crowd* reads = crowds.find(crowds.keyOf(block.ordinal, index, false));
+    if (!reads || reads->latest < block.syncedAt || Stamp{block.memory.words[index].write.load(kRelaxed)}.time() >= block.syncedAt) return false;
+    reads->add(mine);
   }
   t.passSite(mine.site());
   return true;
