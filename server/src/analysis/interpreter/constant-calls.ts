@@ -1,5 +1,7 @@
 // A `constexpr` function gives the same for the same constants, so each such call is run once.
+import { garbageIn } from "../values/garbage";
 import { constantOf } from "../values/scalar";
+import type { NumberValue } from "../values/value";
 import type { CallSite } from "./calls";
 import type { Machine } from "./machine";
 import { read, type Place } from "./places";
@@ -13,11 +15,10 @@ export interface ConstantCall {
   readonly steps: number;
 }
 
-function constantIn(m: Machine, place: Place): string | undefined {
+function constantIn(m: Machine, place: Place): NumberValue | undefined {
   const value = place.kind === "memory" || place.type.kind !== "number" ? undefined : read(m, place);
   const isConstant = value?.kind === "number" && value.basis === 0 && constantOf(value.scalar) !== undefined;
-  const isGarbage = isConstant && m.side === "device" && value.derivation;
-  return isConstant && !isGarbage && !value.type.isFloat ? `${value.type.name} ${value.scalar as number}` : undefined;
+  return isConstant && !value.type.isFloat && !garbageIn(value) ? value : undefined;
 }
 
 function keyOf(m: Machine, { declarations, scope }: Declared, call: CallSite): string | undefined {
@@ -26,7 +27,12 @@ function keyOf(m: Machine, { declarations, scope }: Declared, call: CallSite): s
   let key = `${m.side} ${identityOf(declarations[0]!)} ${templateKey(call.templateArguments)}`;
   for (const argument of call.templateArguments)
     if (argument.kind === "value" && (argument.value.kind !== "number" || argument.value.basis !== 0)) return undefined;
-  for (const arg of call.args) key += `,${constantIn(m, arg) ?? "?"}`;
+  for (const arg of call.args) {
+    const value = constantIn(m, arg);
+    // How it was computed, as from a `sizeof`, would go into the result.
+    if (!value || value.derivation) return undefined;
+    key += `,${value.type.name} ${value.scalar as number}`;
+  }
   return key.includes("?") ? undefined : key;
 }
 
