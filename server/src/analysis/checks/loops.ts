@@ -2,7 +2,6 @@
 import type { Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { Buffer } from "../host/buffers";
-import { isAfterCatch } from "../host/catching";
 import { isSameSite, type CopyEnd, type Effect } from "../host/effects";
 import { isOnFailure } from "../host/evidence";
 import type { Round } from "../interpreter/machine";
@@ -165,7 +164,7 @@ function couldBeOneLaunch({ trialOf }: Surroundings, launches: readonly [Launch,
 
 export const loops: Check<LoopWaste> = {
   start: (m, report) => ({
-    end: () => findWaste(m.history.filter(({ path }) => !isAfterCatch(path) && !isOnFailure(path))).forEach(report),
+    end: () => findWaste(m.history.filter(({ path }) => !isOnFailure(path))).forEach(report),
   }),
   confirm: ({ ifIndependent, unlessWritten = [] }, surroundings) =>
     ifIndependent

@@ -86,7 +86,7 @@ export abstract class Host extends Machine {
     if (!this.state.isLive) return undefined;
     const { frame, round, history } = this;
     const number = isHistoric(happening, round) ? history.length + 1 : 0;
-    // `Object.assign` and spreading are several times slower.
+    // Field by field, because every effect passes here and `Object.assign` and spreading cost more.
     const effect = happening as Happening & { -readonly [Key in keyof Occasion]: Occasion[Key] };
     effect.span = span;
     effect.path = this.state.path;

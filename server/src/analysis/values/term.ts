@@ -209,8 +209,10 @@ export function applyToTerms(operator: Operator, type: NumberType, a: Operand, b
     }
     const firstNewId = nextId;
     const test = Term.of(operator, type, [a, b]);
-    if (test.id >= firstNewId) addHints(a, b);
-    if (test.id >= firstNewId) addHints(b, a);
+    if (test.id >= firstNewId) {
+      addHints(a, b);
+      addHints(b, a);
+    }
     return test;
   }
   return Term.of(operator, type, [a, b]);

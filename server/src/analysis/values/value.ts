@@ -226,7 +226,7 @@ export function partOf(aggregate: Aggregate, key: string, type: Type): Value {
   return aggregate.parts.get(key) ?? aggregate.rest.part(key, type);
 }
 
-/** Twice as quick as `new Map(parts)`, which makes an array of each entry. */
+/** `new Map(parts)` would make an array of each entry. */
 function copyOfParts({ parts }: Aggregate, change?: (part: Value, key: string) => Value): Map<string, Value> {
   const copy = new Map<string, Value>();
   parts.forEach((part, key) => copy.set(key, change ? change(part, key) : part));
