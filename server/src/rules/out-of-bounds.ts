@@ -1,9 +1,9 @@
 import * as l10n from "@vscode/l10n";
-import type { Overrun, Surplus, WrongRows } from "../analysis/device/faults";
+import type { LooseLimit, Overrun, Surplus, WrongRows } from "../analysis/device/faults";
 import { premisesOf } from "./severity";
 import { describeRows } from "./support/dealing-words";
 import { INDEX, withBuffer } from "./support/examples";
-import { defineRule, deviceFaults, isOfKind, type Found } from "./support/rule";
+import { defineRule, deviceFaults, isOfKind, type Description, type Found } from "./support/rule";
 import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
 
 const example = (guard: string): string =>
@@ -37,7 +37,20 @@ function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
     : l10n.t("{0}, but {1} holds {2} elements. Keep the index below {2}.", ...facts);
 }
 
-export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows>>({
+function describeLimit({ fault: { site, limit, length } }: Found<LooseLimit>): Description {
+  return {
+    at: site.span,
+    assumes: ["data"],
+    message: l10n.t(
+      "Data may pick {0}[{1}], but {0} holds {1} elements. Keep the index below {1}.",
+      site.array,
+      length,
+    ),
+    related: [[limit, l10n.t("this lets {0} through", length)]],
+  };
+}
+
+export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows> | Found<LooseLimit>>({
   id: "out-of-bounds",
   group: "bounds",
   severity: "error",
@@ -54,6 +67,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
   }),
 
   check: (facts) => [
+    ...deviceFaults(facts, "loose-limit"),
     ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch > fault.columns),
     ...deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
       if (fault.kind === "surplus") return fault.isGuarded;
@@ -64,6 +78,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
 
   describe(witness) {
     if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
+    if (isOfKind(witness, "loose-limit")) return describeLimit(witness);
     const { fault, trial } = witness;
     const { touch, basis } = fault;
     return {

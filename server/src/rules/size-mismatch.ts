@@ -58,6 +58,13 @@ function messageFor({ name, problem }: WrongSize, facts: ProgramFacts): string {
         buffer,
         problem.capacity,
       );
+    case "row":
+      return l10n.t(
+        "Each row of this copy is {0} bytes wide, but the rows of {1} are given {2}. A width and a pitch both count bytes.",
+        problem.bytes,
+        buffer,
+        problem.capacity,
+      );
     case "empty":
       return l10n.t("{0} is an empty vector, and a copy does not make it grow. Give it a size first.", buffer);
     case "table":

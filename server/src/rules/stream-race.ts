@@ -19,6 +19,7 @@ const example = (stream: string): string =>
 function clause({ what, given, writes }: Party, element: string): string {
   const name = given?.launch.kernel.at(-1) ?? (what === "fill" ? "cudaMemset" : undefined);
   if (name) return writes ? l10n.t("{0} writes {1}", name, element) : l10n.t("{0} reads {1}", name, element);
+  if (what === "free") return l10n.t("cudaFreeAsync frees the buffer");
   if (what === "host") return writes ? l10n.t("the host writes {0}", element) : l10n.t("the host reads {0}", element);
   return writes ? l10n.t("a copy writes {0}", element) : l10n.t("a copy reads {0}", element);
 }

@@ -64,7 +64,7 @@ export function withPython(engine: Engine, sources: Sources, wasmFolder: string)
       if (problems.some(({ isRefusal }) => isRefusal)) return refusedUnit(file, problems);
       const results: UnitResult[] = [];
       for (const [index, part] of parts.entries())
-        results.push(underGuards(yield* part.result(detail), part.unit, embedding!.sources[index]!.guarded));
+        results.push(underGuards(yield* part.result(detail), part.unit, embedding!.sources[index]!));
       return joinResults(file, embedding, results, problems);
     }
     return { unit: undefined, parts, inputs, result, summary: nothing, resultWithin: nothing };

@@ -1,7 +1,9 @@
 // A check in Python or in `cpp_sources` may rule out the sizes that were tried for an extension's function.
+import { GUESS } from "../analysis/guesses";
 import { functionsOf } from "../analysis/host/roots";
 import { namesIn } from "../analysis/interpreter/shapes";
 import { asUnfollowed, severityOf } from "../rules/severity";
+import type { EmbeddedSource } from "../syntax/python/embedded";
 import type { TranslationUnit } from "../syntax/unit";
 import { placeOf, type Place, type PlacedFinding, type UnitResult } from "./results";
 
@@ -15,12 +17,28 @@ function placesReached(unit: TranslationUnit, names: readonly string[]): Place[]
   return [...reached].map(({ span }) => placeOf(unit.locate(span)));
 }
 
-/** What rests on a size that was chosen for one of the `guarded` functions becomes a note. */
-export function underGuards(
-  result: UnitResult,
-  unit: TranslationUnit | undefined,
-  guarded: readonly string[],
-): UnitResult {
+/** By a search of the text: what is called after a check, before the function that holds the check ends. */
+function checkedIn(cpp: string): string[] {
+  const names: string[] = [];
+  let [depth, checkDepth] = [0, Infinity];
+  for (const [token, name] of cpp.matchAll(/[{}]|\b(\w+) *(?:<[\w ,:]*> *)?\(/g)) {
+    if (!name) depth += token === "{" ? 1 : -1;
+    else if (depth > 0 && (name === "if" || GUESS.checksErrors(name) || GUESS.asserts(name)))
+      checkDepth = Math.min(checkDepth, depth);
+    else if (depth >= checkDepth) names.push(name);
+    if (depth < checkDepth) checkDepth = Infinity;
+  }
+  return names;
+}
+
+function guardedIn({ called, cpp = "" }: EmbeddedSource): string[] {
+  const open = new Set(called.flatMap(({ name, isGuarded }) => (isGuarded ? [] : name)));
+  return [...called.map(({ name }) => name), ...checkedIn(cpp)].filter((name) => !open.has(name));
+}
+
+/** What rests on a size that was chosen for a function whose callers check it becomes a note. */
+export function underGuards(result: UnitResult, unit: TranslationUnit | undefined, source: EmbeddedSource): UnitResult {
+  const guarded = guardedIn(source);
   if (!unit || guarded.length === 0) return result;
   const places = placesReached(unit, guarded);
   const isGuarded = ({ place }: { place: Place }): boolean =>

@@ -3,7 +3,7 @@ import type { Span } from "../../syntax/ir";
 import { Buffer, onlyTarget, targetsOf } from "../host/buffers";
 import { isAfterCatch } from "../host/catching";
 import type { CopyEnd, Effect, Length, Listener } from "../host/effects";
-import { restsOnOpaque } from "../host/evidence";
+import { isOnFailure, restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
 import { conditionsOf } from "../interpreter/state";
 import { apply, type Scalar } from "../values/scalar";
@@ -67,7 +67,7 @@ export class Journal {
       for (const buffer of buffers) this.add(buffer, kind, effect);
     };
     const allowForUnseenCode = (effect: Effect): void => {
-      if (effect.because !== "guess") return;
+      if (effect.because !== "guess" || isOnFailure(effect.path)) return;
       expose(this.held, effect);
       this.held.clear();
     };
@@ -92,12 +92,14 @@ export class Journal {
       },
       launch: (effect) => {
         for (const buffer of new Set(effect.buffers)) {
+          // Any element of an array stands for its contents, which are listed too.
+          if (!buffer.allocation && buffer.contents) continue;
           const given = givenAt(effect, buffer);
           this.add(buffer, "launch", effect, { given, by: "runtime" }, Number(given.argument !== undefined));
         }
       },
       free: (effect) => isAfterCatch(effect.path) || this.add(effect.target.buffer, "free", effect),
-      hold: (effect) => (effect.isInArray ? expose([effect.buffer], effect) : this.held.add(effect.buffer)),
+      hold: ({ buffer }) => this.held.add(buffer),
       lend: (effect) => expose(effect.buffers, effect),
       expose: (effect) => expose(effect.buffers, effect, effect.isLasting ? "exposed" : "touched"),
       skip: (effect) => effect.entersFunctions && expose(this.held, effect, "touched"),

@@ -39,7 +39,7 @@ class Order {
       launch: (effect) => this.begin(effect),
       copy: (effect) => this.begin(effect),
       fill: (effect) => this.begin(effect),
-      sync: ({ stream }) => (stream && !stream.isDefault ? takeIn(this.host, this.clockOf(stream)) : this.waitForAll()),
+      sync: ({ stream }) => (stream ? takeIn(this.host, this.clockOf(stream)) : this.waitForAll()),
       // What is done about a failed call orders nothing in a run that goes well.
       wait: ({ path, event }) => {
         if (isOnFailure(path)) return;

@@ -12,12 +12,15 @@ import { INT } from "../values/types";
 /** What the host can see the GPU's work on: a buffer, a recorded event, or any launch. */
 type Subject = Buffer | Handle | "launch";
 
+/** Into one buffer, as when each stream brings back a part of it. */
+const MAX_COPIES = 8;
+
 export class Pending {
   /** The number of the latest work on each. */
   private readonly work: Ledger<Subject>;
   /** Up to which number the host has waited for the work, on some stream. */
   private readonly done: Ledger;
-  private readonly copies = new Map<Buffer, Effect<"copy">>();
+  private readonly copies = new Map<Buffer, Effect<"copy">[]>();
   private readonly order: ReturnType<typeof orderOf>;
   private latest = 0;
   private skippedAt = 0;
@@ -36,7 +39,7 @@ export class Pending {
     if (!copy.isAsync || copy.route !== "download") return;
     for (const { buffer } of targetsOf(copy.destination.pointer)) {
       this.begin(buffer, copy);
-      this.copies.set(buffer, copy);
+      this.copies.set(buffer, [...(this.copies.get(buffer) ?? []).slice(-MAX_COPIES), copy]);
     }
   }
 
@@ -65,9 +68,8 @@ export class Pending {
   }
 
   /** A copy into the buffer on one stream, since which the host has waited only for others. */
-  copyOnOtherStream(buffer: Buffer): Effect | undefined {
-    const copy = this.copies.get(buffer);
-    const isRunning = copy && !this.order.isOver(copy) && isWitnessed(this.m, conditionsOf(copy.path).reduce(and, 1));
-    return isRunning ? copy : undefined;
+  copyOnOtherStream(buffer: Buffer, matters: (copy: Effect) => boolean): Effect | undefined {
+    const isMade = ({ path }: Effect): boolean => isWitnessed(this.m, conditionsOf(path).reduce(and, 1));
+    return this.copies.get(buffer)?.findLast((copy) => !this.order.isOver(copy) && matters(copy) && isMade(copy));
   }
 }

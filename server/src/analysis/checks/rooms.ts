@@ -18,7 +18,7 @@ export type SizeProblem =
       readonly elementSize: number;
     }
   | {
-      readonly kind: "too-large" | "pitch";
+      readonly kind: "too-large" | "pitch" | "row";
       readonly bytes: number;
       readonly capacity: number;
       readonly allocation?: Span;

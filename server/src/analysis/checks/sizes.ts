@@ -75,8 +75,9 @@ function isTakenForItsRows({ element, buffer }: Room, size: NumberValue): boolea
 
 export class Sizes {
   private lastOverflow?: Effect<"overflow">;
-  /** The vectors that were made with no size, and those that may have been given one since. */
-  private readonly unsized = new Set<Buffer | undefined>();
+  /** The vectors that were made with no size, with their lengths, and those that may have been given one since. */
+  private readonly unsized = new Map<Buffer | undefined, Scalar>();
+  private readonly reserved = new Map<Buffer | undefined, Scalar>();
   private readonly grown: Marks<Buffer>;
 
   constructor(
@@ -94,8 +95,12 @@ export class Sizes {
     if (this.unsized.has(buffer)) this.grown.add(buffer);
   }
 
-  allocate({ buffer, element, isEmpty }: Effect<"allocate">): void {
-    if (isEmpty) this.unsized.add(buffer);
+  reserve({ buffer, bytes }: Effect<"reserve">): void {
+    this.reserved.set(buffer, bytes);
+  }
+
+  allocate({ buffer, element, emptyLength }: Effect<"allocate">): void {
+    if (emptyLength) this.unsized.set(buffer, emptyLength);
     const { allocator, size, sizeSpan, width } = buffer.allocation!;
     const measured = width ?? (size && sizeSpan && { size, span: sizeSpan });
     if (!allocator.isForGpu || !measured) return;
@@ -139,7 +144,7 @@ export class Sizes {
     const empty = rooms.find(
       ({ buffer }) => this.unsized.has(buffer) && !this.grown.has(buffer!) && !m.isLost(buffer!),
     );
-    if (empty && isSomeBytes(size)) return this.wrong(given, empty.name, { kind: "empty" });
+    if (empty && this.isTooEmpty(empty, rooms, size)) return this.wrong(given, empty.name, { kind: "empty" });
     rooms.some((room) => this.overruns(room, "too-large", given));
   }
 
@@ -156,10 +161,20 @@ export class Sizes {
       // A column of a table is as wide as one element, whatever the length of its rows.
       if (!spellsOutUnit(width.size, room) && isCountOf(m, width.size, (allocated ?? pitch).size.scalar, element))
         return this.wrong(width, name, countProblem(element));
+      const row = allocated && width.size.scalar !== pitch.size.scalar ? allocated : pitch;
+      if (this.overruns({ ...room, bytes: row.size.scalar }, "row", width)) return;
       const before = apply("*", LONG, pitch.size.scalar, apply("-", LONG, height.scalar, 1));
       const size = numberValue(LONG, apply("+", LONG, before, width.size.scalar));
       if (!allocated && this.overruns(room, "pitch", { size, span: pitch.span })) return;
     }
+  }
+
+  /** More goes through it than was reserved, or its own length, which is 0, is all that it gets of a buffer on the GPU. */
+  private isTooEmpty(empty: Room, [destination, source]: readonly Room[], size: NumberValue): boolean {
+    const [length, reserved] = [this.unsized.get(empty.buffer), this.reserved.get(empty.buffer)];
+    if (isSomeBytes(size)) return reserved === undefined || sampleExcess(this.m, size.scalar, reserved) !== undefined;
+    const isOwnLength = variablesOf(size.scalar as Operand).some((each) => each === length);
+    return isOwnLength && empty === destination && source?.buffer?.residence === "device" && source.bytes !== undefined;
   }
 
   private wrong({ size, span }: SizeArgument, name: string, problem: SizeProblem, isOnlyWaste = false): void {
@@ -175,7 +190,7 @@ export class Sizes {
     return isCount === true;
   }
 
-  private overruns(room: Room, kind: "too-large" | "pitch", given: SizeArgument): boolean {
+  private overruns(room: Room, kind: "too-large" | "pitch" | "row", given: SizeArgument): boolean {
     const excess = room.bytes === undefined ? undefined : sampleExcess(this.m, given.size.scalar, room.bytes);
     if (!excess) return false;
     const { amounts, assumptions } = excess;

@@ -14,7 +14,7 @@ import { givenAt, rangeUnder, seenOn, type Given, type Seen } from "./given";
 import { orderOf } from "./order";
 
 export interface Party {
-  readonly what: "launch" | "copy" | "fill" | "host";
+  readonly what: "launch" | "copy" | "fill" | "free" | "host";
   readonly span: Span;
   readonly isOnDefault: boolean;
   /** For a launch, it is known once the race is confirmed. */
@@ -43,10 +43,13 @@ function start(m: Host, report: Report<StreamRace>): Listener {
   const uses = new Map<Buffer, { party: Party; effect: Effect & { stream?: Stream } }[]>();
   const told = new Map<Span, Set<Span | Buffer>>();
   let isCapturing = false;
+  let waitedAt = 0;
 
   function meet(buffer: Buffer, second: Party, stream?: Stream): void {
     for (const { party: first, effect } of uses.get(buffer) ?? []) {
       if (!(first.writes || second.writes) || order.isOver(effect, stream)) continue;
+      // A read of what a copy brings, or one with no wait at all, is a missing wait.
+      if (second.what === "host" && !second.writes && (!first.given || effect.number > waitedAt)) continue;
       const others = told.get(second.span) ?? new Set();
       if (others.has(first.span) && others.has(buffer)) continue;
       told.set(second.span, others.add(first.span).add(buffer));
@@ -72,8 +75,22 @@ function start(m: Host, report: Report<StreamRace>): Listener {
     return buffer && buffer.residence !== "host" ? [[buffer, party]] : [];
   }
 
+  function onHost({ kind, buffer, pointer, bytes, span }: Effect<"read" | "write">): void {
+    // A volatile pointer is how the host talks to a running kernel.
+    if ((buffer.residence === "pinned" || buffer.residence === "managed") && !pointer.type.isVolatile)
+      meet(buffer, { what: "host", span, writes: kind === "write", offset: pointer.offset, bytes, isOnDefault: false });
+  }
+
   return {
     capture: ({ begins }) => (isCapturing = begins),
+    sync: ({ number }) => (waitedAt = number),
+    read: onHost,
+    write: onHost,
+    "queued-free"({ buffer, stream, span }) {
+      const bytes = buffer.size?.scalar ?? "unknown";
+      if (stream && !isCapturing)
+        meet(buffer, { what: "free", span, writes: true, offset: 0, bytes, isOnDefault: stream.isDefault }, stream);
+    },
     copy: (effect) => work(effect, [...ends(effect, effect.source, false), ...ends(effect, effect.destination, true)]),
     fill: (effect) => work(effect, ends(effect, effect.end, true)),
     launch(effect) {
@@ -88,11 +105,6 @@ function start(m: Host, report: Report<StreamRace>): Listener {
         effect,
         parties.filter(([, { given }]) => given!.argument),
       );
-    },
-    write({ buffer, pointer, bytes, span }) {
-      // Writing through a volatile pointer is how the host talks to a running kernel.
-      if ((buffer.residence === "pinned" || buffer.residence === "managed") && !pointer.type.isVolatile)
-        meet(buffer, { what: "host", span, writes: true, offset: pointer.offset, bytes, isOnDefault: false });
     },
   };
 }

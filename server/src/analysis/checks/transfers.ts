@@ -87,6 +87,7 @@ export const transfers: Check<WrongDirection | WrongEnd | WrongSize | SizeOverfl
     return {
       overflow: (effect) => sizes.overflow(effect),
       allocate: (effect) => sizes.allocate(effect),
+      reserve: (effect) => sizes.reserve(effect),
       overwrite: ({ target }) => sizes.overwrite(target.buffer),
       fill: (effect) => sizes.fill(effect),
       copy(effect) {

@@ -1,6 +1,6 @@
 // The host goes on as if the GPU had finished: it reads a result, stops a timer, or ends.
 import type { Span } from "../../syntax/ir";
-import type { Buffer } from "../host/buffers";
+import { targetsOf, type Buffer } from "../host/buffers";
 import type { Effect, Listener } from "../host/effects";
 import { isWitnessed } from "../host/evidence";
 import type { Host } from "../host/host";
@@ -46,6 +46,14 @@ function triedLike({ history }: Host, launch: Launch, buffer: Buffer): Launch {
   return earlier?.kind === "launch" ? earlier.launch : launch;
 }
 
+/** The buffers within the host's reach that the work may write. */
+function fills(work: Effect): readonly Buffer[] {
+  if (work.kind === "launch")
+    return work.buffers.filter(({ residence }) => residence === "managed" || residence === "pinned");
+  const isDownload = work.kind === "copy" && work.route === "download";
+  return isDownload ? targetsOf(work.destination.pointer).map(({ buffer }) => buffer) : [];
+}
+
 function start(m: Host, report: Report<MissingSync>): Listener {
   const pending = new Pending(m);
   const timers = new Timers(m, pending);
@@ -68,8 +76,11 @@ function start(m: Host, report: Report<MissingSync>): Listener {
     // A kernel can write a `__managed__` variable without being given it.
     const isVariable = buffer.residence === "managed" && !buffer.allocation;
     const running = pending.unfinished(isVariable ? "launch" : buffer);
-    const work = running ?? pending.copyOnOtherStream(buffer);
-    if (!work || !reaches(m, work, pointer.offset)) return;
+    const latest =
+      running?.kind === "graph-launch" ? running.work.findLast((each) => fills(each).includes(buffer)) : running;
+    const matters = (work: Effect): boolean => reaches(m, work, pointer.offset);
+    const work = latest && matters(latest) ? latest : pending.copyOnOtherStream(buffer, matters);
+    if (!work) return;
     if (told.some((fault) => fault.work === work.span && fault.name === name)) return;
     const ifWritten =
       work.kind === "launch"
@@ -95,9 +106,9 @@ function start(m: Host, report: Report<MissingSync>): Listener {
     return: leave,
     launch(effect) {
       pending.begin("launch", effect);
-      for (const buffer of effect.buffers)
-        if (buffer.residence === "managed" || buffer.residence === "pinned") pending.begin(buffer, effect);
+      for (const buffer of fills(effect)) pending.begin(buffer, effect);
     },
+    "graph-launch": (effect) => effect.work.flatMap(fills).forEach((buffer) => pending.begin(buffer, effect)),
     copy: (effect) => pending.beginCopy(effect),
     sync: () => pending.wait(),
     wait: ({ event }) => pending.wait(event),

@@ -16,7 +16,7 @@ import {
   UNSIZED,
   type Axis,
 } from "../values/basis";
-import { inLane, type DeviceScalar } from "../values/lanes";
+import { inLane, isLanes, type DeviceScalar } from "../values/lanes";
 import { sizeOf, typeKey } from "../values/types";
 import type { NumberValue, PointerValue } from "../values/value";
 import type { DeviceMachine } from "./machine";
@@ -127,13 +127,30 @@ function firstThreadOverrunOf(scenario: Scenario, trace: Trace, access: Access):
     : undefined;
 }
 
+/** Every thread uses the element of its own number, whatever the sizes that an earlier loop has tested. */
+function isOneEach({
+  memory: { space, extent },
+  offset,
+  size,
+  range,
+  basis,
+  guards,
+  round,
+  supposition,
+  isCollective,
+}: Access): boolean {
+  if (space !== "shared" || extent?.basis !== 0 || range[1] <= extent.value || round || supposition || isCollective)
+    return false;
+  return !((basis | guards) & (NOT_OWN | UNSIZED)) && isLanes(offset) && offset.every((at, lane) => at === lane * size);
+}
+
 /** @param hasOneSize Any other integer argument may say where the work starts, or that there is a halo. */
 export function findOverruns(scenario: Scenario, trace: Trace, hasOneSize: boolean): Overrun[] {
   const overruns: Overrun[] = [];
   for (const access of trace.accesses) {
     const overrun =
       rowOverrunOf(trace, access) ??
-      (isCredible(access)
+      (isCredible(access) || isOneEach(access)
         ? overrunOf(scenario, trace, access)
         : (firstThreadOverrunOf(scenario, trace, access) ?? (hasOneSize ? underrunOf(trace, access) : undefined)));
     if (overrun) overruns.push(overrun);

@@ -2,7 +2,7 @@
 import { namesIn, simpleName } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
-import { AXES, AXIS_NAMES, GUESSED, NOT_OWN, OVERFLOWED, UNSIZED, type Axis } from "../values/basis";
+import { AXES, AXIS_NAMES, CHOSEN, GUESSED, NOT_OWN, OVERFLOWED, UNSIZED, type Axis } from "../values/basis";
 import { inLane, isLanes } from "../values/lanes";
 import { merged, without } from "../values/ranges";
 import type { Footprints } from "./coverage";
@@ -85,11 +85,15 @@ export function findMisdealt(execution: Execution, traces: readonly BlockRun[], 
 }
 
 /** The sizes that the launch counts its threads, or the kernel its loops, up to. A pitch is none of them. */
-function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds }: BlockRun): Map<number, string> {
+function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds, shape }: BlockRun): Map<number, string> {
   const compared = new Set(
     comparisonsIn(kernel).flatMap((node) => (node.kind === "binary" ? [node.left, node.right].map(simpleName) : [])),
   );
-  const counts = [...bounds.map(({ limit }) => limit), ...scenario.rounding.flatMap((each) => each?.work ?? [])];
+  const counts = [
+    ...bounds.map(({ limit }) => limit),
+    ...scenario.rounding.flatMap((each) => each?.work ?? []),
+    ...(shape.gridBasis[0] & CHOSEN && !scenario.rounding[0] ? [shape.grid[0]] : []),
+  ];
   const named = [...integers].map(([name, { scalar }]) => [scalar as number, name] as const);
   return new Map([
     ...counts.map((count) => [count, String(count)] as const),

@@ -232,8 +232,16 @@ export interface NarrowIndex extends Fault<"narrow-index"> {
   readonly type: string;
 }
 
+/** An index from data is held to `length` and below, where it should be below it. */
+export interface LooseLimit extends Fault<"loose-limit"> {
+  readonly site: Site;
+  readonly limit: Span;
+  readonly length: number;
+}
+
 export type DeviceFault =
   | Overrun
+  | LooseLimit
   | Surplus
   | ExactFit
   | IndexOverflow

@@ -14,7 +14,8 @@ import { findIndexOverflows, findOverruns } from "./bounds";
 import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
 import { boundAlong, findShortGrid, footprintsOf, type Footprints } from "./coverage";
 import { findMisdealt, findWrongRows } from "./dealing";
-import { findLostSums, findWrongStride } from "./rounds";
+import { findLooseLimits } from "./limits";
+import { findLostSums, findSharedStart, findWrongStride } from "./rounds";
 import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
 import type { DeviceFault, GarbageUse } from "./faults";
 import { findGarbageUses } from "./garbage-uses";
@@ -119,6 +120,8 @@ function faultsOf(
     ),
     ...traces.flatMap((trace) => [...trace.faults, ...findMisaligned(trace)]),
     ...findWrongStride(execution, traces),
+    ...findSharedStart(traces),
+    ...findLooseLimits(kernel, first),
     ...findLostSums(first),
     ...findDroppedTiles(execution, first),
     ...findUnsharedArrays(execution, first),
@@ -188,6 +191,7 @@ function spanOf(fault: DeviceFault): Span | undefined {
     case "costly-access":
     case "misdealt":
     case "wrong-stride":
+    case "loose-limit":
     case "lost-sum":
       return fault.site.span;
     case "garbage":

@@ -43,6 +43,7 @@ import { Collectives } from "./collectives";
 import { Contents } from "./contents";
 import { followIndex, guardedBy } from "./indices";
 import { callDeviceLibrary } from "./library";
+import { noteLimit } from "./limits";
 import {
   byteRange,
   emptyTrace,
@@ -357,6 +358,7 @@ export class DeviceMachine extends Machine {
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
     if (left.type.isFloat) this.trace.tally?.operation(this, operator, left, right, span);
+    else if (left.scalar instanceof Data && right.basis === 0) noteLimit(this.trace, operator, right, span);
     else if (operator === "/" && constantOf(left.scalar)! % constantOf(right.scalar)! > 0)
       this.trace.quotients.set(span, { dividend: left, divisor: right });
     const joined = left.basis | right.basis;

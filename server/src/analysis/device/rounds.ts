@@ -15,6 +15,11 @@ function nextRoundOf(access: Access, later: readonly Access[]): Access | undefin
   );
 }
 
+/** By how many threads' worth the address moves from one round to a later one. */
+function stepBetween({ offset }: Access, next: Access): number {
+  return (inLane(next.offset, 0) - inLane(offset, 0)) / (inLane(offset, 1) - inLane(offset, 0));
+}
+
 /** A loop starts at the thread's index in the grid and runs to the end of the data, in steps that are not the grid's. */
 export function findWrongStride({ scenario }: Execution, [first]: readonly BlockRun[]): WrongStride[] {
   const { shape, bounds, accesses } = first!;
@@ -28,10 +33,24 @@ export function findWrongStride({ scenario }: Execution, [first]: readonly Block
   const access = accesses[at];
   const next = access && nextRoundOf(access, accesses.slice(at));
   if (next?.round!.number !== 1 || (access!.basis | access!.trust) & GUESSED || scenario.isForSurplusOnly) return [];
-  const start = inLane(access!.offset, 0);
-  const step = (inLane(next.offset, 0) - start) / (inLane(access!.offset, 1) - start);
+  const step = stepBetween(access!, next);
   const basis = (access!.trust | shape.gridBasis[0]) & NOT_OWN;
   return step === threads || step === blocks ? [{ kind: "wrong-stride", site: siteOf(access!), step, basis }] : [];
+}
+
+/** A loop steps over the whole grid, but every block starts it at the same items. */
+export function findSharedStart(traces: readonly BlockRun[]): WrongStride[] {
+  const [{ shape, accesses, builtIns }, last] = [traces[0]!, traces.at(-1)!];
+  const isBlind = builtIns.has("gridDim.x") && !builtIns.has("blockIdx.x");
+  if (!isBlind || !isFlat(shape) || shape.grid[0] < 2 || (shape.blockBasis | shape.gridBasis[0]) & GUESSED) return [];
+  const at = accesses.findIndex(({ memory, round }) => memory.space === "global" && round?.number === 0);
+  const access = accesses[at];
+  const next = access && nextRoundOf(access, accesses.slice(at));
+  if (!access || !next || (access.basis | access.trust) & GUESSED) return [];
+  const step = stepBetween(access, next) / next.round!.number;
+  const isShared = step === shape.grid[0] * shape.block[0] && last.accesses[at]?.range[0] === access.range[0];
+  const basis = (access.trust | shape.gridBasis[0]) & NOT_OWN;
+  return isShared ? [{ kind: "wrong-stride", site: siteOf(access), step, basis }] : [];
 }
 
 /** A tree of sums halves its elements in each round, and nothing takes in the last of some round's results. */

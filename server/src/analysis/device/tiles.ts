@@ -2,11 +2,18 @@
 import type { Binary, Expression, Loop } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
 import { changesIn } from "../changes";
-import { namesIn, simpleName } from "../interpreter/shapes";
+import { simpleName } from "../interpreter/shapes";
 import { GUESSED_BLOCK, NOT_OWN } from "../values/basis";
 import { isLanes } from "../values/lanes";
 import type { BlockRun, Execution } from "./execution";
 import type { DroppedTile, UnsharedArray } from "./faults";
+
+/** `n`, or `a.cols`. */
+function pathOf(node: IrNode): string | undefined {
+  if (node.kind !== "member") return node.kind === "name" ? simpleName(node) : undefined;
+  const base = pathOf(node.base);
+  return base && `${base}.${node.member.text}`;
+}
 
 /** `t < n / TILE` in a loop from 0, where the quotient may have a name of its own. */
 function tileCountOf({ init, condition }: Loop, nodes: readonly IrNode[]): Binary | undefined {
@@ -21,14 +28,14 @@ function tileCountOf({ init, condition }: Loop, nodes: readonly IrNode[]): Binar
   return isKept && isOfCounter && count?.kind === "binary" && count.operator === "/" ? count : undefined;
 }
 
-export function findDroppedTiles({ kernel }: Execution, { quotients, integers, barriers }: BlockRun): DroppedTile[] {
+export function findDroppedTiles({ kernel }: Execution, { quotients, barriers }: BlockRun): DroppedTile[] {
   const nodes = quotients.size > 0 ? descendants(kernel) : [];
   const loops = nodes.filter((node) => node.kind === "loop");
   return loops.flatMap((loop): DroppedTile[] => {
     const count = tileCountOf(loop, nodes);
-    const [name = "", quotient] = count ? [simpleName(count.left), quotients.get(count.span)] : [];
-    if (!count || !quotient || !integers.has(name) || !barriers.some(({ span }) => contains(loop.body.span, span)))
-      return [];
+    const [name = "", quotient] = count ? [pathOf(count.left), quotients.get(count.span)] : [];
+    const isGiven = kernel.parameters.some((parameter) => parameter.name === name.split(".")[0]);
+    if (!count || !quotient || !isGiven || !barriers.some(({ span }) => contains(loop.body.span, span))) return [];
     const { dividend, divisor } = quotient;
     const basis = (dividend.basis | divisor.basis) & NOT_OWN;
     const tests = nodes.filter(
@@ -37,7 +44,7 @@ export function findDroppedTiles({ kernel }: Execution, { quotients, integers, b
         node !== loop.condition &&
         node !== count &&
         /^[<>%&-]=?$/.test(node.operator) &&
-        namesIn(node).has(name),
+        descendants(node).some((each) => pathOf(each) === name),
     );
     // Code after the loop may see to the rest, and a loop with no guard asks for whole tiles.
     const isRestSeenTo = tests.some((node) => node.span.first > loop.span.last && !isInStore(node, nodes));

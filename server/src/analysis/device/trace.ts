@@ -161,6 +161,8 @@ export interface Trace {
   readonly testsOfLoaded: Set<Span | undefined>;
   /** The divisions of one whole number by another that left a remainder. */
   readonly quotients: Map<Span, { readonly dividend: NumberValue; readonly divisor: NumberValue }>;
+  /** The greatest whole number that each test or clamp of data lets through. */
+  readonly limits: Map<Span, number>;
   readonly shortenedLoops: Set<object>;
   /** The keys of the buffers that code which was not run may have written. */
   readonly untraced: Set<string>;
@@ -196,6 +198,7 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     nullUses: new Set(),
     testsOfLoaded: new Set(),
     quotients: new Map(),
+    limits: new Map(),
     shortenedLoops: new Set(),
     untraced: new Set(),
     lastExchange: 0,

@@ -119,6 +119,11 @@ export function isBuffer(memory: Memory | undefined): memory is Buffer {
   return memory instanceof Buffer;
 }
 
+/** It stands for what a pointer points to, or for a caller's object, and so may lie in managed memory. */
+export function isStandIn({ origin, cell }: VariablePlace): boolean {
+  return origin !== undefined || !cell.name;
+}
+
 /** The buffers that a pointer may point into. */
 export function targetsOf(value: Value): Target[] {
   const pointer = value.kind === "aggregate" ? value.parts.get("#pointer") : value;

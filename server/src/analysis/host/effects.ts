@@ -61,8 +61,10 @@ interface Access {
 }
 
 interface Happenings {
-  /** `replaces` is what the variable held before. An empty buffer is a vector's, to which nothing has given a size. */
-  allocate: { buffer: Buffer; element: Type; replaces?: Value; isEmpty?: boolean };
+  /** `replaces` is what the variable held before. `emptyLength` is that of a vector which was given none. */
+  allocate: { buffer: Buffer; element: Type; replaces?: Value; emptyLength?: Scalar };
+  /** A vector gets room for this much, and no more elements. */
+  reserve: { buffer: Buffer; bytes: Scalar };
   /** One that `mayBeSpared` is in the hands of an object that may have been moved from, and then frees nothing. */
   free: { target: Target; by: Deallocator; isByOwner: boolean; mayBeSpared: boolean; succeeds?: Scalar };
   "free-variable": { name: string; by: Deallocator };
@@ -120,6 +122,10 @@ interface Happenings {
   "new-event": { event: Handle; isTimed: boolean };
   /** A strict capture forbids other work that is not in a stream. */
   capture: { begins: boolean; handle?: Handle; stream?: Stream; isStrict?: boolean };
+  /** The work that was captured starts again. */
+  "graph-launch": { work: readonly Effect[] };
+  /** The buffer is given back once the stream comes to it. */
+  "queued-free": { buffer: Buffer; stream?: Stream };
   /** A pointer stands where the runtime wants a variable on the device. */
   "not-a-symbol": object;
   /** Something waits for the GPU along the way, or may: for all its work, or only up to an event. */
@@ -171,7 +177,17 @@ export type Listener = { readonly [Kind in EffectKind]?: (effect: Effect<Kind>) 
   readonly end?: () => void;
 };
 
-const HISTORIC = new Set<EffectKind>(["free", "fill", "copy", "launch", "sync", "timing", "capture", "other"]);
+const HISTORIC = new Set<EffectKind>([
+  "free",
+  "fill",
+  "copy",
+  "launch",
+  "sync",
+  "timing",
+  "capture",
+  "graph-launch",
+  "other",
+]);
 
 /** Whether its order among the GPU's work may matter later. */
 export function isHistoric(happening: Happening, round: Round | undefined): boolean {

@@ -35,6 +35,7 @@ import { anyElement } from "./tables";
 export interface Models {
   call(host: Host, call: ForeignCall): Value;
   valueOf(host: Host, name: string): Value;
+  elementOf(host: Host, container: Place, method: string, span: Span, key?: Value): Place | undefined;
   /** `new` and `delete`. */
   allocate(host: Host, type: Type, count: NumberValue, span: Span): Value;
   deallocate(host: Host, pointer: Value, span: Span): void;
@@ -71,6 +72,10 @@ export class HostMachine extends Host {
 
   override anyElement(array: Value, type: Type): Value {
     return anyElement(this, array, type);
+  }
+
+  override elementOfForeign(container: Place, method: string, span: Span, key?: Value): Place | undefined {
+    return container.type.kind === "foreign" ? this.models.elementOf(this, container, method, span, key) : undefined;
   }
 
   callForeign(call: ForeignCall): Value {

@@ -18,6 +18,7 @@ export function keepInTable(m: Host, { pointer, type, span }: MemoryPlace, value
   (table.contents ??= new Set()).add(buffer);
   buffer.name ||= table.name && `${table.name}[]`;
   m.emit({ kind: "hold", buffer, holder: table.name, isInArray: true }, span);
+  m.expose(buffer, span);
   return true;
 }
 
@@ -29,6 +30,7 @@ export function anyElement(m: Host, array: Value, type: Type): Value {
   const isFlat = type.kind === "pointer" && type.to.kind === "number";
   if (isPlain && isFlat && element.kind === "pointer") (element.memory as Buffer).contents = new Set(buffersIn(array));
   else m.lose(array);
+  m.emit({ kind: "expose", buffers: buffersIn(array), isLasting: false }, m.root.span);
   return element;
 }
 

@@ -172,7 +172,9 @@ export function callMethod(m: Machine, receiver: Place, call: CallSite): Place {
   const type = typeHeld(m, receiver);
   if (type.kind === "record" && type.fields.has(text)) return callValue(m, fieldOf(m, receiver, text, call.span), call);
   const methods = type.kind === "record" ? membersNamed(m, type, text) : undefined;
-  return methods ? callDeclared(m, methods, on(receiver, call)) : callForeign(m, on(receiver, call));
+  if (methods) return callDeclared(m, methods, on(receiver, call));
+  const key = text === "at" && call.args[0] ? read(m, call.args[0]) : undefined;
+  return m.elementOfForeign?.(receiver, text, call.span, key) ?? callForeign(m, on(receiver, call));
 }
 
 function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): Place {
@@ -180,6 +182,17 @@ function callFunctionValue(m: Machine, callee: FunctionValue, call: CallSite): P
   if (!closure) return callNamed(m, { ...call, name, templateArguments });
   if (!canEnter(m, closure.declaration, call)) return callForeign(m, call, closure.declaration);
   return invoke(m, closure.declaration, new Scope(closure.scope), call);
+}
+
+/** Calls a function that a library was given. */
+export function callWith(m: Machine, callee: FunctionValue, values: readonly Value[], span: Span): void {
+  callFunctionValue(m, callee, {
+    span,
+    name: callee.name,
+    args: values.map(temporary),
+    argSpans: [],
+    templateArguments: [],
+  });
 }
 
 function callValue(m: Machine, callee: Place, call: CallSite): Place {

@@ -142,7 +142,8 @@ function subscript(m: Machine, { base, index, span }: Index): Place {
       templateArguments: [],
     });
   }
-  return elementAt(m, object, asNumber(m, evaluate(m, index)), span);
+  const key = evaluate(m, index);
+  return m.elementOfForeign?.(object, "operator[]", span, key) ?? elementAt(m, object, asNumber(m, key), span);
 }
 
 /** What is streamed into one, as in `ASSERT_EQ(a, b) << why`, is evaluated only if it fails. */

@@ -79,7 +79,9 @@ export function runRangeLoop(m: Machine, loop: RangeLoop): void {
     round === undefined ? m.unknown.number(INT, "") : numberValue(INT, round);
   const elementFor = (round: number | undefined): Place => {
     const item = listed?.parts.get(String(round));
-    return item ? temporary(item) : elementAt(m, range, indexOf(round), span);
+    if (item) return temporary(item);
+    const index = indexOf(round);
+    return m.elementOfForeign?.(range, "operator[]", span, index) ?? elementAt(m, range, index, span);
   };
   const runBody = (m: Machine, round: number | undefined): void => {
     bindVariable(m, variable, elementFor(round), resolveType(m, variable.type));

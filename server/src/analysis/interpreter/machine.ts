@@ -163,6 +163,8 @@ export abstract class Machine {
   /** A local variable of a type out of sight goes out of scope. */
   destroyForeign?(value: Value, span: Span): void;
   placeAt?(pointer: PointerValue, span: Span): Place | undefined;
+  /** The element that a method or a subscript names, in a container whose class is out of sight. */
+  elementOfForeign?(container: Place, method: string, span: Span, key?: Value): Place | undefined;
   /** An element at an index that is not known. */
   anyElement?(array: Value, type: Type): Value;
   /** Code ran that was not understood. */

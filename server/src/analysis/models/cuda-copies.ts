@@ -1,6 +1,6 @@
 // cudaMemcpy, cudaMemset and their relatives.
 import type { Span } from "../../syntax/ir";
-import { isBuffer, onlyTarget, targetsOf, type SizeArgument } from "../host/buffers";
+import { isBuffer, isStandIn, onlyTarget, targetsOf, type SizeArgument } from "../host/buffers";
 import type { CopyEnd, Direction, Side } from "../host/effects";
 import type { Host } from "../host/host";
 import { overwrite } from "../host/memory";
@@ -27,8 +27,7 @@ export const PITCHED = { destination: 0, source: 2, size: 4, direction: 6, strea
 
 function sideOf(pointer: Value): Side | undefined {
   const sides = alternativesOf(pointer)?.flatMap(({ value }): (Side | undefined)[] => {
-    // An object with no name is a caller's, and may lie in managed memory.
-    if (value.kind === "address") return [value.place.origin || !value.place.cell.name ? undefined : "Host"];
+    if (value.kind === "address") return [isStandIn(value.place) ? undefined : "Host"];
     if (value.kind !== "pointer" || !value.memory) return value.kind === "pointer" ? [] : [undefined];
     const residence = isBuffer(value.memory) ? value.memory.residence : undefined;
     return [residence === "device" ? "Device" : residence === "host" || residence === "pinned" ? "Host" : undefined];

@@ -19,11 +19,14 @@ import { allocateFlat, allocatePitched, allocateVolume } from "./cuda-allocation
 import { copy, copySymbol, DIRECTIONS, fill, FLAT, PITCHED, setConstant } from "./cuda-copies";
 import {
   beginCapture,
+  callBack,
   createEvent,
   createStream,
   DISABLE_TIMING,
   endCapture,
   GRAPHS,
+  instantiateGraph,
+  launchGraph,
   NON_BLOCKING,
   RELAXED_CAPTURE,
 } from "./cuda-streams";
@@ -75,6 +78,11 @@ const waitsUnlessOnDevice: Step = (m, call, succeeds) =>
   call.values[0] &&
   targetsOf(call.values[0]).some(({ buffer }) => ["pinned", "managed"].includes(buffer.residence)) &&
   waits(m, call, succeeds);
+
+const queuesFree: Step = (m, { values: [pointer, stream], span }) => {
+  const buffer = pointer && onlyTarget(pointer)?.buffer;
+  if (buffer) m.emit({ kind: "queued-free", buffer, stream: streamOf(stream) }, span);
+};
 
 const raisesSharedLimit: Step = (m, { values: [kernel, attribute, bytes] }) => {
   if (kernel?.kind !== "function" || attribute?.kind !== "number" || attribute.scalar !== MAX_DYNAMIC_SHARED || !bytes)
@@ -137,7 +145,7 @@ const functions: Model[] = [
   ...FLAT_ALLOCATORS.map((by) => entry(by.name, (m, call, succeeds) => allocateFlat(m, call, by, succeeds))),
   entry(PITCHED_ALLOCATOR.name, allocatePitched),
   entry(VOLUME_ALLOCATOR.name, allocateVolume),
-  entry(CUDA_FREE_ASYNC.name, frees(CUDA_FREE_ASYNC)),
+  entry(CUDA_FREE_ASYNC.name, queuesFree, frees(CUDA_FREE_ASYNC)),
   ...CUDA_DEALLOCATORS.map((by) => entry(by.name, frees(by), waits)),
   entry("cudaMemcpy", needs, (m, call) => copy(m, call, FLAT, false)),
   entry("cudaMemcpyAsync", needs, (m, call) => copy(m, call, FLAT, true)),
@@ -204,18 +212,17 @@ const functions: Model[] = [
   entry("cudaHostGetDevicePointer", needs, happens, mapsHostMemory),
   entry("cudaHostRegister", uses, registers, happens, waits),
   entry("cudaStreamBeginCapture*", beginCapture, happens, writesAll, waits),
-  entry("cudaStreamEndCapture", endCapture, ...ANY_CALL),
+  entry("cudaStreamEndCapture", writesAll, endCapture, happens, waits),
+  entry("cudaGraphInstantiate*", ...ANY_CALL, instantiateGraph),
+  entry("cudaGraphLaunch", happens, waits, launchGraph),
+  entry("cudaLaunchHostFunc* cudaStreamAddCallback", needs, waits, callBack, takesArguments, happens, writesAll),
   entry(
     "cudaGraphExecDestroy",
     emits(() => ({ kind: "end-loans", to: GRAPHS })),
     ...ANY_CALL,
   ),
   entry("cudaGraph*Memcpy* cudaGraph*Register*", uses, happens, takesArguments, writesFirst(1), waits),
-  entry(
-    "cudaGraph* cudaGet*ResourceDesc cudaLaunchHostFunc* cudaStreamAddCallback cudaUserObject*",
-    takesArguments,
-    ...ANY_CALL,
-  ),
+  entry("cudaGraph* cudaGet*ResourceDesc cudaUserObject*", takesArguments, ...ANY_CALL),
   entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
   entry(
     "cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",

@@ -3,9 +3,11 @@ import { Buffer } from "../host/buffers";
 import type { Effect, Handle } from "../host/effects";
 import type { Host } from "../host/host";
 import { createdStreams, handleOf, streamOf } from "../host/streams";
+import { callWith } from "../interpreter/calls";
 import { constantOf } from "../values/scalar";
 import { assign } from "../interpreter/places";
-import { aggregateFrom, type Value } from "../values/value";
+import { INT } from "../values/types";
+import { aggregateFrom, numberValue, type Value } from "../values/value";
 import type { Call } from "./model";
 
 export const GRAPHS = "cudaGraph";
@@ -13,6 +15,9 @@ export const GRAPHS = "cudaGraph";
 export const NON_BLOCKING = 1;
 export const DISABLE_TIMING = 2;
 export const RELAXED_CAPTURE = 2;
+
+/** What was captured in each graph. */
+const graphs = new WeakMap<Handle, readonly Effect[]>();
 
 function create(m: Host, out: Value | undefined): Handle | undefined {
   if (out?.kind !== "address") return undefined;
@@ -47,12 +52,30 @@ function buffersUsedBy(effect: Effect): readonly unknown[] {
 }
 
 /** A graph goes on using the buffers of the work that was captured in it. */
-export function endCapture(m: Host, { span }: Call): void {
+export function endCapture(m: Host, { span, values: [, out] }: Call): void {
   const begin = m.history.findLastIndex((effect) => effect.kind === "capture" && effect.begins);
-  const used = new Set(m.history.slice(begin + 1).flatMap(buffersUsedBy));
+  const work = m.history.slice(begin + 1);
+  const used = new Set(work.flatMap(buffersUsedBy));
+  graphs.set(create(m, out) ?? {}, work);
   m.emit({ kind: "capture", begins: false }, span);
   m.emit(
     { kind: "lend", buffers: [...used].filter((each) => each instanceof Buffer), to: GRAPHS, terms: "keeps" },
     span,
   );
+}
+
+export function instantiateGraph(m: Host, { values: [out, graph] }: Call): void {
+  graphs.set(create(m, out) ?? {}, graphs.get(handleOf(graph) ?? {}) ?? []);
+}
+
+export function launchGraph(m: Host, { values: [graph], span }: Call): void {
+  const work = graphs.get(handleOf(graph) ?? {});
+  if (work) m.emit({ kind: "graph-launch", work }, span);
+}
+
+/** The host function runs once the stream comes to it, which for captured work is not now. */
+export function callBack(m: Host, { name, values: [stream, callee, data], span }: Call): void {
+  const capture = m.history.findLast((effect) => effect.kind === "capture");
+  if (callee?.kind === "function" && data && !capture?.begins)
+    callWith(m, callee, name === "cudaStreamAddCallback" ? [stream!, numberValue(INT, 0), data] : [data], span);
 }

@@ -10,6 +10,7 @@ import { INT, UNKNOWN_TYPE, type Type } from "../values/types";
 import { numberValue, valueFrom, type Value } from "../values/value";
 import { DELETE } from "./allocators";
 import { aten, otherTensorOperations } from "./aten";
+import { elementOfContainer } from "./containers";
 import { cudaRuntime } from "./cuda-runtime";
 import { gpuLibraries } from "./gpu-libraries";
 import { libc } from "./libc";
@@ -63,6 +64,7 @@ export const MODELS: Models = {
     if (typeof constant === "number") return numberValue(INT, constant);
     return m.remembered(name, () => constant?.(m) ?? valueFrom(m.unknown, UNKNOWN_TYPE));
   },
+  elementOf: elementOfContainer,
   allocate: allocateObjects,
   deallocate: (m, pointer, span) => release(m, pointer, DELETE, span),
   construct,

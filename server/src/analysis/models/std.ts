@@ -3,11 +3,13 @@ import type { Span } from "../../syntax/ir";
 import { onlyTarget, pointerInto } from "../host/buffers";
 import type { Host } from "../host/host";
 import { touch } from "../host/memory";
+import { callWith } from "../interpreter/calls";
 import { assign, read } from "../interpreter/places";
 import { namesIn } from "../interpreter/shapes";
-import { DOUBLE, elementOf, INT, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
+import { BOOL, DOUBLE, elementOf, INT, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom, type NumberValue, type Value } from "../values/value";
 import { CUDA_DEALLOCATORS, DELETE, NEW, VECTOR } from "./allocators";
+import { containerMethods, isStandard } from "./containers";
 import { harmless, parser, readClock, reader } from "./libc";
 import type { Library, Model, TypeModel } from "./model";
 import { arrayOf, disturb, elementsOf, elementTypeOf, method, replaceObject, RESIZING, vectors } from "./vectors";
@@ -17,10 +19,6 @@ const DELETES = "#deletes";
 
 export function allocateObjects(m: Host, type: Type, count: NumberValue, span: Span): Value {
   return pointerInto(m.newBuffer("host", type, arrayOf(m, NEW, type, count, span)));
-}
-
-function isStandard(type: Type, ...names: string[]): boolean {
-  return type.kind === "foreign" && names.includes(type.name) && (type.qualifier ?? "std") === "std";
 }
 
 /** A shared pointer's deleter often does nothing, so that it can point to what it does not own. */
@@ -76,6 +74,15 @@ const streamsBytes: Model = {
   },
 };
 
+/** A thread may run at any time, so it runs here on a path of its own, and what its buffers hold is not followed. */
+function runThread(m: Host, [work, ...args]: readonly Value[], span: Span): undefined {
+  const isPlain = ({ kind }: Value): boolean => kind === "number" || kind === "pointer";
+  if (work?.kind !== "function" || work.closure || !args.every(isPlain)) return;
+  m.loseBuffers(m.buffers);
+  m.emit({ kind: "wait" }, span, "guess");
+  m.structured(false, () => m.branch(m.unknown.number(BOOL, ""), span, () => callWith(m, work, args, span)));
+}
+
 const vector = vectors("vector", VECTOR, "host");
 
 export const std: Library = {
@@ -83,10 +90,12 @@ export const std: Library = {
   types: [
     ...vector.types,
     smartPointers,
+    { names: "thread jthread", construct: (m, _type, args, span) => runThread(m, args, span) },
     // They point at a buffer without owning it.
     { names: "span mdspan", construct: (m, type) => valueFrom(m.unknown, type) },
   ],
   functions: [
+    ...containerMethods,
     harmless("c_str count duration_cast duration setw setprecision"),
     parser("stoi stol stoll stoul stoull", INT),
     parser("stof stod", DOUBLE),
@@ -111,6 +120,9 @@ export const std: Library = {
     },
     // Which pointer lets go is not always known.
     { names: "release", on: "object", apply: (m, { span }) => void m.emit({ kind: "disown" }, span) },
+    method("emplace_back", (m, { values, span }, { type }) =>
+      isStandard(elementTypeOf(type), "thread", "jthread") ? runThread(m, values, span) : undefined,
+    ),
     ...vector.functions,
     {
       names: "get",

@@ -12,6 +12,7 @@ import { constantOf } from "../values/scalar";
 import { scalarKey, Variable, type Freedom } from "../values/term";
 import type { Type } from "../values/types";
 import { valueFrom, type Source, type Value } from "../values/value";
+import { followed } from "./containers";
 import { objectOf, type Call } from "./model";
 import { summaryOf } from "./summaries";
 
@@ -105,6 +106,7 @@ function isOutput(m: Host, { prototype }: Call, place: Place, value: Value, posi
   if (place.type.kind === "array") return false;
   const declared = prototype?.parameters[position]?.type;
   if (declared) return declared.kind === "reference" && !(declared.to.kind === "named" && declared.to.isConst);
+  if (followed(value)) return true;
   // With no declaration to go by, a variable that holds nothing yet is taken to be passed by reference.
   return value.kind === "pointer"
     ? !value.memory

@@ -1,6 +1,6 @@
 // What the vectors of the standard library and of Thrust have in common.
 import type { Span } from "../../syntax/ir";
-import { pointerInto, targetsOf, type Allocation, type Allocator, type Residence } from "../host/buffers";
+import { onlyTarget, pointerInto, targetsOf, type Allocation, type Allocator, type Residence } from "../host/buffers";
 import type { Host } from "../host/host";
 import { asNumber } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
@@ -9,6 +9,7 @@ import { Variable } from "../values/term";
 import { pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom } from "../values/value";
 import type { Aggregate, NumberValue, Value } from "../values/value";
+import { shortVector } from "./containers";
 import { methodOf, type Call, type Library, type Model } from "./model";
 
 /** They leave a container with other elements than it had. */
@@ -69,13 +70,16 @@ export function vectors(name: string, allocator: Allocator, usual: Residence): R
       : "foreign";
 
   function vectorOf(m: Host, type: Type, length: Value | undefined, span: Span, isEmpty = false): Aggregate {
+    const short = length || isEmpty ? shortVector(m, type, length) : undefined;
+    if (short) return short;
     const element = elementTypeOf(type);
     const count = length && asNumber(m, length);
+    const size = count ?? m.parameters.number(SIZE, "");
     const buffer = m.newBuffer(residenceOf(type), element, arrayOf(m, allocator, element, count, span));
-    m.emit({ kind: "allocate", buffer, element, isEmpty }, span);
+    m.emit({ kind: "allocate", buffer, element, emptyLength: isEmpty ? size.scalar : undefined }, span);
     const parts = new Map<string, Value>([
       ["#pointer", pointerInto(buffer)],
-      ["#size", count ?? m.parameters.number(SIZE, "")],
+      ["#size", size],
     ]);
     return aggregateFrom(m.unknown, type, "", parts);
   }
@@ -97,6 +101,20 @@ export function vectors(name: string, allocator: Allocator, usual: Residence): R
     ],
     functions: [
       method("begin", (m, call, object) => (isOne(object.type) ? elementsOf(m, call, object) : undefined)),
+      // It makes room in an empty vector, and leaves its length alone.
+      method("reserve", (m, { values: [count], span }, object) => {
+        const buffer = isOne(object.type) ? onlyTarget(object)?.buffer : undefined;
+        if (!count || !buffer?.allocation || buffer.allocation.size) return undefined;
+        m.emit(
+          {
+            kind: "reserve",
+            buffer,
+            bytes: arrayOf(m, allocator, buffer.element, asNumber(m, count), span).size!.scalar,
+          },
+          span,
+        );
+        return valueFrom(m.unknown);
+      }),
       method(RESIZING, (m, call, object) => {
         const length = call.name === "resize" ? call.values[0] : undefined;
         return isOne(object.type)

@@ -70,12 +70,19 @@ export function describeRows({ fault, trial }: Found<WrongRows>): Description {
 
 export function describeStride({ fault: { site, step, basis }, trial }: Found<WrongStride>): Description {
   const { grid, block } = trial.run.shape;
-  const message = l10n.t(
-    "The loop steps by {0}, but the grid has {1} threads, so several threads take the same element of {2}. Step by blockDim.x * gridDim.x.",
-    step,
-    grid[0] * block[0],
-    site.array,
-  );
+  const message =
+    step === grid[0] * block[0]
+      ? l10n.t(
+          "The loop steps over the whole grid, but every block starts it at the same items, so none comes to those from {0} to {1}. Start at blockIdx.x * blockDim.x + threadIdx.x.",
+          block[0],
+          step - 1,
+        )
+      : l10n.t(
+          "The loop steps by {0}, but the grid has {1} threads, so several threads take the same element of {2}. Step by blockDim.x * gridDim.x.",
+          step,
+          grid[0] * block[0],
+          site.array,
+        );
   return {
     at: site.span,
     assumes: ["intent", ...premisesOf(basis)],

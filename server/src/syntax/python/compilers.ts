@@ -75,21 +75,6 @@ function entryOf(module: Value, name: Argument | undefined, at: Location): Value
   return module.kind === "compiled" && text ? { kind: "entry", source: module.source, name: text } : unknownAt(at);
 }
 
-/** By a search of the text: what is called after a check, before the function that holds the check ends. */
-function checkedIn(sources: Argument | undefined): string[] {
-  const names: string[] = [];
-  let [depth, checkDepth] = [0, Infinity];
-  for (const [token, name] of wordsOf(sources)
-    .join(" ")
-    .matchAll(/[{}]|\b(\w+) *(?:<[\w ,:]*> *)?\(/g)) {
-    if (!name) depth += token === "{" ? 1 : -1;
-    else if (depth > 0 && /^if$|check|assert/i.test(name)) checkDepth = Math.min(checkDepth, depth);
-    else if (depth >= checkDepth) names.push(name);
-    if (depth < checkDepth) checkDepth = Infinity;
-  }
-  return names;
-}
-
 /** `holder` is a kernel, or an attribute of one such as `kernel.kernel.ptr`. */
 export function allowShared(m: Machine, holder: Value, bytes: Argument): void {
   if (holder.kind === "method") allowShared(m, holder.receiver, bytes);
@@ -119,7 +104,7 @@ export function callCompiler(m: Machine, path: string, call: Call): Value | unde
         flags: [...wordsOf(keywords.get("extra_cuda_cflags")), ...wordsOf(keywords.get("extra_include_paths"), "-I")],
         around: [isSet("no_implicit_headers") ? "" : IMPLICIT_HEADERS, ""],
       });
-      if (extension.kind === "compiled") extension.source.checkedInCpp = checkedIn(argumentOf(call, 1, "cpp_sources"));
+      if (extension.kind === "compiled") extension.source.cpp = wordsOf(argumentOf(call, 1, "cpp_sources")).join(" ");
       return extension;
     }
     case "RawKernel": {

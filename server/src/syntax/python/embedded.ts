@@ -23,8 +23,10 @@ export interface EmbeddedSource {
   readonly file: SourceFile;
   /** Python's calls of its host functions, as C++. */
   readonly caller?: SourceFile;
-  /** The host functions whose callers check sizes first, in ways that the C++ does not show. */
-  readonly guarded: readonly string[];
+  /** The host functions that Python calls, and whether it checks sizes first, in ways that the C++ does not show. */
+  readonly called: readonly { readonly name: string; readonly isGuarded: boolean }[];
+  /** The text of `cpp_sources`, which is not analysed. */
+  readonly cpp?: string;
   /** The compiler's options. */
   readonly flags: readonly string[];
   /** How Python spells the names that those launches have otherwise. */
@@ -160,11 +162,6 @@ function kernelsOfUnread({ name, at, fragments, ingredients }: Compilation): Nam
   return kernels.length > 0 ? kernels : [{ name: name ?? spellingAt(at), location: at }];
 }
 
-function guardedIn({ calls, checkedInCpp = [] }: Compilation): string[] {
-  const open = new Set(calls.flatMap(({ name, isGuarded }) => (isGuarded ? [] : name)));
-  return [...new Set([...calls.map(({ name }) => name), ...checkedInCpp])].filter((name) => !open.has(name));
-}
-
 function embed(m: Machine, source: Compilation, path: string): EmbeddedSource {
   const { compiler, name, fragments, flags } = source;
   const [launches, calls] = [launchesOf(source, m.optIns), callsOf(source)];
@@ -175,7 +172,8 @@ function embed(m: Machine, source: Compilation, path: string): EmbeddedSource {
     name,
     file,
     caller,
-    guarded: guardedIn(source),
+    called: source.calls.map(({ name, isGuarded }) => ({ name, isGuarded })),
+    cpp: source.cpp,
     flags,
     spellings: launches?.spellings ?? new Map(),
   };

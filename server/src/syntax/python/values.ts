@@ -166,8 +166,8 @@ export interface Compilation {
     readonly args?: readonly Value[];
     readonly isGuarded: boolean;
   }[];
-  /** The functions that `cpp_sources` calls after a check. */
-  checkedInCpp?: readonly string[];
+  /** The text of `cpp_sources`. */
+  cpp?: string;
   /** An imported module made it, and the file at hand has not used it. */
   isForeign: boolean;
 }

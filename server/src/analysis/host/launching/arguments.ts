@@ -16,7 +16,7 @@ import {
   type PointerValue,
   type Value,
 } from "../../values/value";
-import { buffersIn, isBuffer, Buffer } from "../buffers";
+import { Buffer, buffersIn, isBuffer, isStandIn } from "../buffers";
 import type { Choice } from "./choices";
 import { fieldsOf, type Parts } from "./launch-values";
 import type { Host } from "../host";
@@ -122,7 +122,7 @@ export class ArgumentWriter {
   }
 
   private address({ place, type }: AddressValue, argument: Span): Value | undefined {
-    if (place.origin || !place.cell.name || this.m.registered.has(place.cell)) return undefined;
+    if (isStandIn(place) || this.m.registered.has(place.cell)) return undefined;
     const memory = this.memoryFor({}, { id: -1, name: place.cell.name, argument, hostAllocator: "" });
     return { kind: "pointer", type, memory, offset: 0, basis: 0 };
   }

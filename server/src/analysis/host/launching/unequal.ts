@@ -35,7 +35,10 @@ export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Cho
   const hasExtents = sizesIn(sizes).length > 0;
   // The inner size of a product measures neither the grid nor, out of sight, a buffer.
   const inner = sides.length > 0 && told.length <= MAX_UNEQUAL ? told.filter((each) => !sides.includes(each)) : [];
-  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : [...sides, ...inner];
+  // With a block for each row, the other size is the length of a row.
+  const isByRows = told.length === 2 && across.length === 1 && grid[0]!.scalar === across[0] && down.length === 0;
+  const outOfSight = isByRows ? [...across, ...told.filter((each) => each !== across[0])] : [...sides, ...inner];
+  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : outOfSight;
   const tables = unequal.every(({ freedom }) => freedom === "input") ? TYPED : PASSED;
   // One size that is typed has none to differ from, but may be odd.
   if (unequal.length < (hasExtents && tables === TYPED ? 1 : 2)) return [];

@@ -1,0 +1,48 @@
+// Slips in a loop's start, a limit on data, a count of tiles, a block's size and the length of a row.
+__global__ void stride(float* v, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] = 1; // expect: incomplete-grid
+}
+__global__ void count(const int* keys, int* bins) {
+  int bin = keys[threadIdx.x];
+  if (bin >= 0 && bin <= 26) atomicAdd(&bins[bin], 1); // expect: out-of-bounds
+  int clamped = min(keys[threadIdx.x], 26);
+  atomicAdd(&bins[clamped], 1); // expect: out-of-bounds
+}
+struct Table { const float* data; int cols; };
+__global__ void tiles(Table a, float* out) {
+  __shared__ float tile[16];
+  float sum = 0;
+  for (int t = 0; t < a.cols / 16; t++) { // expect: incomplete-grid
+    tile[threadIdx.x] = t * 16 + threadIdx.x < a.cols ? a.data[t * 16 + threadIdx.x] : 0;
+    __syncthreads();
+    sum += tile[15 - threadIdx.x];
+    __syncthreads();
+  }
+  out[threadIdx.x] = sum;
+}
+void own(const int* keys, const float* data, float* out) {
+  int* bins;
+  cudaMalloc(&bins, 26 * sizeof(int));
+  cudaMemset(bins, 0, 26 * sizeof(int));
+  stride<<<4, 64>>>(out, 5000);
+  count<<<1, 64>>>(keys, bins);
+  tiles<<<1, 16>>>(Table{data, 45}, out);
+  cudaFree(bins);
+}
+__global__ void sums(const float* in, float* out, int n) {
+  __shared__ float partial[256];
+  float sum = 0;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) sum += in[j];
+  partial[threadIdx.x] = sum; // expect: out-of-bounds
+  __syncthreads();
+  if (threadIdx.x == 0) *out = partial[1];
+}
+void sum(const float* in, float* out, int n) { sums<<<1, 512>>>(in, out, n); }
+__global__ void rows(float* out, int rows, int cols) {
+  for (int j = threadIdx.x; j < cols; j += blockDim.x) out[blockIdx.x * rows + j] = 0; // expect: out-of-bounds
+}
+__global__ void paddedRows(float* out, int apart) { out[blockIdx.x * apart + threadIdx.x] = 0; }
+void clear(float* out, int m, int n) {
+  rows<<<m, 256>>>(out, m, n);
+  paddedRows<<<m, 32>>>(out, n);
+}
