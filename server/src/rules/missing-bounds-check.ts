@@ -84,7 +84,12 @@ export const missingBoundsCheck = defineRule<Stray>({
         )
       : condition
         ? l10n.t("{0} Check {1} first.", problem, condition)
-        : l10n.t("{0} Compare the thread's index with the length first.", problem);
+        : fault.kind === "overrun" && !fault.unguarded.some((axis) => trial.case.scenario.rounding[axis])
+          ? l10n.t(
+              "{0} If the thread has no work, compare its index with the length first. If it has, the allocation is too small or the stride too long.",
+              problem,
+            )
+          : l10n.t("{0} Compare the thread's index with the length first.", problem);
     return {
       at: site.span,
       harm: "fault",

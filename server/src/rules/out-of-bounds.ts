@@ -25,6 +25,11 @@ function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
   if (fault.dimension === "row")
     return l10n.t("{0}, but a row of {1} holds {2} elements. Keep the last index below {2}.", ...facts);
   if (fault.dimension === "rows") return l10n.t("{0}, but {1} has {2} rows. Keep the first index below {2}.", ...facts);
+  if (fault.isAtWork)
+    return l10n.t(
+      "{0}, but {1} holds {2} elements. This is no surplus thread, so look at the allocation's size, and at the index's stride and offset.",
+      ...facts,
+    );
   const bytes = fault.touch.memoryKey === "dynamic" ? trial.case.scenario.sharedBytes?.value : undefined;
   if (bytes && fault.touch.index >= 0)
     return l10n.t(

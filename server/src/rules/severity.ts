@@ -50,6 +50,8 @@ const PRECISIONS = {
 const CEILINGS = {
   /** That a function out of sight uses the pointer that it is given. */
   "unseen-use": "warning",
+  /** That a buffer and an array of the host, alike in type and size, were meant to be copied into each other. */
+  "meant-to-copy": "info",
   /** That the author did not leave it to a reset of the device. */
   "device-reset": "info",
   /** That a length which the kernel is given, and never reads, will be changed. */

@@ -30,7 +30,7 @@ export const uncoalescedAccess = defineRule<Found<CostlyAccess>>({
       "Global memory moves in sectors of 32 bytes. When the 32 threads of a warp use addresses far apart, each gets a sector of its own, and most of the bandwidth is wasted.",
     ),
     limits: l10n.t(
-      "The count is a prediction for one warp, and takes no account of caches. It speaks from four times the ideal, and from twice where swapped axes spread a warp over 8 rows or more. It is a warning at four times where swapping the axes would cure it, and information otherwise. Neighbouring fields that a thread uses together count as one access.",
+      "The count is a prediction for one warp, and takes no account of caches. It speaks from four times the ideal, and from any excess where the axes are swapped in a block at least 8 threads wide. It is a warning at four times where swapping the axes would cure it, and information otherwise. Neighbouring fields that a thread uses together count as one access.",
     ),
     bad: example("x", "y"),
     good: example("y", "x"),

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { UnsetConstant } from "../analysis/checks/constants";
 import type { Unallocated } from "../analysis/checks/unallocated";
-import type { UnwrittenInput, UnwrittenResult } from "../analysis/checks/unwritten";
+import type { ForgottenUpload, UnwrittenInput, UnwrittenResult } from "../analysis/checks/unwritten";
 import type { GarbageUse, UnsharedArray } from "../analysis/device/faults";
 import { clearFirst, startAtZero } from "./fixes/values";
 import { INDEX, withBuffer } from "./support/examples";
@@ -14,6 +14,7 @@ import {
   describeResult,
   describeUnallocated,
   describeUnshared,
+  describeUpload,
 } from "./support/unwritten-words";
 
 const example = (...clear: string[]): string =>
@@ -28,7 +29,13 @@ const example = (...clear: string[]): string =>
   );
 
 export const uninitialisedRead = defineRule<
-  Found<GarbageUse> | Found<UnsharedArray> | UnwrittenInput | UnwrittenResult | Unallocated | UnsetConstant
+  | Found<GarbageUse>
+  | Found<UnsharedArray>
+  | UnwrittenInput
+  | ForgottenUpload
+  | UnwrittenResult
+  | Unallocated
+  | UnsetConstant
 >({
   id: "uninitialised-read",
   group: "answers",
@@ -39,7 +46,7 @@ export const uninitialisedRead = defineRule<
       "Memory from `cudaMalloc`, shared memory and local variables hold whatever was there before. That is often 0, so an input that was never copied in, a sum that was never cleared or a halo that was never loaded gives zeros, or the right answer until the day it does not. A tile that lacks `__shared__` holds only what its own thread put there.",
     ),
     limits: l10n.t(
-      "Loading such a value is no fault until it reaches a result. A launch whose results nobody looks at is taken for a benchmark. A buffer that code out of sight is given, or that a kernel writes where data says, counts as written, and so does one after its first five launches. A write on any path counts for all of them.",
+      "Loading such a value is no fault until it reaches a result. A launch whose results nobody looks at is taken for a benchmark, and draws information only if the host has filled an array like its input and never copies it. A warm-up before the input is written is fine. A buffer that code out of sight is given, or that a kernel writes where data says, counts as written, and so does one after its first five launches. A write on any path counts for all of them.",
     ),
     bad: example(),
     good: example("cudaMemset(v, 0, n * sizeof(float));"),
@@ -48,7 +55,11 @@ export const uninitialisedRead = defineRule<
   check: (facts) => [
     ...deviceFaults(facts, "garbage").filter(({ fault }) => fault.source.what !== "absent-lane"),
     ...deviceFaults(facts, "unshared-array"),
-    ...withoutWrongCopies(facts, [...hostFaults(facts, "unwritten-input"), ...hostFaults(facts, "unwritten-result")]),
+    ...withoutWrongCopies(facts, [
+      ...hostFaults(facts, "unwritten-input"),
+      ...hostFaults(facts, "unwritten-result"),
+      ...hostFaults(facts, "forgotten-upload"),
+    ]),
     ...hostFaults(facts, "unallocated"),
     ...hostFaults(facts, "unset-constant"),
   ],
@@ -58,6 +69,7 @@ export const uninitialisedRead = defineRule<
       return isOfKind(witness, "unshared-array") ? describeUnshared(witness) : describeInKernel(witness);
     if (witness.kind === "unset-constant") return describeConstant(witness);
     if (witness.kind === "unallocated") return describeUnallocated(witness, facts);
+    if (witness.kind === "forgotten-upload") return describeUpload(witness);
     const description = witness.kind === "unwritten-input" ? describeInput(witness) : describeResult(witness);
     return { ...description, cause: witness.allocation };
   },

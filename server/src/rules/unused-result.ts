@@ -18,7 +18,7 @@ export const unusedResult = defineRule({
       "The host and the GPU each have their own memory. Until a result is copied back, the host's array holds what it held before the launch, and the program prints its input or zeros.",
     ),
     limits: l10n.t(
-      "The host must go on to read an array of the same type and size, or a variable that never gets a value. A benchmark that ignores its output is fine. So is a buffer that a later kernel or code out of sight is given, one that was copied back after an earlier launch, and a kernel that prints.",
+      "The host must go on to read an array of the same type and size, or a variable that never gets a value. A benchmark that ignores its output is fine, and so is a buffer that code out of sight is given. It is only information where the host may have other reasons to read the array: the program times something, the kernel prints, or another kernel's result came back before.",
     ),
     bad: example(),
     good: example("cudaMemcpy(host, v, sizeof host, cudaMemcpyDeviceToHost);"),
@@ -28,7 +28,7 @@ export const unusedResult = defineRule({
 
   describe: ({ span, given: { name, launch }, twins: [twin], overwrite }) => ({
     at: span,
-    assumes: ["intent"],
+    assumes: [twin!.isSure ? "intent" : "meant-to-copy"],
     message: l10n.t(
       "{0} writes {1}, and nothing reads it afterwards. The host goes on to read {2}, which still holds its old values. Copy the result back first.",
       launch.kernel.at(-1)!,
@@ -41,5 +41,5 @@ export const unusedResult = defineRule({
     ],
   }),
 
-  fix: copyBack,
+  fix: (witness, facts) => (witness.twins[0]!.isSure ? copyBack(witness, facts) : undefined),
 });

@@ -24,7 +24,7 @@ int main(int, char** argv) {
   do {
     go = false;
     cudaMemcpy(more, &go, 1, cudaMemcpyHostToDevice);
-    expand<<<blocks, threads>>>(nodes, edges, frontier, next, cost, n);
+    expand<<<blocks, threads>>>(nodes, edges, frontier, next, cost, n); // allow: uninitialised-read
     advance<<<blocks, threads>>>(frontier, next, more, n);
     cudaMemcpy(&go, more, 1, cudaMemcpyDeviceToHost);
   } while (go);

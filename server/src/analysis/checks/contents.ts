@@ -8,6 +8,7 @@ import {
   confirmResult,
   launchesThatMatter,
   suspectsOf,
+  type ForgottenUpload,
   type UnwrittenInput,
   type UnwrittenResult,
   type Write,
@@ -41,11 +42,15 @@ function notePasts(id: number, deeds: readonly Deed[], startsBlank: boolean): vo
   }
 }
 
-function subjectOf(fault: UnwrittenInput | UnwrittenResult | UnusedResult): string | undefined {
-  return fault.kind === "unused-result" ? fault.twins[0]?.name : fault.name;
+type WrongContents = UnwrittenInput | ForgottenUpload | UnwrittenResult | UnusedResult;
+
+/** A doubtful fault does not stand for a sure one at its place. */
+function subjectOf(fault: WrongContents): string {
+  if (fault.kind === "unused-result") return `${fault.twins[0]?.name} ${fault.twins[0]?.isSure}`;
+  return `${fault.name} ${fault.kind === "unwritten-input" && fault.matters}`;
 }
 
-export const contents: Check<UnwrittenInput | UnwrittenResult | UnusedResult> = {
+export const contents: Check<WrongContents> = {
   start(m, report) {
     const journal = new Journal(m);
     return {
@@ -63,6 +68,7 @@ export const contents: Check<UnwrittenInput | UnwrittenResult | UnusedResult> = 
   isSame: (a, b) => subjectOf(a) === subjectOf(b),
   confirm(fault, surroundings) {
     if (fault.kind === "unused-result") return confirmUnused(fault, surroundings);
-    return fault.kind === "unwritten-input" ? confirmInput(fault, surroundings) : confirmResult(fault, surroundings);
+    if (fault.kind === "unwritten-input") return confirmInput(fault, surroundings);
+    return fault.kind === "forgotten-upload" || confirmResult(fault, surroundings);
   },
 };

@@ -46,7 +46,8 @@ export class Journal {
   readonly all: Deed[] = [];
   /** The arrays that were declared with no values. */
   readonly blank: Set<Storage> = new Set();
-  hasTimer = false;
+  /** How many deeds came before the last reading of a clock; -1 if there is none. */
+  timedUntil = -1;
   private readonly byStorage = new Map<Storage, Deed[]>();
   /** Those that code which is not run can reach without being given them. */
   private readonly held = new Set<Buffer>();
@@ -105,7 +106,7 @@ export class Journal {
       skip: (effect) => effect.entersFunctions && expose(this.held, effect, "touched"),
       other: allowForUnseenCode,
       wait: allowForUnseenCode,
-      timing: () => (this.hasTimer = true),
+      timing: () => (this.timedUntil = this.all.length),
     };
   }
 

@@ -6,11 +6,11 @@ import { Buffer } from "../host/buffers";
 import type { Host } from "../host/host";
 import { namesIn, simpleName } from "../interpreter/shapes";
 import type { Scalar } from "../values/scalar";
-import { BUILT_IN_TYPES, elementOf, sizeOf, typeKey, VOID, type Type } from "../values/types";
+import { BUILT_IN_TYPES, elementOf, sizeOf, typeKey, VOID } from "../values/types";
 import type { Surroundings } from "./check";
 import { amountUnder, seenOn, type Given } from "./given";
 import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
-import { isBlank } from "./unwritten";
+import { elementKey, isBlank, isDownload } from "./unwritten";
 
 interface Twin {
   readonly name: string;
@@ -18,6 +18,10 @@ interface Twin {
   readonly read: Span;
   /** Nothing was ever copied from it, so it is there for the result. */
   readonly isForResult: boolean;
+  /** Nothing has written it at all. */
+  readonly isEmpty?: boolean;
+  /** There is no other likely reason for the host to read it now. */
+  readonly isSure: boolean;
 }
 
 export interface UnusedResult {
@@ -31,108 +35,157 @@ export interface UnusedResult {
   readonly overwrite?: Span;
   /** The likeliest first. Once confirmed, there is one. */
   readonly twins: readonly Twin[];
-  /** It is one number, which a plain variable may have been meant to get. */
-  readonly single?: { readonly type: string; readonly allocation: Span };
+  /** A plain variable may have been meant to get it, or its first element. */
+  readonly variable?: { readonly type: string; readonly allocation: Span; readonly isSure: boolean };
+  /** Nothing of it, and nothing else since the launch, ever comes back. */
+  readonly isOnlyResult: boolean;
 }
 
-function elementKey(storage: Storage): string {
-  const type: Type = elementOf(storage instanceof Buffer ? storage.element : storage.type);
-  return type === VOID ? "" : typeKey(type);
+/** A launch, and what becomes of one of its buffers. */
+interface Result {
+  readonly launch: Deed;
+  /** The next use of the buffer, other than overwriting it. */
+  readonly next?: Deed;
+  /** The launches that were given the buffer before. */
+  readonly earlier: readonly Deed[];
+  /** The host has a result from it already; later launches time the kernel, or go on from there. */
+  readonly wasCopiedBack: boolean;
+  /** With some other result coming back, this one may be the kernel's scratch space. */
+  readonly hasLaterWork: boolean;
 }
 
-function twinOf(journal: Journal, storage: Storage, launch: Deed, hasLaterWork: boolean): Twin | undefined {
-  const deeds = journal.of(storage);
-  const bytes = bytesIn(storage);
-  const after = deeds.filter(({ order, kind }) => order > launch.order && kind !== "free");
-  const read = after.find(({ by, kind }) => by === "host" && kind === "read");
-  const isKept = after.every(
-    ({ kind, order }) => kind === "read" || (kind === "touched" && order > (read?.order ?? 0)),
-  );
-  if (!read || !isKept || bytes === undefined || deeds.some(({ kind }) => kind === "launch")) return undefined;
-  const uploads = deeds.filter(({ kind, peer }) => kind === "read" && peer);
-  const isFilled = deeds.some(({ kind, by }) => kind !== "read" && kind !== "free" && by === "host");
+const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
+
+/** @param look The host's first use of an array since the launch. */
+function twinOf(journal: Journal, result: Result, look: Deed): Twin | undefined {
+  const { launch, next, earlier, wasCopiedBack, hasLaterWork } = result;
+  const { storage, kind, order, span } = look;
+  const [deeds, bytes] = [journal.of(storage), bytesIn(storage)];
+  const change = deeds.find((deed) => deed.order >= order && deed.kind === "write");
+  // The host works out a result of its own there, element by element.
+  const isWorkedOn = change === look || (change?.by === "host" && change.bytes === "unknown");
+  if (isWorkedOn || bytes === undefined || deeds.some((deed) => deed.kind === "launch")) return undefined;
+
+  const writes = deeds.filter((deed) => deed.order < order && deed.kind !== "read");
+  const uploads = deeds.filter((deed) => deed.kind === "read" && deed.peer);
+  const isFilled = writes.some(({ by }) => by === "host");
   const isForResult =
     uploads.every(({ peer }) => peer!.storage === launch.storage) && (uploads.length > 0 || !isFilled);
+  const isEmpty = kind === "read" && isBlank(journal, storage, order);
+  const twin = (isSure: boolean): Twin => ({ name: storage.name, bytes, read: span, isForResult, isEmpty, isSure });
+  if (isEmpty) return twin(true);
+  if (next && next.kind !== "launch") return undefined;
+
+  const isUnused = isForResult && uploads.length === 0;
   // A benchmark reads its inputs again to time the CPU on them.
-  const isCertain = isForResult && uploads.length === 0;
-  return isCertain || (!journal.hasTimer && !hasLaterWork)
-    ? { name: storage.name, bytes, read: read.span, isForResult }
-    : undefined;
+  const isPlain = kind === "read" && !next && !wasCopiedBack && !change;
+  if (isPlain && (isUnused || (journal.timedUntil < 0 && !hasLaterWork))) return twin(true);
+
+  const last = writes.at(-1);
+  if (last?.by === "runtime") {
+    const wasRead = deeds.some((deed) => deed.order > last.order && deed.order < launch.order && deed.by === "host");
+    const isOtherKernel = earlier.every((each) => each.order > last.order || kernelOf(each) !== kernelOf(launch));
+    return kind === "read" && wasRead && isOtherKernel && !hasLaterWork ? twin(false) : undefined;
+  }
+  if (wasCopiedBack || !uploads.every(({ peer }) => peer!.storage === launch.storage)) return undefined;
+  const isCleared = writes.every((deed) => deed.kind === "write" && deed.bytes !== "unknown");
+  if (isCleared && uploads.length === 0)
+    return (next ? kind === "read" && change?.peer : true) ? twin(false) : undefined;
+  const isOneNumber = bytes === sizeOf(elementOf(storage instanceof Buffer ? storage.element : storage.type));
+  const isTimed = order < journal.timedUntil;
+  return kind === "read" && !next && !isTimed && (isOneNumber || !hasLaterWork) ? twin(false) : undefined;
 }
 
-/** The host reads an array that nothing has written, while a launch's result of the same type waits on the GPU. */
-function* awaitedResults(m: Host, journal: Journal, storage: Storage): Generator<UnusedResult> {
-  const [read, room] = [journal.of(storage)[0]!, bytesIn(storage)];
-  if (read.kind !== "read" || read.by !== "host" || room === undefined || !isBlank(journal, storage, read.order))
-    return;
-  const twins = [{ name: storage.name, bytes: room, read: read.span, isForResult: true }];
-  for (const buffer of m.buffers.filter((each) => each.residence === "device")) {
-    const [last, bytes] = [journal.of(buffer).findLast(({ order }) => order < read.order), bytesIn(buffer)];
-    if (!last?.given || !last.isSure || bytes === undefined || elementKey(storage) !== elementKey(buffer)) continue;
-    const { given } = last;
-    yield { kind: "unused-result", span: given.argument!, given, bytes, size: buffer.allocation!.sizeSpan, twins };
+function unusedResult(m: Host, journal: Journal, buffer: Buffer, at: number): UnusedResult | undefined {
+  const deeds = journal.of(buffer);
+  const [launch, bytes] = [deeds[at]!, bytesIn(buffer)];
+  let end = at + 1;
+  while (deeds[end]?.kind === "free" || (deeds[end]?.kind === "write" && deeds[end]!.by !== "host")) end++;
+  const [after, next] = [deeds.slice(at + 1, end), deeds[end]];
+  const isDropped = next ?? (m.isWholeProgram || after.some(({ kind }) => kind === "free"));
+  if (!launch.isSure || bytes === undefined || !isDropped) return undefined;
+
+  const meanwhile = journal.all.slice(launch.order, next?.order);
+  const looks = new Map<Storage, Deed>();
+  for (const deed of meanwhile) {
+    const { storage, kind, by } = deed;
+    if (isHostMemory(storage) && kind !== "free" && (by === "host" || kind !== "read") && !looks.has(storage))
+      looks.set(storage, deed);
   }
+  if (next && looks.size === 0) return undefined;
+  const past = deeds.slice(
+    deeds.findIndex(({ kind }) => kind === "launch"),
+    at,
+  );
+  const earlier = past.filter(({ kind }) => kind === "launch");
+  const wasCopiedBack = past.some(({ kind, peer }) => kind === "read" && isHostMemory(peer?.storage));
+  const hasLaterWork = meanwhile.some(isDownload);
+  const twins = [...looks.values()]
+    .filter(({ storage }) => elementKey(storage) === elementKey(buffer))
+    .flatMap((look) => twinOf(journal, { launch, next, earlier, wasCopiedBack, hasLaterWork }, look) ?? [])
+    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || Number(b.isForResult) - Number(a.isForResult));
+  const isLost = !next && !wasCopiedBack;
+  const isOneNumber = bytes === sizeOf(elementOf(buffer.element));
+  const { span: allocation, sizeSpan: size } = buffer.allocation!;
+  const variable =
+    isLost && (isOneNumber || !hasLaterWork)
+      ? { type: elementKey(buffer), allocation, isSure: isOneNumber && !hasLaterWork }
+      : undefined;
+  if (twins.length === 0 && !variable) return undefined;
+  const [given, overwrite] = [launch.given!, next ? undefined : after.find(({ peer }) => peer)?.span];
+  const isOnlyResult = isLost && !hasLaterWork;
+  return { kind: "unused-result", span: given.argument!, given, bytes, size, overwrite, twins, variable, isOnlyResult };
 }
 
 export function* unusedResults(m: Host, journal: Journal): Generator<UnusedResult> {
-  const onHost = new Set(journal.all.map(({ storage }) => storage).filter(isHostMemory));
-  for (const buffer of m.buffers) {
-    const deeds = journal.of(buffer);
-    const at = deeds.findLastIndex(({ kind }) => kind === "launch");
-    const [launch, after, bytes] = [deeds[at], deeds.slice(at + 1), bytesIn(buffer)];
-    if (buffer.residence !== "device" || !launch?.isSure || bytes === undefined) continue;
-    // The host has a result already; later launches time the kernel, or go on from there.
-    const first = deeds.findIndex(({ kind }) => kind === "launch");
-    if (deeds.slice(first).some(({ kind, peer }) => kind === "read" && isHostMemory(peer?.storage))) continue;
-    const isDropped = m.isWholeProgram || after.some(({ kind }) => kind === "free");
-    if (!isDropped || after.some(({ kind, by }) => kind !== "free" && (kind !== "write" || by === "host"))) continue;
-    // With some other result coming back, this one may be the kernel's scratch space.
-    const hasLaterWork = journal.all
-      .slice(launch.order)
-      .some(({ kind, storage, peer }) => kind === "read" && peer && !isHostMemory(storage));
-    const twins = [...onHost]
-      .filter((storage) => elementKey(storage) === elementKey(buffer))
-      .flatMap((storage) => twinOf(journal, storage, launch, hasLaterWork) ?? [])
-      .sort((a, b) => Number(b.isForResult) - Number(a.isForResult));
-    const [given, overwrite] = [launch.given!, after.find(({ peer }) => peer)?.span];
-    const size = buffer.allocation!.sizeSpan;
-    const isOneNumber = bytes === sizeOf(elementOf(buffer.element)) && !hasLaterWork;
-    const single = isOneNumber ? { type: elementKey(buffer), allocation: buffer.allocation!.span } : undefined;
-    if (twins.length > 0 || single)
-      yield { kind: "unused-result", span: given.argument!, given, bytes, size, overwrite, twins, single };
-  }
-  for (const storage of onHost) yield* awaitedResults(m, journal, storage);
+  for (const buffer of m.buffers.filter(({ residence }) => residence === "device"))
+    for (const [at, { kind }] of journal.of(buffer).entries()) {
+      const fault = kind === "launch" && unusedResult(m, journal, buffer, at);
+      if (fault) yield fault;
+    }
 }
 
 /** A variable beside the buffer that never gets a value, other than a first 0, and is read after the launch. */
-function idleVariable({ single, span, bytes }: UnusedResult, { functions }: Surroundings): Twin | undefined {
-  const owner = single && functions.find((each) => contains(each.span, single.allocation));
+function idleVariable({ variable, span, bytes }: UnusedResult, { functions }: Surroundings): Twin | undefined {
+  const owner = variable && functions.find((each) => contains(each.span, variable.allocation));
   if (!owner) return undefined;
   const { set, updated } = changesIn(owner);
   const nodes = descendants(owner);
   const isIdle = ({ name, type, initialiser }: VariableDeclaration): boolean =>
     type.kind === "named" &&
     !type.isConst &&
-    typeKey(BUILT_IN_TYPES.get(type.name.at(-1)!.text) ?? VOID) === single.type &&
+    typeKey(BUILT_IN_TYPES.get(type.name.at(-1)!.text) ?? VOID) === variable.type &&
     (!initialiser || (initialiser.kind === "number" && initialiser.value === 0)) &&
     !set.has(name) &&
     !updated.has(name);
   const isOwn = (node: IrNode): boolean => !owner.parameters.some((parameter) => parameter === node);
   const names = nodes.flatMap((node) => (node.kind === "variable" && isOwn(node) && isIdle(node) ? node.name : []));
-  const start = (contains(owner.span, span) ? span : single.allocation).last;
-  const read = nodes.find(
-    (node) => node.kind === "name" && node.span.first > start && names.includes(simpleName(node)!),
+  const start = (contains(owner.span, span) ? span : variable.allocation).last;
+  const uses = nodes.filter((node) => node.kind === "name" && names.includes(simpleName(node)!)) as Expression[];
+  // `>>` gives a variable a value too.
+  const taken = new Set(
+    [
+      ...uses.filter((use) => use.span.first <= start),
+      ...nodes.flatMap((node) => (node.kind === "binary" && node.operator === ">>" ? node.right : [])),
+    ].map(simpleName),
   );
-  return read && { name: simpleName(read as Expression)!, bytes, read: read.span, isForResult: true };
+  const read = uses.find((use) => !taken.has(simpleName(use)));
+  return read && { name: simpleName(read)!, bytes, read: read.span, isForResult: true, isSure: variable.isSure };
 }
 
 export function confirmUnused(fault: UnusedResult, surroundings: Surroundings): UnusedResult | false {
-  const seen = seenOn(surroundings, fault.given);
-  if (!seen?.footprint?.written || !seen.footprint.isCertain) return false;
-  if (namesIn(seen.trial.kernel).has("printf")) return false;
+  const idle = idleVariable(fault, surroundings);
+  const seen = idle || fault.twins.length > 0 ? seenOn(surroundings, fault.given) : undefined;
+  if (!seen?.footprint?.written) return false;
   const size = amountUnder(seen.trial, fault.bytes);
-  const twin =
-    fault.twins.find(({ bytes }) => bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN)) ??
-    idleVariable(fault, surroundings);
-  return twin ? { ...fault, twins: [twin] } : false;
+  const alike = fault.twins.find(
+    ({ bytes }) => bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN),
+  );
+  const empty = fault.isOnlyResult ? fault.twins.find(({ isEmpty }) => isEmpty) : undefined;
+  const twin = alike ?? idle ?? (empty && { ...empty, isSure: false });
+  if (!twin) return false;
+  // A kernel that prints may have shown its result already.
+  const isShown = !twin.isEmpty && namesIn(seen.trial.kernel).has("printf");
+  if (isShown && !twin.isForResult) return false;
+  return { ...fault, twins: [{ ...twin, isSure: twin.isSure && seen.footprint.isCertain && !isShown }] };
 }

@@ -3,12 +3,13 @@ import type { Span } from "../../syntax/ir";
 import type { GarbageUse } from "../device/faults";
 import { Buffer } from "../host/buffers";
 import type { Host } from "../host/host";
+import { onceEach } from "../interpreter/shapes";
 import type { Trial } from "../trials";
 import { common, hull, holds, merged, without, type ByteRange, type Bytes } from "../values/ranges";
-import { apply } from "../values/scalar";
-import { elementOf, LONG, sizeOf } from "../values/types";
+import { apply, type Scalar } from "../values/scalar";
+import { elementOf, LONG, sizeOf, typeKey, VOID, type Type } from "../values/types";
 import type { Surroundings } from "./check";
-import { amountUnder, rangeUnder, seenOn, type Given } from "./given";
+import { amountUnder, rangeUnder, seenOn, type Given, type Seen } from "./given";
 import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
 
 export type Write = Pick<Deed, "span" | "offset" | "bytes" | "given">;
@@ -28,7 +29,26 @@ export interface UnwrittenInput extends Common {
   readonly given: Given;
   /** The host had filled the array that the result goes back to, so that likely holds the starting values. */
   readonly hasHostValues: boolean;
+  /** Somebody looks at what this launch gives, and some of the buffer may be unwritten. */
+  readonly matters: boolean;
+  /** The host is seen to fetch some result afterwards. */
+  readonly isCopiedBack: boolean;
+  /** Where at most a memset has written it: the arrays of its type that the host has filled, and never copies. */
+  readonly sources: readonly Source[];
+  readonly bytes?: Scalar;
   readonly witness?: { readonly fault: GarbageUse; readonly trial: Trial };
+}
+
+interface Source {
+  readonly name: string;
+  readonly bytes?: Scalar;
+}
+
+/** A kernel reads a buffer that holds no data, though nothing shows that a wrong result comes of it. */
+export interface ForgottenUpload extends Common {
+  readonly kind: "forgotten-upload";
+  readonly given: Given;
+  readonly source?: string;
 }
 
 /** The host reads a copy of it, or managed memory itself. */
@@ -75,6 +95,11 @@ export function launchesThatMatter(m: Host, journal: Journal): Set<Given["launch
   return launches;
 }
 
+export function elementKey(storage: Storage): string {
+  const type: Type = elementOf(storage instanceof Buffer ? storage.element : storage.type);
+  return type === VOID ? "" : typeKey(type);
+}
+
 export function isBlank(journal: Journal, storage: Storage | undefined, order: number): boolean {
   const startsBlank =
     storage instanceof Buffer
@@ -102,6 +127,30 @@ function returnsToFilled(journal: Journal, launch: Deed): boolean {
   return deeds.some(({ kind, by, order }) => kind === "write" && by === "host" && order < launch.order);
 }
 
+/** The same kernel gets the buffer again once it is written, and nothing has read the first launch's results. */
+function isWarmUp(journal: Journal, { storage, order, given }: Deed): boolean {
+  const later = journal.of(storage).filter((deed) => deed.order > order);
+  const again = later.find((deed) => deed.given && deed.given.launch !== given!.launch);
+  const isWritten = later.some((deed) => deed.kind === "write" && deed.order < (again?.order ?? 0));
+  if (!isWritten || again!.given!.launch.kernel.at(-1) !== given!.launch.kernel.at(-1)) return false;
+  return !journal.all.slice(order, again!.order).some((deed) => deed.kind === "read" && !isHostMemory(deed.storage));
+}
+
+const arraysIn = onceEach(({ all }: Journal) => [...new Set(all.map(({ storage }) => storage))].filter(isHostMemory));
+
+export const isDownload = ({ kind, storage, peer }: Deed): boolean =>
+  kind === "read" && !!peer && !isHostMemory(storage);
+const lastDownloadIn = onceEach(({ all }: Journal) => all.findLastIndex(isDownload));
+
+function sourcesFor(journal: Journal, { storage: buffer, order }: Deed): Source[] {
+  return arraysIn(journal).flatMap((storage): Source[] => {
+    const deeds = journal.of(storage);
+    const isFilled = (deed: Deed): boolean => deed.order < order && deed.by === "host" && deed.kind !== "read";
+    const isIdle = elementKey(storage) === elementKey(buffer) && deeds.every(({ by }) => by === "host");
+    return isIdle && deeds.some(isFilled) ? [{ name: storage.name, bytes: bytesIn(storage) }] : [];
+  });
+}
+
 export function* suspectsOf(
   journal: Journal,
   buffer: Buffer,
@@ -111,6 +160,27 @@ export function* suspectsOf(
   if (!allocation?.allocator.isUninitialised || residence === "host" || buffer.cells) return;
   const deeds = journal.of(buffer);
   let facts: Omit<Common, "span"> = { name, allocation: allocation.span, size: allocation.sizeSpan, before: [] };
+  const first = deeds.find(({ given }) => given);
+  const isOnlySet = deeds.every(({ kind, by, peer, given }) =>
+    given ? given.argument === first!.given!.argument : kind === "free" || (by === "runtime" && !peer),
+  );
+  function* inputAt(deed: Deed, holdsNoData: boolean): Generator<UnwrittenInput> {
+    const given = deed.given!;
+    const sources = holdsNoData && !facts.blankSource ? sourcesFor(journal, deed) : [];
+    const isLookedAt = deed.isSure && matters.has(given.launch) && !(holdsNoData && facts.before.length > 0);
+    if ((sources.length === 0 && !isLookedAt) || isWarmUp(journal, deed)) return;
+    yield {
+      kind: "unwritten-input",
+      span: given.argument!,
+      ...facts,
+      given,
+      hasHostValues: returnsToFilled(journal, deed),
+      matters: isLookedAt,
+      isCopiedBack: lastDownloadIn(journal) > deed.order,
+      sources,
+      bytes: bytesIn(buffer),
+    };
+  }
   for (const [i, deed] of deeds.entries()) {
     const { kind, span, given, peer, offset, bytes, isSure, order } = deed;
     const write = { span, offset, bytes, given };
@@ -125,17 +195,13 @@ export function* suspectsOf(
     } else if (kind === "write" && isBlank(journal, peer?.storage, order)) {
       facts = { ...facts, blankSource: { name: peer!.storage!.name, span } };
     } else {
-      if (given && isSure && matters.has(given.launch))
-        yield {
-          kind: "unwritten-input",
-          span: given.argument!,
-          ...facts,
-          given,
-          hasHostValues: returnsToFilled(journal, deed),
-        };
+      // Work that is captured runs later, and may find the buffer written by then.
+      if (given?.argument && (isSure || (deed === first && !deeds.some((each) => each.kind === "write"))))
+        yield* inputAt(deed, facts.before.length === 0);
       facts = { ...facts, before: [...facts.before, write] };
       const isWhole = !given && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
       const launches = facts.before.filter((each) => each.given).length;
+      if (isWhole && isOnlySet && first?.isSure && first.order > order) yield* inputAt(first, true);
       if (isWhole || launches > MAX_LAUNCHES || facts.before.length > MAX_WRITES) return;
     }
   }
@@ -172,13 +238,32 @@ function unwrittenAfter(
   return without([EVERYTHING], merged(written));
 }
 
-export function confirmInput(fault: UnwrittenInput, surroundings: Surroundings): UnwrittenInput | false {
+function forgottenUpload(
+  fault: UnwrittenInput,
+  surroundings: Surroundings,
+  { trial, footprint, key }: Seen,
+): ForgottenUpload | false {
+  const { before, matters, isCopiedBack, sources, bytes } = fault;
+  if (fault.blankSource || before.some(({ given }) => given)) return false;
+  const size = amountUnder(trial, bytes ?? "unknown") ?? NaN;
+  const source = sources.find((each) => each.bytes === bytes || amountUnder(trial, each.bytes ?? "unknown") === size);
+  const isLikely = source !== undefined || (before.length === 0 && matters && isCopiedBack);
+  if (!isLikely) return false;
+  const isRead = !footprint!.written || (source && before.length === 0 && surroundings.useOf(trial, key, [EVERYTHING]));
+  return !!isRead && { ...fault, kind: "forgotten-upload", source: source?.name };
+}
+
+export function confirmInput(
+  fault: UnwrittenInput,
+  surroundings: Surroundings,
+): UnwrittenInput | ForgottenUpload | false {
   const seen = seenOn(surroundings, fault.given);
   const wanted = seen?.footprint?.read;
-  const unwritten = wanted && unwrittenAfter(surroundings, fault.before, seen.trial, wanted);
-  if (!unwritten || !(seen.isPlaced || holds(unwritten, EVERYTHING))) return false;
-  const use = surroundings.useOf(seen.trial, seen.key, unwritten);
-  return use ? { ...fault, witness: { fault: use, trial: seen.trial } } : false;
+  if (!wanted) return false;
+  const unwritten = fault.matters && unwrittenAfter(surroundings, fault.before, seen.trial, wanted);
+  const isKnown = unwritten && (seen.isPlaced || holds(unwritten, EVERYTHING));
+  const use = isKnown && surroundings.useOf(seen.trial, seen.key, unwritten);
+  return use ? { ...fault, witness: { fault: use, trial: seen.trial } } : forgottenUpload(fault, surroundings, seen);
 }
 
 /** A loop that reads the first two elements of a copy and its last is taken to read them all. */

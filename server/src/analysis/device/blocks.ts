@@ -1,4 +1,5 @@
 // Which blocks of a grid are worth running.
+import { lastWhere } from "../../source/halving";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, GUESSED, type Axis } from "../values/basis";
@@ -62,6 +63,22 @@ function blockOfLastItem(first: BlockRun): Dim3 {
   return [along(0), along(1), along(2)];
 }
 
+/** Where a guard on an index that counts through several axes turns: the last block that has work. */
+function blocksAtTurn(execution: Execution, first: BlockRun, last: BlockRun): BlockRun[] {
+  const { shape, bounds } = first;
+  const isSized = ({ memory }: Access): boolean => memory.space === "global" && memory.extent !== undefined;
+  const works = (run: BlockRun): boolean => run.accesses.some(isSized);
+  if (isFlat(shape) || bounds.length > 0 || !works(first) || works(last)) return [];
+  const [x, y] = shape.grid;
+  let turn: BlockRun[] = [];
+  lastWhere(0, volume(shape.grid) - 1, (at) => {
+    const run = runBlock(execution, shape, [at % x, Math.floor(at / x) % y, Math.floor(at / (x * y))]);
+    if (works(run)) turn = [run];
+    return works(run);
+  });
+  return turn;
+}
+
 /** The first block, those next to it where they might meet it in global memory, the one where the work ends, and the last. */
 export function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   const { shape } = first;
@@ -72,6 +89,7 @@ export function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
     blocksKeepApart(first, last) || blocksOwnTiles(first, last) ? [] : AXES.filter((axis) => shape.grid[axis] > 1);
   const neighbours = axes.map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)]);
   const others = new Map([...neighbours, blockOfLastItem(first)].map((index) => [index.join(), index]));
-  for (const { blockIndex } of [first, last]) others.delete(blockIndex.join());
-  return [first, ...[...others.values()].map((index) => runBlock(execution, shape, index)), last];
+  const turn = blocksAtTurn(execution, first, last);
+  for (const { blockIndex } of [first, ...turn, last]) others.delete(blockIndex.join());
+  return [first, ...[...others.values()].map((index) => runBlock(execution, shape, index)), ...turn, last];
 }

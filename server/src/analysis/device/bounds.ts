@@ -3,6 +3,7 @@ import type { Span } from "../../syntax/ir";
 import { volume, type DeviceMemory, type Scenario } from "../scenario";
 import {
   AXES,
+  BLOCK_AXES,
   blockAxis,
   CHOSEN,
   FROM_CALLER,
@@ -63,6 +64,20 @@ function hasSurplus({ rounding }: Scenario, { grid, block }: Shape, elements: nu
   );
 }
 
+function isAtWork({ rounding }: Scenario, trace: Trace, { basis }: Access, lane: number): boolean {
+  const { shape, builtIns } = trace;
+  const { thread, block } = threadId(trace, lane);
+  const isOwn = AXES.some((axis) => basis & threadAxis(axis));
+  const isWithin = (axis: Axis): boolean => {
+    const { work, perBlock } = rounding[axis] ?? { work: 1, perBlock: 1 };
+    const within = isOwn ? (perBlock === shape.block[axis] ? thread[axis] : perBlock - 1) : 0;
+    return rounding[axis] ? block[axis] * perBlock + within < work : shape.grid[axis] * shape.block[axis] === 1;
+  };
+  return (
+    (basis & BLOCK_AXES) !== 0 && AXES.every(isWithin) && ![...builtIns].some((name) => name.startsWith("gridDim"))
+  );
+}
+
 function overrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | undefined {
   const { memory, range, size, unit, origin } = access;
   const { value: extent, basis } = memory.extent!;
@@ -73,12 +88,15 @@ function overrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | 
   );
   if (lane === undefined) return undefined;
   const offset = certainOffset(access, lane);
-  const isSurplus = offset >= 0 && memory.space === "global" && hasSurplus(scenario, trace.shape, extent / size);
+  const isPastBuffer = offset >= 0 && memory.space === "global";
+  const hasWork = isPastBuffer && isAtWork(scenario, trace, access, lane);
+  const isSurplus = isPastBuffer && !hasWork && hasSurplus(scenario, trace.shape, extent / size);
   const overrun: Overrun = {
     kind: "overrun",
     touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
     length: Math.floor((extent - origin) / unit),
     unguarded: isSurplus ? unguardedAxes(access, trace) : [],
+    isAtWork: hasWork,
     basis: (access.basis | access.trust | basis) & NOT_OWN,
   };
   const table = memory.declared;

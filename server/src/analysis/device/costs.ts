@@ -17,7 +17,7 @@ const WASTE_FACTOR = 4;
 const LEAST_SECTORS = 8;
 const CACHE_LINE_BYTES = 128;
 const SMALL_STRUCT_BYTES = 16;
-/** Swapped axes slow a kernel down once a warp spans this many rows, even at twice the ideal; see docs/analyser.md. */
+/** Swapped axes slow a kernel down once a warp can span this many rows, even at twice the ideal; see docs/analyser.md. */
 const LEAST_SWAPPED_ROWS = 8;
 
 /** Lanes that may run are counted in. Undefined if one of them has an address that is not known. */
@@ -88,6 +88,15 @@ function areNeighbours({ offset, size }: Access, lane: number, next: number): bo
   return distance >= size && distance <= Math.max(size, SMALL_STRUCT_BYTES);
 }
 
+/** Whether threads along x take neighbours within a row. In a table with short rows, whole rows lie that close too. */
+function isAlongX({ shape }: Trace, access: Access, lane: number): boolean {
+  const [x, y, z] = shape.block;
+  const distanceTo = (next: number): number => Math.abs(inLane(access.offset, next) - inLane(access.offset, lane));
+  const across = [y > 1 ? distanceTo(lane + x) : 0, z > 1 ? distanceTo(lane + x * y) : 0];
+  const isTaken = access.memory.space === "global" && inLane(access.active, lane + 1) !== 0;
+  return isTaken && areNeighbours(access, lane, lane + 1) && !across.every((each) => each < distanceTo(lane + 1));
+}
+
 function contiguousAlong(trace: Trace, executions: readonly Access[], lane: number): CostlyAccess["contiguousAlong"] {
   const [access, next] = executions as [Access, Access?];
   const [x, y, z] = trace.shape.block;
@@ -115,20 +124,15 @@ function costlyAccess(trace: Trace, executions: readonly Access[], access: Acces
     (lane) => lane < offset.length && inLane(active, lane) !== 0,
   );
   const cost = warpCost(trace, access, warp);
-  if (!cost || cost.transactions < 2 * cost.ideal) return undefined;
+  if (!cost || cost.transactions <= cost.ideal) return undefined;
 
   const [first] = lanes as [number];
   const stride = Math.abs(offset[lanes.find((lane) => offset[lane] !== offset[first])!]! - offset[first]!);
   const along = contiguousAlong(trace, executions, first);
   const isSideways = memory.space === "global" && (along === "y" || along === "z");
-  const alongX = (isSideways ? trace.accesses : []).filter(
-    (other) =>
-      other.memory.space === "global" &&
-      inLane(other.active, first + 1) !== 0 &&
-      areNeighbours(other, first, first + 1),
-  );
-  const isSwapped =
-    isSideways && alongX.length === 0 && Math.min(trace.shape.block[0], cost.transactions) >= LEAST_SWAPPED_ROWS;
+  const alongX = (isSideways ? trace.accesses : []).filter((other) => isAlongX(trace, other, first));
+  const picksRow = lanes[1] === first + 1 && offset[first + 1] !== offset[first];
+  const isSwapped = isSideways && picksRow && alongX.length === 0 && trace.shape.block[0] >= LEAST_SWAPPED_ROWS;
   const isWasteful =
     cost.transactions >= WASTE_FACTOR * cost.ideal && lanes.every((lane) => inLane(active, lane) === 1);
   if (!isSwapped && !isWasteful) return undefined;

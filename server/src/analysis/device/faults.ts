@@ -40,6 +40,8 @@ export interface Overrun extends Fault<"overrun"> {
   readonly staysInside?: boolean;
   /** The axes along which the address moves and no condition stops it. */
   readonly unguarded: readonly Axis[];
+  /** The thread takes one of the items that the grid was sized for, so a guard on its index would let it through. */
+  readonly isAtWork?: boolean;
   readonly leakyGuard?: Span;
 }
 

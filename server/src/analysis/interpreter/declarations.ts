@@ -1,10 +1,11 @@
 // Declaring variables and types inside a function.
 import type { Declaration, Expression, Span, VariableDeclaration } from "../../syntax/ir";
-import { UNKNOWN_TYPE, type Type } from "../values/types";
-import { valueFrom, type Value, type VariablePlace } from "../values/value";
+import { SIZE, UNKNOWN_TYPE, type Type } from "../values/types";
+import { aggregateFrom, numberValue, valueFrom, type Value, type VariablePlace } from "../values/value";
 import { convert } from "./conversions";
 import { copyOf } from "./copying";
 import { evaluate, placeOf } from "./expressions";
+import { lengthOfInitialiser } from "./literals";
 import type { Machine } from "./machine";
 import { staticPlace } from "./names";
 import { construct, destroy, hasConstructor, needsDestruction } from "./objects";
@@ -15,9 +16,9 @@ import { layOut, resolveType } from "./type-resolution";
 
 export function variableType(m: Machine, { type: syntax, initialiser }: VariableDeclaration): Type {
   const type = resolveType(m, syntax);
-  const takesLength =
-    type.kind === "array" && syntax.kind === "array" && !syntax.length && initialiser?.kind === "list";
-  return takesLength ? { ...type, length: initialiser.items.length } : type;
+  if (type.kind !== "array" || syntax.kind !== "array" || syntax.length) return type;
+  const length = initialiser?.kind === "list" ? initialiser.items.length : lengthOfInitialiser(initialiser)! + 1;
+  return Number.isNaN(length) ? type : { ...type, length };
 }
 
 function isDeduced({ type }: VariableDeclaration): boolean {
@@ -33,6 +34,9 @@ function unbraced(initialiser: Expression): Expression {
 function initialise(m: Machine, place: VariablePlace, declaration: VariableDeclaration): void {
   const { initialiser, constructorArguments, span } = declaration;
   const isList = initialiser?.kind === "list" && !initialiser.type;
+  const length = place.type.kind === "array" && m.side === "host" ? lengthOfInitialiser(initialiser) : undefined;
+  if (length !== undefined)
+    return write(m, place, aggregateFrom(m.unknown, place.type, "", new Map([["#size", numberValue(SIZE, length)]])));
   if (initialiser && !(isList && hasConstructor(m, place.type))) {
     return write(m, place, convert(m, copyOf(m, placeOf(m, initialiser), place.type), place.type, initialiser.span));
   }

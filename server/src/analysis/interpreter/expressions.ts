@@ -7,6 +7,7 @@ import { callMethod, evaluateCall } from "./calls";
 import { addressIn, asNumber, convert, truthOf } from "./conversions";
 import { assignObject, copyOf } from "./copying";
 import { create, dispose } from "./heap";
+import { textOfLiteral } from "./literals";
 import type { Machine } from "./machine";
 import { membersNamed, placeOfName } from "./names";
 import { evaluateList, needsDestruction } from "./objects";
@@ -26,7 +27,7 @@ export function evaluate(m: Machine, expression: Expression): Value {
     case "number":
       return numberValue((BUILT_IN_TYPES.get(expression.type) as NumberType | undefined) ?? INT, expression.value);
     case "string":
-      return pointerValue(pointerTo(CHAR), { name: "", exists: 1, text: expression.text }, 0);
+      return pointerValue(pointerTo(CHAR), { name: "", exists: 1, text: textOfLiteral(expression) }, 0);
     case "null":
       return NULL;
     case "name":

@@ -81,13 +81,14 @@ function amountOf(node: Expression, name: string): Expression[] | undefined {
   return isSum && simpleName(value.left) === name ? [value.right] : undefined;
 }
 
-function isBound(condition: Expression): boolean {
+function isBound(condition: Expression, isPart = false): boolean {
   if (condition.kind !== "binary") return false;
-  if (condition.operator === "&&") return isBound(condition.left) && isBound(condition.right);
+  if (condition.operator === "&&") return isBound(condition.left, true) && isBound(condition.right, true);
   const isMonotone = descendants(condition).every(
     (node) => node.kind !== "assign" && node.kind !== "update" && (node.kind !== "binary" || node.operator !== "%"),
   );
-  return ["<", "<=", ">", ">="].includes(condition.operator) && isMonotone;
+  const isEnd = condition.operator === "!=" && !isPart && isPlain(condition);
+  return (isEnd || ["<", "<=", ">", ">="].includes(condition.operator)) && isMonotone;
 }
 
 export const shapeOfLoop: (loop: Loop | RangeLoop) => LoopShape = onceEach((loop) => {

@@ -183,7 +183,10 @@ export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (av
   };
   // The probes run on a dead state, where nothing is observed.
   m.state = state.copy(NOWHERE);
-  const toEnd = greatest(allRun, likelyRounds(m, loop, advance));
+  // A test with `!=` holds again past its end, so that end is not searched for.
+  const end = loop.condition?.kind === "binary" && loop.condition.operator === "!=" ? loop.condition : undefined;
+  const last = end ? roundsUntil(m, end, advance) - 1 : greatest(allRun, likelyRounds(m, loop, advance));
+  const toEnd = !end || (last > 0 && last < MAX_SKIPPED_ROUNDS && allRun(last)) ? last : 0;
   const available = Math.min(toEnd, ...shapeOfLoop(loop).landmarks.map((test) => roundsUntil(m, test, advance)));
   m.state = state;
 

@@ -16,11 +16,21 @@ import { gpuLibraries } from "./gpu-libraries";
 import { libc } from "./libc";
 import type { Library } from "./model";
 import { allocateObjects, std } from "./std";
+import { strings } from "./strings";
 import { thrust } from "./thrust";
 import { callUnseen, constructUnseen } from "./unseen";
 
 /** Of the models of one name, the earlier library's is tried first. */
-const LIBRARIES: readonly Library[] = [cudaRuntime, libc, gpuLibraries, aten, thrust, std, otherTensorOperations];
+const LIBRARIES: readonly Library[] = [
+  cudaRuntime,
+  strings,
+  libc,
+  gpuLibraries,
+  aten,
+  thrust,
+  std,
+  otherTensorOperations,
+];
 
 function byName<Entry extends { readonly names: string }>(entries: readonly Entry[]): (name: string) => Entry[] {
   const patterns = entries.map(({ names }) => new RegExp(`^(${names.replace(/\s+/g, "|").replaceAll("*", ".*")})$`));

@@ -1,4 +1,6 @@
 // Calls of functions that are not run, and of which no library has a model.
+import type { Expression } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
 import { changesIn } from "../changes";
 import { GUESS } from "../guesses";
 import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
@@ -7,11 +9,12 @@ import type { Host } from "../host/host";
 import { expose, overwrite, touch, use } from "../host/memory";
 import { forget, read, type Place } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
+import { simpleName } from "../interpreter/shapes";
 import { templateKey } from "../interpreter/templates";
 import { constantOf } from "../values/scalar";
 import { scalarKey, Variable, type Freedom } from "../values/term";
 import type { Type } from "../values/types";
-import { valueFrom, type Source, type Value } from "../values/value";
+import { valueFrom, type PointerValue, type Source, type Value } from "../values/value";
 import { followed } from "./containers";
 import { objectOf, type Call } from "./model";
 import { summaryOf } from "./summaries";
@@ -121,15 +124,17 @@ function holdsAllocation(m: Host, place: Place): boolean {
   return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
 }
 
-/** Whether the argument is the host's own array of numbers, and the function can only read it. */
-function isOnlyRead(m: Host, { prototype, values }: Call, position: number): boolean {
-  const [arg, parameter] = [values[position]!, prototype?.parameters[position]];
-  const isOnHost = arg.kind === "pointer" && isBuffer(arg.memory) && arg.memory.residence === "host";
-  if (!isOnHost || arg.type.to.kind !== "number" || parameter?.type.kind !== "pointer") return false;
-  if (parameter.type.to.kind === "named" && parameter.type.to.isConst) return true;
-  if (!prototype?.body || !summaryOf(m, prototype)) return false;
+/** What the function does with the host's own array of numbers, where its text tells. */
+function useOfArray(m: Host, { prototype }: Call, array: PointerValue, position: number): "read" | "write" | undefined {
+  const parameter = prototype?.parameters[position];
+  const isOnHost = isBuffer(array.memory) && array.memory.residence === "host" && array.type.to.kind === "number";
+  if (!isOnHost || (parameter?.type.kind !== "pointer" && parameter?.type.kind !== "reference")) return undefined;
+  if (parameter.type.to.kind === "named" && parameter.type.to.isConst) return "read";
+  if (!prototype?.body || !summaryOf(m, prototype)) return undefined;
+  const isElement = (node: Expression): boolean => node.kind === "index" && simpleName(node.base) === parameter.name;
+  if (descendants(prototype.body).some((node) => node.kind === "assign" && isElement(node.target))) return "write";
   const { set, updated, copied } = changesIn(prototype.body);
-  return ![set, updated, copied].some((names) => names.has(parameter.name));
+  return [set, updated, copied].some((names) => names.has(parameter.name)) ? undefined : "read";
 }
 
 /** The standard library knows nothing of the GPU, unless it is given the program's code or memory, or waits for a thread. */
@@ -149,7 +154,10 @@ function allowForEffects(m: Host, call: Call, source: Source, convention?: Conve
   const { name, span, receiver, prototype, qualifiers, values } = call;
   values.forEach((arg, i) => {
     const place = call.args[i]!;
-    if (arg.kind === "pointer" && isOnlyRead(m, call, i)) return touch(m, arg, "read", call.argSpans[i] ?? span);
+    const array = arg.kind === "aggregate" ? arg.parts.get("#pointer") : arg;
+    const kind = array?.kind === "pointer" && useOfArray(m, call, array, i);
+    if (kind) touch(m, array, kind, call.argSpans[i] ?? span);
+    if (kind === "read") return;
     // An element may be passed by reference.
     if (place.kind === "memory" && !isByValue(call, i)) expose(m, place.pointer, span);
     if (arg.kind !== "number") handOver(m, call, i, convention);

@@ -4,7 +4,7 @@ import { onlyTarget, pointerInto, targetsOf, type Allocation, type Allocator, ty
 import type { Host } from "../host/host";
 import { asNumber } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
-import { write } from "../interpreter/places";
+import { moved, write } from "../interpreter/places";
 import { Variable } from "../values/term";
 import { pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom } from "../values/value";
@@ -100,7 +100,11 @@ export function vectors(name: string, allocator: Allocator, usual: Residence): R
       },
     ],
     functions: [
-      method("begin", (m, call, object) => (isOne(object.type) ? elementsOf(m, call, object) : undefined)),
+      method("begin cbegin", (m, call, object) => (isOne(object.type) ? elementsOf(m, call, object) : undefined)),
+      method("end cend", (m, call, object) => {
+        const [start, size] = [isOne(object.type) && elementsOf(m, call, object), object.parts.get("#size")];
+        return start && size ? moved(m, start, asNumber(m, size), call.span) : undefined;
+      }),
       // It makes room in an empty vector, and leaves its length alone.
       method("reserve", (m, { values: [count], span }, object) => {
         const buffer = isOne(object.type) ? onlyTarget(object)?.buffer : undefined;

@@ -2,7 +2,7 @@
 import * as l10n from "@vscode/l10n";
 import type { UnsetConstant } from "../../analysis/checks/constants";
 import type { Unallocated } from "../../analysis/checks/unallocated";
-import type { UnwrittenInput, UnwrittenResult } from "../../analysis/checks/unwritten";
+import type { ForgottenUpload, UnwrittenInput, UnwrittenResult } from "../../analysis/checks/unwritten";
 import type { GarbageUse, UnsharedArray } from "../../analysis/device/faults";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { simpleName } from "../../analysis/interpreter/shapes";
@@ -113,6 +113,24 @@ export function describeInput(fault: UnwrittenInput): Description {
     assumes: premisesOf(use.basis),
     message: withAssumptions(message, use.basis, trial),
     related: [[use.calls[0] ?? read.span, l10n.t("read here")], ...pastRemarks(fault)],
+  };
+}
+
+export function describeUpload({ span, name, given, source, before, allocation }: ForgottenUpload): Description {
+  const facts = [given.launch.kernel.at(-1)!, bufferText(name)];
+  const problem =
+    before.length > 0
+      ? l10n.t("{0} reads {1}, which holds nothing but what a memset put there.", ...facts)
+      : l10n.t("{0} reads {1}, which nothing has written since it was allocated.", ...facts);
+  return {
+    at: span,
+    subject: name,
+    cause: allocation,
+    assumes: ["meant-to-copy"],
+    message: source
+      ? l10n.t("{0} The host fills {1} and never copies it to the GPU. Copy it in first.", problem, bufferText(source))
+      : l10n.t("{0} Copy the input into it first.", problem),
+    related: [[allocation, l10n.t("{0} is allocated here", bufferText(name))]],
   };
 }
 
