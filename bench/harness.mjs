@@ -1,4 +1,5 @@
-// How many kernels of some folders run alone with no fault: node bench/harness.mjs FOLDER... [-- FLAGS OF `warpwise run`]
+// How many kernels and `solve()`s of some folders run alone with no fault:
+//   node bench/harness.mjs FOLDER... [-- FLAGS OF `warpwise run`]
 // It needs only Node and dist/, so that it also runs on a GPU machine with no node_modules.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
@@ -23,7 +24,7 @@ async function eachOf(items, work) {
   const worker = async () => {
     while (waiting.length > 0) await work(waiting.shift());
   };
-  await Promise.all(Array.from({ length: Math.ceil(os.availableParallelism() / 2) }, worker));
+  await Promise.all(Array.from({ length: Math.max(1, os.availableParallelism() - 1) }, worker));
 }
 
 const files = folders
@@ -32,7 +33,9 @@ const files = folders
 const kernels = [];
 await eachOf(files, async (file) => {
   const { stdout } = await warpwise("explain", "--format", "json", file);
-  for (const { name } of JSON.parse(stdout).kernels) kernels.push({ file, name, harness: `${kernels.length}.cu` });
+  const exercise = /\bvoid\s+solve\s*\(/.test(fs.readFileSync(file, "utf8")) ? ["solve"] : [];
+  for (const name of [...JSON.parse(stdout).kernels.map((kernel) => kernel.name), ...exercise])
+    kernels.push({ file, name, harness: `${kernels.length}.cu` });
 });
 
 let clean = 0;
@@ -46,5 +49,5 @@ await eachOf(kernels, async ({ file, name, harness }) => {
   console.log(`${status === 0 ? "ok  " : "FAIL"} ${file} ${name}`);
   if (status !== 0) for (const cause of causes.slice(0, 3)) console.log(`       ${cause}`);
 });
-console.log(`${clean} of ${kernels.length} kernels ran with no fault.`);
+console.log(`${clean} of ${kernels.length} ran with no fault.`);
 fs.rmSync(scratch, { recursive: true });

@@ -2,6 +2,7 @@
 import "./programs.mjs";
 import "./failures.mjs";
 import "./witnesses.mjs";
+import "./emulator.mjs";
 import "./python.mjs";
 import "./managed.mjs";
 import "./timings.mjs";

@@ -43,16 +43,24 @@ export function warpwise(...args) {
   return execute(process.execPath, [path.join(root, "dist", "cli.cjs"), "--lang", "en", ...args]);
 }
 
-/** Set WARPWISE_GPU_REPORTS to a folder to keep each run's report and output under `name`. */
-export async function run(name, ...args) {
-  const folder = process.env.WARPWISE_GPU_REPORTS ?? scratch;
-  fs.mkdirSync(folder, { recursive: true });
-  const reportFile = path.join(folder, `${name}.json`);
-  const result = await warpwise("run", "--report", reportFile, ...args);
-  fs.writeFileSync(path.join(folder, `${name}.txt`), result.stdout + result.stderr);
+/** Set WARPWISE_GPU_REPORTS to a folder to keep each run's report and output. */
+const kept = process.env.WARPWISE_GPU_REPORTS ?? scratch;
+fs.mkdirSync(kept, { recursive: true });
+
+export function keep(name, text) {
+  fs.writeFileSync(path.join(kept, name), text);
+}
+
+/** Gives a command that takes `--report`, and reads that report. */
+export async function reportOf(name, command, ...args) {
+  const reportFile = path.join(kept, `${name}.json`);
+  const result = await warpwise(command, "--report", reportFile, ...args);
+  keep(`${name}.txt`, result.stdout + result.stderr);
   if (!fs.existsSync(reportFile)) throw new Error(`No report was written:\n${result.stderr}`);
   return { ...result, reportFile, report: JSON.parse(fs.readFileSync(reportFile, "utf8")) };
 }
+
+export const run = (name, ...args) => reportOf(name, "run", ...args);
 
 export function eventsOf({ trace }, kind) {
   const { operation, row, startNs, durationNs } = trace.events;

@@ -1,21 +1,17 @@
-// One kernel at a time: run alone, compared, and tuned. WARPWISE_GPU_LAUNCHER goes before all that uses the GPU.
+// One kernel at a time: run alone, compared, and tuned. These have the GPU to themselves.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, it } from "node:test";
-import { execute, noGpu, root, scratch, warpwise } from "./harness.mjs";
+import { execute, keep, noGpu, reportOf, root, scratch, warpwise } from "./harness.mjs";
 
-const launcher = process.env.WARPWISE_GPU_LAUNCHER ?? "";
 const source = (name) => path.join(root, "test", "harness", "programs", `${name}.cu`);
 const range = (count) => Array.from({ length: count }, (_, i) => i + 1);
+const MINUTE_MS = 60_000;
 
 async function report(name, ...args) {
-  const folder = process.env.WARPWISE_GPU_REPORTS ?? scratch;
-  const file = path.join(folder, `${name}.json`);
-  const { status, stdout, stderr } = await warpwise(...args, "--launcher", launcher, "--report", file);
-  fs.writeFileSync(path.join(folder, `${name}.txt`), stdout + stderr);
-  assert.ok(fs.existsSync(file), stderr);
-  return { status, ...JSON.parse(fs.readFileSync(file, "utf8")) };
+  const { report, ...result } = await reportOf(name, ...args);
+  return { ...result, ...report };
 }
 
 /** Times every variant in one program of its own, which shares no code with the tuner. Gives microseconds by label. */
@@ -53,9 +49,9 @@ ${variants.map(({ label, constants, launch }) => `  time("${label}", [] { ${spac
   fs.writeFileSync(file, program);
   const built = await warpwise("build", file);
   assert.equal(built.status, 0, built.stderr);
-  const [command, ...args] = [...launcher.split(" ").filter(Boolean), built.stdout.trim()];
-  const { status, stdout } = await execute(command, args);
+  const { status, stdout } = await execute(built.stdout.trim(), []);
   assert.equal(status, 0);
+  keep(`every-${name}.tsv`, stdout);
   return new Map(
     stdout
       .trim()
@@ -68,7 +64,7 @@ const blocksFor = (work, each) => Math.ceil(work / each);
 const SIDES = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024];
 const CASES = {
   transpose: {
-    flags: ["--kernel", "transpose"],
+    kernel: ["--kernel", "transpose"],
     every: ({ rows, cols }) =>
       SIDES.flatMap((x) => SIDES.map((y) => [x, y]))
         .filter(([x, y]) => x * y >= 32 && x * y <= 1024)
@@ -90,7 +86,7 @@ const CASES = {
       ),
   },
   product: {
-    flags: [],
+    kernel: ["--kernel", "product"],
     every: ({ M, N, K }) =>
       range(32)
         .slice(3)
@@ -102,10 +98,15 @@ const CASES = {
   },
 };
 
-describe("one kernel", { skip: noGpu, concurrency: launcher !== "" }, () => {
-  for (const [name, { flags, every }] of Object.entries(CASES))
-    it(`tunes the ${name} to within 3% of an exhaustive sweep`, async (t) => {
-      const tuning = await report(`tuning-${name}`, "tune", source(name), ...flags);
+describe("one kernel", { skip: noGpu }, () => {
+  for (const [name, { kernel = [], flags = [], every }] of Object.entries(CASES))
+    it(`tunes the ${name} to within 3% of an exhaustive sweep in a minute, and applies that`, async (t) => {
+      const copy = path.join(scratch, `${name}.cu`);
+      fs.copyFileSync(source(name), copy);
+      const before = await report(`before-${name}`, "harness", copy, ...kernel, "--large", "--pin");
+      const started = performance.now();
+      const tuning = await report(`tuning-${name}`, "tune", copy, ...kernel, ...flags, "--apply");
+      const tookMs = performance.now() - started;
       assert.deepEqual(
         tuning.variants.filter(({ status }) => status !== "right"),
         [],
@@ -115,10 +116,20 @@ describe("one kernel", { skip: noGpu, concurrency: launcher !== "" }, () => {
       const chosen = Object.values(tuning.variants[tuning.best].choices).join();
       const [best, least] = [...times].sort((a, b) => a[1] - b[1])[0];
       t.diagnostic(
-        `${tuning.variants.length} variants in ${(tuning.elapsedNs / 1e9).toFixed(1)} s, speed-up ${tuning.speedup.toFixed(2)}. ` +
+        `${tuning.variants.length} variants in ${(tookMs / 1000).toFixed(1)} s, speed-up ${tuning.speedup.toFixed(2)}. ` +
           `Of ${times.size} in the sweep, its ${chosen} takes ${times.get(chosen)} µs and the best, ${best}, ${least} µs.`,
       );
+
+      const after = await report(`after-${name}`, "harness", copy, ...kernel, "--run");
+      t.diagnostic(`As applied: ${before.timing.medianNs / 1000} µs before, ${after.timing.medianNs / 1000} µs after.`);
+      assert.deepEqual(after.launch, tuning.variants[tuning.best].launch);
+      assert.deepEqual(
+        after.checks.map(({ against, outputs }) => [against, outputs[0].wrong]),
+        [["pinned", 0]],
+      );
+      assert.ok(after.timing.medianNs < before.timing.medianNs);
       assert.ok(times.get(chosen) <= 1.03 * least);
+      assert.ok(tookMs < MINUTE_MS);
     });
 
   it("rejects a faster variant whose output is wrong", async () => {
@@ -163,16 +174,13 @@ describe("one kernel", { skip: noGpu, concurrency: launcher !== "" }, () => {
   it("maps the wrong elements, and calls no wrong output faster", async () => {
     const sizes = ["--set", "rows=3000", "--set", "cols=2000"];
     const args = ["harness", source("transpose"), "--kernel", "transposeTiled", ...sizes, "--reference", "transpose"];
-    const { status, checks } = await report("kernel-wrong", ...args);
+    const { status, stdout, stderr, checks } = await report("kernel-wrong", ...args);
     assert.equal(status, 1);
     const [{ wrong, first }] = checks[0].outputs;
     // The last 16 rows are zero, which a few of the right values are within the tolerance of.
     assert.ok(wrong > 0.999 * 16 * 3000 && wrong <= 16 * 3000);
     assert.deepEqual([first.position, first.writer.block], [{ row: 1984, column: 0 }, [62, 0, 0]]);
-    assert.doesNotMatch(
-      fs.readFileSync(path.join(process.env.WARPWISE_GPU_REPORTS ?? scratch, "kernel-wrong.txt"), "utf8"),
-      /as fast/,
-    );
+    assert.doesNotMatch(stdout + stderr, /as fast/);
   });
 
   it("compares with a host function and with the pinned run", async () => {

@@ -1,10 +1,11 @@
 // Scripts, with real PyTorch and CuPy.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { describe, it } from "node:test";
-import { eventsOf, lacksPackage, lineOf, noSanitizer, root, run, warpwise } from "./harness.mjs";
+import { eventsOf, execute, lacksPackage, lineOf, noSanitizer, program, root, run, scratch, warpwise } from "./harness.mjs";
 
-const [TRAIN, INLINE, RAW] = ["train", "inline", "raw"].map((name) =>
+const [TRAIN, INLINE, RAW, VIEWS] = ["train", "inline", "raw", "views"].map((name) =>
   path.join(root, "test", "gpu", "programs", `${name}.py`),
 );
 const at = (file, mark) => ({ file, line: lineOf(file, mark) });
@@ -31,6 +32,17 @@ async function assertOverrun(name, script) {
   assert.deepEqual(places, [["invalid-access", at(script, "access"), at(script, "launch")]]);
 }
 
+/** The file's text with the quick fixes of these rules. Each of their edits lies within a line. */
+async function mended(file, rules) {
+  const { findings } = JSON.parse((await warpwise("check", "--format", "json", file)).stdout);
+  const edits = findings.filter(({ rule }) => rules.includes(rule)).flatMap(({ fixes }) => fixes[0].edits);
+  const distinct = [...new Map(edits.map((edit) => [JSON.stringify(edit), edit])).values()];
+  const lines = fs.readFileSync(file, "utf8").split("\n");
+  for (const { line, column, endColumn, text } of distinct.sort((a, b) => b.column - a.column))
+    lines[line - 1] = lines[line - 1].slice(0, column - 1) + text + lines[line - 1].slice(endColumn - 1);
+  return lines.join("\n");
+}
+
 describe("PyTorch", { skip: lacksPackage("torch"), concurrency: 8 }, () => {
   it("a training loop has no problem, and its kernels and copies have the script's lines", async () => {
     const result = await run("train", TRAIN);
@@ -50,6 +62,20 @@ describe("PyTorch", { skip: lacksPackage("torch"), concurrency: 8 }, () => {
   it("an overrun in load_inline is shown in the script", { skip: noSanitizer }, () =>
     assertOverrun("inline-overrun", INLINE),
   );
+
+  it("the quick fixes build, and end the wrong results", async () => {
+    const copy = path.join(scratch, "views.cu");
+    fs.writeFileSync(copy, await mended(program("views"), ["default-stream", "non-contiguous-tensor"]));
+    const outcomes = Object.entries({ plain: program("views"), mended: copy }).map(async ([name, file]) => {
+      const result = await execute("python3", [VIEWS, name, file]);
+      assertSound(result);
+      return JSON.parse(result.stdout);
+    });
+    assert.deepEqual(await Promise.all(outcomes), [
+      { slice: "wrong", transpose: "wrong", stream: "wrong" },
+      { slice: "x must be contiguous", transpose: "right", stream: "right" },
+    ]);
+  });
 
   it("the template passes", async () => {
     const result = await run("template-pytorch", path.join(root, "templates", "pytorch", "main.py"));

@@ -2,13 +2,17 @@
 #pragma once
 #include <vector>
 
+#ifndef SEED
+#define SEED 20240607
+#endif
+
 typedef unsigned long long u64;
 constexpr int kThreads = 1024, kSlots = 24;
 // `tame` pools hold numbers of moderate size only, as matrices do.
 enum Pool { i16, i32, i64, f16, bf16, f32, f64, f16x2, bf16x2, count, tamef16x2, tamebf16x2, tamef32, tamef64, kPools };
 
 inline u64 randomBits() {
-  static u64 state = 20240607;
+  static u64 state = SEED;
   u64 z = state += 0x9e3779b97f4a7c15;
   z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
   z = (z ^ z >> 27) * 0x94d049bb133111eb;
