@@ -31,7 +31,7 @@ export { checkKernelReportPath, readKernelReport, saveHarness, saveKernelReport 
 export { whyNoGpu, type Bench } from "./harness/measuring";
 export { pinKernelRun, pinnedKernelRun, unpinKernelRun } from "./harness/pins";
 export type { Planning } from "./harness/planning";
-export { harnessText } from "./harness/program";
+export { harnessText, notesOnKeptFile } from "./harness/program";
 export { runKernelAlone, type KernelRequest, type KernelResult } from "./harness/run-kernel";
 export type { KernelCheck, KernelRun, OutputCheck, TunedVariant, Tuning } from "./harness/schema";
 export { tuneKernel } from "./harness/tune";

@@ -6,6 +6,7 @@ import {
   checkKernelReportPath,
   harnessText,
   hasPassed,
+  notesOnKeptFile,
   pinKernelRun,
   runKernelAlone,
   saveHarness,
@@ -29,8 +30,8 @@ async function write(
   if (output !== undefined) await saveHarness(absolutePath(output), plan, force);
   if (run) return 0;
   if (format === "json") process.stdout.write(`${JSON.stringify(plan, undefined, 2)}\n`);
-  else if (output === undefined) process.stdout.write(harnessText(plan, absolutePath("."), path));
-  if (output !== undefined) [...plan.notes, ...plan.faults].forEach(say);
+  else if (output === undefined) process.stdout.write(harnessText(plan, absolutePath("harness.cu"), path));
+  if (output !== undefined) notesOnKeptFile(plan).forEach(say);
   for (const { path: name, type } of plan.missing)
     say(l10n.t("Warpwise cannot make up {0} ({1}). Its place is marked TODO.", name, type));
   return plan.missing.length > 0 ? 1 : 0;

@@ -87,10 +87,12 @@ export async function inputsOf(provenance: Provenance): Promise<Inputs | undefin
 
   const own = new Map(filesOf(plan.units).map((file) => [file.path, file.text]));
   const rules = await Promise.all(compilation.dependencyFiles.map((file) => system.files.readText(file)));
-  const listed = [...new Set(rules.flatMap((rule) => parseDependencies(rule ?? "")))];
-  const headers = listed
-    .map((file) => (path.isAbsolute(file) ? file : cwd + path.sep + file))
-    .filter((file) => !own.has(file) && !isInside(system, folder, file));
+  const placeOf = (file: string): string => (path.isAbsolute(file) ? file : cwd + path.sep + file);
+  // The build's own copies are named in full, so no search leads to them, though one from a home folder may.
+  const listed = [...new Set(rules.flatMap((rule) => parseDependencies(rule ?? "")))].filter(
+    (file) => !isInside(system, folder, placeOf(file)),
+  );
+  const headers = listed.map(placeOf).filter((file) => !own.has(file));
   const systemFolders = systemHeaderFolders(system, target);
   const installed = [
     ...target.toolkit.includeFolders,

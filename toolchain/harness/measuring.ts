@@ -11,8 +11,9 @@ import type { Explanation } from "../find/types";
 import { describeOutcome } from "../report/outcome-text";
 import { amount, amounts, flag, parsedOrNothing, text } from "../report/schema/fields";
 import { median, spread } from "../report/statistics";
+import type { Program } from "../report/types";
 import type { RunOptions, RunProgress, RunResult } from "../run/options";
-import { runProgram } from "../run/run";
+import { fingerprints, runProgram } from "../run/run";
 import { digest } from "../system/stored";
 import type { System } from "../system/system";
 import { measuredText } from "./program";
@@ -110,6 +111,11 @@ export async function buildRequestFor(
     defines: [...new Set([...plan.defines, ...(build.defines ?? [])])],
     texts: { ...build.texts, ...texts },
   };
+}
+
+/** The user's files that went into the program. */
+export async function sourcesOf(system: System, { excerpt }: HarnessPlan, { sources }: Program): Promise<Program["sources"]> {
+  return [...(await fingerprints(system, excerpt?.files ?? [])), ...sources.slice(1)];
 }
 
 function timingOf(timesMs: readonly number[]): Timing {

@@ -14,10 +14,29 @@ function comment(text: string): string {
   return `// ${text.replace(/\p{Cc}/gu, " ").replace(/(\\|\?\?\/)\s*$/, "$&.")}`;
 }
 
-function include(file: string): string {
+function quoted(file: string): string {
   if (/["\p{Cc}]/u.test(file))
     throw new Error(l10n.t("No #include can name {0}. Rename the file or its folder.", file));
-  return `#include "${file}"`;
+  return `"${file}"`;
+}
+
+/** @param spell Gives the name by which the program includes a file. */
+function sourceLines({ included, excerpt }: HarnessPlan, spell: (file: string) => string): string[] {
+  const include = (file: string): string => `#include ${quoted(spell(file))}`;
+  if (!excerpt)
+    return [
+      "// If the source has a main of its own, it is set aside.",
+      ...["#define main inline mainOfSource", ...included.map(include), "#undef main"],
+    ];
+  return excerpt.parts.flatMap((part) =>
+    part.kind === "include"
+      ? include(part.file)
+      : [...(part.kind === "code" ? [lineDirective(part.line, part.file)] : []), part.text],
+  );
+}
+
+function lineDirective(line: number, file: string): string {
+  return `#line ${line} ${quoted(file).replaceAll("\\", "\\\\")}`;
 }
 
 function setElement(target: string, fill: Fill): string | undefined {
@@ -123,9 +142,8 @@ function callLines({ callee, arguments: args, launch }: HarnessPlan, sharedBytes
 
 function assemble(
   plan: HarnessPlan,
-  included: readonly string[],
-  extra: { headers?: string[]; helpers: string; head: string; body: string[] },
-): string[] {
+  extra: { file: string; spell: (file: string) => string; top?: string[]; headers?: string[]; helpers: string; head: string; body: string[] },
+): string {
   const hasGenerators = plan.buffers.some(({ fields }) => fields.length === 0);
   const helpers = [
     support.BASICS,
@@ -135,31 +153,41 @@ function assemble(
   ];
   const headers = [...(extra.headers ?? []), ...support.HEADERS, ...(hasGenerators ? ["curand_kernel.h"] : [])];
   const usings = plan.namespace.map((_, i) => `using namespace ${plan.namespace.slice(0, i + 1).join("::")};`);
-  return [
+  const upper = [
+    ...(extra.top ?? []),
     ...headers.map((name) => `#include <${name}>`),
     ...["", "namespace ww {", helpers.join("\n\n"), "}  // namespace ww", ""],
-    "// If the source has a main of its own, it is set aside.",
-    ...["#define main inline mainOfSource", ...included.map(include), "#undef main", ""],
+    ...sourceLines(plan, extra.spell),
+  ].join("\n");
+  return [
+    upper,
+    ...(plan.excerpt ? [lineDirective(upper.split("\n").length + 2, extra.file)] : []),
+    "",
     `${extra.head} {`,
     ...[...usings, ...extra.body].map((line) => (line && !line.startsWith("#") ? `  ${line}` : line)),
     "}",
     "",
-  ];
+  ].join("\n");
 }
 
 function dim3(parts: readonly (string | number)[]): string {
   return parts.slice(0, Math.max(1, parts.findLastIndex((part) => String(part) !== "1") + 1)).join(", ");
 }
 
-/** A whole program that builds with no flag, to be saved in `folder`. */
-export function harnessText(plan: HarnessPlan, folder: string, path: PlatformPath): string {
+export function notesOnKeptFile({ notes, faults, excerpt }: HarnessPlan): string[] {
+  const copied = excerpt && l10n.t("The source includes {0}, so this holds a copy of just what the call needs. Write it again after an edit.", excerpt.causes.slice(0, 3).join(", "));
+  return [...notes, ...faults, ...(copied ? [copied] : [])];
+}
+
+/** A whole program that builds with no flag, to be saved as `output`. */
+export function harnessText(plan: HarnessPlan, output: string, path: PlatformPath): string {
   const { launch, buffers, defines } = plan;
-  const included = plan.included.map((file) => {
-    const relative = path.relative(folder, file);
+  const spell = (file: string): string => {
+    const relative = path.relative(path.dirname(output), file);
     // A file that is kept near the source moves with it.
     const isNear = !path.isAbsolute(relative) && relative.split(path.sep).filter((part) => part === "..").length <= 1;
     return (isNear ? relative : file).split(path.sep).join("/");
-  });
+  };
   const shown = buffers.filter(({ isWritten, fields }) => isWritten && fields.length > 0);
   const body = [
     ...scalarLines(plan),
@@ -189,12 +217,9 @@ export function harnessText(plan: HarnessPlan, folder: string, path: PlatformPat
     const [, name = "", parameters = "", value = "1"] = /^(\w+)(\([^)]*\))?(?:=(.*))?$/.exec(define) ?? [];
     return name ? [`#ifndef ${name}`, `#define ${name}${parameters} ${value}`, "#endif"] : [];
   });
-  return [
-    comment(l10n.t("Runs {0} alone. Warpwise wrote this file; it is yours to change.", plan.name)),
-    ...[...plan.notes, ...plan.faults].map(comment),
-    ...macros,
-    ...assemble(plan, included, { helpers: support.SHOWING, head: "int main()", body }),
-  ].join("\n");
+  const title = l10n.t("Runs {0} alone. Warpwise wrote this file; it is yours to change.", plan.name);
+  const top = [...[title, ...notesOnKeptFile(plan)].map(comment), ...macros];
+  return assemble(plan, { file: output, spell, top, helpers: support.SHOWING, head: "int main()", body });
 }
 
 /** The same call with its grid and block left open. `support.MEASURING` says how it is run. */
@@ -223,11 +248,12 @@ export function measuredText(plan: HarnessPlan): string {
     ...(reference ? [...referring, "ww_recorder.saveReference();"] : []),
     "return 0;",
   ];
-  const parts = {
+  return assemble(plan, {
+    file: "harness.cu",
+    spell: (file) => file,
     headers: support.MEASURING_HEADERS,
     helpers: support.MEASURING,
     head: "int main(int argc, char** argv)",
     body,
-  };
-  return assemble(plan, plan.included, parts).join("\n");
+  });
 }

@@ -13,7 +13,7 @@ import {
   type Judging,
   type Made,
 } from "./comparing";
-import { buildRequestFor, makeOutputFolder, measure, type Bench } from "./measuring";
+import { buildRequestFor, makeOutputFolder, measure, sourcesOf, type Bench } from "./measuring";
 import { countOf, printValue, readerOf } from "./outputs";
 import { keepRun, keptRun, type KeptRun } from "./pins";
 import type { Planning } from "./planning";
@@ -170,7 +170,7 @@ export async function runKernelAlone(bench: Bench, request: KernelRequest): Prom
         format: KERNEL_RUN_FORMAT,
         ...described,
         notes: [...described.notes, ...referenceNotes(plan, rival)],
-        sources: run.program.sources.slice(1),
+        sources: await sourcesOf(system, plan, run.program),
         gpu,
         run: { ...run, program: { ...run.program, args: [] }, unavailable: undefined },
         failure,

@@ -31,7 +31,7 @@ function buildRequestOf(request: RunRequest): BuildRequest | undefined {
   };
 }
 
-async function fingerprints(system: System, files: readonly string[]): Promise<Program["sources"]> {
+export async function fingerprints(system: System, files: readonly string[]): Promise<Program["sources"]> {
   const read = async (file: string): Promise<Program["sources"]> => {
     try {
       const bytes = await system.files.readBytes(file);

@@ -4,7 +4,7 @@ import { namesCalledIn } from "./callers";
 import { discover } from "./discovery";
 import { skim } from "./disk";
 import { isCandidate, isCudaSource } from "./file-kinds";
-import { isHeader, isWithin } from "./paths";
+import { ancestors, isHeader, isWithin, statOf } from "./paths";
 import type { Steps } from "./slices";
 import type { Workspace } from "./workspace";
 
@@ -12,6 +12,14 @@ import type { Workspace } from "./workspace";
 const MAX_SEARCHED_ENTRIES = 50_000;
 /** Ends the search for the callers of callers. */
 const MAX_CALLED_NAMES = 200;
+const BUILD_FILES = ["CMakeLists.txt", "Makefile"];
+const MAX_LEVELS_UP = 3;
+
+/** A downloaded archive has no `.git`, and its headers' kernels are launched from other folders. */
+function buildFolderOf(file: string): string | undefined {
+  const near = isHeader(file) ? [...ancestors(path.dirname(file))].slice(0, MAX_LEVELS_UP + 1) : [];
+  return near.find((folder) => BUILD_FILES.some((name) => statOf(path.join(folder, name))));
+}
 
 /**
  * Indexes the files of the project, or else of the same folder, that mention one of these kernels, or call or lead
@@ -24,7 +32,7 @@ export function* indexSurroundings(
 ): Steps {
   const roots = new Map<string, { isShallow: boolean }>();
   for (const file of kernelsByFile.keys()) {
-    const root = workspace.projects.rootOf(file);
+    const root = workspace.projects.rootOf(file) ?? buildFolderOf(file);
     if (!roots.has(path.dirname(file))) roots.set(path.dirname(file), { isShallow: true });
     if (root) roots.set(root, { isShallow: false });
   }

@@ -12,7 +12,8 @@ import { positionAt } from "../../source/file";
 import { macrosOf } from "../macros";
 import { isValidBlock, printBlock, roundValues, suggestedBlock } from "./blocks";
 import { describeBuffers, literal } from "./buffers";
-import { findEntry, lineOf, type Entry } from "./entries";
+import { definitionsIn, findEntry, lineOf, type Entry } from "./entries";
+import { excerptOf } from "./excerpt";
 import { sizeLike } from "./likeness";
 import { describeMisfit, notesOn } from "./notes";
 import { launchedValues } from "./numbers";
@@ -266,5 +267,8 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
   const whole = { ...plan, notes };
   const reference =
     options.reference === undefined ? undefined : planReference(code, options.reference, whole, instance.values);
-  return { plan: { ...whole, reference }, entry, subject, sizing };
+  const references = definitionsIn(code.unit).filter(({ name }) => name === reference?.name.split("::").at(-1));
+  const named = templateArguments.flatMap(({ text }) => text.match(/\w+/g) ?? []);
+  const excerpt = excerptOf(entry, [declaration, ...references], named);
+  return { plan: { ...whole, reference, excerpt }, entry, subject, sizing };
 }

@@ -106,12 +106,28 @@ export interface PlannedReference {
   readonly outputs: readonly string[];
 }
 
+export type ExcerptPart =
+  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "code"; readonly text: string; readonly file: string; readonly line: number }
+  | { readonly kind: "include"; readonly file: string };
+
+/** A copy of what the call needs of the source. */
+export interface Excerpt {
+  /** The headers for whose sake the rest is left out. */
+  readonly causes: readonly string[];
+  /** Those that it is copied from. */
+  readonly files: readonly string[];
+  readonly parts: readonly ExcerptPart[];
+}
+
 export interface HarnessPlan {
   readonly name: string;
   readonly file: string;
   readonly line: number;
   /** What the program includes: `file` after any headers that it needs, or a file that includes it. */
   readonly included: readonly string[];
+  /** Stands in for those files. */
+  readonly excerpt?: Excerpt;
   readonly includeFolders: readonly string[];
   readonly defines: readonly string[];
   readonly namespace: readonly string[];
