@@ -27,19 +27,20 @@ ${[...spaces].map(([constants, space]) => `namespace ${space} { ${constants}\n${
 __global__ void fill(float* x) { unsigned i = blockIdx.x * 256 + threadIdx.x; x[i] = i * 2654435761u / 4e9f; }
 float *a, *b, *c, *flush;
 template <class Launch> void time(const char* label, Launch launch) {
-  cudaEvent_t events[42];
-  float ms[21];
+  const int rounds = 101;
+  cudaEvent_t events[2 * rounds];
+  float ms[rounds];
   for (auto& event : events) cudaEventCreate(&event);
-  for (int i = -3; i < 21; i++) {
+  for (int i = -3; i < rounds; i++) {
     cudaMemsetAsync(flush, 0, 64 << 20);
     if (i >= 0) cudaEventRecord(events[2 * i]);
     launch();
     if (i >= 0) cudaEventRecord(events[2 * i + 1]);
   }
   if (cudaDeviceSynchronize() || cudaGetLastError()) exit(1);
-  for (int i = 0; i < 21; i++) cudaEventElapsedTime(&ms[i], events[2 * i], events[2 * i + 1]);
-  std::sort(ms, ms + 21);
-  printf("%s\\t%f\\n", label, ms[10] * 1000);
+  for (int i = 0; i < rounds; i++) cudaEventElapsedTime(&ms[i], events[2 * i], events[2 * i + 1]);
+  std::sort(ms, ms + rounds);
+  printf("%s\\t%f\\n", label, ms[rounds / 2] * 1000);
 }
 int main() {
   for (float** each : {&a, &b, &c, &flush}) cudaMalloc(each, 64 << 20), fill<<<1 << 16, 256>>>(*each);

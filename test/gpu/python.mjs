@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, it } from "node:test";
-import { eventsOf, execute, lacksPackage, lineOf, noSanitizer, program, root, run, scratch, warpwise } from "./harness.mjs";
+import {
+  eventsOf,
+  execute,
+  lacksPackage,
+  lineOf,
+  noSanitizer,
+  program,
+  root,
+  run,
+  scratch,
+  warpwise,
+} from "./harness.mjs";
 
 const [TRAIN, INLINE, RAW, VIEWS] = ["train", "inline", "raw", "views"].map((name) =>
   path.join(root, "test", "gpu", "programs", `${name}.py`),

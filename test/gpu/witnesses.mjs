@@ -26,10 +26,12 @@ async function findWitnesses() {
   const { findings } = JSON.parse((await warpwise("check", "--format", "json", ...programs)).stdout);
   return findings
     .filter(({ rule, severity }) => BOUNDS_RULES.includes(rule) && severity === "error")
-    .flatMap(({ file, line, message }) => {
+    .flatMap(({ file, line, message, related }) => {
       const [, thread, block, array] = WITNESS.exec(message) ?? assert.fail(`No witness in: ${message}`);
       const isGlobal = !new RegExp(`(__shared__|__constant__)[^;]*\\b${array}\\[`).test(textOf(file));
-      return isGlobal ? [{ file, line, who: `${indexOf(thread)} of ${indexOf(block)}` }] : [];
+      // One fault that shows on several lines is one finding.
+      const alike = related.filter((each) => each.message === "the same fault shows here").map((each) => each.line);
+      return isGlobal ? [{ file, line, alike, who: `${indexOf(thread)} of ${indexOf(block)}` }] : [];
     });
 }
 
@@ -59,8 +61,8 @@ function judge(witness, accesses, others) {
       access.lines.includes(line);
   const own = accesses.filter(({ who }) => who === witness.who);
   if (own.some(isAt(witness))) return "line and thread";
-  if (others.some((other) => other.who === witness.who && own.some(isAt(other))))
-    return "hidden behind an earlier error of the same thread";
+  const earlier = [...others.filter(({ who }) => who === witness.who), ...witness.alike.map((line) => ({ line }))];
+  if (earlier.some((other) => own.some(isAt(other)))) return "hidden behind an earlier error of the same thread";
   assert.deepEqual(own, [], "the thread went wrong on another line");
   assert.ok(accesses.some(isAt(witness)), "no invalid access on that line");
   return "line only";

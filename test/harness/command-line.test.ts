@@ -67,8 +67,9 @@ describe.skipIf(!findOnPath("nvcc"))("with nvcc", () => {
     ]);
   });
 
-  it("a sweep on the CPU rejects the blocks that give another sum", async () => {
-    const { run } = inProject({ "r.cu": source("reduction").replace(/(?<!define |s\[)BLOCK/g, "blockDim.x") });
+  it("a sweep on the CPU rejects the blocks that give another sum, in a file that does not build whole", async () => {
+    const kernel = source("reduction").replace(/(?<!define |s\[)BLOCK/g, "blockDim.x");
+    const { run } = inProject({ "r.cu": `#include "absent.h"\n${kernel}\nAbsent unrelated;` });
     const sweep = ["--set", "n=3000", "--sweep", "block=64,96,512"];
     const { stdout, stderr } = await run("tune", "r.cu", "--emulate", ...sweep, "--format", "json");
     const statuses = JSON.parse(stdout).variants.map(({ status }) => status);

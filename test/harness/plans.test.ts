@@ -1,5 +1,6 @@
 import path from "node:path";
 import { describe, expect, it } from "vitest";
+import type { HarnessPlan } from "../../server/src/api";
 import { OVERRUNS } from "../workspace/project";
 import { brief, plannerIn, plannerOf, program, valuesOf } from "./planning";
 
@@ -198,4 +199,122 @@ it("finds the thread that writes an element, also through a solve()", async () =
   const writer = planner.writer(plan, "C", 4 * (50 * valuesOf(plan).K + 37));
   expect(writer).toEqual({ kernel: "multiply", block: [2, 3, 0], thread: [5, 2, 0] });
   expect(planner.writer(plan, "A", 0)).toBeUndefined();
+});
+
+describe("habits of other people's kernels", () => {
+  const planOf = async (source: string, name?: string) => (await plannerIn(source)).plan({ name });
+
+  it("a halo changes neither the grid nor the buffers", async () => {
+    const plan = await planOf(`__global__ void blur(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int j = i - 1; j <= i + 1; j++) if (j >= 0 && j < n) sum += in[j];
+  out[i] = sum;
+}`);
+    expect(brief(plan)).toBe("<<<(n + 255) / 256 | 256>>> in[n] out[n]");
+  });
+
+  it("a batch and a count of heads multiply the work", async () => {
+    const plan = await planOf(`__global__ void mask(float* scores, int B, int H, int T) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < B * H * T * T) scores[i] = 0;
+}
+void go(float* scores) { mask<<<6 * 12 * 1024 * 1024 / 128, 128>>>(scores, 6, 12, 1024); }`);
+    expect(brief(plan)).toBe("<<<(B * H * T * T + 127) / 128 | 128>>> scores[T * T * B * H]");
+  });
+
+  it("one index over a table's tiles gets whole tiles", async () => {
+    const plan = await planOf(`__global__ void clear(float* C, int M, int N) {
+  int across = (N + 63) / 64, row = blockIdx.x / across * 64 + threadIdx.x, first = blockIdx.x % across * 64;
+  if (row < M) for (int c = first; c < min(first + 64, N); c++) C[row * N + c] = 0;
+}
+void go(float* C, int M, int N) { clear<<<(M + 63) / 64 * ((N + 63) / 64), 64>>>(C, M, N); }`);
+    const { M, N } = valuesOf(plan);
+    expect([plan.launch!.grid[0]!.value, M % 64, N % 64]).toEqual([(M / 64) * (N / 64), 0, 0]);
+  });
+
+  it("the shapes of several matrices agree", async () => {
+    const plan =
+      await planOf(`__global__ void product(float* A, float* B, float* C, int aRows, int aCols, int bRows, int bCols) {
+  int r = blockIdx.y * blockDim.y + threadIdx.y, c = blockIdx.x * blockDim.x + threadIdx.x;
+  if (r < aRows && c < bCols) for (int k = 0; k < aCols && k < bRows; k++) C[r * bCols + c] += A[r * aCols + k] * B[k * bCols + c];
+}`);
+    expect(valuesOf(plan).aCols).toBe(valuesOf(plan).bRows);
+  });
+
+  it("a block as wide as a row stays so", async () => {
+    const plan =
+      await planOf(`__global__ void negate(float* x, int rows, int width) { x[blockIdx.x * width + threadIdx.x] *= -1; }
+void go(float* x, int rows, int width) { negate<<<rows, width>>>(x, rows, width); }`);
+    const { rows, width } = valuesOf(plan);
+    expect([plan.launch!.grid[0]!.value, plan.launch!.block[0], plan.faults]).toEqual([rows, width, []]);
+  });
+
+  it("an array of fixed size limits the sizes", async () => {
+    const plan = await planOf(`__device__ float losses[50000];
+__global__ void total(float* out, int n) { for (int i = threadIdx.x; i < n; i += blockDim.x) atomicAdd(out, losses[i]); }`);
+    expect([valuesOf(plan).n <= 50_000, plan.faults]).toEqual([true, []]);
+    expect(plan.notes.join()).toMatch(/smaller than n = 100003.*losses/);
+  });
+
+  it("a header's launch is found in a folder with no repository", async () => {
+    const planner = await plannerIn({
+      "src/kernels/k.cuh": "template <int N> __global__ void k(float* x) { x[threadIdx.x] = N; }",
+      "src/run.cu": `#include "kernels/k.cuh"\nvoid go(float* x) { k<7><<<1, 96>>>(x); }`,
+      "CMakeLists.txt": "",
+    });
+    expect(planner.plan({}).launch!.block).toEqual([96, 1, 1]);
+  });
+});
+
+describe("a file that needs more than its kernel does", () => {
+  const FILES = {
+    "op.cu": `#include <torch/extension.h>
+#include "common.h"
+using namespace cv;
+namespace ops {
+#if __CUDA_ARCH__ >= 800
+__device__ float least() { return FLT_MIN; }
+#else
+__device__ float least() { return 0; }
+#endif
+__global__ void relu(float* x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float scaled = SCALE(x[i < n ? i : 0]);
+  if (i < n) x[i] = fmaxf(scaled, least());
+}
+torch::Tensor scaled(torch::Tensor x) { return x; }
+}
+void reluOnHost(float* x, int n) { for (int i = 0; i < n; i++) x[i] = fmaxf(x[i], 0); }
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("scaled", &ops::scaled); }`,
+    "common.h": `#pragma once
+#include <opencv2/core.hpp>
+#define SCALE(x) (factor * (x))
+constexpr float factor = 2;
+void show(Mat picture) {}`,
+  };
+  const textOf = ({ excerpt }: HarnessPlan) =>
+    excerpt!.parts.map((part) => ("text" in part ? part.text : "")).join("\n");
+
+  it("is copied without the rest, and keeps its lines", async () => {
+    const plan = (await plannerIn(FILES)).plan({});
+    expect(plan.excerpt!.causes).toEqual(["torch/extension.h", "opencv2/core.hpp"]);
+    expect(textOf(plan)).toMatch(
+      /<cfloat>\nnamespace cv {}\n#if __has_include\(<opencv2[^]*factor = 2[^]*FLT_MIN[^]*return 0/,
+    );
+    expect(textOf(plan)).not.toMatch(/torch|Mat|PYBIND|OnHost|pragma/);
+    expect(plan.excerpt!.parts).toContainEqual(
+      expect.objectContaining({ line: 10, text: expect.stringContaining("relu(") }),
+    );
+  });
+
+  it("brings its reference along", async () =>
+    expect(textOf((await plannerIn(FILES)).plan({ reference: "reluOnHost" }))).toContain("void reluOnHost"));
+
+  it("is included as it is where nothing is in the way", async () => {
+    const planner = await plannerIn(
+      `#include <omp.h>\n#include <cublas_v2.h>\n__global__ void k(float* x) { *x = 1; }`,
+    );
+    expect(planner.plan({}).excerpt).toBeUndefined();
+  });
 });

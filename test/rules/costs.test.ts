@@ -61,6 +61,15 @@ describe("warp-divergence", () => {
     program(`__shared__ float s[256]; ${load} __syncthreads();
       for (int d = 1; d < 256; d *= 2) { if (${test}) s[t] += s[t - d]; __syncthreads(); }
       if (t == 255) out[blockIdx.x] = s[t];`);
+  const sum = (bound: string, threads: number, loads: number) =>
+    program(
+      `__shared__ float s[${threads}]; float own = 0;
+      for (int k = 0; k < ${loads}; k++) own += v[k * n + i];
+      s[t] = own; __syncthreads();
+      for (int d = 1; d < ${bound}; d *= 2) { if (t % (2 * d) == 0) s[t] += s[t + d]; __syncthreads(); }
+      if (t == 0) out[blockIdx.x] = s[0];`,
+      `1 << 14, ${threads}`,
+    );
   const sides = (test: string, rounds: number) =>
     program(`float x = v[i];
       if (${test}) for (int k = 0; k < ${rounds}; k++) x = x * x + 0.1f;
@@ -69,8 +78,17 @@ describe("warp-divergence", () => {
 
   itSpeaks(
     "warp-divergence",
-    { "the tree of a scan": tree("s[t] = v[i];", "(t + 1) % (2 * d) == 0"), "odd and even": sides("i & 1", 200) },
     {
+      "the tree of a scan": tree("s[t] = v[i];", "(t + 1) % (2 * d) == 0"),
+      "odd and even": sides("i & 1", 200),
+      "an unrolled tree of 1024 after two loads": sum("1024", 1024, 2),
+      "a tree of 128 that divides, after eight loads": sum("blockDim.x", 128, 8),
+    },
+    {
+      "an unrolled tree of 128": sum("128", 128, 1),
+      "an unrolled tree after eight loads": sum("256", 256, 8),
+      "a tree of 64 that divides": sum("blockDim.x", 64, 1),
+      "a tree that divides, after 64 loads": sum("blockDim.x", 256, 64),
       "a tree after many loads": tree(
         "s[t] = 0; for (int k = 0; k < 256; k++) s[t] += v[k * 4096 + i];",
         "(t + 1) % (2 * d) == 0",

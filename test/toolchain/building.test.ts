@@ -14,6 +14,14 @@ const printing = (value: string, top = "") =>
 beforeEach((context) => needs(context, MACHINE_TOOLKIT, NO_NVCC));
 
 describe("the cache", () => {
+  it("keeps the build of an edited text where it lies under the source's folder, as in a home folder", async () => {
+    const at = folderWith({ "a.cpp": "int main() { return 1; }" });
+    const atHome = realSystem({ WARPWISE_CACHE_DIR: at(".cache") });
+    const request = { files: [at("a.cpp")], texts: { [at("a.cpp")]: "int main() {}" } };
+    built(await build(atHome, request));
+    expect(await build(atHome, request)).toMatchObject({ cached: true });
+  });
+
   it("builds outside the source folder, and again only when something that counts has changed", async () => {
     const at = folderWith({
       "a.cu": printing("WORD", '#include "word.h"'),

@@ -34,7 +34,11 @@ const seal = (text: string): string => `// warpwise harness ${digest(text)}\n`;
 /** Replaces only a harness that nobody has edited, which its last line tells, unless `isForced`. */
 export async function saveHarness(file: string, plan: HarnessPlan, isForced = false): Promise<void> {
   const real = (each: string): Promise<string> => fs.realpath(each).catch(() => each);
-  if ((await Promise.all([plan.file, ...plan.included, ...(plan.excerpt?.files ?? [])].map(real))).includes(await real(file)))
+  if (
+    (await Promise.all([plan.file, ...plan.included, ...(plan.excerpt?.files ?? [])].map(real))).includes(
+      await real(file),
+    )
+  )
     throw new Error(l10n.t("{0} is the kernel's own source. Give the harness another name.", file));
   const isFile = (await fs.stat(file).catch(() => undefined))?.isFile();
   const old = isFile && !isForced ? (await fs.readFile(file, "utf8")).replaceAll("\r", "") : "";

@@ -114,7 +114,11 @@ export async function buildRequestFor(
 }
 
 /** The user's files that went into the program. */
-export async function sourcesOf(system: System, { excerpt }: HarnessPlan, { sources }: Program): Promise<Program["sources"]> {
+export async function sourcesOf(
+  system: System,
+  { excerpt }: HarnessPlan,
+  { sources }: Program,
+): Promise<Program["sources"]> {
   return [...(await fingerprints(system, excerpt?.files ?? [])), ...sources.slice(1)];
 }
 

@@ -142,7 +142,15 @@ function callLines({ callee, arguments: args, launch }: HarnessPlan, sharedBytes
 
 function assemble(
   plan: HarnessPlan,
-  extra: { file: string; spell: (file: string) => string; top?: string[]; headers?: string[]; helpers: string; head: string; body: string[] },
+  extra: {
+    file: string;
+    spell: (file: string) => string;
+    top?: string[];
+    headers?: string[];
+    helpers: string;
+    head: string;
+    body: string[];
+  },
 ): string {
   const hasGenerators = plan.buffers.some(({ fields }) => fields.length === 0);
   const helpers = [
@@ -175,7 +183,12 @@ function dim3(parts: readonly (string | number)[]): string {
 }
 
 export function notesOnKeptFile({ notes, faults, excerpt }: HarnessPlan): string[] {
-  const copied = excerpt && l10n.t("The source includes {0}, so this holds a copy of just what the call needs. Write it again after an edit.", excerpt.causes.slice(0, 3).join(", "));
+  const copied =
+    excerpt &&
+    l10n.t(
+      "The source includes {0}, so this holds a copy of just what the call needs. Write it again after an edit.",
+      excerpt.causes.slice(0, 3).join(", "),
+    );
   return [...notes, ...faults, ...(copied ? [copied] : [])];
 }
 

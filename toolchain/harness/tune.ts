@@ -211,7 +211,8 @@ class Sweep {
         for (const { index } of left) this.set(index, { status: "not-built", reason: whyNotBuilt(result.build) });
         break;
       }
-      if (batch[0]!.index === 0) this.known = { gpu, sources: await sourcesOf(bench.system, group.plan, result.report.program) };
+      if (batch[0]!.index === 0)
+        this.known = { gpu, sources: await sourcesOf(bench.system, group.plan, result.report.program) };
       onLaunch(done);
       await judging;
       if (!this.first) return { status: "ran", report: this.report };

@@ -2,6 +2,7 @@ import * as l10n from "@vscode/l10n";
 import { WARP_SIZE } from "../analysis/device/trace";
 import type { Effort } from "../analysis/device/waste";
 import type { SplitWarps } from "../analysis/device/waste/forks";
+import type { ProgramFacts } from "../analysis/facts";
 import { GUESSED_BLOCK } from "../analysis/values/basis";
 import { LEAST_GAIN, OPERATIONS_PER_BYTE, timeOf, wasteOf } from "./support/gains";
 import { defineRule, type Found } from "./support/rule";
@@ -9,9 +10,10 @@ import { launchRemark, withAssumptions } from "./support/wording";
 
 type Witness = Found<SplitWarps & { readonly effort: Effort }>;
 
-/** Beside more work than this for each thread, or in a smaller block, the shape of a tree no longer matters. */
-const MOST_BESIDE_A_TREE = timeOf({ operations: 0, bytes: 16 });
-const LEAST_TREE_WARPS = 4;
+/** In a smaller block, or beside more bytes for each thread, the shape of a tree no longer matters. */
+const PLAIN_TREE = { warps: 8, bytes: 16 };
+/** Its test is a real division in every round. */
+const DIVIDING_TREE = { warps: 4, bytes: 64 };
 /** A product and a sum are often one instruction, so more of them fit into the time of a byte. */
 const FUSED_PER_BYTE = 1.4 * OPERATIONS_PER_BYTE;
 
@@ -22,8 +24,12 @@ ${tree}
 }
 `;
 
-function isWorthIt({ fault: { isTree, warps, spared, effort } }: Witness): boolean {
-  if (isTree && warps >= LEAST_TREE_WARPS && timeOf(effort) <= MOST_BESIDE_A_TREE) return true;
+function isWorthIt(
+  { fault: { span, isTree, isRolled, warps, spared, effort } }: Witness,
+  facts: ProgramFacts,
+): boolean {
+  const limits = isRolled && facts.unitOf(span).tokens(span).includes("%") ? DIVIDING_TREE : PLAIN_TREE;
+  if (isTree && warps >= limits.warps && timeOf(effort) <= timeOf({ operations: 0, bytes: limits.bytes })) return true;
   const cured = { ...effort, operations: effort.operations - spared };
   return timeOf(effort, FUSED_PER_BYTE) >= LEAST_GAIN * timeOf(cured, FUSED_PER_BYTE);
 }
@@ -35,10 +41,10 @@ export const warpDivergence = defineRule<Witness>({
   doc: () => ({
     summary: l10n.t("A condition on the thread's index splits every warp, where another index would split none."),
     why: l10n.t(
-      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.\n\nOn an H200 that made a branch with 64 operations on each side 1.1 times as fast, and one with 1024 1.9 times. A tree with a constant bound gained 7% at most from another index, so the advice for a tree is shuffles; their gain has not been measured.",
+      "A warp runs each side of a branch that any of its 32 threads takes, while the others wait. A test such as `t % 2 == 0` keeps every warp busy with half its threads. Give the work to neighbouring threads, and whole warps skip it.\n\nOn an H200 that made a branch with 64 operations on each side 1.1 times as fast, and one with 1024 1.9 times. The advice for a tree is shuffles. They made the wrong example, with 256 threads, 3.5 times as fast, where another index gave 2.3 times. With a constant bound they gave 1.4 times, and another index 4%.",
     ),
     limits: l10n.t(
-      "It speaks of the tree of a reduction or a scan, and of branches whose arithmetic outweighs the kernel's memory accesses. It is silent where data decides the branch, and in kernels whose lanes work together through shuffles or matrix instructions.",
+      "It speaks of the tree of a reduction or a scan, and of branches whose arithmetic outweighs the kernel's memory accesses. It is silent where data decides the branch, and in kernels whose lanes work together through shuffles or matrix instructions. It is also silent on a tree in a small block, or after many loads by each thread, where the cure gained under 10%.",
     ),
     bad: example(`  partial[t] = in[blockIdx.x * 256 + t];
   __syncthreads();
@@ -57,7 +63,7 @@ export const warpDivergence = defineRule<Witness>({
   if (t == 0) out[blockIdx.x] = own;`),
   }),
 
-  check: (facts) => wasteOf(facts, "split-warps").filter(isWorthIt),
+  check: (facts) => wasteOf(facts, "split-warps").filter((witness) => isWorthIt(witness, facts)),
 
   describe({ fault: { span, threads, warps, isTree }, trial }) {
     const problem = l10n.t(

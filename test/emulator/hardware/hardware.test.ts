@@ -57,9 +57,10 @@ describe("spot checks give what an H200 gave", { timeout: 400_000 }, () => {
     "div.rn.ftz.f32",
     "cos.approx.f32",
     "fma.rn.ftz.f16",
+    "libdevice.f32.powf",
   ];
 
-  it("for cosines, and at the edge of flushing", async () => {
+  it("for cosines, a power that needs a product left unfused, and at the edge of flushing", async () => {
     const [, ...rows] = read("spot-checks.tsv")
       .trimEnd()
       .split("\n")

@@ -25,6 +25,7 @@ __global__ void compute(const unsigned *row) {
     asm("fma.rn.ftz.f16 %0, %1, %2, %3;" : "=h"(half) : "h"((unsigned short)a), "h"((unsigned short)b), "h"((unsigned short)c));
     result = half;
   }
+  if (row[0] == 7) result = __float_as_uint(powf(__uint_as_float(a), __uint_as_float(b)));
   printf("%x\n", result);
 }
 

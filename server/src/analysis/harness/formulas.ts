@@ -97,6 +97,7 @@ export function fitFormula(points: readonly Point[], amounts: readonly number[])
     )
     .sort((a, b) => Math.abs(Math.log(a.factor)) - Math.abs(Math.log(b.factor)));
   return (
+    whole.filter((each) => each.factor >= 1 && each.terms.every((term) => sizes.includes(term))).find(within(1, 0)) ??
     whole.find(within(1, 0)) ??
     added.find(within(1, 0)) ??
     whole.find(within(1, MAX_EXTRA)) ??

@@ -18,6 +18,8 @@ export interface AxisRule {
   readonly isGuarded: boolean;
   /** Where the guard is a constant. */
   readonly items?: number;
+  /** One index counts the tiles of a table, so the count holds only for whole tiles. */
+  readonly isTiled?: boolean;
   /** It reads the grid's size, so it may do with fewer blocks. */
   readonly readsGrid: boolean;
 }
@@ -33,6 +35,8 @@ export interface Survey {
   readonly settings: Values;
   /** The axis that a size's name points to, if any. */
   readonly axisOf: (size: string) => number | undefined;
+  /** Whether the launch in sight has as many blocks along the axis as the size says. */
+  readonly hasBlockForEach: (size: string, axis: Axis) => boolean;
   /** The program's own launch with this block. */
   readonly launched?: { readonly values: Values; readonly grid: readonly (number | undefined)[] };
 }
@@ -44,6 +48,8 @@ const NEAR: Dim3 = [8, 8, 8];
 const FAR = 2 ** 17;
 const LEAST_BLOCKS = 12;
 const MOST_SPARE = 64;
+/** Of the settings that multiply the work, such as a batch and a count of heads. */
+const MOST_FACTORS = 3;
 
 export function blocksAlong(rule: AxisRule | undefined, values: Values): number {
   return rule ? Math.max(1, Math.ceil(productOf(rule.work, values) / rule.perBlock)) : 1;
@@ -132,19 +138,33 @@ function guardedRule(
   { values }: Surveyor,
   isBusy: (index: number) => boolean,
   perBlocks: readonly number[],
-): Pick<AxisRule, "work" | "perBlock"> | undefined {
+): Pick<AxisRule, "work" | "perBlock" | "isTiled"> | undefined {
   const factors = [...settings].flatMap(([name, value]) => (Number.isInteger(value) && value > 1 ? [name] : []));
   const plain = productsOf(sizes).slice(0, 200);
-  const works = [...plain, ...factors.flatMap((name) => plain.map((work) => [name, ...work]))];
+  const scales = productsOf(factors, 1).filter((each) => each.length <= MOST_FACTORS);
+  const works = [
+    ...plain,
+    ...scales.flatMap((scale) => plain.slice(0, 200 / scale.length ** 2).map((work) => [...scale, ...work])),
+  ];
   const rules = perBlocks.flatMap((perBlock) =>
     works.map((work) => ({ work, perBlock, count: Math.ceil(productOf(work, values) / perBlock) })),
   );
-  const exact = rules.find(({ count }) => isBusy(count - 1) && !isBusy(count));
-  if (exact) return exact;
-  // As with `i < n - 2`, the guard stops the blocks that are too many.
   const count = firstIdle(isBusy);
   const isPlain = ({ work }: (typeof rules)[number]): boolean =>
     work.every((name) => sizes.includes(name)) && (sizes.length === 1 || new Set(work).size === work.length);
+  const fitting = [
+    ...rules.filter((rule) => rule.count === count),
+    // A halo lets one more block read something.
+    ...rules.filter((rule) => rule.count === count - 1 && rule.work.length === 1),
+  ];
+  const isWhole = ({ work, perBlock }: (typeof rules)[number]): boolean => productOf(work, values) % perBlock === 0;
+  const tiled = plain
+    .filter((work) => work.length === 2)
+    .map((work) => ({ work, perBlock: productOf(work, values) / count, isTiled: true }))
+    .find(({ perBlock }) => perBlock > 1 && Number.isInteger(Math.log2(perBlock)));
+  const found = fitting.find((rule) => isWhole(rule) || rule.perBlock === perBlocks[0]) ?? tiled ?? fitting[0];
+  if (found) return found;
+  // As with `i < n - 2`, the guard stops the blocks that are too many.
   const enough = rules
     .filter((rule) => isPlain(rule) && rule.count >= count && rule.count <= MOST_SPARE * count)
     .sort((a, b) => a.count - b.count);
@@ -204,7 +224,19 @@ export function findGridRule(survey: Survey): GridRule {
     if (isBusy) {
       const threads = volume(block);
       const multiples = [2, 4, 8, 16].map((each) => each * block[axis]);
-      const perBlocks = [...strides, ...moves, ...block, threads, Math.ceil(threads / WARP_SIZE), 1, ...multiples];
+      const steps = [...strides, ...moves];
+      // A guard that clips the first block's halo makes the step to the second look shorter.
+      const isClipped = (step: number): boolean =>
+        step % block[axis] !== 0 && block[axis] % step !== 0 && !strides.includes(step);
+      const perBlocks = [
+        ...steps.filter((step) => !isClipped(step)),
+        ...block,
+        threads,
+        Math.ceil(threads / WARP_SIZE),
+        1,
+        ...multiples,
+        ...steps,
+      ];
       const found = guardedRule(survey, surveyor, isBusy, [...new Set(perBlocks)]);
       const count = found ? blocksAlong({ ...found, isGuarded: true, readsGrid }, surveyor.values) : 0;
       const isConstant = !found || surveyorAt(surveyor.unit * 2).guardAlong(axis)?.(Math.ceil(count * 1.25)) === false;
@@ -215,7 +247,7 @@ export function findGridRule(survey: Survey): GridRule {
       };
       rule[axis] = isConstant
         ? { work: [], perBlock: usual, items: items(), isGuarded: true, readsGrid }
-        : { work: found.work, perBlock: found.perBlock, isGuarded: true, readsGrid };
+        : { work: found.work, perBlock: found.perBlock, isTiled: found.isTiled, isGuarded: true, readsGrid };
     } else {
       // The size along an axis is no factor of the step along it, and is one of the step along the next.
       const pitch = new Set(shifts.flatMap((each) => each.pitch));
@@ -229,13 +261,14 @@ export function findGridRule(survey: Survey): GridRule {
         open.find((name) => outer.some((each) => each.pitch.includes(name))) ??
         open.find((name) => axes.length > 1 && survey.axisOf(name) === axis) ??
         open[0];
-      const work = asLaunched(survey, axis, usual, size ? [size] : isSquare ? sizes : []);
+      const perBlock = size && survey.hasBlockForEach(size, axis) ? 1 : usual;
+      const work = asLaunched(survey, axis, perBlock, size ? [size] : isSquare ? sizes : []);
       const limit = surveyor.first.run.bounds.find((each) => each.axis === axis && each.limit > FAR)?.limit;
       const isFlattened = !readsGrid && axis > 0 && builtIns.has(`gridDim.${AXIS_NAMES[axis - 1]}`) && !size;
       if (!isFlattened || shifts.some(({ isStore }) => isStore))
         rule[axis] = {
           work: limit ? [] : work,
-          perBlock: usual,
+          perBlock,
           items: limit,
           isGuarded: limit !== undefined,
           readsGrid,

@@ -1,4 +1,5 @@
 // How far a whole call reaches into each buffer, from the blocks at the corners of its grids.
+import { lastWhere } from "../../source/halving";
 import { DEFAULT_SHARED_BYTES_PER_BLOCK } from "../architectures";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
@@ -62,6 +63,24 @@ function blocksBeyondFirst({ shape: { grid, block } }: Started, first: Probe): D
   return [...distinct.values()];
 }
 
+/** A grid may have more blocks than work. Then the last that touches what the second does reaches furthest. */
+function lastBusyBlocks(started: Started, options: ProbeOptions, probed: readonly Probe[]): Dim3[] {
+  const { grid } = started.shape;
+  const buffersOf = ({ visits }: Probe): Set<string> => new Set([...visits.values()].map(({ buffer }) => buffer));
+  const along = (axis: number, index: number): Dim3 => [0, 0, 0].with(axis, index) as unknown as Dim3;
+  const ends = AXES.map((axis) => {
+    const last = grid[axis] - 1;
+    const end = probed.find(({ run }) => run.blockIndex.join() === along(axis, last).join());
+    const lacking = end ? [...buffersOf(probed[0]!)].filter((buffer) => !buffersOf(end).has(buffer)) : [];
+    const isBusy = (index: number): boolean => {
+      const touched = buffersOf(probe(started, along(axis, index), options));
+      return lacking.some((buffer) => touched.has(buffer));
+    };
+    return lacking.length > 0 && last > 1 && isBusy(1) ? lastWhere(1, last, isBusy) : last;
+  });
+  return ends.every((end, axis) => end === grid[axis]! - 1) ? [] : [ends as unknown as Dim3];
+}
+
 export function misfitsOf({ run, overrun, dynamicSharedBytes, uses }: Probe): Misfit[] {
   const staticBytes = run.sharedArrays.reduce((sum, { type }) => sum + (sizeOf(type) || 0), 0);
   const bytes = staticBytes + dynamicSharedBytes;
@@ -80,8 +99,9 @@ export function reachOf(call: Call, inputs: readonly ProbeOptions[], blocks: "fi
   const probes = call.launches.flatMap((started) =>
     inputs.flatMap((options) => {
       const first = probe(started, [0, 0, 0], options);
-      const others = blocks === "first" ? [] : blocksBeyondFirst(started, first);
-      return [first, ...others.map((index) => probe(started, index, options))];
+      if (blocks === "first") return [first];
+      const corners = [first, ...blocksBeyondFirst(started, first).map((index) => probe(started, index, options))];
+      return [...corners, ...lastBusyBlocks(started, options, corners).map((index) => probe(started, index, options))];
     }),
   );
   const uses = new Map<string, Use>();

@@ -71,7 +71,11 @@ function countOf({ sizing, twins, isExact, nameOf }: Describing, { path }: Point
   const formula = formulas.get(path);
   const value = formula && evaluateFormula(formula, new Map([...layout.values, ...pointOf([], rule, layout.values)]));
   const isKept = formula && (value! >= count || (isExact && !use.isUntraced && formula.terms.length > 0));
-  const amount = isKept ? { value: value!, text: printFormula(formula, nameOf) } : literal(count);
+  // Where no formula fits, the furthest access need not be at a corner of the grid or an end of a loop.
+  const roomy = formula || twins ? count : Math.max(2 * count, ...[...layout.rooms.values()].map((room) => room.count));
+  const amount = isKept
+    ? { value: value!, text: printFormula(formula, nameOf) }
+    : literal(use.isUntraced ? count : roomy);
   return margin > 0 && !isExact ? { value: amount.value + margin, text: `${amount.text} + ${margin}` } : amount;
 }
 

@@ -43,7 +43,11 @@ function emptyNamespaces(pieces: readonly Piece[]): ExcerptPart[] {
  * Nothing where the files can be included as they are.
  * @param named What the harness itself names of them, besides `wanted`.
  */
-export function excerptOf({ code: { unit }, included }: Entry, wanted: readonly Declaration[], named: readonly string[]): Excerpt | undefined {
+export function excerptOf(
+  { code: { unit }, included }: Entry,
+  wanted: readonly Declaration[],
+  named: readonly string[],
+): Excerpt | undefined {
   const files = [unit.file, ...unit.headers];
   const headerOf = (piece: Piece): SourceFile | undefined => {
     const name = includeOf(piece)?.replace(/^(?:\.\.?\/)+/, "");
@@ -52,7 +56,8 @@ export function excerptOf({ code: { unit }, included }: Entry, wanted: readonly 
   const roots = included.map((path) => files.find((file) => file.path === path)!);
   const pieces = new Map(roots.map((file) => [file, piecesOf(unit, file)]));
   for (const own of pieces.values())
-    for (const header of own.map(headerOf)) if (header && !pieces.has(header)) pieces.set(header, piecesOf(unit, header));
+    for (const header of own.map(headerOf))
+      if (header && !pieces.has(header)) pieces.set(header, piecesOf(unit, header));
   const all = [...pieces.values()].flat();
   const foreign = all.filter((piece) => includeOf(piece) && !headerOf(piece) && !comesWithCompilers(includeOf(piece)!));
   if (foreign.length === 0) return undefined;
@@ -66,7 +71,7 @@ export function excerptOf({ code: { unit }, included }: Entry, wanted: readonly 
     return !library || unneeded.some((word) => word.startsWith(library));
   });
   const copied = new Set([...roots, ...foreign.map(({ tokens }) => tokens[0]!.file)]);
-  for (let size = 0; size < copied.size; ) {
+  for (let size = 0; size < copied.size;) {
     size = copied.size;
     for (const [file, own] of pieces) if (own.some((piece) => copied.has(headerOf(piece)!))) copied.add(file);
   }
@@ -85,7 +90,8 @@ export function excerptOf({ code: { unit }, included }: Entry, wanted: readonly 
       if (header) return copied.has(header) ? partsOf(header) : [{ kind: "include", file: header.path }];
       // They take a minute to compile.
       if (PYTORCH_HEADER.test(name) && !needsPyTorch) return [];
-      if (foreign.includes(piece)) return [{ kind: "text", text: `#if __has_include(<${name}>)\n#include <${name}>\n#endif` }];
+      if (foreign.includes(piece))
+        return [{ kind: "text", text: `#if __has_include(<${name}>)\n#include <${name}>\n#endif` }];
       const text = file.text.slice(start, end).replace(/\r\n?/g, "\n");
       const { line } = positionAt(file, start);
       return [piece.kind === "declaration" ? { kind: "code", text, file: file.path, line } : { kind: "text", text }];

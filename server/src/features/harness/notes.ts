@@ -53,7 +53,7 @@ export function notesOn(plan: Omit<HarnessPlan, "notes">, sizing: Sizing, site: 
   const list = (all: readonly { name: string; text: string }[]): string =>
     all.map(({ name, text }) => `${name} = ${text}`).join(", ");
   const assumed = [...templateArguments, ...scalars].filter(({ origin, text }) => origin === "assumed" && text);
-  const { values, misfit } = sizing.whyRound ?? {};
+  const { values, misfit, isSmaller } = sizing.whyRound ?? {};
   const refused = scalars.flatMap(({ role, path, name }) =>
     role === "size" && values ? [{ name, text: String(values.get(path)) }] : [],
   );
@@ -66,7 +66,13 @@ export function notesOn(plan: Omit<HarnessPlan, "notes">, sizing: Sizing, site: 
       !misfit &&
       l10n.t("No guard on a size stops the threads past the end, so the sizes fit the blocks."),
     misfit &&
-      l10n.t("The sizes are rounder than {0}, under which this happens: {1}", list(refused), describeMisfit(misfit)),
+      (isSmaller
+        ? l10n.t("The sizes are smaller than {0}, under which this happens: {1}", list(refused), describeMisfit(misfit))
+        : l10n.t(
+            "The sizes are rounder than {0}, under which this happens: {1}",
+            list(refused),
+            describeMisfit(misfit),
+          )),
     ...buffers.flatMap((buffer) => describeContents(buffer, sizing)),
     tables.length > 0 && l10n.t("Filled with random numbers: {0}.", tables.map(({ name }) => name).join(", ")),
   ].filter((note) => typeof note === "string");

@@ -1,5 +1,5 @@
 // Tells a call's sizes, which the harness may choose, from its other numbers.
-import { floatNamed, GUESS, integerNamed, namesBins, namesPitch } from "../../analysis/guesses";
+import { axisNamed, floatNamed, GUESS, integerNamed, namesBins, namesPitch } from "../../analysis/guesses";
 import { DYES } from "../../analysis/harness/contents";
 import { productOf, productsOf } from "../../analysis/harness/formulas";
 import type { Started } from "../../analysis/harness/probe";
@@ -26,16 +26,21 @@ export interface Numbers {
   readonly tables: ReadonlySet<string>;
 }
 
-const PLAIN_FLOATS = [0.5, 0.75, 1.25, 1.5];
+const PLAIN_FLOATS = [0.5, 0.75, 0.25, 0.875];
 const SMALL = 64;
 const MODEST = 1024;
 const PLAIN_INTEGER = 3;
+const VECTOR_LENGTHS = [1, 2, 4, 8];
 
 /** The integers that the launch passes, where the program's own values fix them. */
-export function launchedValues({ signature }: Subject, scenario: Scenario | undefined): Values {
+export function launchedValues(
+  { signature }: Subject,
+  scenario: Scenario | undefined,
+  unwanted: Basis = NOT_OWN,
+): Values {
   const values = new Map<string, number>();
   const visit = (path: string, type: Type, value: Value | undefined): void => {
-    const known = value?.kind === "number" && !(value.basis & NOT_OWN) ? constantOf(value.scalar) : undefined;
+    const known = value?.kind === "number" && !(value.basis & unwanted) ? constantOf(value.scalar) : undefined;
     if (known !== undefined) values.set(path, known);
     if (value?.kind === "aggregate")
       for (const [key, inner, of] of partsOf(path, type)) visit(inner, of, value.parts.get(key));
@@ -169,6 +174,13 @@ export function classifyNumbers(evidence: Evidence): Numbers {
     !reachOf(callWith(valuesWith((each) => (each === name ? value : SMALL))), [{}], "first").misfits.some(
       ({ kind }) => kind === "overrun" || kind === "shared",
     );
+  const tried = launchedValues(subject, scenario, 0);
+  /** The launch makes its block as wide as a row, and no guard would stop a wider one. */
+  const setsBlock = (name: string): boolean =>
+    block !== undefined &&
+    scenario?.block?.size.join() === block.join() &&
+    scenario.block.basis !== 0 &&
+    VECTOR_LENGTHS.some((length) => tried.get(name) === length * block[0]);
   for (const name of open) {
     const { onAddresses, onOwnArrays, onBounds, onLoops } = of.get(name)!;
     const last = name.replace(/^.*\./, "");
@@ -176,6 +188,7 @@ export function classifyNumbers(evidence: Evidence): Numbers {
     if (block && used.has(last) && !onAddresses && !onOwnArrays && !onBounds && !GUESS.isLength(last))
       value = PLAIN_INTEGER;
     else if (own.get(name)! <= MODEST && !onAddresses && !onBounds && used.has(last)) value = own.get(name);
+    else if (onAddresses && !onBounds && setsBlock(name)) value = tried.get(name);
     else if (isOneBlock && !onLoops) value = block[0];
     else if (onOwnArrays && !fitsWith(name, 2 ** 15))
       value = [256, 128, 64, 32, 16, 8, 4].find((each) => fitsWith(name, each));
@@ -194,8 +207,10 @@ export function classifyNumbers(evidence: Evidence): Numbers {
   }
   // The shapes of several matrices have to agree in ways that nothing states, and do if all are square.
   const inStructs = left.filter((name) => name.includes(".") && !derived.has(name));
-  if (new Set(inStructs.map((name) => name.split(".")[0])).size > 1)
-    for (const name of inStructs.slice(1)) derived.set(name, [inStructs[0]!]);
+  const sides = left.filter((name) => axisNamed(name)! < 2 && !derived.has(name));
+  const areInStructs = new Set(inStructs.map((name) => name.split(".")[0])).size > 1;
+  const [first, ...others] = areInStructs ? inStructs : sides.length > 3 ? sides : [];
+  for (const name of others) derived.set(name, [first!]);
   const sizes = left.filter((name) => !derived.has(name));
   const idle = [
     ...[...settings.keys()].filter(namesBins),

@@ -46,7 +46,7 @@ export function piecesOf(unit: TranslationUnit, file: SourceFile): Piece[] {
   const { tokens } = lex(file);
   const pieces: Piece[] = [];
   const code: Token[] = [];
-  for (let at = 0; at < tokens.length; )
+  for (let at = 0; at < tokens.length;)
     if (!startsDirective(tokens[at]!)) code.push(tokens[at++]!);
     else pieces.push({ kind: "directive", tokens: tokens.slice(at, (at = endOfLine(tokens, at))), declarations: [] });
   const declared = groupBy([...new Set([...unit.declarations, ...unit.hostDeclarations])], ({ nameSpan }) => {
@@ -56,7 +56,11 @@ export function piecesOf(unit: TranslationUnit, file: SourceFile): Piece[] {
   let next = 0;
   const keepUpTo = (end: number): void => {
     while (next < end)
-      pieces.push({ kind: "scope", tokens: code.slice(next, (next = Math.min(end, endOfLine(code, next)))), declarations: [] });
+      pieces.push({
+        kind: "scope",
+        tokens: code.slice(next, (next = Math.min(end, endOfLine(code, next)))),
+        declarations: [],
+      });
   };
   for (const { start, end, isCut } of cutIntoChunks(code)) {
     keepUpTo(start);
@@ -81,17 +85,21 @@ export function follow(
   wanted: readonly Declaration[],
   named: readonly string[],
 ): { needed: Set<Piece>; names: Set<string> } {
-  const macros = groupBy(pieces.filter((piece) => startsWith(piece, "#", "define")), ({ tokens }) => tokens[2]?.text);
+  const macros = groupBy(
+    pieces.filter((piece) => startsWith(piece, "#", "define")),
+    ({ tokens }) => tokens[2]?.text,
+  );
   const records = new Set(unit.declarations.flatMap(({ kind, name }) => (kind === "record" ? name : [])));
   const [names, hostNames, needed] = [new Set(named), new Set<string>(), new Set<Piece>()];
   const isNeeded = ({ kind, names: own, declarations }: Piece): boolean => {
     if (!own) return kind === "declaration";
     const isHost = declarations.length > 0 && declarations.every(isForHost);
     const isMember = declarations.some(({ scope }) => scope.some((name) => records.has(name) && names.has(name)));
-    const isNamed = (name: string): boolean => (isHost ? hostNames.has(name) : names.has(name) || /^operator\W/.test(name));
+    const isNamed = (name: string): boolean =>
+      isHost ? hostNames.has(name) : names.has(name) || /^operator\W/.test(name);
     return isMember || own.some(isNamed) || declarations.some((each) => wanted.includes(each));
   };
-  for (let size = -1; size < needed.size; ) {
+  for (let size = -1; size < needed.size;) {
     size = needed.size;
     for (const piece of pieces.filter((each) => !needed.has(each) && isNeeded(each))) {
       needed.add(piece);

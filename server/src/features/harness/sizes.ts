@@ -2,7 +2,7 @@
 import type { AxisRule } from "../../analysis/harness/grid";
 import type { Values } from "../../analysis/harness/subject";
 
-export type Share = Pick<AxisRule, "work" | "perBlock">;
+export type Share = Pick<AxisRule, "work" | "perBlock" | "isTiled">;
 export type Scale = "small" | "large";
 
 /** How many elements a buffer may have, and how often the innermost loop may go round in all. */
@@ -23,6 +23,9 @@ export function unitsOf(sizes: readonly string[], rule: readonly (Share | undefi
   for (const axis of rule) {
     const [first] = axis?.work ?? [];
     if (!axis || !units.has(first!)) continue;
+    // A tile need not be square.
+    const side = axis.isTiled ? 2 ** Math.ceil(Math.log2(axis.perBlock) / 2 + 0.5) : 1;
+    for (const name of axis.work) if (units.get(name)! < side) units.set(name, side);
     const needed = axis.perBlock / gcd(axis.perBlock, base ** (axis.work.length - 1));
     units.set(first!, (units.get(first!)! * needed) / gcd(units.get(first!)!, needed));
   }

@@ -45,7 +45,7 @@ export interface Sizing {
   readonly rows: ReadonlyMap<string, string>;
   readonly misfits: readonly Misfit[];
   /** Why sizes that no block divides would not do. */
-  readonly whyRound?: { readonly values?: Values; readonly misfit?: Misfit };
+  readonly whyRound?: { readonly values?: Values; readonly misfit?: Misfit; readonly isSmaller?: boolean };
 }
 
 const PROVISIONAL_GRID: Dim3 = [4, 4, 4];
@@ -54,6 +54,8 @@ const STRIDING_BLOCKS = 64;
 const MOST_FIXED_ITEMS = 2 ** 18;
 const COOPERATING_BLOCKS = 4;
 const DEFAULT_INDEX_LIMIT = 1000;
+const SHRINKING = 4;
+const LEAST_SIDE = 16;
 
 export function callOf(
   { subject, block }: Pick<Wishes, "subject" | "block">,
@@ -70,7 +72,10 @@ export function gridRuleOf({ subject, block, scenario }: Wishes, sizes: readonly
   const isAsLaunched = scenario?.block?.size.join() === block.join();
   const grid = scenario?.grid.map((each) => (each?.basis === 0 ? each.value : undefined)) ?? [];
   const launched = isAsLaunched ? { values: launchedValues(subject, scenario), grid } : undefined;
-  return findGridRule({ subject, block, sizes, settings, axisOf: axisNamed, launched });
+  const tried = launchedValues(subject, scenario, 0);
+  const hasBlockForEach = (size: string, axis: number): boolean =>
+    isAsLaunched && tried.get(size)! > 1 && tried.get(size) === scenario.grid[axis]?.value;
+  return findGridRule({ subject, block, sizes, settings, axisOf: axisNamed, launched, hasBlockForEach });
 }
 
 export function pointOf(terms: readonly string[], rule: GridRule, values: Values): Point {
@@ -201,7 +206,7 @@ export function chooseSizes(wishes: Wishes): Sizing {
           layouts.map(({ rooms }) => rooms.get(path)!.count),
         );
         const named = productsOf(settings, 1).find(
-          (each) => each.length <= 2 && productOf(each, numbers.settings) === formula?.factor,
+          (each) => each.length <= 3 && productOf(each, numbers.settings) === formula?.factor,
         );
         return formula
           ? [
@@ -215,9 +220,9 @@ export function chooseSizes(wishes: Wishes): Sizing {
     );
 
   const first = layoutAt(telling);
-  const axes = Math.max(1, ...first.call.launches.map(({ shape }) => shape.grid.filter((count) => count > 1).length));
   const strides = first.reach.probes.some(({ run }) => [...run.builtIns].some((name) => name.startsWith("gridDim")));
   const doubled = layoutAt(valuesFor(withUnit(tellingSizes(units), (size) => 2 * size)));
+  const axes = Math.max(0, ...doubled.call.launches.map(({ shape }) => shape.grid.filter((count) => count > 1).length));
   const growth = growthOf(first, doubled, sizes);
   const dimensions = Math.max(axes, growth.degree);
   const depth = Math.max(dimensions, axes + Math.max(0, numbers.loopDepth - (strides ? axes : 0)));
@@ -242,7 +247,7 @@ export function chooseSizes(wishes: Wishes): Sizing {
   const formulas = fit([first, doubled, second]);
 
   const isUnguarded = rule.some((axis) => axis && (!axis.isGuarded || items.has(axis.work[0]!)) && axis.perBlock > 1);
-  const awkward = [
+  const awkwardAt = (side: number): Values[] => [
     unequalSizes(
       withUnit(units, () => (side > 50 ? 10 : 2)),
       side,
@@ -254,17 +259,17 @@ export function chooseSizes(wishes: Wishes): Sizing {
       8,
     ),
   ];
-  const isAwkward = scale === "small" && (isHeldToAnySize || !isUnguarded);
+  const isTiled = rule.some((axis) => axis?.isTiled);
+  const isAwkward = scale === "small" && !isTiled && (isHeldToAnySize || !isUnguarded);
   const candidates = [
     ...((scale === "large" ? isAmple : isModest && isHeldToAnySize) ? [launched] : []),
-    ...(isAwkward ? awkward : []),
+    ...(isAwkward ? awkwardAt(side) : []),
     round,
     ...(sizes.length > 1 ? [equalSizes(coarse, side)] : []),
     ...(isModest ? [launched] : []),
   ].map((chosen) => valuesFor(new Map([...chosen, ...kept, ...fixed])));
 
-  const tried: { layout: Layout; misfits: Misfit[] }[] = [];
-  for (const values of new Map(candidates.map((each) => [[...each].sort().join(), each])).values()) {
+  const attempt = (values: Values): { layout: Layout; misfits: Misfit[] } => {
     const layout = [...values].every(([name, value]) => second.values.get(name) === value) ? second : layoutAt(values);
     const point = new Map([...values, ...pointOf(terms, rule, values)]);
     const overruns = overrunsIn(
@@ -273,17 +278,33 @@ export function chooseSizes(wishes: Wishes): Sizing {
     );
     const misfits = [...overruns, ...layout.reach.misfits];
     if (misfits.length === 0 && block && sizes.length + numbers.derived.size > 1) misfits.push(...racesIn(layout.call));
-    tried.push({ layout, misfits });
+    return { layout, misfits };
+  };
+  const tried: ReturnType<typeof attempt>[] = [];
+  for (const values of new Map(candidates.map((each) => [[...each].sort().join(), each])).values()) {
+    const { misfits } = tried[tried.push(attempt(values)) - 1]!;
     if (misfits.length === 0 || (isHeldToAnySize && !misfits.some(({ kind }) => kind === "assertion"))) break;
   }
-  const best = isHeldToAnySize ? tried.at(-1)! : tried.reduce((a, b) => (b.misfits.length < a.misfits.length ? b : a));
+  let best = isHeldToAnySize ? tried.at(-1)! : tried.reduce((a, b) => (b.misfits.length < a.misfits.length ? b : a));
+  // An array of fixed size may set a limit to the sizes.
+  const isTooLarge = (): boolean => best.misfits.some(({ kind }) => kind === "overrun" || kind === "shared");
+  const wasTooLarge = isTooLarge();
+  for (let less = side / SHRINKING; less > LEAST_SIDE && isTooLarge(); less /= SHRINKING) {
+    const smaller = attempt(
+      valuesFor(new Map([...(isAwkward ? awkwardAt(less)[0]! : unequalSizes(units, less)), ...fixed])),
+    );
+    if (smaller.misfits.length === 0) best = smaller;
+  }
   const rows = pointers.flatMap((slot): [string, string][] => {
     const factors = formulas.get(slot.path)?.terms.filter((term) => terms.includes(term)) ?? [];
     return factors.length > 1 ? [[slot.path, rowOf(first, slot, factors)]] : [];
   });
   const isChosen = sizes.some((name) => !fixed.has(name) && !kept.some(([other]) => other === name));
-  const refused = best === tried[0] ? undefined : { values: tried[0]!.layout.values, misfit: tried[0]!.misfits[0] };
-  const whyRound = scale === "small" && isChosen ? (isAwkward ? refused : {}) : undefined;
+  const refused =
+    best === tried[0]
+      ? undefined
+      : { values: tried[0]!.layout.values, misfit: tried[0]!.misfits[0], isSmaller: wasTooLarge && !isTooLarge() };
+  const whyRound = scale === "small" && isChosen && !isTiled ? (isAwkward ? refused : {}) : undefined;
   return {
     numbers,
     rule,

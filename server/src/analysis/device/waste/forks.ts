@@ -1,5 +1,6 @@
 // Conditions that pick threads from every warp, where whole warps could take each side.
 import type { Span } from "../../../syntax/ir";
+import { namesIn } from "../../interpreter/shapes";
 import { inLane } from "../../values/lanes";
 import type { Fork, Tally } from "../tally";
 import { WARP_SIZE, type Trace } from "../trace";
@@ -10,6 +11,8 @@ export interface SplitWarps {
   readonly span: Span;
   /** It thins the threads out round by round, as the tree of a reduction or a scan does. */
   readonly isTree: boolean;
+  /** The bound of its loop is `blockDim`, so the compiler cannot unroll that. */
+  readonly isRolled: boolean;
   /** Where the condition holds: how many threads, in how many warps. */
   readonly threads: number;
   readonly warps: number;
@@ -53,6 +56,9 @@ export function findSplitWarps(trace: Trace, tally: Tally): SplitWarps[] {
     const isTree =
       new Set(spreads.map(({ threads }) => threads)).size >= LEAST_TREE_ROUNDS && epoch.block >= LEAST_TREE_ROUNDS;
     const spared = sum(interleaved.map((fork) => sparedBy(trace, tally, fork)));
-    return [{ kind: "split-warps", span: forks[0].span, isTree, ...widest, spared }];
+    const { span, round } = forks[0];
+    const bound = round?.loop.kind === "loop" ? round.loop.condition : undefined;
+    const isRolled = bound !== undefined && namesIn(bound).has("blockDim");
+    return [{ kind: "split-warps", span, isTree, isRolled, ...widest, spared }];
   });
 }
