@@ -85,7 +85,7 @@ export const incompleteGrid = defineRule<
     ...deviceFaults(facts, "wrong-stride"),
     ...deviceFaults(facts, "lost-sum"),
     ...deviceFaults(facts, "dropped-tile"),
-    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch < fault.columns),
+    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch < fault.columns - 1),
   ],
 
   describe(witness, facts) {

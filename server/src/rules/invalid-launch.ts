@@ -74,10 +74,10 @@ function messageFor({ problem, case: each }: InvalidLaunch): string {
   }
 }
 
-function describeUnbounded({ launch, threads, assumptions }: UnboundedBlock): Description {
+function describeUnbounded({ launch, threads, assumptions, isTyped }: UnboundedBlock): Description {
   return {
     at: launch.configuration[1]!,
-    assumes: ["unseen-caller"],
+    assumes: [isTyped ? "chosen-input" : "unseen-caller"],
     message: l10n.t(
       "With {0}, this launch asks for {1} threads in a block, and the limit is 1024, so the kernel never runs. Cap the block and loop over the rest, or check the size.",
       assumptions.map(({ name, value }) => `${name} = ${value}`).join(", "),

@@ -73,7 +73,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
 
   check: (facts) => [
     ...deviceFaults(facts, "loose-limit"),
-    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch > fault.columns),
+    ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch >= fault.columns - 1),
     ...deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
       if (fault.kind === "surplus") return fault.isGuarded;
       const isUnsized = fault.touch.memoryKey === "dynamic" && trial.case.scenario.sharedBytes?.value === 0;

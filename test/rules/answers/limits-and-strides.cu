@@ -39,7 +39,7 @@ __global__ void sums(const float* in, float* out, int n) {
 }
 void sum(const float* in, float* out, int n) { sums<<<1, 512>>>(in, out, n); }
 __global__ void rows(float* out, int rows, int cols) {
-  for (int j = threadIdx.x; j < cols; j += blockDim.x) out[blockIdx.x * rows + j] = 0; // expect: out-of-bounds
+  for (int j = threadIdx.x; j < cols; j += blockDim.x) out[blockIdx.x * rows + j] = 0; // expect: incomplete-grid
 }
 __global__ void paddedRows(float* out, int apart) { out[blockIdx.x * apart + threadIdx.x] = 0; }
 void clear(float* out, int m, int n) {

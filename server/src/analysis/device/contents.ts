@@ -62,7 +62,7 @@ export class Contents {
     this.use(garbageIn(value), span);
     if (!memory.key) this.m.trace.writesAnywhere = true;
     if (!this.unwritten) return;
-    if (access.op === "atomic" && isUpdate) this.use(this.loadGlobal(access), span);
+    if (access.op === "atomic" && isUpdate) this.use(this.loadGlobal(access), span, access.isUpToData);
     const isKnown = (active === 1 || isLanes(active)) && [offset, active].flat().every(Number.isFinite);
     if (!isUpdate) this.written.set(memory, hull(this.written.get(memory), isKnown ? range : EVERYTHING));
   }
@@ -71,11 +71,15 @@ export class Contents {
     this.shadowFor(access)?.await(access);
   }
 
-  /** It leaves the kernel. */
-  use(garbage: Garbage | undefined, span: Span): void {
+  /**
+   * It leaves the kernel.
+   * @param isUpToData Their own data picks the threads, so any of them may.
+   */
+  use(garbage: Garbage | undefined, span: Span, isUpToData = false): void {
     const { state, trace } = this.m;
     if (!garbage || !state.isLive || state.path.supposition || trace.writesAnywhere) return;
-    const lane = garbage.origins.findIndex((origin, lane) => origin && inLane(state.path.active, lane) === 1);
+    const isOn = (active: number): boolean => (isUpToData ? active !== 0 : active === 1);
+    const lane = garbage.origins.findIndex((origin, lane) => origin && isOn(inLane(state.path.active, lane)));
     const origin = garbage.origins[lane] as Origin | undefined;
     const { trust, localTrust } = this.m;
     if (origin) trace.garbage.push({ origin, span, calls: callChain(this.m.frame), lane, trust, localTrust });

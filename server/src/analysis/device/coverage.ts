@@ -1,8 +1,13 @@
 // How much of its data a launch reaches.
-import { volume, type Scenario } from "../scenario";
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { descendants, type IrNode } from "../../syntax/walk";
+import { GUESS } from "../guesses";
+import { namesIn, simpleName } from "../interpreter/shapes";
+import { volume } from "../scenario";
 import { AXES, AXIS_NAMES, blockAxis, FROM_CALLER, GUESSED, NOT_OWN, threadAxis, type Axis } from "../values/basis";
 import { Data, isLanes } from "../values/lanes";
 import { hull, type ByteRange } from "../values/ranges";
+import type { BlockRun, Execution } from "./execution";
 import type { ShortGrid } from "./faults";
 import { isFlat, laneCount, type IndexBound, type Trace } from "./trace";
 
@@ -61,12 +66,16 @@ export function boundAlong(traces: readonly Trace[], axis: Axis): IndexBound | u
   return bounds.reduce((a: IndexBound | undefined, b) => (a && a.limit >= b.limit ? a : b), undefined);
 }
 
-/** Whether some buffer that is large enough to hold the work is reached up to its end. */
-function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covered: number): boolean {
+/**
+ * Whether some buffer that is large enough to hold the work is reached up to its end.
+ * @param byStores Loads do not count, as where each thread sums a row of a table.
+ */
+function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covered: number, byStores = false): boolean {
   return traces.some((trace) =>
     trace.accesses.some((access) => {
       if (
         access.memory.space !== "global" ||
+        (byStores && access.op === "load" && !access.memory.extent) ||
         !(access.basis & (trace.shape.grid[axis] > 1 ? blockAxis(axis) : blockAxis(axis) | threadAxis(axis)))
       )
         return false;
@@ -79,7 +88,21 @@ function reachesAnEnd(traces: readonly Trace[], axis: Axis, work: number, covere
   );
 }
 
-export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): ShortGrid[] {
+/**
+ * Whether the grid counts one of the kernel's lengths and its guard another, or their product. A pitch or a capacity
+ * may well count the grid, so the kernel must loop up to that length, multiply its limit by it, or ignore it.
+ */
+function isOfOtherLength(kernel: FunctionDeclaration, { integers }: BlockRun, work: number, limit: number): boolean {
+  const lengthOf = (value: number): string | undefined =>
+    [...integers].find(([name, { scalar }]) => scalar === value && GUESS.isLength(name))?.[0];
+  const name = lengthOf(work);
+  if (!name || lengthOf(limit / work)) return name !== undefined;
+  const endsLoop = (node: IrNode): boolean =>
+    node.kind === "loop" && node.condition?.kind === "binary" && simpleName(node.condition.right) === name;
+  return lengthOf(limit) !== undefined && (!namesIn(kernel.body!).has(name) || descendants(kernel).some(endsLoop));
+}
+
+export function findShortGrid({ kernel, scenario }: Execution, traces: readonly BlockRun[]): ShortGrid[] {
   const { shape, accesses } = traces[0]!;
   if (shape.blockBasis & GUESSED || !accesses.some(({ memory }) => memory.space === "global")) return [];
   return AXES.flatMap((axis): ShortGrid[] => {
@@ -97,19 +120,22 @@ export function findShortGrid(scenario: Scenario, traces: readonly Trace[]): Sho
     );
     const covered = shape.grid[axis] * shape.block[axis];
     const isRoundedDown = rounding?.direction === "down" && rounding.perBlock === shape.block[axis];
+    const isMixedUp =
+      rounding && guard && guard.limit > covered && isOfOtherLength(kernel, traces[0]!, rounding.work, guard.limit);
     // A chosen limit and a grid that was not computed from it need not belong together.
     const isGuardCredible =
       guard &&
       !(guard.basis & GUESSED) &&
       (!((guard.basis | shape.gridBasis[axis]) & NOT_OWN) ||
         scenario.isOfOneArray ||
-        scenario.rounding.some((each) => each?.work === guard.limit));
+        scenario.rounding.some((each) => each?.work === guard.limit) ||
+        isMixedUp);
     const work = isGuardCredible
       ? guard.limit
       : isRoundedDown && !guard && !(shape.gridBasis[axis] & FROM_CALLER)
         ? rounding.work
         : 0;
-    if (work <= covered || reachesAnEnd(traces, axis, work, covered)) return [];
+    if (work <= covered || reachesAnEnd(traces, axis, work, covered, isMixedUp)) return [];
     return [
       {
         kind: "short-grid",

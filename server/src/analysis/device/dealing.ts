@@ -1,4 +1,6 @@
 // Indices that deal the work out wrongly: blocks that do not follow each other, and rows of the wrong length.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
 import { namesIn, simpleName } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
@@ -101,6 +103,17 @@ function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds, shape
   ]);
 }
 
+/** A loop takes in the size itself, as `j <= n` does. */
+function loopsThrough(kernel: FunctionDeclaration, size: string): boolean {
+  return descendants(kernel).some(
+    (node) =>
+      node.kind === "loop" &&
+      node.condition?.kind === "binary" &&
+      node.condition.operator === "<=" &&
+      simpleName(node.condition.right) === size,
+  );
+}
+
 /** A table of `rows` × `columns` ends at their product. One that ends elsewhere was indexed with another of the sizes. */
 export function findWrongRows(execution: Execution, traces: readonly BlockRun[], footprints: Footprints): WrongRows[] {
   const first = traces[0]!;
@@ -116,6 +129,9 @@ export function findWrongRows(execution: Execution, traces: readonly BlockRun[],
     const shapes = pairs.flatMap(([rows, columns]) =>
       sizes.filter((pitch) => (rows - 1) * pitch + columns === end).map((pitch) => ({ rows, columns, pitch })),
     );
+    for (const [rows, pitch] of pairs)
+      if (rows * pitch + 1 === end && loopsThrough(execution.kernel, dimensions.get(pitch) as string))
+        shapes.push({ rows, columns: pitch + 1, pitch });
     const { extent } = access.memory;
     const shape = shapes.find(({ rows, columns }) => !extent || extent.value === rows * columns * access.unit);
     if (!shape || (extent && shape.pitch > shape.columns)) return [];

@@ -91,7 +91,7 @@ function faultsOf(
     return [...overruns.filter(({ unguarded }) => unguarded.length > 0), ...surplus, ...divergences];
   // A row of threads that runs past a buffer is not too short for it: the length is wrong.
   const isTooLong = isFlat(first.shape) && overruns.some(({ touch }) => touch.space === "global" && touch.index > 0);
-  const short = isTooLong ? [] : findShortGrid(scenario, traces);
+  const short = isTooLong ? [] : findShortGrid(execution, traces);
   const ofBounds: DeviceFault[] = [...overruns, ...surplus, ...traces.flatMap(findIndexOverflows), ...short];
   if (ofBounds.every(({ kind }) => kind === "exact-fit")) {
     const misdealt = findMisdealt(execution, traces, footprints);

@@ -56,14 +56,17 @@ export function findSharedStart(traces: readonly BlockRun[]): WrongStride[] {
 /** A tree of sums halves its elements in each round, and nothing takes in the last of some round's results. */
 export function findLostSums({ accesses, shape, shortenedLoops }: BlockRun): LostSum[] {
   const threads = volume(shape.block);
-  if (shape.blockBasis & NOT_OWN || (threads & (threads - 1)) === 0) return [];
+  if (shape.blockBasis & NOT_OWN) return [];
+  // Such a block halves evenly, and can only stop a round early.
+  const isEven = (threads & (threads - 1)) === 0;
   const tree = accesses.filter(
     ({ op, memory, round, range }) => op === "store" && memory.space === "shared" && round && range[0] === 0,
   );
+  if (isEven && tree.at(-1)?.range[1] !== 2 * (tree.at(-1)?.size ?? 0)) return [];
   const isHalved = (access: Access, i: number): boolean =>
     nextRoundOf(access, tree.slice(i))?.range[1] === Math.floor(access.range[1] / access.size / 2) * access.size;
   const halving = new Set(tree.filter(isHalved).map(({ span }) => span));
-  return tree.flatMap((access): LostSum[] => {
+  return (isEven ? tree.slice(-1) : tree).flatMap((access): LostSum[] => {
     const { span, memory, round, range, size, basis } = access;
     const last: ByteRange = [range[1] - size, range[1]];
     const mayRead = (each: Access): boolean =>

@@ -1,8 +1,8 @@
 // The host's reads and writes through pointers. Numbers in memory are not followed; pointers and structs partly are.
-import type { Loop, RangeLoop, Span } from "../../syntax/ir";
+import type { Loop, RangeLoop, Span, Statement } from "../../syntax/ir";
 import { changesIn } from "../changes";
 import { contentsOf, forget, type MemoryPlace, type Place } from "../interpreter/places";
-import { shapeOfLoop } from "../interpreter/shapes";
+import { namesIn, onceEach, shapeOfLoop } from "../interpreter/shapes";
 import { apply, constantOf } from "../values/scalar";
 import { scalarKey } from "../values/term";
 import { LONG, sizeOf, typeKey, VOID } from "../values/types";
@@ -39,12 +39,25 @@ export function expose(m: Host, value: Value, span: Span): void {
     for (const buffer of buffersIn(value, (cell) => m.state.get(cell))) m.expose(buffer, span);
 }
 
+/** The names that only launches use which are the same in every round, so that the rounds that ran stand for all. */
+const repeatedIn = onceEach((loop: Loop | RangeLoop): ReadonlySet<string> => {
+  const { set, updated } = changesIn(loop);
+  const statements = loop.body.kind === "block" ? loop.body.statements : [loop.body];
+  const isRepeated = (statement: Statement): boolean =>
+    statement.kind === "expression" &&
+    statement.expression.kind === "launch" &&
+    [...namesIn(statement)].every((name) => !set.has(name) && !updated.has(name));
+  const others = statements.filter((each) => !isRepeated(each));
+  const names = loop.kind === "loop" ? statements.filter(isRepeated).flatMap((each) => [...namesIn(each)]) : [];
+  return new Set(names.filter((name) => !others.some((each) => namesIn(each).has(name))));
+});
+
 /** Rounds of the loop were left out, and may have done what its text allows. */
 export function skipRounds(m: Host, loop: Loop | RangeLoop): void {
   const { set, updated, copied, hasUnknownCall } = changesIn(loop);
   const values: Value[] = [];
   for (const name of [...set, ...updated, ...copied, "this"]) {
-    const place = m.scope.find(name);
+    const place = repeatedIn(loop).has(name) ? undefined : m.scope.find(name);
     if (place?.kind === "temporary") values.push(place.value);
     if (place?.kind !== "variable") continue;
     values.push(contentsOf(m, place));

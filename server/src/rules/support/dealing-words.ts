@@ -48,17 +48,23 @@ export function describeRows({ fault, trial }: Found<WrongRows>): Description {
   const { touch, rows, columns, pitch, names, isSizeSeen, basis } = fault;
   const facts = [touch.array, rows, columns, names.pitch, names.columns];
   const message =
-    pitch > columns
+    columns === pitch + 1
       ? l10n.t(
-          "{5}, but {0} is used as {1} rows of {2} elements. Its rows are taken to be {3} apart, where {4} was likely meant.",
-          ...facts,
-          touchText(touch, trial),
+          "The rows of {0} are {1} apart, but a loop goes through {1} + 1 elements of each, so the last row ends past {0}. Stop the loop with <, or make the rows longer.",
+          touch.array,
+          names.pitch,
         )
-      : l10n.t(
-          "{0} is used as {1} rows of {2} elements, but no thread comes past {0}[{5}]. Its rows are taken to be {3} apart, where {4} was likely meant.",
-          ...facts,
-          touch.index,
-        );
+      : pitch > columns
+        ? l10n.t(
+            "{5}, but {0} is used as {1} rows of {2} elements. Its rows are taken to be {3} apart, where {4} was likely meant.",
+            ...facts,
+            touchText(touch, trial),
+          )
+        : l10n.t(
+            "{0} is used as {1} rows of {2} elements, but no thread comes past {0}[{5}]. Its rows are taken to be {3} apart, where {4} was likely meant.",
+            ...facts,
+            touch.index,
+          );
   return {
     at: touch.span,
     subject: touch.array,
@@ -95,12 +101,18 @@ export function describeLostSum({ fault: { site, count }, trial }: Found<LostSum
   return {
     at: site.span,
     assumes: ["intent"],
-    message: l10n.t(
-      "Of these {0} partial results, {1}[{2}] is never read again, so it is missing from the total. Use a block whose size is a power of two.",
-      count,
-      site.array,
-      count - 1,
-    ),
+    message:
+      count === 2
+        ? l10n.t(
+            "{0}[1] is never read again, so half of the values are missing from the result. Let the loop run one round more.",
+            site.array,
+          )
+        : l10n.t(
+            "Of these {0} partial results, {1}[{2}] is never read again, so it is missing from the total. Use a block whose size is a power of two.",
+            count,
+            site.array,
+            count - 1,
+          ),
     related: [launchRemark(trial), callRemark(site)],
   };
 }

@@ -83,7 +83,11 @@ export class Choice {
   private readonly vouched = new Set<Variable>();
   private readonly evaluation: Evaluation;
 
-  private constructor(model: Model, choose: (variable: Variable) => number) {
+  private constructor(
+    model: Model,
+    choose: (variable: Variable) => number,
+    readonly wishes: Wishes,
+  ) {
     this.evaluation = new Evaluation(model, choose);
   }
 
@@ -117,7 +121,7 @@ export class Choice {
     const key = `${wishes.size} ${wishes.takesOptions} ${scalarKey(wishes.smaller)} ${own}`;
     if (!known.has(key)) known.set(key, modelAlong(m, all, prefer));
     const model = known.get(key);
-    return model && new Choice(model, (variable) => prefer(variable)[0]!);
+    return model && new Choice(model, (variable) => prefer(variable)[0]!, wishes);
   }
 
   valueOf(scalar: Scalar): number {

@@ -12,7 +12,7 @@ import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
 import { freeSides, hasSides } from "./sides";
-import { unequalSizes } from "./unequal";
+import { secondSize, unequalSizes } from "./unequal";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -66,6 +66,13 @@ class Chooser {
     return Choice.find(m, [launch.when, isValid], quantities, wishes) ?? plain;
   }
 
+  /** The same choice, with two equal sizes made to differ if the program allows it. */
+  apart(choice: Choice): Choice {
+    const sizes = choice.wishes.size === AWKWARD_SIZES[0] && secondSize(this.parts, choice);
+    const other = sizes && this.find({ ...choice.wishes, sizes });
+    return other && this.isModest(other) && other.valueOf(this.isValid) ? other : choice;
+  }
+
   isModest(choice: Choice): boolean {
     const { grid, block } = this.parts;
     return [productOf([...grid, ...block]), ...this.quantities.passed].every(
@@ -106,7 +113,7 @@ class Chooser {
 export function casesOf(m: Host, launch: LaunchValues, parts: Parts): LaunchCase[] {
   const chooser = new Chooser(m, launch, parts);
   const usual = chooser.usual();
-  const cases = usual.map((choice) => writeCase(m, launch, parts, choice));
+  const cases = usual.map((choice) => writeCase(m, launch, parts, chooser.apart(choice)));
 
   for (const tries of usual.length > 0 ? unequalSizes(parts, usual.at(-1)!) : []) {
     const oblong = tries

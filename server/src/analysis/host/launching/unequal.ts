@@ -19,15 +19,32 @@ const PASSED = [
   [104, 72, 40],
 ];
 
-/** For each order worth trying, the sizes to prefer, and then smaller ones. */
-export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Choice): Sizes[][] {
+/** More than any block rounds 1000 up to. */
+const LARGER_SIZE = 1400;
+
+function openSizes(block: Parts["block"], choice: Choice): (values: readonly NumberValue[]) => Variable[] {
   const openIn = (values: readonly NumberValue[]): Variable[] =>
     [...new Set(values.flatMap(({ scalar }) => choice.ingredients(scalar)))].filter(
       (each) => (each.freedom === "input" || each.freedom === "parameter") && !each.sideOf && !each.type.isFloat,
     );
   const inBlock = openIn(block);
-  const sizesIn = (values: readonly NumberValue[]): Variable[] =>
-    openIn(values).filter((each) => !inBlock.includes(each) && choice.valueOf(each) > 1);
+  return (values) => openIn(values).filter((each) => !inBlock.includes(each) && choice.valueOf(each) > 1);
+}
+
+/** The second of two sizes, where the grid is flat and no buffer's size is in sight. Equal ones would show no more. */
+export function secondSize({ grid, block, numbers, sizes }: Parts, choice: Choice): Sizes | undefined {
+  const sizesIn = openSizes(block, choice);
+  const [inGrid, told] = [sizesIn(grid), sizesIn([...grid, ...numbers])];
+  if (told.length !== 2 || inGrid.length === 0 || sizesIn([...grid.slice(1), ...sizes]).length > 0) return undefined;
+  // A grid of both may be for `a - b + 1` items, and b is then usually passed last.
+  return new Map([
+    inGrid.length === 1 ? [told[1]!, LARGER_SIZE] : [sizesIn(numbers).at(-1) ?? told[1]!, PASSED[0]![1]!],
+  ]);
+}
+
+/** For each order worth trying, the sizes to prefer, and then smaller ones. */
+export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Choice): Sizes[][] {
+  const sizesIn = openSizes(block, choice);
   const told = sizesIn([...grid, ...numbers]);
   const measuring = sizesIn([...grid, ...sizes]).filter((each) => told.includes(each));
   const [across = [], down = []] = grid.map((blocks) => sizesIn([blocks]));
@@ -35,10 +52,7 @@ export function unequalSizes({ grid, block, numbers, sizes }: Parts, choice: Cho
   const hasExtents = sizesIn(sizes).length > 0;
   // The inner size of a product measures neither the grid nor, out of sight, a buffer.
   const inner = sides.length > 0 && told.length <= MAX_UNEQUAL ? told.filter((each) => !sides.includes(each)) : [];
-  // With a block for each row, the other size is the length of a row.
-  const isByRows = told.length === 2 && across.length === 1 && grid[0]!.scalar === across[0] && down.length === 0;
-  const outOfSight = isByRows ? [...across, ...told.filter((each) => each !== across[0])] : [...sides, ...inner];
-  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : outOfSight;
+  const unequal = hasExtents && told.length <= MAX_UNEQUAL ? measuring : [...sides, ...inner];
   const tables = unequal.every(({ freedom }) => freedom === "input") ? TYPED : PASSED;
   // One size that is typed has none to differ from, but may be odd.
   if (unequal.length < (hasExtents && tables === TYPED ? 1 : 2)) return [];
