@@ -29,11 +29,25 @@ function messageFor(reason: Refusal["reason"]): string {
       return l10n.t(
         "One of these events has never been recorded, so the call fails and gives no time. Call cudaEventRecord on both.",
       );
+    case "uncreated":
+      return l10n.t(
+        "This stream or event was never created, so the call fails or crashes. Call cudaStreamCreate or cudaEventCreate first.",
+      );
+    case "destroyed":
+      return l10n.t(
+        "This stream or event has been destroyed, so the call fails or crashes. Destroy it once, after its last use.",
+      );
     case "untimed-event":
       return l10n.t(
         "One of these events was created with cudaEventDisableTiming, so the call fails and gives no time.",
       );
   }
+}
+
+function causeText(reason: Refusal["reason"]): string {
+  if (reason === "uncreated") return l10n.t("declared here");
+  if (reason === "destroyed") return l10n.t("destroyed here");
+  return reason.endsWith("event") ? l10n.t("the event is created here") : l10n.t("the capture begins here");
 }
 
 export const invalidCall = defineRule({
@@ -46,7 +60,7 @@ export const invalidCall = defineRule({
       "The runtime only returns an error code. A program that does not look at it goes on with a constant that was never set, a graph that was never made or a time that was never measured.",
     ),
     limits: l10n.t(
-      "While typing, it knows waits and allocations during a capture, pointers in place of symbols, and events that cannot be timed. A run on the CPU reports every call that fails.",
+      "While typing, it knows waits and allocations during a capture, pointers in place of symbols, and events that cannot be timed. A run on the CPU reports every call that fails. A stream or an event that was never created is known only in a local variable.",
     ),
     bad: example("&scale"),
     good: example("scale"),
@@ -58,9 +72,7 @@ export const invalidCall = defineRule({
     at: span,
     harm: reason === "capture-of-default" ? "risk" : "fault",
     message: messageFor(reason),
-    related: [
-      [cause, reason.endsWith("event") ? l10n.t("the event is created here") : l10n.t("the capture begins here")],
-    ],
+    related: [[cause, causeText(reason)]],
   }),
 
   fix: passSymbol,

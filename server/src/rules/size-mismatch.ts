@@ -72,6 +72,11 @@ function messageFor({ name, problem }: WrongSize, facts: ProgramFacts): string {
         "{0} holds pointers to rows, not the rows themselves, so one copy cannot move them. Copy row by row, or use one flat array.",
         buffer,
       );
+    case "value":
+      return l10n.t(
+        "cudaMemset sets each byte, not each element, so the elements of {0} do not get this value. Fill them with a kernel, or copy them in.",
+        buffer,
+      );
     case "swapped":
       return l10n.t("The value and the size are the wrong way round. The order is pointer, value, bytes.");
   }
@@ -121,7 +126,7 @@ export const sizeMismatch = defineRule<WrongSize | WrongEnd | IgnoredPitch>({
     return {
       at: span,
       harm: fault.isOnlyWaste ? "cost" : "fault",
-      assumes: [!isOwn && "chosen-input", problem.kind === "type" && "intent"],
+      assumes: [!isOwn && "chosen-input", (problem.kind === "type" || problem.kind === "value") && "intent"],
       message: withValues(messageFor(fault, facts), fault),
       related: [
         "capacity" in problem

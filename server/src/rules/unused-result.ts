@@ -18,7 +18,7 @@ export const unusedResult = defineRule({
       "The host and the GPU each have their own memory. Until a result is copied back, the host's array holds what it held before the launch, and the program prints its input or zeros.",
     ),
     limits: l10n.t(
-      "The host must go on to read an array of the same type and size, or a variable that never gets a value. A benchmark that ignores its output is fine, and so is a buffer that code out of sight is given. It is only information where the host may have other reasons to read the array: the program times something, the kernel prints, or another kernel's result came back before.",
+      "The host must go on to read an array of the same type and size, or a variable that never gets a value. A benchmark that ignores its output is fine, and so is a buffer that code out of sight is given. It is only information where the host may have other reasons to read the array: the program times something, the kernel prints, or another kernel's result came back before. It is also reported where the kernel's input is copied back in place of its only output.",
     ),
     bad: example(),
     good: example("cudaMemcpy(host, v, sizeof host, cudaMemcpyDeviceToHost);"),
@@ -29,12 +29,19 @@ export const unusedResult = defineRule({
   describe: ({ span, given: { name, launch }, twins: [twin], overwrite }) => ({
     at: span,
     assumes: [twin!.isSure ? "intent" : "meant-to-copy"],
-    message: l10n.t(
-      "{0} writes {1}, and nothing reads it afterwards. The host goes on to read {2}, which still holds its old values. Copy the result back first.",
-      launch.kernel.at(-1)!,
-      bufferText(name),
-      bufferText(twin!.name),
-    ),
+    message: twin!.input
+      ? l10n.t(
+          "{0} writes {1}, and nothing reads it afterwards. The program goes on with {2}, which that kernel only reads. Check which buffer holds the result.",
+          launch.kernel.at(-1)!,
+          bufferText(name),
+          bufferText(twin!.name),
+        )
+      : l10n.t(
+          "{0} writes {1}, and nothing reads it afterwards. The host goes on to read {2}, which still holds its old values. Copy the result back first.",
+          launch.kernel.at(-1)!,
+          bufferText(name),
+          bufferText(twin!.name),
+        ),
     related: [
       [twin!.read, l10n.t("read here")],
       [overwrite, l10n.t("this copy overwrites the result")],

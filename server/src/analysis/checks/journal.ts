@@ -9,6 +9,7 @@ import { conditionsOf } from "../interpreter/state";
 import { apply, type Scalar } from "../values/scalar";
 import { LONG, sizeOf } from "../values/types";
 import type { Cell } from "../values/value";
+import { extremesOf } from "./counters";
 import { givenAt, type Given } from "./given";
 
 export type Storage = Buffer | Cell;
@@ -21,6 +22,8 @@ export interface Deed {
   readonly kind: "read" | "write" | "launch" | "touched" | "exposed" | "free";
   readonly offset: Scalar;
   readonly bytes: Length;
+  /** A copy that fills only a part of each row of pitched memory. */
+  readonly rows?: { readonly count: Scalar; readonly width: Scalar; readonly pitch: Scalar };
   readonly by: "host" | "runtime";
   /** The other end of a copy. */
   readonly peer?: { readonly storage: Storage | undefined; readonly offset: Scalar };
@@ -40,6 +43,13 @@ export function bytesIn(storage: Storage): Scalar | undefined {
 function placeOf({ storage, offset, pointer }: CopyEnd): NonNullable<Deed["peer"]> {
   const each = pointer.kind === "address" ? sizeOf(pointer.place.type) : 1;
   return { storage: storage as Storage | undefined, offset: apply("*", LONG, offset, each) };
+}
+
+function partialRows(copy: Effect<"copy"> | undefined, { allocation }: Buffer): Deed["rows"] {
+  const [width, pitch] = [copy?.size.size.scalar, copy?.destination.pitch?.size.scalar];
+  const isPartial =
+    copy?.rows && allocation?.width && width !== allocation.width.size.scalar && pitch === allocation.pitch;
+  return isPartial ? { count: copy.rows.scalar, width: width!, pitch: pitch! } : undefined;
 }
 
 export class Journal {
@@ -74,9 +84,9 @@ export class Journal {
     };
     return {
       allocate: ({ buffer, path }) => this.givens.set(buffer, conditionsOf(path)),
-      read: (effect) => this.add(effect.buffer, "read", effect, { offset: effect.pointer.offset, bytes: effect.bytes }),
+      read: (effect) => this.read(effect.buffer, effect.pointer.offset, effect),
       write: (effect) => this.add(effect.buffer, "write", effect),
-      inspect: (effect) => this.add(effect.cell, "read", effect, { offset: effect.offset, bytes: effect.bytes }),
+      inspect: (effect) => this.read(effect.cell, effect.offset, effect),
       assign: (effect) => {
         // A copy into a variable comes here too.
         if (this.lastCopy?.destination.storage === effect.cell) this.lastCopy = undefined;
@@ -89,7 +99,13 @@ export class Journal {
         const { target, bytes, source } = effect;
         const peer = source && this.lastCopy && placeOf(this.lastCopy.source);
         const by = this.m.history.at(-1)?.span === effect.span && effect.because === "fact" ? "runtime" : "host";
-        this.add(target.buffer, "write", effect, { offset: target.pointer.offset, bytes, peer, by }, target.when);
+        this.add(
+          target.buffer,
+          "write",
+          effect,
+          { offset: target.pointer.offset, bytes, peer, by, rows: source && partialRows(this.lastCopy, target.buffer) },
+          target.when,
+        );
       },
       launch: (effect) => {
         for (const buffer of new Set(effect.buffers)) {
@@ -108,6 +124,11 @@ export class Journal {
       wait: allowForUnseenCode,
       timing: () => (this.timedUntil = this.all.length),
     };
+  }
+
+  private read(storage: Storage, at: Scalar, effect: Effect<"read" | "inspect">): void {
+    const offsets = effect.round && this.m.sites.launches.length > 0 ? extremesOf(at, effect.path) : [at];
+    for (const offset of offsets) this.add(storage, "read", effect, { offset, bytes: effect.bytes });
   }
 
   private copy(effect: Effect<"copy">): void {
@@ -134,8 +155,8 @@ export class Journal {
     const isOpen = (condition: Scalar): boolean =>
       restsOnOpaque(condition) && !this.givens.get(storage)?.includes(condition);
     const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(isOpen);
-    const { offset = 0, bytes = "unknown", by = "host", peer, given } = more ?? {};
-    const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, by, peer, given, isSure };
+    const { offset = 0, bytes = "unknown", by = "host", peer, given, rows } = more ?? {};
+    const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, rows, by, peer, given, isSure };
     deeds.push(deed);
     this.all.push(deed);
     this.byStorage.set(storage, deeds);

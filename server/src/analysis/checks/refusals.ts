@@ -1,7 +1,7 @@
 // Calls that the runtime must refuse.
 import type { Span } from "../../syntax/ir";
 import type { Effect, Handle } from "../host/effects";
-import { isCertainIfCallsSucceed, isPossible, restsOnOpaque } from "../host/evidence";
+import { isCertainIfCallsSucceed, isOnFailure, isPossible, restsOnOpaque } from "../host/evidence";
 import { Ledger } from "../host/ledgers";
 import { conditionsOf, implies } from "../interpreter/state";
 import { apply } from "../values/scalar";
@@ -17,8 +17,10 @@ export interface Refusal {
     | "capture-of-default"
     | "not-a-symbol"
     | "unrecorded-event"
-    | "untimed-event";
-  /** Where the capture began, or the event was made. */
+    | "untimed-event"
+    | "uncreated"
+    | "destroyed";
+  /** Where the capture began, or the stream or event was declared, made or destroyed. */
   readonly cause?: Span;
 }
 
@@ -29,6 +31,11 @@ export const refusals: Check<Refusal> = {
     let capture: Effect<"capture"> | undefined;
     const events = new Map<Handle | undefined, Effect<"new-event">>();
     const unrecorded = new Set<Handle | undefined>();
+
+    /** Streams and events that do not exist. */
+    const voided = new Map<Handle, Effect<"void-handle">>();
+    /** The streams that wait for an event of the capture, and so are part of it. */
+    const captured = new Set<object | undefined>();
 
     const refuse = (reason: Refusal["reason"], span: Span, cause?: Span): unknown =>
       isPossible(m, 1) && report({ kind: "refusal", reason, span, cause });
@@ -42,6 +49,8 @@ export const refusals: Check<Refusal> = {
       if (because !== "guess") return;
       capturing.clear();
       unrecorded.clear();
+      // A macro or a function out of sight may create one by reference.
+      for (const [handle, { wasMade }] of voided) if (!wasMade) voided.delete(handle);
     };
 
     return {
@@ -49,9 +58,11 @@ export const refusals: Check<Refusal> = {
         if (effect.begins && effect.stream?.isDefault) refuse("capture-of-default", effect.span);
         capturing.set(undefined, Number(effect.begins));
         if (effect.begins) capture = effect;
+        captured.clear();
+        if (effect.begins && effect.stream) captured.add(effect.stream);
       },
       sync(effect) {
-        if (effect.isOfDevice || (effect.handle && effect.handle === capture?.handle))
+        if (effect.isOfDevice || captured.has(effect.stream) || (effect.handle && effect.handle === capture?.handle))
           refuseInCapture("wait-in-capture", effect);
       },
       copy(effect) {
@@ -62,12 +73,22 @@ export const refusals: Check<Refusal> = {
         const { isForGpu, isPooled } = effect.buffer.allocation!.allocator;
         if (isForGpu && !isPooled && capture?.isStrict) refuseInCapture("allocation-in-capture", effect);
       },
+      "stream-wait": ({ stream, event }) => stream && captured.has(event) && captured.add(stream),
+      "void-handle": (effect) => isOnFailure(effect.path) || voided.set(effect.handle, effect),
+      "use-handle"({ handle, span, path }) {
+        const end = voided.get(handle);
+        // A checking macro may name its call again once it has failed.
+        if (!end || isOnFailure(path) || !conditionsOf(end.path).every((each) => implies(path, each))) return;
+        voided.delete(handle);
+        refuse(end.wasMade ? "destroyed" : "uncreated", span, end.span);
+      },
       "not-a-symbol": ({ span }) => refuse("not-a-symbol", span),
       "new-event"(effect) {
         events.set(effect.event, effect);
         unrecorded.add(effect.event);
       },
       timing(effect) {
+        if (effect.event && captured.has(effect.stream)) captured.add(effect.event);
         // An event that is not known may be any of them.
         if (events.has(effect.event)) unrecorded.delete(effect.event);
         else if (effect.event) unrecorded.clear();

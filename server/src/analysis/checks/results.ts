@@ -5,8 +5,8 @@ import { changesIn } from "../changes";
 import { Buffer } from "../host/buffers";
 import type { Host } from "../host/host";
 import { namesIn, simpleName } from "../interpreter/shapes";
-import type { Scalar } from "../values/scalar";
-import { BUILT_IN_TYPES, elementOf, sizeOf, typeKey, VOID } from "../values/types";
+import { apply, type Scalar } from "../values/scalar";
+import { BUILT_IN_TYPES, elementOf, LONG, sizeOf, typeKey, VOID } from "../values/types";
 import type { Surroundings } from "./check";
 import { amountUnder, seenOn, type Given } from "./given";
 import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
@@ -22,6 +22,8 @@ interface Twin {
   readonly isEmpty?: boolean;
   /** There is no other likely reason for the host to read it now. */
   readonly isSure: boolean;
+  /** It is no array of the host's, but another buffer of the launch, which is taken for the result. */
+  readonly input?: Given;
 }
 
 export interface UnusedResult {
@@ -53,6 +55,9 @@ interface Result {
   /** With some other result coming back, this one may be the kernel's scratch space. */
   readonly hasLaterWork: boolean;
 }
+
+/** Of one launch, whose deeds follow each other. */
+const MAX_BUFFERS = 8;
 
 const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
 
@@ -96,9 +101,36 @@ function twinOf(journal: Journal, result: Result, look: Deed): Twin | undefined 
   return kind === "read" && !next && !isTimed && (isOneNumber || !hasLaterWork) ? twin(false) : undefined;
 }
 
+/** The launch's other buffers that are copied back next, or that work for a caller goes on with. */
+function inputsTaken(m: Host, journal: Journal, launch: Deed): Twin[] {
+  const near = journal.all.slice(Math.max(0, launch.order - MAX_BUFFERS), launch.order + MAX_BUFFERS);
+  return near.flatMap(({ storage, given, order }): Twin[] => {
+    const bytes = bytesIn(storage);
+    if (given?.launch !== launch.given!.launch || storage === launch.storage || bytes === undefined) return [];
+    const deeds = journal.of(storage);
+    const next = deeds.find((deed) => deed.order > order);
+    if (!next?.isSure || elementKey(storage) !== elementKey(launch.storage)) return [];
+    const isLookedAt = ({ order: later, kind, by }: Deed): boolean =>
+      later > next.order && (kind === "exposed" || (kind === "read" && by === "host"));
+    const copy = isDownload(next) ? next.peer!.storage : undefined;
+    const isTaken = next.given ? !m.isWholeProgram : copy && isHostMemory(copy) && journal.of(copy).some(isLookedAt);
+    // A benchmark may fetch data that the GPU has made, to time the CPU on it.
+    const isUploaded =
+      deeds.some(({ kind, peer }) => kind === "write" && isHostMemory(peer?.storage)) &&
+      !deeds.some((deed) => deed.given && deed.given.argument !== given.argument);
+    const isSure = journal.timedUntil < 0 || (isUploaded && !next.given);
+    return isTaken && isSure
+      ? [{ name: storage.name, bytes, read: next.span, isForResult: false, isSure, input: given }]
+      : [];
+  });
+}
+
 function unusedResult(m: Host, journal: Journal, buffer: Buffer, at: number): UnusedResult | undefined {
   const deeds = journal.of(buffer);
-  const [launch, bytes] = [deeds[at]!, bytesIn(buffer)];
+  const { width, pitch = 1 } = buffer.allocation!;
+  const [launch, room] = [deeds[at]!, bytesIn(buffer)];
+  // The host's copy of pitched memory has no padding.
+  const bytes = width && room ? apply("*", LONG, width.size.scalar, apply("/", LONG, room, pitch)) : room;
   let end = at + 1;
   while (deeds[end]?.kind === "free" || (deeds[end]?.kind === "write" && deeds[end]!.by !== "host")) end++;
   const [after, next] = [deeds.slice(at + 1, end), deeds[end]];
@@ -125,6 +157,8 @@ function unusedResult(m: Host, journal: Journal, buffer: Buffer, at: number): Un
     .flatMap((look) => twinOf(journal, { launch, next, earlier, wasCopiedBack, hasLaterWork }, look) ?? [])
     .sort((a, b) => Number(b.isSure) - Number(a.isSure) || Number(b.isForResult) - Number(a.isForResult));
   const isLost = !next && !wasCopiedBack;
+  const isNeverRead = !deeds.some(({ kind }) => kind === "read");
+  if (isLost && isNeverRead) twins.push(...inputsTaken(m, journal, launch));
   const isOneNumber = bytes === sizeOf(elementOf(buffer.element));
   const { span: allocation, sizeSpan: size } = buffer.allocation!;
   const variable =
@@ -178,8 +212,12 @@ export function confirmUnused(fault: UnusedResult, surroundings: Surroundings): 
   const seen = idle || fault.twins.length > 0 ? seenOn(surroundings, fault.given) : undefined;
   if (!seen?.footprint?.written) return false;
   const size = amountUnder(seen.trial, fault.bytes);
-  const alike = fault.twins.find(
-    ({ bytes }) => bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN),
+  const hasOneOutput = [...seen.trial.run.footprints.values()].filter(({ written }) => written).length === 1;
+  const isOnlyRead = (input: Given): boolean => seenOn(surroundings, input)?.reach()?.written.may?.length === 0;
+  const alike = fault.twins.find(({ bytes, input }) =>
+    input
+      ? hasOneOutput && seenOn(surroundings, input)?.footprint?.read && isOnlyRead(input)
+      : bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN),
   );
   const empty = fault.isOnlyResult ? fault.twins.find(({ isEmpty }) => isEmpty) : undefined;
   const twin = alike ?? idle ?? (empty && { ...empty, isSure: false });

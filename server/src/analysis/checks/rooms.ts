@@ -24,7 +24,7 @@ export type SizeProblem =
       readonly allocation?: Span;
       readonly assumptions: readonly Assumption[];
     }
-  | { readonly kind: "empty" | "table" }
+  | { readonly kind: "empty" | "table" | "value" }
   | { readonly kind: "swapped"; readonly value: Span };
 
 export interface Room {

@@ -73,6 +73,12 @@ function isTakenForItsRows({ element, buffer }: Room, size: NumberValue): boolea
   return unitOf(allocated)?.type.kind === "pointer" && unitOf(size)?.type === element.to && factorsOf(size).length > 2;
 }
 
+/** A float, or a whole number whose bytes differ: it was meant for each element. */
+function isNoByte({ scalar, type }: NumberValue): boolean {
+  if (typeof scalar !== "number" || !scalar) return false;
+  return type.isFloat || (scalar >= BYTE_VALUES && !/^(..)\1+$/.test(scalar.toString(16).replace(/^.(..)*$/, "0$&")));
+}
+
 export class Sizes {
   private lastOverflow?: Effect<"overflow">;
   /** The vectors that were made with no size, with their lengths, and those that may have been given one since. */
@@ -121,6 +127,7 @@ export class Sizes {
     const isValue = isByte(size) && !hasSizeOf(size) && (size.scalar === 0 || !isByte(value.size));
     const isSize = unitOf(value.size) !== undefined || (value.size.scalar === room?.bytes && size.scalar === 0);
     if (isValue && isSize) this.wrong(given, room?.name ?? "", { kind: "swapped", value: value.span });
+    else if (room && sizeOf(room.element) > 1 && isNoByte(value.size)) this.wrong(value, room.name, { kind: "value" });
     else this.transfer([end], given);
   }
 

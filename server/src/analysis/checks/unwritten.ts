@@ -12,7 +12,7 @@ import type { Surroundings } from "./check";
 import { amountUnder, rangeUnder, seenOn, type Given, type Seen } from "./given";
 import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
 
-export type Write = Pick<Deed, "span" | "offset" | "bytes" | "given">;
+export type Write = Pick<Deed, "span" | "offset" | "bytes" | "rows" | "given">;
 
 interface Common {
   readonly span: Span;
@@ -66,6 +66,7 @@ export interface UnwrittenResult extends Common {
 const MAX_LAUNCHES = 4;
 const MAX_WRITES = 32;
 const MAX_READS = 200;
+const MAX_ROWS = 8192;
 export const EVERYTHING: ByteRange = [-Infinity, Infinity];
 /** These say more plainly why a kernel leaves elements out. */
 const PLAINER_FAULTS: ReadonlySet<string> = new Set(["short-grid", "misdealt", "wrong-rows", "race", "overrun"]);
@@ -151,6 +152,11 @@ function sourcesFor(journal: Journal, { storage: buffer, order }: Deed): Source[
   });
 }
 
+/** A loop that times a kernel launches it just as before, and so writes no other bytes. */
+function isRepeat(earlier: Given, later: Given): boolean {
+  return earlier.argument === later.argument && earlier.launch.cases === later.launch.cases;
+}
+
 export function* suspectsOf(
   journal: Journal,
   buffer: Buffer,
@@ -182,8 +188,9 @@ export function* suspectsOf(
     };
   }
   for (const [i, deed] of deeds.entries()) {
-    const { kind, span, given, peer, offset, bytes, isSure, order } = deed;
-    const write = { span, offset, bytes, given };
+    const { kind, span, given, peer, offset, bytes, rows, isSure, order } = deed;
+    const write = { span, offset, bytes, rows, given };
+    if (given && facts.before.some((each) => each.given && isRepeat(each.given, given))) continue;
     if (kind === "read") {
       const isFirstOnHost = deed.by === "host" && residence === "managed" && deeds[i - 1]?.kind === "launch";
       const reads = isFirstOnHost
@@ -199,12 +206,23 @@ export function* suspectsOf(
       if (given?.argument && (isSure || (deed === first && !deeds.some((each) => each.kind === "write"))))
         yield* inputAt(deed, facts.before.length === 0);
       facts = { ...facts, before: [...facts.before, write] };
-      const isWhole = !given && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
+      const isWhole = !given && !rows && (bytes === "unknown" || (offset === 0 && bytes === bytesIn(buffer)));
       const launches = facts.before.filter((each) => each.given).length;
       if (isWhole && isOnlySet && first?.isSure && first.order > order) yield* inputAt(first, true);
       if (isWhole || launches > MAX_LAUNCHES || facts.before.length > MAX_WRITES) return;
     }
   }
+}
+
+function rangesOf({ offset, bytes, rows }: Write, under: Trial | undefined): (ByteRange | undefined)[] {
+  if (!rows) return [rangeUnder(under, offset, bytes)];
+  const [first, count = Infinity, pitch] = [
+    rangeUnder(under, offset, rows.width),
+    amountUnder(under, rows.count),
+    amountUnder(under, rows.pitch),
+  ];
+  if (!first || !pitch || count > MAX_ROWS) return [undefined];
+  return Array.from({ length: count }, (_, row) => [first[0] + row * pitch, first[1] + row * pitch]);
 }
 
 /**
@@ -217,7 +235,7 @@ function unwrittenAfter(
   under: Trial | undefined,
   wanted: ByteRange,
 ): Bytes | undefined {
-  const copies = writes.flatMap(({ given, offset, bytes }) => (given ? [] : [rangeUnder(under, offset, bytes)]));
+  const copies = writes.flatMap((write) => (write.given ? [] : rangesOf(write, under)));
   if (!copies.every((range) => range !== undefined) || holds(merged(copies), wanted)) return undefined;
   const launches = writes.flatMap(({ given }) => (given ? [seenOn(surroundings, given, under)] : []));
   if (!launches.every((seen) => seen !== undefined)) return undefined;

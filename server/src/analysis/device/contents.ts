@@ -7,7 +7,7 @@ import { UNSIZED } from "../values/basis";
 import { garbageFrom, garbageIn, withoutGarbage, type Garbage } from "../values/garbage";
 import { inLane, isLanes, UNTRACEABLE } from "../values/lanes";
 import { holds, hull, overlap, type ByteRange, type Bytes } from "../values/ranges";
-import { elementOf, sizeOf, type Type } from "../values/types";
+import { DIM3, elementOf, sizeOf, type Type } from "../values/types";
 import { valueFrom, type Value } from "../values/value";
 import { changesIn } from "../changes";
 import type { DeviceMachine } from "./machine";
@@ -22,6 +22,20 @@ const EVERYTHING: ByteRange = [-Infinity, Infinity];
 
 function isOwnElement({ memory, offset }: Access): boolean {
   return memory.space === "shared" && isLanes(offset);
+}
+
+/** A number, a vector type, or a struct of numbers with no code of its own. */
+function holdsOnlyNumbers(type: Type): boolean {
+  if (type.kind !== "record") return type.kind === "number";
+  const { members = [], isUnion } = type.definition?.declaration ?? {};
+  const isPlain =
+    members.every((member) => member.kind === "variable" && !member.initialiser) && !isUnion && type.bases.length === 0;
+  return (
+    isPlain &&
+    type !== DIM3 &&
+    type.fields.size > 0 &&
+    [...type.fields.values()].every((field) => field.type.kind === "number")
+  );
 }
 
 export class Contents {
@@ -39,7 +53,7 @@ export class Contents {
 
   /** The value of a local variable that is declared with none. */
   unset(declaration: VariableDeclaration, type: Type): Value | undefined {
-    if (elementOf(type).kind !== "number" || !this.m.frame) return undefined;
+    if (!holdsOnlyNumbers(elementOf(type)) || !this.m.frame) return undefined;
     const origin: Origin = { what: "variable", declaration, owner: this.m.frame.declaration };
     const origins = new Array<Origin>(laneCount(this.m.trace)).fill(origin);
     this.hasUnsetLocals = true;
@@ -62,7 +76,7 @@ export class Contents {
     this.use(garbageIn(value), span);
     if (!memory.key) this.m.trace.writesAnywhere = true;
     if (!this.unwritten) return;
-    if (access.op === "atomic" && isUpdate) this.use(this.loadGlobal(access), span, access.isUpToData);
+    if (access.op === "atomic" && isUpdate) this.use(this.loadGlobal(access), span, true);
     const isKnown = (active === 1 || isLanes(active)) && [offset, active].flat().every(Number.isFinite);
     if (!isUpdate) this.written.set(memory, hull(this.written.get(memory), isKnown ? range : EVERYTHING));
   }
@@ -73,12 +87,12 @@ export class Contents {
 
   /**
    * It leaves the kernel.
-   * @param isUpToData Their own data picks the threads, so any of them may.
+   * @param isCount Threads that data picks count too: nobody adds to a counter that is never to be reached.
    */
-  use(garbage: Garbage | undefined, span: Span, isUpToData = false): void {
+  use(garbage: Garbage | undefined, span: Span, isCount = false): void {
     const { state, trace } = this.m;
     if (!garbage || !state.isLive || state.path.supposition || trace.writesAnywhere) return;
-    const isOn = (active: number): boolean => (isUpToData ? active !== 0 : active === 1);
+    const isOn = (active: number): boolean => (isCount ? active !== 0 : active === 1);
     const lane = garbage.origins.findIndex((origin, lane) => origin && isOn(inLane(state.path.active, lane)));
     const origin = garbage.origins[lane] as Origin | undefined;
     const { trust, localTrust } = this.m;

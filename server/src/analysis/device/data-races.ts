@@ -9,7 +9,7 @@ import type { Entry } from "./meetings";
 import { raceOf } from "./race-witness";
 import { certainOffset, laneCount, WARP_SIZE } from "./trace";
 
-/** An atomic at an index that comes from data, while other threads touch every element of the array. */
+/** An atomic or a store at an index that comes from data, while other threads touch every element of the array. */
 export function racesThroughData(entries: readonly Entry[]): Race[] {
   const sweeps = entries.filter(
     ({ access: { range, size, op } }) => range[0] === 0 && range[1] > size && op !== "atomic",
@@ -22,7 +22,8 @@ export function racesThroughData(entries: readonly Entry[]): Race[] {
     const isOwnPart = AXES.some((axis) => access.basis & threadAxis(axis));
     const isFromData = access.offset instanceof Data && access.offset.sources !== undefined && !isOwnPart;
     const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
-    if (!isFromData || !sweep || access.op !== "atomic") return [];
+    if (!isFromData || !sweep || access.op === "load" || (access.op === "store" && sweep.access.op !== "load"))
+      return [];
     const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
     const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
     const isWarpInStep = access.epoch.warp !== sweep.access.epoch.warp || sweep.access.isVolatile;
@@ -61,7 +62,7 @@ export function lostUpdates(entries: readonly Entry[]): Race[] {
       (other) =>
         other.access.op === "load" &&
         other.order < order &&
-        (isCounter ? other.access.offset === offset : other.access.span === access.span),
+        (other.access.offset === offset || (!isCounter && other.access.span === access.span)),
     );
     const [a, b] = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
       (lane) => inLane(active, lane) !== 0 && inLane(load?.access.active ?? 0, lane) !== 0,

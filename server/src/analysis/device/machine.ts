@@ -155,8 +155,10 @@ export class DeviceMachine extends Machine {
     const first =
       stored?.kind === "aggregate" ? (stored.parts.values().next().value ?? stored.rest.part("#number", INT)) : stored;
     const content = first?.kind === "number" ? { scalar: first.scalar as DeviceScalar, basis: first.basis } : undefined;
-    if (content && memory.space === "shared")
-      this.blocksBehind.set(memory, (this.blocksBehind.get(memory) ?? 0) | content.basis);
+    // What a block counts depends on the block through where and when it adds.
+    const behind = op === "atomic" ? pointer.basis | guards : content?.basis;
+    if (behind && memory.space === "shared")
+      this.blocksBehind.set(memory, (this.blocksBehind.get(memory) ?? 0) | behind);
     if (isVolatile && memory.space === "global") this.trace.hasCustomSynchronisation = true;
     if (op === "load" && memory.space !== "global") this.sharedLoads++;
     this.tick(4);
@@ -306,6 +308,10 @@ export class DeviceMachine extends Machine {
     if (scalar === 0 && condition.basis === 0 && this.state.guards & (GUESSED_ARGUMENT | CALLERS_ARGUMENT)) return;
     this.trace.hasFailedAssertion ||= scalar === 0 && this.state.isLive;
     super.assume(condition, span);
+  }
+
+  override onTest(condition: NumberValue, span: Span): void {
+    this.contents.decide(condition, span);
   }
 
   override onCondition(condition: NumberValue, span?: Span): void {

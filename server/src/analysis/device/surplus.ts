@@ -3,12 +3,12 @@ import type { Expression, FunctionDeclaration, Span } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
 import type { Scenario } from "../scenario";
-import { AXIS_NAMES, blockAxis, FOLDED, NOT_OWN, type Axis } from "../values/basis";
+import { AXIS_NAMES, blockAxis, FOLDED, GUESSED, NOT_OWN, UNSIZED, type Axis } from "../values/basis";
 import { isCredible } from "./bounds";
 import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Overrun, type Surplus } from "./faults";
-import { certainOffset, laneCount, threadId, threadOfLane, type Access } from "./trace";
+import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access } from "./trace";
 import { ignoredLengths, isRow, onlyPosition, workloadOf, type Workload } from "./workload";
 
 function hasOneLength({ integers }: BlockRun): boolean {
@@ -92,6 +92,29 @@ export function withLeakyGuard(kernel: FunctionDeclaration, run: BlockRun, overr
   return leakyGuard ? { ...overrun, unguarded: unguarded.map(({ axis }) => axis), leakyGuard } : overrun;
 }
 
+/**
+ * Each thread of a flat grid takes several items of its block's stretch, and the guard on the first stands for them all.
+ * That the stretch is the buffer's own shows in an access of its first element.
+ */
+function surplusInStretch({ rounding: [rounding] }: Scenario, run: BlockRun, access: Access): Surplus | undefined {
+  const { work = 0, perBlock = 0, direction } = rounding ?? {};
+  const { shape, integers, blockIndex, accesses } = run;
+  const hasOneSize = integers.size === 1 && [...integers.values()][0]!.scalar === work;
+  if (direction !== "up" || !hasOneSize || !isFlat(shape) || perBlock <= shape.block[0] || access.memory.extent)
+    return undefined;
+  const { memory, origin, unit, range, basis } = access;
+  const [start, end] = [0, 1].map((next) => origin + (blockIndex[0] + next) * perBlock * unit) as [number, number];
+  if (start === origin || range[1] <= origin + work * unit || basis & (GUESSED | UNSIZED)) return undefined;
+  const own = accesses.filter((each) => each.memory === memory && each.range[0] < each.range[1]);
+  if (!own.some((each) => each.range[0] === start) || own.some((each) => each.range[0] < start || each.range[1] > end))
+    return undefined;
+  const lanes = Array.from({ length: laneCount(run) }, (_, lane) => lane);
+  const lane = lanes.find((each) => certainOffset(access, each) >= origin + work * unit);
+  if (lane === undefined) return undefined;
+  const touch = touchOf(access, threadId(run, lane), certainOffset(access, lane));
+  return { kind: "surplus", touch, axis: 0, work, isGuarded: false, basis: (basis | shape.gridBasis[0]) & NOT_OWN };
+}
+
 export function findSurplus(execution: Execution, last: BlockRun): (Surplus | ExactFit)[] {
   const { block, gridBasis } = last.shape;
   const ignored = ignoredLengths(execution.kernel, last);
@@ -123,7 +146,12 @@ export function findSurplus(execution: Execution, last: BlockRun): (Surplus | Ex
     const { memory, supposition, span } = access;
     if (memory.space !== "global" || !memory.key || supposition) continue;
     const fault =
-      found.get(span)?.kind === "surplus" ? undefined : (judge(access, 0) ?? judge(access, 1) ?? judge(access, 2));
+      found.get(span)?.kind === "surplus"
+        ? undefined
+        : (judge(access, 0) ??
+          judge(access, 1) ??
+          judge(access, 2) ??
+          surplusInStretch(execution.scenario, last, access));
     if (fault) found.set(span, fault);
   }
   return [...found.values()];

@@ -119,6 +119,10 @@ interface Happenings {
   sync: { stream?: Stream; handle?: Handle; isOfDevice?: boolean };
   /** What the stream does next waits for the event. */
   "stream-wait": { stream?: Stream; event?: Handle };
+  /** It is declared with no value, or destroyed. */
+  "void-handle": { handle: Handle; wasMade: boolean };
+  /** The runtime is given a stream or an event. */
+  "use-handle": { handle: Handle };
   "new-event": { event: Handle; isTimed: boolean };
   /** A strict capture forbids other work that is not in a stream. */
   capture: { begins: boolean; handle?: Handle; stream?: Stream; isStrict?: boolean };

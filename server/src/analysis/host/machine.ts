@@ -163,6 +163,8 @@ export class HostMachine extends Host {
     const value = this.state.get(cell);
     if (value?.kind === "pointer" && isBuffer(value.memory))
       this.emit({ kind: "unset", storage: value.memory }, nameSpan);
+    else if (value?.kind === "aggregate" && cell.type.kind === "foreign")
+      this.emit({ kind: "void-handle", handle: value.rest, wasMade: false }, nameSpan);
     // The string functions are not followed.
     else if (elementOf(cell.type).kind === "number" && cell.type.kind === "array" && sizeOf(elementOf(cell.type)) > 1)
       this.emit({ kind: "unset", storage: cell }, span);

@@ -47,6 +47,7 @@ function takesName(buffer: Buffer, depth: number): boolean {
 function nameFields(name: string, { parts }: Aggregate, depth: number): void {
   for (const [field, part] of parts) {
     const buffer = part.kind === "pointer" && isBuffer(part.memory) ? part.memory : undefined;
+    if (buffer?.element === VOID && part.type.kind === "pointer") buffer.element = part.type.to;
     if (buffer?.allocation && takesName(buffer, depth))
       Object.assign(buffer, { name: `${name}.${field}`, namedAtDepth: depth });
   }

@@ -1,6 +1,8 @@
 // Streams and events, as far as they can be told apart.
+import type { Span } from "../../syntax/ir";
 import type { Value } from "../values/value";
 import { DEFAULT_STREAM, type Handle, type Stream } from "./effects";
+import type { Host } from "./host";
 
 export const createdStreams: WeakMap<Handle, Stream> = new WeakMap();
 
@@ -14,4 +16,9 @@ export function streamOf(value: Value | undefined): Stream | undefined {
   const isDefault =
     !value || (value.kind === "number" ? value.scalar === 0 : value.kind === "pointer" && !value.memory);
   return isDefault ? DEFAULT_STREAM : createdStreams.get(handleOf(value) ?? {});
+}
+
+export function useHandle(m: Host, value: Value | undefined, span: Span): void {
+  const handle = value?.type.kind === "foreign" && /^cuda(Stream|Event)_t$/.test(value.type.name) && handleOf(value);
+  if (handle) m.emit({ kind: "use-handle", handle }, span);
 }

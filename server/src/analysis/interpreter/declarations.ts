@@ -107,8 +107,8 @@ function declareVariable(m: Machine, declaration: VariableDeclaration): void {
   m.scope.bind(name, place);
   m.onDeclare?.(declaration, place.cell);
   if (isScalar) return m.onWrite?.(place, value);
-  if (!initialiser && !declaration.constructorArguments) m.onUnset?.(declaration, place.cell);
   initialise(m, place, declaration);
+  if (!initialiser && !declaration.constructorArguments) m.onUnset?.(declaration, place.cell);
   if (needsDestruction(m, type)) destroyOnLeaving(m, place, span);
   else if (type.kind === "foreign" && m.destroyForeign)
     (m.scope.cleanups ??= []).push(() => m.destroyForeign!(contentsOf(m, place), span));

@@ -223,8 +223,16 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
     const first = conditionOf(m, left);
     const goesOn = operator === "&&" ? first : opposite(first);
     let second = numberValue(BOOL, Number(operator === "&&"));
-    if (isPlain(right)) second = conditionOf(m, right);
-    else m.structured(false, () => m.branch(goesOn, span, () => (second = conditionOf(m, right))));
+    if (isPlain(right)) {
+      if (first.derivation) m.onTest?.(first, left.span);
+      second = conditionOf(m, right);
+    } else {
+      const test = (): void => {
+        second = conditionOf(m, right);
+        if (second.derivation) m.onTest?.(second, right.span);
+      };
+      m.structured(false, () => m.branch(goesOn, span, test));
+    }
     return numberValue(BOOL, (operator === "&&" ? and : or)(first.scalar, second.scalar), first.basis | second.basis);
   }
   if (operator === "<<" && isAssertion(left)) return evaluate(m, left);

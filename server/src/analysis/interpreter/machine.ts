@@ -175,6 +175,8 @@ export abstract class Machine {
   onSkip?(run: object, number: number, count: number): void;
   onCondition?(condition: NumberValue, span?: Span): void;
 
+  /** A test in `a && b` is made, though no branch follows it yet. */
+  onTest?(condition: NumberValue, span: Span): void;
   onOverflow?(value: NumberValue, span: Span): void;
   onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;
   onWrite?(place: VariablePlace, value: Value): void;

@@ -6,7 +6,7 @@ import type { Host } from "../host/host";
 import { launch } from "../host/launching/launches";
 import { expose, overwrite, use } from "../host/memory";
 import { release } from "../host/release";
-import { handleOf, streamOf } from "../host/streams";
+import { handleOf, streamOf, useHandle } from "../host/streams";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer, convert } from "../interpreter/conversions";
 import { assign, contentsOf, dereference, forget, read } from "../interpreter/places";
@@ -22,6 +22,7 @@ import {
   callBack,
   createEvent,
   createStream,
+  destroyHandle,
   DISABLE_TIMING,
   endCapture,
   GRAPHS,
@@ -42,6 +43,7 @@ function entry(names: string, ...steps: Step[]): Model {
     apply(m, call) {
       if (call.prototype) return undefined;
       const status = new Variable("status", "", INT);
+      call.values.forEach((value, i) => useHandle(m, value, call.argSpans[i] ?? call.span));
       for (const step of steps) step(m, call, apply("==", INT, status, 0));
       return numberValue(INT, status);
     },
@@ -193,6 +195,7 @@ const functions: Model[] = [
     happens,
     emits(({ values }) => ({ kind: "wait", event: handleOf(values[0]) })),
   ),
+  entry("cudaStreamDestroy cudaEventDestroy", ...ANY_CALL, destroyHandle),
   entry("cudaEventCreate*", happens, createEvent),
   entry(
     "cudaStreamWaitEvent",

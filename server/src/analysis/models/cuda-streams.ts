@@ -39,6 +39,13 @@ export function createEvent(m: Host, { values: [out, flags], span }: Call): void
   if (event) m.emit({ kind: "new-event", event, isTimed: !hasFlag(flags, DISABLE_TIMING) }, span);
 }
 
+export function destroyHandle(m: Host, { values: [first], span }: Call): void {
+  const handle = handleOf(first);
+  // An object that may have been moved from destroys nothing.
+  if (handle && !m.frame?.declaration.name.startsWith("~"))
+    m.emit({ kind: "void-handle", handle, wasMade: true }, span);
+}
+
 export function beginCapture(m: Host, { values, span }: Call): void {
   const [stream, mode] = [values[0], values.at(-1)];
   const isStrict = values.length > 1 && mode?.kind === "number" && constantOf(mode.scalar)! < RELAXED_CAPTURE;

@@ -4,14 +4,16 @@ import { onlyTarget, pointerInto } from "../host/buffers";
 import type { Host } from "../host/host";
 import { touch } from "../host/memory";
 import { callWith } from "../interpreter/calls";
-import { assign, read } from "../interpreter/places";
+import { asNumber } from "../interpreter/conversions";
+import { construct, hasConstructor, hasOwnAllocator } from "../interpreter/objects";
+import { addressOf, assign, read } from "../interpreter/places";
 import { namesIn } from "../interpreter/shapes";
 import { BOOL, DOUBLE, elementOf, INT, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom, type NumberValue, type Value } from "../values/value";
 import { CUDA_DEALLOCATORS, DELETE, NEW, VECTOR } from "./allocators";
 import { containerMethods, isStandard } from "./containers";
 import { harmless, parser, readClock, reader } from "./libc";
-import type { Library, Model, TypeModel } from "./model";
+import type { Call, Library, Model, TypeModel } from "./model";
 import { arrayOf, disturb, elementsOf, elementTypeOf, method, replaceObject, RESIZING, vectors } from "./vectors";
 
 /** Marks a smart pointer that will call `delete`. */
@@ -48,6 +50,25 @@ const smartPointers: TypeModel = {
       m.emit({ kind: "free", target, by: DELETE, isByOwner: true, mayBeSpared: true }, span);
   },
 };
+
+/** An array of numbers, or an object of the program's. When it is destroyed is not followed. */
+function makeOwned(m: Host, { templateArguments: [given], args, values: [count], span }: Call): Value | undefined {
+  const type = given?.kind === "type" ? given.type : undefined;
+  const owner = (pointer: Value): Value =>
+    aggregateFrom(
+      m.unknown,
+      { kind: "foreign", name: "unique_ptr", element: elementOf(type!) },
+      "",
+      new Map([["#pointer", pointer]]),
+    );
+  if (type?.kind === "array" && type.of.kind === "number" && count)
+    return owner(allocateObjects(m, type.of, asNumber(m, count), span));
+  if (type?.kind !== "record" || !hasConstructor(m, type) || hasOwnAllocator(type)) return undefined;
+  const object = m.newHeapCell("", type, valueFrom(m.unknown, type));
+  construct(m, object, args, span);
+  m.loseVariable(object.cell);
+  return owner(addressOf(m, object));
+}
 
 /** What it does with the range that starts at one of its arguments. The rest of the call is not followed. */
 function algorithm(names: string, position: number, kind: "read" | "write"): Model {
@@ -110,6 +131,7 @@ export const std: Library = {
     algorithm("copy copy_n copy_if", 2, "write"),
     streamsBytes,
     algorithm("fill fill_n generate generate_n iota", 0, "write"),
+    { names: "make_unique make_shared", apply: makeOwned },
     {
       names: "exchange",
       scope: "std",

@@ -46,7 +46,7 @@ export function garbageAmong(when: DeviceScalar, a: NumberValue, b: NumberValue)
 
 export function withoutGarbage(value: Value): Value {
   if (value.kind === "number") return garbageIn(value) ? { ...value, derivation: undefined } : value;
-  if (value.kind !== "aggregate" || value.type.kind !== "array") return value;
+  if (value.kind !== "aggregate" || value.type.kind === "foreign") return value;
   const parts = new Map([...value.parts].map(([key, part]) => [key, withoutGarbage(part)]));
   return {
     kind: "aggregate",

@@ -17,7 +17,7 @@ import { DIM3, UNKNOWN_TYPE } from "../../values/types";
 import { aggregateFrom, alternativesOf, LAMBDA, type FunctionValue, type Value } from "../../values/value";
 import { buffersIn } from "../buffers";
 import { partsOf, type LaunchValues } from "./launch-values";
-import { streamOf } from "../streams";
+import { streamOf, useHandle } from "../streams";
 import type { Host } from "../host";
 import { use } from "../memory";
 import { casesOf } from "./scenarios";
@@ -109,6 +109,7 @@ export function launch(m: Host, request: Request): void {
   const hasStream = !stream?.isDefault;
   if (!m.state.isLive) return;
   args.forEach((arg, i) => use(m, arg, argSpans[i] ?? span));
+  useHandle(m, request.stream, configuration[3] ?? span);
   const buffers = args.flatMap((arg) => buffersIn(arg));
   for (const buffer of buffers) buffer.reads = undefined;
 

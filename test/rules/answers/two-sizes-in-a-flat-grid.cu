@@ -1,0 +1,38 @@
+// Exercises with no main, whose grid has one axis.
+__global__ void byOther(const float* a, float* y, int m, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= m) return;
+  float sum = 0;
+  for (int j = 0; j < n; j++) sum += a[i * n + j]; // allow: uncoalesced-access
+  y[i] = sum;
+}
+void sumRows(const float* a, float* y, int m, int n) {
+  byOther<<<(n + 127) / 128, 128>>>(a, y, m, n); // expect: incomplete-grid
+}
+__global__ void inclusive(const float* a, float* y, int m, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= m) return;
+  float sum = 0;
+  for (int j = 0; j <= n; j++) sum += a[i * n + j]; // allow: uncoalesced-access // expect: out-of-bounds
+  y[i] = sum;
+}
+void sumThrough(const float* a, float* y, int m, int n) { inclusive<<<(m + 127) / 128, 128>>>(a, y, m, n); }
+__global__ void invert(float* image, int width, int height) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < width * height) image[i] = -image[i];
+}
+void invertAll(float* image, int width, int height) {
+  invert<<<(width + 255) / 256, 256>>>(image, width, height); // expect: incomplete-grid
+}
+__global__ void pairs(const float* a, float* total, int n) {
+  int i = blockIdx.x * blockDim.x * 2 + threadIdx.x;
+  if (i < n) atomicAdd(total, a[i]);
+  if (i < n) atomicAdd(total, a[i + blockDim.x]); // expect: missing-bounds-check
+}
+void sumPairs(const float* a, float* total, int n) { pairs<<<(n + 511) / 512, 256>>>(a, total, n); }
+// A pitch may count the grid.
+__global__ void twoRows(float* a, int pitch, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = a[pitch + i];
+}
+void copyRow(float* a, int pitch, int n) { twoRows<<<(pitch + 127) / 128, 128>>>(a, pitch, n); }
