@@ -67,6 +67,13 @@ void resize() { float s = 0; TEN(TEN(s += 1;)) sink = s; size = 256; }`;
     expect(errorsIn(inMain("1024", "TEN(TEN(size = 4096; resize();)) fill<<<16, 256>>>(x, size);", work))).toEqual([]);
   });
 
+  it("goes through all the stages of a loop whose launches keep growing", () => {
+    const warmUp = `${TEN}int s; void warmUp() { TEN(TEN(TEN(s = s + 1; s = s - 1;))) }`;
+    const stages = "warmUp(); for (int n = 1; n <= 1 << 16; n *= 2) fill<<<(n + 255) / 256, 256>>>(x, n);";
+    expect(errorsIn(inMain("4 << 15", stages, warmUp))).toHaveLength(1);
+    expect(errorsIn(inMain("4 << 16", stages, warmUp))).toEqual([]);
+  });
+
   it("says so where its steps run out", () => {
     const loop = "TEN(for (int a = 1; a < 1 << 30; a *= 2) { TEN(TEN(TEN(s = s + a;))) })";
     expect(gapsIn(inMain("4", `${loop}`, `${TEN}int s;`))).toEqual(["steps main"]);

@@ -182,18 +182,19 @@ export function createAnalyser(): Analyser {
     const everyUnit = [...units, ...hearing.callers];
     const unitOf = (span: Span): TranslationUnit => ownerOf(everyUnit, span);
     const locate = (span: Span): Location => unitOf(span).locate(span);
-    const known = (): HostRoot[] => functionsOf(everyUnit.flatMap(({ hostDeclarations }) => hostDeclarations));
+    const known = [
+      ...roots.flat(),
+      ...hearing.callers.flatMap(({ hostDeclarations }) => functionsOf(hostDeclarations)),
+    ];
     const isMethod = onceEach((root: FunctionDeclaration) => {
-      const owner = known()
-        .find(({ declaration }) => declaration === root)
-        ?.scope.at(-1);
+      const owner = known.find(({ declaration }) => declaration === root)?.scope.at(-1);
       return everyUnit.some((each) => programOf([each], each.hostDeclarations).isRecord(owner));
     });
     const isCalled = onceEach(
       ({ name, space }: FunctionDeclaration) =>
         hearing.called.includes(name) ||
         // A kernel is named only to be launched, perhaps by a macro or a library.
-        known().some(
+        known.some(
           ({ declaration }) =>
             declaration.name !== name && (space === "global" ? namesIn : calleesOf)(declaration).has(name),
         ),
@@ -210,7 +211,19 @@ export function createAnalyser(): Analyser {
         })),
     );
     const summary = summarise({ unit, program, trials, surroundings }, ownLaunches, launchesOf, locate);
-    return Object.assign(summary, { unit, trials, invalidLaunches, deviceFaults, hostFaults, gaps, unitOf, locate });
+    const launched = new Set(ownLaunches.map(({ kernel }) => kernel.at(-1)!));
+    for (const [{ name }, launches] of launchesOf) if (launches.length > 0) launched.add(name);
+    return Object.assign(summary, {
+      unit,
+      trials,
+      launched,
+      invalidLaunches,
+      deviceFaults,
+      hostFaults,
+      gaps,
+      unitOf,
+      locate,
+    });
   }
 
   function* steps(

@@ -1,6 +1,6 @@
 // What becomes of a pointer in code that is not run, judged from its text.
 import type { Call, Declaration, Expression, FunctionDeclaration, Span, VariableDeclaration } from "../syntax/ir";
-import { childrenOf, contains, descendants, type IrNode } from "../syntax/walk";
+import { childrenOf, contains, nodesOfKind, type IrNode } from "../syntax/walk";
 import type { LookUp } from "./declarations";
 import { GUESS } from "./guesses";
 import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
@@ -230,8 +230,8 @@ export function holdersOf(expression: Expression): readonly string[] {
 export const namesReleasedBy: (declaration: FunctionDeclaration) => ReadonlySet<string> = onceEach(
   (declaration) =>
     new Set(
-      descendants(declaration).flatMap((node) => {
-        if (node.kind !== "call" || !GUESS.takesOwnership(calleeName(node))) return [];
+      nodesOfKind(declaration, "call").flatMap((node) => {
+        if (!GUESS.takesOwnership(calleeName(node))) return [];
         return [...namesIn(node.callee), ...node.args.flatMap(holdersOf)];
       }),
     ),

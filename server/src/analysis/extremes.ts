@@ -9,10 +9,16 @@ export class Extremes {
   widen(numbers: readonly number[]): boolean {
     const { least, most } = this;
     let isWider = false;
-    numbers.forEach((number, i) => {
-      if (number < (least[i] ?? Infinity)) [least[i], isWider] = [number, true];
-      if (number > (most[i] ?? -Infinity)) [most[i], isWider] = [number, true];
-    });
+    while (least.length < numbers.length) {
+      least.push(Infinity);
+      most.push(-Infinity);
+    }
+    for (let i = 0; i < numbers.length; i++) {
+      const number = numbers[i]!;
+      isWider ||= number < least[i]! || number > most[i]!;
+      if (number < least[i]!) least[i] = number;
+      if (number > most[i]!) most[i] = number;
+    }
     return isWider;
   }
 

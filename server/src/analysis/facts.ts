@@ -40,6 +40,8 @@ export interface Gap {
 export interface ProgramFacts extends ProgramSummary {
   readonly unit: TranslationUnit;
   readonly trials: readonly Trial[];
+  /** The kernels that a launch in sight names, whether or not it could be tried. */
+  readonly launched: ReadonlySet<string>;
   readonly invalidLaunches: readonly InvalidLaunch[];
   readonly deviceFaults: readonly Found<DeviceFault>[];
   readonly hostFaults: readonly HostFault[];

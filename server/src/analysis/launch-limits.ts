@@ -1,6 +1,6 @@
 // What a GPU refuses to launch. The limits hold from compute capability 3.0 on.
 import type { FunctionDeclaration, Span } from "../syntax/ir";
-import { descendants } from "../syntax/walk";
+import { nodesOfKind } from "../syntax/walk";
 import { ARCHITECTURES, DEFAULT_SHARED_BYTES_PER_BLOCK } from "./architectures";
 import type { KernelRun } from "./device/kernel";
 import { MAX_BLOCK_THREADS } from "./device/shape";
@@ -64,10 +64,9 @@ export function shapeProblem({ scenario: { grid, block }, blockIsQuotientOf }: L
 
 /** The names in the first argument of each call that raises a kernel's limit on shared memory. */
 const optInsOf = onceEach((owner: FunctionDeclaration) =>
-  descendants(owner).flatMap((node) => {
-    const isOptIn =
-      node.kind === "call" && node.args.some((arg) => /SharedMemorySize|SHARED_MEMORY/.test(simpleName(arg) ?? ""));
-    const isMacro = node.kind === "call" && calleeName(node).includes("SHARED_MEMORY");
+  nodesOfKind(owner, "call").flatMap((node) => {
+    const isOptIn = node.args.some((arg) => /SharedMemorySize|SHARED_MEMORY/.test(simpleName(arg) ?? ""));
+    const isMacro = calleeName(node).includes("SHARED_MEMORY");
     return (isOptIn || isMacro) && node.args[0] ? [[...namesIn(node.args[0])]] : [];
   }),
 );

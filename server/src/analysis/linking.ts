@@ -2,7 +2,7 @@
 import { calleeName } from "./escapes";
 import type { HostRoot } from "./host/roots";
 import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
-import { descendants, type IrNode } from "../syntax/walk";
+import { nodesOfKind } from "../syntax/walk";
 import type { FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
 import { HostMachine } from "./host/machine";
@@ -69,11 +69,11 @@ export function leadingTo(names: Iterable<string>, functions: readonly HostRoot[
   return functions.filter(({ declaration: { name } }) => wanted.has(name));
 }
 
-function calleeOf(node: IrNode): string | undefined {
-  return node.kind === "call" ? calleeName(node) : node.kind === "assign" ? simpleName(node.value) : undefined;
-}
-
 /** With those that it puts in a variable, to call later. */
 export const calleesOf: (caller: FunctionDeclaration) => ReadonlySet<string> = onceEach(
-  (caller) => new Set(descendants(caller).flatMap((node) => calleeOf(node) ?? [])),
+  (caller) =>
+    new Set([
+      ...nodesOfKind(caller, "call").map(calleeName),
+      ...nodesOfKind(caller, "assign").flatMap(({ value }) => simpleName(value) ?? []),
+    ]),
 );

@@ -60,8 +60,10 @@ function extremesAmong(turns: readonly Turn[]): Turn[] {
   const scoreOf = ({ each }: Turn): number => 16 * all.reachesMost(amountsOf(each)) + all.reachesLeast(amountsOf(each));
   const shown = new Extremes();
   return turns
-    .filter((turn) => scoreOf(turn) > 0)
-    .sort((a, b) => scoreOf(b) - scoreOf(a))
+    .map((turn) => ({ turn, score: scoreOf(turn) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ turn }) => turn)
     .filter(({ each }) => shown.widen(amountsOf(each)));
 }
 

@@ -7,7 +7,7 @@ import { textAt, type Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, LaunchExpression } from "../syntax/ir";
 import { misfitsIn } from "../syntax/python/misfits";
 import type { TranslationUnit } from "../syntax/unit";
-import { descendants, type IrNode } from "../syntax/walk";
+import { descendants, holdsCode, nodesOfKind, type IrNode } from "../syntax/walk";
 import { missingParameters, passMissing, type Miscount } from "./fixes/arguments";
 import { CLEAR, withBuffer } from "./support/examples";
 import { defineRule, type Description } from "./support/rule";
@@ -30,8 +30,8 @@ const launchesIn = onceEach((declaration: Declaration) => {
         ("templateParameters" in node && node.templateParameters?.some((each) => each.name === name)),
     );
   const verdicts = new Map<string, boolean>();
-  return nodes.flatMap((launch) => {
-    if (launch.kind !== "launch" || launch.callee.kind !== "name") return [];
+  return nodesOfKind(declaration, "launch").flatMap((launch) => {
+    if (launch.callee.kind !== "name") return [];
     const name = launch.callee.name.map(({ text }) => text).filter(Boolean);
     const last = name.at(-1)!;
     if (!verdicts.has(last)) verdicts.set(last, isLocal(last));
@@ -57,7 +57,7 @@ function dependsOnBranch(unit: TranslationUnit, launch: LaunchExpression, kernel
 }
 
 function* miscountsIn({ unit }: ProgramFacts): Iterable<Miscount> {
-  for (const declaration of unit.declarations) {
+  for (const declaration of unit.declarations.filter(holdsCode)) {
     for (const { launch, name } of launchesIn(declaration)) {
       const named = lookUpIn(unit)(name.at(-1)!);
       const kernels = named.filter(isKernel).filter(({ isDamaged }) => !isDamaged);

@@ -5,6 +5,7 @@ import type { Token } from "../source/token";
 import { readChunk, type LoweredChunk, type Surroundings } from "./chunk-reader";
 import type { Chunk } from "./chunker";
 import type { CudaParser } from "./parser";
+import { createReparser } from "./reparse";
 
 interface Entry {
   readonly lowered: LoweredChunk;
@@ -29,6 +30,7 @@ export function createChunkCache(parser: CudaParser): (path: string) => ChunkSou
     sizeCalculation: ({ texts }) => texts.length + TOKENS_PER_ENTRY,
   });
   const lastReads = new LRUCache<string, Set<number>[]>({ max: REMEMBERED_FILES });
+  const reparse = createReparser(parser);
   return (path) => {
     // What an edit replaced is of no more use. One read's grace covers the text that a next key brings back.
     const [older, previous = new Set<number>()] = lastReads.get(path) ?? [];
@@ -44,7 +46,7 @@ export function createChunkCache(parser: CudaParser): (path: string) => ChunkSou
       const known = entries.get(key);
       if (known?.setting === setting && matches(known, tokens, surroundings)) return known.lowered;
       const own = tokens.slice(surroundings.chunk.start, surroundings.chunk.end);
-      const lowered = readChunk(own, surroundings, parser);
+      const lowered = readChunk(own, surroundings, parser, previous.size > 0 ? reparse : undefined);
       const lineStarts = lowered.wasMended ? own.map((token) => token.indent >= 0) : undefined;
       entries.set(key, { lowered, texts: textsOf(tokens, surroundings.chunk), setting, lineStarts });
       return lowered;

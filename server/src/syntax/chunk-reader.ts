@@ -7,6 +7,7 @@ import type { Context } from "./lowering/context";
 import { lowerDeclaration } from "./lowering/declarations";
 import type { CudaParser } from "./parser";
 import { replaceUnreadable } from "./recovery";
+import type { Reparse } from "./reparse";
 import type { Draft, NameKind } from "./spelling/draft";
 import type { Passage } from "./spelling/passage";
 import { spell, type Spelling } from "./spelling/spell";
@@ -33,7 +34,13 @@ export interface Surroundings {
   kindOf(name: string): NameKind | undefined;
 }
 
-export function readChunk(tokens: readonly Token[], surroundings: Surroundings, parser: CudaParser): LoweredChunk {
+/** @param reparse For a file that is being edited. */
+export function readChunk(
+  tokens: readonly Token[],
+  surroundings: Surroundings,
+  parser: CudaParser,
+  reparse?: Reparse,
+): LoweredChunk {
   const assumptions = new Map<string, NameKind | undefined>();
   const empty = { identity: {}, declarations: [], assumptions, wasMended: false };
   const { chunk, isPacked, hasShortLong } = surroundings;
@@ -49,7 +56,7 @@ export function readChunk(tokens: readonly Token[], surroundings: Surroundings, 
 
   try {
     const whole: Passage = { draft, first: 0, last: tokens.length - 1, after: missingEnd(spelling) };
-    let root = parser.parse(whole);
+    let root = reparse ? reparse(whole) : parser.parse(whole);
     const wasMended = !root;
     if (wasMended && tokens.length > LIMITS.garbledTokens) throw new LimitError("garbledTokens");
     const unreadable = wasMended ? replaceUnreadable(spelling, parser) : new Map<number, number>();

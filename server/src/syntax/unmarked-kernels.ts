@@ -1,7 +1,7 @@
 // Finds the kernels whose `__global__` is hidden in a macro that is not known, as in `KERNEL void add(…)`.
 import type { Declaration, FunctionDeclaration } from "./ir";
 import type { TranslationUnit } from "./unit";
-import { descendants } from "./walk";
+import { holdsCode, nodesOfKind } from "./walk";
 import { isKeyword, looksLikeMacro } from "./words";
 
 type Lists = Pick<TranslationUnit, "declarations" | "hostDeclarations">;
@@ -17,7 +17,8 @@ export function markLaunchedKernels(lists: Lists, tokensOf: TokensOf, launchers:
   if (!declarations.some((each) => asKernel(each, tokensOf))) return lists;
   const launched = new Set<string>();
   for (const list of [lists, ...launchers])
-    for (const each of list.declarations) for (const name of namesLaunchedIn(each)) launched.add(name);
+    for (const each of list.declarations.filter(holdsCode))
+      for (const name of namesLaunchedIn(each)) launched.add(name);
   for (const each of declarations) if (each.kind === "function" && each.space === "global") launched.delete(each.name);
   const mark = (each: Declaration): Declaration => (launched.has(each.name) && asKernel(each, tokensOf)) || each;
   if (declarations.every((each) => mark(each) === each)) return lists;
@@ -36,7 +37,8 @@ export function launchedFrom(unit: TranslationUnit, launchers: readonly Translat
 
 /** The functions that would be kernels if something launched them. */
 export function possibleKernelsIn(unit: TranslationUnit): FunctionDeclaration[] {
-  return unit.declarations.flatMap((each) => asKernel(each, (span) => unit.tokens(span)) ?? []);
+  const tokensOf: TokensOf = (span) => unit.tokens(span);
+  return unit.declarations.map((each) => asKernel(each, tokensOf)).filter((each) => each !== null);
 }
 
 function asKernel(declaration: Declaration, tokensOf: TokensOf): FunctionDeclaration | null {
@@ -64,7 +66,7 @@ function hasUnknownQualifier(head: readonly string[]): boolean {
 
 function namesLaunchedIn(declaration: Declaration): readonly string[] {
   if (!launchedNames.has(declaration)) {
-    const callees = descendants(declaration).flatMap((node) => (node.kind === "launch" ? node.callee : []));
+    const callees = nodesOfKind(declaration, "launch").map(({ callee }) => callee);
     const names = callees.flatMap((callee) => (callee.kind === "name" ? callee.name.at(-1)!.text : []));
     launchedNames.set(declaration, names);
   }

@@ -1,3 +1,4 @@
+import { groupBy } from "../source/grouping";
 import type { Declaration, Expression, Span, Statement } from "./ir";
 
 export type IrNode = Statement | Expression | Declaration;
@@ -6,92 +7,61 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer.chunk === inner.chunk && outer.first <= inner.first && inner.last <= outer.last;
 }
 
+/** Most of what headers declare are prototypes, aliases and enumerators, which need no search for statements. */
+export function holdsCode(declaration: Declaration): boolean {
+  if (declaration.kind !== "variable")
+    return declaration.kind === "function" ? !!declaration.body : declaration.kind === "record";
+  const { initialiser, constructorArguments } = declaration;
+  return initialiser ? initialiser.kind !== "number" && initialiser.kind !== "binary" : !!constructorArguments;
+}
+
 /** A node's direct children in source order. Expressions inside types, such as array lengths, are not among them. */
 export function childrenOf(node: IrNode): IrNode[] {
-  return slotsOf(node).filter((child) => child !== undefined);
+  const children: IrNode[] = [];
+  visitChildren(node, children, addNode);
+  return children;
 }
 
 /** A dozen questions are asked of each function. */
 const nodesOfFunctions = new WeakMap<IrNode, readonly IrNode[]>();
+const kindsOfFunctions = new WeakMap<IrNode, ReadonlyMap<string, readonly IrNode[]>>();
 
 /** The node itself, then all that is below it, in source order. */
 export function descendants(node: IrNode): readonly IrNode[] {
-  if (node.kind !== "function") return walk(node);
-  if (!nodesOfFunctions.has(node)) nodesOfFunctions.set(node, walk(node));
-  return nodesOfFunctions.get(node)!;
-}
-
-function walk(node: IrNode): IrNode[] {
+  const known = nodesOfFunctions.get(node);
+  if (known) return known;
   const found: IrNode[] = [];
-  const waiting = [node];
-  for (let next = waiting.pop(); next; next = waiting.pop()) {
-    found.push(next);
-    const slots = slotsOf(next);
-    for (let index = slots.length - 1; index >= 0; index--) {
-      const child = slots[index];
-      if (child) waiting.push(child);
-    }
-  }
+  addTree(node, found);
+  if (node.kind === "function") nodesOfFunctions.set(node, found);
   return found;
 }
 
-function slotsOf(node: IrNode): readonly (IrNode | undefined)[] {
+/** The descendants of one kind. */
+export function nodesOfKind<Kind extends IrNode["kind"]>(
+  node: IrNode,
+  kind: Kind,
+): readonly Extract<IrNode, { kind: Kind }>[] {
+  const byKind = kindsOfFunctions.get(node) ?? groupBy(descendants(node), (each) => each.kind);
+  if (node.kind === "function") kindsOfFunctions.set(node, byKind);
+  return (byKind.get(kind) ?? []) as Extract<IrNode, { kind: Kind }>[];
+}
+
+type Visit = (node: IrNode | undefined, found: IrNode[]) => void;
+
+const addNode: Visit = (node, found) => void (node && found.push(node));
+
+const addTree: Visit = (node, found) => {
+  if (!node) return;
+  found.push(node);
+  visitChildren(node, found, addTree);
+};
+
+function visitAll(nodes: readonly (IrNode | undefined)[], found: IrNode[], visit: Visit): void {
+  for (let i = 0; i < nodes.length; i++) visit(nodes[i], found);
+}
+
+function visitChildren(node: IrNode, found: IrNode[], visit: Visit): void {
   switch (node.kind) {
-    case "unary":
-    case "cast":
-    case "delete":
-    case "expansion":
-      return [node.operand];
-    case "update":
-      return [node.target];
-    case "binary":
-      return [node.left, node.right];
-    case "assign":
-      return [node.target, node.value];
-    case "conditional":
-      return [node.condition, node.then, node.otherwise];
-    case "call":
-      return [node.callee, ...node.args];
-    case "launch":
-      return [node.callee, ...node.configuration, ...node.args];
-    case "index":
-      return [node.base, node.index];
-    case "member":
-      return [node.base];
-    case "sizeof":
-      return node.of.kind === "value" ? [node.of.value] : [];
-    case "new":
-      return [...node.placement, node.count, ...node.args];
-    case "list":
-      return node.items.map((item) => item.value);
-    case "lambda":
-      return [node.function];
-    case "block":
-      return node.statements;
-    case "declare":
-      return node.declarations;
-    case "expression":
-      return [node.expression];
-    case "if":
-      return [node.init, node.condition, node.then, node.otherwise];
-    case "loop":
-      return node.testsAfterBody ? [node.body, node.condition] : [node.init, node.condition, node.step, node.body];
-    case "range-loop":
-      return [node.variable, node.range, node.body];
-    case "switch":
-      return [node.value, ...node.cases.flatMap((each) => [each.value, each.last, ...each.statements])];
-    case "return":
-      return [node.value];
-    case "try":
-      return [node.body, ...node.handlers];
-    case "asm":
-      return [...node.outputs, ...node.inputs];
-    case "variable":
-      return [node.initialiser, ...(node.constructorArguments ?? [])];
-    case "function":
-      return [...node.parameters, ...node.initialisers.flatMap((each) => each.args), node.body];
-    case "record":
-      return node.members;
     case "number":
     case "string":
     case "null":
@@ -104,6 +74,71 @@ function slotsOf(node: IrNode): readonly (IrNode | undefined)[] {
     case "label":
     case "unreadable":
     case "alias":
-      return [];
+      return;
+    case "unary":
+    case "cast":
+    case "delete":
+    case "expansion":
+      return visit(node.operand, found);
+    case "update":
+      return visit(node.target, found);
+    case "binary":
+      visit(node.left, found);
+      return visit(node.right, found);
+    case "assign":
+      visit(node.target, found);
+      return visit(node.value, found);
+    case "conditional":
+      return visitAll([node.condition, node.then, node.otherwise], found, visit);
+    case "call":
+      visit(node.callee, found);
+      return visitAll(node.args, found, visit);
+    case "launch":
+      return visitAll([node.callee, ...node.configuration, ...node.args], found, visit);
+    case "index":
+      visit(node.base, found);
+      return visit(node.index, found);
+    case "member":
+      return visit(node.base, found);
+    case "sizeof":
+      return visit(node.of.kind === "value" ? node.of.value : undefined, found);
+    case "new":
+      return visitAll([...node.placement, node.count, ...node.args], found, visit);
+    case "list":
+      for (const item of node.items) visit(item.value, found);
+      return;
+    case "lambda":
+      return visit(node.function, found);
+    case "block":
+      return visitAll(node.statements, found, visit);
+    case "declare":
+      return visitAll(node.declarations, found, visit);
+    case "expression":
+      return visit(node.expression, found);
+    case "if":
+      return visitAll([node.init, node.condition, node.then, node.otherwise], found, visit);
+    case "loop": {
+      const { init, condition, step, body } = node;
+      return visitAll(node.testsAfterBody ? [body, condition] : [init, condition, step, body], found, visit);
+    }
+    case "range-loop":
+      return visitAll([node.variable, node.range, node.body], found, visit);
+    case "switch":
+      visit(node.value, found);
+      for (const each of node.cases) visitAll([each.value, each.last, ...each.statements], found, visit);
+      return;
+    case "return":
+      return visit(node.value, found);
+    case "try":
+      return visitAll([node.body, ...node.handlers], found, visit);
+    case "asm":
+      return visitAll([...node.outputs, ...node.inputs], found, visit);
+    case "variable":
+      visit(node.initialiser, found);
+      return node.constructorArguments && visitAll(node.constructorArguments, found, visit);
+    case "function":
+      return visitAll([...node.parameters, ...node.initialisers.flatMap((each) => each.args), node.body], found, visit);
+    case "record":
+      return visitAll(node.members, found, visit);
   }
 }

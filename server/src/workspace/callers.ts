@@ -27,16 +27,22 @@ interface Outlines {
   includersOf(file: string): ReadonlySet<string>;
 }
 
-function distinct(names: readonly (string | undefined)[]): string[] {
-  return [...new Set(names)].flatMap((name) => (name && !KEYWORD.test(name) ? detached(name) : []));
+function namesMatching(
+  pattern: RegExp,
+  text: string,
+  nameIn: (match: RegExpExecArray) => string | undefined,
+): string[] {
+  const names = new Set<string>();
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) names.add(nameIn(match) ?? "");
+  return [...names].filter((name) => name && !KEYWORD.test(name)).map(detached);
 }
 
 export function namesCalledIn(text: string): string[] {
-  return distinct(Array.from(text.matchAll(CALL), ([, type, called, passed]) => passed ?? (type ? undefined : called)));
+  return namesMatching(CALL, text, ({ 1: type, 2: called, 3: passed }) => passed ?? (type ? undefined : called));
 }
 
 export function outlineCalls(text: string, hasMain: boolean): CallOutline {
-  const entryPoints = hasMain ? [] : distinct(Array.from(text.matchAll(DEFINITION), ([, name]) => name));
+  const entryPoints = hasMain ? [] : namesMatching(DEFINITION, text, ({ 1: name }) => name);
   return { entryPoints, namesCalled: namesCalledIn(text) };
 }
 

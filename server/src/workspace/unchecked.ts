@@ -111,10 +111,11 @@ export function unreadDeviceCodeIn({ unit }: ProgramFacts): Problem[] {
 }
 
 function damagedFunctions(declarations: readonly Declaration[], space: RegExp): FunctionDeclaration[] {
-  return declarations.flatMap((each) => {
-    if (each.kind === "record") return damagedFunctions(each.members, space);
-    return each.kind === "function" && space.test(each.space) && each.isDamaged ? [each] : [];
-  });
+  const damaged: FunctionDeclaration[] = [];
+  for (const each of declarations)
+    if (each.kind === "record") damaged.push(...damagedFunctions(each.members, space));
+    else if (each.kind === "function" && each.isDamaged && space.test(each.space)) damaged.push(each);
+  return damaged;
 }
 
 export function unreadLauncher(file: string, launcher: string, cause: string): Problem {

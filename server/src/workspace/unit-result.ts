@@ -35,10 +35,7 @@ export function describeUnit(
   { fixes, withTexts }: { fixes?: ReadonlyMap<Finding, readonly Fix[]>; withTexts?: boolean },
 ): UnitResult {
   const { unit, kernels } = facts;
-  const tried = new Set<string>();
-  for (const { kernel, launch } of facts.trials) if (launch) tried.add(kernel.name);
-  // The list of launches is costly to make, and only a kernel that ran under none of them needs it.
-  const isLaunched = (name: string): boolean => tried.has(name) || facts.launches.some(({ kernel }) => kernel === name);
+  const isLaunched = (name: string): boolean => facts.launched.has(name);
   const told = findings.filter(isUsersDoing);
   const spoken = told.filter(({ rule, location }) => !isSuppressed(rule, location));
   const silenced = told.filter(({ rule, location }) => isSuppressed(rule, location));

@@ -1,7 +1,7 @@
 // Launches whose failure nothing would notice.
 import type { Span } from "../../syntax/ir";
-import { conditionsOf, implies, type Path } from "../interpreter/state";
-import { not } from "../values/scalar";
+import { conditionsOf } from "../interpreter/state";
+import { not, type Scalar } from "../values/scalar";
 import type { Check } from "./check";
 
 export interface UncheckedLaunch {
@@ -11,13 +11,15 @@ export interface UncheckedLaunch {
 
 export const launchErrors: Check<UncheckedLaunch> = {
   start(_m, report) {
-    const unchecked = new Map<Span, Path>();
+    /** With the conditions of the other arms of the branches round each. */
+    const unchecked = new Map<Span, readonly Scalar[]>();
     return {
-      "silent-failure": ({ span, path }) => unchecked.set(span, path),
+      "silent-failure": ({ span, path }) => unchecked.set(span, conditionsOf(path).map(not)),
       // A later check shows that the author thought of it, unless it is in another arm of the same branch.
       "error-check"({ path }) {
-        for (const [span, own] of unchecked)
-          if (!conditionsOf(own).some((condition) => implies(path, not(condition)))) unchecked.delete(span);
+        const holding = new Set(unchecked.size > 0 ? conditionsOf(path) : []);
+        for (const [span, otherArms] of unchecked)
+          if (!otherArms.some((condition) => holding.has(condition))) unchecked.delete(span);
       },
       end: () => unchecked.forEach((_, span) => report({ kind: "unchecked-launch", span })),
     };

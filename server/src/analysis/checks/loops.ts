@@ -134,11 +134,13 @@ function wasteOf(run: LoopRun, first: Effect, second: Effect): Waste | undefined
     : undefined;
 }
 
+const MAY_BE_WASTE: ReadonlySet<Effect["kind"]> = new Set(["copy", "allocate", "sync", "launch"]);
+
 function findWaste(history: readonly Effect[]): LoopWaste[] {
   const found = new Map<Span, LoopWaste>();
   for (const [identity, run] of runsOf(history)) {
-    const direct = (number: number): Effect[] =>
-      run.effects.filter(({ round }) => round!.run === identity && round!.number === number);
+    const own = run.effects.filter(({ kind, round }) => round!.run === identity && MAY_BE_WASTE.has(kind));
+    const direct = (number: number): Effect[] => own.filter(({ round }) => round!.number === number);
     const [firsts, seconds] = [direct(0), direct(1)];
     for (const first of run.isBenchmark ? [] : firsts) {
       const second = seconds.find((effect) => isSameSite(effect, first));

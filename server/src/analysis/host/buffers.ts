@@ -1,12 +1,14 @@
 // Buffers as the host sees them, and finding them in values.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
+import { onceEach } from "../interpreter/shapes";
 import { or, type Scalar } from "../values/scalar";
 import { pointerTo, type Type } from "../values/types";
 import {
   alternativesOf,
   NULL,
   pointerValue,
+  type Aggregate,
   type Cell,
   type FunctionValue,
   type Memory,
@@ -156,6 +158,18 @@ export function onlyTarget(value: Value): Target | undefined {
   return isAlone ? targets[0] : undefined;
 }
 
+/** Below this many parts, looking through them is quicker than remembering. */
+const MANY_PARTS = 8;
+
+function mayHoldPointer(value: Value): boolean {
+  if (value.kind !== "aggregate") return value.kind !== "number";
+  return value.parts.size >= MANY_PARTS ? holdersAmong(value.parts).length > 0 : value.parts.size > 0;
+}
+
+const holdersAmong: (parts: Aggregate["parts"]) => Value[] = onceEach((parts) =>
+  [...parts.values()].filter(mayHoldPointer),
+);
+
 /**
  * Every buffer that a value holds a pointer to.
  * @param open Gives what lies behind a pointer to a variable.
@@ -175,11 +189,11 @@ export function buffersIn(
       found.push(value.memory);
       if (value.memory.contents) found.push(...allContents(value.memory));
     } else if (value.kind === "either") waiting.push(value.then, value.otherwise);
-    else if (value.kind === "number" || (value.kind === "aggregate" && value.parts.size === 0) || seen?.has(value))
-      continue;
+    else if (value.kind === "number" || !mayHoldPointer(value) || seen?.has(value)) continue;
     else {
       (seen ??= new Set()).add(value);
-      if (value.kind === "aggregate") for (const part of value.parts.values()) waiting.push(part);
+      if (value.kind === "aggregate")
+        waiting.push(...(value.parts.size >= MANY_PARTS ? holdersAmong(value.parts) : value.parts.values()));
       else if (value.kind === "function") onFunction?.(value);
       else waiting.push(open?.(value.place.cell) ?? NULL);
     }

@@ -40,8 +40,6 @@ export abstract class Host extends Machine {
   readonly examined: Set<FunctionDeclaration> = new Set();
   /** Those that were entered where nothing could be shown. */
   readonly unfinished: Set<FunctionDeclaration> = new Set();
-  /** Counts what would have been missed had a function been passed over. */
-  news = 0;
   readonly variables: Globals = new Globals(this);
   readonly constants: Constants = new Constants(this);
   readonly sites: Sites = new Sites();

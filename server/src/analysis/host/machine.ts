@@ -13,7 +13,6 @@ import type { CallSite } from "../interpreter/calls";
 import type { ForeignCall, Frame, LoopPolicy } from "../interpreter/machine";
 import type { MemoryPlace, Place } from "../interpreter/places";
 import type { Program } from "../interpreter/program";
-import { hasJump } from "../interpreter/shapes";
 import { deadState } from "../interpreter/state";
 import type { Basis } from "../values/basis";
 import type { Scalar } from "../values/scalar";
@@ -128,7 +127,7 @@ export class HostMachine extends Host {
   }
 
   override attempt(statement: Try): void {
-    this.structured(hasJump(statement), () => this.catching.run(statement));
+    this.structured(statement, () => this.catching.run(statement));
   }
 
   override allocate(type: Type, count: NumberValue, span: Span): Value {

@@ -1,7 +1,7 @@
 // Which calls a long run does not enter, so that it stays quick and still reaches its own end.
 import type { FunctionDeclaration } from "../../syntax/ir";
 import { namesReleasedBy } from "../escapes";
-import { descendants } from "../../syntax/walk";
+import { nodesOfKind } from "../../syntax/walk";
 import { isOpenLookUp } from "../interpreter/tables";
 import { namesIn, onceEach } from "../interpreter/shapes";
 import { Extremes } from "../extremes";
@@ -23,8 +23,7 @@ const IDLE_RUNS = 4;
 
 const mayUseGpu = onceEach(
   (declaration: FunctionDeclaration) =>
-    [...namesIn(declaration)].some((name) => /^(cu|nccl)/.test(name)) ||
-    descendants(declaration).some(({ kind }) => kind === "launch"),
+    [...namesIn(declaration)].some((name) => /^(cu|nccl)/.test(name)) || nodesOfKind(declaration, "launch").length > 0,
 );
 
 /** It returns nothing and has a loop: it reads a file, say. */
@@ -32,7 +31,7 @@ const isChore = onceEach(
   (declaration: FunctionDeclaration) =>
     declaration.returns.kind === "named" &&
     declaration.returns.name.at(-1)!.text === "void" &&
-    descendants(declaration).some(({ kind }) => kind === "loop"),
+    nodesOfKind(declaration, "loop").length > 0,
 );
 
 interface Record {

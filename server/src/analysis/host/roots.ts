@@ -1,6 +1,6 @@
 // Which host functions to start from: those that use CUDA, callers before the functions they call.
 import type { Declaration, FunctionDeclaration } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { holdsCode, nodesOfKind } from "../../syntax/walk";
 import type { Program } from "../interpreter/program";
 import { namesIn, onceEach } from "../interpreter/shapes";
 
@@ -14,7 +14,7 @@ const usesCudaItself = onceEach(
   (declaration: Declaration): boolean =>
     [...namesIn(declaration)].some((name) =>
       /^cuda(Malloc|Free|Mem|Launch|Host|StreamBeginCapture|EventElapsed)/.test(name),
-    ) || descendants(declaration).some(({ kind }) => kind === "launch"),
+    ) || nodesOfKind(declaration, "launch").length > 0,
 );
 
 /** It takes nothing from its caller and frees what it allocates, so it can be run, and kept, on its own. */
@@ -47,8 +47,8 @@ export function isAlikeToCallers(program: Program, old: Declaration, now: Declar
 /** Code out of sight may call these, as a thread or a timer does. One that no run enters gets a run of its own. */
 const lambdasIn = onceEach((declaration: Declaration) => {
   const isOnHost = declaration.kind === "variable" || (declaration.kind === "function" && declaration.space === "host");
-  const nodes = isOnHost && usesCudaItself(declaration) ? descendants(declaration) : [];
-  return nodes.flatMap((node) => (node.kind === "lambda" && usesCudaItself(node.function) ? node.function : []));
+  const lambdas = isOnHost && usesCudaItself(declaration) ? nodesOfKind(declaration, "lambda") : [];
+  return lambdas.map((lambda) => lambda.function).filter(usesCudaItself);
 });
 
 export function functionsOf(declarations: readonly Declaration[], outer?: readonly string[]): HostRoot[] {
@@ -58,7 +58,7 @@ export function functionsOf(declarations: readonly Declaration[], outer?: readon
     if (declaration.kind === "record")
       functions.push(...functionsOf(declaration.members, [...scope, declaration.name]));
     else if (declaration.kind === "function" && declaration.body) functions.push({ declaration, scope });
-    if (declaration.kind !== "record")
+    if (declaration.kind !== "record" && holdsCode(declaration))
       for (const lambda of lambdasIn(declaration)) functions.push({ declaration: lambda, scope: declaration.scope });
   }
   return functions;

@@ -9,7 +9,7 @@ import { callOnce } from "./constant-calls";
 import { bindVariable } from "./declarations";
 import { conditionOf, evaluate, placeOf } from "./expressions";
 import type { ForeignCall, Frame, Machine } from "./machine";
-import { lookUp, membersNamed, placeOfName, thisObject } from "./names";
+import { lookUp, membersNamed, NO_QUALIFIERS, placeOfName, thisObject } from "./names";
 import { initialiseMembers, newTemporary, overrideOf } from "./objects";
 import { chooseOverload, parameterType } from "./overloads";
 import { evaluateArguments, onlyExpands } from "./packs";
@@ -31,7 +31,6 @@ export interface CallSite {
 
 const MAX_CALL_DEPTH = 24;
 const MAX_RECURSION = 2;
-const NO_QUALIFIERS: readonly string[] = [];
 
 function on(receiver: Place | undefined, { span, name, args, argSpans, templateArguments }: CallSite): CallSite {
   return { span, name, args, argSpans, templateArguments, receiver };

@@ -11,7 +11,7 @@ import { conditionOf, evaluate, placeOf } from "./expressions";
 import type { JumpTarget, Machine } from "./machine";
 import { arithmetic } from "./operators";
 import { elementAt, read, temporary, type Place } from "./places";
-import { hasJump, shapeOfLoop } from "./shapes";
+import { shapeOfLoop } from "./shapes";
 import { forgetAllButProgress, skipRounds } from "./skipping";
 import { deadState, hasCertainThread, type Path, type State } from "./state";
 import { execute, inNewScope } from "./statements";
@@ -42,7 +42,7 @@ function runOnce(m: Machine, body: Statement): void {
   const leaving: State[] = [];
   const { stackSize } = m;
   m.frame?.targets.push({ scope: m.scope, breaks: leaving, continues: leaving });
-  m.structured(hasJump(body), () => {
+  m.structured(body, () => {
     execute(m, body);
     m.stackSize = stackSize;
     m.resume(leaving);
@@ -151,7 +151,7 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
     m.stackSize = stackSize;
   };
 
-  m.structured(hasJump(loop.body), () => {
+  m.structured(loop.body, () => {
     m.frame?.targets.push(target);
     const isRoutine = m.steps > loopPolicy.leisurelySteps && m.loopsRun.has(loop);
     m.loopsRun.add(loop);
@@ -159,7 +159,7 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
     let maySkip = loop.kind === "loop" && shapeOfLoop(loop).isCounted;
     for (let number = 0; m.state.isLive; number++) {
       const before = m.state.copy();
-      const { steps, activity } = m;
+      const { steps, activity, news } = m;
       runRound(number, false);
       if (!m.state.isLive) break;
       // Rounds that do little are alike enough for one to stand for the next.
@@ -167,10 +167,13 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
       const isBrief = isRoutine && !isListed && (isQuiet || m.side === "device" || isHasty(m));
       if (!isListed && isUndecided(m, before.path)) undecided += isQuiet || isBrief ? 2 : 1;
       const isBlind = m.isBlind?.() ?? false;
+      // Such as one that copies a file piece by piece.
+      const isWornOut =
+        m.side === "host" && !maySkip && !isListed && !isQuiet && m.news === news && steps > loopPolicy.leisurelySteps;
       if (
         isBlind ||
         undecided >= loopPolicy.undecidedRounds ||
-        number >= (isBrief ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)
+        number >= (isBrief || isWornOut ? MAX_BRIEF_ROUNDS : loopPolicy.maxRounds)
       ) {
         const isCostly = m.side === "host" && m.steps - steps > COSTLY_ROUND_STEPS && number > 0;
         const progress = forgetAllButProgress(m, loop, before);
@@ -179,12 +182,18 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         const cost = m.steps - steps;
-        maySkip = skipRounds(m, loop as Loop, before, (available) => {
-          const most = roundsToSkip(m, available, cost, isBrief);
-          const count = most % 2 === 1 && hasSwappedBuffers(m, before) ? most - 1 : most;
-          m.onSkip?.(run, number, count);
-          return count;
-        });
+        maySkip = skipRounds(
+          m,
+          loop as Loop,
+          before,
+          isRoutine && m.side === "host" ? [] : shapeOfLoop(loop).landmarks,
+          (available) => {
+            const most = roundsToSkip(m, available, cost, isBrief);
+            const count = most % 2 === 1 && hasSwappedBuffers(m, before) ? most - 1 : most;
+            m.onSkip?.(run, number, count);
+            return count;
+          },
+        );
       }
     }
 

@@ -7,6 +7,7 @@ import type {
   NameExpression,
   RangeLoop,
   Span,
+  Statement,
   Try,
   VariableDeclaration,
 } from "../../syntax/ir";
@@ -27,6 +28,7 @@ import type { CallSite } from "./calls";
 import type { MemoryPlace, Place } from "./places";
 import type { Program } from "./program";
 import { Scope, type Declared, type TemplateValue } from "./scope";
+import { hasJump } from "./shapes";
 import { deadState, implies, join, narrow, START, State } from "./state";
 
 const NO_STEPS: readonly Step[] = [];
@@ -103,6 +105,8 @@ export abstract class Machine {
   steps = 0;
   /** How often the code has named a variable outside it, such as `threadIdx` or a global that is no constant. */
   outsideReads = 0;
+  /** Counts what would have been missed had a function, or a round of a loop, been passed over. */
+  news = 0;
   /** States that jumped away and have not come back. While this does not change, a statement narrows nothing. */
   departures = 0;
   /** By instance, and for speed also by the declaration of one that has no other. */
@@ -270,14 +274,18 @@ export abstract class Machine {
     this.join(afterOtherwise);
   }
 
-  /** Runs a construct that all its entrants leave together, unless some jump out of it. */
-  structured(mayJump: boolean, run: () => void): void {
+  /**
+   * Runs a construct that all its entrants leave together, unless some jump out of it.
+   * @param mayJump Or the statement whose text tells.
+   */
+  structured(mayJump: boolean | Statement, run: () => void): void {
     const { departures } = this;
     const { path, guards } = this.state;
     run();
     if (!this.state.isLive) return;
     if (this.departures === departures) this.state.path = path;
-    if (!mayJump) this.state.guards = guards;
+    if (this.state.guards === guards) return;
+    if (!(typeof mayJump === "boolean" ? mayJump : hasJump(mayJump))) this.state.guards = guards;
   }
 
   park(waiting: State[], state: State = this.state): void {

@@ -14,7 +14,7 @@ import { namedType } from "./type-resolution";
 
 export type Meaning = Binding | Declared | { readonly kind: "field" };
 
-const NO_QUALIFIERS: readonly string[] = [];
+export const NO_QUALIFIERS: readonly string[] = [];
 
 const membersOf = onceEach(({ members }: RecordDeclaration) => groupBy(members, ({ name }) => name));
 

@@ -14,6 +14,17 @@ function areFunctions(declarations: readonly Declaration[]): boolean {
   return declarations.length > 0 && declarations.every(({ kind }) => kind === "function");
 }
 
+/** Whether the scope is the first `depth` names of the namespace, and then the qualifiers. */
+function isScope(
+  scope: readonly string[],
+  namespace: readonly string[],
+  depth: number,
+  qualifiers: readonly string[],
+): boolean {
+  if (scope.length !== depth + qualifiers.length) return false;
+  return scope.every((name, i) => name === (i < depth ? namespace[i] : qualifiers[i - depth]));
+}
+
 /** A unit's top-level declarations by name. It notes each look-up, so that results can be kept until those change. */
 export class Program {
   private readonly byName = new Map<string, Declaration[]>();
@@ -81,8 +92,7 @@ export class Program {
     const all = this.named(name);
     if (all.length === 0 || (qualifiers.length === 0 && all.every(({ scope }) => scope.length === 0))) return all;
     for (let depth = namespace.length; depth >= 0; depth--) {
-      const wanted = [...namespace.slice(0, depth), ...qualifiers].join("::");
-      const found = all.filter(({ scope }) => scope.join("::") === wanted);
+      const found = all.filter(({ scope }) => isScope(scope, namespace, depth, qualifiers));
       if (found.length > 0) return found;
     }
     // A `using namespace` may have brought it in.

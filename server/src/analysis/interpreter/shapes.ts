@@ -24,9 +24,28 @@ export const isPlain: (expression: Expression) => boolean = onceEach((expression
   ),
 );
 
-export const hasJump: (statement: Statement) => boolean = onceEach((statement) =>
-  descendants(statement).some(({ kind }) => JUMPS.has(kind)),
-);
+export const hasJump: (statement: Statement) => boolean = onceEach((statement) => {
+  switch (statement.kind) {
+    case "block":
+      return statement.statements.some(jumps);
+    case "if":
+      return jumps(statement.then) || (!!statement.otherwise && jumps(statement.otherwise));
+    case "loop":
+    case "range-loop":
+      return jumps(statement.body);
+    case "switch":
+      return statement.cases.some(({ statements }) => statements.some(jumps));
+    case "try":
+      return jumps(statement.body) || statement.handlers.some(jumps);
+    default:
+      return JUMPS.has(statement.kind);
+  }
+});
+
+/** Spares the commonest statements an answer of their own. */
+function jumps(statement: Statement): boolean {
+  return statement.kind !== "expression" && statement.kind !== "declare" && hasJump(statement);
+}
 
 /** Whether it may end the loop whose body it is. A `continue` does not, nor a `break` of an inner loop. */
 export const endsLoop: (body: Statement) => boolean = onceEach((body) => {
@@ -93,7 +112,7 @@ function isBound(condition: Expression, isPart = false): boolean {
 
 export const shapeOfLoop: (loop: Loop | RangeLoop) => LoopShape = onceEach((loop) => {
   const { condition, step } = loop.kind === "loop" ? loop : { condition: undefined, step: undefined };
-  const nodes = [condition, step, loop.body].flatMap((part) => (part ? descendants(part) : []));
+  const nodes = (condition ? descendants(condition) : []).concat(step ? descendants(step) : [], descendants(loop.body));
   const writes = new Map<string, Expression[]>();
   const declared = new Set<string>();
   for (const node of nodes) {

@@ -162,11 +162,17 @@ function greatest(holds: (count: number) => boolean, guess: number): number {
 }
 
 /**
- * Moves a counted loop on to the last round that all its present threads still run, or to one that it singles out.
+ * Moves a counted loop on to the last round that all its present threads still run, or to one that a landmark singles out.
  * @param roundsFor Given how many rounds lie before that one, says how many to leave out.
  * @returns Whether it stopped short for a round that is singled out.
  */
-export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (available: number) => number): boolean {
+export function skipRounds(
+  m: Machine,
+  loop: Loop,
+  before: State,
+  landmarks: readonly Binary[],
+  roundsFor: (available: number) => number,
+): boolean {
   const { state } = m;
   const { active } = state.path;
   const advance = advancing(m, loop, before);
@@ -187,7 +193,7 @@ export function skipRounds(m: Machine, loop: Loop, before: State, roundsFor: (av
   const end = loop.condition?.kind === "binary" && loop.condition.operator === "!=" ? loop.condition : undefined;
   const last = end ? roundsUntil(m, end, advance) - 1 : greatest(allRun, likelyRounds(m, loop, advance));
   const toEnd = !end || (last > 0 && last < MAX_SKIPPED_ROUNDS && allRun(last)) ? last : 0;
-  const available = Math.min(toEnd, ...shapeOfLoop(loop).landmarks.map((test) => roundsUntil(m, test, advance)));
+  const available = Math.min(toEnd, ...landmarks.map((test) => roundsUntil(m, test, advance)));
   m.state = state;
 
   const rounds = available > 0 ? roundsFor(available) : 0;

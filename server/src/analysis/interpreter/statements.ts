@@ -11,7 +11,6 @@ import { needsDestruction } from "./objects";
 import { arithmetic } from "./operators";
 import { addressOf, read, write } from "./places";
 import { Scope } from "./scope";
-import { hasJump } from "./shapes";
 import { deadState, type State } from "./state";
 
 /** PTX that may order threads or move data behind the analysis's back. */
@@ -35,7 +34,7 @@ export function execute(m: Machine, statement: Statement): void {
     case "range-loop":
       return inNewScope(m, runRangeLoop, statement);
     case "switch":
-      return inNewScope(m, () => m.structured(true, () => executeSwitch(m, statement)), statement);
+      return inNewScope(m, executeSwitch, statement);
     case "break":
     case "continue":
       return jump(m, statement.kind);
@@ -93,7 +92,7 @@ function executeIf(m: Machine, statement: If): void {
   if (init) execute(m, init);
   const condition = conditionOf(m, statement.condition);
   const { span } = statement.condition;
-  m.structured(hasJump(statement), () => {
+  m.structured(statement, () => {
     const { scalar } = condition;
     if (scalar !== 0 && scalar !== 1)
       return m.branch(condition, span, () => execute(m, then), otherwise && (() => execute(m, otherwise)));
@@ -104,7 +103,11 @@ function executeIf(m: Machine, statement: If): void {
   });
 }
 
-function executeSwitch(m: Machine, { value, cases }: Switch): void {
+function executeSwitch(m: Machine, statement: Switch): void {
+  m.structured(true, () => executeCases(m, statement));
+}
+
+function executeCases(m: Machine, { value, cases }: Switch): void {
   const chosen = asNumber(m, evaluate(m, value));
   const entries = cases.map((each) => {
     if (!each.value) return undefined;

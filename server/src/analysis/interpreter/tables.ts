@@ -1,6 +1,6 @@
 // Functions that are long tables of settings.
 import type { FunctionDeclaration } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { nodesOfKind } from "../../syntax/walk";
 import { constantOf } from "../values/scalar";
 import type { CallSite } from "./calls";
 import type { Machine } from "./machine";
@@ -9,12 +9,10 @@ import { onceEach } from "./shapes";
 
 const LEAST_ROWS = 48;
 
-const isTable = onceEach((declaration: FunctionDeclaration) => {
-  const nodes = descendants(declaration);
-  return (
-    nodes.filter(({ kind }) => kind === "return").length >= LEAST_ROWS && nodes.every(({ kind }) => kind !== "index")
-  );
-});
+const isTable = onceEach(
+  (declaration: FunctionDeclaration) =>
+    nodesOfKind(declaration, "return").length >= LEAST_ROWS && nodesOfKind(declaration, "index").length === 0,
+);
 
 /** Under an argument that is not known, every row would be run, and the result would still not be known. */
 export function isOpenLookUp(m: Machine, declaration: FunctionDeclaration, { args }: CallSite): boolean {

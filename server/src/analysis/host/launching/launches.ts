@@ -2,7 +2,7 @@
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../../syntax/ir";
 import { assumeStated } from "../../interpreter/calls";
 import { Scope } from "../../interpreter/scope";
-import { contains, descendants } from "../../../syntax/walk";
+import { contains, descendants, nodesOfKind } from "../../../syntax/walk";
 import { asNumber, convert } from "../../interpreter/conversions";
 import { isCopiedBitwise } from "../../interpreter/copying";
 import { destroy, needsDestruction } from "../../interpreter/objects";
@@ -10,7 +10,7 @@ import { evaluate } from "../../interpreter/expressions";
 import type { Frame } from "../../interpreter/machine";
 import { evaluateArguments } from "../../interpreter/packs";
 import { read, temporary } from "../../interpreter/places";
-import { namesIn, onceEach } from "../../interpreter/shapes";
+import { namesIn } from "../../interpreter/shapes";
 import { templateValues } from "../../interpreter/templates";
 import type { Launch, LaunchCase } from "../../scenario";
 import { DIM3, UNKNOWN_TYPE } from "../../values/types";
@@ -34,14 +34,10 @@ function isOperation(expression: Expression, operator: string): boolean {
   return expression.kind === "binary" && expression.operator === operator;
 }
 
-const operationsIn = onceEach((owner: FunctionDeclaration) =>
-  descendants(owner).filter((node) => node.kind === "binary"),
-);
-
 /** The conditions of the loops that start part of the way along, other than at an outer loop's counter. */
 function tailConditionsIn(declaration: FunctionDeclaration): Expression[] {
-  const loops = descendants(declaration).flatMap((node) => {
-    if (node.kind !== "loop" || !node.init || !node.condition) return [];
+  const loops = nodesOfKind(declaration, "loop").flatMap((node) => {
+    if (!node.init || !node.condition) return [];
     const counter = descendants(node.init).find((each) => each.kind === "variable");
     return counter?.initialiser
       ? [{ counter: counter.name, start: counter.initialiser, condition: node.condition }]
@@ -60,7 +56,7 @@ function takesRemainder(declaration: FunctionDeclaration, cases: readonly Launch
   const divisions = cases.flatMap(({ divisions, scenario }) =>
     divisions.filter((_, axis) => scenario.rounding[axis]?.direction === "down"),
   );
-  const operations = divisions.length > 0 ? operationsIn(declaration) : [];
+  const operations = divisions.length > 0 ? nodesOfKind(declaration, "binary") : [];
   const dividends = operations.filter(({ span }) => divisions.includes(span)).flatMap(({ left }) => [...namesIn(left)]);
   const namesDividend = (node: Expression): boolean => dividends.some((name) => namesIn(node).has(name));
   if (dividends.length > 0 && tailConditionsIn(declaration).some(namesDividend)) return true;
