@@ -20,6 +20,7 @@ function cudaLinesIn(root) {
   return files.reduce((sum, file) => sum + readFileSync(path.join(root, file), "latin1").split("\n").length - 1, 0);
 }
 
+const isLoud = ({ severity }) => severity === "error" || severity === "warning";
 const keyOf = ({ file, line }, rule) => `${file.replaceAll(path.sep, "/")}:${line} ${rule}`;
 
 const verdictsOf = (labels) =>
@@ -43,7 +44,7 @@ async function measure(entry) {
   const findings = await findingsIn(cwd, ["."]);
   const verdicts = verdictsOf(labels);
   const verdictOn = (finding) => verdicts.get(keyOf(finding, finding.rule));
-  const loud = findings.filter(({ severity }) => severity === "error" || severity === "warning");
+  const loud = findings.filter(isLoud);
   const told = new Set(loud.flatMap((each) => [each, ...each.related].map((place) => keyOf(place, each.rule))));
   for (const finding of loud)
     if (verdictOn(finding) === undefined) console.log(`${repository}: no label for ${keyOf(finding, finding.rule)}`);
@@ -94,7 +95,7 @@ async function printAssumptions(entries) {
         rows[assumption].true += Number(verdicts.get(key));
         rows[assumption].of++;
       }
-      if (!verdicts.get(key))
+      if (!verdicts.get(key) && isLoud(finding))
         console.log(`${entry.repository}: false ${finding.severity} ${key} [${finding.assumes ?? ""}]`);
     }
   }

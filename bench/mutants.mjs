@@ -22,7 +22,7 @@ const waiting = new Map(mutants.map(({ kind }) => [kind, mutants.filter((mutant)
 const table = Object.fromEntries(
   [...waiting.keys()].map((kind) => [
     kind,
-    { drawn: 0, found: 0, missed: 0, harmless: 0, contradicted: 0, "not run": 0 },
+    { drawn: 0, found: 0, "as information": 0, missed: 0, harmless: 0, contradicted: 0, "not run": 0 },
   ]),
 );
 const judges = new Map();
@@ -42,8 +42,9 @@ async function work() {
     const judge = await judges.get(file);
     if (!judge) continue;
     table[kind].drawn++;
-    const { verdict, shown } = await judge(mutant);
+    const { verdict, shown, isLoud } = await judge(mutant);
     table[kind][verdict]++;
+    if (verdict === "found" && !isLoud) table[kind]["as information"]++;
     console.log(`${file}:${line}: ${kind} ${verdict} ${shown.slice(0, 3).join(", ")}`);
     if (verdict === "contradicted") process.exitCode = 1;
   }

@@ -85,6 +85,7 @@ async function examine(text, folder, seconds) {
 /**
  * Returns a judge of the program's mutants, or undefined if the program does not run, or has a fault other than a leak.
  * A verdict is `found`, `missed`, `harmless`, `not run`, or `contradicted`: an error of which the run shows nothing.
+ * One that is found `isLoud` if it draws an error or a warning.
  * @param folder Where its headers are.
  */
 export async function judgeFor(text, folder = ".", seconds = 60) {
@@ -100,7 +101,8 @@ export async function judgeFor(text, folder = ".", seconds = 60) {
     if (shown.length === 0 && result.output !== original.output) shown.push("other output");
     const isCostlier = ([kernel, sectors]) => sectors > COSTLIER * original.sectors.get(kernel);
     if (mutant.kind === "axes" && [...result.sectors].some(isCostlier)) shown.push("more sectors");
-    if (shown.length > 0) return { verdict: fresh.length > 0 ? "found" : "missed", shown };
+    const isLoud = fresh.some(({ severity }) => severity !== "info");
+    if (shown.length > 0) return { verdict: fresh.length > 0 ? "found" : "missed", shown, isLoud };
     const errors = fresh.filter(({ severity }) => severity === "error").map(({ line, rule }) => `${line} ${rule}`);
     return { verdict: errors.length > 0 ? "contradicted" : "harmless", shown: errors };
   };

@@ -12,26 +12,26 @@ const SEVERITY_OF_HARM = { fault: "error", risk: "warning", cost: "info" } as co
 /** What is right less often than this is no warning. */
 const LEAST_PRECISION = 0.9;
 
-/** Of the findings in bench/labels that rest on each, how many are true, and of how many. See docs/analyser.md. */
+/** Of the labelled findings that rest on each, how many are true, and of how many: `npm run accuracy -- --assumptions`. */
 const PRECISIONS = {
   /** A value that the program reads as input, and allows. */
-  "chosen-input": [88, 88],
+  "chosen-input": [86, 87],
   /** A value from a caller out of sight, which may keep rules that the code does not state. */
-  "unseen-caller": [110, 119],
+  "unseen-caller": [112, 120],
   /** A grid, a block or an argument of a launch that is out of sight. */
-  "guessed-launch": [74, 80],
+  "guessed-launch": [84, 90],
   /** That a buffer is no larger than the work. */
   "unseen-size": [37, 38],
   /** That some data leads there. */
-  data: [18, 18],
+  data: [19, 19],
   /** That the threads of a warp do not run in step. */
-  "warp-order": [50, 50],
+  "warp-order": [53, 54],
   /** That the author meant something else. */
   intent: [15, 15],
   /** A size that the project's own code sets, in a way that was not followed. */
-  "unfollowed-size": [50, 119],
+  "unfollowed-size": [59, 142],
   /** That a launch out of sight has the shape that was guessed, and threads to spare. */
-  "guessed-shape": [2, 10],
+  "guessed-shape": [2, 8],
   /** That a thread which has returned, and left nothing unwritten, still holds up a barrier. */
   "exit-counts": [0, 12],
   /** That it matters which value a thread sees, though it only tests it as a flag, or leaves its use to thread 0. */
@@ -40,14 +40,15 @@ const PRECISIONS = {
   "whole-buffer": [1, 2],
   /** That a copy to pageable memory returns before it has ended, which CUDA allows. */
   "pageable-overlap": [0, 4],
-  /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
-  "no-other-owner": [9, 71],
-  /** That a buffer exists, and the program goes on, where a call has just failed. */
-  "after-failure": [7, 16],
 } as const satisfies Record<string, readonly [right: number, of: number]>;
 
 /** The most that a finding can be which rests on one of the others. Most suppose that the program will be changed. */
 const CEILINGS = {
+  // Most false leaks rested on these two. Each was mended, so a count would show only the true ones.
+  /** That nothing frees a buffer which has left the function that allocated it, or gone into a field or a global. */
+  "no-other-owner": "info",
+  /** That a buffer exists, and the program goes on, where a call has just failed. */
+  "after-failure": "info",
   /** That a function out of sight uses the pointer that it is given. */
   "unseen-use": "warning",
   /** That a buffer and an array of the host, alike in type and size, were meant to be copied into each other. */
