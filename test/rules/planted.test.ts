@@ -56,6 +56,13 @@ int main() {
     expect(verdictsOn(program(body), /^(uninitialised-read|unused-result)$/)).toEqual(expected),
   );
 
+  it("is not blamed for a read past the end", () => {
+    const reaching = SCALE.replace("2 * in[i]", "in[i + 1]");
+    expect(verdictsOn(program(`${UP} ${run()} ${down()} ${show()}`, reaching), /uninit|bounds/)).toEqual([
+      "error out-of-bounds",
+    ]);
+  });
+
   it("the result of a kernel that prints", () => {
     const printing = SCALE.replace("out[i] = 2 * in[i];", '{ out[i] = 2 * in[i]; printf("%d", i); }');
     expect(verdictsOn(program(`${UP} ${run()} ${show()}`, printing), /unused/)).toEqual(DOWNLOAD);
@@ -119,6 +126,11 @@ int main() {
     ]);
   });
 
+  it("is found in a block as large as the device allows", () => {
+    const host = "int n = 1000; cudaDeviceProp gpu; cudaGetDeviceProperties(&gpu, 0);";
+    expect(messages(ONE_TOO_MANY, `${host} @ fill<<<1, gpu.maxThreadsPerBlock>>>(v, n);`)).toHaveLength(1);
+  });
+
   it("is found in the last round of a loop that ends on !=", () =>
     expect(messages("for (int i = 0; i != n; ++i) v[i + 1] = 0;", "int n = 500; @ fill<<<1, 1>>>(v, n);")).toEqual([
       expect.stringContaining("writes v[500]"),
@@ -133,4 +145,34 @@ int main() {
       expect.stringContaining("look at the allocation's size"),
     ),
   );
+});
+
+describe("shared memory", () => {
+  it("of a byte for each of a caller's threads is too small for floats", () => {
+    const program = (bytes: string) => `__global__ void keep(float* v) {
+  extern __shared__ float s[];
+  s[threadIdx.x] = v[threadIdx.x];
+}
+void run(float* v, int threads) { keep<<<1, threads, ${bytes}>>>(v); }`;
+    expect(verdictsOn(program("threads"), /bounds/)).toEqual(["warning out-of-bounds"]);
+    expect(verdictsOn(program("threads * sizeof(float)"), /bounds/)).toEqual([]);
+  });
+
+  it("has no race where the other thread adds 0", () => {
+    const program = (idle: string) => `__global__ void fold(float* v) {
+  __shared__ float s[128];
+  s[threadIdx.x] = v[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x >= 32) {
+    float part = ${idle};
+    if (threadIdx.x < 64) part = s[threadIdx.x];
+    s[threadIdx.x - 32] += part;
+  }
+  __syncthreads();
+  v[threadIdx.x] = s[threadIdx.x];
+}
+void run(float* v) { fold<<<1, 128>>>(v); }`;
+    expect(verdictsOn(program("0"), /barrier/)).toEqual([]);
+    expect(verdictsOn(program("1"), /barrier/)).toEqual(["error missing-barrier"]);
+  });
 });

@@ -280,7 +280,10 @@ export function confirmInput(
   if (!wanted) return false;
   const unwritten = fault.matters && unwrittenAfter(surroundings, fault.before, seen.trial, wanted);
   const isKnown = unwritten && (seen.isPlaced || holds(unwritten, EVERYTHING));
-  const use = isKnown && surroundings.useOf(seen.trial, seen.key, unwritten);
+  // What lies past the buffer's end is reported as an overrun.
+  const size = isKnown && !holds(unwritten, EVERYTHING) ? amountUnder(seen.trial, fault.bytes ?? "unknown") : undefined;
+  const inside = isKnown && (size === undefined ? unwritten : common(unwritten, [[0, size]]));
+  const use = inside && inside.length > 0 && surroundings.useOf(seen.trial, seen.key, inside);
   return use ? { ...fault, witness: { fault: use, trial: seen.trial } } : forgottenUpload(fault, surroundings, seen);
 }
 

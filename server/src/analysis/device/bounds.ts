@@ -94,7 +94,7 @@ function overrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | 
   const overrun: Overrun = {
     kind: "overrun",
     touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
-    length: Math.floor((extent - origin) / unit),
+    length: Math.max(0, Math.floor((extent - origin) / unit)),
     unguarded: isSurplus ? unguardedAxes(access, trace) : [],
     isAtWork: hasWork,
     basis: (access.basis | access.trust | basis) & NOT_OWN,

@@ -83,6 +83,8 @@ export class DeviceMachine extends Machine {
   trust: Basis = 0;
   localTrust: Basis = 0;
   private sharedLoads = 0;
+  /** The right side of the last operation, if that was a sum or a difference. */
+  private addend?: DeviceScalar;
   /** Which blocks' data has gone into each shared array. */
   private readonly blocksBehind = new Map<DeviceMemory, Basis>();
   private readonly loopsThatWait = new Set<Loop | RangeLoop>();
@@ -190,6 +192,7 @@ export class DeviceMachine extends Machine {
       epoch: this.epoch,
       isVolatile,
       isUpdate,
+      addend: isUpdate && op === "store" ? this.addend : undefined,
       stored: content,
     };
     this.trace.accesses.push(access);
@@ -363,6 +366,7 @@ export class DeviceMachine extends Machine {
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {
+    this.addend = operator === "+" || operator === "-" ? (right.scalar as DeviceScalar) : undefined;
     if (left.type.isFloat) this.trace.tally?.operation(this, operator, left, right, span);
     else if (left.scalar instanceof Data && right.basis === 0) noteLimit(this.trace, operator, right, span);
     else if (operator === "/" && constantOf(left.scalar)! % constantOf(right.scalar)! > 0)

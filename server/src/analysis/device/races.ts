@@ -2,7 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { canCoincide, type Path } from "../interpreter/state";
 import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
-import { differs, inLane } from "../values/lanes";
+import { differs, inLane, isLanes } from "../values/lanes";
 import { typeKey } from "../values/types";
 import { lostFlags, lostTickets, lostUpdates, racesThroughData, racesWithClearing } from "./data-races";
 import type { Race } from "./faults";
@@ -79,12 +79,18 @@ function canBothHappen(a: Access, b: Access): boolean {
   return canCoincide(a.supposition, b.supposition) || (shareLoop && canCoincide(beyondLoops(a), beyondLoops(b)));
 }
 
+/** The thread adds 0, so a reader sees one value whichever of them comes first. */
+function changesNothing({ access: { addend }, lane }: Party): boolean {
+  return addend !== undefined && isLanes(addend) && addend[lane] === 0;
+}
+
 function isConflict(writer: Party, other: Party): boolean {
   const [a, b] = [writer.access, other.access];
   if ((a.basis | b.basis) & UNSIZED && typeKey(a.type) !== typeKey(b.type)) return false;
   if (writer.trace === other.trace && !canBothHappen(a, b)) return false;
   if (a.op === "atomic" && b.op === "atomic") return false;
   if (a.span === b.span && (a.stored?.basis ?? 0) & IDEMPOTENT) return false;
+  if (b.op === "load" && changesNothing(writer)) return false;
   if (b.op === "load")
     return !(a.op === "atomic" ? isPeek(writer, other) : readsAgreedValue(writer, other)) && !readsInVain(other);
   return a.op !== b.op || storeDifferently(writer, other);

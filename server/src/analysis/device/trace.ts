@@ -68,6 +68,8 @@ export interface Access extends Layout {
   readonly isVolatile: boolean;
   /** It writes back what it read, as `+=` does. */
   readonly isUpdate: boolean;
+  /** What such an update adds or takes away. */
+  readonly addend?: DeviceScalar;
   readonly stored?: { readonly scalar: DeviceScalar; readonly basis: Basis };
 }
 

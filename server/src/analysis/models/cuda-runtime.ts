@@ -1,4 +1,6 @@
 // The CUDA runtime. Each entry lists what its calls do, in order; the first that fits a name counts.
+import { MAX_BLOCK_THREADS } from "../device/shape";
+import { WARP_SIZE } from "../device/trace";
 import { GUESS } from "../guesses";
 import { onlyTarget, targetsOf, type Deallocator } from "../host/buffers";
 import { directionName, type Happening } from "../host/effects";
@@ -9,7 +11,7 @@ import { release } from "../host/release";
 import { handleOf, streamOf, useHandle } from "../host/streams";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer, convert } from "../interpreter/conversions";
-import { assign, contentsOf, dereference, forget, read } from "../interpreter/places";
+import { assign, contentsOf, dereference, fieldOf, forget, read, write } from "../interpreter/places";
 import { apply, constantOf, type Scalar } from "../values/scalar";
 import { Variable } from "../values/term";
 import { DIM3, INT } from "../values/types";
@@ -61,6 +63,13 @@ function writesFirst(count: number): Step {
 function frees(by: Deallocator): Step {
   return (m, { values: [pointer], span }, succeeds) => pointer && release(m, asPointer(m, pointer), by, span, succeeds);
 }
+
+/** The limits that every GPU has. */
+const givesLimits: Step = (m, { values: [properties], span }) => {
+  if (properties?.kind !== "address") return;
+  for (const [name, limit] of Object.entries({ maxThreadsPerBlock: MAX_BLOCK_THREADS, warpSize: WARP_SIZE }))
+    write(m, fieldOf(m, properties.place, name, span), numberValue(INT, limit));
+};
 
 const happens = emits(() => ({ kind: "other" }));
 const waits = emits(() => ({ kind: "wait" }));
@@ -227,6 +236,7 @@ const functions: Model[] = [
   entry("cudaGraph*Memcpy* cudaGraph*Register*", uses, happens, takesArguments, writesFirst(1), waits),
   entry("cudaGraph* cudaGet*ResourceDesc cudaUserObject*", takesArguments, ...ANY_CALL),
   entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
+  entry("cudaGetDeviceProperties*", needs, happens, writesAll, givesLimits),
   entry(
     "cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",
     needs,

@@ -37,8 +37,10 @@ function blockOf({ block }: Parts, choice: Choice): Scenario["block"] {
 function sharedBytesOf({ sharedBytes }: LaunchValues, parts: Parts, choice: Choice): Quantity | undefined {
   const bytes = sharedBytes ? choice.quantityOf(sharedBytes) : { value: 0, basis: 0 };
   // No unstated rule can tie the sides of one array to anything else in the launch.
-  const isFree =
-    bytes && bytes.basis & FROM_CALLER && restsOnOneArray([sharedBytes!, ...parts.block, ...parts.numbers], choice);
+  const isOfOneArray = (): boolean => restsOnOneArray([sharedBytes!, ...parts.block, ...parts.numbers], choice);
+  // Nor does any number of threads make a byte for each of them enough.
+  const countsThreads = parts.block.some(({ scalar }) => scalar === sharedBytes?.scalar);
+  const isFree = bytes && bytes.basis & FROM_CALLER && (countsThreads || isOfOneArray());
   return isFree ? { value: bytes.value, basis: CHOSEN } : bytes;
 }
 
