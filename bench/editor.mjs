@@ -1,4 +1,5 @@
 // Plays an editor against the real language server.
+import { transformSync } from "esbuild";
 import { execa } from "execa";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -8,9 +9,13 @@ import { inPackage, PROBE } from "./processes.mjs";
 
 export const INDEXING_MILLISECONDS = 5000;
 
+// The server is started as the extension starts it.
+const { code } = transformSync(readFileSync(inPackage("server/src/lsp/node-flags.ts")), { loader: "ts" });
+const { serverFlags } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+
 /** An editor that can be asked to refresh, as VS Code can, is answered as soon as the edited function is checked. */
 export async function startEditor(folder, { refreshSupport = false } = {}) {
-  const args = ["--expose-gc", ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
+  const args = ["--expose-gc", ...serverFlags(), ...PROBE, inPackage("dist/server.cjs"), "--stdio"];
   const server = execa(process.execPath, args, { ipc: true, buffer: false, reject: false, stderr: "ignore" });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),

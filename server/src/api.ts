@@ -65,6 +65,7 @@ export type {
   Requests,
   ResultOf,
 } from "./lsp/messages";
+export { serverFlags } from "./lsp/node-flags";
 export { startServer } from "./lsp/server";
 export { RULES } from "./rules";
 export type { RuleInfo, Severity } from "./rules/finding";

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { launching, LEAKS } from "../workspace/project";
 import { codes, PATIENCE, startEditor } from "./editor";
 
-const COUNT = 200;
+const COUNT = 600;
 const HELPER = "__device__ int place() {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  return i;\n}\n";
 const stage = (index: number) =>
   `__global__ void scale(float* v) { v[place()] *= 2.0f; }\n${launching(1024, "d", `stage${index}`)}`.replaceAll(

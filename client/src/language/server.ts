@@ -9,7 +9,14 @@ import {
   type CloseHandlerResult,
   type ErrorHandler,
 } from "vscode-languageclient/node";
-import type { InitializationOptions, Notifications, ParamsOf, Requests, ResultOf } from "../../../server/src/api";
+import {
+  serverFlags,
+  type InitializationOptions,
+  type Notifications,
+  type ParamsOf,
+  type Requests,
+  type ResultOf,
+} from "../../../server/src/api";
 import { commandStep, Refusal, tellError } from "../editor/messages";
 import { Service } from "../editor/service";
 import { onSettingChanged } from "../editor/settings";
@@ -45,7 +52,8 @@ export class LanguageServer extends Service {
 
   constructor(context: vscode.ExtensionContext) {
     super();
-    const server = { module: context.asAbsolutePath("dist/server.cjs"), transport: TransportKind.ipc };
+    const module = context.asAbsolutePath("dist/server.cjs");
+    const server = { module, transport: TransportKind.ipc, options: { execArgv: serverFlags() } };
     this.client = new LanguageClient("warpwise", "Warpwise", server, {
       documentSelector: [...ANALYSED_SELECTOR, ...PYTHON_SELECTOR],
       diagnosticCollectionName: "warpwise",

@@ -7,7 +7,7 @@ import type { ClosedFiles } from "./closed-files";
 import { createComplainer } from "./complaints";
 import { diagnosticsByFile, inDocument } from "./diagnostics";
 import { createFirstFindings } from "./first-findings";
-import { admit, isJudged, SLICE_MILLISECONDS, verdictOn, workOn, type Session } from "./session";
+import { admit, isJudged, verdictOn, workOn, type Session } from "./session";
 
 export interface Publisher {
   opened(file: string): void;
@@ -19,6 +19,8 @@ export interface Publisher {
 
 /** Long enough for the edits that are already on their way to arrive first. */
 const PUSH_DELAY_MILLISECONDS = 1;
+/** An answer within this time feels instant, and two answers would cost more than one. */
+const UNNOTICED_MILLISECONDS = 100;
 
 export function createPublisher(session: Session, closedFiles: ClosedFiles): Publisher {
   const { connection, client, documents, live } = session;
@@ -76,7 +78,7 @@ export function createPublisher(session: Session, closedFiles: ClosedFiles): Pub
   /** Nothing where the whole verdict is about as quick. */
   async function diagnoseFirst(file: string, token: CancellationToken): Promise<Diagnostic[] | undefined> {
     await admit(session, token);
-    if (!first.canFollow(file) || runFor(SLICE_MILLISECONDS, verdictOn(session, file)).done) return undefined;
+    if (!first.canFollow(file) || runFor(UNNOTICED_MILLISECONDS, verdictOn(session, file)).done) return undefined;
     const diagnostics = await workOn(session, token, () => first.of(file));
     if (diagnostics) first.shown(file, diagnostics);
     return diagnostics;

@@ -28,7 +28,7 @@ export interface Session {
 }
 
 /** Most edits take less, and so are answered in one piece. */
-export const SLICE_MILLISECONDS = 25;
+const SLICE_MILLISECONDS = 25;
 
 /** Waits for the settings and the grammars, and spares the work on a request that the client has given up meanwhile. */
 export async function admit(session: Session, token: CancellationToken): Promise<void> {
