@@ -1,5 +1,13 @@
 import * as l10n from "@vscode/l10n";
-import type { DroppedTile, LostSum, Misdealt, ShortGrid, WrongRows, WrongStride } from "../analysis/device/faults";
+import type {
+  DroppedTile,
+  LostSum,
+  Misdealt,
+  RepeatedSum,
+  ShortGrid,
+  WrongRows,
+  WrongStride,
+} from "../analysis/device/faults";
 import { AXIS_NAMES } from "../analysis/values/basis";
 import { isGenerated } from "../source/offset-map";
 import { widenGrid } from "./fixes/grids";
@@ -9,6 +17,7 @@ import {
   describeDroppedTile,
   describeLostSum,
   describeMisdealt,
+  describeRepeatedSum,
   describeRows,
   describeStride,
 } from "./support/dealing-words";
@@ -61,7 +70,13 @@ function cureFor(cause: GridCause, axis: string, isPython: boolean): string {
 }
 
 export const incompleteGrid = defineRule<
-  Found<ShortGrid> | Found<Misdealt> | Found<WrongRows> | Found<WrongStride> | Found<LostSum> | Found<DroppedTile>
+  | Found<ShortGrid>
+  | Found<Misdealt>
+  | Found<WrongRows>
+  | Found<WrongStride>
+  | Found<LostSum>
+  | Found<RepeatedSum>
+  | Found<DroppedTile>
 >({
   id: "incomplete-grid",
   group: "bounds",
@@ -84,6 +99,7 @@ export const incompleteGrid = defineRule<
     ...deviceFaults(facts, "misdealt"),
     ...deviceFaults(facts, "wrong-stride"),
     ...deviceFaults(facts, "lost-sum"),
+    ...deviceFaults(facts, "repeated-sum"),
     ...deviceFaults(facts, "dropped-tile"),
     ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch < fault.columns - 1),
   ],
@@ -93,6 +109,7 @@ export const incompleteGrid = defineRule<
     if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
     if (isOfKind(witness, "wrong-stride")) return describeStride(witness);
     if (isOfKind(witness, "lost-sum")) return describeLostSum(witness);
+    if (isOfKind(witness, "repeated-sum")) return describeRepeatedSum(witness);
     if (isOfKind(witness, "dropped-tile")) return describeDroppedTile(witness);
     const {
       fault: { axis, covered, work, guard, basis },

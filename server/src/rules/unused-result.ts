@@ -29,9 +29,9 @@ export const unusedResult = defineRule({
   describe: ({ span, given: { name, launch }, twins: [twin], overwrite }) => ({
     at: span,
     assumes: [twin!.isSure ? "intent" : "meant-to-copy"],
-    message: twin!.input
+    message: twin!.inputs
       ? l10n.t(
-          "{0} writes {1}, and nothing reads it afterwards. The program goes on with {2}, which that kernel only reads. Check which buffer holds the result.",
+          "{0} writes {1}, and nothing reads it afterwards. The program goes on with {2}, which that kernel does not write. Check which buffer holds the result.",
           launch.kernel.at(-1)!,
           bufferText(name),
           bufferText(twin!.name),

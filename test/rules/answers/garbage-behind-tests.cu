@@ -40,6 +40,8 @@ __global__ void tree(float* v) {
     __syncthreads();
   }
   if (threadIdx.x == 0) v[0] = s[0];
+  atomicAdd(&v[64], s[0]); // expect: incomplete-grid
+  atomicAdd(&v[65], s[0] * v[128 + threadIdx.x]);
 }
 __global__ void scatter(const int* places, int* out) {
   __shared__ int s[64];

@@ -22,8 +22,8 @@ interface Twin {
   readonly isEmpty?: boolean;
   /** There is no other likely reason for the host to read it now. */
   readonly isSure: boolean;
-  /** It is no array of the host's, but another buffer of the launch, which is taken for the result. */
-  readonly input?: Given;
+  /** It is no array of the host's, but a buffer that is taken for the result, though these launches only read it. */
+  readonly inputs?: readonly Given[];
 }
 
 export interface UnusedResult {
@@ -56,8 +56,8 @@ interface Result {
   readonly hasLaterWork: boolean;
 }
 
-/** Of one launch, whose deeds follow each other. */
-const MAX_BUFFERS = 8;
+/** Each launch among them needs runs of its own. */
+const MAX_DEEDS = 6;
 
 const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
 
@@ -101,26 +101,29 @@ function twinOf(journal: Journal, result: Result, look: Deed): Twin | undefined 
   return kind === "read" && !next && !isTimed && (isOneNumber || !hasLaterWork) ? twin(false) : undefined;
 }
 
-/** The launch's other buffers that are copied back next, or that work for a caller goes on with. */
+/** Other buffers that are copied back next, or that work for a caller goes on with. */
 function inputsTaken(m: Host, journal: Journal, launch: Deed): Twin[] {
-  const near = journal.all.slice(Math.max(0, launch.order - MAX_BUFFERS), launch.order + MAX_BUFFERS);
-  return near.flatMap(({ storage, given, order }): Twin[] => {
-    const bytes = bytesIn(storage);
-    if (given?.launch !== launch.given!.launch || storage === launch.storage || bytes === undefined) return [];
-    const deeds = journal.of(storage);
-    const next = deeds.find((deed) => deed.order > order);
-    if (!next?.isSure || elementKey(storage) !== elementKey(launch.storage)) return [];
-    const isLookedAt = ({ order: later, kind, by }: Deed): boolean =>
-      later > next.order && (kind === "exposed" || (kind === "read" && by === "host"));
-    const copy = isDownload(next) ? next.peer!.storage : undefined;
-    const isTaken = next.given ? !m.isWholeProgram : copy && isHostMemory(copy) && journal.of(copy).some(isLookedAt);
-    // A benchmark may fetch data that the GPU has made, to time the CPU on it.
-    const isUploaded =
-      deeds.some(({ kind, peer }) => kind === "write" && isHostMemory(peer?.storage)) &&
-      !deeds.some((deed) => deed.given && deed.given.argument !== given.argument);
-    const isSure = journal.timedUntil < 0 || (isUploaded && !next.given);
-    return isTaken && isSure
-      ? [{ name: storage.name, bytes, read: next.span, isForResult: false, isSure, input: given }]
+  return m.buffers.flatMap((buffer): Twin[] => {
+    const [deeds, bytes] = [journal.of(buffer), bytesIn(buffer)];
+    if (buffer === launch.storage || bytes === undefined || elementKey(buffer) !== elementKey(launch.storage))
+      return [];
+    const own = deeds.find(({ given }) => given?.launch === launch.given!.launch);
+    const next = deeds.find(({ order }) => order > (own ?? launch).order);
+    if (!next?.isSure) return [];
+    const isLookedAt = ({ order, kind, by }: Deed): boolean =>
+      order > next.order && (kind === "exposed" || (kind === "read" && by === "host"));
+    const copy = next.peer?.storage;
+    const isTaken = next.given
+      ? own && !m.isWholeProgram
+      : isDownload(next) && isHostMemory(copy) && journal.of(copy).some(isLookedAt);
+    // Nobody fetches what the host has sent, but a benchmark may fetch data that the GPU has made, to time the CPU on it.
+    const past = deeds.filter(({ order }) => order < next.order);
+    const isSent =
+      !next.given && past.length <= MAX_DEEDS && past.every(({ given, peer }) => given ?? isHostMemory(peer?.storage));
+    const readers = own && journal.timedUntil < 0 ? [own] : isSent && bytes === bytesIn(launch.storage) ? past : [];
+    const inputs = readers.flatMap(({ given }) => given ?? []);
+    return isTaken && inputs.length > 0
+      ? [{ name: buffer.name, bytes, read: next.span, isForResult: false, isSure: true, inputs }]
       : [];
   });
 }
@@ -213,10 +216,13 @@ export function confirmUnused(fault: UnusedResult, surroundings: Surroundings): 
   if (!seen?.footprint?.written) return false;
   const size = amountUnder(seen.trial, fault.bytes);
   const hasOneOutput = [...seen.trial.run.footprints.values()].filter(({ written }) => written).length === 1;
-  const isOnlyRead = (input: Given): boolean => seenOn(surroundings, input)?.reach()?.written.may?.length === 0;
-  const alike = fault.twins.find(({ bytes, input }) =>
-    input
-      ? hasOneOutput && seenOn(surroundings, input)?.footprint?.read && isOnlyRead(input)
+  const isOnlyRead = (input: Given): boolean => {
+    const other = seenOn(surroundings, input);
+    return other?.footprint !== undefined && !other.footprint.written && other.reach()?.written.may?.length === 0;
+  };
+  const alike = fault.twins.find(({ bytes, inputs }) =>
+    inputs
+      ? hasOneOutput && inputs.every(isOnlyRead)
       : bytes === fault.bytes || amountUnder(seen.trial, bytes) === (size ?? NaN),
   );
   const empty = fault.isOnlyResult ? fault.twins.find(({ isEmpty }) => isEmpty) : undefined;

@@ -191,6 +191,12 @@ export interface LostSum extends Fault<"lost-sum"> {
   readonly count: number;
 }
 
+/** Several threads of a block add its `total`, where one should. */
+export interface RepeatedSum extends Fault<"repeated-sum"> {
+  readonly site: Site;
+  readonly total: string;
+}
+
 /** A loop over the tiles of a length counts only the whole ones. */
 export interface DroppedTile extends Fault<"dropped-tile"> {
   /** The division. */
@@ -253,6 +259,7 @@ export type DeviceFault =
   | WrongRows
   | WrongStride
   | LostSum
+  | RepeatedSum
   | DroppedTile
   | UnsharedArray
   | Divergence

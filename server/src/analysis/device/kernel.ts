@@ -15,7 +15,7 @@ import { findCostlyAccesses, siteCosts, type SiteCost } from "./costs";
 import { boundAlong, findShortGrid, footprintsOf, type Footprints } from "./coverage";
 import { findMisdealt, findWrongRows } from "./dealing";
 import { findLooseLimits } from "./limits";
-import { findLostSums, findSharedStart, findWrongStride } from "./rounds";
+import { findLostSums, findRepeatedSum, findSharedStart, findWrongStride } from "./rounds";
 import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
 import type { DeviceFault, GarbageUse } from "./faults";
 import { findGarbageUses } from "./garbage-uses";
@@ -123,6 +123,7 @@ function faultsOf(
     ...findSharedStart(traces),
     ...findLooseLimits(kernel, first),
     ...findLostSums(first),
+    ...findRepeatedSum(kernel, first),
     ...findDroppedTiles(execution, first),
     ...findUnsharedArrays(execution, first),
     ...costly,
@@ -193,6 +194,7 @@ function spanOf(fault: DeviceFault): Span | undefined {
     case "wrong-stride":
     case "loose-limit":
     case "lost-sum":
+    case "repeated-sum":
       return fault.site.span;
     case "garbage":
       return fault.source.span;

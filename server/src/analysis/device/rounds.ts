@@ -1,10 +1,13 @@
 // Loops whose rounds do not deal the items out once each.
+import type { FunctionDeclaration } from "../../syntax/ir";
+import { contains, descendants } from "../../syntax/walk";
 import { volume } from "../scenario";
 import { GUESSED, NOT_OWN } from "../values/basis";
 import { inLane } from "../values/lanes";
 import { overlap, type ByteRange } from "../values/ranges";
+import { constantOf } from "../values/scalar";
 import type { BlockRun, Execution } from "./execution";
-import { siteOf, type LostSum, type WrongStride } from "./faults";
+import { siteOf, type LostSum, type RepeatedSum, type WrongStride } from "./faults";
 import { isFlat, type Access } from "./trace";
 
 function nextRoundOf(access: Access, later: readonly Access[]): Access | undefined {
@@ -76,5 +79,23 @@ export function findLostSums({ accesses, shape, shortenedLoops }: BlockRun): Los
     if (!halving.has(span) || range[1] <= size || shortenedLoops.has(round!.loop) || basis & GUESSED) return [];
     const isLost = !accesses.slice(accesses.indexOf(access)).some(mayRead);
     return isLost ? [{ kind: "lost-sum", site: siteOf(access), count: range[1] / size, basis: basis & NOT_OWN }] : [];
+  });
+}
+
+/** Neighbouring threads each add the block's total, which they all read from one place in shared memory. */
+export function findRepeatedSum(kernel: FunctionDeclaration, { accesses, shape }: BlockRun): RepeatedSum[] {
+  return accesses.flatMap((access, i): RepeatedSum[] => {
+    const { op, isUpdate, memory, offset, active, supposition, span, trust } = access;
+    if (op !== "atomic" || !isUpdate || memory.space !== "global" || constantOf(offset) === undefined || supposition)
+      return [];
+    const load = accesses[i - 1];
+    if (load?.op !== "load" || load.memory.space !== "shared" || constantOf(load.offset) === undefined) return [];
+    const isAdded = descendants(kernel).some(
+      (node) => node.kind === "call" && contains(node.span, span) && node.args[1]?.span === load.span,
+    );
+    const areSeveral = volume(shape.block) > 1 && inLane(active, 0) === 1 && inLane(active, 1) === 1;
+    return isAdded && areSeveral && !(trust & GUESSED)
+      ? [{ kind: "repeated-sum", site: siteOf(access), total: load.array, basis: 0 }]
+      : [];
   });
 }

@@ -1,6 +1,6 @@
 // What is said of an index that deals the work out wrongly.
 import * as l10n from "@vscode/l10n";
-import type { DroppedTile, LostSum, Misdealt, WrongRows, WrongStride } from "../../analysis/device/faults";
+import type { DroppedTile, LostSum, Misdealt, RepeatedSum, WrongRows, WrongStride } from "../../analysis/device/faults";
 import { AXIS_NAMES } from "../../analysis/values/basis";
 import { premisesOf } from "../severity";
 import type { Description, Found } from "./rule";
@@ -133,6 +133,19 @@ export function describeDroppedTile({
     at: span,
     assumes: ["intent", ...premisesOf(basis)],
     message: withAssumptions(message, basis, trial),
+    related: [launchRemark(trial)],
+  };
+}
+
+export function describeRepeatedSum({ fault: { site, total }, trial }: Found<RepeatedSum>): Description {
+  return {
+    at: site.span,
+    assumes: ["intent"],
+    message: l10n.t(
+      "Threads 0 and 1 both add the same element of {0} to {1}, so the block's total counts once for each thread. Add it under if (threadIdx.x == 0).",
+      total,
+      site.array,
+    ),
     related: [launchRemark(trial)],
   };
 }
