@@ -85,7 +85,7 @@ export const incompleteGrid = defineRule<
   doc: () => ({
     summary: l10n.t("Part of the work gets no thread: the grid is too small, or the index is wrong."),
     why: l10n.t(
-      "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. An index with no `blockIdx`, with `gridDim` for `blockDim`, or with `row * height` leaves elements out too. They keep their old values, and nothing fails. A loop over `n / TILE` tiles drops the last items in the same way.",
+      "Integer division rounds down: 1000 / 256 is 3 blocks, which cover 768 elements. An index with no `blockIdx`, with `gridDim` for `blockDim`, or with `row * height` leaves elements out too. They keep their old values, and nothing fails. A loop over `n / TILE` tiles drops the last items in the same way. A sum goes as wrong where its tree stops a round early, or where every thread adds the total of its block.",
     ),
     limits: l10n.t(
       "It is silent for kernels that read `gridDim`, since they may stride over the grid, and where the host may see to the tail itself: it takes the remainder of the division or loops over the last items, or another launch goes on where this one stops.",

@@ -120,7 +120,7 @@ export const invalidLaunch = defineRule<InvalidLaunch | UnboundedBlock>({
       "A launch returns no error by itself. With too many threads, a zero dimension or too much shared memory, the kernel does not run at all, and the program goes on with old data.",
     ),
     limits: l10n.t(
-      "It goes by the limits that all current GPUs share, and by the program's own values. A block that grows with a side of a caller's tensor is reported too, unless a check limits that side. A launch can also fail for want of registers, which only the compiler knows.",
+      "It goes by the limits that all current GPUs share, and by the program's own values. A block that grows with a side of a caller's tensor, or a lone block with a typed length, is reported too, unless a check limits it. A launch can also fail for want of registers, which only the compiler knows.",
     ),
     bad: withBuffer(CLEAR, 4096, "clear<<<1, n>>>(v, n);"),
     good: withBuffer(CLEAR, 4096, "clear<<<n / 256, 256>>>(v, n);"),

@@ -79,7 +79,7 @@ export const missingSync = defineRule<MissingSync>({
       "A launch and an asynchronous copy return at once. If `main` then ends, the kernel's output is lost; if the host reads the result, it gets old data; if a timer stops, it has timed nothing.",
     ),
     limits: l10n.t(
-      "Streams are told apart only for a copy to the host, and where they are seen being created; otherwise any wait counts for all of them. A call of a function out of sight is taken as a possible wait.",
+      "Streams are told apart only for a copy to the host, and where they are seen being created; otherwise any wait counts for all of them. A call of a function out of sight is taken as a possible wait. A graph is followed if it was captured, not if it was built node by node.",
     ),
     bad: program(HELLO, "hello<<<1, 1>>>();"),
     good: program(HELLO, "hello<<<1, 1>>>();", "cudaDeviceSynchronize();"),

@@ -65,7 +65,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
       "A guard that is off by one, a neighbour read at the edge, or a tile smaller than the block makes a thread touch memory that is not its own. The GPU reports this only when the address is far off.",
     ),
     limits: l10n.t(
-      "The array's size must be in sight, or the grid must have been rounded up from it. Only the blocks at the start and the end of the work are evaluated, and only the first and last rounds of a long loop. An index that depends on data is not judged.",
+      "The array's size must be in sight, or the grid must have been rounded up from it. Only the blocks at the start and the end of the work are evaluated, and only the first and last rounds of a long loop. An index that depends on data is judged only where the kernel's own limit on it is one too high.",
     ),
     bad: example("i <= n"),
     good: example("i < n"),

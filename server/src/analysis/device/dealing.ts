@@ -23,13 +23,19 @@ function isPlain({ memory, supposition, basis, trust, range, origin }: Access): 
 function itemsOf({ scenario: { rounding } }: Execution, first: BlockRun, access: Access): number | undefined {
   const { grid, block } = first.shape;
   const { memory, size, origin, op } = access;
+  // Where no index tells the blocks apart, it does not matter how each deals out its own items.
+  const perThread = first.builtIns.has("blockIdx.x") ? 1 : Math.ceil((rounding[0]?.perBlock ?? 1) / block[0]);
   const along = (axis: Axis): number =>
-    rounding[axis]?.perBlock === block[axis] ? rounding[axis].work : grid[axis] * block[axis] > 1 ? NaN : 1;
+    rounding[axis]?.perBlock === block[axis] * (axis === 0 ? perThread : 1)
+      ? rounding[axis].work
+      : grid[axis] * block[axis] > 1
+        ? NaN
+        : 1;
   // With no size to go by, what is only read may be a small table that every block needs.
   const isTable = op === "load" && [...first.builtIns].some((name) => name.startsWith("blockIdx"));
   if (!first.accesses.some((each) => each.op !== "load" && each.memory.space === "global")) return undefined;
   const items = memory.extent ? (memory.extent.value - origin) / size : isTable ? NaN : along(0) * along(1) * along(2);
-  const threads = volume(grid) * volume(block);
+  const threads = volume(grid) * volume(block) * perThread;
   return items > volume(block) && items <= threads && threads < 4 * items ? items : undefined;
 }
 

@@ -79,8 +79,10 @@ export function runRangeLoop(m: Machine, loop: RangeLoop): void {
     round === undefined ? m.unknown.number(INT, "") : numberValue(INT, round);
   const elementFor = (round: number | undefined): Place => {
     const item = listed?.parts.get(String(round));
-    if (item) return temporary(item);
     const index = indexOf(round);
+    // The elements may have been copied over since they were listed, so the read is one of memory too.
+    if (item && listed?.parts.has("#pointer")) read(m, elementAt(m, range, index, span));
+    if (item) return temporary(item);
     return m.elementOfForeign?.(range, "operator[]", span, index) ?? elementAt(m, range, index, span);
   };
   const runBody = (m: Machine, round: number | undefined): void => {

@@ -9,6 +9,7 @@ import { dereference, fieldOf, memoryPlace, read, temporary, type Place } from "
 import { identityOf } from "./program";
 import { bitOf, Scope, type Binding, type Declared } from "./scope";
 import { onceEach } from "./shapes";
+import { START } from "./state";
 import { bindTemplate, templateKey, templateValues } from "./templates";
 import { namedType } from "./type-resolution";
 
@@ -67,6 +68,16 @@ export function scopeOf(declaration: Declaration, { scope }: Declared): Scope {
 }
 
 /** The one place of a variable that outlives calls. Its type and initialiser are read in the current scope. */
+/** A constant keeps its first value, so it is worked out even where no code runs, as inside `sizeof`. */
+function alive(m: Machine, initial: () => Value | undefined): Value | undefined {
+  const { state } = m;
+  if (state.isLive) return initial();
+  m.state = state.copy(START);
+  const value = initial();
+  m.state = state;
+  return value;
+}
+
 export function staticPlace(m: Machine, declaration: VariableDeclaration, instance = ""): Place {
   const key = `${identityOf(declaration)} ${instance}`;
   let place = m.globals.get(key);
@@ -75,7 +86,8 @@ export function staticPlace(m: Machine, declaration: VariableDeclaration, instan
   m.globals.set(key, temporary(valueFrom(m.unknown)));
   const type = variableType(m, declaration);
   const initial = (): Value | undefined => initialValue(m, declaration, type);
-  const constant = declaration.isConstant && (type.kind !== "array" || !declaration.space) ? initial() : undefined;
+  const constant =
+    declaration.isConstant && (type.kind !== "array" || !declaration.space) ? alive(m, initial) : undefined;
   place = constant ? temporary(constant) : m.staticStorage(declaration, type, initial);
   m.globals.set(key, place);
   return place;

@@ -84,9 +84,11 @@ export function fromList(m: Machine, list: Aggregate, type: Type): Value {
       return convert(m, items[0]?.[1] ?? numberValue(INT, 0), type);
     case "array":
       return aggregateFrom(ZEROS, type, "", new Map(items.map(([key, item]) => [key, convert(m, item, type.of)])));
-    case "foreign":
+    case "foreign": {
       m.lose?.(list);
-      return aggregateFrom(m.unknown, type, "", new Map([...items, ["#size", numberValue(INT, items.length)]]));
+      const listed = aggregateFrom(m.unknown, type, "", new Map([...items, ["#size", numberValue(INT, items.length)]]));
+      return m.side === "host" ? m.convertForeign!(listed, type) : listed;
+    }
     case "record": {
       if (type === DIM3) return dim3From(m, [...list.parts.values()]);
       const names = [...type.fields.keys()];

@@ -15,7 +15,7 @@ import { assign, contentsOf, dereference, fieldOf, forget, read, write } from ".
 import { apply, constantOf, type Scalar } from "../values/scalar";
 import { Variable } from "../values/term";
 import { DIM3, INT } from "../values/types";
-import { aggregateFrom, numberValue } from "../values/value";
+import { aggregateFrom, numberValue, type Value } from "../values/value";
 import { CUDA_DEALLOCATORS, CUDA_FREE_ASYNC, FLAT_ALLOCATORS, PITCHED_ALLOCATOR, VOLUME_ALLOCATOR } from "./allocators";
 import { allocateFlat, allocatePitched, allocateVolume } from "./cuda-allocations";
 import { copy, copySymbol, DIRECTIONS, fill, FLAT, PITCHED, setConstant } from "./cuda-copies";
@@ -34,8 +34,10 @@ import {
   RELAXED_CAPTURE,
 } from "./cuda-streams";
 import type { Call, Library, Model } from "./model";
+import { marking } from "./unseen";
 
 const MAX_DYNAMIC_SHARED = 8;
+const MULTIPROCESSOR_COUNT = 16;
 
 type Step = (m: Host, call: Call, succeeds: Scalar) => unknown;
 
@@ -64,11 +66,12 @@ function frees(by: Deallocator): Step {
   return (m, { values: [pointer], span }, succeeds) => pointer && release(m, asPointer(m, pointer), by, span, succeeds);
 }
 
-/** The limits that every GPU has. */
+/** The limits that every GPU has, and its size. */
 const givesLimits: Step = (m, { values: [properties], span }) => {
   if (properties?.kind !== "address") return;
   for (const [name, limit] of Object.entries({ maxThreadsPerBlock: MAX_BLOCK_THREADS, warpSize: WARP_SIZE }))
     write(m, fieldOf(m, properties.place, name, span), numberValue(INT, limit));
+  write(m, fieldOf(m, properties.place, "multiProcessorCount", span), multiprocessors(m));
 };
 
 const happens = emits(() => ({ kind: "other" }));
@@ -94,6 +97,15 @@ const queuesFree: Step = (m, { values: [pointer, stream], span }) => {
   const buffer = pointer && onlyTarget(pointer)?.buffer;
   if (buffer) m.emit({ kind: "queued-free", buffer, stream: streamOf(stream) }, span);
 };
+
+const multiprocessors = (m: Host): Value =>
+  m.remembered("multiprocessors", () => marking(m.source("input"), "gpu").number(INT, ""));
+
+const countsMultiprocessors: Step = (m, { values: [out, attribute] }) =>
+  out?.kind === "address" &&
+  attribute?.kind === "number" &&
+  attribute.scalar === MULTIPROCESSOR_COUNT &&
+  assign(m, out.place, multiprocessors(m));
 
 const raisesSharedLimit: Step = (m, { values: [kernel, attribute, bytes] }) => {
   if (kernel?.kind !== "function" || attribute?.kind !== "number" || attribute.scalar !== MAX_DYNAMIC_SHARED || !bytes)
@@ -237,8 +249,9 @@ const functions: Model[] = [
   entry("cudaGraph* cudaGet*ResourceDesc cudaUserObject*", takesArguments, ...ANY_CALL),
   entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
   entry("cudaGetDeviceProperties*", needs, happens, writesAll, givesLimits),
+  entry("cudaDeviceGetAttribute", happens, writesAll, countsMultiprocessors),
   entry(
-    "cudaGetDevice* cudaDeviceGetAttribute cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",
+    "cudaGetDevice* cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",
     needs,
     happens,
     writesAll,
@@ -256,6 +269,7 @@ export const cudaRuntime: Library = {
   functions,
   constants: {
     cudaFuncAttributeMaxDynamicSharedMemorySize: MAX_DYNAMIC_SHARED,
+    cudaDevAttrMultiProcessorCount: MULTIPROCESSOR_COUNT,
     cudaStreamDefault: 0,
     cudaStreamNonBlocking: NON_BLOCKING,
     cudaEventDefault: 0,

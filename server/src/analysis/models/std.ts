@@ -124,7 +124,7 @@ export const std: Library = {
     { names: "now", apply: (m, call) => valueFrom(readClock(m, call)) },
     algorithm(
       `copy copy_n copy_if accumulate reduce inner_product transform equal find find_if count_if min_element
-       max_element sort reverse`,
+       max_element minmax_element sort reverse is_sorted all_of any_of none_of mismatch`,
       0,
       "read",
     ),

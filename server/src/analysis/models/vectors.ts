@@ -2,13 +2,14 @@
 import type { Span } from "../../syntax/ir";
 import { onlyTarget, pointerInto, targetsOf, type Allocation, type Allocator, type Residence } from "../host/buffers";
 import type { Host } from "../host/host";
+import { touch } from "../host/memory";
 import { asNumber } from "../interpreter/conversions";
 import { arithmetic } from "../interpreter/operators";
 import { moved, write } from "../interpreter/places";
 import { Variable } from "../values/term";
 import { pointerTo, SIZE, sizeOf, UNKNOWN_TYPE, type Type } from "../values/types";
-import { aggregateFrom, numberValue, partOf, valueFrom } from "../values/value";
-import type { Aggregate, NumberValue, Value } from "../values/value";
+import { aggregateFrom, numberValue, partOf, valueFrom, withPart } from "../values/value";
+import type { Aggregate, NumberValue, PointerValue, Value } from "../values/value";
 import { shortVector } from "./containers";
 import { methodOf, type Call, type Library, type Model } from "./model";
 
@@ -84,19 +85,35 @@ export function vectors(name: string, allocator: Allocator, usual: Residence): R
     return aggregateFrom(m.unknown, type, "", parts);
   }
 
+  /** Numbers in braces, which have no buffer yet. */
+  const isListed = (value: Value): boolean =>
+    value.kind === "aggregate" &&
+    isOne(value.type) &&
+    elementTypeOf(value.type).kind === "number" &&
+    value.parts.has("0") &&
+    !value.parts.has("#pointer");
+
+  function withBuffer(m: Host, list: Aggregate, span: Span): Aggregate {
+    const pointer = vectorOf(m, list.type, list.parts.get("#size"), span).parts.get("#pointer") as PointerValue;
+    touch(m, pointer, "write", span);
+    return withPart(list, "#pointer", pointer);
+  }
+
   return {
     types: [
       {
         names: name,
         construct(m, type, args, span) {
           const [first] = args;
+          if (first && isListed(first)) return withBuffer(m, first as Aggregate, span);
           if (first?.kind !== "pointer") for (const arg of args) m.lose(arg);
           if (first && first.kind !== "number") m.emit({ kind: "wait" }, span);
           return vectorOf(m, type, lengthFrom(args), span, !first && residenceOf(type) === "host");
         },
         // One kind of vector assigned to another copies its elements.
         convertsFrom: (value, type) =>
-          value.kind === "aggregate" && !(isOne(value.type) && residenceOf(value.type) === residenceOf(type)),
+          value.kind === "aggregate" &&
+          (isListed(value) || !(isOne(value.type) && residenceOf(value.type) === residenceOf(type))),
       },
     ],
     functions: [

@@ -122,8 +122,8 @@ export class Variable extends Term {
   namedAtDepth = Infinity;
   /** The value that it must have, since the program ends with any other. */
   settled?: number;
-  /** What it was read from, where that matters: the command line, a `catch`, one reading of a clock, or an error code. */
-  origin?: "command-line" | "exception" | object;
+  /** What it was read from, where that matters: the command line, the GPU, a `catch`, one reading of a clock, or an error code. */
+  origin?: "command-line" | "gpu" | "exception" | object;
   /** The caller's arrays of which it is a side, such as the number of rows. */
   sideOf?: Set<object>;
 

@@ -59,7 +59,7 @@ export class ArgumentWriter {
   isTied({ scalar }: NumberValue): boolean {
     return this.choice
       .ingredients(scalar)
-      .every((variable) => this.inArguments.has(variable) || this.inExtents.has(variable));
+      .every((variable) => this.inArguments.has(variable) || this.inExtents.has(variable) || variable.origin === "gpu");
   }
 
   /** A caller's value on which neither the grid nor a buffer rests may be an index into them, and smaller. */
@@ -77,7 +77,15 @@ export class ArgumentWriter {
     const isUsed = own.every(
       (variable) => this.choice.isFree(variable) && (this.inGrid.has(variable) || this.inArguments.has(variable)),
     );
-    const isGridCovered = [...this.inGrid].every((variable) => this.inExtents.has(variable));
+    // What is typed is tied to nothing.
+    const isFree = (variable: Variable): boolean =>
+      variable.freedom === "input" && own.every(({ freedom }) => freedom === "input");
+    const isGridCovered = [...this.inGrid].every(
+      (variable) =>
+        this.inExtents.has(variable) ||
+        variable.origin === "gpu" ||
+        (isFree(variable) && this.inArguments.has(variable)),
+    );
     return own.length === 0 || (isUsed && isGridCovered && fitsGrid(own, this.inGrid)) ? extent : undefined;
   }
 

@@ -26,6 +26,7 @@ interface Quantities {
   /** Every number that the launch uses. */
   readonly amounts: readonly Scalar[];
   readonly blockExtents: readonly Scalar[];
+  readonly gridExtents: readonly Scalar[];
   /** The kernel's integer arguments. */
   readonly passed: readonly Scalar[];
 }
@@ -34,8 +35,13 @@ const OTHER_SIZES = [1024, 4096, 256, 128, 64, 32, 16];
 /** Where the code asks for a multiple or sets a bound, these meet it and no more. */
 const BARELY_ROUND_SIZES = [1000, 1008, 1056, 1088, 1152, 1280, 101, 104, 96, 19, 24];
 const SMALLER_SIZE = 600;
+const MAX_GRID_DEPTH = 8;
 /** A size below that is made smaller by this much. */
 const SMALLER_BY = 16;
+/** Of real GPUs. A program is meant to run on any, so the first that it allows counts as its own value. */
+const MULTIPROCESSORS = [80, 132, 108, 20];
+/** A size that is taken from another, as a filter's is from an image's, is a small multiple of this. */
+const TAKEN_AWAY = 8;
 const BLOCK_SIZES = [256, 16, 8, 4];
 
 /** By the wishes. */
@@ -57,15 +63,24 @@ export function ingredientsOf(...amounts: Scalar[]): Variable[] {
   return variables;
 }
 
+/** The b of each `a - b`, where both are open. */
+function subtrahendsIn(scalar: Scalar): Variable[] {
+  if (!(scalar instanceof Term) || scalar.depth > MAX_GRID_DEPTH) return [];
+  const [left, right] = scalar.operands;
+  const isTaken = scalar.operator === "-" && left instanceof Variable && right instanceof Variable && !right.sideOf;
+  return isTaken ? [right] : scalar.operands.flatMap(subtrahendsIn);
+}
+
 /** What every choice for one launch starts from. */
 export interface Roles extends Quantities {
   readonly sizes: ReadonlySet<Variable>;
   readonly extents: readonly Operand[];
+  readonly taken: readonly Variable[];
   readonly first: readonly Scalar[];
   readonly questions: Map<string, { readonly all: readonly Scalar[]; readonly models: Models }>;
 }
 
-export function rolesOf({ amounts, blockExtents, passed }: Quantities): Roles {
+export function rolesOf({ amounts, blockExtents, gridExtents, passed }: Quantities): Roles {
   const sizes = new Set(ingredientsOf(...amounts));
   // In `argc > 1 ? atoi(argv[1]) : 256` the input is a block size; in `n < 512 ? n : 512`, with n passed on, it is not.
   const inArguments = ingredientsOf(...passed);
@@ -74,7 +89,8 @@ export function rolesOf({ amounts, blockExtents, passed }: Quantities): Roles {
   const extents = blockExtents.flatMap((extent) => outcomesOf(extent as Operand)).filter(isBlockSize);
   // The sizes choose first, and whatever the code compares them with follows.
   const first = [...sizes].map((size) => apply("==", size.type, size, size));
-  return { amounts, blockExtents, passed, sizes, extents, first, questions: new Map() };
+  const taken = [...new Set(gridExtents.flatMap((extent) => subtrahendsIn(extent)))];
+  return { amounts, blockExtents, gridExtents, passed, sizes, extents, taken, first, questions: new Map() };
 }
 
 /** One consistent choice of values. */
@@ -92,7 +108,7 @@ export class Choice {
   }
 
   static find(m: Machine, conditions: readonly Scalar[], roles: Roles, wishes: Wishes): Choice | undefined {
-    const { blockExtents, sizes, extents, first, questions } = roles;
+    const { blockExtents, sizes, extents, taken, first, questions } = roles;
     const smaller = wishes.smaller ? [Math.min(SMALLER_SIZE, wishes.size - SMALLER_BY)] : [];
     const barely = wishes.size % 8 === 0 ? [] : BARELY_ROUND_SIZES;
     const others = [wishes.size, ...smaller, ...barely, ...OTHER_SIZES];
@@ -100,9 +116,11 @@ export class Choice {
     const prefer = (variable: Variable): number[] => {
       if (variable.freedom === "status") return [0];
       if (variable.freedom === "count") return wishes.takesOptions ? [9, 2, 3, 4, 1] : [1, 2, 3, 4, 9];
+      if (variable.origin === "gpu") return MULTIPROCESSORS;
       if (extents.includes(variable))
         return BLOCK_SIZES.slice(blockExtents.filter((extent) => extent !== 1).length - 1);
       if (wishes.sizes?.has(variable)) return [wishes.sizes.get(variable)!, ...others];
+      if (taken.includes(variable)) return [TAKEN_AWAY * (taken.indexOf(variable) + 1), ...others];
       if (variable === wishes.smaller) return [...smaller, ...others];
       if (sizes.has(variable) && variable.type.size > 1) return others;
       return ofOptions;
@@ -111,7 +129,7 @@ export class Choice {
     const asked = conditions.map(scalarKey).join();
     if (!questions.has(asked)) {
       const all = [...first, ...conditions, ...bearingOn(m, [...first, ...conditions])];
-      const question = `${all.map(scalarKey).join()} ${extents.map(scalarKey).join()}`;
+      const question = `${all.map(scalarKey).join()} ${extents.map(scalarKey).join()} ${taken.map(scalarKey).join()}`;
       const models: Models = modelsOf(m).get(question) ?? new Map<string, Model | undefined>();
       modelsOf(m).set(question, models);
       questions.set(asked, { all, models });
@@ -159,7 +177,9 @@ export class Choice {
     for (const variable of ingredients) this.shown.add(variable);
     this.valueOf(scalar);
     const isDefault = (variable: Variable): boolean =>
-      variable.freedom === "status" || (variable.freedom === "count" && this.valueOf(variable) === 1);
+      variable.freedom === "status" ||
+      variable.origin === "gpu" ||
+      (variable.freedom === "count" && this.valueOf(variable) === 1);
     if (this.evaluation.variablesBehind(scalar).every(isDefault)) return 0;
     return (
       CHOSEN | (ingredients.some(({ freedom }) => freedom === "parameter" || freedom === "opaque") ? FROM_CALLER : 0)

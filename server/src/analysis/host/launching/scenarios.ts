@@ -12,7 +12,7 @@ import type { LaunchValues, Parts } from "./launch-values";
 import type { Host } from "../host";
 import { divisorsIn, roundingOf } from "./rounding";
 import { freeSides, hasSides } from "./sides";
-import { secondSize, unequalSizes } from "./unequal";
+import { tellingSizes, unequalSizes } from "./unequal";
 
 /** They fit vector loads but no usual block. The smaller ones are for products of several sizes. */
 const AWKWARD_SIZES = [1000, 104, 24];
@@ -52,7 +52,12 @@ class Chooser {
     const { grid, block, numbers, sizes } = parts;
     const shared = launch.sharedBytes ? [launch.sharedBytes] : [];
     const amounts = scalars([...grid, ...block, ...numbers, ...sizes, ...shared]);
-    this.quantities = rolesOf({ amounts, blockExtents: scalars(block), passed: scalars(numbers) });
+    this.quantities = rolesOf({
+      amounts,
+      blockExtents: scalars(block),
+      gridExtents: scalars(grid),
+      passed: scalars(numbers),
+    });
     this.isValid = validity(parts).reduce(and, 1);
   }
 
@@ -66,9 +71,10 @@ class Chooser {
     return Choice.find(m, [launch.when, isValid], quantities, wishes) ?? plain;
   }
 
-  /** The same choice, with two equal sizes made to differ if the program allows it. */
+  /** The same choice, with more than one block of work and two equal sizes made to differ, if the program allows it. */
   apart(choice: Choice): Choice {
-    const sizes = choice.wishes.size === AWKWARD_SIZES[0] && secondSize(this.parts, choice);
+    const sizes =
+      choice.wishes.size === AWKWARD_SIZES[0] && tellingSizes(this.parts, choice, this.roundedUp(choice)[0]?.perBlock);
     const other = sizes && this.find({ ...choice.wishes, sizes });
     return other && this.isModest(other) && other.valueOf(this.isValid) ? other : choice;
   }

@@ -21,25 +21,37 @@ const PASSED = [
 
 /** More than any block rounds 1000 up to. */
 const LARGER_SIZE = 1400;
+/** Up to this, it is a flag, or the size of a filter. */
+const SMALL_SIZE = 16;
 
 function openSizes(block: Parts["block"], choice: Choice): (values: readonly NumberValue[]) => Variable[] {
   const openIn = (values: readonly NumberValue[]): Variable[] =>
     [...new Set(values.flatMap(({ scalar }) => choice.ingredients(scalar)))].filter(
-      (each) => (each.freedom === "input" || each.freedom === "parameter") && !each.sideOf && !each.type.isFloat,
+      (each) =>
+        (each.freedom === "input" || each.freedom === "parameter") &&
+        !each.sideOf &&
+        !each.type.isFloat &&
+        each.origin !== "gpu",
     );
   const inBlock = openIn(block);
-  return (values) => openIn(values).filter((each) => !inBlock.includes(each) && choice.valueOf(each) > 1);
+  return (values) => openIn(values).filter((each) => !inBlock.includes(each) && choice.valueOf(each) > SMALL_SIZE);
 }
 
-/** The second of two sizes, where the grid is flat and no buffer's size is in sight. Equal ones would show no more. */
-export function secondSize({ grid, block, numbers, sizes }: Parts, choice: Choice): Sizes | undefined {
+/**
+ * For a flat grid, sizes that show all that the usual ones do: work for several blocks, and a second size that differs
+ * from the first where no buffer's size is in sight.
+ */
+export function tellingSizes({ grid, block, numbers, sizes }: Parts, choice: Choice, perBlock = 0): Sizes | undefined {
   const sizesIn = openSizes(block, choice);
   const [inGrid, told] = [sizesIn(grid), sizesIn([...grid, ...numbers])];
-  if (told.length !== 2 || inGrid.length === 0 || sizesIn([...grid.slice(1), ...sizes]).length > 0) return undefined;
-  // A grid of both may be for `a - b + 1` items, and b is then usually passed last.
-  return new Map([
-    inGrid.length === 1 ? [told[1]!, LARGER_SIZE] : [sizesIn(numbers).at(-1) ?? told[1]!, PASSED[0]![1]!],
-  ]);
+  if (inGrid.length === 0 || sizesIn(grid.slice(1)).length > 0) return undefined;
+  const isPair = told.length === 2 && sizesIn(sizes).length === 0;
+  const usual = choice.valueOf(inGrid[0]!);
+  const isOneBlock =
+    inGrid.length === 1 && perBlock >= usual && choice.valueOf(grid[0]!.scalar) === 1 && (isPair || told.length === 1);
+  const factor = isOneBlock ? 2 * Math.ceil(perBlock / usual) + 1 : 1;
+  const second = inGrid.length === 1 ? LARGER_SIZE * factor : PASSED[0]![1]!;
+  return isPair || isOneBlock ? new Map(told.map((each, i) => [each, i === 0 ? usual * factor : second])) : undefined;
 }
 
 /** For each order worth trying, the sizes to prefer, and then smaller ones. */
