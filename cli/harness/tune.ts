@@ -41,7 +41,7 @@ function apply({ edits, remark }: Application): void {
   });
   for (const { file, own, bytes } of changed) {
     replaceFile(file, bytes);
-    for (const { before, text } of own) say(`${file}: ${before} → ${text}`);
+    for (const { line, before, text } of own) say(`${file}:${line}: ${before} → ${text}`);
   }
   if (remark) say(remark);
 }

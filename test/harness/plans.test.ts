@@ -257,6 +257,28 @@ __global__ void total(float* out, int n) { for (int i = threadIdx.x; i < n; i +=
     expect(plan.notes.join()).toMatch(/smaller than n = 100003.*losses/);
   });
 
+  it("a radius is small, whatever it is called", async () => {
+    const plan = await planOf(`__global__ void blur(float* in, float* taps, float* out, int r, int height, int width) {
+  int y = blockIdx.y * blockDim.y + threadIdx.y, x = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int j = 0; j < 2 * r + 1; j++)
+    for (int i = 0; i < 2 * r + 1; i++) {
+      int v = y - r + j, u = x - r + i;
+      if (v >= 0 && v < height && u >= 0 && u < width) sum += in[v * width + u] * taps[j * (2 * r + 1) + i];
+    }
+  if (y < height && x < width) out[y * width + x] = sum;
+}`);
+    expect(brief(plan)).toContain("in[height * width] taps[49]");
+  });
+
+  it("a buffer that only assembly touches is long enough", async () => {
+    const plan = await planOf(`__global__ void pairs(float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) asm("st.global.v2.f32 [%0], {%1, %1};" ::"l"(out + 2 * i), "f"(1.0f));
+}`);
+    expect(plan.buffers[0]!.count.value).toBeGreaterThanOrEqual(2 * valuesOf(plan).n);
+  });
+
   it("a header's launch is found in a folder with no repository", async () => {
     const planner = await plannerIn({
       "src/kernels/k.cuh": "template <int N> __global__ void k(float* x) { x[threadIdx.x] = N; }",

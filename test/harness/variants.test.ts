@@ -95,6 +95,14 @@ void go(float* v, int count) { int t = 256, b = (count + t - 1) / t; add<<<b, t>
     );
   });
 
+  it("changes a launch that repeats the tuned one, and names one that differs", async () => {
+    const planner = await plannerIn(`${ADD}
+void go(float* v) { int n = 1 << 20; add<<<(n + 255) / 256, 256>>>(v, n); add<<<(n + 255) / 256, 256>>>(v, n);
+  add<<<1, 32>>>(v, 32); }`);
+    const { text, remark } = applied(planner, { block: "64" });
+    expect([text.split("<<<(n + 63) / 64, 64>>>").length - 1, remark]).toEqual([2, expect.stringContaining("a.cu:3")]);
+  });
+
   it("changes a template argument where the launch gets it from", async () => {
     const planner = await plannerIn(`template <int EACH> __global__ void k(float* v, int n) {
   for (int j = 0; j < EACH; j++) { int i = (blockIdx.x * EACH + j) * blockDim.x + threadIdx.x; if (i < n) v[i]++; }

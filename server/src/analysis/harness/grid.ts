@@ -88,9 +88,14 @@ class Surveyor {
   shifts(axis: Axis): { shifts: Shift[]; strides: number[] } {
     const { subject, sizes } = this.survey;
     const second = this.run(axis, 1, NEAR);
+    const third = this.run(axis, 2, NEAR);
     const shifts = [...second.visits].flatMap(([key, { buffer, offset, isStore }]): Shift[] => {
       const { size } = subject.signature.pointers.find(({ path }) => path === buffer)!;
-      let items = Math.abs(offset - (this.first.visits.get(key)?.offset ?? NaN)) / size;
+      const [before, after] = [this.first, third].map(({ visits }) =>
+        Math.abs(offset - (visits.get(key)?.offset ?? NaN)),
+      );
+      // A guard clips the first block's halo, which makes the first step a little shorter.
+      let items = (after! > before! && after! < 2 * before! ? after! : before!) / size;
       if (!(items > 0)) return [];
       const pitch: string[] = [];
       for (const [i, name] of sizes.entries())
@@ -224,19 +229,7 @@ export function findGridRule(survey: Survey): GridRule {
     if (isBusy) {
       const threads = volume(block);
       const multiples = [2, 4, 8, 16].map((each) => each * block[axis]);
-      const steps = [...strides, ...moves];
-      // A guard that clips the first block's halo makes the step to the second look shorter.
-      const isClipped = (step: number): boolean =>
-        step % block[axis] !== 0 && block[axis] % step !== 0 && !strides.includes(step);
-      const perBlocks = [
-        ...steps.filter((step) => !isClipped(step)),
-        ...block,
-        threads,
-        Math.ceil(threads / WARP_SIZE),
-        1,
-        ...multiples,
-        ...steps,
-      ];
+      const perBlocks = [...strides, ...moves, ...block, threads, Math.ceil(threads / WARP_SIZE), 1, ...multiples];
       const found = guardedRule(survey, surveyor, isBusy, [...new Set(perBlocks)]);
       const count = found ? blocksAlong({ ...found, isGuarded: true, readsGrid }, surveyor.values) : 0;
       const isConstant = !found || surveyorAt(surveyor.unit * 2).guardAlong(axis)?.(Math.ceil(count * 1.25)) === false;

@@ -5,12 +5,12 @@ import { blocksAlong } from "../../analysis/harness/grid";
 import { volume, type Scenario } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, type Axis } from "../../analysis/values/basis";
-import { textAt } from "../../source/file";
-import type { Expression } from "../../syntax/ir";
+import { positionAt, textAt } from "../../source/file";
+import type { Expression, LaunchExpression } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";
 import { printBlock } from "./blocks";
 import { definitionsAt, launchSiteOf, type LaunchSite } from "./constants";
-import { findEntry } from "./entries";
+import { findEntry, placeText } from "./entries";
 import type { Planning } from "./plan";
 import { changeFor, edited, planChange, type Choices, type Edit, type Tunable } from "./tuning";
 import type { Application } from "./types";
@@ -100,6 +100,26 @@ function rewriting(site: LaunchSite, base: Planning, variant: Planning): Edit[] 
   });
 }
 
+/** The launch, and those of its function that repeat it, as after a warm-up. */
+function sitesLike(site: LaunchSite): LaunchSite[] {
+  const spell = ({ callee, configuration }: LaunchExpression): string =>
+    [callee, ...configuration.slice(0, 2)].flatMap(({ span }) => site.unit.tokens(span)).join(" ");
+  return descendants(site.owner).flatMap((node) =>
+    node.kind === "launch" && spell(node) === spell(site.expression) ? { ...site, expression: node } : [],
+  );
+}
+
+function launchesLeft(facts: ProgramFacts, name: string, block: Dim3): string | undefined {
+  const places = facts.trials.flatMap(({ kernel, launch, case: { scenario } }) =>
+    launch && kernel.name === name && scenario.block?.size.join() !== block.join()
+      ? placeText(facts.locate(launch.span))
+      : [],
+  );
+  return places.length > 0
+    ? l10n.t("It is still launched with another block at {0}.", [...new Set(places)].join(", "))
+    : undefined;
+}
+
 function shapeOf({ grid, block, templateArguments }: Scenario): string {
   return JSON.stringify([grid.map((each) => each?.value), block?.size, templateArguments.length]);
 }
@@ -147,7 +167,7 @@ export function applicationOf(tunable: Tunable, choices: Choices): Application {
     const distinct = new Map(edits.map((edit) => [`${edit.location.file.path} ${edit.location.start}`, edit]));
     const changes = [...distinct.values()].map(({ location, text }) => {
       const { file, start, end } = location;
-      return { file: file.path, start, end, before: textAt(location), text };
+      return { file: file.path, line: positionAt(file, start).line, start, end, before: textAt(location), text };
     });
     return { edits: changes.filter(({ before, text }) => before !== text), remark };
   };
@@ -169,10 +189,14 @@ export function applicationOf(tunable: Tunable, choices: Choices): Application {
   if (!base.entry.trial) return done(change.edits, byHand);
   if (!site || unwritten) return done([], byHand);
 
-  const ofBlock = blockEdits(site, base.plan.launch!.block, block);
-  const literals = literalEdits(site, base, variant);
+  const sites = sitesLike(site);
+  const ofBlock = sites.flatMap((each) => blockEdits(each, base.plan.launch!.block, block));
+  const literals = sites.flatMap((each) => literalEdits(each, base, variant));
   // The host sizes and adds up results for each block by its own count, which a rewritten launch would leave behind.
-  const whole = variant.plan.buffers.some(({ isPerBlock }) => isPerBlock) ? undefined : rewriting(site, base, variant);
+  const rewritten = variant.plan.buffers.some(({ isPerBlock }) => isPerBlock)
+    ? [undefined]
+    : sites.map((each) => rewriting(each, base, variant));
+  const whole = rewritten.includes(undefined) ? undefined : rewritten.flatMap((each) => each!);
   const others = [...new Set(change.facts.trials.map(({ kernel }) => kernel))].filter((kernel) => {
     const old = facts.trials.find((each) => each.kernel.name === kernel.name)?.kernel;
     return (
@@ -192,7 +216,7 @@ export function applicationOf(tunable: Tunable, choices: Choices): Application {
       launchesLike(tunable, variant, after) &&
       othersOf(after, base.plan.name) === othersOf(change.facts, base.plan.name)
     )
-      return done(edits, remark);
+      return done(edits, [remark, launchesLeft(after, base.plan.name, block)].filter(Boolean).join(" ") || undefined);
   }
   return done(
     [],

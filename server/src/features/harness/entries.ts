@@ -1,5 +1,6 @@
 // Finds what the user wants to run, and the code that it is compiled with.
 import * as l10n from "@vscode/l10n";
+import path from "node:path";
 import type { ProgramFacts } from "../../analysis/facts";
 import { namesReachedFrom, type Code } from "../../analysis/harness/signature";
 import { Program } from "../../analysis/interpreter/program";
@@ -33,6 +34,10 @@ const codeOf = onceEach((unit: TranslationUnit): Code => ({
 export function lineOf(unit: TranslationUnit, { nameSpan }: FunctionDeclaration): number {
   const { file, start } = unit.locate(nameSpan);
   return positionAt(file, start).line;
+}
+
+export function placeText({ file, start }: Location): string {
+  return `${path.basename(file.path)}:${positionAt(file, start).line}`;
 }
 
 export function wordsAt(location: Location): string[] {

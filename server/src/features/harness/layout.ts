@@ -3,7 +3,8 @@ import { inputsFor, limitOf, type Roles } from "../../analysis/harness/contents"
 import { newUse, type Use } from "../../analysis/harness/probe";
 import { reachOf, type Reach } from "../../analysis/harness/reach";
 import type { PointerSlot } from "../../analysis/harness/signature";
-import type { Call, Values } from "../../analysis/harness/subject";
+import type { Call, Subject, Values } from "../../analysis/harness/subject";
+import { namesIn } from "../../analysis/interpreter/shapes";
 import { volume } from "../../analysis/scenario";
 
 export interface Room {
@@ -24,6 +25,8 @@ export interface Layout {
 /** Keeps the pointer as aligned as an allocation. */
 const MARGIN_BYTES = 256;
 const MOST_GUESSED_ELEMENTS = 2 ** 27;
+/** An item may be a vector of so many. */
+const UNSEEN_FACTOR = 4;
 
 export interface Needs {
   readonly pointers: readonly PointerSlot[];
@@ -31,9 +34,16 @@ export interface Needs {
   readonly sizes: readonly string[];
   /** The buffers whose unknown indices are multiplied by a size. */
   readonly tables: ReadonlySet<string>;
+  /** The buffers that the code names. */
+  readonly named: ReadonlySet<string>;
 }
 
-export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values, call: Call): Layout {
+export function namedBuffers({ declaration, signature }: Subject): Set<string> {
+  const names = namesIn(declaration.body!);
+  return new Set(signature.pointers.flatMap(({ path }) => (names.has(path) ? path : [])));
+}
+
+export function layOut({ pointers, roles, sizes, tables, named }: Needs, values: Values, call: Call): Layout {
   const reach = reachOf(call, inputsFor(pointers, roles, values, false));
   const seen = ({ path, size }: PointerSlot): number => Math.max(0, Math.ceil((reach.uses.get(path)?.end ?? 0) / size));
   const [largest = 1] = sizes.map((name) => values.get(name)!).sort((a, b) => b - a);
@@ -41,8 +51,8 @@ export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values
   const threads = call.launches.map(({ shape }) => volume(shape.grid) * volume(shape.block));
   const anything = Math.max(largest, ...pointers.map(seen), ...limits, ...(sizes.length > 0 ? [] : threads));
   const rooms = pointers.map((slot): [string, Room] => {
-    // With no launch that could be followed, a library may do anything with it.
-    const unseen = call.launches.length === 0 && !call.uses.has(slot.path);
+    // A library, assembly or a round that was left out may do anything with it.
+    const unseen = (call.launches.length === 0 || named.has(slot.path)) && !reach.uses.has(slot.path);
     const use = reach.uses.get(slot.path) ?? {
       ...newUse(),
       isUntraced: unseen,
@@ -50,7 +60,10 @@ export function layOut({ pointers, roles, sizes, tables }: Needs, values: Values
       isWritten: unseen && !slot.isConst,
     };
     const isTable = tables.has(slot.path) || (unseen && sizes.length > 1);
-    const spare = Math.max(anything, isTable ? Math.min(largest ** 2, MOST_GUESSED_ELEMENTS) : 0);
+    const spare = Math.max(
+      unseen ? UNSEEN_FACTOR * anything : anything,
+      isTable ? Math.min(largest ** 2, MOST_GUESSED_ELEMENTS) : 0,
+    );
     const isAdded =
       use.atomic === undefined && seen(slot) > spare / 2 && [...reach.uses.values()].some(({ atomic }) => atomic);
     const count = !use.isUntraced ? seen(slot) : isAdded ? seen(slot) + largest : spare;

@@ -4,7 +4,7 @@ import { haveSameStem, measureNamed } from "../../analysis/guesses";
 import { keyOfField, type Role } from "../../analysis/harness/contents";
 import { reachOf } from "../../analysis/harness/reach";
 import type { PointerSlot } from "../../analysis/harness/signature";
-import { layOut } from "./layout";
+import { layOut, namedBuffers } from "./layout";
 import { plainSettings, type Numbers } from "./numbers";
 import { callOf, completeRule, gridRuleOf, overrunsIn, waitsForGrid, type Sizing, type Wishes } from "./sizing";
 import { HarnessRefusal, type Fill, type HarnessPlan, type PlannedBuffer, type PlannedScalar } from "./types";
@@ -119,7 +119,11 @@ export function sizeLike(wishes: Wishes, like: HarnessPlan): Sizing & { twins: R
       }),
     ),
   );
-  const layout = layOut({ pointers, roles, sizes, tables: numbers.tables }, values, callOf(wishes, rule, values));
+  const layout = layOut(
+    { pointers, roles, sizes, tables: numbers.tables, named: namedBuffers(subject) },
+    values,
+    callOf(wishes, rule, values),
+  );
   const countOf = (path: string): number | undefined => {
     const twin = twins.get(path);
     return twin && !twin.isPerBlock ? twin.count.value - twin.margin : undefined;

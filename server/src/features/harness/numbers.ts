@@ -12,6 +12,7 @@ import { NOT_OWN, type Basis } from "../../analysis/values/basis";
 import { constantOf } from "../../analysis/values/scalar";
 import { BOOL, type Type } from "../../analysis/values/types";
 import { numberValue, type Value } from "../../analysis/values/value";
+import { namedBuffers } from "./layout";
 
 export interface Numbers {
   readonly sizes: readonly string[];
@@ -119,6 +120,7 @@ function influences(
 export interface Evidence {
   readonly subject: Subject;
   readonly scenario?: Scenario;
+  readonly passed?: ReadonlyMap<string, string>;
   /** Absent for a host function. */
   readonly block?: Dim3;
   /** The user's values for what turn out to be settings. */
@@ -131,7 +133,8 @@ export function plainSettings({
   subject,
   scenario,
   block,
-}: Pick<Evidence, "subject" | "scenario" | "block">): Map<string, number> {
+  passed,
+}: Pick<Evidence, "subject" | "scenario" | "block" | "passed">): Map<string, number> {
   const { numbers } = subject.signature;
   const own = launchedValues(subject, scenario);
   const works = [
@@ -146,7 +149,7 @@ export function plainSettings({
     if (type.isFloat) return floatNamed(path) ?? PLAIN_FLOATS[floats.indexOf(slot) % PLAIN_FLOATS.length];
     const value = own.get(path);
     if (type === BOOL || type.size < 2 || isEnumeration) return value ?? Number(!isEnumeration);
-    const named = integerNamed(path);
+    const named = integerNamed(path) ?? (path.length === 1 ? integerNamed(passed?.get(path) ?? path) : undefined);
     if (value === undefined) return named ?? (GUESS.isBlockWidth(path) ? block?.[0] : undefined);
     if (isWork(value) && (named === undefined || value > SMALL)) return undefined;
     return named !== undefined || value <= SMALL || block?.includes(value) ? value : undefined;
@@ -171,9 +174,19 @@ export function classifyNumbers(evidence: Evidence): Numbers {
   const isOneBlock =
     block && ![...reachOf(call, [{}], "first").probes[0]!.run.builtIns].some((name) => name.startsWith("blockIdx"));
   const fitsWith = (name: string, value: number): boolean =>
-    !reachOf(callWith(valuesWith((each) => (each === name ? value : SMALL))), [{}], "first").misfits.some(
+    !reachOf(callWith(new Map([...valuesWith(() => SMALL), [name, value]])), [{}], "first").misfits.some(
       ({ kind }) => kind === "overrun" || kind === "shared",
     );
+  const unseenWith = (name: string, value: number): number => {
+    const { uses } = reachOf(callWith(new Map([...trial, [name, value]])), [{}], "first");
+    return [...namedBuffers(subject)].filter((path) => !uses.has(path)).length;
+  };
+  /** As a filter's radius does, which leads outside the data in most rounds of its loop. */
+  const hidesAccesses = (name: string): boolean => {
+    const isDivisor = `${subject.unit.tokens(subject.declaration.span).join(" ")} `.includes(`/ ${name} `);
+    const unseen = block && !isDivisor ? unseenWith(name, MODEST) : 0;
+    return unseen > 0 && unseenWith(name, PLAIN_INTEGER) < unseen;
+  };
   const tried = launchedValues(subject, scenario, 0);
   /** The launch makes its block as wide as a row, and no guard would stop a wider one. */
   const setsBlock = (name: string): boolean =>
@@ -188,12 +201,18 @@ export function classifyNumbers(evidence: Evidence): Numbers {
     if (block && used.has(last) && !onAddresses && !onOwnArrays && !onBounds && !GUESS.isLength(last))
       value = PLAIN_INTEGER;
     else if (own.get(name)! <= MODEST && !onAddresses && !onBounds && used.has(last)) value = own.get(name);
+    else if (!GUESS.isLength(last) && hidesAccesses(name)) value = PLAIN_INTEGER;
     else if (onAddresses && !onBounds && setsBlock(name)) value = tried.get(name);
     else if (isOneBlock && !onLoops) value = block[0];
     else if (onOwnArrays && !fitsWith(name, 2 ** 15))
       value = [256, 128, 64, 32, 16, 8, 4].find((each) => fitsWith(name, each));
     if (value !== undefined) settings.set(name, fixed.get(name) ?? own.get(name) ?? value);
   }
+
+  // A filter in constant memory has room for only so many taps.
+  for (const [name, value] of settings)
+    if (value === PLAIN_INTEGER && !own.has(name) && !fixed.has(name))
+      settings.set(name, [value, 2, 1].find((each) => fitsWith(name, each)) ?? value);
 
   const left = open.filter((name) => !settings.has(name));
   const derived = new Map<string, readonly string[] | number>();

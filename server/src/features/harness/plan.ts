@@ -1,18 +1,18 @@
 // Plans one call of a kernel, or of a host function that launches some.
 import * as l10n from "@vscode/l10n";
-import path from "node:path";
 import type { ProgramFacts } from "../../analysis/facts";
 import { reachOf } from "../../analysis/harness/reach";
 import { signatureOf, type Input, type Slot } from "../../analysis/harness/signature";
 import { callKernel, type Subject, type Values } from "../../analysis/harness/subject";
 import { blocksAlong, gridOf } from "../../analysis/harness/grid";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, FROM_CALLER, GUESSED } from "../../analysis/values/basis";
-import { positionAt } from "../../source/file";
 import { macrosOf } from "../macros";
 import { isValidBlock, printBlock, roundValues, suggestedBlock } from "./blocks";
 import { describeBuffers, literal } from "./buffers";
-import { definitionsIn, findEntry, lineOf, type Entry } from "./entries";
+import { launchSiteOf } from "./constants";
+import { definitionsIn, findEntry, lineOf, placeText, type Entry } from "./entries";
 import { excerptOf } from "./excerpt";
 import { sizeLike } from "./likeness";
 import { describeMisfit, notesOn } from "./notes";
@@ -213,7 +213,9 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
   const { instance, subject, block } = instantiate(entry, options);
   const fixed = fixedValues(subject, options);
   const isHeldToAnySize = !block || isKnownToOverrun(facts, entry);
-  const wishes: Wishes = { subject, block, scenario: trial?.case.scenario, scale, fixed, isHeldToAnySize };
+  const args = launchSiteOf(facts, entry)?.expression.args ?? [];
+  const passed = new Map(args.map((arg, i) => [declaration.parameters[i]?.name ?? "", simpleName(arg) ?? ""]));
+  const wishes: Wishes = { subject, block, scenario: trial?.case.scenario, passed, scale, fixed, isHeldToAnySize };
   const sizing: Sizing & Partial<ReturnType<typeof sizeLike>> = like ? sizeLike(wishes, like) : chooseSizes(wishes);
   const empty = sizing.numbers.sizes.concat(sizing.madeUp).find((name) => sizing.layout.values.get(name)! < 1);
   if (empty) throw new HarnessRefusal(l10n.t("{0} is a size, so it needs to be at least 1.", empty.replace("#", "")));
@@ -257,8 +259,7 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
     ],
     faults: sizing.misfits.filter(({ kind }) => kind !== "past-end" || isExact).map(describeMisfit),
   };
-  const place = trial && facts.locate(trial.launch.span);
-  const site = place && `${path.basename(place.file.path)}:${positionAt(place.file, place.start).line}`;
+  const site = trial && placeText(facts.locate(trial.launch.span));
   const enlarged = isExact ? [] : sizing.misfits.filter(({ kind }) => kind === "past-end");
   const notes = [
     ...notesOn(plan, sizing, site),

@@ -18,7 +18,8 @@ const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /** What each size is to be a multiple of, so that blocks and likely tiles fit it. */
 export function unitsOf(sizes: readonly string[], rule: readonly (Share | undefined)[]): Values {
-  const base = sizes.length <= 3 ? 64 : sizes.length === 4 ? 8 : 4;
+  const isCube = sizes.length === 1 && rule.filter((axis) => axis?.work.includes(sizes[0]!)).length === 3;
+  const base = isCube ? 2 : sizes.length <= 3 ? 64 : sizes.length === 4 ? 8 : 4;
   const units = new Map(sizes.map((name) => [name, base]));
   for (const axis of rule) {
     const [first] = axis?.work ?? [];

@@ -17,7 +17,7 @@ import { callFunction, callKernel, type Call, type Subject, type Values } from "
 import type { Scenario } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { AXES, AXIS_NAMES } from "../../analysis/values/basis";
-import { growthOf, layOut, rowOf, type Layout, type Needs } from "./layout";
+import { growthOf, layOut, namedBuffers, rowOf, type Layout, type Needs } from "./layout";
 import { classifyNumbers, launchedValues, withDerived, type Numbers } from "./numbers";
 import { BUDGETS, equalSizes, tellingSizes, unequalSizes, unitsOf, withUnit, type Scale, type Share } from "./sizes";
 
@@ -27,6 +27,8 @@ export interface Wishes {
   readonly block?: Dim3;
   /** Of the launch in sight. */
   readonly scenario?: Scenario;
+  /** The variable that this launch passes for a parameter, whose name may say more. */
+  readonly passed?: ReadonlyMap<string, string>;
   readonly scale: Scale;
   /** The user's values. */
   readonly fixed: Values;
@@ -191,7 +193,7 @@ export function chooseSizes(wishes: Wishes): Sizing {
   const roles: Roles = isTraced
     ? new Map()
     : findRoles(callOf(wishes, rule, telling), pointers, telling, limit, mayGrow);
-  const needs: Needs = { pointers, roles, sizes, tables: numbers.tables };
+  const needs: Needs = { pointers, roles, sizes, tables: numbers.tables, named: namedBuffers(subject) };
   const layoutAt = (values: Values): Layout => layOut(needs, values, callOf(wishes, rule, values));
   const settings = [...numbers.settings].flatMap(([name, value]) =>
     Number.isInteger(value) && value > 1 ? [name] : [],

@@ -17,6 +17,12 @@ export interface Instance {
   readonly planned: readonly PlannedTemplateArgument[];
 }
 
+/** A block's tile, its depth, and then a thread's tile, each for 256 threads. */
+const NESTED_TILES = [
+  [64, 64, 16, 4],
+  [64, 64, 4, 16],
+];
+
 function spellType(type: Type): string {
   const { declaration, scope } = (type.kind === "record" && type.definition) || {};
   const inner = declaration?.templateParameters?.map(({ name }) => {
@@ -89,9 +95,10 @@ export function instancesOf(
       : GUESS.isBlockWidth(open[0].name)
         ? [256, 32, 16]
         : [4, 32, 256];
-  return guesses.map((guess) => {
+  return [...(open.length > 3 ? NESTED_TILES : []), ...guesses.map((each) => [each])].map((tiles) => {
     const values: TemplateValue[] = [];
     const planned = parameters.map(({ name, type, fallback }, i): PlannedTemplateArgument => {
+      const guess = tiles[open.indexOf(parameters[i]!)] ?? tiles.at(-1)!;
       const m = machineFor(code.program, declaration, values);
       const declared = type && resolveType(m, type);
       const bound = m.scope.own(name);

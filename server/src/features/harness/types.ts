@@ -176,6 +176,7 @@ export interface HarnessEntry {
 
 export interface SourceEdit {
   readonly file: string;
+  readonly line: number;
   /** UTF-16 offsets into the decoded text, and what stands there. */
   readonly start: number;
   readonly end: number;
