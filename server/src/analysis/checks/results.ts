@@ -65,7 +65,12 @@ const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.a
 function twinOf(journal: Journal, result: Result, look: Deed): Twin | undefined {
   const { launch, next, earlier, wasCopiedBack, hasLaterWork } = result;
   const { storage, kind, order, span } = look;
-  const [deeds, bytes] = [journal.of(storage), bytesIn(storage)];
+  // An array whose length is typed has no size to go by.
+  const isOfAnyLength = journal.blank.has(storage) && isBlank(journal, storage, order);
+  const [deeds, bytes] = [
+    journal.of(storage),
+    bytesIn(storage) ?? (isOfAnyLength ? bytesIn(launch.storage) : undefined),
+  ];
   const change = deeds.find((deed) => deed.order >= order && deed.kind === "write");
   // The host works out a result of its own there, element by element.
   const isWorkedOn = change === look || (change?.by === "host" && change.bytes === "unknown");

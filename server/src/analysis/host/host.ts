@@ -153,6 +153,11 @@ export abstract class Host extends Machine {
     }
   }
 
+  /** Something that is not followed will free it, but its uses still are. */
+  disclaim(buffer: Buffer): void {
+    this.lost.add(buffer);
+  }
+
   /** What was lost track of on any path so far is lost on this one. */
   keepLosses(): void {
     this.lost.addAll();

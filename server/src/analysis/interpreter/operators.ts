@@ -7,7 +7,7 @@ import { BOOL, commonType, INT, LONG, promoted, type NumberType } from "../value
 import { numberValue, samePlace, valueFrom, type NumberValue, type Value } from "../values/value";
 import { asNumber, convertNumber, truthOf } from "./conversions";
 import type { Machine } from "./machine";
-import { moved, strideOf } from "./places";
+import { moved, read, strideOf, temporary } from "./places";
 
 const KEEPS_OVERFLOW: ReadonlySet<Operator> = new Set(["+", "-", "*"]);
 
@@ -91,6 +91,11 @@ export function operate(m: Machine, operator: Operator, left: Value, right: Valu
   // `cout << pointer` and the like.
   if (operator === "<<" && left.kind === "aggregate" && right.kind !== "number") return left;
   if (isPointer(left) || isPointer(right)) return onPointers(m, operator, left, right, span);
+  // Comparing two containers reads their elements.
+  for (const side of left.kind === "aggregate" && yieldsBoolean(operator) ? [left, right] : []) {
+    const first = m.elementOfForeign?.(temporary(side), "front", span);
+    if (first) read(m, first);
+  }
   const overloaded = [left, right].find(({ type }) => type.kind === "record");
   if (overloaded) return valueFrom(m.unknown, yieldsBoolean(operator) ? BOOL : overloaded.type);
   return arithmetic(m, operator, asNumber(m, left), asNumber(m, right), span);

@@ -107,6 +107,10 @@ const countsMultiprocessors: Step = (m, { values: [out, attribute] }) =>
   attribute.scalar === MULTIPROCESSOR_COUNT &&
   assign(m, out.place, multiprocessors(m));
 
+/** With no limit given, it may be any usual size. */
+const suggestsBlock: Step = (m, { values: [, block, , , limit] }) =>
+  block?.kind === "address" && (!limit || asNumber(m, limit).scalar === 0) && forget(m, block.place, m.source("input"));
+
 const raisesSharedLimit: Step = (m, { values: [kernel, attribute, bytes] }) => {
   if (kernel?.kind !== "function" || attribute?.kind !== "number" || attribute.scalar !== MAX_DYNAMIC_SHARED || !bytes)
     return;
@@ -249,6 +253,7 @@ const functions: Model[] = [
   entry("cudaGraph* cudaGet*ResourceDesc cudaUserObject*", takesArguments, ...ANY_CALL),
   entry("cudaCreateTextureObject cudaCreateSurfaceObject", uses, happens, writesFirst(1), keepsInObject, waits),
   entry("cudaGetDeviceProperties*", needs, happens, writesAll, givesLimits),
+  entry("cudaOccupancyMaxPotentialBlockSize", happens, writesAll, suggestsBlock),
   entry("cudaDeviceGetAttribute", happens, writesAll, countsMultiprocessors),
   entry(
     "cudaGetDevice* cudaSetDevice cudaMemPrefetchAsync cudaMemAdvise cudaOccupancy* cudaFunc*",

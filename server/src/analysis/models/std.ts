@@ -35,12 +35,14 @@ const smartPointers: TypeModel = {
   construct(m, type, args, span) {
     const [first, deleter] = args;
     if (first?.kind !== "pointer") return undefined;
-    for (const arg of args) m.lose(arg);
+    const buffer = onlyTarget(first)?.buffer;
+    const isPlain = buffer?.allocation && elementOf(first.type.to).kind === "number";
+    if (isPlain) m.disclaim(buffer);
+    for (const arg of args.slice(isPlain ? 1 : 0)) m.lose(arg);
     const parts = new Map<string, Value>([["#pointer", first]]);
     const hasNoDeleter = isStandard(type, "unique_ptr", "shared_ptr") && type.argumentCount === 1 && !deleter;
     // A class may bring its own `operator delete`.
     if (hasNoDeleter && elementOf(type.element ?? type).kind === "number") parts.set(DELETES, numberValue(SIZE, 1));
-    const buffer = onlyTarget(first)?.buffer;
     if (buffer?.allocation && hasFreeingDeleter(type, deleter)) m.emit({ kind: "adopt", buffer }, span);
     return aggregateFrom(m.unknown, type, "", parts);
   },

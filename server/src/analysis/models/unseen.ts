@@ -7,14 +7,14 @@ import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
 import type { Terms } from "../host/effects";
 import type { Host } from "../host/host";
 import { expose, overwrite, touch, use } from "../host/memory";
-import { forget, read, type Place } from "../interpreter/places";
+import { contentsOf, forget, read, type Place } from "../interpreter/places";
 import { identityOf } from "../interpreter/program";
-import { simpleName } from "../interpreter/shapes";
+import { namesIn, simpleName } from "../interpreter/shapes";
 import { templateKey } from "../interpreter/templates";
 import { constantOf } from "../values/scalar";
 import { scalarKey, Variable, type Freedom } from "../values/term";
 import type { Type } from "../values/types";
-import { valueFrom, type PointerValue, type Source, type Value } from "../values/value";
+import { valueFrom, type FunctionValue, type PointerValue, type Source, type Value } from "../values/value";
 import { followed } from "./containers";
 import { objectOf, type Call } from "./model";
 import { summaryOf } from "./summaries";
@@ -91,11 +91,28 @@ function termsOf({ name, receiver, prototype, returns, values }: Call, position:
   return hasNoLength && !GUESS.checksErrors(name) ? "may-free" : "uses";
 }
 
+function isStandardFunction({ name, qualifiers }: Call): boolean {
+  return qualifiers.join() === "std" && !RUNS_OTHER_CODE.test(name);
+}
+
+/** The lambda calls none of the program's code, and has no object or pointer to a variable to go through. */
+function reachesOnlyCaptures(m: Host, { declaration, scope }: NonNullable<FunctionValue["closure"]>): boolean {
+  const isPlain = (name: string): boolean => {
+    const binding = scope.find(name);
+    if (binding?.kind !== "variable") return !binding && !m.program.isFunction(name);
+    return binding.type.kind !== "record" && /^(number|pointer|aggregate)$/.test(contentsOf(m, binding).kind);
+  };
+  return !scope.find("this") && [...namesIn(declaration)].every(isPlain);
+}
+
 /** Allows for what the function may do with the pointers in an argument. */
 function handOver(m: Host, call: Call, position: number, convention?: Convention): void {
   const arg = call.values[position]!;
   const buffers = buffersIn(arg, (cell) => m.state.get(cell));
-  if (arg.kind === "function" && arg.closure) m.loseBuffers(m.buffers);
+  if (arg.kind === "function" && arg.closure) {
+    if (isStandardFunction(call) && reachesOnlyCaptures(m, arg.closure)) m.lose(arg);
+    else m.loseBuffers(m.buffers);
+  }
   if (buffers.length === 0) return arg.kind === "pointer" || !mayKeep(m, call, position) ? undefined : m.lose(arg);
   if (arg.kind === "aggregate") for (const buffer of buffers) m.loseContents(buffer);
   if (mayKeep(m, call, position)) return m.lose(arg);
@@ -138,11 +155,12 @@ function useOfArray(m: Host, { prototype }: Call, array: PointerValue, position:
 }
 
 /** The standard library knows nothing of the GPU, unless it is given the program's code or memory, or waits for a thread. */
-function isPlainStandard({ name, qualifiers, receiver, prototype, values }: Call): boolean {
+function isPlainStandard(call: Call): boolean {
+  const { receiver, prototype, values } = call;
   const type = receiver?.type;
   const isStandard = type
     ? type.kind === "foreign" && (type.qualifier ?? "std") === "std" && PLAIN_CLASSES.test(type.name)
-    : qualifiers.join() === "std" && !RUNS_OTHER_CODE.test(name);
+    : isStandardFunction(call);
   const isPlain = (arg: Value): boolean =>
     arg.kind !== "function" &&
     arg.type.kind !== "record" &&
