@@ -176,3 +176,19 @@ void run(float* v) { fold<<<1, 128>>>(v); }`;
     expect(verdictsOn(program("1"), /barrier/)).toEqual(["error missing-barrier"]);
   });
 });
+
+describe("a stencil on a flattened table", () => {
+  const program = (guard: string) => `__global__ void smooth(const float* in, float* out, int n) {
+  int x = blockIdx.x * 8 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y, z = blockIdx.z * 8 + threadIdx.z;
+  int i = (z * n + y) * n + x;
+  if (z > 0 && z < n - 1 && ${guard}) out[i] = in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i + n * n];
+}
+void run(float* in, float* out) { smooth<<<dim3(4, 4, 4), dim3(8, 8, 8)>>>(in, out, 30); }`;
+
+  it.each([
+    ["x > 0 && x < n - 1 && y > 0 && y < n - 1", []],
+    ["x > 0 && x <= n - 1 && y > 0 && y < n - 1", ["info out-of-bounds"]],
+    ["x > 0 && x < n - 1 && y > 0 && y <= n - 1", ["info out-of-bounds"]],
+    ["x < n - 1 && y > 0 && y < n - 1", ["info out-of-bounds"]],
+  ])("under %s", (guard, expected) => expect(verdictsOn(program(guard), /bounds/)).toEqual(expected));
+});

@@ -1,5 +1,5 @@
 import * as l10n from "@vscode/l10n";
-import type { LooseLimit, Overrun, Surplus, WrongRows } from "../analysis/device/faults";
+import type { LooseLimit, Overrun, Surplus, Wrapped, WrongRows } from "../analysis/device/faults";
 import { premisesOf } from "./severity";
 import { describeRows } from "./support/dealing-words";
 import { INDEX, withBuffer } from "./support/examples";
@@ -55,7 +55,24 @@ function describeLimit({ fault: { site, limit, length } }: Found<LooseLimit>): D
   };
 }
 
-export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows> | Found<LooseLimit>>({
+function describeWrapped({ fault: { touch, length, basis }, trial }: Found<Wrapped>): Description {
+  const message = l10n.t(
+    "{0}, which is no neighbour of its own element: the thread stands at the edge of a side of {1} elements, and the index wraps round. Leave out the edge, or clamp the index.",
+    touchText(touch, trial),
+    length,
+  );
+  return {
+    at: touch.span,
+    cause: trial.kernel,
+    assumes: ["edge-matters", ...premisesOf(basis)],
+    message: withAssumptions(message, basis, trial),
+    related: [launchRemark(trial), callRemark(touch)],
+  };
+}
+
+type Witness = Found<Overrun | Surplus> | Found<WrongRows> | Found<LooseLimit> | Found<Wrapped>;
+
+export const outOfBounds = defineRule<Witness>({
   id: "out-of-bounds",
   group: "bounds",
   severity: "error",
@@ -72,6 +89,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
   }),
 
   check: (facts) => [
+    ...deviceFaults(facts, "wrapped"),
     ...deviceFaults(facts, "loose-limit"),
     ...deviceFaults(facts, "wrong-rows").filter(({ fault }) => fault.pitch >= fault.columns - 1),
     ...deviceFaults(facts, "overrun", "surplus").filter(({ fault, trial }) => {
@@ -84,6 +102,7 @@ export const outOfBounds = defineRule<Found<Overrun | Surplus> | Found<WrongRows
   describe(witness) {
     if (isOfKind(witness, "wrong-rows")) return describeRows(witness);
     if (isOfKind(witness, "loose-limit")) return describeLimit(witness);
+    if (isOfKind(witness, "wrapped")) return describeWrapped(witness);
     const { fault, trial } = witness;
     const { touch, basis } = fault;
     return {

@@ -53,6 +53,8 @@ const CEILINGS = {
   "unseen-use": "warning",
   /** That a buffer and an array of the host, alike in type and size, were meant to be copied into each other. */
   "meant-to-copy": "info",
+  /** That what a stencil computes at the edge of its table is used. */
+  "edge-matters": "info",
   /** That the author did not leave it to a reset of the device. */
   "device-reset": "info",
   /** That a length which the kernel is given, and never reads, will be changed. */

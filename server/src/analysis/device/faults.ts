@@ -226,6 +226,12 @@ export interface WrongRows extends Fault<"wrong-rows"> {
   readonly isSizeSeen: boolean;
 }
 
+/** The neighbour that a thread at the edge of a flattened table reads lies at the other edge. */
+export interface Wrapped extends Fault<"wrapped"> {
+  readonly touch: Touch;
+  readonly length: number;
+}
+
 export interface ReusedStorage extends Fault<"reused-storage"> {
   readonly span: Span;
   readonly calls: readonly Span[];
@@ -257,6 +263,7 @@ export type DeviceFault =
   | ShortGrid
   | Misdealt
   | WrongRows
+  | Wrapped
   | WrongStride
   | LostSum
   | RepeatedSum

@@ -19,6 +19,7 @@ import { findLostSums, findRepeatedSum, findSharedStart, findWrongStride } from 
 import { AWKWARD_SIZE, ROUND_SIZE, runBlock, type BlockRun, type Execution } from "./execution";
 import type { DeviceFault, GarbageUse } from "./faults";
 import { findGarbageUses } from "./garbage-uses";
+import { findWrappedNeighbours } from "./neighbours";
 import { findGlobalRaces, findSharedRaces } from "./races";
 import { FIRST_BLOCK, fitsItsBlock, runFirstBlock } from "./shape";
 import { findSurplus, withLeakyGuard } from "./surplus";
@@ -97,6 +98,8 @@ function faultsOf(
     const misdealt = findMisdealt(execution, traces, footprints);
     ofBounds.push(...(misdealt.length > 0 ? misdealt : findWrongRows(execution, traces, footprints)));
   }
+  if (ofBounds.every(({ kind }) => kind === "exact-fit"))
+    ofBounds.push(...[...new Set([first, last])].flatMap(findWrappedNeighbours));
   const costly = findCostlyAccesses(first);
   if (!fitsItsBlock(first)) return [...ofBounds, ...costly.filter(({ site }) => site.space === "global")];
 
@@ -187,6 +190,7 @@ function spanOf(fault: DeviceFault): Span | undefined {
     case "index-overflow":
     case "misaligned":
     case "wrong-rows":
+    case "wrapped":
       return fault.touch.span;
     case "exact-fit":
     case "costly-access":
