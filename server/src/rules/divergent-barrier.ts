@@ -42,7 +42,7 @@ export const divergentBarrier = defineRule<Found<Divergence>>({
     const who = [threadText(absent, trial), blockText(absent, trial), threadText(waiting, trial)];
     if (exit) {
       const message = l10n.t(
-        "Thread {0} of block {1} returns here, while thread {2} goes on to a barrier and may use what it never stored. Let every thread reach the barrier, and guard only the accesses.",
+        "Thread {0} of block {1} returns here, while thread {2} goes on to a barrier and may use what it never stored, or lack its part of the result. Let every thread reach the barrier, and guard only the accesses.",
         ...who,
       );
       return {

@@ -61,9 +61,11 @@ function footprintOn({ case: each, run }: Trial, { id, name }: PassedBuffer): Fo
 /** Whether another launch goes further in one of the buffers: the same kernel, or one that starts past their beginning. */
 function isContinued(trial: Trial, trials: readonly Trial[]): boolean {
   return [...trial.case.buffers.values()].some((buffer) => {
-    const own = footprintOn(trial, buffer)?.touched;
+    // A launch that reads further than this one writes does not go on with its work.
+    const part = footprintOn(trial, buffer)?.written ? "written" : "touched";
+    const own = footprintOn(trial, buffer)?.[part];
     return trials.some((other) => {
-      const theirs = other.launch !== trial.launch ? footprintOn(other, buffer)?.touched : undefined;
+      const theirs = other.launch !== trial.launch ? footprintOn(other, buffer)?.[part] : undefined;
       if (!own || !theirs || !Number.isFinite(theirs[1])) return false;
       const hasSameValues = other.case.assumptions.every(({ name, value }) =>
         trial.case.assumptions.every((assumed) => assumed.name !== name || assumed.value === value),

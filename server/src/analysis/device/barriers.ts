@@ -2,7 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { onceEach } from "../interpreter/shapes";
 import { turnsOnLoadedData, type Path } from "../interpreter/state";
-import { NOT_OWN } from "../values/basis";
+import { BLOCK_AXES, NOT_OWN } from "../values/basis";
 import { Data, differs, inLane, isLanes } from "../values/lanes";
 import type { Divergence } from "./faults";
 import { certainOffset, laneCount, threadId, type Access, type Trace } from "./trace";
@@ -55,6 +55,24 @@ function readsGap(trace: Trace, first: Trace, exit: Span): boolean {
   });
 }
 
+/** In a block with no exits, the thread goes on to add its own element of shared memory to what all blocks share. */
+function leavesShare(trace: Trace, first: Trace, exit: Span, lane: number): boolean {
+  const isShare = ({ op, memory, basis, offset, active, span, calls }: Access, i: number): boolean => {
+    const load = first.accesses[i - 1];
+    const isFromShared = load?.memory.space === "shared" && isLanes(load.offset) && !(load.basis & BLOCK_AXES);
+    return (
+      op === "atomic" &&
+      memory.space === "global" &&
+      isFromShared &&
+      isLanes(offset) &&
+      !(basis & BLOCK_AXES) &&
+      inLane(active, lane) !== 0 &&
+      (calls[0] ?? span).first > exit.first
+    );
+  };
+  return trace !== first && first.accesses.some(isShare);
+}
+
 export function findDivergence(trace: Trace, first: Trace): Divergence[] {
   let leavesGap: boolean | undefined;
   return trace.barriers.flatMap(({ span, calls, path, trust }): Divergence[] => {
@@ -97,7 +115,7 @@ export function findDivergence(trace: Trace, first: Trace): Divergence[] {
         waiting: threadId(trace, active.indexOf(1)),
         absent: threadId(trace, absent),
         exit,
-        leavesGap: exit && (leavesGap ??= readsGap(trace, first, exit)),
+        leavesGap: exit && (leavesGap ??= readsGap(trace, first, exit) || leavesShare(trace, first, exit, absent)),
         condition: conditionThatStops(path, absent),
         basis: trust & NOT_OWN,
       },

@@ -1,7 +1,7 @@
 // Races in which data decides the address, or which threads take part.
 import { canCoincide } from "../interpreter/state";
 import { volume } from "../scenario";
-import { AXES, IDEMPOTENT, threadAxis } from "../values/basis";
+import { AXES, BLOCK_AXES, IDEMPOTENT, threadAxis } from "../values/basis";
 import { Data, inLane, isLanes } from "../values/lanes";
 import { constantOf } from "../values/scalar";
 import type { Race } from "./faults";
@@ -126,4 +126,23 @@ export function racesWithClearing(entries: readonly Entry[]): Race[] {
     (each) => certainOffset(first.access, each) === 0,
   )!;
   return other ? [raceOf({ ...first, lane }, { ...other, lane: 0 }, 0)] : [];
+}
+
+/** Blocks add what they have counted in shared memory to the same elements, each where its count is not 0. */
+export function lostMerges(entries: readonly Entry[]): Race[] {
+  const merges = entries.filter(
+    ({ access: { op, isUpdate, isUpToData, active, basis, stored, supposition } }) =>
+      op === "store" &&
+      isUpdate &&
+      isUpToData &&
+      !supposition &&
+      active instanceof Data &&
+      active.loadedFrom === "shared" &&
+      !(basis & BLOCK_AXES) &&
+      (stored?.basis ?? 0) & BLOCK_AXES,
+  );
+  const [first] = merges;
+  const offset = first ? inLane(first.access.offset, 0) : NaN;
+  const other = merges.find(({ trace, access }) => trace !== first!.trace && inLane(access.offset, 0) === offset);
+  return other ? [{ ...raceOf({ ...first!, lane: 0 }, { ...other, lane: 0 }, offset), dependsOnData: true }] : [];
 }

@@ -4,7 +4,7 @@ import { canCoincide, type Path } from "../interpreter/state";
 import { AXES, blockAxis, CALLERS_ARGUMENT, GUESSED, GUESSED_ARGUMENT, IDEMPOTENT, UNSIZED } from "../values/basis";
 import { differs, inLane, isLanes } from "../values/lanes";
 import { typeKey } from "../values/types";
-import { lostFlags, lostTickets, lostUpdates, racesThroughData, racesWithClearing } from "./data-races";
+import { lostFlags, lostMerges, lostTickets, lostUpdates, racesThroughData, racesWithClearing } from "./data-races";
 import type { Race } from "./faults";
 import { forEachMeeting, groupBy, type Entry, type Party } from "./meetings";
 import { raceOf, reachOf } from "./race-witness";
@@ -158,6 +158,7 @@ export function findGlobalRaces(traces: readonly Trace[], hasOneSize: boolean): 
       .filter(overlapsAcrossBlocks)
       .flatMap((group) => racesAmong(group, (a, b) => a.trace !== b.trace && isCertain(a, b))),
     ...acrossBlocks.flatMap(racesWithClearing),
+    ...acrossBlocks.flatMap(lostMerges),
   ];
   const within = withinBlock.flatMap((group) => [
     ...racesAmong(group, isCertain),

@@ -76,10 +76,16 @@ function makeOwned(m: Host, { templateArguments: [given], args, values: [count],
 function algorithm(names: string, position: number, kind: "read" | "write"): Model {
   return {
     names,
-    scope: "std",
-    apply(m, { values, argSpans }) {
-      const start = values[position];
-      if (start?.kind === "pointer") touch(m, start, kind, argSpans[position]!);
+    apply(m, { values, argSpans, qualifiers, prototype }) {
+      const [start, [first, last]] = [values[position], values];
+      // Under `using namespace std`, only its two ends of one range tell it from a function of the program's.
+      const isRange =
+        first?.kind === "pointer" &&
+        last?.kind === "pointer" &&
+        first.memory === last.memory &&
+        first.offset !== last.offset;
+      const isOurs = qualifiers.length > 0 ? qualifiers.join() === "std" : isRange && !prototype && position === 0;
+      if (isOurs && start?.kind === "pointer") touch(m, start, kind, argSpans[position]!);
       return undefined;
     },
   };

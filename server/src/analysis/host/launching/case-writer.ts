@@ -81,8 +81,13 @@ export function writeCase(m: Host, launch: LaunchValues, parts: Parts, choice: C
     args: launch.args.map((arg, i) => writer.argument(arg, launch.argSpans[i]!)),
     constants: new Map(launch.constants.map(([name, value]) => [name, writer.argument(value, launch.span)])),
   };
-  const threads = roundingOf(parts.block[0]!, ({ scalar }) => choice.valueOf(scalar));
-  const isSwapped = threads && threads.perBlock === grid[0]?.value && threads.perBlock % WARP_SIZE === 0;
+  const [threads, rows] = parts.block
+    .slice(0, 2)
+    .map((extent) => roundingOf(extent, ({ scalar }) => choice.valueOf(scalar)));
+  const isSwapped =
+    threads &&
+    threads.perBlock === grid[0]?.value &&
+    (threads.perBlock % WARP_SIZE === 0 || (rows && rows.perBlock === grid[1]?.value));
   return {
     scenario,
     assumptions: choice.assumptions(),
