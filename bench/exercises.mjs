@@ -1,4 +1,4 @@
-// How many of learners' ordinary mistakes are flagged: npm run exercises [-- --emulate]
+// How many of learners' ordinary mistakes are flagged: npm run exercises [-- [--emulate] [SET...]]
 // With --emulate, a memory or ordering mistake that `check` misses is also run on the CPU, which needs nvcc.
 import { execa } from "execa";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 
-const { values } = parseArgs({ options: { emulate: { type: "boolean" } } });
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { emulate: { type: "boolean" } } });
 const read = (name) => readFileSync(path.join(import.meta.dirname, "exercises", name), "utf8");
 const warpwise = (...args) => execa("node", ["dist/cli.cjs", "--lang", "en", ...args], { reject: false });
 
@@ -22,10 +22,15 @@ function write(folder, name, text) {
   return file;
 }
 
-const mistakes = JSON.parse(read("mistakes.json")).map((mistake, i) => {
-  const text = mistake.edits.reduce((edited, [from, to]) => edited.replace(from, () => to), read(mistake.program));
-  return { ...mistake, text, file: write(String(i), mistake.program, text) };
-});
+const setOf = ({ program }) => /^(second|third|fourth|fifth|sixth)-/.exec(program)?.[1] ?? "first";
+const isAsked = (mistake) => positionals.length === 0 || positionals.includes(setOf(mistake));
+
+const mistakes = JSON.parse(read("mistakes.json"))
+  .filter(isAsked)
+  .map((mistake, i) => {
+    const text = mistake.edits.reduce((edited, [from, to]) => edited.replace(from, () => to), read(mistake.program));
+    return { ...mistake, text, file: write(String(i), mistake.program, text) };
+  });
 const correct = [...new Set(mistakes.map(({ program }) => program))].map((name) => write(name, name, read(name)));
 
 const { findings } = JSON.parse((await warpwise("check", "--format", "json", root)).stdout);
@@ -49,6 +54,13 @@ for (const mistake of mistakes) {
 
 const share = (all, isFound) => `${all.filter(isFound).length} of ${all.length}`;
 console.log(`\nFalse alarms in the correct programs: ${correct.flatMap(rulesIn).length}`);
+for (const set of new Set(mistakes.map(setOf)))
+  console.log(
+    `In the ${set} set: ${share(
+      mistakes.filter((each) => setOf(each) === set),
+      ({ rules }) => rules.length > 0,
+    )}`,
+  );
 console.log(`Flagged by check: ${share(mistakes, ({ rules }) => rules.length > 0)}`);
 if (values.emulate) {
   const runnable = mistakes.filter(({ isRunnable }) => isRunnable);
