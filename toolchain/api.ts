@@ -64,7 +64,7 @@ export {
 } from "./report/compare";
 export { describeCopyShare, describeCopySum } from "./report/copy-times";
 export { wasCutShort } from "./report/emulation/problems";
-export { isStale, type Sourced } from "./report/fingerprint";
+export { fingerprint, isStale, type Sourced } from "./report/fingerprint";
 export { historyEntryOf, type HistoryEntry } from "./report/history-entry";
 export {
   describeChange,

@@ -36,7 +36,7 @@ describe("a kernel with no launch in sight", async () => {
     expect([new Set(sizes).size, sizes.filter((size) => size % 2 === 0)]).toEqual([3, []]);
     const vectors = zoo.plan({ name: "copy4" });
     expect(valuesOf(vectors).n % 16).toBe(8);
-    expect(vectors.notes.join()).toMatch(/rounder than n = 100003.*in\[100003\]/);
+    expect(vectors.caveat).toMatch(/rounder than n = 100003.*in\[100003\]/);
     expect(valuesOf(zoo.plan({ name: "attract" })).count).toBeLessThan(5000);
   });
 

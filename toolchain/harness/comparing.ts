@@ -74,7 +74,7 @@ export function describePlan(
   plan: HarnessPlan,
 ): Pick<
   KernelRun,
-  "version" | "createdAt" | "name" | "file" | "line" | "values" | "buffers" | "bytes" | "notes" | "launch"
+  "version" | "createdAt" | "name" | "file" | "line" | "values" | "buffers" | "bytes" | "notes" | "caveat" | "launch"
 > {
   const { name, file, line, templateArguments, scalars, buffers, launch } = plan;
   const moved = buffers.map(
@@ -100,6 +100,7 @@ export function describePlan(
     })),
     bytes: buffers.some(({ isSparse }) => isSparse) ? undefined : moved.reduce((sum, each) => sum + each, 0),
     notes: [...plan.notes, ...plan.faults],
+    caveat: plan.caveat,
     launch: launch && {
       grid: [launch.grid[0]!.value, launch.grid[1]!.value, launch.grid[2]!.value],
       block: launch.block,

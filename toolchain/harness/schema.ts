@@ -25,6 +25,7 @@ const subject = {
   /** Of every buffer, read and written once. Absent where data decides which elements are touched. */
   bytes: v.optional(amount),
   notes: v.array(text),
+  caveat: v.optional(text),
 };
 
 const outputCheck = v.object({

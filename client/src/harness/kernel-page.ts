@@ -6,6 +6,7 @@ import type { Machine } from "../environment/machine";
 import type { LanguageServer } from "../language/server";
 import { Page } from "../panel/page";
 import type { HostMessage } from "../panel/protocol";
+import { relocated } from "../run/relocating";
 import { readKernelReport } from "../../../toolchain/api";
 import { chooseKernel } from "./choosing";
 import type { KernelRequest } from "./state";
@@ -51,8 +52,10 @@ export class KernelPage extends Service {
   /** False where the file is no report of a kernel. */
   async open(file: string): Promise<boolean> {
     const report = await readKernelReport(file);
-    if (report) await this.workbench.open(report, file).then(() => this.show());
-    return report !== undefined;
+    if (!report) return false;
+    await this.workbench.open(await relocated(report, report.sources), file);
+    this.show();
+    return true;
   }
 
   /** In the side bar it would get only the few lines that the Run page leaves. */

@@ -26,7 +26,7 @@ export type KernelActivity =
   | { readonly kind: "refused"; readonly explanation: Explanation };
 
 /** A call as it is planned, whether or not it has been made. */
-export type PlannedCall = Pick<KernelRun, "values" | "buffers" | "notes" | "launch">;
+export type PlannedCall = Pick<KernelRun, "values" | "buffers" | "notes" | "caveat" | "launch">;
 
 export interface KernelState {
   readonly isTrusted: boolean;

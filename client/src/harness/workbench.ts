@@ -94,9 +94,17 @@ export class KernelWorkbench extends Service {
     const values = Object.fromEntries(
       report.values.flatMap(({ name, text, origin }) => (origin === "user" ? [[name, text]] : [])),
     );
+    const reference = isTuning ? undefined : report.checks.find(({ against }) => against !== "pinned")?.name;
+    const references = [...new Set([...this.shown.references, ...(reference ? [reference] : [])])];
     const parts = isTuning ? { tuning: report, applied: undefined } : { run: report, call: report, printed: "" };
     this.follow(isTuning ? "tuning" : "run", report, false);
-    this.update({ ...parts, wishes: { values }, activity: { kind: "idle" }, fileName: path.basename(file) });
+    this.update({
+      ...parts,
+      references,
+      wishes: { values, reference },
+      activity: { kind: "idle" },
+      fileName: path.basename(file),
+    });
   }
 
   async show(tab: Shown["tab"]): Promise<void> {
@@ -129,8 +137,10 @@ export class KernelWorkbench extends Service {
   }
 
   findKnobs(): Promise<void> {
-    return this.perform(async (kernel) => {
-      const { plan, knobs } = await plannerOf(this.server, kernel.file).tuning(this.tuningOptions(kernel));
+    return this.perform(async (kernel, signal) => {
+      const { isEmulated } = await this.benchFor(kernel, signal, false);
+      const options = optionsOf(kernel, { values: this.shown.wishes.values, isLarge: !isEmulated });
+      const { plan, knobs } = await plannerOf(this.server, kernel.file).tuning(options);
       this.update({ tunable: { call: describePlan(plan), knobs } });
     });
   }
@@ -141,7 +151,7 @@ export class KernelWorkbench extends Service {
       const result = await tuneKernel(await this.benchFor(kernel, signal, false), {
         ...this.judging(kernel, this.shown.tunable?.call),
         planner: plannerOf(this.server, kernel.file),
-        options: this.tuningOptions(kernel),
+        options: optionsOf(kernel, { values: wishes.values }),
         sweeps,
         isExact: true,
         onTuning: (tuning) => {
@@ -206,10 +216,6 @@ export class KernelWorkbench extends Service {
       if (!answer) throw new vscode.CancellationError();
     }
     while (this.job) await this.stop();
-  }
-
-  private tuningOptions(kernel: ChosenKernel): HarnessOptions {
-    return optionsOf(kernel, { values: this.shown.wishes.values, isLarge: true });
   }
 
   private judging(

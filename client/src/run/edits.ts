@@ -11,7 +11,7 @@ const keyOf = (file: string): string => vscode.Uri.file(file).toString();
 const isHere = (file: string): boolean => path.isAbsolute(file) && existsSync(path.dirname(file));
 
 /** A report that somebody sent may name a device, or a huge file. */
-async function savedText(file: string): Promise<string | undefined> {
+export async function savedText(file: string): Promise<string | undefined> {
   try {
     const status = await stat(file);
     return status.isFile() && status.size <= LIMITS.fileBytes ? decode(await readFile(file)).text : undefined;

@@ -17,6 +17,7 @@ import {
   type HistoryEntry,
   type Report,
 } from "../../../toolchain/api";
+import { relocated } from "./relocating";
 import type { Results } from "./results";
 
 const FILTERS = { JSON: ["json"] };
@@ -34,7 +35,8 @@ async function askForFile(title: string, named?: vscode.Uri): Promise<vscode.Uri
 }
 
 async function readReport(file: vscode.Uri): Promise<[report: Report, fileName: string]> {
-  return [await readReportFile(file.fsPath), path.basename(file.fsPath)];
+  const report = await readReportFile(file.fsPath);
+  return [await relocated(report, report.program.sources), path.basename(file.fsPath)];
 }
 
 export async function openReport(

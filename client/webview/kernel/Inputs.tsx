@@ -63,7 +63,7 @@ interface InputsProps extends Omit<TabProps, "state"> {
 }
 
 export function Inputs({ call, wishes, setWishes, onEnter, children }: InputsProps): JSX.Element {
-  const { values, buffers, notes, launch } = call;
+  const { values, buffers, notes, caveat, launch } = call;
   const { ignored = [] } = wishes;
   const outputs = buffers.filter(({ isWritten }) => isWritten);
   const setValue = (name: string, text: string): void => {
@@ -145,11 +145,13 @@ export function Inputs({ call, wishes, setWishes, onEnter, children }: InputsPro
         {launch && (
           <p>{l10n.t("A grid of {0} blocks of {1} threads.", formatDim3(launch.grid), formatDim3(launch.block))}</p>
         )}
-        {notes.map((note) => (
-          <p key={note} class="caption">
-            {note}
-          </p>
-        ))}
+        {notes
+          .filter((note) => note !== caveat)
+          .map((note) => (
+            <p key={note} class="caption">
+              {note}
+            </p>
+          ))}
       </Section>
     </>
   );

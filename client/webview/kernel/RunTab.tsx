@@ -131,6 +131,7 @@ export function RunTab({ state, wishes, setWishes }: TabProps): JSX.Element {
         {run && isRunStale && activity.kind === "idle" && (
           <Notice tone="warn" title={l10n.t("Measured before the last edit. Run again.")} />
         )}
+        {call?.caveat && <Notice tone="warn" title={call.caveat} />}
         {run && (
           <div class={isRunStale || activity.kind !== "idle" ? "stack outdated" : "stack"}>
             <Result run={run} printed={state.printed} />

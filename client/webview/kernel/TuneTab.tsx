@@ -96,6 +96,7 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
         {hasNoGpu && tunable && !tuning && (
           <p class="caption">{l10n.t("With no GPU, the variants are checked but not timed.")}</p>
         )}
+        {tunable?.call.caveat && <Notice tone="warn" title={tunable.call.caveat} />}
         {applied?.map((line) => (
           <Notice key={line} tone="info" title={line} />
         ))}
@@ -110,7 +111,7 @@ export function TuneTab({ state, wishes, setWishes }: TabProps): JSX.Element {
           />
         )}
       </div>
-      {tuning && <Variants tuning={tuning} />}
+      {tuning && <Variants tuning={tuning} isStale={isTuningStale} />}
       {tunable && (
         <Section id="kernel-sweep" title={l10n.t("What to sweep")} isWide>
           <div class="controls sweeps">

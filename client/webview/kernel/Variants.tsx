@@ -20,9 +20,11 @@ const FIRST_OTHERS = 5;
 function Chart({
   timed,
   start,
+  isStale,
 }: {
   readonly timed: readonly TunedVariant[];
   readonly start: TunedVariant;
+  readonly isStale: boolean;
 }): JSX.Element {
   const [fastest, more] = useCapped(timed, FIRST_BARS);
   // The code as it stands is what the others are measured against, so it is always in sight.
@@ -34,7 +36,8 @@ function Chart({
         {shown.map((variant) => (
           <li key={describeChoices(variant)} title={describeTiming(variant.timing!)}>
             <span>
-              <code>{describeChoices(variant)}</code> {variant === start && <span class="tag">{l10n.t("now")}</span>}
+              <code>{describeChoices(variant)}</code>{" "}
+              {variant === start && <span class="tag">{isStale ? l10n.t("before") : l10n.t("now")}</span>}
             </span>
             <Bar
               fraction={variant.timing!.medianNs / longest}
@@ -52,7 +55,13 @@ function Chart({
   );
 }
 
-export function Variants({ tuning: { variants } }: { readonly tuning: Tuning }): JSX.Element {
+export function Variants({
+  tuning: { variants },
+  isStale,
+}: {
+  readonly tuning: Tuning;
+  readonly isStale: boolean;
+}): JSX.Element {
   const isTimed = ({ status, timing }: TunedVariant): boolean => status === "right" && timing !== undefined;
   const timed = variants.filter(isTimed).sort((a, b) => a.timing!.medianNs - b.timing!.medianNs);
   const others = variants.filter((variant) => !isTimed(variant) && variant.status !== "waiting");
@@ -64,7 +73,7 @@ export function Variants({ tuning: { variants } }: { readonly tuning: Tuning }):
     <>
       {timed.length > 0 && (
         <Section id="kernel-variants" title={l10n.t("Time of each variant")} aside={timed.length} isWide>
-          <Chart timed={timed} start={variants[0]!} />
+          <Chart timed={timed} start={variants[0]!} isStale={isStale} />
         </Section>
       )}
       {others.length > 0 && (

@@ -114,8 +114,8 @@ export function Details({ report }: { readonly report: Report }): JSX.Element {
             <Timeline trace={trace} wallNs={wallNs} />
           </Section>
         )}
-        <WhereTimeWent report={report} />
         <Advice report={report} />
+        <WhereTimeWent report={report} />
         {trace && <Copies trace={trace} note={describeCopySum(report)} />}
         {trace && !baseline && <Speedup report={report} />}
       </>

@@ -30,12 +30,13 @@ function goToSource(trace: Trace, event: number): void {
 
 function TimelineLegend({ trace }: { readonly trace: Trace }): JSX.Element {
   const present = useMemo(() => new Set(trace.operations.map(lookOf)), [trace]);
+  const hasFaults = useMemo(() => trace.operations.some((each) => each.kind === "call" && each.faults), [trace]);
   const labels: [Look, string][] = [
     ["kernel", l10n.t("Kernels")],
     ["copy", l10n.t("Copies")],
     ["memset", "memset"],
     ["call", l10n.t("CUDA calls")],
-    ["wait", l10n.t("Waiting for the GPU")],
+    ["wait", hasFaults ? l10n.t("Waiting for the GPU or for pages") : l10n.t("Waiting for the GPU")],
     ["range", l10n.t("NVTX ranges")],
   ];
   return <Legend entries={labels.map(([paint, label]) => present.has(paint) && { paint, label })} />;

@@ -16,8 +16,9 @@ export function testKernelPage(session: Session) {
   const press = async (name: string) => (await kernelPage()).getByRole("button", { name, exact: true }).click();
   const lens = (title: string) => session.page.locator(".codelens-decoration a", { hasText: title });
 
-  async function openRecorded(name: string, file: string) {
-    const report = session.sandbox.write(`alone/${name}.json`, JSON.stringify(recordedKernelReport(name, file)));
+  /** With the paths of the machine that recorded it. */
+  async function openRecorded(name: string) {
+    const report = session.sandbox.write(`alone/${name}.json`, JSON.stringify(recordedKernelReport(name)));
     await runCommand(session.page, "Warpwise: Open Report");
     await chooseFile(session.page, report);
     await expectPage().toContain(`from ${name}.json`);
@@ -46,9 +47,9 @@ export function testKernelPage(session: Session) {
       await startAfresh();
       await show("alone/transpose.cu", source("transpose"));
       const file = path.join(session.sandbox.workspace, "alone", "transpose.cu");
-      await openRecorded("kernel-wrong", file);
+      await openRecorded("kernel-wrong");
       await expectPage().toMatch(/differs[^]*row 1984, column 0[^]*block \(62, 0\)[^]*no improvement/);
-      await openRecorded("tuning-transpose", file);
+      await openRecorded("tuning-transpose");
       await expectPage().toMatch(/× as fast as block = 32x8[^]*peak bandwidth/);
       await press("Apply");
       await expectPage().toContain("Changed transpose.cu:30, transpose.cu:31.");

@@ -47,32 +47,35 @@ function describeContents({ path, fields, margin }: PlannedBuffer, { layout }: S
   return notes;
 }
 
-/** @param site Of the launch in sight, as `file:line`. */
-export function notesOn(plan: Omit<HarnessPlan, "notes">, sizing: Sizing, site: string | undefined): string[] {
-  const { launch, scalars, templateArguments, buffers, tables } = plan;
-  const list = (all: readonly { name: string; text: string }[]): string =>
-    all.map(({ name, text }) => `${name} = ${text}`).join(", ");
-  const assumed = [...templateArguments, ...scalars].filter(({ origin, text }) => origin === "assumed" && text);
+function list(all: readonly { name: string; text: string }[]): string {
+  return all.map(({ name, text }) => `${name} = ${text}`).join(", ");
+}
+
+/** The fault that the sizes were chosen to avoid, which may well be a bug. */
+export function caveatOn({ scalars }: Pick<HarnessPlan, "scalars">, sizing: Sizing): string | undefined {
   const { values, misfit, isSmaller } = sizing.whyRound ?? {};
   const refused = scalars.flatMap(({ role, path, name }) =>
     role === "size" && values ? [{ name, text: String(values.get(path)) }] : [],
   );
+  if (!misfit) return undefined;
+  return isSmaller
+    ? l10n.t("The sizes are smaller than {0}, under which this happens: {1}", list(refused), describeMisfit(misfit))
+    : l10n.t("The sizes are rounder than {0}, under which this happens: {1}", list(refused), describeMisfit(misfit));
+}
+
+/** @param site Of the launch in sight, as `file:line`. */
+export function notesOn(plan: Omit<HarnessPlan, "notes">, sizing: Sizing, site: string | undefined): string[] {
+  const { launch, scalars, templateArguments, buffers, tables } = plan;
+  const assumed = [...templateArguments, ...scalars].filter(({ origin, text }) => origin === "assumed" && text);
   return [
     launch?.blockOrigin === "program" && site && l10n.t("The block is that of the launch at {0}.", site),
     launch?.blockOrigin === "assumed" &&
       l10n.t("No launch fixes the block, so it was chosen to fit the kernel's code."),
     assumed.length > 0 && l10n.t("Assumed: {0}.", list(assumed)),
     sizing.whyRound &&
-      !misfit &&
+      !sizing.whyRound.misfit &&
       l10n.t("No guard on a size stops the threads past the end, so the sizes fit the blocks."),
-    misfit &&
-      (isSmaller
-        ? l10n.t("The sizes are smaller than {0}, under which this happens: {1}", list(refused), describeMisfit(misfit))
-        : l10n.t(
-            "The sizes are rounder than {0}, under which this happens: {1}",
-            list(refused),
-            describeMisfit(misfit),
-          )),
+    caveatOn(plan, sizing),
     ...buffers.flatMap((buffer) => describeContents(buffer, sizing)),
     tables.length > 0 && l10n.t("Filled with random numbers: {0}.", tables.map(({ name }) => name).join(", ")),
   ].filter((note) => typeof note === "string");

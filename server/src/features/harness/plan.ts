@@ -15,7 +15,7 @@ import { launchSiteOf } from "./constants";
 import { definitionsIn, findEntry, lineOf, placeText, type Entry } from "./entries";
 import { excerptOf } from "./excerpt";
 import { sizeLike } from "./likeness";
-import { describeMisfit, notesOn } from "./notes";
+import { caveatOn, describeMisfit, notesOn } from "./notes";
 import { launchedValues } from "./numbers";
 import { planReference } from "./reference";
 import { chooseSizes, waitsForGrid, type Sizing, type Wishes } from "./sizing";
@@ -265,7 +265,7 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
     ...notesOn(plan, sizing, site),
     ...enlarged.map((misfit) => l10n.t("{0} It was made longer.", describeMisfit(misfit))),
   ];
-  const whole = { ...plan, notes };
+  const whole = { ...plan, notes, caveat: caveatOn(plan, sizing) };
   const reference =
     options.reference === undefined ? undefined : planReference(code, options.reference, whole, instance.values);
   const references = definitionsIn(code.unit).filter(({ name }) => name === reference?.name.split("::").at(-1));
