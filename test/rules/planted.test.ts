@@ -192,3 +192,24 @@ void run(float* in, float* out) { smooth<<<dim3(4, 4, 4), dim3(8, 8, 8)>>>(in, o
     ["x < n - 1 && y > 0 && y < n - 1", ["info out-of-bounds"]],
   ])("under %s", (guard, expected) => expect(verdictsOn(program(guard), /bounds/)).toEqual(expected));
 });
+
+it("finds faults in blocks off the diagonal, where the kernel treats those apart", () => {
+  const program = (guard: string, barrier: string) => `__global__ void mirror(float* v, int n) {
+  __shared__ float tile[16][17];
+  if (blockIdx.x == blockIdx.y) return;
+  int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  tile[threadIdx.y][threadIdx.x] = ${guard} ? v[y * n + x] : 0;
+  ${barrier}
+  if (x < n && y < n) v[y * n + x] = tile[threadIdx.x][threadIdx.y];
+}
+void run() {
+  float* v;
+  cudaMalloc(&v, 100 * 100 * sizeof(float));
+  mirror<<<dim3(7, 7), dim3(16, 16)>>>(v, 100);
+  cudaFree(v);
+}`;
+  const [INSIDE, WAIT] = ["x < n && y < n", "__syncthreads();"];
+  expect(verdictsOn(program(INSIDE, WAIT), /bounds|barrier/)).toEqual([]);
+  expect(verdictsOn(program(INSIDE, ""), /barrier/)).toEqual(["error missing-barrier"]);
+  expect(verdictsOn(program("x < n", WAIT), /bounds/)).toHaveLength(1);
+});

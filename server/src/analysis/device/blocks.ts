@@ -79,7 +79,7 @@ function blocksAtTurn(execution: Execution, first: BlockRun, last: BlockRun): Bl
   return turn;
 }
 
-/** The first block, those next to it where they might meet it in global memory, the one where the work ends, and the last. */
+/** The first block, those next to it where they might meet it in global memory, the one where the work ends, any corners that may differ, and the last. */
 export function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   const { shape } = first;
   if (first.isCutShort || volume(shape.grid) === 1) return [first];
@@ -88,7 +88,14 @@ export function runBlocks(execution: Execution, first: BlockRun): BlockRun[] {
   const axes =
     blocksKeepApart(first, last) || blocksOwnTiles(first, last) ? [] : AXES.filter((axis) => shape.grid[axis] > 1);
   const neighbours = axes.map((axis): Dim3 => [Number(axis === 0), Number(axis === 1), Number(axis === 2)]);
-  const others = new Map([...neighbours, blockOfLastItem(first)].map((index) => [index.join(), index]));
+  const [across, down] = last.blockIndex;
+  const corners: Dim3[] = first.comparesAxes
+    ? [
+        [across, 0, 0],
+        [0, down, 0],
+      ]
+    : [];
+  const others = new Map([...neighbours, ...corners, blockOfLastItem(first)].map((index) => [index.join(), index]));
   const turn = blocksAtTurn(execution, first, last);
   for (const { blockIndex } of [first, ...turn, last]) others.delete(blockIndex.join());
   return [first, ...[...others.values()].map((index) => runBlock(execution, shape, index)), ...turn, last];

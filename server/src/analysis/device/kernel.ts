@@ -103,7 +103,7 @@ function faultsOf(
   const costly = findCostlyAccesses(first);
   if (!fitsItsBlock(first)) return [...ofBounds, ...costly.filter(({ site }) => site.space === "global")];
 
-  const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set([first, last]) : [first];
+  const searched = first.steps < CHEAP_BLOCK_STEPS ? new Set(first.comparesAxes ? traces : [first, last]) : [first];
   const ofOrder = [
     ...divergences,
     ...findGridDivergence(traces),

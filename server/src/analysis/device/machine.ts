@@ -11,6 +11,7 @@ import { isVolatile } from "../interpreter/type-resolution";
 import type { DeviceMemory, Quantity } from "../scenario";
 import type { AccessOperation, Dim3 } from "../summary";
 import {
+  AXES,
   BLOCK_AXES,
   CALLERS_ARGUMENT,
   GUESSED,
@@ -19,6 +20,7 @@ import {
   LOADED,
   LOOP_ENTRY,
   NOT_OWN,
+  threadAxis,
   UNSIZED,
   type Basis,
 } from "../values/basis";
@@ -321,6 +323,8 @@ export class DeviceMachine extends Machine {
     const { basis, derivation } = condition;
     if (derivation && span) this.contents.decide(condition, span);
     if (basis & LOADED && condition.scalar instanceof Data) this.trace.testsOfLoaded.add(span);
+    const axes = basis & BLOCK_AXES;
+    if (axes & (axes - 1) && AXES.every((axis) => !(basis & threadAxis(axis)))) this.trace.comparesAxes = true;
     this.state.guards |= guardedBy(basis);
     this.trust |= basis & NOT_OWN;
     if (!(basis & (BLOCK_AXES | LOOP_ENTRY))) this.localTrust |= basis & NOT_OWN;

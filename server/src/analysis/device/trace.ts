@@ -174,6 +174,8 @@ export interface Trace {
   writesAnywhere: boolean;
   /** Some number does not move evenly with the block's index. */
   bendsBlockIndex: boolean;
+  /** The whole block takes a branch by its index along two axes, as one on the diagonal does. */
+  comparesAxes: boolean;
   /** It orders blocks or threads with locks, flags or fences, which are not followed. */
   hasCustomSynchronisation: boolean;
   hasFailedAssertion: boolean;
@@ -206,6 +208,7 @@ export function emptyTrace(shape: Shape, blockIndex: Dim3): Trace {
     lastExchange: 0,
     writesAnywhere: false,
     bendsBlockIndex: false,
+    comparesAxes: false,
     hasCustomSynchronisation: false,
     hasFailedAssertion: false,
     isCutShort: false,

@@ -2,6 +2,7 @@ import type { FunctionDeclaration, TypeSyntax } from "../../syntax/ir";
 import { BUILT_IN_TYPES, DIM3, pointerTo, typeKey, VOID, type Type } from "../values/types";
 import type { Machine } from "./machine";
 import { scopeOf } from "./names";
+import { LIST } from "./objects";
 import { Scope, type Declared, type TemplateValue } from "./scope";
 import { onceEach } from "./shapes";
 import { bindTemplate, deduce, matchesSpecialisation } from "./templates";
@@ -24,6 +25,7 @@ export function parameterType(m: Machine, syntax: TypeSyntax): Type {
 function fit(parameter: Type, given: Type): number {
   const argument = given.kind === "array" && parameter.kind === "pointer" ? pointerTo(given.of) : given;
   if (typeKey(parameter) === typeKey(argument)) return 4;
+  if (argument === LIST && parameter.kind === "foreign" && parameter.name === "initializer_list") return 12;
   if (parameter.kind === "foreign" || argument.kind === "foreign") return 1;
   if (parameter.kind !== argument.kind) return -8;
   if (parameter.kind === "number" && argument.kind === "number") return parameter.isFloat === argument.isFloat ? 3 : 2;
