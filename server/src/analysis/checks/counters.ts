@@ -1,5 +1,8 @@
 // A loop that may end early, as one that checks results does, is run with a counter that stands for all its later rounds.
-import { conditionsOf, type Path } from "../interpreter/state";
+import type { Occasion } from "../host/effects";
+import type { Round } from "../interpreter/machine";
+import { hasJump } from "../interpreter/shapes";
+import { conditionsOf } from "../interpreter/state";
 import { apply, type Scalar } from "../values/scalar";
 import { Term, Variable, variablesOf, type Operand } from "../values/term";
 
@@ -18,10 +21,23 @@ function substituted(operand: Operand, values: ReadonlyMap<Operand, Scalar>): Sc
   return apply(operator, type, substituted(operands[0]!, values), substituted(operands[1]!, values));
 }
 
+/** Each loop counts by one, and leaves only as its last step. One that leaves sooner stops at a mark in the data. */
+function goesThroughAll(round: Round | undefined): boolean {
+  if (!round) return true;
+  const { loop, outer } = round;
+  const earlier = loop.body.kind === "block" ? loop.body.statements.slice(0, -1) : [];
+  return (
+    loop.kind === "loop" &&
+    loop.step?.kind === "update" &&
+    !earlier.some((each) => hasJump(each)) &&
+    goesThroughAll(outer)
+  );
+}
+
 /** The offset in the first of those rounds and in the last, if the path says no more of its counters than their bounds. */
-export function extremesOf(offset: Scalar, path: Path): Scalar[] {
+export function extremesOf(offset: Scalar, { path, round }: Occasion): Scalar[] {
   const counters = variablesOf(offset as Operand).filter(({ isOpaque }) => isOpaque);
-  if (counters.length === 0 || (offset as Term).depth > MAX_DEPTH) return [offset];
+  if (counters.length === 0 || (offset as Term).depth > MAX_DEPTH || !goesThroughAll(round)) return [offset];
   const [least, most] = [new Map<Operand, Scalar>(), new Map<Operand, Scalar>()];
   for (const test of conditionsOf(path).flatMap(conjunctsOf)) {
     if (!variablesOf(test).some((each) => counters.includes(each))) continue;

@@ -127,7 +127,7 @@ export class Journal {
   }
 
   private read(storage: Storage, at: Scalar, effect: Effect<"read" | "inspect">): void {
-    const offsets = effect.round && this.m.sites.launches.length > 0 ? extremesOf(at, effect.path) : [at];
+    const offsets = effect.round && this.m.sites.launches.length > 0 ? extremesOf(at, effect) : [at];
     for (const offset of offsets) this.add(storage, "read", effect, { offset, bytes: effect.bytes });
   }
 

@@ -1,5 +1,6 @@
 // The host's reads and writes through pointers. Numbers in memory are not followed; pointers and structs partly are.
 import type { Loop, RangeLoop, Span, Statement } from "../../syntax/ir";
+import { descendants } from "../../syntax/walk";
 import { changesIn } from "../changes";
 import { contentsOf, forget, type MemoryPlace, type Place } from "../interpreter/places";
 import { namesIn, onceEach, shapeOfLoop } from "../interpreter/shapes";
@@ -10,7 +11,7 @@ import { valueFrom, type PointerValue, type Value, type VariablePlace } from "..
 import { buffersIn, isBuffer, targetsOf } from "./buffers";
 import type { Length, Occasion } from "./effects";
 import type { Host } from "./host";
-import { keepInTable } from "./tables";
+import { ELEMENTS, keepInTable } from "./tables";
 
 /** The host itself reads or writes through the pointer. */
 export function touch(
@@ -52,6 +53,18 @@ const repeatedIn = onceEach((loop: Loop | RangeLoop): ReadonlySet<string> => {
   return new Set(names.filter((name) => !others.some((each) => namesIn(each).has(name))));
 });
 
+/** The objects whose methods are given something, as a container is that grows. */
+const receiversIn = onceEach(
+  (loop: Loop | RangeLoop) =>
+    new Set(
+      descendants(loop).flatMap((node) =>
+        node.kind === "call" && node.callee.kind === "member" && node.args.length > 0
+          ? [...namesIn(node.callee.base)]
+          : [],
+      ),
+    ),
+);
+
 /** Rounds of the loop were left out, and may have done what its text allows. */
 export function skipRounds(m: Host, loop: Loop | RangeLoop): void {
   const { set, updated, copied, hasUnknownCall } = changesIn(loop);
@@ -60,7 +73,9 @@ export function skipRounds(m: Host, loop: Loop | RangeLoop): void {
     const place = repeatedIn(loop).has(name) ? undefined : m.scope.find(name);
     if (place?.kind === "temporary") values.push(place.value);
     if (place?.kind !== "variable") continue;
-    values.push(contentsOf(m, place));
+    const value = contentsOf(m, place);
+    values.push(value);
+    if (value.kind === "aggregate" && value.parts.has(ELEMENTS) && receiversIn(loop).has(name)) forget(m, place);
     if (place.cell.type.kind === "array") m.emit({ kind: "assign", cell: place.cell }, loop.span);
   }
   m.emit({ kind: "expose", buffers: buffersIn(values, (cell) => m.state.get(cell)), isLasting: false }, loop.span);

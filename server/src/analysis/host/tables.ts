@@ -7,6 +7,9 @@ import { valueFrom, type Value } from "../values/value";
 import { buffersIn, isBuffer, onlyTarget, targetsOf, type Buffer } from "./buffers";
 import type { Host } from "./host";
 
+/** The part of a container that holds its elements, where they are followed as an array's are. */
+export const ELEMENTS = "#elements";
+
 /** Follows a buffer whose pointer is stored in a host array or vector. Says whether it could. */
 export function keepInTable(m: Host, { pointer, type, span }: MemoryPlace, value: Value): boolean {
   const table = pointer.memory;

@@ -118,12 +118,18 @@ function roundsToSkip(m: Machine, available: number, stepsEach: number, isBrief:
 }
 
 /** Two rounds of such a loop leave its pointers as they were. */
-function hasSwappedBuffers({ side, state, stackSize }: Machine, before: State): boolean {
-  const hasMoved = (value: Value | undefined, slot: number): boolean => {
-    const was = before.stack[slot];
-    return slot < stackSize && value?.kind === "pointer" && was?.kind === "pointer" && value.memory !== was.memory;
+function hasSwappedBuffers({ side, state, stackSize, heapCells }: Machine, before: State): boolean {
+  const hasMoved = (value: Value | undefined, was: Value | undefined): boolean => {
+    if (value === was) return false;
+    if (value?.kind === "aggregate" && was?.kind === "aggregate")
+      return [...value.parts].some(([key, part]) => hasMoved(part, was.parts.get(key)));
+    return value?.kind === "pointer" && was?.kind === "pointer" && value.memory !== was.memory;
   };
-  return side === "host" && state.stack.some(hasMoved);
+  return (
+    side === "host" &&
+    (state.stack.some((value, slot) => slot < stackSize && hasMoved(value, before.stack[slot])) ||
+      state.heap.some((value, index) => value && hasMoved(value, before.get(heapCells[index]!))))
+  );
 }
 
 function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {

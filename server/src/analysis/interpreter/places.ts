@@ -132,7 +132,9 @@ export function write(m: Machine, place: Place, value: Value): void {
   if (place.kind === "temporary" || place.cell.owner !== m.identity) return m.lose?.(value);
   if (place.isPunned) {
     m.lose?.(value);
-    return forget(m, place);
+    // Kernels go through a pointer to one field to fill its neighbours too.
+    const isField = m.side === "device" && typeof place.steps.at(-1)?.key === "string";
+    return forget(m, isField ? variablePlace(place.cell, place.steps.slice(0, -1), place.type) : place);
   }
   m.onWrite?.(place, value);
   m.state.set(place.cell, replaced(m, m.state.get(place.cell), place.cell.type, place.steps, value));

@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { buffersIn } from "../host/buffers";
 import type { Host } from "../host/host";
+import { ELEMENTS } from "../host/tables";
 import { asNumber } from "../interpreter/conversions";
 import { needsDestruction } from "../interpreter/objects";
 import { arithmetic } from "../interpreter/operators";
@@ -13,7 +14,6 @@ import { aggregateFrom, numberValue, partOf, valueFrom, variablePlace, withPart 
 import type { Aggregate, Value } from "../values/value";
 import { methodOf, type Call, type Model } from "./model";
 
-const ELEMENTS = "#elements";
 const MAX_ELEMENTS = 16;
 const ZERO = numberValue(SIZE, 0);
 

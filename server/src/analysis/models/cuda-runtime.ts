@@ -11,7 +11,7 @@ import { release } from "../host/release";
 import { handleOf, streamOf, useHandle } from "../host/streams";
 import { copyPointers } from "../host/tables";
 import { asNumber, asPointer, convert } from "../interpreter/conversions";
-import { assign, contentsOf, dereference, fieldOf, forget, read, write } from "../interpreter/places";
+import { assign, containerOf, contentsOf, dereference, fieldOf, forget, read, write } from "../interpreter/places";
 import { apply, constantOf, type Scalar } from "../values/scalar";
 import { Variable } from "../values/term";
 import { DIM3, INT } from "../values/types";
@@ -144,8 +144,7 @@ const keepsInObject: Step = (m, { values: [out, resource] }) => {
 /** `cudaLaunchKernel(kernel, grid, block, addresses, sharedBytes, stream)`. */
 const launches: Step = (m, { name, span, argSpans, values: [callee, grid, block, addresses, sharedBytes, stream] }) => {
   if (!callee || !grid || !block || addresses?.kind !== "address") return addresses && expose(m, addresses, span);
-  const { cell } = addresses.place;
-  const list = contentsOf(m, { kind: "variable", cell, steps: [], type: cell.type });
+  const list = contentsOf(m, containerOf(addresses.place));
   const pointers = list.kind === "aggregate" ? [...list.parts.values()] : [];
   const args = pointers.map((pointer) =>
     read(m, pointer.kind === "address" ? pointer.place : dereference(m, pointer, span)),
