@@ -261,11 +261,12 @@ export function makePlan(facts: ProgramFacts, flags: Flags, options: HarnessOpti
   };
   const site = trial && placeText(facts.locate(trial.launch.span));
   const enlarged = isExact ? [] : sizing.misfits.filter(({ kind }) => kind === "past-end");
-  const notes = [
-    ...notesOn(plan, sizing, site),
-    ...enlarged.map((misfit) => l10n.t("{0} It was made longer.", describeMisfit(misfit))),
-  ];
-  const whole = { ...plan, notes, caveat: caveatOn(plan, sizing) };
+  const longer = enlarged.map((misfit) => l10n.t("{0} It was made longer.", describeMisfit(misfit)));
+  const whole = {
+    ...plan,
+    notes: [...notesOn(plan, sizing, site), ...longer],
+    caveat: longer[0] ?? caveatOn(plan, sizing),
+  };
   const reference =
     options.reference === undefined ? undefined : planReference(code, options.reference, whole, instance.values);
   const references = definitionsIn(code.unit).filter(({ name }) => name === reference?.name.split("::").at(-1));

@@ -146,7 +146,7 @@ export interface HarnessPlan {
   readonly missing: readonly { readonly path: string; readonly type: string }[];
   /** What was assumed, a sentence each. */
   readonly notes: readonly string[];
-  /** The one of them that names a fault under other sizes. */
+  /** The one of them that names a fault which these sizes and buffers avoid. */
   readonly caveat?: string;
   /** What the analysis expects to go wrong under these values. */
   readonly faults: readonly string[];
