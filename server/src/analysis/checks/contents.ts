@@ -46,7 +46,7 @@ type WrongContents = UnwrittenInput | ForgottenUpload | UnwrittenResult | Unused
 
 /** A doubtful fault does not stand for a sure one at its place. */
 function subjectOf(fault: WrongContents): string {
-  if (fault.kind === "unused-result") return `${fault.twins[0]?.name} ${fault.twins[0]?.isSure}`;
+  if (fault.kind === "unused-result") return `${fault.given.name} ${fault.twins[0]?.name}  ${fault.twins[0]?.isSure}`;
   return `${fault.name} ${fault.kind === "unwritten-input" && fault.matters}`;
 }
 

@@ -5,11 +5,12 @@ import { isAfterCatch } from "../host/catching";
 import type { CopyEnd, Effect, Length, Listener } from "../host/effects";
 import { isOnFailure, restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
-import { conditionsOf } from "../interpreter/state";
+import { conditionsOf, implies } from "../interpreter/state";
 import { apply, type Scalar } from "../values/scalar";
 import { LONG, sizeOf } from "../values/types";
 import type { Cell } from "../values/value";
 import { extremesOf } from "./counters";
+import { isLastExit } from "./exits";
 import { givenAt, type Given } from "./given";
 
 export type Storage = Buffer | Cell;
@@ -65,6 +66,8 @@ export class Journal {
   private readonly givens = new Map<Storage, readonly Scalar[]>();
   /** Work that is captured into a graph happens later, if at all. */
   private isCapturing = false;
+  /** The conditions that are not followed, on which each rests. */
+  private readonly doubted = new Map<{ isSure: boolean }, readonly Scalar[]>();
   private lastCopy?: Effect<"copy">;
 
   constructor(private readonly m: Host) {}
@@ -120,6 +123,11 @@ export class Journal {
       lend: (effect) => expose(effect.buffers, effect),
       expose: (effect) => expose(effect.buffers, effect, effect.isLasting ? "exposed" : "touched"),
       skip: (effect) => effect.entersFunctions && expose(this.held, effect, "touched"),
+      // A test such as that a file has opened holds for every run that comes to the end.
+      return: (effect) => {
+        if (effect.from.caller || !isLastExit(effect)) return;
+        for (const [deed, doubts] of this.doubted) deed.isSure = doubts.every((each) => implies(effect.path, each));
+      },
       other: allowForUnseenCode,
       wait: allowForUnseenCode,
       timing: () => (this.timedUntil = this.all.length),
@@ -154,9 +162,12 @@ export class Journal {
     if (deeds.at(-1)?.kind === "exposed") return;
     const isOpen = (condition: Scalar): boolean =>
       restsOnOpaque(condition) && !this.givens.get(storage)?.includes(condition);
-    const isSure = when === 1 && more?.by === "runtime" && !this.isCapturing && !conditionsOf(path).some(isOpen);
+    const isMade = when === 1 && more?.by === "runtime" && !this.isCapturing;
+    const doubts = isMade ? conditionsOf(path).filter(isOpen) : [];
+    const isSure = isMade && doubts.length === 0;
     const { offset = 0, bytes = "unknown", by = "host", peer, given, rows } = more ?? {};
     const deed: Deed = { order: this.all.length, storage, span, kind, offset, bytes, rows, by, peer, given, isSure };
+    if (doubts.length > 0) this.doubted.set(deed, doubts);
     deeds.push(deed);
     this.all.push(deed);
     this.byStorage.set(storage, deeds);

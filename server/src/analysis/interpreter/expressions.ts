@@ -255,6 +255,7 @@ function binary(m: Machine, { operator, left, right, span }: Binary): Value {
 
 function conditional(m: Machine, expression: Conditional): Value {
   const condition = conditionOf(m, expression.condition);
+  if (condition.derivation) m.onTest?.(condition, expression.condition.span);
   const holds = numberValue(BOOL, m.decidable(condition.scalar), condition.basis);
   const sides: (Value | undefined)[] = [];
   const side = (index: number, operand: Expression) => (): void => void (sides[index] = evaluate(m, operand));

@@ -179,7 +179,7 @@ export abstract class Machine {
   onSkip?(run: object, number: number, count: number): void;
   onCondition?(condition: NumberValue, span?: Span): void;
 
-  /** A test in `a && b` is made, though no branch follows it yet. */
+  /** A test is made inside an expression, as in `a && b` or `a ? b : c`. */
   onTest?(condition: NumberValue, span: Span): void;
   onOverflow?(value: NumberValue, span: Span): void;
   onIndex?(array: VariablePlace, index: NumberValue, span: Span): void;

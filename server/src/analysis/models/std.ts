@@ -8,7 +8,8 @@ import { asNumber } from "../interpreter/conversions";
 import { construct, hasConstructor, hasOwnAllocator } from "../interpreter/objects";
 import { addressOf, assign, read } from "../interpreter/places";
 import { namesIn } from "../interpreter/shapes";
-import { BOOL, DOUBLE, elementOf, INT, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
+import { apply } from "../values/scalar";
+import { BOOL, DOUBLE, elementOf, INT, LONG, pointerTo, SIZE, type ForeignType, type Type } from "../values/types";
 import { aggregateFrom, numberValue, partOf, valueFrom, type NumberValue, type Value } from "../values/value";
 import { CUDA_DEALLOCATORS, DELETE, NEW, VECTOR } from "./allocators";
 import { containerMethods, isStandard } from "./containers";
@@ -73,7 +74,7 @@ function makeOwned(m: Host, { templateArguments: [given], args, values: [count],
 }
 
 /** What it does with the range that starts at one of its arguments. The rest of the call is not followed. */
-function algorithm(names: string, position: number, kind: "read" | "write"): Model {
+function algorithm(names: string, position: number, kind: "read" | "write", isWhole = position === 0): Model {
   return {
     names,
     apply(m, { values, argSpans, qualifiers, prototype }) {
@@ -85,7 +86,8 @@ function algorithm(names: string, position: number, kind: "read" | "write"): Mod
         first.memory === last.memory &&
         first.offset !== last.offset;
       const isOurs = qualifiers.length > 0 ? qualifiers.join() === "std" : isRange && !prototype && position === 0;
-      if (isOurs && start?.kind === "pointer") touch(m, start, kind, argSpans[position]!);
+      const bytes = isRange && isWhole ? apply("-", LONG, last.offset, first.offset) : "unknown";
+      if (isOurs && start?.kind === "pointer") touch(m, start, kind, argSpans[position]!, bytes);
       return undefined;
     },
   };
@@ -131,11 +133,13 @@ export const std: Library = {
     reader("operator>>", (m) => m.source("input")),
     { names: "now", apply: (m, call) => valueFrom(readClock(m, call)) },
     algorithm(
-      `copy copy_n copy_if accumulate reduce inner_product transform equal find find_if count_if min_element
+      `copy copy_n copy_if accumulate reduce inner_product transform equal count_if min_element
        max_element minmax_element sort reverse is_sorted all_of any_of none_of mismatch`,
       0,
       "read",
     ),
+    // These may stop at a mark, long before the end.
+    algorithm("find find_if", 0, "read", false),
     algorithm("copy copy_n copy_if", 2, "write"),
     streamsBytes,
     algorithm("fill fill_n generate generate_n iota", 0, "write"),
