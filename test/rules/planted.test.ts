@@ -213,3 +213,14 @@ void run() {
   expect(verdictsOn(program(INSIDE, ""), /barrier/)).toEqual(["error missing-barrier"]);
   expect(verdictsOn(program("x < n", WAIT), /bounds/)).toHaveLength(1);
 });
+
+it("finds an index past the row of a thread's own table", () => {
+  const program = (test: string) => `__global__ void total(float* out) {
+  float sums[8][8] = {}, sum = 0;
+  for (int i = 0; i < 8; i++) for (int j = 0; j ${test} 8; j++) sum += sums[i][j];
+  out[threadIdx.x] = sum;
+}
+void run(float* out) { total<<<1, 32>>>(out); }`;
+  expect(verdictsOn(program("<"), /bounds/)).toEqual([]);
+  expect(verdictsOn(program("<="), /bounds/)).toEqual(["error out-of-bounds"]);
+});

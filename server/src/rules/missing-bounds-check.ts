@@ -1,4 +1,5 @@
 import * as l10n from "@vscode/l10n";
+import type { ProgramFacts } from "../analysis/facts";
 import type { Span } from "../syntax/ir";
 import { guardSurplus } from "./fixes/bounds";
 import { conditionOf, guardsFor, siteOf, type Stray } from "./fixes/guards";
@@ -6,7 +7,14 @@ import { joinGuard } from "./fixes/slips";
 import { premisesOf } from "./severity";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults } from "./support/rule";
-import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
+import {
+  allocationRemark,
+  callRemark,
+  launchRemark,
+  touchText,
+  withAssumptions,
+  withSizeAdvice,
+} from "./support/wording";
 
 const example = (body: string): string =>
   withBuffer(
@@ -38,6 +46,24 @@ function problemText({ fault, trial }: Stray): string {
 
 function leakyGuardOf({ fault }: Stray): Span | undefined {
   return fault.kind === "exact-fit" ? undefined : fault.leakyGuard;
+}
+
+function withAdvice(problem: string, stray: Stray, facts: ProgramFacts): string {
+  const { fault, trial } = stray;
+  if (leakyGuardOf(stray))
+    return l10n.t(
+      "{0} The guard lets through a thread that is inside along only one axis: && and || are mixed up.",
+      problem,
+    );
+  if (fault.kind === "overrun" && fault.isAtWork) return withSizeAdvice(problem);
+  const condition = conditionOf(guardsFor(facts, stray));
+  if (condition) return l10n.t("{0} Check {1} first.", problem, condition);
+  return fault.kind === "overrun" && !fault.unguarded.some((axis) => trial.case.scenario.rounding[axis])
+    ? l10n.t(
+        "{0} If the thread has no work, compare its index with the length first. If it has, the allocation is too small or the stride too long.",
+        problem,
+      )
+    : l10n.t("{0} Compare the thread's index with the length first.", problem);
 }
 
 function lacksGuard({ fault, trial }: Stray): boolean {
@@ -75,21 +101,7 @@ export const missingBoundsCheck = defineRule<Stray>({
   describe(witness, facts) {
     const { fault, trial } = witness;
     const site = siteOf(witness);
-    const condition = conditionOf(guardsFor(facts, witness));
-    const problem = problemText(witness);
-    const message = leakyGuardOf(witness)
-      ? l10n.t(
-          "{0} The guard lets through a thread that is inside along only one axis: && and || are mixed up.",
-          problem,
-        )
-      : condition
-        ? l10n.t("{0} Check {1} first.", problem, condition)
-        : fault.kind === "overrun" && !fault.unguarded.some((axis) => trial.case.scenario.rounding[axis])
-          ? l10n.t(
-              "{0} If the thread has no work, compare its index with the length first. If it has, the allocation is too small or the stride too long.",
-              problem,
-            )
-          : l10n.t("{0} Compare the thread's index with the length first.", problem);
+    const message = withAdvice(problemText(witness), witness, facts);
     return {
       at: site.span,
       harm: "fault",

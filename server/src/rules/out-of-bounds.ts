@@ -4,7 +4,14 @@ import { premisesOf } from "./severity";
 import { describeRows } from "./support/dealing-words";
 import { INDEX, withBuffer } from "./support/examples";
 import { defineRule, deviceFaults, isOfKind, type Description, type Found } from "./support/rule";
-import { allocationRemark, callRemark, launchRemark, touchText, withAssumptions } from "./support/wording";
+import {
+  allocationRemark,
+  callRemark,
+  launchRemark,
+  touchText,
+  withAssumptions,
+  withSizeAdvice,
+} from "./support/wording";
 
 const example = (guard: string): string =>
   withBuffer(
@@ -25,11 +32,7 @@ function problemText({ fault, trial }: Found<Overrun | Surplus>): string {
   if (fault.dimension === "row")
     return l10n.t("{0}, but a row of {1} holds {2} elements. Keep the last index below {2}.", ...facts);
   if (fault.dimension === "rows") return l10n.t("{0}, but {1} has {2} rows. Keep the first index below {2}.", ...facts);
-  if (fault.isAtWork)
-    return l10n.t(
-      "{0}, but {1} holds {2} elements. This is no surplus thread, so look at the allocation's size, and at the index's stride and offset.",
-      ...facts,
-    );
+  if (fault.isAtWork) return withSizeAdvice(l10n.t("{0}, but {1} holds {2} elements.", ...facts));
   const bytes = fault.touch.memoryKey === "dynamic" ? trial.case.scenario.sharedBytes?.value : undefined;
   if (bytes && fault.touch.index >= 0)
     return l10n.t(

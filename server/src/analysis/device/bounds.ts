@@ -89,14 +89,13 @@ function overrunOf(scenario: Scenario, trace: Trace, access: Access): Overrun | 
   if (lane === undefined) return undefined;
   const offset = certainOffset(access, lane);
   const isPastBuffer = offset >= 0 && memory.space === "global";
-  const hasWork = isPastBuffer && isAtWork(scenario, trace, access, lane);
-  const isSurplus = isPastBuffer && !hasWork && hasSurplus(scenario, trace.shape, extent / size);
+  const isSurplus = isPastBuffer && hasSurplus(scenario, trace.shape, extent / size);
   const overrun: Overrun = {
     kind: "overrun",
     touch: touchOf(access, threadId(trace, lane), offset < 0 ? offset : Math.max(offset, extent)),
     length: Math.max(0, Math.floor((extent - origin) / unit)),
     unguarded: isSurplus ? unguardedAxes(access, trace) : [],
-    isAtWork: hasWork,
+    isAtWork: isPastBuffer && isAtWork(scenario, trace, access, lane),
     basis: (access.basis | access.trust | basis) & NOT_OWN,
   };
   const table = memory.declared;

@@ -356,8 +356,12 @@ export class DeviceMachine extends Machine {
 
   override onIndex({ cell, steps, type }: VariablePlace, index: NumberValue, span: Span): void {
     const isInside = type.kind === "array" && constantOf(index.scalar)! >= 0 && constantOf(index.scalar)! < type.length;
-    if (type.kind !== "array" || steps.length > 0 || isInside || !(sizeOf(type) > 0)) return;
-    this.trace.tally?.index(this, cell, index, span);
+    if (type.kind !== "array" || isInside || !(sizeOf(type) > 0)) return;
+    // Code that means to walk a table as if it were flat does so from row 0.
+    const isRow =
+      steps.every(({ key }) => typeof key !== "string") && steps.some(({ key }) => (key as NumberValue).scalar !== 0);
+    if (steps.length > 0 && !isRow) return;
+    if (!isRow) this.trace.tally?.index(this, cell, index, span);
     const memory: DeviceMemory = {
       name: cell.name,
       key: "",
@@ -365,8 +369,12 @@ export class DeviceMachine extends Machine {
       exists: 1,
       extent: { value: sizeOf(type), basis: 0 },
     };
+    const label = cell.name + "[…]".repeat(steps.length);
     const offset = apply("*", LONG, index.scalar, sizeOf(type.of));
-    this.record("load", memoryPlace(pointerValue(pointerTo(type.of), memory, offset, index.basis), type.of, span));
+    this.record(
+      "load",
+      memoryPlace(pointerValue(pointerTo(type.of), memory, offset, index.basis, label), type.of, span),
+    );
   }
 
   onOperation(operator: string, left: NumberValue, right: NumberValue, span: Span): Basis {

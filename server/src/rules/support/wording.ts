@@ -90,3 +90,11 @@ export function callRemark({ calls }: Pick<Site, "calls">): Remark {
 export function bufferText(name: string): string {
   return name || l10n.t("this buffer");
 }
+
+/** For an overrun by a thread that has work, which no guard on its index would stop. */
+export function withSizeAdvice(problem: string): string {
+  return l10n.t(
+    "{0} This is no surplus thread, so look at the allocation's size, and at the index's stride and offset.",
+    problem,
+  );
+}
