@@ -3,9 +3,10 @@
 #include <string>
 __global__ void fill(float* v, int n) { if (threadIdx.x < n) v[threadIdx.x] = 1; }
 __global__ void first(const char* text, float* v) { *v = text[0]; }
+void makeStream(cudaStream_t& stream);
 void uncreated(float* v) {
   cudaStream_t stream;
-  MAKE_STREAM(stream);
+  makeStream(stream);
   fill<<<1, 32, 0, stream>>>(v, 32);
 }
 void destroyed(float* v, bool isLast) {

@@ -46,3 +46,11 @@ void clear(float* out, int m, int n) {
   rows<<<m, 256>>>(out, m, n);
   paddedRows<<<m, 32>>>(out, n);
 }
+
+__global__ void phases(float* v, int n) {
+  for (int t = 0; t < ceil(n / 16.0); t++) {
+    if (t * 16 + threadIdx.x < n) v[t * 16 + threadIdx.x] = 0;
+    __syncthreads();
+  }
+}
+void inPhases(float* v) { phases<<<1, 16>>>(v, 100); }

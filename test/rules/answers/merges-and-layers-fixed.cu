@@ -26,6 +26,7 @@ __global__ void plane(float* v, int w, int h) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < w && y < h) v[y * w + x] = 0;
 }
+namespace gpu { float* max_element(float* first, float* last); }
 void launch(const int* keys, int* bins, float* in, float* out) {
   count<<<2, 64>>>(keys, bins, 100);
   merge<<<2, 64>>>(keys, bins);
@@ -33,7 +34,7 @@ void launch(const int* keys, int* bins, float* in, float* out) {
   cudaMalloc(&hidden, 300 * sizeof(float));
   layer<<<5, 64>>>(in, hidden, 100, 300);
   layer<<<1, 64>>>(hidden, out, 300, 10);
-  thrust::max_element(hidden, hidden + 300);
+  gpu::max_element(hidden, hidden + 300);
   cudaFree(hidden);
 }
 void clear(float* v, int w, int h) {

@@ -35,3 +35,11 @@ __global__ void twoRows(float* a, int pitch, int n) {
   if (i < n) a[i] = a[pitch + i];
 }
 void copyRow(float* a, int pitch, int n) { twoRows<<<(pitch + 127) / 128, 128>>>(a, pitch, n); }
+
+__global__ void halves(float* v, int h, int w) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w / 2 && y < h / 2) v[y * (w / 2) + x] = 0;
+}
+void clear(float* v, int h, int w) {
+  halves<<<dim3((w / 2 + 15) / 16, (h / 2 + 15) / 16), dim3(16, 16)>>>(v, h, w);
+}

@@ -116,7 +116,7 @@ function inputsTaken(m: Host, journal: Journal, launch: Deed): Twin[] {
     const next = deeds.find(({ order }) => order > (own ?? launch).order);
     if (!next?.isSure) return [];
     const isLookedAt = ({ order, kind, by }: Deed): boolean =>
-      order > next.order && (kind === "exposed" || (kind === "read" && by === "host"));
+      kind === "exposed" || (order > next.order && kind === "read" && by === "host");
     const copy = next.peer?.storage;
     const isTaken = next.given
       ? own && !m.isWholeProgram

@@ -2,6 +2,7 @@
 import type { Binary, Expression, Loop } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
 import { changesIn } from "../changes";
+import { calleeName } from "../escapes";
 import { simpleName } from "../interpreter/shapes";
 import { GUESSED_BLOCK, NOT_OWN } from "../values/basis";
 import { isLanes } from "../values/lanes";
@@ -22,7 +23,9 @@ function tileCountOf({ init, condition }: Loop, nodes: readonly IrNode[]): Binar
   if (!isFromZero || condition?.kind !== "binary" || condition.operator !== "<") return undefined;
   const name = simpleName(condition.right);
   const variable = nodes.find((node) => node.kind === "variable" && node.name === name);
-  const count: Expression | undefined = variable?.kind === "variable" ? variable.initialiser : condition.right;
+  const limit: Expression | undefined = variable?.kind === "variable" ? variable.initialiser : condition.right;
+  // Whole numbers have been rounded down before `ceil` sees them.
+  const count = limit?.kind === "call" && /^ceilf?$/.test(calleeName(limit)) ? limit.args[0] : limit;
   const isKept = !nodes.some((node) => "target" in node && name && simpleName(node.target) === name);
   const isOfCounter = simpleName(condition.left) === counter.name;
   return isKept && isOfCounter && count?.kind === "binary" && count.operator === "/" ? count : undefined;

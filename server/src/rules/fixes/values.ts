@@ -31,7 +31,12 @@ export function startAtZero({ source }: GarbageUse, facts: ProgramFacts): Fix | 
   const path = ancestorsOf(facts, source.span);
   const [owner, variable] = [functionAt(facts, source.span), path.findLast((node) => node.kind === "variable")];
   if (!owner || variable?.type.kind !== "named" || !isOnlyAddedTo(owner, source.name)) return undefined;
-  return fixOf(l10n.t("Start {0} at 0", source.name), false, ...surround(facts, source.span, "", " = 0"));
+  const hasFields = descendants(owner).some((node) => node.kind === "member" && simpleName(node.base) === source.name);
+  return fixOf(
+    l10n.t("Start {0} at 0", source.name),
+    false,
+    ...surround(facts, source.span, "", hasFields ? " = {}" : " = 0"),
+  );
 }
 
 /** The launch's argument and its size in bytes, as they can be written beside the launch. */

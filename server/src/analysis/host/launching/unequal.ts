@@ -38,13 +38,13 @@ function openSizes(block: Parts["block"], choice: Choice): (values: readonly Num
 }
 
 /**
- * For a flat grid, sizes that show all that the usual ones do: work for several blocks, and a second size that differs
+ * For a flat grid of flat blocks, sizes that show all that the usual ones do: work for several blocks, and a second size that differs
  * from the first where no buffer's size is in sight.
  */
 export function tellingSizes({ grid, block, numbers, sizes }: Parts, choice: Choice, perBlock = 0): Sizes | undefined {
   const sizesIn = openSizes(block, choice);
   const [inGrid, told] = [sizesIn(grid), sizesIn([...grid, ...numbers])];
-  if (inGrid.length === 0 || sizesIn(grid.slice(1)).length > 0) return undefined;
+  if (inGrid.length === 0 || sizesIn(grid.slice(1)).length > 0 || block[1]!.scalar !== 1) return undefined;
   const isPair = told.length === 2 && sizesIn(sizes).length === 0;
   const usual = choice.valueOf(inGrid[0]!);
   const isOneBlock =
