@@ -48,7 +48,7 @@ void clear(float* out, int m, int n) {
 }
 
 __global__ void phases(float* v, int n) {
-  for (int t = 0; t < ceil(n / 16); t++) { // expect: incomplete-grid
+  for (int t = 0; t < ceilf(n / 16); t++) { // expect: incomplete-grid
     if (t * 16 + threadIdx.x < n) v[t * 16 + threadIdx.x] = 0;
     __syncthreads();
   }
