@@ -30,9 +30,9 @@ const executableOf = (name) => path.join(scratch, name + (process.platform === "
 const percent = (ratio) => `${ratio >= 1 ? "+" : ""}${((ratio - 1) * 100).toFixed(1)}%`;
 
 /** Straight from ncu, with none of our code between. */
-async function profilerNs(executable, ...more) {
+async function profilerNs(executable) {
   const flags = ["--clock-control", "none", "--metrics", "gpu__time_duration.sum", "--print-units", "base"];
-  const { stdout } = await execute("ncu", [...flags, ...more, executable]);
+  const { stdout } = await execute("ncu", [...flags, executable]);
   return Number(/gpu__time_duration\.sum\s+\S+\s+([\d,]+)/.exec(stdout)?.[1].replaceAll(",", ""));
 }
 
@@ -60,9 +60,6 @@ describe("timings", { skip: noGpu }, () => {
       const { report } = await run(`${name}-executable`, executableOf(name), "--repeats", "3");
       const [ours, theirs] = [median(report.benchmark.kernels[0].medianNs), await profilerNs(executableOf(name))];
       test.diagnostic(`${ours / 1000} µs against ${theirs / 1000} µs: ${percent(ours / theirs)}`);
-      // ncu empties the caches before a launch, which a plain run does not.
-      const warm = await profilerNs(executableOf(name), "--cache-control", "none");
-      test.diagnostic(`With the caches left alone, against ${warm / 1000} µs: ${percent(ours / warm)}`);
       assert.ok(Math.abs(ours / theirs - 1) < 0.03);
     });
 
