@@ -333,6 +333,12 @@ void show(Mat picture) {}`,
   it("brings its reference along", async () =>
     expect(textOf((await plannerIn(FILES)).plan({ reference: "reluOnHost" }))).toContain("void reluOnHost"));
 
+  it("leaves out a main that only some toolkits build", async () => {
+    const planner = await plannerIn(`__global__ void k(float* x) { *x = 1; }
+int main() { float* x; cudaMallocManaged(&x, 4); cudaMemPrefetchAsync(x, 4, 0); k<<<1, 1>>>(x); }`);
+    expect(textOf(planner.plan({}))).toBe("__global__ void k(float* x) { *x = 1; }");
+  });
+
   it("is included as it is where nothing is in the way", async () => {
     const planner = await plannerIn(
       `#include <omp.h>\n#include <cublas_v2.h>\n__global__ void k(float* x) { *x = 1; }`,

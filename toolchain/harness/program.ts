@@ -186,7 +186,7 @@ export function notesOnKeptFile({ notes, faults, excerpt }: HarnessPlan): string
   const copied =
     excerpt &&
     l10n.t(
-      "The source includes {0}, so this holds a copy of just what the call needs. Write it again after an edit.",
+      "The source uses {0}, so this holds a copy of just what the call needs. Write it again after an edit.",
       excerpt.causes.slice(0, 3).join(", "),
     );
   return [...notes, ...faults, ...(copied ? [copied] : [])];

@@ -1,4 +1,4 @@
-// The part of a file that one call needs, for a file whose other parts need headers that may not be installed.
+// The part of a file that one call needs, for a file whose other parts may not build here.
 import { positionAt, type SourceFile } from "../../source/file";
 import { isSystemHeader } from "../../source/system-headers";
 import type { Declaration } from "../../syntax/ir";
@@ -12,6 +12,9 @@ const PYTORCH_NAME = /^(?:(?:at|c10|torch)$|(?:AT|C10|TORCH|CUDA_KERNEL)_)/;
 /** Not every toolkit has them, and the CPU runs none of them. */
 const CUDA_LIBRARY = /^(cublas|cufft|cusparse|cusolver|cudnn|curand(?=\.h)|nccl)\w*\.h$/;
 const OF_COMPILERS = /^(?:(?:sys|bits)\/.+|[a-z_]+|(?:malloc|memory|omp|(?:cuda|device|vector|sm)_\w+)\.h)$/;
+/** CUDA 12 or 13 changed or removed them, so code that uses one builds with some toolkits only. */
+const VERSIONED =
+  /^(?:cuda(?:MemPrefetchAsync|MemAdvise|Thread(?:Synchronize|Exit)|BindTexture\w*)|(?:c|memoryC)lockRate|deviceOverlap|computeMode|kernelExecTimeoutEnabled)$/;
 /** What a header that is left out may have brought with it. */
 const STAND_INS: Readonly<Record<string, RegExp>> = {
   cassert: /^assert$/,
@@ -60,17 +63,20 @@ export function excerptOf(
       if (header && !pieces.has(header)) pieces.set(header, piecesOf(unit, header));
   const all = [...pieces.values()].flat();
   const foreign = all.filter((piece) => includeOf(piece) && !headerOf(piece) && !comesWithCompilers(includeOf(piece)!));
-  if (foreign.length === 0) return undefined;
+  const isVersioned = (word: string): boolean => VERSIONED.test(word);
+  if (foreign.length === 0 && !all.some(({ tokens }) => wordsOf(tokens).some(isVersioned))) return undefined;
 
   const { needed, names } = follow(unit, all, wanted, named);
   const isKept = (piece: Piece): boolean => piece.kind !== "declaration" || needed.has(piece);
   const unneeded = all.flatMap((piece) => (isKept(piece) ? [] : wordsOf(piece.tokens)));
   // A build leaves out a CUDA library that nothing uses.
-  const causes = [...new Set(foreign.map((piece) => includeOf(piece)!))].filter((name) => {
+  const headers = [...new Set(foreign.map((piece) => includeOf(piece)!))].filter((name) => {
     const library = CUDA_LIBRARY.exec(name)?.[1];
     return !library || unneeded.some((word) => word.startsWith(library));
   });
-  const copied = new Set([...roots, ...foreign.map(({ tokens }) => tokens[0]!.file)]);
+  const causes = [...headers, ...new Set(unneeded.filter(isVersioned))];
+  const inTheWay = [...foreign, ...all.filter((piece) => !isKept(piece) && wordsOf(piece.tokens).some(isVersioned))];
+  const copied = new Set([...roots, ...inTheWay.map(({ tokens }) => tokens[0]!.file)]);
   for (let size = 0; size < copied.size;) {
     size = copied.size;
     for (const [file, own] of pieces) if (own.some((piece) => copied.has(headerOf(piece)!))) copied.add(file);

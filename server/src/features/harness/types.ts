@@ -113,7 +113,7 @@ export type ExcerptPart =
 
 /** A copy of what the call needs of the source. */
 export interface Excerpt {
-  /** The headers for whose sake the rest is left out. */
+  /** The headers and names for whose sake the rest is left out. */
   readonly causes: readonly string[];
   /** Those that it is copied from. */
   readonly files: readonly string[];
