@@ -78,13 +78,17 @@ export function evaluateList(m: Machine, list: List): Value {
 
 export function fromList(m: Machine, list: Aggregate, type: Type): Value {
   const items = [...list.parts];
+  const first = items[0]?.[1];
   switch (type.kind) {
     case "number":
     case "pointer":
-      return convert(m, items[0]?.[1] ?? numberValue(INT, 0), type);
+      return convert(m, first ?? numberValue(INT, 0), type);
     case "array":
       return aggregateFrom(ZEROS, type, "", new Map(items.map(([key, item]) => [key, convert(m, item, type.of)])));
     case "foreign": {
+      // The inner braces of a `std::array` are those of the plain array that it holds.
+      if (type.name === "array" && items.length === 1 && first?.kind === "aggregate" && first.type === LIST)
+        return fromList(m, first, type);
       m.lose?.(list);
       const listed = aggregateFrom(m.unknown, type, "", new Map([...items, ["#size", numberValue(INT, items.length)]]));
       return m.side === "host" ? m.convertForeign!(listed, type) : listed;

@@ -215,6 +215,11 @@ export function applyToTerms(operator: Operator, type: NumberType, a: Operand, b
     }
     return test;
   }
+  // `fabs(result - 50) < tolerance` holds only near 50.
+  if (operator === "-" && type.isFloat) {
+    addHints(a, b);
+    addHints(b, a);
+  }
   return Term.of(operator, type, [a, b]);
 }
 
