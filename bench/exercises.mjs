@@ -22,7 +22,7 @@ function write(folder, name, text) {
   return file;
 }
 
-const setOf = ({ program }) => /^(second|third|fourth|fifth|sixth|seventh)-/.exec(program)?.[1] ?? "first";
+const setOf = ({ program }) => /^(second|third|fourth|fifth|sixth|seventh|eighth)-/.exec(program)?.[1] ?? "first";
 const isAsked = (mistake) => positionals.length === 0 || positionals.includes(setOf(mistake));
 
 const mistakes = JSON.parse(read("mistakes.json"))
