@@ -128,13 +128,14 @@ function returnsToFilled(journal: Journal, launch: Deed): boolean {
   return deeds.some(({ kind, by, order }) => kind === "write" && by === "host" && order < launch.order);
 }
 
-/** The same kernel gets the buffer again once it is written, and nothing has read the first launch's results. */
+/** The same kernel gets the buffer again once it is written, and nothing has read the earlier launches' results. */
 function isWarmUp(journal: Journal, { storage, order, given }: Deed): boolean {
   const later = journal.of(storage).filter((deed) => deed.order > order);
-  const again = later.find((deed) => deed.given && deed.given.launch !== given!.launch);
-  const isWritten = later.some((deed) => deed.kind === "write" && deed.order < (again?.order ?? 0));
-  if (!isWritten || again!.given!.launch.kernel.at(-1) !== given!.launch.kernel.at(-1)) return false;
-  return !journal.all.slice(order, again!.order).some((deed) => deed.kind === "read" && !isHostMemory(deed.storage));
+  const writtenAt = later.find(({ kind }) => kind === "write")?.order ?? Infinity;
+  const kernel = given!.launch.kernel.at(-1);
+  const again = later.find((deed) => deed.order > writtenAt && deed.given?.launch.kernel.at(-1) === kernel);
+  if (!again) return false;
+  return !journal.all.slice(order, again.order).some((deed) => deed.kind === "read" && !isHostMemory(deed.storage));
 }
 
 const arraysIn = onceEach(({ all }: Journal) => [...new Set(all.map(({ storage }) => storage))].filter(isHostMemory));
