@@ -11,7 +11,8 @@ import { apply, constantOf, type Scalar } from "../values/scalar";
 import { variablesOf, type Operand } from "../values/term";
 import { elementOf, LONG, sizeOf, typeName, type Type } from "../values/types";
 import { numberValue, type NumberValue } from "../values/value";
-import type { Report } from "./check";
+import type { Report, Surroundings } from "./check";
+import { amountUnder } from "./given";
 import { roomOf, unitProblem, type Room, type SizeProblem } from "./rooms";
 import { sample, sampleExcess } from "./samples";
 
@@ -24,6 +25,8 @@ export interface WrongSize {
   readonly isOwn: boolean;
   /** An allocation that is larger than it need be does no other harm. */
   readonly isOnlyWaste?: boolean;
+  /** A buffer of just this size, whose kernels may show that the size is in bytes after all. */
+  readonly fitting?: { readonly id: number; readonly bytes: Scalar };
 }
 
 export interface SizeOverflow {
@@ -79,6 +82,22 @@ function isNoByte({ scalar, type }: NumberValue): boolean {
   return type.isFloat || (scalar >= BYTE_VALUES && !/^(..)\1+$/.test(scalar.toString(16).replace(/^.(..)*$/, "0$&")));
 }
 
+function fittingOf({ buffer }: Room, { scalar }: NumberValue): WrongSize["fitting"] {
+  return buffer?.size?.scalar === scalar ? { id: buffer.id, bytes: scalar } : undefined;
+}
+
+/** A kernel uses the buffer up to its last byte, and none goes further. */
+export function isShownInBytes({ fitting }: WrongSize, { trials }: Surroundings): boolean {
+  if (!fitting) return false;
+  const spare = trials.flatMap((trial) =>
+    [...trial.case.buffers].flatMap(([key, { id }]) => {
+      const end = id === fitting.id ? trial.run.footprints.get(key)?.touched[1] : undefined;
+      return end === undefined ? [] : (amountUnder(trial, fitting.bytes) ?? NaN) - end;
+    }),
+  );
+  return spare.includes(0) && spare.every((bytes) => bytes >= 0);
+}
+
 export class Sizes {
   private lastOverflow?: Effect<"overflow">;
   /** The vectors that were made with no size, with their lengths, and those that may have been given one since. */
@@ -117,7 +136,8 @@ export class Sizes {
     }
     const problem = unitProblem(measured.size, [{ name: buffer.name, element: elementOf(element) }]);
     const isLarger = problem?.kind === "type" && problem.measuredSize > problem.elementSize;
-    if (problem) this.wrong(measured, buffer.name, problem, isLarger && factorsOf(measured.size).length > 1);
+    if (problem)
+      this.wrong(measured, buffer.name, problem, { isOnlyWaste: isLarger && factorsOf(measured.size).length > 1 });
   }
 
   fill({ end, value, size: given }: Effect<"fill">): void {
@@ -141,7 +161,8 @@ export class Sizes {
       : rooms.find((room) => !spellsOutUnit(size, room) && isCountOf(m, size, room.bytes, room.element));
     if (whole) {
       for (const room of rooms) this.isCounted(room, whole.bytes!);
-      return this.wrong(given, whole.name, countProblem(whole.element));
+      const [fitting] = rooms.flatMap((room) => fittingOf(room, size) ?? []);
+      return this.wrong(given, whole.name, countProblem(whole.element), { fitting });
     }
     if (rooms.some((room) => this.isCounted(room, size.scalar))) return;
     const problem = rooms.length === ends.length ? unitProblem(size, rooms) : undefined;
@@ -184,16 +205,22 @@ export class Sizes {
     return isOwnLength && empty === destination && source?.buffer?.residence === "device" && source.bytes !== undefined;
   }
 
-  private wrong({ size, span }: SizeArgument, name: string, problem: SizeProblem, isOnlyWaste = false): void {
+  private wrong(
+    { size, span }: SizeArgument,
+    name: string,
+    problem: SizeProblem,
+    more?: Pick<WrongSize, "isOnlyWaste" | "fitting">,
+  ): void {
     const isOwn = constantOf(size.scalar) !== undefined;
-    if (isPossible(this.m, 1)) this.report({ kind: "wrong-size", span, name, problem, isOwn, isOnlyWaste });
+    if (isPossible(this.m, 1)) this.report({ kind: "wrong-size", span, name, problem, isOwn, ...more });
   }
 
   /** A buffer that was allocated by its count shows up when bytes for that count pass through it. */
-  private isCounted({ buffer, element, name }: Room, bytes: Scalar): boolean {
+  private isCounted(room: Room, bytes: Scalar): boolean {
+    const { buffer, element, name } = room;
     const { size, sizeSpan: span } = buffer?.allocation ?? {};
     const isCount = size && span && isCountOf(this.m, size, bytes, element);
-    if (isCount) this.wrong({ size, span }, name, countProblem(element));
+    if (isCount) this.wrong({ size, span }, name, countProblem(element), { fitting: fittingOf(room, size) });
     return isCount === true;
   }
 

@@ -9,7 +9,7 @@ import { contentsOf } from "../interpreter/places";
 import { constantOf } from "../values/scalar";
 import type { NumberValue } from "../values/value";
 import type { Check } from "./check";
-import { Sizes, type SizeOverflow, type WrongSize } from "./sizes";
+import { isShownInBytes, Sizes, type SizeOverflow, type WrongSize } from "./sizes";
 
 export interface WrongDirection {
   readonly kind: "wrong-direction";
@@ -102,4 +102,5 @@ export const transfers: Check<WrongDirection | WrongEnd | WrongSize | SizeOverfl
       },
     };
   },
+  confirm: (fault, surroundings) => fault.kind !== "wrong-size" || !isShownInBytes(fault, surroundings),
 };
