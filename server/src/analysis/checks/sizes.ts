@@ -61,6 +61,13 @@ function isFilledBy({ bytes, buffer }: Room, size: NumberValue): boolean {
   return bytes === size.scalar && (!buffer?.allocation?.size || hasSizeOf(buffer.allocation.size));
 }
 
+/** A share of the buffer's own size, such as `total / 4` for one of four chunks, is in bytes as that is. */
+function isShareOf({ buffer }: Room, { derivation }: NumberValue): boolean {
+  return (
+    derivation?.kind === "operation" && derivation.operator === "/" && derivation.left.scalar === buffer?.size?.scalar
+  );
+}
+
 /** Whether it is more than 0, and owes nothing to a vector's own length. */
 function isSomeBytes({ scalar }: NumberValue): boolean {
   return (
@@ -156,7 +163,7 @@ export class Sizes {
     const { m } = this;
     const { size } = given;
     const rooms = ends.flatMap(({ pointer }) => roomOf(pointer) ?? []);
-    const whole = rooms.some((room) => isFilledBy(room, size))
+    const whole = rooms.some((room) => isFilledBy(room, size) || isShareOf(room, size))
       ? undefined
       : rooms.find((room) => !spellsOutUnit(size, room) && isCountOf(m, size, room.bytes, room.element));
     if (whole) {
