@@ -35,6 +35,8 @@ export interface UnwrittenInput extends Common {
   readonly isCopiedBack: boolean;
   /** Where at most a memset has written it: the arrays of its type that the host has filled, and never copies. */
   readonly sources: readonly Source[];
+  /** This launch was only a warm-up if that later one fills the buffer. */
+  readonly refill?: Given;
   readonly bytes?: Scalar;
   readonly witness?: { readonly fault: GarbageUse; readonly trial: Trial };
 }
@@ -128,14 +130,24 @@ function returnsToFilled(journal: Journal, launch: Deed): boolean {
   return deeds.some(({ kind, by, order }) => kind === "write" && by === "host" && order < launch.order);
 }
 
-/** The same kernel gets the buffer again once it is written, and nothing has read the earlier launches' results. */
-function isWarmUp(journal: Journal, { storage, order, given }: Deed): boolean {
-  const later = journal.of(storage).filter((deed) => deed.order > order);
-  const writtenAt = later.find(({ kind }) => kind === "write")?.order ?? Infinity;
-  const kernel = given!.launch.kernel.at(-1);
-  const again = later.find((deed) => deed.order > writtenAt && deed.given?.launch.kernel.at(-1) === kernel);
-  if (!again) return false;
-  return !journal.all.slice(order, again.order).some((deed) => deed.kind === "read" && !isHostMemory(deed.storage));
+const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
+
+/**
+ * What fills the buffer after a warm-up: the same kernel then gets it again, and nothing has read the earlier results.
+ */
+function refillAfter(journal: Journal, launch: Deed, mayFill: (deed: Deed) => boolean): Deed | undefined {
+  const later = journal.of(launch.storage).filter((deed) => deed.order > launch.order);
+  const refill = later.find(mayFill);
+  const again = refill && later.find((deed) => deed.order > refill.order && kernelOf(deed) === kernelOf(launch));
+  if (!again) return undefined;
+  const between = journal.all.slice(launch.order, again.order);
+  return between.some((deed) => deed.kind === "read" && !isHostMemory(deed.storage)) ? undefined : refill;
+}
+
+/** It writes the buffer and reads none, so nothing that an earlier launch left can come back through it. */
+function fillsAfresh(surroundings: Surroundings, given: Given): boolean {
+  const seen = seenOn(surroundings, given);
+  return !!seen?.footprint?.written && [...seen.trial.run.footprints.values()].every(({ read }) => !read);
 }
 
 const arraysIn = onceEach(({ all }: Journal) => [...new Set(all.map(({ storage }) => storage))].filter(isHostMemory));
@@ -175,7 +187,7 @@ export function* suspectsOf(
     const given = deed.given!;
     const sources = holdsNoData && !facts.blankSource ? sourcesFor(journal, deed) : [];
     const isLookedAt = deed.isSure && matters.has(given.launch) && !(holdsNoData && facts.before.length > 0);
-    if ((sources.length === 0 && !isLookedAt) || isWarmUp(journal, deed)) return;
+    if ((sources.length === 0 && !isLookedAt) || refillAfter(journal, deed, ({ kind }) => kind === "write")) return;
     yield {
       kind: "unwritten-input",
       span: given.argument!,
@@ -185,6 +197,7 @@ export function* suspectsOf(
       matters: isLookedAt,
       isCopiedBack: lastDownloadIn(journal) > deed.order,
       sources,
+      refill: refillAfter(journal, deed, (other) => !!other.given && kernelOf(other) !== kernelOf(deed))?.given,
       bytes: bytesIn(buffer),
     };
   }
@@ -278,7 +291,7 @@ export function confirmInput(
 ): UnwrittenInput | ForgottenUpload | false {
   const seen = seenOn(surroundings, fault.given);
   const wanted = seen?.footprint?.read;
-  if (!wanted) return false;
+  if (!wanted || (fault.refill && fillsAfresh(surroundings, fault.refill))) return false;
   const unwritten = fault.matters && unwrittenAfter(surroundings, fault.before, seen.trial, wanted);
   const isKnown = unwritten && (seen.isPlaced || holds(unwritten, EVERYTHING));
   // What lies past the buffer's end is reported as an overrun.
