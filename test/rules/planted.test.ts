@@ -42,6 +42,7 @@ int main() {
     ["an upload over a memset", `cudaMemset(a, 0, bytes); ${run()} ${down()} ${show()}`, UPLOAD],
     ["the same with its upload", `cudaMemset(a, 0, bytes); ${UP} ${run()} ${down()} ${show()}`, []],
     ["the upload of a benchmark", run(), UPLOAD],
+    ["the upload of what is copied back over the input", `scale<<<4, 256>>>(b, b, n); ${UP} ${down("in")}`, UPLOAD],
     ["a warm-up before the upload", `${run()} ${UP} ${run()} ${down()} ${show()}`, []],
     ["the first of two results", `${UP} ${run()} ${show()} ${run("shift")} ${down()} ${show()}`, DOWNLOAD],
     ["the second of two results", `${UP} ${run()} ${down()} ${show()} ${run("shift")} ${show()}`, DOWNLOAD],
@@ -55,6 +56,19 @@ int main() {
   ])("%s", (_name, body, expected) =>
     expect(verdictsOn(program(body), /^(uninitialised-read|unused-result)$/)).toEqual(expected),
   );
+
+  it("one number, whose buffer a helper allocates", () => {
+    const text = `__global__ void answer(int* out) { *out = 42; }
+int* allocate() { int* p; cudaMalloc(&p, sizeof(int)); return p; }
+int main() {
+  int* out = allocate();
+  answer<<<1, 1>>>(out);
+  int got;
+  printf("%d", got);
+  cudaFree(out);
+}`;
+    expect(verdictsOn(text, /unused/)).toEqual(["warning unused-result"]);
+  });
 
   it("is not blamed for a read past the end", () => {
     const reaching = SCALE.replace("2 * in[i]", "in[i + 1]");
@@ -223,4 +237,14 @@ it("finds an index past the row of a thread's own table", () => {
 void run(float* out) { total<<<1, 32>>>(out); }`;
   expect(verdictsOn(program("<"), /bounds/)).toEqual([]);
   expect(verdictsOn(program("<="), /bounds/)).toEqual(["error out-of-bounds"]);
+});
+
+it("takes a grid for short by one item only if a buffer has that many", () => {
+  const program = (length: number) => `__global__ void fill(float* v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= n) v[i] = 0;
+}
+int main() { float* v; cudaMalloc(&v, ${length} * sizeof(float)); fill<<<1, 32>>>(v, 32); cudaFree(v); }`;
+  expect(verdictsOn(program(64), /grid/)).toEqual([]);
+  expect(verdictsOn(program(33), /grid/)).toEqual(["error incomplete-grid"]);
 });

@@ -188,8 +188,12 @@ export function* unusedResults(m: Host, journal: Journal): Generator<UnusedResul
 }
 
 /** A variable beside the buffer that never gets a value, other than a first 0, and is read after the launch. */
-function idleVariable({ variable, span, bytes }: UnusedResult, { functions }: Surroundings): Twin | undefined {
-  const owner = variable && functions.find((each) => contains(each.span, variable.allocation));
+function idleVariable(
+  { variable, span, bytes }: UnusedResult,
+  { functions }: Surroundings,
+  place: Span,
+): Twin | undefined {
+  const owner = variable && functions.find((each) => contains(each.span, place));
   if (!owner) return undefined;
   const { set, updated } = changesIn(owner);
   const nodes = descendants(owner);
@@ -216,7 +220,10 @@ function idleVariable({ variable, span, bytes }: UnusedResult, { functions }: Su
 }
 
 export function confirmUnused(fault: UnusedResult, surroundings: Surroundings): UnusedResult | false {
-  const idle = idleVariable(fault, surroundings);
+  // A class or a helper may allocate for the function that launches.
+  const idle =
+    fault.variable &&
+    (idleVariable(fault, surroundings, fault.variable.allocation) ?? idleVariable(fault, surroundings, fault.span));
   const seen = idle || fault.twins.length > 0 ? seenOn(surroundings, fault.given) : undefined;
   if (!seen?.footprint?.written) return false;
   const size = amountUnder(seen.trial, fault.bytes);

@@ -187,7 +187,11 @@ export function* suspectsOf(
     const given = deed.given!;
     const sources = holdsNoData && !facts.blankSource ? sourcesFor(journal, deed) : [];
     const isLookedAt = deed.isSure && matters.has(given.launch) && !(holdsNoData && facts.before.length > 0);
-    if ((sources.length === 0 && !isLookedAt) || refillAfter(journal, deed, ({ kind }) => kind === "write")) return;
+    if (
+      (sources.length === 0 && !isLookedAt && !(holdsNoData && returnsToFilled(journal, deed))) ||
+      refillAfter(journal, deed, ({ kind }) => kind === "write")
+    )
+      return;
     yield {
       kind: "unwritten-input",
       span: given.argument!,
@@ -279,9 +283,11 @@ function forgottenUpload(
   if (fault.blankSource || before.some(({ given }) => given)) return false;
   const size = amountUnder(trial, bytes ?? "unknown") ?? NaN;
   const source = sources.find((each) => each.bytes === bytes || amountUnder(trial, each.bytes ?? "unknown") === size);
-  const isLikely = source !== undefined || (before.length === 0 && matters && isCopiedBack);
+  const hasValues = source !== undefined || (fault.hasHostValues && before.length === 0);
+  const isLikely = hasValues || (before.length === 0 && matters && isCopiedBack);
   if (!isLikely) return false;
-  const isRead = !footprint!.written || (source && before.length === 0 && surroundings.useOf(trial, key, [EVERYTHING]));
+  const isRead =
+    !footprint!.written || (hasValues && before.length === 0 && surroundings.useOf(trial, key, [EVERYTHING]));
   return !!isRead && { ...fault, kind: "forgotten-upload", source: source?.name };
 }
 

@@ -102,6 +102,13 @@ function isOfOtherLength(kernel: FunctionDeclaration, { integers }: BlockRun, wo
   return lengthOf(limit) !== undefined && (!namesIn(kernel.body!).has(name) || descendants(kernel).some(endsLoop));
 }
 
+/** A guard with `<=` names one item more than there is, as the sizes of all the buffers show. */
+function fitsNoBuffer({ accesses }: Trace, items: number): boolean {
+  return accesses.every(
+    ({ memory, size }) => memory.space !== "global" || (memory.extent?.value ?? 0) % (items * size) > 0,
+  );
+}
+
 export function findShortGrid({ kernel, scenario }: Execution, traces: readonly BlockRun[]): ShortGrid[] {
   const { shape, accesses } = traces[0]!;
   if (shape.blockBasis & GUESSED || !accesses.some(({ memory }) => memory.space === "global")) return [];
@@ -135,6 +142,7 @@ export function findShortGrid({ kernel, scenario }: Execution, traces: readonly 
       : isRoundedDown && !guard && !(shape.gridBasis[axis] & FROM_CALLER)
         ? rounding.work
         : 0;
+    if (work === covered + 1 && fitsNoBuffer(traces[0]!, work)) return [];
     if (work <= covered || reachesAnEnd(traces, axis, work, covered, isMixedUp)) return [];
     return [
       {
