@@ -17,17 +17,17 @@ const PRECISIONS = {
   /** A value that the program reads as input, and allows. */
   "chosen-input": [86, 87],
   /** A value from a caller out of sight, which may keep rules that the code does not state. */
-  "unseen-caller": [112, 120],
+  "unseen-caller": [118, 129],
   /** A grid, a block or an argument of a launch that is out of sight. */
-  "guessed-launch": [84, 90],
+  "guessed-launch": [95, 101],
   /** That a buffer is no larger than the work. */
-  "unseen-size": [37, 38],
+  "unseen-size": [41, 44],
   /** That some data leads there. */
-  data: [19, 19],
+  data: [20, 20],
   /** That the threads of a warp do not run in step. */
-  "warp-order": [53, 54],
+  "warp-order": [60, 61],
   /** That the author meant something else. */
-  intent: [15, 15],
+  intent: [21, 22],
   /** A size that the project's own code sets, in a way that was not followed. */
   "unfollowed-size": [59, 142],
   /** That a launch out of sight has the shape that was guessed, and threads to spare. */
