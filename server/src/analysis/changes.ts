@@ -2,7 +2,8 @@
 import type { Expression } from "../syntax/ir";
 import { childrenOf, type IrNode } from "../syntax/walk";
 import { calleeName } from "./escapes";
-import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
+import { namesIn, simpleName } from "./interpreter/shapes";
 import { changesNothing, isAccumulating } from "./device/functions";
 
 export interface Changes {

@@ -2,7 +2,7 @@
 import { groupBy } from "../source/grouping";
 import type { Declaration, FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";
-import { onceEach } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
 
 export type LookUp = (name: string) => readonly Declaration[];
 

@@ -3,7 +3,8 @@ import type { Call, Declaration, Expression, FunctionDeclaration, Span, Variable
 import { childrenOf, contains, nodesOfKind, type IrNode } from "../syntax/walk";
 import type { LookUp } from "./declarations";
 import { GUESS } from "./guesses";
-import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
+import { namesIn, simpleName } from "./interpreter/shapes";
 import { BUILT_IN_TYPES } from "./values/types";
 
 /**

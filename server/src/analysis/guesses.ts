@@ -1,5 +1,5 @@
 // Every judgement that rests on what users call things. Each matches whole words, and the manual lists them all.
-import { remembering } from "./by-name";
+import { remembering } from "../source/remembering";
 
 /** These are written up against the next word, as in `CUDACHECK` and `ncclfree`. */
 const GLUED_PREFIX = /^(cuda|cublas|cudnn|nccl|mpi|gpu)(?=[a-z]{3})/;

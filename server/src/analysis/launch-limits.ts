@@ -7,7 +7,8 @@ import { MAX_BLOCK_THREADS } from "./device/shape";
 import { calleeName } from "./escapes";
 import type { HostRoot } from "./host/roots";
 import type { Program } from "./interpreter/program";
-import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
+import { namesIn, simpleName } from "./interpreter/shapes";
 import { volume, type LaunchCase } from "./scenario";
 import { AXES, NOT_OWN } from "./values/basis";
 

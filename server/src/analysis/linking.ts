@@ -1,7 +1,8 @@
 // Finds the kernel that a launch means, and the functions that another file's calls mean.
 import { calleeName } from "./escapes";
 import type { HostRoot } from "./host/roots";
-import { namesIn, onceEach, simpleName } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
+import { namesIn, simpleName } from "./interpreter/shapes";
 import { nodesOfKind } from "../syntax/walk";
 import type { FunctionDeclaration } from "../syntax/ir";
 import type { TranslationUnit } from "../syntax/unit";

@@ -2,7 +2,7 @@
 import type { FunctionDeclaration } from "../syntax/ir";
 import type { KernelRun } from "./device/kernel";
 import { Extremes } from "./extremes";
-import { onceEach } from "./interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import { canRun } from "./launch-limits";
 import { scenarioKey, type DeviceMemory, type Launch, type LaunchCase } from "./scenario";
 import type { Value } from "./values/value";

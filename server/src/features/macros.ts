@@ -1,4 +1,4 @@
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import type { SourceFile } from "../source/file";
 import { lex } from "../source/lexer";
 import { readDefinition, type Macro } from "../source/macro";

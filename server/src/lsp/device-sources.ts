@@ -1,6 +1,6 @@
 // What a compiler must be given to make the GPU code of one document.
 import { createHash } from "node:crypto";
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import type { SourceFile } from "../source/file";
 import { compiledWith, usersOf } from "../workspace/links";
 import { isHeader } from "../workspace/paths";

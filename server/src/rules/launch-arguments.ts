@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../analysis/declarations";
 import { isGenerated } from "../source/offset-map";
 import type { ProgramFacts } from "../analysis/facts";
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import { textAt, type Location } from "../source/file";
 import type { Declaration, FunctionDeclaration, LaunchExpression } from "../syntax/ir";
 import { misfitsIn } from "../syntax/python/misfits";

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../analysis/facts";
-import { namesIn, onceEach, simpleName } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
+import { namesIn, simpleName } from "../analysis/interpreter/shapes";
 import { lineText, positionAt, textAt, type Location, type SourceFile } from "../source/file";
 import { lex } from "../source/lexer";
 import type { Declaration, Span } from "../syntax/ir";

@@ -1,4 +1,5 @@
 import { groupBy } from "../source/grouping";
+import { onceEach } from "../source/remembering";
 import type { Declaration, Expression, Span, Statement } from "./ir";
 
 export type IrNode = Statement | Expression | Declaration;
@@ -22,18 +23,20 @@ export function childrenOf(node: IrNode): IrNode[] {
   return children;
 }
 
+function walk(node: IrNode): readonly IrNode[] {
+  const found: IrNode[] = [];
+  addTree(node, found);
+  return found;
+}
+
+const groupByKind = (node: IrNode): Map<string, IrNode[]> => groupBy(descendants(node), ({ kind }) => kind);
+
 /** A dozen questions are asked of each function. */
-const nodesOfFunctions = new WeakMap<IrNode, readonly IrNode[]>();
-const kindsOfFunctions = new WeakMap<IrNode, ReadonlyMap<string, readonly IrNode[]>>();
+const [walkOnce, groupOnce] = [onceEach(walk), onceEach(groupByKind)];
 
 /** The node itself, then all that is below it, in source order. */
 export function descendants(node: IrNode): readonly IrNode[] {
-  const known = nodesOfFunctions.get(node);
-  if (known) return known;
-  const found: IrNode[] = [];
-  addTree(node, found);
-  if (node.kind === "function") nodesOfFunctions.set(node, found);
-  return found;
+  return node.kind === "function" ? walkOnce(node) : walk(node);
 }
 
 /** The descendants of one kind. */
@@ -41,8 +44,7 @@ export function nodesOfKind<Kind extends IrNode["kind"]>(
   node: IrNode,
   kind: Kind,
 ): readonly Extract<IrNode, { kind: Kind }>[] {
-  const byKind = kindsOfFunctions.get(node) ?? groupBy(descendants(node), (each) => each.kind);
-  if (node.kind === "function") kindsOfFunctions.set(node, byKind);
+  const byKind = node.kind === "function" ? groupOnce(node) : groupByKind(node);
   return (byKind.get(kind) ?? []) as Extract<IrNode, { kind: Kind }>[];
 }
 

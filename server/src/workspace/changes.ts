@@ -3,7 +3,7 @@ import path from "node:path";
 import { CONFIGURATION_FILE } from "./configuration";
 import { callersOf } from "./callers";
 import { definitionsLaunchedBy, launchersOf } from "./links";
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import { ancestors, isHeader, isWithin, realPathOf, statOf } from "./paths";
 import type { Steps } from "./slices";
 import { indexSurroundings, kernelsAwaitingLaunch } from "./surroundings";

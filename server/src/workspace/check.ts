@@ -1,7 +1,7 @@
 // Checks many files at once, for the command line and for the editor's workspace check.
 import * as l10n from "@vscode/l10n";
 import { compiledWith, usersOf } from "./links";
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import { mergeResults, mergeSuppressions, type MergeOptions } from "./merge";
 import { isCudaFile, isHeader, isWithin, realPathOf } from "./paths";
 import type { PlacedSuppression, SuppressedFinding, UnitResult } from "./results";

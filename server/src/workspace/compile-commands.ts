@@ -4,7 +4,7 @@ import path from "node:path";
 import { splitCommand } from "./command-words";
 import { compilationOf, type Compilation } from "./compilation";
 import { readCommand } from "./compiler-arguments";
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import { ancestors, closeness, isCudaFile, isHeader, isWithin, realPathOf } from "./paths";
 
 export interface CompileOptions {

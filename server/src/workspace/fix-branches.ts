@@ -1,6 +1,6 @@
 // A fix is tried in one build only. It suits the others if its edits stay in their branches of `#if`.
 import { functionsOf } from "../analysis/host/roots";
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import type { Edit, Finding, Fix } from "../rules/finding";
 import { textAt, type Location, type SourceFile } from "../source/file";
 import { lex } from "../source/lexer";

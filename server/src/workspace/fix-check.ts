@@ -1,5 +1,5 @@
 // The one way from a rule's draft of a fix to a user: only a fix that has been tried on the edited text is offered.
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import { RULES } from "../rules";
 import type { Finding, Fix } from "../rules/finding";
 import { anyOverlap } from "../rules/fixes/editing";

@@ -10,7 +10,7 @@ import { readNotebook, savedEdits } from "../source/notebook";
 import type { Report } from "./check";
 import { describeFileError, replaceFile } from "./disk";
 import { EditPlan } from "./edit-plan";
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import { isWithin, realPathOf, statOf } from "./paths";
 import type { Projects } from "./projects";
 import type { PlacedFinding, PlacedFix, Problem } from "./results";

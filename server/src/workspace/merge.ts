@@ -1,5 +1,5 @@
 // Several units may see one header. This gives each finding and kernel once, from the unit that knows it best.
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import type { Projects } from "./projects";
 import {
   SEVERITIES,

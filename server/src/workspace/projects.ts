@@ -6,7 +6,7 @@ import type { Compilation } from "./compilation";
 import { createCompileDatabase, type CompileDatabase, type CompileOptions } from "./compile-commands";
 import { CONFIGURATION_FILE, parseConfiguration, type Configuration } from "./configuration";
 import { readJson, readText, textOrNothing } from "./disk";
-import { memoise } from "./memoise";
+import { memoise } from "../source/remembering";
 import { absolutePath, ancestors, innermost, isHeader, isWithin, realPathOf, stampOf, statOf } from "./paths";
 import { createInclusion, createMatcher } from "./patterns";
 import type { Problem } from "./results";

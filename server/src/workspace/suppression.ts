@@ -1,5 +1,5 @@
 // Comments that silence a rule: `// warpwise-disable-next-line bank-conflict, global-race -- the reason`.
-import { onceEach } from "../analysis/interpreter/shapes";
+import { onceEach } from "../source/remembering";
 import { isPythonFile } from "../source/embedding";
 import { lineText, offsetAt, positionAt, type Location, type SourceFile } from "../source/file";
 import { cellAt } from "../source/notebook";

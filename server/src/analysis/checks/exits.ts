@@ -8,7 +8,8 @@ import { failedStatus, restsOnOpaque } from "../host/evidence";
 import type { Host } from "../host/host";
 import type { Frame } from "../interpreter/machine";
 import { needsDestruction } from "../interpreter/objects";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn } from "../interpreter/shapes";
 import { conditionsOf } from "../interpreter/state";
 import { Variable, variablesOf, type Operand } from "../values/term";
 

@@ -4,7 +4,7 @@ import type { Footprint } from "../device/coverage";
 import { UNTOUCHED, type Reach } from "../device/reach";
 import { buffersIn, targetsOf, type Buffer } from "../host/buffers";
 import type { Effect, Length } from "../host/effects";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import type { Launch } from "../scenario";
 import type { Trial } from "../trials";
 import type { ByteRange } from "../values/ranges";

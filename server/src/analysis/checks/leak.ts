@@ -6,7 +6,8 @@ import { definitionsOf, lookUpIn } from "../declarations";
 import { fatesOfArgument, namesReleasedBy } from "../escapes";
 import { GUESS } from "../guesses";
 import { lastPartOf } from "../host/naming";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn } from "../interpreter/shapes";
 import type { Surroundings } from "./check";
 import type { KernelUse } from "./custody";
 

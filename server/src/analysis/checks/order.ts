@@ -2,7 +2,7 @@
 import type { Effect, Handle, Listener, Stream } from "../host/effects";
 import { isOnFailure } from "../host/evidence";
 import type { Host } from "../host/host";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 
 /** For each stream, the number of its latest work that is over. */
 type Clock = Map<Stream, number>;

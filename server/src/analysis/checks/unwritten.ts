@@ -3,7 +3,7 @@ import type { Span } from "../../syntax/ir";
 import type { GarbageUse } from "../device/faults";
 import { Buffer } from "../host/buffers";
 import type { Host } from "../host/host";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import type { Trial } from "../trials";
 import { common, hull, holds, merged, without, type ByteRange, type Bytes } from "../values/ranges";
 import { apply, type Scalar } from "../values/scalar";

@@ -1,6 +1,6 @@
 // Barriers that only part of a block reaches.
 import type { Span } from "../../syntax/ir";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { turnsOnLoadedData, type Path } from "../interpreter/state";
 import { BLOCK_AXES, NOT_OWN } from "../values/basis";
 import { Data, differs, inLane, isLanes } from "../values/lanes";

@@ -1,5 +1,5 @@
 // The kinds of CUDA's device functions.
-import { remembering } from "../by-name";
+import { remembering } from "../../source/remembering";
 import { isCommon } from "../interpreter/common-library";
 import { reachOf } from "./waiting";
 

@@ -1,5 +1,5 @@
 // The functions at which threads wait for each other.
-import { remembering } from "../by-name";
+import { remembering } from "../../source/remembering";
 import { GUESS } from "../guesses";
 
 const BLOCK_BARRIER = /^__syncthreads(_and|_or|_count)?$/;

@@ -2,7 +2,8 @@
 import type { FunctionDeclaration, Span } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 import { GUESS } from "../guesses";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
 import { AXES, AXIS_NAMES, blockAxis, GUESSED, GUESSED_ARGUMENT, threadAxis, type Axis } from "../values/basis";

@@ -1,7 +1,7 @@
 // Buffers as the host sees them, and finding them in values.
 import type { Span } from "../../syntax/ir";
 import type { Frame } from "../interpreter/machine";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { or, type Scalar } from "../values/scalar";
 import { pointerTo, type Type } from "../values/types";
 import {

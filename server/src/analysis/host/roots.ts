@@ -2,7 +2,8 @@
 import type { Declaration, FunctionDeclaration } from "../../syntax/ir";
 import { holdsCode, nodesOfKind } from "../../syntax/walk";
 import type { Program } from "../interpreter/program";
-import { namesIn, onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn } from "../interpreter/shapes";
 
 export interface HostRoot {
   readonly declaration: FunctionDeclaration;

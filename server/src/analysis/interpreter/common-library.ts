@@ -1,6 +1,6 @@
 // Library functions that host and device code share.
 import { GUESS } from "../guesses";
-import { remembering } from "../by-name";
+import { remembering } from "../../source/remembering";
 import type { Operator } from "../values/arithmetic";
 import { BOOL, BUILT_IN_TYPES, DOUBLE, INT, VOID } from "../values/types";
 import { numberValue, valueFrom, type NumberValue } from "../values/value";

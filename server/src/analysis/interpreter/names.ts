@@ -8,7 +8,7 @@ import type { Machine } from "./machine";
 import { dereference, fieldOf, memoryPlace, read, temporary, type Place } from "./places";
 import { identityOf } from "./program";
 import { bitOf, Scope, type Binding, type Declared } from "./scope";
-import { onceEach } from "./shapes";
+import { onceEach } from "../../source/remembering";
 import { START } from "./state";
 import { bindTemplate, templateKey, templateValues } from "./templates";
 import { namedType } from "./type-resolution";

@@ -4,7 +4,7 @@ import type { Machine } from "./machine";
 import { scopeOf } from "./names";
 import { LIST } from "./objects";
 import { Scope, type Declared, type TemplateValue } from "./scope";
-import { onceEach } from "./shapes";
+import { onceEach } from "../../source/remembering";
 import { bindTemplate, deduce, matchesSpecialisation } from "./templates";
 import { isVolatile, resolveType } from "./type-resolution";
 

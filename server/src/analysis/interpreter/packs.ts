@@ -5,7 +5,8 @@ import { placeOf } from "./expressions";
 import type { Machine } from "./machine";
 import type { Place } from "./places";
 import { Scope } from "./scope";
-import { namesIn, onceEach } from "./shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn } from "./shapes";
 
 /** Whether the function uses its pack only in the argument lists of calls and launches. */
 export const onlyExpands: (declaration: FunctionDeclaration) => boolean = onceEach((declaration) => {

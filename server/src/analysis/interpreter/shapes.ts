@@ -1,15 +1,7 @@
 // Questions about the shape of code, answered once for each node.
+import { onceEach } from "../../source/remembering";
 import type { Binary, Expression, Loop, RangeLoop, Statement } from "../../syntax/ir";
 import { contains, descendants, type IrNode } from "../../syntax/walk";
-
-export function onceEach<Key extends object, Answer>(answer: (key: Key) => Answer): (key: Key) => Answer {
-  const answers = new WeakMap<Key, Answer>();
-  return (key) => {
-    let known = answers.get(key);
-    if (known === undefined) answers.set(key, (known = answer(key)));
-    return known;
-  };
-}
 
 const PLAIN_KINDS: ReadonlySet<string> = new Set(["number", "null", "name", "binary", "cast", "sizeof"]);
 export const JUMPS: ReadonlySet<string> = new Set(["return", "goto", "break", "continue"]);

@@ -5,7 +5,7 @@ import { constantOf } from "../values/scalar";
 import type { CallSite } from "./calls";
 import type { Machine } from "./machine";
 import { read } from "./places";
-import { onceEach } from "./shapes";
+import { onceEach } from "../../source/remembering";
 
 const LEAST_ROWS = 48;
 

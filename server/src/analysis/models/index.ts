@@ -1,6 +1,6 @@
 // Finds the model of a call, a type or a name. What no library knows is left to `unseen.ts`.
 import type { Span } from "../../syntax/ir";
-import { remembering } from "../by-name";
+import { remembering } from "../../source/remembering";
 import { isBuffer } from "../host/buffers";
 import type { Host } from "../host/host";
 import type { Models } from "../host/machine";

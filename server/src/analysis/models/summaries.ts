@@ -5,7 +5,7 @@ import { calleeName, escapes, fatesOfArgument, type Fate } from "../escapes";
 import { isStuck } from "../host/evidence";
 import type { Host } from "../host/host";
 import { contentsOf, fieldOf, forget } from "../interpreter/places";
-import { onceEach } from "../interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import type { Source, VariablePlace } from "../values/value";
 
 function fieldIn(place: Expression): string[] {

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { ProgramFacts } from "../../analysis/facts";
 import { namesReachedFrom, type Code } from "../../analysis/harness/signature";
 import { Program } from "../../analysis/interpreter/program";
-import { onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { volume, type Launch } from "../../analysis/scenario";
 import type { Trial } from "../../analysis/trials";
 import { positionAt, textAt, type Location } from "../../source/file";

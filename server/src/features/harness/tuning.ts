@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import { runKernel } from "../../analysis/device/kernel";
 import { WARP_SIZE } from "../../analysis/device/trace";
 import type { ProgramFacts } from "../../analysis/facts";
-import { onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { volume } from "../../analysis/scenario";
 import type { Dim3 } from "../../analysis/summary";
 import { textAt, type Location, type SourceFile } from "../../source/file";

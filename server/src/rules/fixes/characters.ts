@@ -3,7 +3,7 @@ import * as l10n from "@vscode/l10n";
 import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { GUESS } from "../../analysis/guesses";
-import { onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { lineText, positionAt, type SourceFile } from "../../source/file";
 import { lex } from "../../source/lexer";
 import { closingParenthesis } from "../../source/token";

@@ -1,5 +1,6 @@
 // Takes expressions apart.
-import { onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import type { BinaryOperator, Call, Expression } from "../../syntax/ir";
 import { descendants, type IrNode } from "../../syntax/walk";
 

@@ -1,7 +1,7 @@
 // Works out the comparisons that a kernel lacks, in the kernel's own names.
 import type { ExactFit, Overrun, Site, Surplus } from "../../analysis/device/faults";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
-import { onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import { AXES, type Axis } from "../../analysis/values/basis";
 import { groupBy } from "../../source/grouping";
 import type { FunctionDeclaration } from "../../syntax/ir";

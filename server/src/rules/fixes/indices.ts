@@ -1,6 +1,7 @@
 // Finds a thread's position in the grid, as the kernel names it.
 import type { ProgramFacts, Trial } from "../../analysis/facts";
-import { onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, AXIS_NAMES, type Axis } from "../../analysis/values/basis";
 import type { Expression, FunctionDeclaration, Statement } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";

@@ -2,7 +2,8 @@
 import * as l10n from "@vscode/l10n";
 import type { ProgramFacts } from "../../analysis/facts";
 import { GUESS } from "../../analysis/guesses";
-import { hasJump, onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { hasJump } from "../../analysis/interpreter/shapes";
 import type { SourceFile } from "../../source/file";
 import type { Block, Span } from "../../syntax/ir";
 import type { Edit, Fix } from "../finding";

@@ -2,7 +2,8 @@
 import { GUESS } from "../../analysis/guesses";
 import type { ProgramFacts, Trial } from "../../analysis/facts";
 import { FLAT_ALLOCATORS } from "../../analysis/models/allocators";
-import { isPlain, namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { isPlain, namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import { AXES, NOT_OWN, type Axis } from "../../analysis/values/basis";
 import type { Expression, FunctionDeclaration, LaunchExpression, Span } from "../../syntax/ir";
 import { descendants } from "../../syntax/walk";

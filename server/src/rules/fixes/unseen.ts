@@ -2,7 +2,8 @@
 import { lookUpIn } from "../../analysis/declarations";
 import type { ProgramFacts } from "../../analysis/facts";
 import { GUESS } from "../../analysis/guesses";
-import { namesIn, onceEach, simpleName } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
+import { namesIn, simpleName } from "../../analysis/interpreter/shapes";
 import { textAt, type Location } from "../../source/file";
 import { lex, lexUncached } from "../../source/lexer";
 import { closingParenthesis, endOfLine, startsDirective, type Token } from "../../source/token";

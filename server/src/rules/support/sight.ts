@@ -1,5 +1,5 @@
 // What must be known before code can be said not to compile: that nothing out of sight declares more.
-import { onceEach } from "../../analysis/interpreter/shapes";
+import { onceEach } from "../../source/remembering";
 import type { SourceFile } from "../../source/file";
 import { readInclude } from "../../source/include";
 import { lex } from "../../source/lexer";

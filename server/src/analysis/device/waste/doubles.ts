@@ -3,7 +3,8 @@ import type { Expression, FunctionDeclaration, TypeSyntax } from "../../../synta
 import { childrenOf, contains, descendants, type IrNode } from "../../../syntax/walk";
 import { calleeName } from "../../escapes";
 import { GUESS } from "../../guesses";
-import { onceEach, simpleName } from "../../interpreter/shapes";
+import { onceEach } from "../../../source/remembering";
+import { simpleName } from "../../interpreter/shapes";
 import { typeName } from "../../values/types";
 import { DIVISION_WEIGHT, FUNCTION_WEIGHT, MATH_FUNCTION, type Tally } from "../tally";
 import type { Trace } from "../trace";

@@ -1,6 +1,6 @@
 // Chooses values for what a launch leaves open: awkward ones, as far as the host code allows them.
 import type { Machine } from "../../interpreter/machine";
-import { onceEach } from "../../interpreter/shapes";
+import { onceEach } from "../../../source/remembering";
 import type { Quantity } from "../../scenario";
 import type { Assumption } from "../../summary";
 import { wrap } from "../../values/arithmetic";
