@@ -117,7 +117,8 @@ export function load(m: Host, { pointer, type, span }: MemoryPlace): Value {
   if (!value) {
     const isCallers = memory.residence === "foreign" && constantOf(offset) !== undefined;
     value = valueFrom(isCallers ? m.parameters : m.unknown, type);
-    (memory.reads ??= new Map()).set(key, value);
+    // Two places that are not known need not be the same.
+    if (!Number.isNaN(offset)) (memory.reads ??= new Map()).set(key, value);
   }
   if (value.kind === "pointer" && isBuffer(value.memory)) {
     value.memory.contents = memory.contents;
