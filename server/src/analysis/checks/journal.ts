@@ -37,6 +37,14 @@ export function isHostMemory(storage: Storage | undefined): boolean {
   return storage !== undefined && (!(storage instanceof Buffer) || ["host", "pinned"].includes(storage.residence));
 }
 
+export function isDownload({ kind, storage, peer }: Deed): boolean {
+  return kind === "read" && !!peer && !isHostMemory(storage);
+}
+
+export function kernelOf({ given }: Deed): string | undefined {
+  return given?.launch.kernel.at(-1);
+}
+
 export function bytesIn(storage: Storage): Scalar | undefined {
   return storage instanceof Buffer ? storage.size?.scalar : sizeOf(storage.type) || undefined;
 }

@@ -9,8 +9,8 @@ import { apply, type Scalar } from "../values/scalar";
 import { BUILT_IN_TYPES, elementOf, LONG, sizeOf, typeKey, VOID } from "../values/types";
 import type { Surroundings } from "./check";
 import { amountUnder, seenOn, type Given } from "./given";
-import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
-import { elementKey, isBlank, isDownload } from "./unwritten";
+import { bytesIn, isDownload, isHostMemory, kernelOf, type Deed, type Journal, type Storage } from "./journal";
+import { elementKey, isBlank } from "./unwritten";
 
 interface Twin {
   readonly name: string;
@@ -58,8 +58,6 @@ interface Result {
 
 /** Each launch among them needs runs of its own. */
 const MAX_DEEDS = 6;
-
-const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
 
 /** @param look The host's first use of an array since the launch. */
 function twinOf(journal: Journal, result: Result, look: Deed): Twin | undefined {

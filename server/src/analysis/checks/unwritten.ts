@@ -10,7 +10,7 @@ import { apply, type Scalar } from "../values/scalar";
 import { elementOf, LONG, sizeOf, typeKey, VOID, type Type } from "../values/types";
 import type { Surroundings } from "./check";
 import { amountUnder, rangeUnder, seenOn, type Given, type Seen } from "./given";
-import { bytesIn, isHostMemory, type Deed, type Journal, type Storage } from "./journal";
+import { bytesIn, isDownload, isHostMemory, kernelOf, type Deed, type Journal, type Storage } from "./journal";
 
 export type Write = Pick<Deed, "span" | "offset" | "bytes" | "rows" | "given">;
 
@@ -130,8 +130,6 @@ function returnsToFilled(journal: Journal, launch: Deed): boolean {
   return deeds.some(({ kind, by, order }) => kind === "write" && by === "host" && order < launch.order);
 }
 
-const kernelOf = ({ given }: Deed): string | undefined => given?.launch.kernel.at(-1);
-
 /**
  * What fills the buffer after a warm-up: the same kernel then gets it again, and nothing has read the earlier results.
  */
@@ -152,8 +150,6 @@ function fillsAfresh(surroundings: Surroundings, given: Given): boolean {
 
 const arraysIn = onceEach(({ all }: Journal) => [...new Set(all.map(({ storage }) => storage))].filter(isHostMemory));
 
-export const isDownload = ({ kind, storage, peer }: Deed): boolean =>
-  kind === "read" && !!peer && !isHostMemory(storage);
 const lastDownloadIn = onceEach(({ all }: Journal) => all.findLastIndex(isDownload));
 
 function sourcesFor(journal: Journal, { storage: buffer, order }: Deed): Source[] {

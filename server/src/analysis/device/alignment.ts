@@ -2,7 +2,7 @@
 import { CHOSEN, GUESSED_ARGUMENT, NOT_OWN, OVERFLOWED, UNSIZED } from "../values/basis";
 import { alignmentOf } from "../values/types";
 import { touchOf, type Misaligned } from "./faults";
-import { certainOffset, laneCount, threadId, type Access, type Trace } from "./trace";
+import { certainOffset, lanesOf, threadId, type Access, type Trace } from "./trace";
 
 function misalignmentOf(trace: Trace, access: Access): Misaligned | undefined {
   const { memory, type, basis, trust, supposition, unit, origin, isCollective, range } = access;
@@ -12,7 +12,7 @@ function misalignmentOf(trace: Trace, access: Access): Misaligned | undefined {
   if (supposition || isCollective || memory.space === "local") return undefined;
   // A size that had to be chosen may break a rule that every caller keeps.
   if (basis & (CHOSEN | GUESSED_ARGUMENT | UNSIZED | OVERFLOWED) || trust & GUESSED_ARGUMENT) return undefined;
-  const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+  const lanes = lanesOf(trace);
   const lane = lanes.find((each) => certainOffset(access, each) % alignment > 0);
   // A buffer out of sight may start anywhere, but two threads that disagree cannot both be right.
   const isStartKnown = memory.extent !== undefined || memory.space === "shared";

@@ -5,7 +5,7 @@ import { turnsOnLoadedData, type Path } from "../interpreter/state";
 import { BLOCK_AXES, NOT_OWN } from "../values/basis";
 import { Data, differs, inLane, isLanes } from "../values/lanes";
 import type { Divergence } from "./faults";
-import { certainOffset, laneCount, threadId, type Access, type Trace } from "./trace";
+import { certainOffset, laneCount, lanesOf, threadId, type Access, type Trace } from "./trace";
 
 /** The outermost condition that turned the lane away. */
 function conditionThatStops(path: Path, lane: number): Span | undefined {
@@ -13,8 +13,6 @@ function conditionThatStops(path: Path, lane: number): Span | undefined {
   for (let step: Path | undefined = path; step && inLane(step.active, lane) === 0; step = step.parent) span = step.span;
   return span;
 }
-
-const lanesOf = (trace: Trace): number[] => Array.from({ length: laneCount(trace) }, (_, lane) => lane);
 
 /** The offsets that are certainly stored to in each shared array. */
 const storedIn = onceEach((trace: Trace) => {

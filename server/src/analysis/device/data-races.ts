@@ -7,7 +7,7 @@ import { constantOf } from "../values/scalar";
 import type { Race } from "./faults";
 import type { Entry } from "./meetings";
 import { raceOf } from "./race-witness";
-import { certainOffset, laneCount, WARP_SIZE } from "./trace";
+import { certainOffset, laneCount, lanesOf, WARP_SIZE } from "./trace";
 
 /** An atomic or a store at an index that comes from data, while other threads touch every element of the array. */
 export function racesThroughData(entries: readonly Entry[]): Race[] {
@@ -24,7 +24,7 @@ export function racesThroughData(entries: readonly Entry[]): Race[] {
     const sweep = sweeps.find((other) => canCoincide(other.access.supposition, access.supposition));
     if (!isFromData || !sweep || access.op === "load" || (access.op === "store" && sweep.access.op !== "load"))
       return [];
-    const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+    const lanes = lanesOf(trace);
     const owner = lanes.find((lane) => certainOffset(sweep.access, lane) === 0);
     const isWarpInStep = access.epoch.warp !== sweep.access.epoch.warp || sweep.access.isVolatile;
     const lane = lanes.findLast(
@@ -64,7 +64,7 @@ export function lostUpdates(entries: readonly Entry[]): Race[] {
         other.order < order &&
         (other.access.offset === offset || (!isCounter && other.access.span === access.span)),
     );
-    const [a, b] = Array.from({ length: laneCount(trace) }, (_, lane) => lane).filter(
+    const [a, b] = lanesOf(trace).filter(
       (lane) => inLane(active, lane) !== 0 && inLane(load?.access.active ?? 0, lane) !== 0,
     );
     if (b === undefined) return [];
@@ -122,9 +122,7 @@ export function racesWithClearing(entries: readonly Entry[]): Race[] {
       (op === "atomic" ? isWhole || !extent : op === "store" && isWhole)
     );
   });
-  const lane = Array.from({ length: laneCount(first.trace) }, (_, lane) => lane).find(
-    (each) => certainOffset(first.access, each) === 0,
-  )!;
+  const lane = lanesOf(first.trace).find((each) => certainOffset(first.access, each) === 0)!;
   return other ? [raceOf({ ...first, lane }, { ...other, lane: 0 }, 0)] : [];
 }
 

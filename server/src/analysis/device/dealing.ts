@@ -1,6 +1,6 @@
 // Indices that deal the work out wrongly: blocks that do not follow each other, and rows of the wrong length.
 import type { FunctionDeclaration } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { nodesOfKind } from "../../syntax/walk";
 import { namesIn, simpleName } from "../interpreter/shapes";
 import { volume } from "../scenario";
 import type { Dim3 } from "../summary";
@@ -11,7 +11,7 @@ import type { Footprints } from "./coverage";
 import { runBlock, type BlockRun, type Execution } from "./execution";
 import { siteOf, touchOf, type Misdealt, type WrongRows } from "./faults";
 import { reachOf } from "./reach";
-import { certainOffset, laneCount, threadId, type Access } from "./trace";
+import { certainOffset, lanesOf, threadId, type Access } from "./trace";
 import { comparisonsIn } from "./workload";
 
 function isPlain({ memory, supposition, basis, trust, range, origin }: Access): boolean {
@@ -111,12 +111,9 @@ function dimensionsOf({ kernel, scenario }: Execution, { integers, bounds, shape
 
 /** A loop takes in the size itself, as `j <= n` does. */
 function loopsThrough(kernel: FunctionDeclaration, size: string): boolean {
-  return descendants(kernel).some(
-    (node) =>
-      node.kind === "loop" &&
-      node.condition?.kind === "binary" &&
-      node.condition.operator === "<=" &&
-      simpleName(node.condition.right) === size,
+  return nodesOfKind(kernel, "loop").some(
+    ({ condition }) =>
+      condition?.kind === "binary" && condition.operator === "<=" && simpleName(condition.right) === size,
   );
 }
 
@@ -150,7 +147,7 @@ export function findWrongRows(execution: Execution, traces: readonly BlockRun[],
     )!;
     const last = trace.accesses.find(({ memory, range }) => memory.key === key && range[1] === touched[1])!;
     const offset = touched[1] - last.size;
-    const lanes = Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+    const lanes = lanesOf(trace);
     const touch = touchOf(
       last,
       threadId(

@@ -8,7 +8,7 @@ import { isCredible } from "./bounds";
 import { boundAlong } from "./coverage";
 import type { BlockRun, Execution } from "./execution";
 import { siteOf, touchOf, type ExactFit, type Overrun, type Surplus } from "./faults";
-import { certainOffset, isFlat, laneCount, threadId, threadOfLane, type Access } from "./trace";
+import { certainOffset, isFlat, lanesOf, threadId, threadOfLane, type Access } from "./trace";
 import { ignoredLengths, isRow, onlyPosition, workloadOf, type Workload } from "./workload";
 
 function hasOneLength({ integers }: BlockRun): boolean {
@@ -23,7 +23,7 @@ function surplusLane(run: BlockRun, access: Access, workload: Workload): number 
   const itemOf = (lane: number): number =>
     run.blockIndex[axis] * perBlock + (position?.within[lane] ?? threadOfLane(block, lane)[threads] * perThread);
   const offsetOf = (lane: number): number => certainOffset(access, lane);
-  const lanes = Array.from({ length: laneCount(run) }, (_, lane) => lane).filter((lane) => offsetOf(lane) >= 0);
+  const lanes = lanesOf(run).filter((lane) => offsetOf(lane) >= 0);
   const working = lanes.filter((lane) => itemOf(lane) < work).map(offsetOf);
   const taken = new Set(working);
   const surplus = lanes.filter((lane) => itemOf(lane) >= work && !taken.has(offsetOf(lane)));
@@ -108,7 +108,7 @@ function surplusInStretch({ rounding: [rounding] }: Scenario, run: BlockRun, acc
   const own = accesses.filter((each) => each.memory === memory && each.range[0] < each.range[1]);
   if (!own.some((each) => each.range[0] === start) || own.some((each) => each.range[0] < start || each.range[1] > end))
     return undefined;
-  const lanes = Array.from({ length: laneCount(run) }, (_, lane) => lane);
+  const lanes = lanesOf(run);
   const lane = lanes.find((each) => certainOffset(access, each) >= origin + work * unit);
   if (lane === undefined) return undefined;
   const touch = touchOf(access, threadId(run, lane), certainOffset(access, lane));

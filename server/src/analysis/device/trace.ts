@@ -237,6 +237,10 @@ export function laneCount({ shape: { block } }: Trace): number {
   return block[0] * block[1] * block[2];
 }
 
+export function lanesOf(trace: Trace): number[] {
+  return Array.from({ length: laneCount(trace) }, (_, lane) => lane);
+}
+
 /** The lane's address, or NaN unless it certainly makes the access there. */
 export function certainOffset({ active, offset }: Access, lane: number): number {
   return inLane(active, lane) === 1 ? inLane(offset, lane) : NaN;

@@ -1,5 +1,6 @@
 // Streams and events, as far as they can be told apart.
 import type { Span } from "../../syntax/ir";
+import type { Type } from "../values/types";
 import type { Value } from "../values/value";
 import { DEFAULT_STREAM, type Handle, type Stream } from "./effects";
 import type { Host } from "./host";
@@ -18,7 +19,11 @@ export function streamOf(value: Value | undefined): Stream | undefined {
   return isDefault ? DEFAULT_STREAM : createdStreams.get(handleOf(value) ?? {});
 }
 
+export function isHandleType(type: Type): boolean {
+  return type.kind === "foreign" && /^cuda(Stream|Event)_t$/.test(type.name);
+}
+
 export function useHandle(m: Host, value: Value | undefined, span: Span): void {
-  const handle = value?.type.kind === "foreign" && /^cuda(Stream|Event)_t$/.test(value.type.name) && handleOf(value);
+  const handle = value && isHandleType(value.type) && handleOf(value);
   if (handle) m.emit({ kind: "use-handle", handle }, span);
 }

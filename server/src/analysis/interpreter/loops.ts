@@ -190,18 +190,13 @@ function cycle(m: Machine, { loop, test, body, step, isListed }: Cycle): void {
         m.state = deadState();
       } else if (maySkip && (isQuiet || isBrief || number + 1 >= ROUNDS_BEFORE_SKIPPING)) {
         const cost = m.steps - steps;
-        maySkip = skipRounds(
-          m,
-          loop as Loop,
-          before,
-          isRoutine && m.side === "host" ? [] : shapeOfLoop(loop).landmarks,
-          (available) => {
-            const most = roundsToSkip(m, available, cost, isBrief);
-            const count = most % 2 === 1 && hasSwappedBuffers(m, before) ? most - 1 : most;
-            m.onSkip?.(run, number, count);
-            return count;
-          },
-        );
+        const landmarks = isRoutine && m.side === "host" ? [] : shapeOfLoop(loop).landmarks;
+        maySkip = skipRounds(m, loop as Loop, before, landmarks, (available) => {
+          const most = roundsToSkip(m, available, cost, isBrief);
+          const count = most % 2 === 1 && hasSwappedBuffers(m, before) ? most - 1 : most;
+          m.onSkip?.(run, number, count);
+          return count;
+        });
       }
     }
 

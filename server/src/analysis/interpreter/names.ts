@@ -67,7 +67,6 @@ export function scopeOf(declaration: Declaration, { scope }: Declared): Scope {
   return new Scope(scope, scope ? undefined : declaration.scope);
 }
 
-/** The one place of a variable that outlives calls. Its type and initialiser are read in the current scope. */
 /** A constant keeps its first value, so it is worked out even where no code runs, as inside `sizeof`. */
 function alive(m: Machine, initial: () => Value | undefined): Value | undefined {
   const { state } = m;
@@ -78,6 +77,7 @@ function alive(m: Machine, initial: () => Value | undefined): Value | undefined 
   return value;
 }
 
+/** The one place of a variable that outlives calls. Its type and initialiser are read in the current scope. */
 export function staticPlace(m: Machine, declaration: VariableDeclaration, instance = ""): Place {
   const key = `${identityOf(declaration)} ${instance}`;
   let place = m.globals.get(key);

@@ -2,6 +2,7 @@
 import type { Span } from "../../syntax/ir";
 import { buffersIn } from "../host/buffers";
 import type { Host } from "../host/host";
+import { isHandleType } from "../host/streams";
 import { ELEMENTS } from "../host/tables";
 import { asNumber } from "../interpreter/conversions";
 import { needsDestruction } from "../interpreter/objects";
@@ -28,7 +29,7 @@ export function followed(value: Value | undefined): Aggregate | undefined {
 
 function holdsHandles(type: Type): boolean {
   if (type.kind === "record") return [...type.fields.values()].some((field) => holdsHandles(field.type));
-  return type.kind === "pointer" || (type.kind === "foreign" && /^cuda(Stream|Event)_t$/.test(type.name));
+  return type.kind === "pointer" || isHandleType(type);
 }
 
 /** A vector whose elements are followed, if it is short, and they need no destructor. */

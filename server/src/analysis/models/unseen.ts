@@ -1,6 +1,7 @@
 // Calls of functions that are not run, and of which no library has a model.
-import type { Expression } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { onceEach } from "../../source/remembering";
+import type { Block } from "../../syntax/ir";
+import { nodesOfKind } from "../../syntax/walk";
 import { changesIn } from "../changes";
 import { GUESS } from "../guesses";
 import { buffersIn, isBuffer, targetsOf } from "../host/buffers";
@@ -141,6 +142,13 @@ function holdsAllocation(m: Host, place: Place): boolean {
   return place.type.kind === "pointer" && targetsOf(read(m, place)).some(({ buffer }) => buffer.allocation);
 }
 
+const arraysAssignedIn = onceEach(
+  (body: Block) =>
+    new Set(
+      nodesOfKind(body, "assign").map(({ target }) => (target.kind === "index" ? simpleName(target.base) : undefined)),
+    ),
+);
+
 /** What the function does with the host's own array of numbers, where its text tells. */
 function useOfArray(m: Host, { prototype }: Call, array: PointerValue, position: number): "read" | "write" | undefined {
   const parameter = prototype?.parameters[position];
@@ -148,8 +156,7 @@ function useOfArray(m: Host, { prototype }: Call, array: PointerValue, position:
   if (!isOnHost || (parameter?.type.kind !== "pointer" && parameter?.type.kind !== "reference")) return undefined;
   if (parameter.type.to.kind === "named" && parameter.type.to.isConst) return "read";
   if (!prototype?.body || !summaryOf(m, prototype)) return undefined;
-  const isElement = (node: Expression): boolean => node.kind === "index" && simpleName(node.base) === parameter.name;
-  if (descendants(prototype.body).some((node) => node.kind === "assign" && isElement(node.target))) return "write";
+  if (arraysAssignedIn(prototype.body).has(parameter.name)) return "write";
   const { set, updated, copied } = changesIn(prototype.body);
   return [set, updated, copied].some((names) => names.has(parameter.name)) ? undefined : "read";
 }

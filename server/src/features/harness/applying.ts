@@ -7,7 +7,7 @@ import type { Dim3 } from "../../analysis/summary";
 import { AXES, type Axis } from "../../analysis/values/basis";
 import { positionAt, textAt } from "../../source/file";
 import type { Expression, LaunchExpression } from "../../syntax/ir";
-import { descendants } from "../../syntax/walk";
+import { descendants, nodesOfKind } from "../../syntax/walk";
 import { printBlock } from "./blocks";
 import { definitionsAt, launchSiteOf, type LaunchSite } from "./constants";
 import { findEntry, placeText } from "./entries";
@@ -104,9 +104,9 @@ function rewriting(site: LaunchSite, base: Planning, variant: Planning): Edit[] 
 function sitesLike(site: LaunchSite): LaunchSite[] {
   const spell = ({ callee, configuration }: LaunchExpression): string =>
     [callee, ...configuration.slice(0, 2)].flatMap(({ span }) => site.unit.tokens(span)).join(" ");
-  return descendants(site.owner).flatMap((node) =>
-    node.kind === "launch" && spell(node) === spell(site.expression) ? { ...site, expression: node } : [],
-  );
+  return nodesOfKind(site.owner, "launch")
+    .filter((expression) => spell(expression) === spell(site.expression))
+    .map((expression) => ({ ...site, expression }));
 }
 
 function launchesLeft(facts: ProgramFacts, name: string, block: Dim3): string | undefined {
