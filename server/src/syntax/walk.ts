@@ -13,7 +13,11 @@ export function holdsCode(declaration: Declaration): boolean {
   if (declaration.kind !== "variable")
     return declaration.kind === "function" ? !!declaration.body : declaration.kind === "record";
   const { initialiser, constructorArguments } = declaration;
-  return initialiser ? initialiser.kind !== "number" && initialiser.kind !== "binary" : !!constructorArguments;
+  return initialiser ? !isOfNumbers(initialiser) : !!constructorArguments;
+}
+
+function isOfNumbers(node: Expression): boolean {
+  return node.kind === "binary" ? isOfNumbers(node.left) && isOfNumbers(node.right) : node.kind === "number";
 }
 
 /** A node's direct children in source order. Expressions inside types, such as array lengths, are not among them. */
